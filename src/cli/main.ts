@@ -1,0 +1,28 @@
+import { Command } from 'commander'
+import { addAgentCommands } from './commands/agent.ts'
+import { addChatCommands } from './commands/chat.ts'
+import { addEvidenceCommands } from './commands/evidence.ts'
+import { addSkillCommands } from './commands/skills.ts'
+import { addSystemCommands } from './commands/system.ts'
+
+const program = new Command('prentice')
+  .description('An AI agent that you teach, and that cannot change behind your back.')
+  .option('--json', 'print results as JSON')
+  .option('--agent <id>', 'the agent to use')
+  .option('--cwd <dir>', 'the working folder (default: the current one)')
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help to see how it is used.')
+
+addChatCommands(program)
+addSkillCommands(program)
+const agent = program.command('agent').description('review, test and undo changes to the agent')
+addAgentCommands(program, agent)
+addEvidenceCommands(agent)
+addSystemCommands(program)
+
+// A closed pipe, as in `prentice skills list | head`, is not a failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error
+})
+
+await program.parseAsync()

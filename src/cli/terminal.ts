@@ -1,0 +1,61 @@
+import { styleText } from 'node:util'
+import type { TFunction } from 'i18next'
+import type { Failure } from '../shared/errors.ts'
+import { type Phrase, say } from '../shared/i18n/phrase.ts'
+import { createTranslator, type Language, speak } from '../shared/i18n/translator.ts'
+
+type Style = Parameters<typeof styleText>[0]
+
+export interface Terminal {
+  t: TFunction
+  say(phrase: Phrase): string
+  speak(language: Language): Promise<void>
+  /** Whether a person can be asked. */
+  interactive: boolean
+  /** Prints a command's result on stdout: the value with `--json`, or else the text. */
+  result(value: unknown, text: () => string): void
+  /** A line on stderr. */
+  notice(text: string, style?: Style): void
+  failure(failure: Failure): void
+  /** Styles outside text for stdout. The colour shows only on a terminal. */
+  paint(style: Style, text: string): string
+  /** Asks on stderr. With nobody there, the answer is empty. */
+  ask(question: string): Promise<string>
+}
+
+/** Keeps text from models, skills and files from moving the cursor or hiding part of a diff. */
+export function printable(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
+}
+
+export function createTerminal({ json }: { json: boolean }): Terminal {
+  const translator = createTranslator()
+  const interactive = Boolean(process.stdin.isTTY && process.stderr.isTTY)
+  const notice: Terminal['notice'] = (text, style = 'dim') =>
+    void process.stderr.write(`${styleText(style, printable(text), { stream: process.stderr })}\n`)
+  return {
+    t: translator.t,
+    say: (phrase) => say(translator, phrase),
+    speak: (language) => speak(translator, language),
+    interactive,
+    result(value, text) {
+      const output = json ? JSON.stringify(value) : text()
+      if (output) process.stdout.write(`${output}\n`)
+    },
+    notice,
+    failure: (failure) => notice(say(translator, failure), 'red'),
+    paint: (style, text) => styleText(style, printable(text), { stream: process.stdout }),
+    async ask(question) {
+      if (!interactive) return ''
+      const { createInterface } = await import('node:readline/promises')
+      const lines = createInterface({ input: process.stdin, output: process.stderr })
+      try {
+        return (await lines.question(`${question} `)).trim()
+      } finally {
+        lines.close()
+      }
+    },
+  }
+}

@@ -1,0 +1,9 @@
+import { agentMethods } from '../../shared/contract/agents.ts'
+import type { Handlers } from '../../shared/contract/method.ts'
+import type { Core } from '../core/core.ts'
+
+export const methods = agentMethods
+
+export function createHandlers(_core: Core): Handlers<typeof methods> {
+  return {}
+}

@@ -1,0 +1,53 @@
+import type { AgentConfig, FileChange, Proposal } from '../../shared/contract/agents.ts'
+import type { Role } from '../../shared/contract/method.ts'
+import type { Tool } from '../tools/service.ts'
+
+/** An agent as one commit holds it, or as a proposal would leave it. It never changes. */
+export interface AgentVersion {
+  readonly id: string
+  readonly commit: string
+  /** The repository's folder. What is on disk there may differ from this version. */
+  readonly dir: string
+  readonly config: AgentConfig
+  readonly persona: string
+  readonly principles: string
+  /** The files under `memory/`. */
+  readonly memory: { path: string; text: string }[]
+  /** A text file by its path in the repository. */
+  read(path: string): Promise<string | undefined>
+  /** The paths of all files under a folder. */
+  list(folder: string): Promise<string[]>
+}
+
+export interface ChangeRequest {
+  agentId: string
+  intent: string
+  impact?: string
+  changes: FileChange[]
+  proposedBy: Role
+  chatId?: string
+  messageId?: number
+}
+
+export interface Agents {
+  /** The agent's last approved commit. Cheap enough to call before every request. */
+  current(agentId: string): Promise<AgentVersion>
+  at(agentId: string, commit: string): Promise<AgentVersion>
+  /** The agent as it would be with this proposal applied. */
+  withProposal(proposalId: string): Promise<AgentVersion>
+  /** Analyses a change and leaves it waiting for review. A change that the protections block is refused. */
+  propose(request: ChangeRequest): Promise<Proposal>
+  /** For the owner's own click on a switch: commits at once. `rewrite` gets the file's committed text. */
+  commitSwitch(
+    agentId: string,
+    change: { intent: string; path: string; rewrite(text: string | undefined): string },
+  ): Promise<{ commit: string }>
+  /** Paths under `skills/` whose content on disk differs from the last commit. */
+  uncommittedSkillPaths(agentId: string): Promise<string[]>
+  /** Runs a tool that no sandbox holds. A commit that appears meanwhile does not count as the owner's. */
+  whileUnsandboxed<Value>(work: () => Promise<Value>): Promise<Value>
+  /** Calls `hear`, in one transaction with marking them heard, with what became of this chat's proposals. */
+  deliverOutcomes(chatId: string, hear: (outcome: { proposalId: string; text: string }) => void): void
+  /** What the `update-agent` skill provides: its tools, and the current files for the model to read. */
+  selfUpdate(agent: AgentVersion): Promise<{ tools: Tool[]; currentFiles: string }>
+}

@@ -1,0 +1,29 @@
+import type { Api } from '../shared/contract/index.ts'
+import type { Language } from '../shared/i18n/translator.ts'
+import { createCore } from './core/create-core.ts'
+import type { EventBus } from './core/events.ts'
+import type { AppOptions } from './core/options.ts'
+
+export type { Api, AppEvent, Events } from '../shared/contract/index.ts'
+export { PrenticeError } from '../shared/errors.ts'
+export type { AppOptions }
+
+export interface App {
+  /** Every method of the contract, called as the owner. */
+  api: Api
+  on: EventBus['on']
+  language(): Language
+  /** Stops running turns, watchers and servers, and closes the database. */
+  close(): Promise<void>
+}
+
+/** One running Prentice. Any number may share a home, in one process or many. */
+export function createApp(options: AppOptions = {}): App {
+  const core = createCore({ cwd: process.cwd(), ...options })
+  return {
+    api: core.apiFor({ role: 'owner', via: options.via ?? 'library' }),
+    on: core.events.on,
+    language: core.language,
+    close: core.close,
+  }
+}

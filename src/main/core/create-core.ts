@@ -1,0 +1,82 @@
+import { mkdirSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { createClient } from '../../shared/contract/client.ts'
+import { languageOf } from '../../shared/i18n/translator.ts'
+import { createAgents } from '../agents/index.ts'
+import { createChats } from '../chat/index.ts'
+import { createLocalApi } from '../http/index.ts'
+import { createModels } from '../models/index.ts'
+import { openDatabase } from '../sessions/database.ts'
+import { createSecrets } from '../settings/secrets.ts'
+import { createSettingsStore } from '../settings/store.ts'
+import { createSkills } from '../skills/index.ts'
+import { createTools } from '../tools/index.ts'
+import type { Core } from './core.ts'
+import { createDispatcher } from './dispatch.ts'
+import { createEventBus } from './events.ts'
+import { homeAt } from './home.ts'
+import { lazy } from './lazy.ts'
+import { createLog } from './log.ts'
+import type { AppOptions } from './options.ts'
+
+export function createCore(options: AppOptions): Core {
+  const env = options.env ?? process.env
+  const userHome = options.userHome ?? homedir()
+  const home = homeAt(resolve(options.home ?? (env.PRENTICE_HOME || join(userHome, '.prentice'))))
+  mkdirSync(home.root, { recursive: true, mode: 0o700 })
+
+  const releases: (() => void | Promise<void>)[] = []
+  const parts = {
+    db: lazy(() => {
+      const db = openDatabase(home.database)
+      releases.unshift(() => void db.close())
+      return db
+    }),
+    settings: lazy(() => createSettingsStore(core)),
+    secrets: lazy(() => createSecrets(core, options.keychain)),
+    agents: lazy(() => createAgents(core)),
+    chats: lazy(() => createChats(core)),
+    localApi: lazy(() => createLocalApi(core)),
+    models: lazy(() => createModels(core)),
+    skills: lazy(() => createSkills(core)),
+    tools: lazy(() => createTools(core)),
+  }
+  const dispatcher = lazy(() => createDispatcher(core))
+
+  const core: Core = withGetters(parts, {
+    home,
+    userHome,
+    env,
+    cwd: options.cwd === undefined ? undefined : resolve(options.cwd),
+    watching: options.watch ?? false,
+    fetch: options.fetch ?? ((input, init) => fetch(input, init)),
+    events: createEventBus(),
+    log: createLog(home.logs, (text) => core.secrets.redact(text)),
+    apiFor: (caller) => createClient(dispatcher()(caller)),
+    language() {
+      const { language } = core.settings.get()
+      if (language !== 'system') return language
+      return languageOf(options.locale ?? (env.LC_ALL || env.LC_MESSAGES || env.LANG || 'en'))
+    },
+    onClose: (release) => void releases.push(release),
+    async close() {
+      for (let release = releases.pop(); release; release = releases.pop()) {
+        try {
+          await release()
+        } catch (error) {
+          core.log.error('Closing failed', error)
+        }
+      }
+    },
+  } satisfies Omit<Core, keyof typeof parts>)
+  return core
+}
+
+function withGetters<Getters extends Record<string, () => unknown>, Rest extends object>(
+  getters: Getters,
+  rest: Rest,
+): Rest & { [Name in keyof Getters]: ReturnType<Getters[Name]> } {
+  for (const [name, get] of Object.entries(getters)) Object.defineProperty(rest, name, { get })
+  return rest as ReturnType<typeof withGetters<Getters, Rest>>
+}

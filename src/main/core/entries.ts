@@ -1,0 +1,23 @@
+import { join, sep } from 'node:path'
+
+/** Files that start a process or a thread. The build makes each into `out/main/<name>.js`. */
+export const ENTRIES = {
+  index: 'src/main/index.ts',
+  app: 'src/main/app.ts',
+  cli: 'src/cli/main.ts',
+} as const
+
+// Node runs the source as it is, which tests rely on. Built, this file is one folder below `out/main`.
+const isSource = import.meta.filename.endsWith('.ts')
+
+/** Threads and child processes cannot start from inside Electron's archive, so they use its unpacked twin. */
+export const packageRoot: string = join(import.meta.dirname, '../../..').replace(
+  new RegExp(`\\${sep}app\\.asar$`),
+  `${sep}app.asar.unpacked`,
+)
+
+export const resourcesDir: string = join(packageRoot, 'resources')
+
+export function entryPath(name: keyof typeof ENTRIES): string {
+  return join(packageRoot, isSource ? ENTRIES[name] : `out/main/${name}.js`)
+}

@@ -1,0 +1,3 @@
+export const chatMethods = {}
+
+export interface ChatEvents {}

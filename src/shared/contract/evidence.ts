@@ -1,0 +1,3 @@
+export const evidenceMethods = {}
+
+export interface EvidenceEvents {}

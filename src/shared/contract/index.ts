@@ -1,0 +1,38 @@
+import type { AgentEvents, agentMethods } from './agents.ts'
+import type { ChatEvents, chatMethods } from './chats.ts'
+import type { EvidenceEvents, evidenceMethods } from './evidence.ts'
+import type { Client } from './method.ts'
+import type { ModelEvents, modelMethods } from './models.ts'
+import type { SettingsEvents, settingsMethods } from './settings.ts'
+import type { SkillEvents, skillMethods } from './skills.ts'
+import type { SystemEvents, systemMethods } from './system.ts'
+import type { ToolEvents, toolMethods } from './tools.ts'
+
+export interface Contract {
+  agents: typeof agentMethods
+  chats: typeof chatMethods
+  evidence: typeof evidenceMethods
+  models: typeof modelMethods
+  settings: typeof settingsMethods
+  skills: typeof skillMethods
+  system: typeof systemMethods
+  tools: typeof toolMethods
+}
+
+export type Domain = keyof Contract
+
+/** The one API behind the window, the CLI, HTTP and the library. */
+export type Api = { [Name in Domain]: Client<Contract[Name]> }
+
+/** Event payloads by event name, which is `<domain>.<what>`. */
+export interface Events
+  extends AgentEvents,
+    ChatEvents,
+    EvidenceEvents,
+    ModelEvents,
+    SettingsEvents,
+    SkillEvents,
+    SystemEvents,
+    ToolEvents {}
+
+export type AppEvent = { [Type in keyof Events]: { type: Type; payload: Events[Type] } }[keyof Events]

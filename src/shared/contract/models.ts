@@ -1,0 +1,3 @@
+export const modelMethods = {}
+
+export interface ModelEvents {}

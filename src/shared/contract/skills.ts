@@ -1,0 +1,3 @@
+export const skillMethods = {}
+
+export interface SkillEvents {}

@@ -1,0 +1,27 @@
+import { agent } from './agent.ts'
+import { chat } from './chat.ts'
+import { common } from './common.ts'
+import { conversation } from './conversation.ts'
+import { evidence } from './evidence.ts'
+import { gate } from './gate.ts'
+import { models } from './models.ts'
+import { settings } from './settings.ts'
+import { skillProblems } from './skill-problems.ts'
+import { skills } from './skills.ts'
+import { system } from './system.ts'
+import { tools } from './tools.ts'
+
+export const zh = {
+  agent,
+  chat,
+  common,
+  conversation,
+  evidence,
+  gate,
+  models,
+  settings,
+  skillProblems,
+  skills,
+  system,
+  tools,
+}
