@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { createClient } from '../../shared/contract/client.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
 import { createAgents } from '../agents/index.ts'
@@ -15,7 +15,7 @@ import { createTools } from '../tools/index.ts'
 import type { Core } from './core.ts'
 import { createDispatcher } from './dispatch.ts'
 import { createEventBus } from './events.ts'
-import { homeAt } from './home.ts'
+import { defaultHomeRoot, homeAt } from './home.ts'
 import { lazy } from './lazy.ts'
 import { createLog } from './log.ts'
 import type { AppOptions } from './options.ts'
@@ -23,7 +23,7 @@ import type { AppOptions } from './options.ts'
 export function createCore(options: AppOptions): Core {
   const env = options.env ?? process.env
   const userHome = options.userHome ?? homedir()
-  const home = homeAt(resolve(options.home ?? (env.PRENTICE_HOME || join(userHome, '.prentice'))))
+  const home = homeAt(resolve(options.home ?? defaultHomeRoot(env, userHome)))
   mkdirSync(home.root, { recursive: true, mode: 0o700 })
 
   const releases: (() => void | Promise<void>)[] = []

@@ -1,9 +1,9 @@
 import type { Call } from '../../shared/contract/client.ts'
 import type { Contract, Domain } from '../../shared/contract/index.ts'
 import type { Caller, Handlers, Methods } from '../../shared/contract/method.ts'
-import { fail, PrenticeError } from '../../shared/errors.ts'
-import { problemsOf } from '../text/schema-problems.ts'
+import { PrenticeError } from '../../shared/errors.ts'
 import type { Core } from './core.ts'
+import { invoke, type LoadedDomain } from './invoke.ts'
 
 /** What each domain's `handlers.ts` exports. */
 interface DomainModule<Declared extends Methods> {
@@ -23,12 +23,7 @@ const DOMAINS: { [Name in Domain]: () => Promise<DomainModule<Contract[Name]>> }
   tools: () => import('../tools/handlers.ts'),
 }
 
-interface LoadedDomain {
-  methods: Methods
-  handlers: Handlers<Methods>
-}
-
-/** The one door into the core: it checks the method, the caller's role and the input, for every interface. */
+/** The one door into the core, for every interface. */
 export function createDispatcher(core: Core): (caller: Caller) => Call {
   const loaded = new Map<string, Promise<LoadedDomain>>()
 
@@ -44,20 +39,10 @@ export function createDispatcher(core: Core): (caller: Caller) => Call {
   }
 
   return (caller) => async (domain, name, input) => {
-    const method = `${domain}.${name}`
-    const found = await load(domain)
-    const declared = found && Object.hasOwn(found.methods, name) ? found.methods[name] : undefined
-    const handler = found?.handlers[name]
-    if (!declared || !handler) throw fail('not-found', 'common.errors.unknownMethod', { method })
-    if (caller.role !== 'owner' && !declared.alsoFor.includes(caller.role)) {
-      throw fail('forbidden', 'common.errors.ownerOnly')
-    }
-    const parsed = declared.input.safeParse(input)
-    if (!parsed.success) throw fail('invalid', 'common.errors.badInput', { method, problems: problemsOf(parsed.error) })
     try {
-      return await handler(parsed.data, caller)
+      return await invoke(await load(domain), { domain, name, input, caller })
     } catch (error) {
-      if (!(error instanceof PrenticeError)) core.log.error(`${method} failed`, error)
+      if (!(error instanceof PrenticeError)) core.log.error(`${domain}.${name} failed`, error)
       throw error
     }
   }

@@ -5,6 +5,7 @@ export const ENTRIES = {
   index: 'src/main/index.ts',
   app: 'src/main/app.ts',
   cli: 'src/cli/main.ts',
+  'core-thread': 'src/main/desktop/core-thread.ts',
 } as const
 
 // Node runs the source as it is, which tests rely on. Built, this file is one folder below `out/main`.

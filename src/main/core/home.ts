@@ -1,4 +1,4 @@
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 
 /** Where everything is kept under `~/.prentice` or `$PRENTICE_HOME`. */
 export interface Home {
@@ -7,6 +7,8 @@ export interface Home {
   database: string
   cache: string
   logs: string
+  /** Electron's own data and the window's size, which belong to this machine. */
+  desktop: string
   agents: string
   runs: string
   workspaces: string
@@ -19,8 +21,13 @@ export function homeAt(root: string): Home {
     database: join(root, 'prentice.db'),
     cache: join(root, 'cache'),
     logs: join(root, 'logs'),
+    desktop: join(root, 'desktop'),
     agents: join(root, 'agents'),
     runs: join(root, 'runs'),
     workspaces: join(root, 'workspaces'),
   }
+}
+
+export function defaultHomeRoot(env: NodeJS.ProcessEnv, userHome: string): string {
+  return resolve(env.PRENTICE_HOME || join(userHome, '.prentice'))
 }

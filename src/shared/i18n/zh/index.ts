@@ -6,6 +6,7 @@ import { evidence } from './evidence.ts'
 import { gate } from './gate.ts'
 import { models } from './models.ts'
 import { settings } from './settings.ts'
+import { shell } from './shell.ts'
 import { skillProblems } from './skill-problems.ts'
 import { skills } from './skills.ts'
 import { system } from './system.ts'
@@ -20,6 +21,7 @@ export const zh = {
   gate,
   models,
   settings,
+  shell,
   skillProblems,
   skills,
   system,

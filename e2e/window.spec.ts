@@ -1,0 +1,90 @@
+import { execa } from 'execa'
+import { ELECTRON_FLAGS } from '../scripts/machine/electron.ts'
+import { projectRoot } from '../scripts/run-script.ts'
+import { expect, expectAccessible, test } from './support/test.ts'
+
+test('the page has no Node, reaches no host, runs no inline script and cannot leave the app', async ({ launch, world }) => {
+  const { page, electron } = await launch()
+  await electron.evaluate(({ shell }) => {
+    const opened: string[] = ((globalThis as any).opened = [])
+    shell.openExternal = async (url) => void opened.push(url)
+  })
+
+  const seen = await page.evaluate(async (url) => {
+    document.body.append(Object.assign(document.createElement('script'), { text: 'window.ran = true' }))
+    const fetched = await fetch(`${url}/models`, { mode: 'no-cors' }).then(Boolean, () => false)
+    for (const address of ['file:///', 'smb://127.0.0.1/share', url]) window.open(address)
+    return { fetched, globals: ['ran', 'require', 'process'].filter((name) => name in window) }
+  }, world.model.url)
+  expect(seen).toEqual({ fetched: false, globals: [] })
+  await expect.poll(() => electron.evaluate(() => (globalThis as any).opened)).toEqual([world.model.url])
+  expect(electron.windows()).toHaveLength(1)
+
+  const prevented = electron.evaluate(
+    ({ BrowserWindow }, url) =>
+      new Promise((resolve) => {
+        const { webContents } = BrowserWindow.getAllWindows()[0]
+        webContents.once('will-navigate', (event) => resolve(event.defaultPrevented))
+        void webContents.executeJavaScript(`location.href = ${JSON.stringify(url)}`)
+      }),
+    world.model.url,
+  )
+  expect(await prevented).toBe(true)
+})
+
+test('calls from the page are checked against the contract', async ({ launch }) => {
+  const { api } = (await launch()) as any
+  await expect(api.settings.update({ theme: 'pink' })).rejects.toThrow(/Bad input for settings.update: theme/)
+  await expect(api.desktop.reveal({ path: 7 })).rejects.toThrow(/Bad input for desktop.reveal: path/)
+  await expect(api.desktop.exec({})).rejects.toThrow('There is no method named desktop.exec.')
+})
+
+test('shortcuts, the palette and the native menu run the same commands', async ({ launch }) => {
+  const { page, electron } = await launch()
+  const current = page.getByRole('navigation').locator('[aria-current]')
+  await page.keyboard.press('ControlOrMeta+2')
+  await expect(current).toHaveAccessibleName('Skills')
+
+  await page.keyboard.press('ControlOrMeta+k')
+  await expect(page.getByRole('combobox', { name: 'Type a command' })).toBeFocused()
+  await expectAccessible(page)
+  await page.keyboard.type('go agent')
+  await page.keyboard.press('Enter')
+  await expect(current).toHaveAccessibleName('Agent')
+
+  await electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('showSettings')!.click())
+  await expect(current).toHaveAccessibleName('Settings')
+})
+
+test('the language follows the system until the user chooses one', async ({ launch }) => {
+  const { page, api, electron } = await launch({ locale: 'zh-CN' })
+  const menus = () => electron.evaluate(({ Menu }) => Menu.getApplicationMenu()?.items.map(({ label }) => label))
+  await expect(page.getByRole('navigation')).toContainText('技能')
+  await expect.poll(menus).toContain('文件')
+  await api.settings.update({ language: 'en' })
+  await expect(page.getByRole('navigation')).toContainText('Skills')
+  await expect.poll(menus).toContain('File')
+})
+
+test('the window, the screen and the list come back as they were left', async ({ launch }) => {
+  const first = await launch()
+  await first.resize(1000, 640)
+  await first.page.keyboard.press('ControlOrMeta+,')
+  await expect(first.page.getByRole('heading', { name: 'Settings' })).toBeVisible()
+  await first.page.getByRole('separator', { name: 'Resize the list' }).press('ArrowRight')
+  const width = await first.page.getByRole('separator', { name: 'Resize the list' }).getAttribute('aria-valuenow')
+  await first.close()
+
+  const { page } = await launch()
+  await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible()
+  await expect(page.getByRole('separator', { name: 'Resize the list' })).toHaveAttribute('aria-valuenow', width!)
+  expect(await page.evaluate(() => window.innerWidth)).toBe(1000)
+})
+
+test('a second start hands over to the first', async ({ launch, world }) => {
+  const { electron } = await launch()
+  const env = { ...process.env, ...world.env }
+  const second = await execa(process.env.ELECTRON_EXEC_PATH!, [projectRoot, ...ELECTRON_FLAGS], { env, timeout: 60_000 })
+  expect(second.exitCode).toBe(0)
+  expect(electron.windows()).toHaveLength(1)
+})

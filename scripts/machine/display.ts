@@ -1,0 +1,22 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { DISPLAY_PACKAGES, ensurePackages, WINDOW_PACKAGES } from './system-packages.ts'
+
+export function isHeadless(): boolean {
+  return process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY
+}
+
+/** Gives this process and its children somewhere to open windows. Returns the function that ends it. */
+export async function ensureDisplay(): Promise<() => void> {
+  await ensurePackages(isHeadless() ? [...WINDOW_PACKAGES, ...DISPLAY_PACKAGES] : WINDOW_PACKAGES)
+  if (!isHeadless()) return () => {}
+  // Xvfb picks a free display, and prints its number once it is ready.
+  const xvfb = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp', '-noreset'], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  })
+  const [number] = await once(xvfb.stdout, 'data', { signal: AbortSignal.timeout(30_000) })
+  process.env.DISPLAY = `:${String(number).trim()}`
+  const stop = (): void => void xvfb.kill()
+  process.once('exit', stop)
+  return stop
+}

@@ -1,0 +1,18 @@
+import { isHeadless } from './machine/display.ts'
+import { ELECTRON_FLAGS, findElectron } from './machine/electron.ts'
+import { ensurePackages, WINDOW_PACKAGES } from './machine/system-packages.ts'
+import { build, runScript, tool } from './run-script.ts'
+
+await runScript(async () => {
+  if (isHeadless()) throw new Error('There is no display to open the window on. `npm run chat` works in a terminal.')
+  await ensurePackages(WINDOW_PACKAGES)
+  const { executable } = await findElectron()
+  const flags = [...ELECTRON_FLAGS, ...process.argv.slice(2).filter((flag) => flag !== '--dev')]
+  if (process.argv.includes('--dev')) {
+    await tool({ env: { ELECTRON_EXEC_PATH: executable } })`electron-vite dev -- ${flags}`
+  } else {
+    await build()
+    // Editors built on Electron leave this set in their terminals.
+    await tool({ env: { ELECTRON_RUN_AS_NODE: undefined } })`${executable} . ${flags}`
+  }
+})

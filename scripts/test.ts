@@ -1,0 +1,66 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { ensurePackages, TEST_PACKAGES } from './machine/system-packages.ts'
+import { runScript, tool } from './run-script.ts'
+
+interface Tally {
+  passed: number
+  failed: number
+}
+
+interface Step {
+  name: string
+  run(report: string): Promise<{ failed: boolean }>
+  /** Reads the counts from the step's JSON report. A skipped test counts as failed. */
+  count?(json: string): Tally
+}
+
+const attempt = tool({ reject: false })
+
+const STEPS: Step[] = [
+  { name: 'Lint', run: () => attempt`npm run --silent lint` },
+  { name: 'Type check', run: () => attempt`tsc` },
+  {
+    name: 'Unit tests',
+    run: (report) => attempt`vitest run --reporter=default --reporter=json --outputFile.json=${report}`,
+    count(json) {
+      const { numPassedTests, numTotalTests } = JSON.parse(json)
+      return { passed: numPassedTests, failed: numTotalTests - numPassedTests }
+    },
+  },
+  {
+    name: 'End-to-end tests',
+    run: (report) => attempt({ env: { PLAYWRIGHT_JSON_OUTPUT_FILE: report } })`playwright test --reporter=list,json`,
+    count(json) {
+      const { expected, unexpected, flaky, skipped } = JSON.parse(json).stats
+      return { passed: expected, failed: unexpected + flaky + skipped }
+    },
+  },
+]
+
+async function runStep({ name, run, count }: Step, report: string): Promise<Tally> {
+  console.log(`\n== ${name}`)
+  const { failed } = await run(report)
+  try {
+    const tally = count?.(readFileSync(report, 'utf8')) ?? { passed: 0, failed: 0 }
+    return { ...tally, failed: Math.max(tally.failed, Number(failed)) }
+  } catch {
+    console.error(`${name} left no report.`)
+    return { passed: 0, failed: 1 }
+  }
+}
+
+await runScript(async () => {
+  await ensurePackages(TEST_PACKAGES)
+  const reports = mkdtempSync(join(tmpdir(), 'prentice-reports-'))
+  const total: Tally = { passed: 0, failed: 0 }
+  for (const step of STEPS) {
+    const { passed, failed } = await runStep(step, join(reports, `${step.name}.json`))
+    total.passed += passed
+    total.failed += failed
+  }
+  rmSync(reports, { recursive: true })
+  console.log(`\n${total.passed} passed, ${total.failed} failed`)
+  if (total.failed > 0) process.exitCode = 1
+})

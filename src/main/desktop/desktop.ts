@@ -1,0 +1,63 @@
+import { app, type BrowserWindow, Menu, nativeTheme } from 'electron'
+import type { Appearance, WindowEvent } from '../../shared/contract/desktop.ts'
+import { EVENT_CHANNEL } from '../../shared/ipc.ts'
+import type { Home } from '../core/home.ts'
+import { connectCore } from './core-connection.ts'
+import { bindIpc } from './ipc.ts'
+import { registerPageScheme, servePage } from './page.ts'
+import { restrictSession } from './restrictions.ts'
+import { createWindow } from './window.ts'
+import { loadWindowState } from './window-state.ts'
+
+/** What the parts of the desktop app may do to its one window. */
+export interface Desktop {
+  /** Brings the window forward, opening it if need be. */
+  show(): BrowserWindow
+  send(event: WindowEvent): void
+}
+
+export function startDesktop(home: Home): void {
+  const state = loadWindowState(home.desktop)
+  let window: BrowserWindow | undefined
+
+  const desktop: Desktop = {
+    show() {
+      if (!window) {
+        window = createWindow(state).on('closed', () => (window = undefined))
+      } else {
+        if (window.isMinimized()) window.restore()
+        window.show()
+      }
+      return window
+    },
+    send: (event) => window?.webContents.send(EVENT_CHANNEL, event),
+  }
+
+  async function applyAppearance(appearance: Appearance): Promise<void> {
+    state.update({ appearance })
+    nativeTheme.themeSource = appearance.theme
+    desktop.send({ type: 'desktop.language', payload: appearance.language })
+    const { installMenus } = await import('./menus.ts')
+    installMenus(desktop, appearance.language)
+  }
+
+  // The core loads in its thread while Chromium starts.
+  const core = connectCore({ home, onEvent: desktop.send, onAppearance: applyAppearance })
+  registerPageScheme()
+  Menu.setApplicationMenu(null)
+  bindIpc(core, desktop)
+
+  void app.whenReady().then(() => {
+    restrictSession()
+    servePage()
+    desktop.show()
+    app.on('activate', desktop.show).on('second-instance', desktop.show)
+  })
+  app.on('window-all-closed', () => {
+    if (process.platform !== 'darwin') app.quit()
+  })
+  app.once('will-quit', (event) => {
+    event.preventDefault()
+    void core.close().finally(() => app.exit())
+  })
+}

@@ -1,0 +1,60 @@
+import { stat, writeFile } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { app, clipboard, dialog, Notification, type OpenDialogOptions, shell } from 'electron'
+import { desktopMethods } from '../../shared/contract/desktop.ts'
+import type { Handlers, Methods } from '../../shared/contract/method.ts'
+import { type Outcome, outcomeOf } from '../../shared/errors.ts'
+import { invoke } from '../core/invoke.ts'
+import type { Desktop } from './desktop.ts'
+import { isSafeToOpen } from './safe-to-open.ts'
+
+export function callDesktop(desktop: Desktop, name: string, input: unknown): Promise<Outcome<unknown>> {
+  const domain = { methods: desktopMethods, handlers: createHandlers(desktop) as Handlers<Methods> }
+  return outcomeOf(() => invoke(domain, { domain: 'desktop', name, input, caller: { role: 'owner', via: 'window' } }))
+}
+
+function createHandlers(desktop: Desktop): Handlers<typeof desktopMethods> {
+  async function pick(options: OpenDialogOptions): Promise<string | undefined> {
+    return (await dialog.showOpenDialog(desktop.show(), options)).filePaths[0]
+  }
+
+  async function pickSavePath({ name }: { name: string }): Promise<string | undefined> {
+    const defaultPath = basename(name.replace(/[\\/:*?"<>|]/g, '-'))
+    return (await dialog.showSaveDialog(desktop.show(), { defaultPath })).filePath || undefined
+  }
+
+  return {
+    pickFolder: () => pick({ properties: ['openDirectory', 'createDirectory'] }),
+    pickFile: ({ extensions }) =>
+      pick({ properties: ['openFile'], filters: extensions && [{ name: extensions.join(', '), extensions }] }),
+    pickSavePath,
+    async saveText({ name, text }) {
+      const path = await pickSavePath({ name })
+      if (path) await writeFile(path, text)
+      return path
+    },
+    async open({ path }) {
+      if (!(await isSafeToOpen(path))) return shell.showItemInFolder(path)
+      const problem = await shell.openPath(path)
+      if (problem) throw new Error(problem)
+    },
+    async reveal({ path }) {
+      // Electron says nothing when the file is gone.
+      await stat(path)
+      shell.showItemInFolder(path)
+    },
+    copy: ({ text }) => clipboard.writeText(text),
+    notify({ title, body, chatId }) {
+      new Notification({ title, body })
+        .on('click', () => {
+          desktop.show()
+          desktop.send({ type: 'desktop.openChat', payload: { chatId } })
+        })
+        .show()
+    },
+    restart() {
+      app.relaunch()
+      app.quit()
+    },
+  }
+}

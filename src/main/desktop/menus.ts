@@ -1,0 +1,62 @@
+import { app, type ContextMenuParams, Menu, type MenuItemConstructorOptions } from 'electron'
+import { COMMAND_LIST } from '../../shared/commands.ts'
+import { shell as en } from '../../shared/i18n/en/shell.ts'
+import type { Language } from '../../shared/i18n/translator.ts'
+import { shell as zh } from '../../shared/i18n/zh/shell.ts'
+import type { Desktop } from './desktop.ts'
+
+type Item = MenuItemConstructorOptions
+
+// Menu labels have no values or plurals, which spares the main thread a translator.
+const TEXT = { en, zh }
+const SEPARATOR: Item = { type: 'separator' }
+
+function roles(language: Language, ...names: (keyof typeof en.roles)[]): Item[] {
+  return names.map((role) => ({ role, label: TEXT[language].roles[role] }))
+}
+
+export function installMenus(desktop: Desktop, language: Language): void {
+  const { menus, commands } = TEXT[language]
+  const isMac = process.platform === 'darwin'
+  const commandsOf = (menu: string): Item[] =>
+    COMMAND_LIST.filter((command) => command.menu === menu).map(({ id, shortcut }) => ({
+      id,
+      label: commands[id],
+      accelerator: shortcut,
+      click() {
+        desktop.show()
+        desktop.send({ type: 'desktop.command', payload: id })
+      },
+    }))
+
+  const template: Item[] = [
+    { label: menus.file, submenu: [...commandsOf('file'), SEPARATOR, ...roles(language, isMac ? 'close' : 'quit')] },
+    {
+      label: menus.edit,
+      submenu: [
+        ...roles(language, 'undo', 'redo'),
+        SEPARATOR,
+        ...roles(language, 'cut', 'copy', 'paste', 'selectAll'),
+        SEPARATOR,
+        ...commandsOf('edit'),
+      ],
+    },
+    {
+      label: menus.view,
+      submenu: [
+        ...commandsOf('view'),
+        SEPARATOR,
+        ...roles(language, 'resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
+        { role: 'toggleDevTools', visible: !app.isPackaged },
+      ],
+    },
+    { label: menus.chat, submenu: commandsOf('chat') },
+  ]
+  const macTemplate: Item[] = [{ role: 'appMenu' }, ...template, { role: 'windowMenu', label: menus.window }]
+  Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? macTemplate : template))
+}
+
+export function showContextMenu({ isEditable, selectionText }: ContextMenuParams, language: Language = 'en'): void {
+  if (isEditable) Menu.buildFromTemplate(roles(language, 'cut', 'copy', 'paste', 'selectAll')).popup()
+  else if (selectionText) Menu.buildFromTemplate(roles(language, 'copy')).popup()
+}

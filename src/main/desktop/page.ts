@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises'
+import { extname, join } from 'node:path'
+import { app, protocol } from 'electron'
+
+const SCHEME = 'app'
+const developmentServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
+
+export const PAGE_URL: string = developmentServer ? `${developmentServer}/` : `${SCHEME}://prentice/`
+
+// Inline styles are for the editor and for maths. Scripts come only from the app, and the page reaches no host.
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "font-src 'self' data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ')
+
+const MEDIA_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+}
+
+export function isOwnPage(url: string): boolean {
+  return url.startsWith(PAGE_URL)
+}
+
+/** Must run before the app is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } }])
+}
+
+/** Serves the built page from an origin of its own; `file:` would let it read any file. */
+export function servePage(): void {
+  protocol.handle(SCHEME, async ({ url }) => {
+    // Parsing has resolved every `..`, and the path is not decoded, so it stays inside the folder.
+    const { pathname } = new URL(url)
+    const file = join(app.getAppPath(), 'out/renderer', pathname === '/' ? 'index.html' : pathname)
+    const headers = {
+      'content-type': MEDIA_TYPES[extname(file)] ?? 'application/octet-stream',
+      'content-security-policy': CONTENT_SECURITY_POLICY,
+    }
+    return readFile(file).then(
+      (bytes) => new Response(bytes, { headers }),
+      () => new Response(null, { status: 404 }),
+    )
+  })
+}

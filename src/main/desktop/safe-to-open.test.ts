@@ -1,0 +1,19 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { testWorld } from '../../testing/test-app.ts'
+import { writeFiles } from '../../testing/world.ts'
+import { isSafeToOpen } from './safe-to-open.ts'
+
+test.each([
+  ['Report.PDF', true],
+  ['notes', true],
+  ['run.command', false],
+  ['Tool.app', false],
+  ['disguised.md', false],
+])('%s may be opened: %s', async (name, expected) => {
+  const { cwd } = await testWorld()
+  writeFiles(cwd, { 'Report.PDF': '', 'notes/a': '', 'run.command': '', 'Tool.app/a': '' })
+  symlinkSync('run.command', join(cwd, 'disguised.md'))
+  expect(await isSafeToOpen(join(cwd, name))).toBe(expected)
+})

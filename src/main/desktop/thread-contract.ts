@@ -1,0 +1,41 @@
+import type { MessagePort } from 'node:worker_threads'
+import type { Appearance } from '../../shared/contract/desktop.ts'
+import type { Outcome } from '../../shared/errors.ts'
+import type { Keychain } from '../settings/secrets.ts'
+
+export interface ThreadData {
+  home: string
+  corePort: MessagePort
+  hostPort: MessagePort
+}
+
+/** What Electron's main thread asks of the core's thread. */
+export interface CoreThread {
+  call(domain: string, name: string, input: unknown): Promise<Outcome<unknown>>
+  close(): Promise<void>
+}
+
+export interface RelayedRequest {
+  id: number
+  url: string
+  method: string
+  headers: [string, string][]
+  body: ArrayBuffer | undefined
+  redirect: RequestRedirect
+}
+
+export interface RelayedResponse {
+  status: number
+  statusText: string
+  headers: [string, string][]
+  body: ReadableStream<Uint8Array> | null
+}
+
+/** What the core's thread asks of Electron, which only the main thread can reach. */
+export interface Host extends Keychain {
+  describe(): Promise<{ locale: string; hasKeychain: boolean }>
+  applyAppearance(appearance: Appearance): Promise<void>
+  fetch(request: RelayedRequest): Promise<RelayedResponse>
+  abortFetch(id: number): void
+}
+

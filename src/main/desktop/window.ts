@@ -1,0 +1,58 @@
+import { join } from 'node:path'
+import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron'
+import type { WindowEvent } from '../../shared/contract/desktop.ts'
+import { EVENT_CHANNEL, LANGUAGE_ARGUMENT } from '../../shared/ipc.ts'
+import { resourcesDir } from '../core/entries.ts'
+import { PAGE_URL } from './page.ts'
+import { restrictNavigation } from './restrictions.ts'
+import type { WindowState } from './window-state.ts'
+
+const DEFAULT_SIZE = { width: 1200, height: 800 }
+const BACKGROUND = { light: '#ffffff', dark: '#1b1c20' }
+
+export function createWindow(state: WindowState): BrowserWindow {
+  const { bounds, maximized, appearance } = state.get()
+  nativeTheme.themeSource = appearance?.theme ?? 'system'
+  const window = new BrowserWindow({
+    ...(bounds && isOnScreen(bounds) ? bounds : DEFAULT_SIZE),
+    minWidth: 860,
+    minHeight: 560,
+    show: false,
+    title: 'Prentice',
+    icon: process.platform === 'linux' ? join(resourcesDir, 'icons/icon-256.png') : undefined,
+    backgroundColor: BACKGROUND[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'],
+    autoHideMenuBar: true,
+    webPreferences: {
+      preload: join(app.getAppPath(), 'out/preload/index.cjs'),
+      contextIsolation: true,
+      sandbox: true,
+      spellcheck: process.platform === 'darwin',
+      additionalArguments: [`${LANGUAGE_ARGUMENT}${appearance?.language ?? app.getLocale().slice(0, 2)}`],
+    },
+  })
+  window.once('ready-to-show', () => {
+    if (maximized) window.maximize()
+    window.show()
+  })
+  window.on('close', () => state.update({ bounds: window.getNormalBounds(), maximized: window.isMaximized() }))
+
+  const { webContents } = window
+  restrictNavigation(webContents)
+  webContents.on('did-finish-load', () => {
+    // The core may have named the language before the page was there to hear it.
+    const language = state.get().appearance?.language
+    if (language) webContents.send(EVENT_CHANNEL, { type: 'desktop.language', payload: language } satisfies WindowEvent)
+  })
+  webContents.on('context-menu', (_, target) => {
+    void import('./menus.ts').then(({ showContextMenu }) => showContextMenu(target, state.get().appearance?.language))
+  })
+  void window.loadURL(PAGE_URL)
+  return window
+}
+
+/** The display that it was on may since have been unplugged. */
+function isOnScreen({ x, y, width }: Rectangle): boolean {
+  return screen
+    .getAllDisplays()
+    .some(({ workArea: area }) => x + width > area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height)
+}

@@ -1,0 +1,28 @@
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+
+/** Where each screen can stand. A screen keeps its place while another is shown, and across restarts. */
+export interface Places {
+  /** `messageId` asks the chat to jump to that message. */
+  chats: { chatId?: string; messageId?: number }
+  skills: { name?: string; path?: string }
+  agent: { agentId?: string; tab?: string; commit?: string; path?: string }
+  settings: { section?: string }
+}
+
+export type Screen = keyof Places
+
+export const useNavigation = create<{ screen: Screen; places: Places }>()(
+  persist((): { screen: Screen; places: Places } => ({ screen: 'chats', places: { chats: {}, skills: {}, agent: {}, settings: {} } }), {
+    name: 'navigation',
+  }),
+)
+
+/** Shows a screen, at a new place if one is given. */
+export function go<Target extends Screen>(screen: Target, place?: Places[Target]): void {
+  useNavigation.setState(({ places }) => ({ screen, places: place ? { ...places, [screen]: place } : places }))
+}
+
+export function usePlace<Target extends Screen>(screen: Target): Places[Target] {
+  return useNavigation(({ places }) => places[screen])
+}

@@ -1,0 +1,13 @@
+import { createRoot } from 'react-dom/client'
+import { I18nextProvider } from 'react-i18next'
+import './ui/theme.css'
+import { followLanguage, translator } from './lib/language.ts'
+import { Shell } from './shell/shell.tsx'
+
+await followLanguage()
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <I18nextProvider i18n={translator}>
+    <Shell />
+  </I18nextProvider>,
+)

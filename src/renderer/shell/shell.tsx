@@ -1,0 +1,34 @@
+import { type ComponentType, lazy, type ReactNode, Suspense } from 'react'
+import { ChatScreen } from '../chat/chat-screen.tsx'
+import { type Screen, useNavigation } from '../lib/navigation.ts'
+import { OpenDialogs } from '../ui/dialogs.tsx'
+import { Toasts } from '../ui/toast.tsx'
+import { ErrorBoundary } from './error-boundary.tsx'
+import { Rail } from './rail.tsx'
+import styles from './shell.module.css'
+import { useShellCommands } from './use-shell-commands.tsx'
+
+const SCREENS: Record<Screen, ComponentType> = {
+  chats: ChatScreen,
+  skills: lazy(async () => ({ default: (await import('../skills/skills-screen.tsx')).SkillsScreen })),
+  agent: lazy(async () => ({ default: (await import('../agent/agent-screen.tsx')).AgentScreen })),
+  settings: lazy(async () => ({ default: (await import('../settings/settings-screen.tsx')).SettingsScreen })),
+}
+
+export function Shell(): ReactNode {
+  const screen = useNavigation((navigation) => navigation.screen)
+  const Current = SCREENS[screen]
+  useShellCommands()
+  return (
+    <div className={styles.shell}>
+      <Rail />
+      <ErrorBoundary key={screen}>
+        <Suspense>
+          <Current />
+        </Suspense>
+      </ErrorBoundary>
+      <OpenDialogs />
+      <Toasts />
+    </div>
+  )
+}

@@ -1,0 +1,55 @@
+import clsx from 'clsx'
+import { Check, Copy, type LucideIcon } from 'lucide-react'
+import { type ComponentProps, type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { api } from '../lib/api.ts'
+import styles from './button.module.css'
+import { Spinner } from './status.tsx'
+
+interface ButtonProps extends ComponentProps<'button'> {
+  variant?: 'default' | 'primary' | 'danger' | 'quiet'
+  small?: boolean
+  icon?: LucideIcon
+  /** Shows a spinner and ignores clicks, but keeps the focus. */
+  busy?: boolean
+}
+
+export function Button({ variant = 'default', small, icon: Icon, busy, className, children, onClick, ...rest }: ButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      className={clsx(styles.button, styles[variant], small && styles.small, className)}
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
+      {...rest}
+    >
+      {busy ? <Spinner /> : Icon && <Icon size={small ? 14 : 15} aria-hidden />}
+      {children}
+    </button>
+  )
+}
+
+interface IconButtonProps extends Omit<ButtonProps, 'children'> {
+  icon: LucideIcon
+  label: string
+  shortcut?: string
+}
+
+export function IconButton({ label, shortcut, className, ...rest }: IconButtonProps): ReactNode {
+  const title = shortcut ? `${label} (${shortcut})` : label
+  return <Button variant="quiet" aria-label={label} title={title} className={clsx(styles.square, className)} {...rest} />
+}
+
+const COPIED_MS = 1500
+
+export function CopyButton({ text, className }: { text: string; className?: string }): ReactNode {
+  const { t } = useTranslation()
+  const [copied, setCopied] = useState(false)
+  async function copy(): Promise<void> {
+    await api.desktop.copy({ text })
+    setCopied(true)
+    setTimeout(() => setCopied(false), COPIED_MS)
+  }
+  const label = t(copied ? 'common.copied' : 'common.copy')
+  return <IconButton small icon={copied ? Check : Copy} label={label} className={className} onClick={copy} />
+}

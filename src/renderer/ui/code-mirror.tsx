@@ -1,0 +1,68 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
+import { json } from '@codemirror/lang-json'
+import { markdown } from '@codemirror/lang-markdown'
+import { yaml, yamlFrontmatter } from '@codemirror/lang-yaml'
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language'
+import { Annotation, EditorState, type Extension } from '@codemirror/state'
+import { EditorView, keymap, lineNumbers } from '@codemirror/view'
+import { tags } from '@lezer/highlight'
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
+import type { EditorProps } from './editor.tsx'
+
+const fromProps = Annotation.define<true>()
+
+const colours = HighlightStyle.define([
+  { tag: tags.heading, color: 'var(--code-name)', fontWeight: '600' },
+  { tag: tags.strong, fontWeight: '600' },
+  { tag: [tags.propertyName, tags.link], color: 'var(--code-name)' },
+  { tag: [tags.string, tags.monospace], color: 'var(--code-string)' },
+  { tag: [tags.number, tags.bool, tags.null], color: 'var(--code-number)' },
+  { tag: [tags.comment, tags.meta], color: 'var(--text-muted)' },
+])
+
+function languageOf(path: string): Extension {
+  if (/\.json$/i.test(path)) return json()
+  if (/\.ya?ml$/i.test(path)) return yaml()
+  return /\.md$/i.test(path) ? yamlFrontmatter({ content: markdown() }) : []
+}
+
+export default function CodeMirror({ label, path, value, onChange, onSave }: EditorProps): ReactNode {
+  const parent = useRef<HTMLDivElement>(null)
+  const view = useRef<EditorView>(null)
+  const readOnly = !onChange
+  const lineEnd = value.includes('\r\n') ? '\r\n' : '\n'
+  const textOf = useEffectEvent(({ doc }: EditorState) => doc.sliceString(0, doc.length, lineEnd))
+  const initial = useEffectEvent(() => value)
+  const changed = useEffectEvent((state: EditorState) => onChange?.(textOf(state)))
+  const save = useEffectEvent(() => (onSave?.(), true))
+
+  useEffect(() => {
+    const editor = new EditorView({
+      parent: parent.current ?? undefined,
+      doc: initial(),
+      extensions: [
+        lineNumbers(),
+        history(),
+        keymap.of([{ key: 'Mod-s', run: () => save() }, ...defaultKeymap, ...historyKeymap]),
+        languageOf(path),
+        syntaxHighlighting(colours),
+        EditorView.lineWrapping,
+        EditorState.readOnly.of(readOnly),
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((change) => change.annotation(fromProps))) changed(state)
+        }),
+      ],
+    })
+    view.current = editor
+    return () => editor.destroy()
+  }, [label, path, readOnly])
+
+  useEffect(() => {
+    const editor = view.current
+    if (!editor || textOf(editor.state) === value) return
+    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: value }, annotations: fromProps.of(true) })
+  }, [value])
+
+  return <div ref={parent} />
+}

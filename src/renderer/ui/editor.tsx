@@ -1,0 +1,26 @@
+import { lazy, type ReactNode, Suspense } from 'react'
+import styles from './editor.module.css'
+
+const CodeMirror = lazy(() => import('./code-mirror.tsx'))
+
+export interface EditorProps {
+  label: string
+  /** The file's name, which decides the highlighting. */
+  path: string
+  value: string
+  /** Without it the text is read-only. */
+  onChange?(value: string): void
+  /** Ctrl+S or ⌘S. */
+  onSave?(): void
+}
+
+/** A text editor that fills its flex parent and keeps the file's line ends. */
+export function Editor(props: EditorProps): ReactNode {
+  return (
+    <div className={styles.editor}>
+      <Suspense>
+        <CodeMirror {...props} />
+      </Suspense>
+    </div>
+  )
+}

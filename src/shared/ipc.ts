@@ -1,0 +1,3 @@
+export const CALL_CHANNEL = 'prentice:call'
+export const EVENT_CHANNEL = 'prentice:event'
+export const LANGUAGE_ARGUMENT = '--prentice-language='
