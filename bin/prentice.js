@@ -9,11 +9,11 @@ async function runOnNewerNode() {
   // Ctrl-C reaches the child by itself, and may only stop a turn there.
   process.on('SIGINT', () => {})
   const { status, error } = spawnSync(fileURLToPath(ownNode), process.argv.slice(1), { stdio: 'inherit' })
-  if (error) console.error(`Prentice needs Node 22.12 or later, and this is Node ${process.versions.node}.`)
+  if (error) console.error(`Prentice needs Node 22.15 or later, and this is Node ${process.versions.node}.`)
   process.exitCode = status === null ? 1 : status
 }
 
-if (major > 22 || (major === 22 && minor >= 12)) {
+if (major > 22 || (major === 22 && minor >= 15)) {
   process.getBuiltinModule('node:module').enableCompileCache()
   void import('../out/main/cli.js')
 } else {

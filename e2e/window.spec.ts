@@ -3,7 +3,10 @@ import { ELECTRON_FLAGS } from '../scripts/machine/electron.ts'
 import { projectRoot } from '../scripts/run-script.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
-test('the page has no Node, reaches no host, runs no inline script and cannot leave the app', async ({ launch, world }) => {
+test('the page has no Node, reaches no host, runs no inline script and cannot leave the app', async ({
+  launch,
+  world,
+}) => {
   const { page, electron } = await launch()
   await electron.evaluate(({ shell }) => {
     const opened: string[] = ((globalThis as any).opened = [])
@@ -84,7 +87,10 @@ test('the window, the screen and the list come back as they were left', async ({
 test('a second start hands over to the first', async ({ launch, world }) => {
   const { electron } = await launch()
   const env = { ...process.env, ...world.env }
-  const second = await execa(process.env.ELECTRON_EXEC_PATH!, [projectRoot, ...ELECTRON_FLAGS], { env, timeout: 60_000 })
+  const second = await execa(process.env.ELECTRON_EXEC_PATH!, [projectRoot, ...ELECTRON_FLAGS], {
+    env,
+    timeout: 60_000,
+  })
   expect(second.exitCode).toBe(0)
   expect(electron.windows()).toHaveLength(1)
 })

@@ -20,7 +20,12 @@ export async function launchApp(world: World, { env, locale = 'en-US' }: LaunchO
   const variables = Object.entries({ ...machine, ...world.env, LANGUAGE: locale.replace('-', '_'), ...env })
   const electron = await _electron.launch({
     executablePath: PRENTICE_PACKAGED ?? process.env.ELECTRON_EXEC_PATH,
-    args: [...(PRENTICE_PACKAGED ? [] : [projectRoot]), ...ELECTRON_FLAGS, `--lang=${locale}`, '--password-store=basic'],
+    args: [
+      ...(PRENTICE_PACKAGED ? [] : [projectRoot]),
+      ...ELECTRON_FLAGS,
+      `--lang=${locale}`,
+      '--password-store=basic',
+    ],
     cwd: world.root,
     env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)) as Record<string, string>,
     colorScheme: null,

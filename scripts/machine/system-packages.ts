@@ -49,7 +49,9 @@ export async function ensurePackages(packages: SystemPackage[]): Promise<void> {
   const missing = packages.filter(({ isPresent }) => !isPresent()).map(({ name }) => name)
   if (missing.length === 0) return
   if (process.getuid?.() !== 0 || !hasProgram('apt-get')) {
-    throw new Error(`System packages are missing. On Debian or Ubuntu, run:\nsudo apt-get install -y ${missing.join(' ')}`)
+    throw new Error(
+      `System packages are missing. On Debian or Ubuntu, run:\nsudo apt-get install -y ${missing.join(' ')}`,
+    )
   }
   console.error(`Installing ${missing.join(', ')}…`)
   const apt = execa({ env: { DEBIAN_FRONTEND: 'noninteractive' } })

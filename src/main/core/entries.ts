@@ -8,11 +8,11 @@ export const ENTRIES = {
   'core-thread': 'src/main/desktop/core-thread.ts',
 } as const
 
-// Node runs the source as it is, which tests rely on. Built, this file is one folder below `out/main`.
+// Node runs the source as it is, which tests rely on. Built, this file is in `out/main`.
 const isSource = import.meta.filename.endsWith('.ts')
 
 /** Threads and child processes cannot start from inside Electron's archive, so they use its unpacked twin. */
-export const packageRoot: string = join(import.meta.dirname, '../../..').replace(
+export const packageRoot: string = join(import.meta.dirname, isSource ? '../../..' : '../..').replace(
   new RegExp(`\\${sep}app\\.asar$`),
   `${sep}app.asar.unpacked`,
 )

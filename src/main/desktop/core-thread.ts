@@ -16,7 +16,9 @@ const core = createCore({
   locale,
   watch: true,
   fetch: createRelayedFetch(host),
-  keychain: hasKeychain ? { encrypt: (text) => host.encrypt(text), decrypt: (bytes) => host.decrypt(bytes) } : undefined,
+  keychain: hasKeychain
+    ? { encrypt: (text) => host.encrypt(text), decrypt: (bytes) => host.decrypt(bytes) }
+    : undefined,
 })
 
 // A fault in background work must not take every running chat down with it.

@@ -38,4 +38,3 @@ export interface Host extends Keychain {
   fetch(request: RelayedRequest): Promise<RelayedResponse>
   abortFetch(id: number): void
 }
-

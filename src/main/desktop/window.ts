@@ -54,5 +54,7 @@ export function createWindow(state: WindowState): BrowserWindow {
 function isOnScreen({ x, y, width }: Rectangle): boolean {
   return screen
     .getAllDisplays()
-    .some(({ workArea: area }) => x + width > area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height)
+    .some(
+      ({ workArea: area }) => x + width > area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height,
+    )
 }

@@ -5,5 +5,9 @@ import { SplitView } from '../ui/split-view.tsx'
 
 export function AgentScreen(): ReactNode {
   const { t } = useTranslation()
-  return <SplitView id="agent" list={<PaneHeader title={t('shell.screens.agent')} />}>{null}</SplitView>
+  return (
+    <SplitView id="agent" list={<PaneHeader title={t('shell.screens.agent')} />}>
+      {null}
+    </SplitView>
+  )
 }

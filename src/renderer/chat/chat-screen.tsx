@@ -5,5 +5,9 @@ import { SplitView } from '../ui/split-view.tsx'
 
 export function ChatScreen(): ReactNode {
   const { t } = useTranslation()
-  return <SplitView id="chats" list={<PaneHeader title={t('shell.screens.chats')} />}>{null}</SplitView>
+  return (
+    <SplitView id="chats" list={<PaneHeader title={t('shell.screens.chats')} />}>
+      {null}
+    </SplitView>
+  )
 }

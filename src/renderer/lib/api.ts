@@ -20,7 +20,10 @@ const events = new EventTarget()
 bridge.onEvent(({ type, payload }) => events.dispatchEvent(Object.assign(new Event(type), { payload })))
 
 /** Returns the function that stops listening. */
-export function onEvent<Name extends EventName>(name: Name, listener: (payload: WindowEvents[Name]) => void): () => void {
+export function onEvent<Name extends EventName>(
+  name: Name,
+  listener: (payload: WindowEvents[Name]) => void,
+): () => void {
   const hear = (event: Event): void => listener((event as Event & { payload: WindowEvents[Name] }).payload)
   events.addEventListener(name, hear)
   return () => events.removeEventListener(name, hear)

@@ -13,9 +13,15 @@ export interface Places {
 export type Screen = keyof Places
 
 export const useNavigation = create<{ screen: Screen; places: Places }>()(
-  persist((): { screen: Screen; places: Places } => ({ screen: 'chats', places: { chats: {}, skills: {}, agent: {}, settings: {} } }), {
-    name: 'navigation',
-  }),
+  persist(
+    (): { screen: Screen; places: Places } => ({
+      screen: 'chats',
+      places: { chats: {}, skills: {}, agent: {}, settings: {} },
+    }),
+    {
+      name: 'navigation',
+    },
+  ),
 )
 
 /** Shows a screen, at a new place if one is given. */

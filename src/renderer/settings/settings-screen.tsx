@@ -5,5 +5,9 @@ import { SplitView } from '../ui/split-view.tsx'
 
 export function SettingsScreen(): ReactNode {
   const { t } = useTranslation()
-  return <SplitView id="settings" list={<PaneHeader title={t('shell.screens.settings')} />}>{null}</SplitView>
+  return (
+    <SplitView id="settings" list={<PaneHeader title={t('shell.screens.settings')} />}>
+      {null}
+    </SplitView>
+  )
 }

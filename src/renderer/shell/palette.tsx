@@ -42,14 +42,20 @@ export function Palette({ close }: { close(id: CommandId | undefined): void }): 
         onChange={(event) => setState({ query: event.target.value, position: 0 })}
         onKeyDown={steer}
       />
-      <div id={list} className={styles.palette} role="listbox" aria-label={t('shell.commands.palette')} data-empty={t('common.noMatches')}>
+      <div
+        id={list}
+        className={styles.palette}
+        role="listbox"
+        aria-label={t('shell.commands.palette')}
+        data-empty={t('common.noMatches')}
+      >
         {matches.map(({ id }) => (
           <div
             key={id}
             id={`${list}-${id}`}
             role="option"
             aria-selected={id === current}
-            ref={id === current ? (option) => void option?.scrollIntoView({ block: 'nearest' }) : undefined}
+            ref={id === current ? reveal : undefined}
             onClick={() => close(id)}
           >
             {t(`shell.commands.${id}`)}
@@ -59,4 +65,8 @@ export function Palette({ close }: { close(id: CommandId | undefined): void }): 
       </div>
     </Dialog>
   )
+}
+
+function reveal(option: HTMLElement | null): void {
+  option?.scrollIntoView({ block: 'nearest' })
 }

@@ -17,7 +17,9 @@ export function useShellCommands(): void {
   useEvent('desktop.command', runUnlessBusy)
   useEvent('desktop.openChat', ({ chatId }) => go('chats', { chatId }))
   useCommand('palette', () => {
-    void openDialog<CommandId | undefined>((close) => <Palette close={close} />).then((id) => id && setTimeout(runCommand, 0, id))
+    void openDialog<CommandId | undefined>((close) => <Palette close={close} />).then(
+      (id) => id && setTimeout(runCommand, 0, id),
+    )
   })
   useEffect(() => {
     const bindings = COMMAND_LIST.flatMap(({ id, shortcut }) => {

@@ -5,5 +5,9 @@ import { SplitView } from '../ui/split-view.tsx'
 
 export function SkillsScreen(): ReactNode {
   const { t } = useTranslation()
-  return <SplitView id="skills" list={<PaneHeader title={t('shell.screens.skills')} />}>{null}</SplitView>
+  return (
+    <SplitView id="skills" list={<PaneHeader title={t('shell.screens.skills')} />}>
+      {null}
+    </SplitView>
+  )
 }

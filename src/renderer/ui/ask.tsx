@@ -19,7 +19,13 @@ export function confirm(confirmation: Confirmation): Promise<boolean> {
   return openDialog<boolean>((close) => <ConfirmDialog {...confirmation} close={close} />)
 }
 
-function ConfirmDialog({ title, body, action, danger, close }: Confirmation & { close(yes: boolean): void }): ReactNode {
+function ConfirmDialog({
+  title,
+  body,
+  action,
+  danger,
+  close,
+}: Confirmation & { close(yes: boolean): void }): ReactNode {
   const { t } = useTranslation()
   const footer = (
     <>
@@ -51,7 +57,15 @@ export function askText(request: TextRequest): Promise<void> {
   return openDialog((close) => <TextDialog {...request} close={close} />)
 }
 
-function TextDialog({ title, label, hint, initial = '', action, submit, close }: TextRequest & { close(): void }): ReactNode {
+function TextDialog({
+  title,
+  label,
+  hint,
+  initial = '',
+  action,
+  submit,
+  close,
+}: TextRequest & { close(): void }): ReactNode {
   const { t } = useTranslation()
   const form = useId()
   const input = useRef<HTMLInputElement>(null)
@@ -75,7 +89,12 @@ function TextDialog({ title, label, hint, initial = '', action, submit, close }:
         }}
       >
         <Field label={label} hint={hint}>
-          <TextInput ref={input} value={text} onChange={(event) => setText(event.target.value)} onFocus={(event) => event.target.select()} />
+          <TextInput
+            ref={input}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+            onFocus={(event) => event.target.select()}
+          />
         </Field>
       </form>
       <FailureBanner failure={failure} />

@@ -14,7 +14,16 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean
 }
 
-export function Button({ variant = 'default', small, icon: Icon, busy, className, children, onClick, ...rest }: ButtonProps): ReactNode {
+export function Button({
+  variant = 'default',
+  small,
+  icon: Icon,
+  busy,
+  className,
+  children,
+  onClick,
+  ...rest
+}: ButtonProps): ReactNode {
   return (
     <button
       type="button"
@@ -37,7 +46,9 @@ interface IconButtonProps extends Omit<ButtonProps, 'children'> {
 
 export function IconButton({ label, shortcut, className, ...rest }: IconButtonProps): ReactNode {
   const title = shortcut ? `${label} (${shortcut})` : label
-  return <Button variant="quiet" aria-label={label} title={title} className={clsx(styles.square, className)} {...rest} />
+  return (
+    <Button variant="quiet" aria-label={label} title={title} className={clsx(styles.square, className)} {...rest} />
+  )
 }
 
 const COPIED_MS = 1500

@@ -61,7 +61,10 @@ export default function CodeMirror({ label, path, value, onChange, onSave }: Edi
   useEffect(() => {
     const editor = view.current
     if (!editor || textOf(editor.state) === value) return
-    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: value }, annotations: fromProps.of(true) })
+    editor.dispatch({
+      changes: { from: 0, to: editor.state.doc.length, insert: value },
+      annotations: fromProps.of(true),
+    })
   }, [value])
 
   return <div ref={parent} />

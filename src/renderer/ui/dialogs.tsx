@@ -16,7 +16,5 @@ export function openDialog<Result = void>(render: (close: (result: Result) => vo
 }
 
 export function OpenDialogs(): ReactNode {
-  return useOpenDialogs(({ open }) => open).map(({ key, element }) => (
-      <Suspense key={key}>{element}</Suspense>
-  ))
+  return useOpenDialogs(({ open }) => open).map(({ key, element }) => <Suspense key={key}>{element}</Suspense>)
 }

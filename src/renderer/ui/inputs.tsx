@@ -26,7 +26,14 @@ export function SearchInput({ label, value, onChange }: Controlled<string>): Rea
   return (
     <div className={styles.search}>
       <Search size={14} aria-hidden />
-      <TextInput ref={input} type="search" aria-label={label} placeholder={label} value={value} onChange={(event) => onChange(event.target.value)} />
+      <TextInput
+        ref={input}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
     </div>
   )
 }
@@ -36,10 +43,21 @@ interface Choosing<Value> extends Controlled<Value> {
   className?: string
 }
 
-export function Select<Value extends string>({ label, value, onChange, options, className }: Choosing<Value>): ReactNode {
+export function Select<Value extends string>({
+  label,
+  value,
+  onChange,
+  options,
+  className,
+}: Choosing<Value>): ReactNode {
   return (
     <span className={clsx(styles.select, className)}>
-      <select className={styles.input} aria-label={label} value={value} onChange={(event) => onChange(event.target.value as Value)}>
+      <select
+        className={styles.input}
+        aria-label={label}
+        value={value}
+        onChange={(event) => onChange(event.target.value as Value)}
+      >
         {options.map((option) => (
           <option key={option.value} value={option.value}>
             {option.label}
@@ -52,7 +70,13 @@ export function Select<Value extends string>({ label, value, onChange, options, 
 }
 
 /** A few choices side by side, as radio buttons. It serves for tabs too. */
-export function Segmented<Value extends string>({ label, value, onChange, options, className }: Choosing<Value>): ReactNode {
+export function Segmented<Value extends string>({
+  label,
+  value,
+  onChange,
+  options,
+  className,
+}: Choosing<Value>): ReactNode {
   const name = useId()
   return (
     <div className={clsx(styles.segmented, className)} role="radiogroup" aria-label={label}>
@@ -69,7 +93,15 @@ export function Segmented<Value extends string>({ label, value, onChange, option
 /** Its label is for screen readers; put it in a `SettingRow` for one that shows. */
 export function Switch({ label, value, onChange, disabled }: Controlled<boolean> & { disabled?: boolean }): ReactNode {
   return (
-    <button type="button" role="switch" className={styles.switch} aria-label={label} aria-checked={value} disabled={disabled} onClick={() => onChange(!value)} />
+    <button
+      type="button"
+      role="switch"
+      className={styles.switch}
+      aria-label={label}
+      aria-checked={value}
+      disabled={disabled}
+      onClick={() => onChange(!value)}
+    />
   )
 }
 

@@ -66,7 +66,15 @@ export function Card({ className, ...rest }: ComponentProps<'div'>): ReactNode {
 }
 
 /** One line of a `Card`: what it is, and its control. */
-export function SettingRow({ title, hint, children }: { title: ReactNode; hint?: ReactNode; children?: ReactNode }): ReactNode {
+export function SettingRow({
+  title,
+  hint,
+  children,
+}: {
+  title: ReactNode
+  hint?: ReactNode
+  children?: ReactNode
+}): ReactNode {
   return (
     <div className={styles.setting}>
       <div className={styles.spacer}>

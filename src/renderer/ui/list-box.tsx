@@ -70,7 +70,12 @@ export function ListBox<Item>(props: ListBoxProps<Item>): ReactNode {
       aria-activedescendant={position >= 0 ? `${id}-${position}` : undefined}
       onKeyDown={move}
     >
-      <Virtualizer ref={virtualizer} data={items} keepMounted={position >= 0 ? [position] : undefined} onScroll={watchEnd}>
+      <Virtualizer
+        ref={virtualizer}
+        data={items}
+        keepMounted={position >= 0 ? [position] : undefined}
+        onScroll={watchEnd}
+      >
         {(item, index) => (
           <div key={keyOf(item)} className={styles.group} data-heading={headingAt(item, index)}>
             <div id={`${id}-${index}`} role="row" aria-rowindex={index + 1} aria-selected={index === position}>

@@ -32,7 +32,11 @@ export function Menu({ trigger, items }: MenuProps): ReactNode {
           {/* React would carry a click on through the portal to the row that holds the menu. */}
           <Base.Popup className={clsx(styles.floating, styles.menu)} onClick={(event) => event.stopPropagation()}>
             {items.map((item, index) =>
-              item === 'separator' ? <Base.Separator key={index} className={styles.separator} /> : item && <Item key={index} {...item} />,
+              item === 'separator' ? (
+                <Base.Separator key={index} className={styles.separator} />
+              ) : (
+                item && <Item key={index} {...item} />
+              ),
             )}
           </Base.Popup>
         </Base.Positioner>

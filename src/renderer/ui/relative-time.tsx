@@ -21,10 +21,15 @@ export function RelativeTime({ time, className }: { time: string | number; class
   const age = useSyncExternalStore(everyMinute, () => Math.floor((Date.now() - date.getTime()) / MINUTE)) * MINUTE
   const unit = UNITS.find(([, length]) => age >= length)
   // i18next keeps its Intl formatters, which are slow to make.
-  const format = (value: unknown, how: string): string => i18n.services.formatter?.format(value, how, i18n.language, {}) ?? ''
+  const format = (value: unknown, how: string): string =>
+    i18n.services.formatter?.format(value, how, i18n.language, {}) ?? ''
   const recent = unit ? format(-Math.floor(age / unit[1]), `relativetime(${unit[0]})`) : t('shell.justNow')
   return (
-    <time className={className} dateTime={date.toISOString()} title={format(date, 'datetime(dateStyle: long; timeStyle: short)')}>
+    <time
+      className={className}
+      dateTime={date.toISOString()}
+      title={format(date, 'datetime(dateStyle: long; timeStyle: short)')}
+    >
       {age >= DATE_FROM ? format(date, 'datetime(dateStyle: medium)') : recent}
     </time>
   )

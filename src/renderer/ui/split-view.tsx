@@ -8,7 +8,9 @@ import styles from './split-view.module.css'
 const WIDTH = { min: 200, max: 480, initial: 264, step: 16 }
 
 const useListPanes = create<{ widths: Record<string, number>; hidden: boolean }>()(
-  persist((): { widths: Record<string, number>; hidden: boolean } => ({ widths: {}, hidden: false }), { name: 'list-panes' }),
+  persist((): { widths: Record<string, number>; hidden: boolean } => ({ widths: {}, hidden: false }), {
+    name: 'list-panes',
+  }),
 )
 
 interface SplitViewProps {

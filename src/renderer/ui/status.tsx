@@ -23,7 +23,13 @@ interface Toned {
   children: ReactNode
 }
 
-export function Badge({ tone = 'neutral', icon: Icon, className, title, children }: Toned & { title?: string }): ReactNode {
+export function Badge({
+  tone = 'neutral',
+  icon: Icon,
+  className,
+  title,
+  children,
+}: Toned & { title?: string }): ReactNode {
   return (
     <span className={clsx(styles.badge, className)} data-tone={tone} title={title}>
       {Icon && <Icon size={12} aria-hidden />}
@@ -32,7 +38,13 @@ export function Badge({ tone = 'neutral', icon: Icon, className, title, children
   )
 }
 
-export function Banner({ tone = 'neutral', icon, className, action, children }: Toned & { action?: ReactNode }): ReactNode {
+export function Banner({
+  tone = 'neutral',
+  icon,
+  className,
+  action,
+  children,
+}: Toned & { action?: ReactNode }): ReactNode {
   const Icon = icon ?? ICONS[tone]
   return (
     <div className={clsx(styles.banner, className)} data-tone={tone} role={tone === 'danger' ? 'alert' : undefined}>

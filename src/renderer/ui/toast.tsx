@@ -48,7 +48,13 @@ export function Toasts(): ReactNode {
 function ToastList(): ReactNode {
   const { t } = useTranslation()
   return Toast.useToastManager().toasts.map((shown) => (
-    <Toast.Root key={shown.id} toast={shown} role="status" aria-modal={undefined} className={clsx(styles.floating, styles.toast)}>
+    <Toast.Root
+      key={shown.id}
+      toast={shown}
+      role="status"
+      aria-modal={undefined}
+      className={clsx(styles.floating, styles.toast)}
+    >
       {shown.type === 'danger' && <CircleAlert size={16} color="var(--danger)" aria-hidden />}
       <Toast.Title render={<p />} />
       <Toast.Action render={<Button small />} />

@@ -35,8 +35,7 @@ export interface DesktopEvents {
 }
 
 export type WindowEvent =
-  | AppEvent
-  | { [Type in keyof DesktopEvents]: { type: Type; payload: DesktopEvents[Type] } }[keyof DesktopEvents]
+  AppEvent | { [Type in keyof DesktopEvents]: { type: Type; payload: DesktopEvents[Type] } }[keyof DesktopEvents]
 
 /** All that the preload script gives the page. */
 export interface Bridge {

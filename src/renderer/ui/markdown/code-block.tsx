@@ -4,7 +4,13 @@ import styles from './markdown.module.css'
 
 const Highlighted = lazy(() => import('./highlighted.tsx'))
 
-export const CodeBlock = memo(function CodeBlock({ code, language = '' }: { code: string; language?: string }): ReactNode {
+export const CodeBlock = memo(function CodeBlock({
+  code,
+  language = '',
+}: {
+  code: string
+  language?: string
+}): ReactNode {
   return (
     <div className={styles.code}>
       <div className={styles.codeBar}>

@@ -6,7 +6,13 @@ export default function Formula({ tex, display }: { tex: string; display: boolea
   const target = useRef<HTMLSpanElement>(null)
   useLayoutEffect(() => {
     if (!target.current) return
-    katex.render(tex, target.current, { displayMode: display, throwOnError: false, strict: false, maxSize: 40, errorColor: 'var(--danger)' })
+    katex.render(tex, target.current, {
+      displayMode: display,
+      throwOnError: false,
+      strict: false,
+      maxSize: 40,
+      errorColor: 'var(--danger)',
+    })
   }, [tex, display])
   return <span ref={target} />
 }

@@ -18,7 +18,11 @@ const PAGE_CHARS = 100_000
 /** Up to here a text is drawn at once, so that lists can measure it. The rest is drawn in slices. */
 const FIRST_PAINT_CHARS = 4000
 
-const PLUGINS: Options['remarkPlugins'] = [[gfm, { singleTilde: false }], cjkFriendly, [maths, { singleDollarTextMath: false }]]
+const PLUGINS: Options['remarkPlugins'] = [
+  [gfm, { singleTilde: false }],
+  cjkFriendly,
+  [maths, { singleDollarTextMath: false }],
+]
 
 interface MarkdownProps {
   text: string
@@ -96,9 +100,14 @@ const COMPONENTS: Components = {
     </div>
   ),
   code: ({ className, children }) =>
-    className?.includes('math-inline') && typeof children === 'string' ? <Maths tex={children} display={false} /> : <code>{children}</code>,
+    className?.includes('math-inline') && typeof children === 'string' ? (
+      <Maths tex={children} display={false} />
+    ) : (
+      <code>{children}</code>
+    ),
   pre({ children }) {
-    const { className = '', children: code = '' } = (children as { props: { className?: string; children?: string } }).props
+    const { className = '', children: code = '' } = (children as { props: { className?: string; children?: string } })
+      .props
     if (className.includes('math-display')) return <Maths tex={code} display />
     return <CodeBlock code={code.replace(/\n$/, '')} language={className.replace('language-', '')} />
   },
