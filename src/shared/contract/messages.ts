@@ -1,0 +1,98 @@
+import type { Phrase } from '../i18n/phrase.ts'
+import type { ModelRef } from './settings.ts'
+import type { ToolCard } from './tools.ts'
+
+export interface Attachment {
+  id: string
+  name: string
+  /** An image goes to the model as a picture, a document as the text drawn from it. */
+  kind: 'image' | 'document'
+  size: number
+}
+
+export interface TokenUsage {
+  inputTokens: number
+  outputTokens: number
+  cachedTokens: number
+  /** In US dollars, where the price is known. */
+  cost?: number
+}
+
+interface MessageBase {
+  /** Unique over all chats, and growing along a chat. */
+  id: number
+  content: string
+  /** Permanent. A temporary message is shown, never sent to the model, and deleted at the next compaction. */
+  keepContext: boolean
+  /** Kept word for word through compactions. */
+  pinned: boolean
+  /** Milliseconds since 1970. */
+  createdAt: number
+  /** Set when `content` is only the start of a long text; `chats.message` gives all of it. */
+  fullLength?: number
+  /** Where the chat forks: this message and its alternatives, oldest first. `chats.switchBranch` takes any of them. */
+  branches?: number[]
+}
+
+export interface UserMessage extends MessageBase {
+  role: 'user'
+  attachments?: Attachment[]
+}
+
+export interface Reply extends MessageBase {
+  role: 'assistant'
+  reasoning?: string
+  /** Each is answered by a later tool message. `arguments` is as the model wrote it, which may not be JSON. */
+  toolCalls: { id: string; name: string; arguments: string }[]
+  /** The version of the agent, and the active skills, that wrote it. */
+  agentCommit: string
+  skills: string[]
+  model: ModelRef
+  usage?: TokenUsage
+  /** The user stopped it, or it reached the model's output limit. */
+  incomplete?: 'stopped' | 'length'
+}
+
+export interface ToolMessage extends MessageBase {
+  role: 'tool'
+  toolCallId: string
+  toolName: string
+  isError: boolean
+  card?: ToolCard
+  /** Pictures that the tool returned. */
+  attachments?: Attachment[]
+}
+
+/** A line from the app. Show `phrase` where there is one, or else `content`; and the card, if any. */
+export interface Note extends MessageBase {
+  role: 'system'
+  /**
+   * `event`: permanent, and heard by the model (a skill was loaded, a proposal was applied). `notice` and `warning`:
+   * temporary. `output`: what a slash command printed, temporary, as plain text in the user's language.
+   * `clear`: the context starts afresh here.
+   */
+  kind: 'event' | 'notice' | 'warning' | 'output' | 'clear'
+  phrase?: Phrase
+  card?: ToolCard
+  /** The event tells what became of this proposal. */
+  proposalId?: string
+}
+
+/** From here on the model sees `content` in place of the messages up to `throughId`. */
+export interface SummaryPoint extends MessageBase {
+  role: 'system'
+  kind: 'summary'
+  /** The messages that this point added to the summary before it. */
+  fromId: number
+  throughId: number
+  messageCount: number
+  tokensBefore: number
+  tokensAfter: number
+  /** The user's latest request, where it is among the summarised messages. It stays in the context. */
+  requestId?: number
+  usage?: TokenUsage
+  edited?: boolean
+  undone?: boolean
+}
+
+export type Message = UserMessage | Reply | ToolMessage | Note | SummaryPoint
