@@ -7,6 +7,8 @@ const SPARE_DIGITS = 80
 const SHOWN_DIGITS = 30
 /** The library compares within a tolerance that is a plain number, and so cannot be finer than this. */
 const MAX_COMPARED_DIGITS = 300
+/** The library knows pi to about this many digits, and needs it to set up its units. */
+const MAX_PI_DIGITS = 1000
 
 const STATISTICS = ['min', 'max', 'sum', 'prod', 'mean', 'median', 'std', 'variance']
 const FUNCTIONS = new Set([
@@ -57,10 +59,17 @@ function plain(expression: string): string {
 
 function mathWith(precision: number): MathJs.MathJsInstance {
   const tolerance = 10 ** -Math.min(precision - 10, MAX_COMPARED_DIGITS)
-  const math = library.create({ number: 'BigNumber', precision, relTol: tolerance, absTol: 0 } as never)
+  const config = { number: 'BigNumber', precision: Math.min(precision, MAX_PI_DIGITS), relTol: tolerance, absTol: 0 }
+  const math = library.create(config as never)
   const ln = (value: MathJs.BigNumber): MathJs.BigNumber => math.log(value)
   math.import({ ln, factorial: (value: MathJs.BigNumber) => math.bignumber(factorial(value)) }, { override: true })
+  math.unit('deg')
+  decimalsOf(math).set({ precision })
   return math
+}
+
+function decimalsOf(math: MathJs.MathJsInstance): { precision: number; set(config: { precision: number }): void } {
+  return math.bignumber(0).constructor as never
 }
 
 /** The library's own stops at about a thousand digits. */
@@ -112,7 +121,7 @@ function show(value: unknown, math: MathJs.MathJsInstance): string {
     return math.format(value, { precision: math.isComplex(value) ? 14 : SHOWN_DIGITS, lowerExp: -9, upperExp: 30 })
   }
   // The last digits hold only rounding error, such as what is left of sin(pi).
-  const { precision = SPARE_DIGITS } = math.config({})
+  const { precision } = decimalsOf(math)
   const clean = value.toDecimalPlaces(precision - 10).toSignificantDigits(precision - 10)
   if (clean.isInteger()) return clean.toFixed()
   const rounded = clean.toSignificantDigits(Math.max(SHOWN_DIGITS, clean.e + 10))

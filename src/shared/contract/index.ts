@@ -4,6 +4,7 @@ import type { EvidenceEvents, evidenceMethods } from './evidence.ts'
 import type { Client } from './method.ts'
 import type { ModelEvents, modelMethods } from './models.ts'
 import type { SettingsEvents, settingsMethods } from './settings.ts'
+import type { SkillManagementEvents } from './skill-management.ts'
 import type { SkillEvents, skillMethods } from './skills.ts'
 import type { SystemEvents, systemMethods } from './system.ts'
 import type { ToolEvents, toolMethods } from './tools.ts'
@@ -32,6 +33,7 @@ export interface Events
     ModelEvents,
     SettingsEvents,
     SkillEvents,
+    SkillManagementEvents,
     SystemEvents,
     ToolEvents {}
 

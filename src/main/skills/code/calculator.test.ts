@@ -50,7 +50,7 @@ test.each([
   ['[[1, 1], [1, 0]]^1e15', /matrices/],
   ['2^2000 + 1 == 2^2000', /too long to compare/],
   ['f(x) = f(x)', /without variables/],
-  ['sqrt.constructor("return process")()', /no function/],
+  ['sqrt.constructor("return process")', /no function/],
   ['evaluate("1")', /no function evaluate/],
   ['2²', /Syntax error/],
   ['1,000 + 1', /Unexpected operator ,/],

@@ -7,6 +7,8 @@ import { gate } from './gate.ts'
 import { models } from './models.ts'
 import { settings } from './settings.ts'
 import { shell } from './shell.ts'
+import { skillCode } from './skill-code.ts'
+import { skillInstall } from './skill-install.ts'
 import { skillProblems } from './skill-problems.ts'
 import { skills } from './skills.ts'
 import { system } from './system.ts'
@@ -22,6 +24,8 @@ export const en = {
   models,
   settings,
   shell,
+  skillCode,
+  skillInstall,
   skillProblems,
   skills,
   system,

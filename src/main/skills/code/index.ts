@@ -1,0 +1,51 @@
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import { lazy } from '../../core/lazy.ts'
+import type { ToolSpec } from '../../models/service.ts'
+import type { Tool } from '../../tools/service.ts'
+import type { Snapshot } from './snapshot.ts'
+import { createTrustStore, isBuiltIn, type TrustStore } from './trust-store.ts'
+
+/** The app's tools for making and installing skills, which a skill gets by naming them in its `tools`. */
+export const AUTHORING_TOOLS: readonly string[] = ['init_skill', 'check_skill', 'install_skill']
+
+export interface CodeSkill {
+  name: string
+  folder: string
+}
+
+export interface CodeSkills {
+  trust: TrustStore
+  /** The folder's content as it is now. */
+  snapshot(folder: string): Promise<Snapshot>
+  /** Never runs code. */
+  isTrusted(skill: CodeSkill): Promise<boolean>
+  /** Throws, for code that is untrusted or does not load, an error that says what to do. */
+  tools(skill: CodeSkill, agent: AgentVersion): Promise<Tool[]>
+  /** The tools, if this content has been loaded before. Never runs code. */
+  knownTools(skill: CodeSkill): Promise<ToolSpec[] | undefined>
+  appTool(name: string): Promise<Tool | undefined>
+}
+
+export function createCodeSkills(core: Core): CodeSkills {
+  const trust = createTrustStore(core)
+  const snapshots = lazy(async () => (await import('./snapshot.ts')).createSnapshots())
+  const snapshot: CodeSkills['snapshot'] = async (folder) => (await snapshots())(folder)
+  const loader = lazy(async () => (await import('./tools.ts')).createToolLoader(core, { trust, snapshot }))
+  const appTools = lazy(async () => (await import('../install/authoring-tools.ts')).authoringTools(core))
+
+  return {
+    trust,
+    snapshot,
+    async isTrusted({ folder }) {
+      if (isBuiltIn(folder)) return true
+      if (!trust.latest(folder)) return false
+      // Content that cannot be read is not the content that was trusted.
+      return snapshot(folder).then(trust.covers, () => false)
+    },
+    tools: async (skill, agent) => (await loader()).tools(skill, agent),
+    knownTools: async (skill) => (await loader()).knownTools(skill),
+    appTool: async (name) =>
+      AUTHORING_TOOLS.includes(name) ? (await appTools()).find((tool) => tool.name === name) : undefined,
+  }
+}

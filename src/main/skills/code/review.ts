@@ -1,0 +1,48 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { CodeReview, SkillNeeds } from '../../../shared/contract/skill-management.ts'
+import { fail } from '../../../shared/errors.ts'
+import { textOf, viewOf, warningsIn } from '../install/warnings.ts'
+import type { CodeSkill, CodeSkills } from './index.ts'
+import { sha256 } from './snapshot.ts'
+import { isBuiltIn } from './trust-store.ts'
+
+/** Everything that trusting a skill would cover, and how it differs from what was last trusted. */
+export async function reviewCode(code: CodeSkills, { name, folder }: CodeSkill): Promise<CodeReview> {
+  const snapshot = await code.snapshot(folder)
+  const { hash, needs, entry } = snapshot
+  const trusted = code.trust.covers(snapshot)
+  const before = trusted ? undefined : code.trust.latest(folder)
+  const added = (kind: keyof SkillNeeds): string[] =>
+    before ? needs[kind].filter((need) => !before.needs[kind].includes(need)) : []
+  const review: CodeReview = {
+    name,
+    hash,
+    state: isBuiltIn(folder) ? 'built-in' : trusted ? 'trusted' : before ? 'changed' : 'untrusted',
+    needs,
+    newNeeds: { hosts: added('hosts'), paths: added('paths'), secrets: added('secrets') },
+    files: [],
+    packageFiles: 0,
+    warnings: [],
+  }
+  for (const [path, digest] of [...snapshot.files].sort(([a], [b]) => Number(b === entry) - Number(a === entry))) {
+    const changed = before !== undefined && before.files.get(path) !== digest
+    if (path.includes('node_modules/') && !changed) {
+      review.packageFiles++
+    } else if (digest.startsWith('link:')) {
+      review.files.push({ path, bytes: 0, text: digest.replace('link:', '→ '), changed })
+    } else {
+      const bytes = await readFile(join(snapshot.folder, path))
+      if (sha256(bytes) !== digest) throw fail('conflict', 'skillCode.changedMeanwhile')
+      review.files.push({ ...viewOf(path, bytes), changed })
+      review.warnings.push(...warningsIn(path, textOf(bytes)))
+    }
+  }
+  return review
+}
+
+export async function trustCode(code: CodeSkills, folder: string, reviewedHash: string): Promise<void> {
+  const snapshot = await code.snapshot(folder)
+  if (snapshot.hash !== reviewedHash) throw fail('conflict', 'skillCode.changedMeanwhile')
+  code.trust.add(snapshot)
+}

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto'
+import { dirname, join } from 'node:path'
+import type { Core } from '../../core/core.ts'
+import { entryPath, packageRoot } from '../../core/entries.ts'
+import type { ProgramResult, ToolContext } from '../../tools/service.ts'
+import type { RunnerReply, RunnerRequest } from './runner.ts'
+import type { Snapshot } from './snapshot.ts'
+import { isBuiltIn } from './trust-store.ts'
+
+export const TIME_LIMIT_MS = 60_000
+const MAX_HEAP_MEGABYTES = 1024
+const MAX_RESULT_LENGTH = 100_000
+const SHOWN_LOG_LENGTH = 2000
+
+/** Runs a snapshot's code in a sandboxed process: one call, or with none, the listing of its tools. */
+export type RunCode = (snapshot: Snapshot, call: RunnerRequest['call'], context: ToolContext) => Promise<RunnerReply>
+
+export function createRunCode(core: Core, timeoutMs: number = TIME_LIMIT_MS): RunCode {
+  const latest = new Map<string, { hash: string; compiled: RunnerRequest['compiled'] }>()
+
+  async function compiledOf(snapshot: Snapshot): Promise<RunnerRequest['compiled']> {
+    const known = latest.get(snapshot.folder)
+    if (known?.hash === snapshot.hash) return known.compiled
+    const compiled = await (await import('./compile.ts')).compile(snapshot)
+    latest.set(snapshot.folder, { hash: snapshot.hash, compiled })
+    return compiled
+  }
+
+  return async (snapshot, call, context) => {
+    const { folder, entry, needs } = snapshot
+    const builtIn = isBuiltIn(folder)
+    const request: RunnerRequest = {
+      folder,
+      entry,
+      files: Object.fromEntries(snapshot.files),
+      compiled: await compiledOf(snapshot),
+      builtIn,
+      marker: randomUUID(),
+      maxResultLength: MAX_RESULT_LENGTH,
+      call,
+    }
+    const runner = entryPath('skill-runner')
+    const paths = needs.paths.map((path) => (path.startsWith('~') ? join(core.userHome, path.slice(1)) : path))
+    const result = await core.tools.runProgram(
+      {
+        argv: [process.execPath, `--max-old-space-size=${MAX_HEAP_MEGABYTES}`, '--no-warnings', runner],
+        stdin: JSON.stringify(request),
+        // Python would otherwise write into the skill's folder, which would end the trust in it.
+        env: { ELECTRON_RUN_AS_NODE: '1', PYTHONDONTWRITEBYTECODE: '1', SKILL_DIR: folder },
+        readable: [folder, builtIn ? packageRoot : dirname(runner)],
+        needs: { ...needs, paths },
+        timeoutMs,
+      },
+      context,
+    )
+    const line = result.stdout.split('\n').find((candidate) => candidate.startsWith(request.marker))
+    return line
+      ? (JSON.parse(line.slice(request.marker.length)) as RunnerReply)
+      : { error: silenceOf(result, timeoutMs) }
+  }
+}
+
+function silenceOf({ timedOut, exitCode, stderr }: ProgramResult, timeoutMs: number): string {
+  const how = timedOut
+    ? `It did not finish within ${timeoutMs / 1000} seconds and was stopped.`
+    : `Its process ended without a result${exitCode === undefined ? '' : ` (exit code ${exitCode})`}.`
+  const log = stderr.trim().slice(-SHOWN_LOG_LENGTH).toWellFormed()
+  return log ? `${how} It printed:\n${log}` : how
+}

@@ -1,0 +1,90 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fail, messageOf } from '../../../shared/errors.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import type { ToolSpec } from '../../models/service.ts'
+import { badArguments } from '../../tools/define-tool.ts'
+import type { Tool, ToolContext } from '../../tools/service.ts'
+import type { CodeSkill, CodeSkills } from './index.ts'
+import { createRunCode, type RunCode } from './run.ts'
+import type { Snapshot } from './snapshot.ts'
+import { problemsWith, specsOf } from './tool-specs.ts'
+import { isBuiltIn } from './trust-store.ts'
+
+/** Turns trusted code into tools. Trust is checked again at every call, since the code may be edited at any time. */
+export function createToolLoader(
+  core: Core,
+  code: Pick<CodeSkills, 'trust' | 'snapshot'>,
+  runCode: RunCode = createRunCode(core),
+): Pick<CodeSkills, 'tools' | 'knownTools'> {
+  async function trusted({ name, folder }: CodeSkill): Promise<Snapshot> {
+    const snapshot = await code.snapshot(folder)
+    if (code.trust.covers(snapshot)) return snapshot
+    throw fail('forbidden', code.trust.latest(folder) ? 'skillCode.changed' : 'skillCode.untrusted', { name })
+  }
+
+  function remembered({ folder, hash }: Snapshot): ToolSpec[] | undefined {
+    const select = 'SELECT tools FROM skill_tools WHERE folder = ? AND hash = ?'
+    const tools = core.db.prepare<[string, string], string>(select).pluck().get(folder, hash)
+    return tools === undefined ? undefined : (JSON.parse(tools) as ToolSpec[])
+  }
+
+  async function describe(skill: CodeSkill, snapshot: Snapshot, agent: AgentVersion): Promise<ToolSpec[]> {
+    const cwd = await realpath(await mkdtemp(join(tmpdir(), 'prentice-skill-')))
+    try {
+      const reply = await runCode(snapshot, undefined, outsideAnyChat(skill, agent, cwd))
+      if ('error' in reply) throw new Error(reply.error)
+      const specs = specsOf(reply.value)
+      core.db
+        .prepare('INSERT OR REPLACE INTO skill_tools (folder, hash, tools) VALUES (?, ?, ?)')
+        .run(snapshot.folder, snapshot.hash, JSON.stringify(specs))
+      return specs
+    } catch (error) {
+      throw fail('failed', 'skillCode.doesNotLoad', { name: skill.name, cause: messageOf(error) })
+    } finally {
+      await rm(cwd, { recursive: true, force: true, maxRetries: 3 })
+    }
+  }
+
+  function toolOf(skill: CodeSkill, spec: ToolSpec): Tool {
+    return {
+      ...spec,
+      writes: !isBuiltIn(skill.folder),
+      async run(args, context) {
+        const snapshot = await trusted(skill)
+        const problems = await problemsWith(args, spec)
+        if (problems) throw badArguments(spec.name, problems)
+        const reply = await runCode(snapshot, { name: spec.name, args }, context)
+        if ('error' in reply) return { text: `${spec.name} failed: ${reply.error}`, isError: true }
+        return { text: String(reply.value) }
+      },
+    }
+  }
+
+  return {
+    async tools(skill, agent) {
+      const snapshot = await trusted(skill)
+      const specs = remembered(snapshot) ?? (await describe(skill, snapshot, agent))
+      return specs.map((spec) => toolOf(skill, spec))
+    },
+    knownTools: ({ folder }) => code.snapshot(folder).then(remembered, () => undefined),
+  }
+}
+
+/** Listing its tools gives code an empty folder to work in, and nobody to ask for more. */
+function outsideAnyChat(skill: CodeSkill, agent: AgentVersion, cwd: string): ToolContext {
+  return {
+    chatId: '',
+    messageId: 0,
+    agent,
+    cwd,
+    scratchDir: cwd,
+    activeSkills: [skill],
+    allowed: [],
+    signal: new AbortController().signal,
+    ask: async () => ({ choice: 'no' }),
+    onOutput: () => {},
+  }
+}

@@ -1,0 +1,48 @@
+import { realpathSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
+import type { Core } from '../../core/core.ts'
+import { resourcesDir } from '../../core/entries.ts'
+import type { Snapshot } from './snapshot.ts'
+
+/** Trust is in one folder's exact content. Earlier content stays trusted, so a rollback asks nothing. */
+export interface TrustStore {
+  covers(snapshot: Snapshot): boolean
+  /** What was last trusted in this folder. */
+  latest(folder: string): Pick<Snapshot, 'needs' | 'files'> | undefined
+  add(snapshot: Snapshot): void
+  remove(folder: string): void
+}
+
+export function isBuiltIn(folder: string): boolean {
+  return dirname(realpathSync.native(folder)) === realpathSync.native(join(resourcesDir, 'skills'))
+}
+
+export function createTrustStore(core: Core): TrustStore {
+  return {
+    covers: ({ folder, hash }) =>
+      isBuiltIn(folder) ||
+      core.db.prepare('SELECT 1 FROM skill_trust WHERE folder = ? AND hash = ?').get(folder, hash) !== undefined,
+    latest(folder) {
+      const row = core.db
+        .prepare<[string], { needs: string; files: string }>(
+          'SELECT needs, files FROM skill_trust WHERE folder = ? ORDER BY id DESC LIMIT 1',
+        )
+        .get(realpathSync.native(folder))
+      if (!row) return undefined
+      const files = new Map(Object.entries(JSON.parse(row.files) as Record<string, string>))
+      return { needs: JSON.parse(row.needs) as SkillNeeds, files }
+    },
+    add({ folder, hash, needs, files }) {
+      core.db
+        .prepare('INSERT OR REPLACE INTO skill_trust (folder, hash, needs, files, trusted_at) VALUES (?, ?, ?, ?, ?)')
+        .run(folder, hash, JSON.stringify(needs), JSON.stringify(Object.fromEntries(files)), Date.now())
+      core.events.emit('skills.trustChanged', { path: folder })
+    },
+    remove(folder) {
+      const path = realpathSync.native(folder)
+      core.db.prepare('DELETE FROM skill_trust WHERE folder = ?').run(path)
+      core.events.emit('skills.trustChanged', { path })
+    },
+  }
+}

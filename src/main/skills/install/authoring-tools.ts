@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs'
+import { realpath } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import type { Core } from '../../core/core.ts'
+import { defineTool } from '../../tools/define-tool.ts'
+import type { Tool, ToolContext, ToolResult } from '../../tools/service.ts'
+import { isRemote, parseAddress } from './address.ts'
+import { choose } from './choose.ts'
+import { locate, within } from './locate.ts'
+
+const MAX_LISTED = 40
+
+/** What the model uses to make a skill and to propose installing one. None of it needs Node or a shell. */
+export function authoringTools(core: Core): Tool[] {
+  async function check(skill: string, { agent, cwd }: ToolContext): Promise<string> {
+    await core.skills.catchUp()
+    const { name, path, status, problems } = await locate(core, { agentId: agent.id, cwd, skill })
+    const lines = problems.map((problem) => `- ${JSON.stringify(problem)}`)
+    return [`${name} (${path}) is ${status}.`, ...(lines.length ? lines : ['No problems found.'])].join('\n')
+  }
+
+  return [
+    defineTool({
+      name: 'init_skill',
+      description: 'Create a skill in the working folder, and check it.',
+      input: z.object({
+        name: z.string(),
+        description: z.string().describe('What it does and when to use it'),
+        instructions: z.string().optional().describe('The Markdown body of SKILL.md'),
+      }),
+      writes: true,
+      async run(skill, context) {
+        const { NEW_SKILLS_FOLDER, scaffold } = await import('./scaffold.ts')
+        const content = scaffold(skill)
+        const folder = join(context.cwd, NEW_SKILLS_FOLDER, skill.name)
+        const path = join(folder, 'SKILL.md')
+        if (existsSync(path)) throw new Error(`${path} exists already. Edit it, or choose another name.`)
+        // The file tool asks for permission, shows the diff and can be undone.
+        const written = await (await core.tools.builtIn('write_file'))?.run({ path, content }, context)
+        if (!written || written.isError) return written ?? { text: 'Files cannot be written.', isError: true }
+        return { ...written, text: `Created. ${await check(folder, context)}` }
+      },
+    }),
+    defineTool({
+      name: 'check_skill',
+      description: "Report a skill's status and problems.",
+      input: z.object({ name: z.string() }),
+      run: async ({ name }, context) => ({ text: await check(name, context) }),
+    }),
+    defineTool({
+      name: 'install_skill',
+      description: 'Propose installing skills into the agent. The user reviews them first.',
+      input: z.object({
+        source: z.string().min(1).describe('A folder, a zip file or a git address'),
+        skills: z.array(z.string()).optional().describe('Which ones, if the source has several'),
+      }),
+      run: ({ source, skills }, context) => install(core, source, skills ?? [], context),
+    }),
+  ]
+}
+
+async function install(core: Core, given: string, names: string[], context: ToolContext): Promise<ToolResult> {
+  const { existingPath, openSource } = await import('./source.ts')
+  const { proposeInstall, targetsIn } = await import('./installer.ts')
+  const { agent, cwd, chatId, messageId } = context
+  const remote = isRemote(given)
+  const address = remote ? given : await existingPath(core, given, cwd)
+  if (remote || within(await realpath(cwd), address) === undefined) {
+    const title = phrase(remote ? 'skillInstall.ask.fetch' : 'skillInstall.ask.read')
+    const subject = remote ? parseAddress(address).text : address
+    const { choice, reason } = await context.ask({ title, subject, notes: [], choices: ['once', 'no'] })
+    if (choice === 'no') throw new Error(`The user did not allow opening ${subject}. ${reason ?? ''}`)
+  }
+
+  const source = await openSource(core, address, cwd)
+  const found = await targetsIn(agent, source)
+  const { chosen, unclear } = choose(found, names)
+  if (unclear.length > 0 || chosen.length === 0) {
+    const lines = found.slice(0, MAX_LISTED).map(({ name, path }) => `- ${name} (${path || '.'})`)
+    const text = `The source has ${found.length} skills. Call again with the names or paths of those that the user wants:`
+    return { text: [text, ...lines].join('\n'), isError: unclear.length > 0 }
+  }
+  const targets = await targetsIn(agent, source, new Set(chosen.map(({ path }) => path)))
+  const proposer = { proposedBy: 'agent' as const, chatId, messageId }
+  const { proposal, conflicts, warnings } = await proposeInstall(core, { agent, source, targets }, proposer)
+  if (conflicts.length > 0) {
+    throw new Error(
+      'It is installed, and the new version conflicts with local edits. The user can update it on the Skills screen.',
+    )
+  }
+  if (!proposal) return { text: 'It is installed already, and up to date.' }
+  const notes = warnings
+    .slice(0, MAX_LISTED)
+    .map(({ file, line, message }) => `- ${file}:${line ?? 1}: ${message.text}`)
+  const text = [
+    `Proposed: ${proposal.intent}. It waits for the user's review.`,
+    ...(notes.length ? ['Tell them of these warnings:', ...notes] : []),
+  ]
+  return { text: text.join('\n'), card: { kind: 'proposal', proposalId: proposal.id } }
+}

@@ -1,0 +1,60 @@
+import { posix } from 'node:path'
+import { fail } from '../../../shared/errors.ts'
+import { frontmatterOf } from './frontmatter.ts'
+import { isSkillFile, SOURCE_FILE } from './names.ts'
+import { folderNameOf } from './scaffold.ts'
+import type { Source } from './source.ts'
+import type { SourceFile } from './source-files.ts'
+import { textOf } from './warnings.ts'
+
+const MAX_SKILL_FILE_BYTES = 2 ** 20
+
+/** A skill found in a source. */
+export interface Candidate {
+  /** Its folder inside the source. */
+  path: string
+  /** Fit to name a folder. */
+  name: string
+  description: string
+  /** Relative to its folder. A skill inside it is among them too. */
+  files: SourceFile[]
+}
+
+/** Every folder with a `SKILL.md` that has frontmatter. */
+export async function findCandidates(source: Source): Promise<Candidate[]> {
+  const found = new Map<string, Candidate>()
+  const skillFiles = source.files.filter(({ path, link }) => !link && isSkillFile(posix.basename(path)))
+  for (const file of skillFiles) {
+    const text = file.bytes > MAX_SKILL_FILE_BYTES ? undefined : textOf(await file.read())
+    const { name, description } = frontmatterOf(text ?? '')
+    if (name == null && description == null) continue
+    const path = file.path.slice(0, -'/SKILL.md'.length)
+    const fallback = (path || source.address)
+      .split(/[/\\]/)
+      .at(-1)
+      ?.replace(/\.(git|zip|skill)(#.*)?$/i, '')
+    found.set(path, {
+      path,
+      name: folderNameOf(scalar(name)) || folderNameOf(fallback ?? '') || 'skill',
+      description: scalar(description).trim(),
+      files: [],
+    })
+  }
+  if (found.size === 0) {
+    throw skillFiles[0]
+      ? fail('invalid', 'skillInstall.noUsableSkill', { source: source.address, file: skillFiles[0].path })
+      : fail('not-found', 'skillInstall.noSkills', { source: source.address })
+  }
+  for (const file of source.files) {
+    const names = file.path.split('/')
+    if (names.at(-1) === SOURCE_FILE) continue
+    for (let depth = 0; depth < names.length; depth++) {
+      found.get(names.slice(0, depth).join('/'))?.files.push({ ...file, path: names.slice(depth).join('/') })
+    }
+  }
+  return [...found.values()]
+}
+
+function scalar(value: unknown): string {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : ''
+}

@@ -1,0 +1,127 @@
+import { posix } from 'node:path'
+import type { FoundSkill, InstallOutcome, SkillWarning } from '../../../shared/contract/skill-management.ts'
+import { fail } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import type { AgentVersion, ChangeRequest } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import { type Candidate, findCandidates } from './candidates.ts'
+import { intentOf } from './intent.ts'
+import { type Content, planMerge, type Side } from './merge.ts'
+import { isScript, isSkillFile, SOURCE_FILE } from './names.ts'
+import { exactText, originOf } from './origin.ts'
+import type { Source } from './source.ts'
+import { textOf, warningsIn } from './warnings.ts'
+
+const MAX_FILES = 10_000
+const MAX_MEGABYTES = 50
+
+export type Proposer = Pick<ChangeRequest, 'proposedBy' | 'chatId' | 'messageId'>
+
+/** A skill of a source, and its place in one agent. */
+export interface Target extends Candidate {
+  folder: string
+  renamedTo?: string
+  installed: boolean
+}
+
+/** Gives each skill the folder that it was installed in before, or else one that nothing uses. */
+export async function targetsIn(agent: AgentVersion, source: Source, only?: Set<string>): Promise<Target[]> {
+  const paths = await agent.list('skills')
+  const taken = new Set(paths.map((path) => path.split('/')[1]?.toLowerCase()))
+  const installed = new Map<string, Pick<Target, 'folder' | 'renamedTo'>>()
+  for (const path of paths.filter((candidate) => candidate.endsWith(`/${SOURCE_FILE}`))) {
+    const folder = posix.dirname(path)
+    // One skill's damaged record must not keep others from being installed. Updating that skill reports it.
+    const origin = await originOf(agent, folder).catch(() => undefined)
+    if (origin && sameSource(origin.source, source.address)) {
+      installed.set(origin.path, { folder, renamedTo: origin.renamed_to })
+    }
+  }
+  const candidates = (await findCandidates(source)).filter(({ path }) => only?.has(path) ?? true)
+  return candidates.map((candidate) => {
+    const before = installed.get(candidate.path)
+    if (before) return { ...candidate, ...before, installed: true }
+    let name = candidate.name
+    for (let copy = 2; taken.has(name); copy++) name = `${candidate.name.slice(0, 58).replace(/-$/, '')}-${copy}`
+    taken.add(name)
+    const renamedTo = name === candidate.name ? undefined : name
+    return { ...candidate, folder: `skills/${name}`, renamedTo, installed: false }
+  })
+}
+
+function sameSource(one: string, other: string): boolean {
+  const plain = (address: string): string => address.replace(/^(https?:[^#]*)\.git(#|$)/, '$1$2')
+  return plain(one) === plain(other)
+}
+
+export function summaryOf({ path, name, description, folder, installed, files }: Target): FoundSkill {
+  const kept = files.filter(({ link }) => !link)
+  const installAs = posix.basename(folder)
+  const bytes = kept.reduce((sum, file) => sum + file.bytes, 0)
+  return { path, name, description, installAs, installed, hasScripts: kept.some(isScript), files: kept.length, bytes }
+}
+
+export function refuseTooLarge(targets: Target[]): void {
+  const files = targets.flatMap((target) => target.files)
+  if (files.length > MAX_FILES || files.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_MEGABYTES * 2 ** 20) {
+    throw fail('invalid', 'skillInstall.tooLarge', { files: MAX_FILES, megabytes: MAX_MEGABYTES })
+  }
+}
+
+/** A skill's files as they would be installed, and what to look at in them. */
+export async function contentOf(target: Target): Promise<{ files: Map<string, Content>; warnings: SkillWarning[] }> {
+  const files = new Map<string, Content>()
+  const warnings: SkillWarning[] = []
+  for (const { path, link, executable, read } of target.files) {
+    if (link) {
+      warnings.push({ kind: 'left-out', file: path, message: phrase('skillInstall.warnings.link') })
+      continue
+    }
+    const original = await read()
+    const bytes = target.renamedTo && isSkillFile(path) ? withName(original, target.renamedTo) : original
+    files.set(path, { bytes, executable })
+    warnings.push(...warningsIn(path, textOf(bytes)))
+  }
+  return { files, warnings }
+}
+
+/** With its own name, a newcomer could take that name from the skill that has it. */
+function withName(skillFile: Uint8Array, name: string): Uint8Array {
+  const rename = (frontmatter: string): string =>
+    frontmatter.replace(/^["']?name["']?[ \t]*:.*(\r?\n[ \t]+.*)*/im, `name: ${name}`)
+  return Buffer.from((exactText(skillFile) ?? '').replace(/^\s*---[^]*?\n---/, rename))
+}
+
+/** Proposes installing these skills, or for those installed already, updating them. */
+export async function proposeInstall(
+  core: Core,
+  { agent, source, targets }: { agent: AgentVersion; source: Source; targets: Target[] },
+  { prefer, ...proposer }: Proposer & { prefer?: Side },
+): Promise<InstallOutcome> {
+  const chosen = new Set(targets.map(({ path }) => path))
+  const outermost = targets.filter(({ path }) => !ancestorsOf(path).some((ancestor) => chosen.has(ancestor)))
+  refuseTooLarge(outermost)
+  const outcome: InstallOutcome = { conflicts: [], warnings: [] }
+  const changes: ChangeRequest['changes'] = []
+  const changed: Target[] = []
+  for (const target of outermost) {
+    const { files, warnings } = await contentOf(target)
+    const origin = { source: source.address, path: target.path, renamed_to: target.renamedTo }
+    const plan = await planMerge(agent, target.folder, { files, origin }, prefer)
+    outcome.conflicts.push(...plan.conflicts)
+    if (plan.changes.length === 0) continue
+    outcome.warnings.push(...warnings.map((warning) => ({ ...warning, file: `${target.folder}/${warning.file}` })))
+    changes.push(...plan.changes)
+    changed.push(target)
+  }
+  const [first] = changed
+  if (!first || outcome.conflicts.length > 0) return outcome
+  const verb = changed.every(({ installed }) => installed) ? 'update' : 'install'
+  const values = { count: changed.length, name: posix.basename(first.folder), source: source.address }
+  const intent = await intentOf(core, `skillInstall.intent.${verb}${changed.length > 1 ? 'Many' : ''}`, values)
+  return { ...outcome, proposal: await core.agents.propose({ agentId: agent.id, intent, changes, ...proposer }) }
+}
+
+function ancestorsOf(path: string): string[] {
+  return path ? path.split('/').map((_, depth, names) => names.slice(0, depth).join('/')) : []
+}

@@ -1,0 +1,109 @@
+import { diff3Merge } from 'node-diff3'
+import type { FileChange } from '../../../shared/contract/agents.ts'
+import type { InstallOutcome } from '../../../shared/contract/skill-management.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import { committedFiles } from './git-files.ts'
+import { SOURCE_FILE } from './names.ts'
+import { type BaseFile, baseTextOf, blobIdOf, exactText, type Origin, originOf } from './origin.ts'
+
+export type Side = 'mine' | 'theirs'
+
+export interface Content {
+  bytes: Uint8Array
+  executable: boolean
+}
+
+interface Version extends Content {
+  blob: string
+}
+
+export interface MergePlan {
+  changes: FileChange[]
+  conflicts: InstallOutcome['conflicts']
+}
+
+/** The changes that bring a folder of the agent up to a source's files, and keep what the owner changed in it. */
+export async function planMerge(
+  agent: AgentVersion,
+  folder: string,
+  incoming: { files: Map<string, Content>; origin: Pick<Origin, 'source' | 'path' | 'renamed_to'> },
+  prefer: Side | undefined,
+): Promise<MergePlan> {
+  const before = await originOf(agent, folder)
+  const bases = new Map(before?.files.map((file) => [file.path, file]))
+  const local = new Map<string, Content>()
+  for await (const { path, executable, read } of committedFiles(agent.dir, agent.commit, folder)) {
+    local.set(path, { bytes: await read(), executable })
+  }
+
+  const plan: MergePlan = { changes: [], conflicts: [] }
+  const files: BaseFile[] = []
+  for (const name of [...new Set([...bases.keys(), ...incoming.files.keys()])].sort()) {
+    const path = `${folder}/${name}`
+    const base = bases.get(name)
+    const [mine, theirs] = [await versionOf(local.get(name)), await versionOf(incoming.files.get(name))]
+    const merged = await mergeFile(agent, base, { mine, theirs }, prefer)
+    if ('conflict' in merged) {
+      plan.conflicts.push({ file: path, text: merged.conflict })
+      continue
+    }
+    const { bytes } = merged
+    const executable = (theirs?.executable === (base?.executable ?? false) ? (mine ?? theirs) : (theirs ?? mine))
+      ?.executable
+    if (!bytes && mine) plan.changes.push({ path, delete: true })
+    if (bytes && !(same(bytes, mine) && executable === mine?.executable))
+      plan.changes.push({ path, content: bytes, executable })
+    if (!theirs) continue
+    const text = theirs.blob === base?.blob ? base.text : same(bytes, theirs) ? undefined : exactText(theirs.bytes)
+    files.push({ path: name, blob: theirs.blob, executable: theirs.executable || undefined, text })
+  }
+
+  const path = `${folder}/${SOURCE_FILE}`
+  const content = `${JSON.stringify({ ...before, ...incoming.origin, files }, null, 2)}\n`
+  if (content !== (await agent.read(path))) plan.changes.push({ path, content })
+  return plan
+}
+
+async function versionOf(content: Content | undefined): Promise<Version | undefined> {
+  return content && { ...content, blob: await blobIdOf(content.bytes) }
+}
+
+function same(bytes: Uint8Array | undefined, version: Version | undefined): boolean {
+  return bytes !== undefined && version !== undefined && Buffer.compare(bytes, version.bytes) === 0
+}
+
+/** No bytes means no file. */
+async function mergeFile(
+  agent: AgentVersion,
+  base: BaseFile | undefined,
+  sides: Record<Side, Version | undefined>,
+  prefer: Side | undefined,
+): Promise<{ bytes: Uint8Array | undefined } | { conflict: string | undefined }> {
+  const { mine, theirs } = sides
+  if (theirs?.blob === base?.blob || theirs?.blob === mine?.blob) return { bytes: mine?.bytes }
+  if (mine?.blob === base?.blob) return { bytes: theirs?.bytes }
+  const [myText, theirText] = [exactText(mine?.bytes), exactText(theirs?.bytes)]
+  if (myText === undefined || theirText === undefined) {
+    return prefer ? { bytes: sides[prefer]?.bytes } : { conflict: undefined }
+  }
+  const baseText = (base && (await baseTextOf(agent, base))) ?? ''
+  const { text, clean } = mergeLines(myText, baseText, theirText, prefer)
+  return clean ? { bytes: Buffer.from(text) } : { conflict: text }
+}
+
+function mergeLines(
+  mine: string,
+  base: string,
+  theirs: string,
+  prefer: Side | undefined,
+): { text: string; clean: boolean } {
+  const lines = (text: string): string[] => text.split(/\r?\n/)
+  const regions = diff3Merge(lines(mine), lines(base), lines(theirs))
+  const merged = regions.flatMap(({ ok, conflict }) => {
+    if (ok) return ok
+    if (prefer) return prefer === 'mine' ? conflict.a : conflict.b
+    return ['<<<<<<< mine', ...conflict.a, '=======', ...conflict.b, '>>>>>>> theirs']
+  })
+  const clean = prefer !== undefined || regions.every(({ ok }) => ok)
+  return { text: merged.join(mine.includes('\r\n') ? '\r\n' : '\n'), clean }
+}

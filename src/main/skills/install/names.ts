@@ -1,0 +1,10 @@
+/** Kept in an installed skill's folder: where it came from, and what the source held then. */
+export const SOURCE_FILE = '.prentice-source.json'
+
+export function isSkillFile(path: string): boolean {
+  return path.toLowerCase() === 'skill.md'
+}
+
+export function isScript({ path, executable }: { path: string; executable?: boolean }): boolean {
+  return executable === true || /\.([cm]?[jt]sx?|py|sh|bash|zsh|ps1|bat|cmd|rb|pl|php|lua|exe|wasm|node)$/i.test(path)
+}

@@ -1,0 +1,58 @@
+import { isUtf8 } from 'node:buffer'
+import { hashBlob } from 'isomorphic-git'
+import { z } from 'zod'
+import { fail, messageOf } from '../../../shared/errors.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import { problemsOf } from '../../text/schema-problems.ts'
+import { blobIn } from './git-files.ts'
+import { SOURCE_FILE } from './names.ts'
+
+const originSchema = z.looseObject({
+  /** A folder, a zip or a git address. */
+  source: z.string(),
+  /** The skill's folder inside the source. */
+  path: z.string(),
+  /** Set when its own name was taken. Every update gets the same name. */
+  renamed_to: z.string().optional(),
+  /**
+   * The base of the next merge. The agent's history holds each blob, except one that was merged with local edits
+   * before it was ever committed: that one's `text` is kept here.
+   */
+  files: z.array(
+    z.looseObject({
+      path: z.string(),
+      blob: z.string().regex(/^[\da-f]{40}$/),
+      executable: z.boolean().optional(),
+      text: z.string().optional(),
+    }),
+  ),
+})
+
+/** Where an installed skill came from. */
+export type Origin = z.infer<typeof originSchema>
+export type BaseFile = Origin['files'][number]
+
+export async function originOf(agent: AgentVersion, folder: string): Promise<Origin | undefined> {
+  const file = `${folder}/${SOURCE_FILE}`
+  const text = await agent.read(file)
+  if (text === undefined) return undefined
+  try {
+    return originSchema.parse(JSON.parse(text))
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? problemsOf(error) : messageOf(error)
+    throw fail('invalid', 'skillInstall.originDamaged', { file, cause })
+  }
+}
+
+export async function blobIdOf(content: Uint8Array): Promise<string> {
+  return (await hashBlob({ object: content })).oid
+}
+
+/** Unlike `decodeText` this keeps a BOM, so that the text stands for the exact bytes. */
+export function exactText(content: Uint8Array | undefined): string | undefined {
+  return content && isUtf8(content) ? Buffer.from(content).toString() : undefined
+}
+
+export async function baseTextOf(agent: AgentVersion, base: BaseFile): Promise<string | undefined> {
+  return base.text ?? exactText(await blobIn(agent.dir, base.blob))
+}

@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto'
+import type { InstallOutcome, InstallPreview, SkillContent } from '../../../shared/contract/skill-management.ts'
+import { fail } from '../../../shared/errors.ts'
+import type { Core } from '../../core/core.ts'
+import {
+  contentOf,
+  type Proposer,
+  proposeInstall,
+  refuseTooLarge,
+  summaryOf,
+  type Target,
+  targetsIn,
+} from './installer.ts'
+import type { Place } from './locate.ts'
+import type { Side } from './merge.ts'
+import { isSkillFile } from './names.ts'
+import { openSource, type Source } from './source.ts'
+import { viewOf } from './warnings.ts'
+
+/** A preview may hold a whole repository in memory. */
+const KEPT_MS = 30 * 60_000
+
+export interface Previews {
+  open(place: Place, source: string): Promise<InstallPreview>
+  content(previewId: string, path: string): Promise<SkillContent>
+  install(previewId: string, paths: string[], options: Proposer & { prefer?: Side }): Promise<InstallOutcome>
+}
+
+/** Keeps a source open while its skills are looked through, so that what is installed is what was fetched. */
+export function createPreviews(core: Core): Previews {
+  const open = new Map<string, { agentId: string; source: Source; targets: Target[] }>()
+
+  function previewOf(previewId: string): { agentId: string; source: Source; targets: Target[] } {
+    const preview = open.get(previewId)
+    if (!preview) throw fail('not-found', 'skillInstall.previewGone')
+    return preview
+  }
+
+  return {
+    async open({ agentId, cwd }, address) {
+      const source = await openSource(core, address, cwd)
+      const targets = await targetsIn(await core.agents.current(agentId), source)
+      const previewId = randomUUID()
+      open.set(previewId, { agentId, source, targets })
+      setTimeout(() => open.delete(previewId), KEPT_MS).unref()
+      return { previewId, source: source.address, kind: source.kind, skills: targets.map(summaryOf) }
+    },
+    async content(previewId, path) {
+      const { source, targets } = previewOf(previewId)
+      const target = targetAt(source, targets, path)
+      refuseTooLarge([target])
+      const { files, warnings } = await contentOf(target)
+      const views = [...files].map(([file, { bytes }]) => viewOf(file, bytes))
+      return { files: views.sort((a, b) => Number(isSkillFile(b.path)) - Number(isSkillFile(a.path))), warnings }
+    },
+    async install(previewId, paths, options) {
+      const { agentId, source } = previewOf(previewId)
+      // The agent may have gained a skill of the same name since the preview was made.
+      const agent = await core.agents.current(agentId)
+      const all = await targetsIn(agent, source, new Set(paths))
+      const targets = [...new Set(paths)].map((path) => targetAt(source, all, path))
+      return proposeInstall(core, { agent, source, targets }, options)
+    },
+  }
+}
+
+export function targetAt(source: Source, targets: Target[], path: string): Target {
+  const target = targets.find((candidate) => candidate.path === path)
+  if (!target) throw fail('not-found', 'skillInstall.notInSource', { source: source.address, name: path || 'SKILL.md' })
+  return target
+}

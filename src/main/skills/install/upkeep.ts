@@ -1,0 +1,83 @@
+import { stat } from 'node:fs/promises'
+import { posix } from 'node:path'
+import type { Proposal } from '../../../shared/contract/agents.ts'
+import type { InstallOutcome } from '../../../shared/contract/skill-management.ts'
+import { fail } from '../../../shared/errors.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import { findCandidates } from './candidates.ts'
+import { proposeInstall } from './installer.ts'
+import { intentOf } from './intent.ts'
+import { locate, ownFolder, type SkillRef } from './locate.ts'
+import type { Side } from './merge.ts'
+import { originOf } from './origin.ts'
+import { existingPath, openSource } from './source.ts'
+
+async function ownSkill(core: Core, ref: SkillRef): Promise<{ agent: AgentVersion; name: string; folder: string }> {
+  const [agent, skill] = [await core.agents.current(ref.agentId), await locate(core, ref)]
+  const folder = ownFolder(agent, skill)
+  if (!folder) throw fail('invalid', 'skillInstall.notInstalled', { name: skill.name, folder: skill.path })
+  return { agent, name: skill.name, folder }
+}
+
+export async function sourceOf(core: Core, ref: SkillRef): Promise<string | undefined> {
+  const agent = await core.agents.current(ref.agentId)
+  const folder = ownFolder(agent, await locate(core, ref))
+  return folder && (await originOf(agent, folder))?.source
+}
+
+export async function proposeUpdate(core: Core, ref: SkillRef, prefer: Side | undefined): Promise<InstallOutcome> {
+  const { agent, name, folder } = await ownSkill(core, ref)
+  const origin = await originOf(agent, folder)
+  if (!origin) throw fail('invalid', 'skillInstall.noOrigin', { name })
+  const source = await openSource(core, origin.source, undefined)
+  const candidates = await findCandidates(source)
+  // A repository may move a skill, and the top folder of a zip often carries a version number.
+  const namesakes = candidates.filter((candidate) => candidate.name === posix.basename(folder))
+  const candidate = candidates.find(({ path }) => path === origin.path) ?? (namesakes.length === 1 && namesakes[0])
+  if (!candidate) throw fail('not-found', 'skillInstall.notInSource', { source: source.address, name })
+  const targets = [{ ...candidate, folder, renamedTo: origin.renamed_to, installed: true }]
+  return proposeInstall(core, { agent, source, targets }, { proposedBy: 'owner', prefer })
+}
+
+export async function proposeUninstall(core: Core, ref: SkillRef): Promise<Proposal> {
+  const { agent, name, folder } = await ownSkill(core, ref)
+  const changes = (await agent.list(folder)).map((path) => ({ path, delete: true as const }))
+  if (changes.length === 0) throw fail('invalid', 'skillInstall.notAdopted', { name })
+  const intent = await intentOf(core, 'skillInstall.intent.uninstall', { name })
+  return core.agents.propose({ agentId: agent.id, intent, changes, proposedBy: 'owner' })
+}
+
+export async function proposeAttach(core: Core, agentId: string, given: string): Promise<Proposal> {
+  const agent = await core.agents.current(agentId)
+  const folder = await existingPath(core, given, undefined)
+  const { folders } = agent.config.skills
+  if (!(await stat(folder)).isDirectory()) throw fail('not-found', 'common.errors.noSuchFolder', { folder })
+  if (folders.includes(folder)) throw fail('conflict', 'skillInstall.attachedAlready', { folder })
+  return proposeFolders(
+    core,
+    agent,
+    [...folders, folder],
+    await intentOf(core, 'skillInstall.intent.attach', { folder }),
+  )
+}
+
+export async function proposeDetach(core: Core, agentId: string, folder: string): Promise<Proposal> {
+  const agent = await core.agents.current(agentId)
+  const real = await existingPath(core, folder, undefined).catch(() => folder)
+  const { folders } = agent.config.skills
+  const rest = folders.filter((attached) => attached !== folder && attached !== real)
+  if (rest.length === folders.length) throw fail('not-found', 'skillInstall.notAttached', { folder })
+  return proposeFolders(core, agent, rest, await intentOf(core, 'skillInstall.intent.detach', { folder }))
+}
+
+async function proposeFolders(core: Core, agent: AgentVersion, folders: string[], intent: string): Promise<Proposal> {
+  const config = JSON.parse((await agent.read('agent.json')) ?? '{}') as { skills?: object }
+  const content = `${JSON.stringify({ ...config, skills: { ...config.skills, folders } }, null, 2)}\n`
+  return core.agents.propose({
+    agentId: agent.id,
+    intent,
+    changes: [{ path: 'agent.json', content }],
+    proposedBy: 'owner',
+  })
+}

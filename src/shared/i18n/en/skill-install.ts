@@ -1,0 +1,68 @@
+export const skillInstall = {
+  attachedAlready: '{{folder}} is attached already.',
+  badAddress: 'That is not an address that can be fetched. Use one that starts with https://.',
+  badDescription: 'Describe the skill in 1 to {{length}} characters: what it does, and when to use it.',
+  badName:
+    '“{{name}}” cannot name a skill. Use up to {{length}} lower-case letters, digits and single hyphens, as in weekly-report.',
+  builtIn: '{{name}} is built in, and cannot be edited.',
+  changedOnDisk: '{{file}} has changed on disk since it was opened. Copy your edit, and open the file again.',
+  emptyRepository: 'The repository {{source}} is empty.',
+  escapes: '{{source}} was refused: the path {{path}} leads out of its folder.',
+  exists: '{{folder}} exists already. Choose another name.',
+  noBranch: '{{source}} has no branch or tag named {{ref}}.',
+  noOrigin: '{{name}} was not installed from a folder, a zip or a git address, so there is nothing to update it from.',
+  noRepository:
+    'There is no public repository at {{source}}. If it is private, clone it yourself and install from that folder.',
+  noSkills: 'There is no skill in {{source}}: no folder has a SKILL.md.',
+  noSource: 'There is no folder or file at {{source}}.',
+  noSuchFile: 'The skill {{name}} has no file {{file}}.',
+  noSuchSkill: 'There is no skill named {{name}}.',
+  notAdopted: '{{name}} is a pending change, not yet part of the agent. Discard that change to remove it.',
+  notARepository: '{{source}} is not a git repository or a zip file.',
+  notAttached: '{{folder}} is not attached.',
+  notInSource: '{{source}} does not have {{name}}.',
+  notInstalled: '{{name}} is not installed in the agent: it lives in {{folder}}. You can disable it instead.',
+  noUsableSkill:
+    'There is no usable skill in {{source}}: {{file}} must be UTF-8 text that starts with a name and a description between --- lines.',
+  noWorkingFolder: 'Choose a working folder first.',
+  originDamaged:
+    '{{file}} cannot be read: {{cause}}. Undo the change to it, or uninstall the skill and install it again.',
+  previewGone: 'This preview has expired. Open the source again.',
+  sourceTooLarge:
+    '{{source}} has more than {{files}} files or {{megabytes}} MB. Install a folder inside it, or attach it as an extra folder.',
+  tooLarge:
+    'One install takes at most {{files}} files and {{megabytes}} MB. Choose fewer skills, or attach the collection as an extra folder.',
+  twice: '{{source}} was refused: it holds two files named {{path}}.',
+  unreachable: '{{source}} could not be fetched: {{cause}}',
+  zipDamaged: '{{source}} is not a zip file, or is damaged: {{cause}}',
+  zipEncrypted: '{{source}} has a password. Unpack it yourself and install from the folder.',
+  zipLink: '{{source}} was refused: {{path}} is a link, which could lead out of its folder.',
+  ask: { fetch: 'Fetch skills from this address?', read: 'Read skills from this path?' },
+  intent: {
+    attach: 'Use the skills in {{folder}}',
+    create: 'Add the skill {{name}}',
+    detach: 'Stop using the skills in {{folder}}',
+    edit: 'Edit the skill {{name}}',
+    install: 'Install the skill {{name}}',
+    installMany: 'Install {{count}} skills from {{source}}',
+    uninstall: 'Uninstall the skill {{name}}',
+    update: 'Update the skill {{name}}',
+    updateMany: 'Update {{count}} skills from {{source}}',
+  },
+  warnings: {
+    blob: 'Encoded data that a reader cannot check',
+    downloadAndRun: 'Runs code that it downloads or decodes',
+    hidden: 'Characters that a model reads but you cannot see',
+    link: 'A link or submodule, which is left out',
+  },
+  cli: {
+    choose: 'Which ones? Type their numbers or names, or “all”:',
+    conflicts:
+      'You and the source changed the same lines, so nothing was changed. Run it again with --prefer mine or --prefer theirs.',
+    created: 'Created {{path}}',
+    mustChoose: 'The source has {{count}} skills. Name those you want after the source, or add --all.',
+    renamed: 'The name {{name}} is taken, so this skill is installed as {{installAs}}.',
+    unclear: '“{{name}}” does not name exactly one of these skills. Use a name or a path from the list.',
+    upToDate: 'Up to date: there is nothing to change.',
+  },
+}
