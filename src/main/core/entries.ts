@@ -1,4 +1,4 @@
-import { join, sep } from 'node:path'
+import { join } from 'node:path'
 
 /** Files that start a process or a thread. The build makes each into `out/main/<name>.js`. */
 export const ENTRIES = {
@@ -12,11 +12,7 @@ export const ENTRIES = {
 // Node runs the source as it is, which tests rely on. Built, this file is in `out/main`.
 const isSource = import.meta.filename.endsWith('.ts')
 
-/** Threads and child processes cannot start from inside Electron's archive, so they use its unpacked twin. */
-export const packageRoot: string = join(import.meta.dirname, isSource ? '../../..' : '../..').replace(
-  new RegExp(`\\${sep}app\\.asar$`),
-  `${sep}app.asar.unpacked`,
-)
+export const packageRoot: string = join(import.meta.dirname, isSource ? '../../..' : '../..')
 
 export const resourcesDir: string = join(packageRoot, 'resources')
 

@@ -1,0 +1,24 @@
+appId: app.prentice.desktop
+productName: Prentice
+artifactName: ${productName}-${version}-${os}-${arch}.${ext}
+icon: resources/icons/icon.png
+publish: null
+# Threads, child processes and the sandbox all need real files.
+asar: false
+# better-sqlite3 ships Node-API builds, which serve Electron as they are.
+npmRebuild: false
+electronLanguages: [en-US, en, zh-CN, zh_CN]
+files:
+  - out/{main,preload,renderer}/**
+  - resources/**
+  - "!node_modules/better-sqlite3/{deps,src}/**"
+  - "!node_modules/mathjs/{bin,types,lib/cjs,lib/esm}/**"
+linux:
+  target: AppImage
+  category: Utility
+  executableName: prentice
+mac:
+  target: dmg
+  category: public.app-category.productivity
+win:
+  target: nsis

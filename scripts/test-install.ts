@@ -1,0 +1,71 @@
+// Tries the three ways of installing Prentice, each from outside the checkout.
+import assert from 'node:assert/strict'
+import { cpSync, globSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { execa } from 'execa'
+import { call, select, startModelServer } from '../src/testing/model-server.ts'
+import { projectRoot, runScript, tool } from './run-script.ts'
+
+const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'Prentice.app/Contents/MacOS/Prentice',
+  win32: 'Prentice.exe',
+}
+
+const LIBRARY_USER = `
+import { createApp } from 'prentice'
+const app = createApp()
+const names: string[] = (await app.skills.loadAll()).map((skill) => skill.name)
+// @ts-expect-error The types must be real, not \`any\`.
+void (() => app.api.settings.update({ theme: 7 }))
+console.log(names.join(' '))
+await app.close()
+`
+
+async function tryPackage(folder: string, source: string): Promise<void> {
+  console.log(`\n== The CLI and the library, from ${source}`)
+  mkdirSync(folder)
+  writeFileSync(join(folder, 'package.json'), '{"type": "module"}')
+  writeFileSync(join(folder, 'use.ts'), LIBRARY_USER)
+  const model = await startModelServer()
+  const env = { ...model.env, PRENTICE_HOME: join(folder, 'home'), HOME: folder }
+  const inFolder = execa({ cwd: folder })
+  try {
+    await inFolder`npm install ${source} @types/node@24`
+    model.queue(
+      select('calculator'),
+      call('calculate', { expression: '6 * 7' }),
+      (request) => request.messages.at(-1).content,
+    )
+    assert.match((await inFolder({ env })`npx prentice run ${'Six times seven?'}`).stdout, /42/)
+    assert.match((await inFolder({ env })`${process.execPath} use.ts`).stdout, /calculator/)
+    await tool({ cwd: folder })`tsc --noEmit --strict --module nodenext --types node use.ts`
+  } finally {
+    model.close()
+  }
+}
+
+async function tryDesktopApp(folder: string): Promise<void> {
+  console.log('\n== The packaged desktop app')
+  await tool`npm run --silent package -- --dir`
+  const [built] = globSync('dist/{*-unpacked,mac*}/', { cwd: projectRoot })
+  assert(built, 'electron-builder left no app in dist/')
+  cpSync(join(projectRoot, built), folder, { recursive: true, verbatimSymlinks: true })
+  const env = { PRENTICE_PACKAGED: join(folder, EXECUTABLES[process.platform] ?? 'prentice') }
+  await tool({ env })`playwright test e2e/story.spec.ts`
+}
+
+await runScript(async () => {
+  const outside = mkdtempSync(join(tmpdir(), 'prentice-install-'))
+  try {
+    await tool`npm pack --silent --pack-destination ${outside}`
+    const [archive = ''] = globSync(join(outside, '*.tgz'))
+    await tryPackage(join(outside, 'from-archive'), archive)
+    await tryPackage(join(outside, 'from-git'), `git+${pathToFileURL(projectRoot).href}`)
+    await tryDesktopApp(join(outside, 'desktop'))
+    console.log('\nAll three installs work.')
+  } finally {
+    rmSync(outside, { recursive: true, force: true })
+  }
+})
