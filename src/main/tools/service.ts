@@ -49,6 +49,8 @@ export interface ProgramRun {
   /** Folders that the program must be able to read, such as its own. */
   readable: string[]
   needs: SandboxNeeds
+  /** The skill whose code this is. The secrets granted to it go into the environment. */
+  skillFolder?: string
   timeoutMs: number
 }
 

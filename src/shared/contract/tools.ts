@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
+import { method } from './method.ts'
 
 export const TOOL_GROUPS = ['files', 'shell', 'web'] as const
 export type ToolGroup = (typeof TOOL_GROUPS)[number]
@@ -25,11 +26,83 @@ export interface Question {
   subject: string
   /** A unified diff, for a write. */
   patch?: string
+  /** Warnings to read before answering. */
   notes: Phrase[]
   /** The answers on offer, in order; `no` is always among them. */
   choices: Answer['choice'][]
+  /** What each lasting answer would allow from now on. */
+  covers?: Partial<Record<Answer['choice'], Phrase>>
 }
 
-export const toolMethods = {}
+export const RULE_KINDS = ['trusted_folders', 'read', 'write', 'commands', 'unsandboxed', 'hosts', 'mcp'] as const
 
-export interface ToolEvents {}
+const ruleSchema = z.object({
+  kind: z.enum(RULE_KINDS),
+  /** A path, a command, a host, or `server/tool`. */
+  value: z.string().min(1),
+  /** For `unsandboxed`: the working folder in which it holds. */
+  folder: z.string().optional(),
+})
+
+/** One entry of an agent's `tools/permissions.yaml`. */
+export type Rule = z.infer<typeof ruleSchema>
+
+export type SandboxStatus = { available: true } | { available: false; reason: Phrase; remedy: Phrase }
+
+export interface McpServerSummary {
+  name: string
+  /** The command line or the address. */
+  target: string
+  transport: 'stdio' | 'http'
+  disabled: boolean
+  /** The secrets that its config names, and whether the key store has each. */
+  secrets: { name: string; isSet: boolean }[]
+}
+
+/** A secret that a skill's commands and code find in their environment. A skill is known by its folder. */
+export interface SkillSecret {
+  skillPath: string
+  name: string
+}
+
+const agentId = z.string().min(1)
+const secretName = z.string().regex(/^[A-Za-z_]\w{0,127}$/, 'use letters, digits and _, as in GITHUB_TOKEN')
+const secretValue = z.string().trim().min(1).max(65_536)
+const skillSecret = z.object({ skillPath: z.string().min(1), name: secretName })
+
+export const toolMethods = {
+  /** Tries the sandbox out. `recheck` tries again, after the user has installed what was missing. */
+  sandboxStatus: method(z.object({ recheck: z.boolean().optional() }).default({})).returns<SandboxStatus>(),
+
+  /** `gone`: too old to be undone. */
+  editState: method(z.object({ editId: z.string() })).returns<'applied' | 'undone' | 'gone'>(),
+  /** Keeps later changes to other parts of the file, and fails with `conflict` where they overlap. */
+  undoEdit: method(z.object({ editId: z.string() })).returns<void>(),
+
+  rules: method(z.object({ agentId })).returns<Rule[]>(),
+  removeRule: method(z.object({ agentId, rule: ruleSchema })).returns<{ commit: string }>(),
+  isFolderTrusted: method(z.object({ agentId, folder: z.string().min(1) })).returns<boolean>(),
+  setFolderTrust: method(z.object({ agentId, folder: z.string().min(1), trusted: z.boolean() })).returns<{
+    commit: string
+  }>(),
+
+  mcpServers: method(z.object({ agentId })).returns<McpServerSummary[]>(),
+  /** Takes a pasted config, moves its secrets to the key store, and leaves the rest waiting for review. */
+  addMcpServers: method(z.object({ agentId, config: z.string() })).returns<{ proposalId: string }>(),
+  removeMcpServer: method(z.object({ agentId, name: z.string() })).returns<{ commit: string }>(),
+  setMcpSecret: method(z.object({ agentId, server: z.string(), name: secretName, value: secretValue })).returns<void>(),
+  /** Starts the server and lists its tools. */
+  testMcpServer: method(z.object({ agentId, name: z.string() })).returns<{ tools: string[] }>(),
+
+  /** Of one skill, or of all. Values never come back. */
+  skillSecrets: method(z.object({ skillPath: z.string().optional() })).returns<SkillSecret[]>(),
+  grantSecret: method(skillSecret.extend({ value: secretValue })).returns<void>(),
+  revokeSecret: method(skillSecret).returns<void>(),
+}
+
+export interface ToolEvents {
+  /** An "Always", a trusted folder or a removal was committed. Undoing `commit` takes it back. */
+  'tools.committed': { agentId: string; commit: string; summary: Phrase }
+  'tools.editUndone': { editId: string; chatId: string }
+  'tools.secretsChanged': Record<string, never>
+}
