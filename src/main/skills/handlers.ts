@@ -5,5 +5,5 @@ import type { Core } from '../core/core.ts'
 export const methods = skillMethods
 
 export function createHandlers(_core: Core): Handlers<typeof methods> {
-  return {}
+  return {} as Handlers<typeof methods>
 }
