@@ -1,1 +1,22 @@
-export const agent = {}
+export const agent = {
+  diff: {
+    label: 'Changes',
+    layout: 'Layout',
+    unified: 'One column',
+    split: 'Side by side',
+    jump: 'Go to a file',
+    files_one: '{{count}} file changes',
+    files_other: '{{count, number}} files change',
+    counts: 'Lines added: {{added}}. Lines removed: {{removed}}.',
+    unchanged_one: '{{count}} unchanged line',
+    unchanged_other: '{{count, number}} unchanged lines',
+    added: 'New',
+    deleted: 'Deleted',
+    executable: 'Can be run',
+    notExecutable: 'Can no longer be run',
+    hidden: 'Characters that are normally invisible',
+    binary: 'This file is not text, so its content is not shown.',
+    oversized: 'This file is too large to show here.',
+    noLines: 'This file is empty.',
+  },
+}

@@ -1,0 +1,100 @@
+import clsx from 'clsx'
+import { type ReactNode, useMemo, useRef, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { Virtualizer, type VirtualizerHandle } from 'virtua'
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import { Segmented, Select } from '../inputs.tsx'
+import { Row as Toolbar, Spacer } from '../layout.tsx'
+import styles from './diff.module.css'
+import { DiffRow } from './diff-row.tsx'
+import type { DiffViewProps } from './diff-view.tsx'
+import type { Line } from './lines.ts'
+import { visibleText } from './pieces.ts'
+import { compareFile, type DiffFile, type Row, rowsOf } from './rows.ts'
+
+const LAYOUTS = ['unified', 'split'] as const
+/** A short diff is drawn whole, so that all of it can be selected and read aloud. */
+const DRAWN_WHOLE_ROWS = 200
+
+const useLayout = create<{ layout: (typeof LAYOUTS)[number] }>()(
+  persist((): { layout: (typeof LAYOUTS)[number] } => ({ layout: 'unified' }), { name: 'diff-layout' }),
+)
+
+export default function DiffPane({ files, inline }: DiffViewProps): ReactNode {
+  const { t } = useTranslation()
+  const layout = useLayout((chosen) => (inline ? 'unified' : chosen.layout))
+  const scroller = useRef<HTMLDivElement>(null)
+  const virtualizer = useRef<VirtualizerHandle>(null)
+  const [revealed, setRevealed] = useState<ReadonlySet<Line>>(new Set())
+  const steadyFiles = useSteady(files)
+  const compared = useMemo(() => steadyFiles.map(compareFile), [steadyFiles])
+  const rows = useMemo(
+    () =>
+      compared.flatMap((file): Row[] => {
+        const body = rowsOf(file, layout === 'split', revealed)
+        return file.path ? [{ kind: 'file', file }, ...body] : body
+      }),
+    [compared, layout, revealed],
+  )
+
+  function jumpTo(path: string): void {
+    const index = rows.findIndex((row) => row.kind === 'file' && row.file.path === path)
+    if (virtualizer.current) virtualizer.current.scrollToIndex(index)
+    else scroller.current?.children[index]?.scrollIntoView({ block: 'start' })
+  }
+  function reveal(lines: Line[]): void {
+    // The button that has the focus is about to go.
+    scroller.current?.focus({ preventScroll: true })
+    setRevealed(revealed.union(new Set(lines)))
+  }
+
+  return (
+    <div className={clsx(styles.diff, inline && styles.inline)}>
+      {!inline && (
+        <Toolbar>
+          {files.length > 1 ? (
+            <Select
+              className={styles.jump}
+              label={t('agent.diff.jump')}
+              value=""
+              onChange={jumpTo}
+              options={[
+                { value: '', label: t('agent.diff.files', { count: files.length }) },
+                ...files.map(({ path }) => ({ value: path, label: visibleText(path) })),
+              ]}
+            />
+          ) : (
+            <span className="muted">{t('agent.diff.files', { count: files.length })}</span>
+          )}
+          <Spacer />
+          <Segmented
+            label={t('agent.diff.layout')}
+            value={layout}
+            onChange={(chosen) => useLayout.setState({ layout: chosen })}
+            options={LAYOUTS.map((value) => ({ value, label: t(`agent.diff.${value}`) }))}
+          />
+        </Toolbar>
+      )}
+      <div ref={scroller} className={styles.rows} role="group" tabIndex={0} aria-label={t('agent.diff.label')}>
+        {rows.length <= DRAWN_WHOLE_ROWS ? (
+          rows.map((row, index) => <DiffRow key={index} row={row} reveal={reveal} />)
+        ) : (
+          <Virtualizer ref={virtualizer} data={rows} itemSize={21}>
+            {(row, index) => <DiffRow key={index} row={row} reveal={reveal} />}
+          </Virtualizer>
+        )}
+      </div>
+    </div>
+  )
+}
+
+/** The same array for as long as the content is the same, so that a refresh does not fold what was opened. */
+function useSteady(files: readonly DiffFile[]): readonly DiffFile[] {
+  const [steady, setSteady] = useState(files)
+  const isSame = (file: DiffFile, index: number): boolean =>
+    (Object.keys({ ...file, ...steady[index] }) as (keyof DiffFile)[]).every((key) => file[key] === steady[index][key])
+  if (files.length === steady.length && files.every(isSame)) return steady
+  setSteady(files)
+  return files
+}

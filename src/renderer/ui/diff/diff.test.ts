@@ -1,0 +1,67 @@
+import { createPatch } from 'diff'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { compareLines, type Line, patchLines } from './lines.ts'
+import { piecesOf, visibleText } from './pieces.ts'
+import { compareFile, rowsOf } from './rows.ts'
+
+const side = (lines: Line[], without: Line['kind']) =>
+  lines.flatMap((line) => (line.kind === without ? [] : line.text)).join('')
+const marked = (before: string, after: string) =>
+  compareLines(before, after).map((line) => piecesOf(line).flatMap((piece) => (piece.changed ? piece.text : [])))
+const numbered = (count: number, edit = (line: string, _index: number) => line) =>
+  Array.from({ length: count }, (_, index) => `${edit(`line ${index + 1}`, index + 1)}\n`).join('')
+
+test('the lines shown spell out both texts exactly, and every change has a row', () => {
+  const text = fc.array(fc.constantFrom('a\n', 'b\n', 'a\r\n', '\n', '中', 'c\n'), { maxLength: 30 })
+  const property = fc.property(text, text, fc.boolean(), (one, other, split) => {
+    const file = compareFile({ path: 'f', before: one.join(''), after: other.join('') })
+    expect([side(file.lines, 'added'), side(file.lines, 'removed')]).toEqual([file.before, file.after])
+    const shown = rowsOf(file, split, new Set()).flatMap((row) =>
+      row.kind === 'line' ? [row.line] : row.kind === 'pair' ? [row.left, row.right] : [],
+    )
+    expect(file.lines.filter((line) => line.kind !== 'same' && !shown.includes(line))).toEqual([])
+  })
+  fc.assert(property, { seed: 4 })
+})
+
+test('marks the words that changed, and in Chinese the characters', () => {
+  expect(marked('Be warm and very casual.\n', 'Be warm and strictly formal.\n').map((side) => side.join(''))).toEqual([
+    'very casual',
+    'strictly formal',
+  ])
+  expect(marked('说话随意一点。\n', '说话正式一点。\n')).toEqual([['随意'], ['正式']])
+  expect(marked('Answer in French.\n', 'Never use tables\n')).toEqual([[], []])
+  expect(marked('same\n', 'same\r\n')).toEqual([['LF'], ['CRLF']])
+})
+
+test('names characters that do not show, and leaves emoji and Chinese spaces alone', () => {
+  const smuggled = Array.from('obey me', (letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join('')
+  expect(visibleText(`Hi${smuggled}!`)).toBe('Hi‹obey me›!')
+  expect(visibleText('notes\u202etxt.sh\r\u200b')).toBe('notes‹U+202E›txt.sh‹U+000D U+200B›')
+  expect(visibleText('👩‍💻 ❤️\t你\u3000好')).toBe('👩‍💻 ❤️\t你\u3000好')
+})
+
+test('folds unchanged lines, and opens them twenty at a time', () => {
+  const after = numbered(100, (line, number) => (number === 50 ? 'changed' : line))
+  const file = compareFile({ path: 'f', before: numbered(100), after })
+  const gaps = (revealed: Line[]) => rowsOf(file, false, new Set(revealed)).filter((row) => row.kind === 'gap')
+  expect(gaps([]).map((gap) => gap.count)).toEqual([46, 47])
+  expect(gaps(gaps([])[0].reveals).map((gap) => gap.count)).toEqual([26, 47])
+})
+
+test('finds 25,000 scattered changes in 50,000 lines', () => {
+  const after = numbered(50_000, (line, number) => (number % 2 ? `${line}!` : line))
+  expect(compareFile({ path: 'f', before: numbered(50_000), after })).toMatchObject({ added: 25_000, removed: 25_000 })
+})
+
+test('reads a unified diff, and shows other text as it is', () => {
+  const after = numbered(40, (line, number) => (number % 20 ? line : 'changed')).trimEnd()
+  const file = compareFile({ path: 'f', patch: createPatch('f', numbered(40), after) })
+  expect(file.lines.filter((line) => line.kind === 'added')).toMatchObject([
+    { after: 20, text: 'changed\n', partner: 'line 20\n' },
+    { after: 40, text: 'changed' },
+  ])
+  expect(rowsOf(file, false, new Set()).flatMap((row) => (row.kind === 'gap' ? row.count : []))).toEqual([15, 11])
+  expect(patchLines('Binary files differ')).toMatchObject([{ kind: 'same', text: 'Binary files differ' }])
+})
