@@ -4,11 +4,11 @@ import { useTranslation } from 'react-i18next'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
+import { shallow } from 'zustand/shallow'
 import { Segmented, Select } from '../inputs.tsx'
 import { Row as Toolbar, Spacer } from '../layout.tsx'
 import styles from './diff.module.css'
 import { DiffRow } from './diff-row.tsx'
-import type { DiffViewProps } from './diff-view.tsx'
 import type { Line } from './lines.ts'
 import { visibleText } from './pieces.ts'
 import { compareFile, type DiffFile, type Row, rowsOf } from './rows.ts'
@@ -21,7 +21,15 @@ const useLayout = create<{ layout: (typeof LAYOUTS)[number] }>()(
   persist((): { layout: (typeof LAYOUTS)[number] } => ({ layout: 'unified' }), { name: 'diff-layout' }),
 )
 
-export default function DiffPane({ files, inline }: DiffViewProps): ReactNode {
+export interface DiffPaneProps {
+  files: readonly DiffFile[]
+  /** For a diff in a flow of other things: only as tall as it needs, with no toolbar. Otherwise it fills its flex parent. */
+  inline?: boolean
+  /** Goes in the toolbar. */
+  children?: ReactNode
+}
+
+export default function DiffPane({ files, inline, children }: DiffPaneProps): ReactNode {
   const { t } = useTranslation()
   const layout = useLayout((chosen) => (inline ? 'unified' : chosen.layout))
   const scroller = useRef<HTMLDivElement>(null)
@@ -67,6 +75,7 @@ export default function DiffPane({ files, inline }: DiffViewProps): ReactNode {
           ) : (
             <span className="muted">{t('agent.diff.files', { count: files.length })}</span>
           )}
+          {children}
           <Spacer />
           <Segmented
             label={t('agent.diff.layout')}
@@ -89,11 +98,10 @@ export default function DiffPane({ files, inline }: DiffViewProps): ReactNode {
   )
 }
 
-/** The same array for as long as the content is the same, so that a refresh does not fold what was opened. */
+/** The same array for as long as the content is the same, so that a new render does not fold what was opened. */
 function useSteady(files: readonly DiffFile[]): readonly DiffFile[] {
   const [steady, setSteady] = useState(files)
-  const isSame = (file: DiffFile, index: number): boolean =>
-    (Object.keys({ ...file, ...steady[index] }) as (keyof DiffFile)[]).every((key) => file[key] === steady[index][key])
+  const isSame = (file: DiffFile, index: number): boolean => shallow(file, steady[index])
   if (files.length === steady.length && files.every(isSame)) return steady
   setSteady(files)
   return files

@@ -15,7 +15,9 @@ export function DiffRow({ row, reveal }: { row: Row; reveal(lines: Line[]): void
     case 'file':
       return <FileHeading file={row.file} />
     case 'note':
-      return <p className={styles.note}>{t(`agent.diff.${row.note}`)}</p>
+      return (
+        <p className={styles.note}>{t(`agent.diff.${row.omitted?.why ?? 'noLines'}`, { bytes: row.omitted?.bytes })}</p>
+      )
     case 'line':
       return <LineText line={row.line} number={row.line.after ?? row.line.before} />
     case 'pair':
@@ -50,7 +52,7 @@ function FileHeading({ file }: { file: ComparedFile }): ReactNode {
         <Badge tone="warning">{t(file.executable ? 'agent.diff.executable' : 'agent.diff.notExecutable')}</Badge>
       )}
       <Spacer />
-      <LineCounts added={file.added} removed={file.removed} />
+      <LineCounts added={file.linesAdded} removed={file.linesRemoved} />
     </div>
   )
 }

@@ -1,26 +1,17 @@
 import { lazy, type ReactNode, Suspense } from 'react'
-import type { DiffFile } from './rows.ts'
+import type { DiffPaneProps } from './diff-pane.tsx'
 
 const DiffPane = lazy(() => import('./diff-pane.tsx'))
 
-export type { DiffFile }
-
-export interface DiffViewProps {
-  files: readonly DiffFile[]
-  /** For a diff in a flow of other things: only as tall as it needs, in one column, with no toolbar. */
-  inline?: boolean
-}
-
-/** Shows changes to any number of files of any length. Unless `inline`, it fills its flex parent. */
-export function DiffView(props: DiffViewProps): ReactNode {
+/** Shows changes of any length: files from the core, or a unified diff, which is inline and headed by `path` if given. */
+export function DiffView(props: DiffPaneProps | { patch: string; path?: string }): ReactNode {
   return (
     <Suspense>
-      <DiffPane {...props} />
+      {'patch' in props ? (
+        <DiffPane inline files={[{ path: props.path ?? '', patch: props.patch }]} />
+      ) : (
+        <DiffPane {...props} />
+      )}
     </Suspense>
   )
-}
-
-/** A unified diff, inline. With a `path` it has a heading. */
-export function PatchView({ patch, path = '' }: { patch: string; path?: string }): ReactNode {
-  return <DiffView inline files={[{ path, patch }]} />
 }

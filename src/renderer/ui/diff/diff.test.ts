@@ -1,22 +1,44 @@
-import { createPatch } from 'diff'
+import { createPatch, diffLines } from 'diff'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { compareLines, type Line, patchLines } from './lines.ts'
+import type { LineEdit } from '../../../shared/contract/agents.ts'
+import { type Line, patchLines } from './lines.ts'
 import { piecesOf, visibleText } from './pieces.ts'
 import { compareFile, rowsOf } from './rows.ts'
+
+const modified = {
+  path: 'f',
+  status: 'modified',
+  binary: false,
+  linesAdded: 0,
+  linesRemoved: 0,
+  beforeBytes: 1,
+  afterBytes: 1,
+} as const
+
+function compare(before: string, after: string) {
+  const at = { beforeStart: 0, afterStart: 0 }
+  const edits: LineEdit[] = []
+  for (const { added, removed, count } of diffLines(before, after)) {
+    if (added || removed) edits.push({ ...at, beforeCount: removed ? count : 0, afterCount: added ? count : 0 })
+    if (!added) at.beforeStart += count
+    if (!removed) at.afterStart += count
+  }
+  return compareFile({ ...modified, before, after, edits })
+}
 
 const side = (lines: Line[], without: Line['kind']) =>
   lines.flatMap((line) => (line.kind === without ? [] : line.text)).join('')
 const marked = (before: string, after: string) =>
-  compareLines(before, after).map((line) => piecesOf(line).flatMap((piece) => (piece.changed ? piece.text : [])))
+  compare(before, after).lines.map((line) => piecesOf(line).flatMap((piece) => (piece.changed ? piece.text : [])))
 const numbered = (count: number, edit = (line: string, _index: number) => line) =>
   Array.from({ length: count }, (_, index) => `${edit(`line ${index + 1}`, index + 1)}\n`).join('')
 
 test('the lines shown spell out both texts exactly, and every change has a row', () => {
   const text = fc.array(fc.constantFrom('a\n', 'b\n', 'a\r\n', '\n', '中', 'c\n'), { maxLength: 30 })
   const property = fc.property(text, text, fc.boolean(), (one, other, split) => {
-    const file = compareFile({ path: 'f', before: one.join(''), after: other.join('') })
-    expect([side(file.lines, 'added'), side(file.lines, 'removed')]).toEqual([file.before, file.after])
+    const file = compare(one.join(''), other.join(''))
+    expect([side(file.lines, 'added'), side(file.lines, 'removed')]).toEqual([one.join(''), other.join('')])
     const shown = rowsOf(file, split, new Set()).flatMap((row) =>
       row.kind === 'line' ? [row.line] : row.kind === 'pair' ? [row.left, row.right] : [],
     )
@@ -44,15 +66,15 @@ test('names characters that do not show, and leaves emoji and Chinese spaces alo
 
 test('folds unchanged lines, and opens them twenty at a time', () => {
   const after = numbered(100, (line, number) => (number === 50 ? 'changed' : line))
-  const file = compareFile({ path: 'f', before: numbered(100), after })
+  const file = compare(numbered(100), after)
   const gaps = (revealed: Line[]) => rowsOf(file, false, new Set(revealed)).filter((row) => row.kind === 'gap')
   expect(gaps([]).map((gap) => gap.count)).toEqual([46, 47])
-  expect(gaps(gaps([])[0].reveals).map((gap) => gap.count)).toEqual([26, 47])
+  expect(gaps(gaps([])[0]!.reveals).map((gap) => gap.count)).toEqual([26, 47])
 })
 
-test('finds 25,000 scattered changes in 50,000 lines', () => {
-  const after = numbered(50_000, (line, number) => (number % 2 ? `${line}!` : line))
-  expect(compareFile({ path: 'f', before: numbered(50_000), after })).toMatchObject({ added: 25_000, removed: 25_000 })
+test('says why a file has no lines to show', () => {
+  expect(compareFile({ ...modified, edits: [], binary: true }).omitted).toEqual({ why: 'binary', bytes: 1 })
+  expect(compareFile({ ...modified, edits: [] }).omitted).toEqual({ why: 'oversized', bytes: 1 })
 })
 
 test('reads a unified diff, and shows other text as it is', () => {

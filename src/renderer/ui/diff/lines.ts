@@ -1,4 +1,5 @@
-import { diffArrays, parsePatch } from 'diff'
+import { parsePatch } from 'diff'
+import type { LineEdit } from '../../../shared/contract/agents.ts'
 
 /** `text` keeps its line end. A line has the numbers of the sides that it is on. */
 export interface Line {
@@ -10,50 +11,27 @@ export interface Line {
   partner?: string
 }
 
-/** Past this many moved or repeated lines, the file is shown as rewritten rather than searched for longer. */
-const MAX_EDITS = 1000
-
 const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? []
 
-export function compareLines(beforeText: string, afterText: string): Line[] {
-  const before = splitLines(beforeText)
-  const after = splitLines(afterText)
+export function editedLines(beforeText: string, afterText: string, edits: readonly LineEdit[]): Line[] {
+  const [before, after] = [splitLines(beforeText), splitLines(afterText)]
+  const end = { beforeStart: before.length, beforeCount: 0, afterCount: 0 }
   const lines: Line[] = []
   let [left, right] = [0, 0]
-  for (const [keptLeft, keptRight] of [...keptLines(before, after), [before.length, after.length]]) {
-    while (left < keptLeft) lines.push({ kind: 'removed', text: before[left], before: ++left })
-    while (right < keptRight) lines.push({ kind: 'added', text: after[right], after: ++right })
-    if (left < before.length) lines.push({ kind: 'same', text: before[left], before: ++left, after: ++right })
+  for (const { beforeStart, beforeCount, afterCount } of [...edits, end]) {
+    for (const text of before.slice(left, beforeStart))
+      lines.push({ kind: 'same', text, before: ++left, after: ++right })
+    for (const text of before.slice(left, left + beforeCount)) lines.push({ kind: 'removed', text, before: ++left })
+    for (const text of after.slice(right, right + afterCount)) lines.push({ kind: 'added', text, after: ++right })
   }
   return pairUp(lines)
-}
-
-/** The positions on both sides of the lines that stay. */
-function keptLines(before: string[], after: string[]): [number, number][] {
-  // The search is quadratic in the number of edits, so lines that cannot match are left out of it.
-  const shared = (side: string[], other: Set<string>): number[] =>
-    side.flatMap((text, index) => (other.has(text) ? index : []))
-  const left = shared(before, new Set(after))
-  const right = shared(after, new Set(before))
-  const runs = diffArrays(left, right, {
-    comparator: (one, other) => before[one] === after[other],
-    maxEditLength: MAX_EDITS,
-  })
-  const kept: [number, number][] = []
-  let [atLeft, atRight] = [0, 0]
-  for (const { added, removed, count } of runs ?? []) {
-    if (added) atRight += count
-    else if (removed) atLeft += count
-    else for (let step = 0; step < count; step++) kept.push([left[atLeft++], right[atRight++]])
-  }
-  return kept
 }
 
 /** The lines of a unified diff. Text that is not one is shown as it is. */
 export function patchLines(patch: string): Line[] {
   const lines: Line[] = []
   const hunks = hunksOf(patch)
-  if (hunks.length === 0) return compareLines('', patch).map((line) => ({ ...line, kind: 'same' }))
+  if (hunks.length === 0) return editedLines(patch, patch, [])
   for (const hunk of hunks) {
     let [before, after] = [hunk.oldStart, hunk.newStart]
     for (const [index, line] of hunk.lines.entries()) {
@@ -77,7 +55,7 @@ function hunksOf(patch: string): ReturnType<typeof parsePatch>[number]['hunks'] 
 /** Splits lines into unchanged ones and runs of changed ones. */
 export function* blocksOf(lines: readonly Line[]): Generator<Line[]> {
   for (let start = 0, end = 1; start < lines.length; start = end++) {
-    if (lines[start].kind !== 'same') while (end < lines.length && lines[end].kind !== 'same') end++
+    if (lines[start]?.kind !== 'same') while (end < lines.length && lines[end]?.kind !== 'same') end++
     yield lines.slice(start, end)
   }
 }
@@ -86,9 +64,10 @@ function pairUp(lines: Line[]): Line[] {
   for (const block of blocksOf(lines)) {
     const added = block.filter((line) => line.kind === 'added')
     for (const [index, removed] of block.filter((line) => line.kind === 'removed').entries()) {
-      if (index >= added.length) break
-      removed.partner = added[index].text
-      added[index].partner = removed.text
+      const replacement = added[index]
+      if (!replacement) break
+      removed.partner = replacement.text
+      replacement.partner = removed.text
     }
   }
   return lines

@@ -21,6 +21,7 @@ const TAGS = { first: 0xe0020, last: 0xe007e, offset: 0xe0000 }
 
 const endOf = (text: string): string => (text.endsWith('\r\n') ? '\r\n' : text.endsWith('\n') ? '\n' : '')
 const bodyOf = (text: string): string => text.slice(0, text.length - endOf(text).length)
+const wordsOf = (text: string): string[] => bodyOf(text).match(WORD) ?? []
 
 export function piecesOf(line: Line): Piece[] {
   const pieces = markWords(line).flatMap(revealHidden)
@@ -35,9 +36,8 @@ function markWords({ kind, text, partner }: Line): Piece[] {
   const body = bodyOf(text)
   const whole = [{ text: body, changed: false }]
   if (partner === undefined || text.length + partner.length > MAX_MARKED_LENGTH) return whole
-  const [own, other] = [body, bodyOf(partner)].map((side) => side.match(WORD) ?? [])
-  const [before, after] = kind === 'removed' ? [own, other] : [other, own]
-  const pieces = (diffArrays(before, after, { maxEditLength: MAX_WORD_EDITS }) ?? [])
+  const [before, after] = kind === 'removed' ? [text, partner] : [partner, text]
+  const pieces = (diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MAX_WORD_EDITS }) ?? [])
     .filter((run) => (kind === 'removed' ? !run.added : !run.removed))
     .map((run) => ({ text: run.value.join(''), changed: run.added || run.removed }))
   const shared = pieces.reduce((sum, piece) => sum + (piece.changed ? 0 : piece.text.trim().length), 0)

@@ -1,29 +1,20 @@
-import { blocksOf, compareLines, type Line, patchLines } from './lines.ts'
+import type { FileDiff } from '../../../shared/contract/agents.ts'
+import { blocksOf, editedLines, type Line, patchLines } from './lines.ts'
 
-/** One file's change: either both texts, of which a missing one means no such file, or a unified diff. */
-export interface DiffFile {
-  path: string
-  before?: string
-  after?: string
-  patch?: string
-  /** Needed only where the texts do not tell. */
-  status?: 'added' | 'modified' | 'deleted'
-  /** Why there is no text to show. */
-  omitted?: 'binary' | 'oversized'
-  /** Set when the file becomes, or stops being, a program that can be run. */
-  executable?: boolean
-}
+/** One file's change, as the core gives it or as a unified diff. */
+export type DiffFile = FileDiff | { path: string; patch: string }
 
-export interface ComparedFile extends DiffFile {
-  status: NonNullable<DiffFile['status']>
+export interface ComparedFile extends Pick<FileDiff, 'path' | 'status' | 'executable' | 'linesAdded' | 'linesRemoved'> {
   lines: Line[]
-  added: number
-  removed: number
+  /** A patch holds only the lines near its changes. */
+  partial?: boolean
+  /** Why there are no lines, and how large the file is. */
+  omitted?: { why: 'binary' | 'oversized'; bytes: number }
 }
 
 export type Row =
   | { kind: 'file'; file: ComparedFile }
-  | { kind: 'note'; note: 'binary' | 'oversized' | 'noLines' }
+  | { kind: 'note'; omitted: ComparedFile['omitted'] }
   | { kind: 'line'; line: Line }
   | { kind: 'pair'; left?: Line; right?: Line }
   /** `reveals` is empty where a patch does not hold the lines. */
@@ -35,20 +26,30 @@ const EXPAND_LINES = 20
 const SMALLEST_GAP = 3
 
 export function compareFile(file: DiffFile): ComparedFile {
-  const { before, after, patch, omitted } = file
-  const lines = omitted ? [] : patch === undefined ? compareLines(before ?? '', after ?? '') : patchLines(patch)
-  const bothOrNeither = (before === undefined) === (after === undefined)
-  const status = file.status ?? (bothOrNeither ? 'modified' : before === undefined ? 'added' : 'deleted')
-  const count = (kind: Line['kind']): number => lines.filter((line) => line.kind === kind).length
-  return { ...file, status, lines, added: count('added'), removed: count('removed') }
+  if ('patch' in file) {
+    const lines = patchLines(file.patch)
+    const count = (kind: Line['kind']): number => lines.filter((line) => line.kind === kind).length
+    return {
+      ...file,
+      status: 'modified',
+      lines,
+      partial: true,
+      linesAdded: count('added'),
+      linesRemoved: count('removed'),
+    }
+  }
+  const { before, after, beforeBytes, afterBytes, binary, edits } = file
+  const lacksText = (before === undefined && beforeBytes > 0) || (after === undefined && afterBytes > 0)
+  if (!lacksText) return { ...file, lines: editedLines(before ?? '', after ?? '', edits) }
+  return { ...file, lines: [], omitted: { why: binary ? 'binary' : 'oversized', bytes: afterBytes || beforeBytes } }
 }
 
 /** The rows below a file's heading. */
 export function rowsOf(file: ComparedFile, sideBySide: boolean, revealed: ReadonlySet<Line>): Row[] {
   const { lines } = file
-  if (file.omitted || lines.length === 0) return [{ kind: 'note', note: file.omitted ?? 'noLines' }]
+  if (lines.length === 0) return [{ kind: 'note', omitted: file.omitted }]
   const isShown = (line: Line, index: number): boolean =>
-    file.patch !== undefined ||
+    file.partial ||
     revealed.has(line) ||
     lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some(({ kind }) => kind !== 'same')
   const split = sideBySide && file.status === 'modified'
@@ -75,12 +76,13 @@ export function rowsOf(file: ComparedFile, sideBySide: boolean, revealed: Readon
   }
 
   for (const block of blocksOf(lines)) {
-    const skipped = (block[0].before ?? 0) - lastNumber - 1
+    const [first] = block as [Line]
+    const skipped = (first.before ?? 0) - lastNumber - 1
     if (skipped > 0) rows.push({ kind: 'gap', count: skipped, reveals: [] })
-    if (isShown(block[0], position)) {
+    if (isShown(first, position)) {
       fold(false)
       show(block)
-    } else folded.push(block[0])
+    } else folded.push(first)
     lastNumber = block.findLast((line) => line.before)?.before ?? lastNumber
     position += block.length
   }

@@ -15,8 +15,8 @@ export const agent = {
     executable: 'Can be run',
     notExecutable: 'Can no longer be run',
     hidden: 'Characters that are normally invisible',
-    binary: 'This file is not text, so its content is not shown.',
-    oversized: 'This file is too large to show here.',
+    binary: 'This file is not text, so its {{bytes, number}} bytes are not shown.',
+    oversized: 'This file is too large to show here ({{bytes, number}} bytes).',
     noLines: 'This file is empty.',
   },
 }

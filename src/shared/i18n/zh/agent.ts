@@ -16,8 +16,8 @@ export const agent: Translation<typeof english> = {
     executable: '可执行',
     notExecutable: '不再可执行',
     hidden: '平时看不见的字符',
-    binary: '这不是文本文件，无法显示内容。',
-    oversized: '文件太大，无法在这里显示。',
+    binary: '这不是文本文件，无法显示内容（{{bytes, number}} 字节）。',
+    oversized: '文件太大，无法在这里显示（{{bytes, number}} 字节）。',
     noLines: '这是一个空文件。',
   },
 }
