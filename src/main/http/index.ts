@@ -2,5 +2,5 @@ import type { Core } from '../core/core.ts'
 import type { LocalApi } from './service.ts'
 
 export function createLocalApi(_core: Core): LocalApi {
-  throw new Error('LocalApi is not built yet.')
+  return { accessFor: async () => ({ url: '', token: '' }), promptSection: () => '' }
 }

@@ -1,0 +1,66 @@
+import { join } from 'node:path'
+import type { Statement } from 'better-sqlite3'
+import { fail } from '../../shared/errors.ts'
+import type { Core } from '../core/core.ts'
+import { openObjects } from './git/objects.ts'
+import type { Repository } from './git/repository.ts'
+import type { Snapshot } from './git/trees.ts'
+import { createLock, type Locked } from './store/lock.ts'
+
+/** What the parts of this domain share within one core. */
+export interface Gate {
+  core: Core
+  locksDir: string
+  /** Every write to an agent or to its proposals holds this lock. */
+  locked: Locked
+  /** Aborted when the core closes. */
+  closing: AbortSignal
+  /** The advice that this process is waiting for, by proposal. */
+  advising: Map<string, Promise<void>>
+  repository(agentId: string): Repository
+  sql<Row = unknown>(text: string): Statement<unknown[], Row>
+}
+
+/** An agent at its last approved commit, with no step under way. */
+export interface Settled {
+  repo: Repository
+  ref: string
+  commit: string
+  files: Snapshot
+}
+
+export const isAgentId = (id: string): boolean => /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,79}$/u.test(id)
+
+export function createGate(core: Core): Gate {
+  const locksDir = join(core.home.root, 'locks')
+  const locked = createLock(join(locksDir, 'agents.lock'))
+  const repositories = new Map<string, Repository>()
+  const statements = new Map<string, Statement>()
+  const closer = new AbortController()
+  core.onClose(async () => {
+    closer.abort()
+    await locked.idle()
+  })
+
+  return {
+    core,
+    locksDir,
+    locked,
+    closing: closer.signal,
+    advising: new Map(),
+    repository(id) {
+      const known = repositories.get(id)
+      if (known) return known
+      if (!isAgentId(id)) throw fail('not-found', 'gate.errors.noSuchAgent', { id })
+      const dir = join(core.home.agents, id)
+      const gitDir = join(dir, '.git')
+      const repo = { id, dir, gitDir, objects: openObjects(gitDir, join(core.home.cache, 'objects', id)) }
+      repositories.set(id, repo)
+      return repo
+    },
+    sql<Row>(text: string) {
+      if (!statements.has(text)) statements.set(text, core.db.prepare(text))
+      return statements.get(text) as Statement<unknown[], Row>
+    },
+  }
+}

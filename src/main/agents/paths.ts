@@ -1,0 +1,82 @@
+import { posix } from 'node:path'
+import { fail } from '../../shared/errors.ts'
+import type { Entry, Snapshot } from './git/trees.ts'
+import { MAX_NAME_BYTES, MAX_PATH_DEPTH, MAX_PATH_LENGTH } from './limits.ts'
+
+export const CONFIG = 'agent.json'
+export const PERSONA = 'persona.md'
+export const PRINCIPLES = 'principles.md'
+export const PROTECTIONS = '_protected-paths.yaml'
+export const PERMISSIONS = 'tools/permissions.yaml'
+export const MCP_SERVERS = 'tools/mcp.json'
+
+const WELL_KNOWN = [CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, PERMISSIONS, MCP_SERVERS]
+const FOLDERS = ['memory', 'skills', 'checks', 'tools']
+
+/** Names that some system cannot store, or takes for another file: streams, short names, devices. */
+const UNPORTABLE =
+  /[\p{Cc}\p{Cs}\p{Bidi_Control}<>:"|?*]|~\d+(\.\w{0,3})?$|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu
+
+/** The same for all spellings that some file system takes for one name. */
+export function foldPath(path: string): string {
+  return path
+    .normalize('NFKC')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .toUpperCase()
+    .toLowerCase()
+}
+
+/** The last line of defence before anything is written, whether the path came from a person or from a git tree. */
+export function assertInsideAgent(path: string): void {
+  const escapes = (name: string): boolean => /^(\.{0,2}|\.git|git~\d)[. ]*(:.*)?$/.test(name)
+  if (/^[a-z]:/i.test(path) || foldPath(path).split(/[/\\]/).some(escapes)) {
+    throw fail('forbidden', 'gate.errors.outsideAgent', { path })
+  }
+}
+
+function tidyPath(spelled: string): string {
+  if (spelled.length > MAX_PATH_LENGTH) throw fail('invalid', 'gate.errors.pathTooLong', { path: spelled.slice(0, 80) })
+  const path = posix.normalize(spelled.trim().replaceAll('\\', '/')).replace(/(?<=.)\/$/, '')
+  assertInsideAgent(path)
+  const names = path.split('/')
+  if (names.length > MAX_PATH_DEPTH || names.some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES)) {
+    throw fail('invalid', 'gate.errors.pathTooLong', { path: path.slice(0, 80) })
+  }
+  return path
+}
+
+/** Gives every spelling of a path the one that `version` has, or that was first asked for. */
+export function createSpeller(version: Snapshot): (spelled: string) => Promise<string> {
+  const namesByFolder = new Map<string, Map<string, string>>()
+
+  async function spell(folder: string, entry: Entry | undefined, name: string): Promise<string> {
+    const tree = await version.children(entry)
+    if (tree.has(name)) return name
+    const known = folder === '' ? [...FOLDERS, ...WELL_KNOWN] : []
+    if (folder === 'tools') known.push(posix.basename(PERMISSIONS), posix.basename(MCP_SERVERS))
+    const names = namesByFolder.get(folder) ?? new Map([...known, ...tree.keys()].map((one) => [foldPath(one), one]))
+    namesByFolder.set(folder, names)
+    const folded = foldPath(name).replace(/(?<![. ])[. ]+$/, '')
+    if (!names.has(folded)) {
+      if (UNPORTABLE.test(name)) throw fail('invalid', 'gate.errors.badName', { name })
+      names.set(folded, name)
+    }
+    return names.get(folded) as string
+  }
+
+  return async (spelled) => {
+    let path = ''
+    let entry: Entry | undefined = version.root
+    for (const written of tidyPath(spelled).split('/')) {
+      const name = await spell(path, entry, written)
+      entry = (await version.children(entry)).get(name)
+      path = path ? `${path}/${name}` : name
+    }
+    return path
+  }
+}
+
+/** `skills/<name>` for a file of a skill. */
+export function skillFolderOf(path: string): string | undefined {
+  return /^skills\/[^/]+(?=\/)/.exec(path)?.[0]
+}

@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { resourcesDir } from '../../core/entries.ts'
+import { defaultRulesText } from '../formats/default-rules.ts'
+import { type Gate, isAgentId } from '../gate.ts'
+import { unlessMissing } from '../git/files.ts'
+import { initRepository } from '../git/repository.ts'
+import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS } from '../paths.ts'
+
+export const trashOf = (gate: Gate): string => join(gate.core.home.root, 'trash')
+
+export function agentIds(gate: Gate): string[] {
+  const { agents } = gate.core.home
+  const names = unlessMissing(() => readdirSync(agents)) ?? []
+  return names.filter((id) => isAgentId(id) && existsSync(join(agents, id, '.git')))
+}
+
+/** Fills a folder out of sight, and then puts it in place, so that a crash leaves no half-made agent. */
+export async function placeAgentFolder(gate: Gate, id: string, fill: (draft: string) => Promise<void>): Promise<void> {
+  const { dir } = gate.repository(id)
+  const draft = join(gate.core.home.agents, `.new-${randomUUID()}`)
+  try {
+    await fill(draft)
+    if (!existsSync(dir)) return renameSync(draft, dir)
+    // Files that are already there are the user's, and will show as edits to adopt. `.git` sorts first, so goes last.
+    for (const name of readdirSync(draft).sort().reverse()) {
+      if (!existsSync(join(dir, name))) renameSync(join(draft, name), join(dir, name))
+    }
+  } finally {
+    rmSync(draft, { recursive: true, force: true })
+  }
+}
+
+export function createAgentFolder(gate: Gate, id: string, name: string): Promise<void> {
+  const language = gate.core.language()
+  const template = (file: string): string => readFileSync(join(resourcesDir, 'default-agent', language, file), 'utf8')
+  const skills = { folders: [], disabled: [], pinned: [], preloaded: [] }
+  const files = {
+    [CONFIG]: `${JSON.stringify({ name, skills, access_control: {}, privacy: {} }, null, 2)}\n`,
+    [PERSONA]: template(PERSONA),
+    [PRINCIPLES]: template(PRINCIPLES),
+    [PROTECTIONS]: defaultRulesText(language),
+  }
+  const subject = `chore(agent): ${language === 'zh' ? '创建智能体' : 'Create the agent'}`
+  return placeAgentFolder(gate, id, (draft) => initRepository(draft, files, subject))
+}
+
+/** Returns the folder's name in the trash. Its proposals go with it, under that name. */
+export function moveToTrash(gate: Gate, id: string): string {
+  const trashId = `${id}.${Date.now()}`
+  mkdirSync(trashOf(gate), { recursive: true })
+  renameSync(gate.repository(id).dir, join(trashOf(gate), trashId))
+  gate.core.db.transaction(() => {
+    gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(trashId, id)
+    for (const table of ['agent_heads', 'agent_versions']) gate.sql(`DELETE FROM ${table} WHERE agent_id = ?`).run(id)
+  })()
+  rmSync(join(gate.core.home.cache, 'objects', id), { recursive: true, force: true })
+  gate.core.events.emit('agents.listChanged', {})
+  return trashId
+}

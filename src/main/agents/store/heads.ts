@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs'
+import { DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
+import { fail, PrenticeError } from '../../../shared/errors.ts'
+import type { Gate, Settled } from '../gate.ts'
+import { snapshotOf } from '../git/commits.ts'
+import { type Head, isRewriting, readHead, writeHead, writeRef } from '../git/refs.ts'
+import type { Repository } from '../git/repository.ts'
+import type { Snapshot } from '../git/trees.ts'
+import { createAgentFolder, moveToTrash } from './folders.ts'
+import { unsandboxedRuns } from './unsandboxed-runs.ts'
+
+interface Approved extends Head {
+  step: string | null
+}
+
+export function approvedHead(gate: Gate, agentId: string): Approved | undefined {
+  return gate.sql<Approved>('SELECT commit_id AS "commit", ref, step FROM agent_heads WHERE agent_id = ?').get(agentId)
+}
+
+export function approve(gate: Gate, agentId: string, { commit, ref }: Head): void {
+  gate.sql('REPLACE INTO agent_heads (agent_id, commit_id, ref) VALUES (?, ?, ?)').run(agentId, commit, ref)
+}
+
+/** The approved commit, if there is nothing to settle. It takes no lock. */
+export function quietHead(gate: Gate, agentId: string): Head | undefined {
+  const head = readHead(gate.repository(agentId).gitDir)
+  const approved = approvedHead(gate, agentId)
+  return approved && !approved.step && head?.commit === approved.commit && head.ref === approved.ref ? head : undefined
+}
+
+/** Holds the lock and gives `work` the settled agent. */
+export function withAgent<Value>(
+  gate: Gate,
+  agentId: string,
+  work: (agent: Settled) => Value | Promise<Value>,
+): Promise<Value> {
+  return gate.locked(async () => work(await settle(gate, agentId)))
+}
+
+/** Finishes an interrupted step, and decides whether a commit made outside the app counts. Needs the lock. */
+export async function settle(gate: Gate, agentId: string): Promise<Settled> {
+  const repo = gate.repository(agentId)
+  if (!existsSync(repo.gitDir)) {
+    if (agentId !== DEFAULT_AGENT) throw fail('not-found', 'gate.errors.noSuchAgent', { id: agentId })
+    await createAgentFolder(gate, agentId, 'Prentice')
+    approve(gate, agentId, readHead(repo.gitDir) as Head)
+  }
+  const step = approvedHead(gate, agentId)?.step
+  if (step) await (await import('./step.ts')).recoverStep(gate, repo, step)
+
+  const approved = approvedHead(gate, agentId)
+  const head = readHead(repo.gitDir)
+  const isOwners = (): boolean => unsandboxedRuns(gate).length === 0
+  if (approved && (head?.commit === approved.commit || (isRewriting(repo.gitDir) && isOwners()))) {
+    if (head?.commit === approved.commit && head.ref !== approved.ref) approve(gate, agentId, head)
+    return {
+      repo,
+      ref: head?.ref ?? approved.ref,
+      commit: approved.commit,
+      files: await snapshotOf(repo.objects, approved.commit),
+    }
+  }
+
+  const files = await filesIfWhole(repo, head)
+  if (head && files && isOwners()) {
+    approve(gate, agentId, head)
+    if (approved) gate.core.events.emit('agents.committed', { agentId, commit: head.commit })
+    return { repo, ...head, files }
+  }
+
+  const approvedFiles = await filesIfWhole(repo, approved)
+  if (approved && approvedFiles && !existsSync(`${repo.gitDir}/reftable`)) {
+    // The commit is kept, and what it left in the folder shows as edits to adopt or discard.
+    if (head && files) writeRef(repo.gitDir, `refs/prentice/unapproved/${head.commit}`, head.commit)
+    await (await import('../git/checkout.ts')).rebuildIndex(repo, approvedFiles)
+    writeHead(repo.gitDir, approved)
+    gate.core.log.info(`Agent ${agentId} was put back at ${approved.commit}; its head was ${head?.commit ?? 'damaged'}`)
+    gate.core.events.emit('agents.proposalsChanged', { agentId })
+    return { repo, ref: approved.ref, commit: approved.commit, files: approvedFiles }
+  }
+  if (!files) throw fail('failed', 'gate.errors.repositoryDamaged', { folder: repo.dir })
+  // A whole repository appeared while a tool was running.
+  moveToTrash(gate, agentId)
+  return settle(gate, agentId)
+}
+
+async function filesIfWhole(repo: Repository, head: Head | undefined): Promise<Snapshot | undefined> {
+  try {
+    const files = head && (await snapshotOf(repo.objects, head.commit))
+    await files?.children(files.root)
+    return files
+  } catch (error) {
+    if (error instanceof PrenticeError) return undefined
+    throw error
+  }
+}

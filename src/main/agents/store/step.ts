@@ -1,0 +1,1 @@
+export async function recoverStep(..._: unknown[]): Promise<void> {}
