@@ -1,1 +1,1 @@
-export async function recoverStep(..._: unknown[]): Promise<void> {}
+export const recoverStep = async (_gate: unknown, _repo: unknown, _step: string): Promise<void> => {}
