@@ -27,6 +27,9 @@ export async function createWorld() {
     USERPROFILE: userHome,
     PRENTICE_HOME: home,
     PRENTICE_CONTEXT_WINDOW: '128000',
+    PRENTICE_RETRY_MS: '1',
+    // Never look for model servers on the machine that runs the tests.
+    PRENTICE_PROBE_URLS: '',
     ...model.env,
   }
   return {

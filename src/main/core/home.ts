@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path'
 export interface Home {
   root: string
   settings: string
+  secrets: string
   database: string
   cache: string
   logs: string
@@ -18,6 +19,7 @@ export function homeAt(root: string): Home {
   return {
     root,
     settings: join(root, 'settings.json'),
+    secrets: join(root, 'secrets.json'),
     database: join(root, 'prentice.db'),
     cache: join(root, 'cache'),
     logs: join(root, 'logs'),

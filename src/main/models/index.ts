@@ -1,6 +1,82 @@
+import type { ModelDetails } from '../../shared/contract/models.ts'
+import { contextWindowSchema } from '../../shared/contract/settings.ts'
+import { fail } from '../../shared/errors.ts'
+import { phrase } from '../../shared/i18n/phrase.ts'
 import type { Core } from '../core/core.ts'
-import type { Models } from './service.ts'
+import { lazy } from '../core/lazy.ts'
+import { type Dialect, dialectOf } from './presets.ts'
+import { type Connection, connect, defaultModel, environmentProvider } from './providers.ts'
+import { ContextOverflow, type Model, type Models } from './service.ts'
 
-export function createModels(_core: Core): Models {
-  throw new Error('Models is not built yet.')
+/** Below this, a skill and a few tool results fill the window. */
+const MIN_USEFUL_WINDOW = 8000
+
+export function createModels(core: Core): Models {
+  const wire = lazy(() => import('./wire/complete.ts'))
+  const windows = lazy(async () => (await import('./windows.ts')).createWindowFinder(core))
+  /** By everything that decides one; each keeps what its server's refusals taught. */
+  const dialects = new Map<string, Dialect>()
+
+  async function detailsOf(connection: Connection, model: string): Promise<ModelDetails> {
+    const given = core.env.PRENTICE_CONTEXT_WINDOW
+    if (given) {
+      const parsed = contextWindowSchema.safeParse(Number(given))
+      if (!parsed.success) throw fail('invalid', 'models.badWindow', { value: given })
+      return { contextWindow: parsed.data, windowSource: 'environment' }
+    }
+    const saved = new Map(Object.entries(connection.settings.contextWindows ?? {})).get(model)
+    if (saved) return { contextWindow: saved, windowSource: 'settings' }
+    const { server, ...found } = await (await windows()).find(connection, model)
+    if (found.contextWindow >= MIN_USEFUL_WINDOW) return found
+    const key = server === 'ollama' ? 'models.smallOllamaWindow' : 'models.smallWindow'
+    return { ...found, warning: phrase(key, { model, tokens: found.contextWindow }) }
+  }
+
+  async function open(connection: Connection, model: string): Promise<Model> {
+    const { settings, preset, baseUrl } = connection
+    const details = await detailsOf(connection, model)
+    const origin = `${baseUrl} ${model}`
+    const dialectKey = `${origin} ${preset.id} ${settings.api}`
+    const dialect = dialects.get(dialectKey) ?? {
+      ...dialectOf(preset, model),
+      ...(settings.api && { api: settings.api }),
+    }
+    dialects.set(dialectKey, dialect)
+    const target = { model, origin, dialect, contextWindow: details.contextWindow }
+    const scene = { connection, model, redact: core.secrets.redact }
+    const client = lazy(async () => (await wire()).createClient(connection, core.fetch))
+    const firstWaitMs = Number(core.env.PRENTICE_RETRY_MS) || undefined
+
+    return {
+      ...details,
+      ref: { provider: settings.id, model },
+      async complete(request, { signal, onProgress = () => {} } = {}) {
+        const { complete } = await wire()
+        try {
+          const reply = await complete(
+            request,
+            { client: await client(), target, scene, signal, onProgress },
+            firstWaitMs,
+          )
+          if (reply.usage && preset.catalog) {
+            reply.usage.cost ??= (await import('./catalog.ts')).costOf(preset.catalog, model, reply.usage)
+          }
+          return reply
+        } catch (error) {
+          const told = error instanceof ContextOverflow && error.reported.contextWindow
+          if (told) (await windows()).correct(connection, model, told)
+          throw error
+        }
+      },
+    }
+  }
+
+  return {
+    async get(ref = defaultModel(core)) {
+      if (!ref) throw fail('not-found', environmentProvider(core) ? 'models.noModel' : 'models.notSetUp')
+      return open(await connect(core, ref.provider), ref.model)
+    },
+    open: async (provider, model) => open(await connect(core, provider), model),
+    defaultRef: () => defaultModel(core),
+  }
 }

@@ -1,3 +1,4 @@
+import type { ModelDetails, ProviderDraft } from '../../shared/contract/models.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import type { Phrase } from '../../shared/i18n/phrase.ts'
 
@@ -68,6 +69,7 @@ export interface Model {
   readonly ref: ModelRef
   /** In tokens; for a local server, the window that it really loaded. */
   readonly contextWindow: number
+  readonly windowSource: ModelDetails['windowSource']
   /** Something the user should know, such as a window too small to work in. */
   readonly warning?: Phrase
   /** Throws `ContextOverflow`, the signal's reason, or a `PrenticeError` that names the cause. */
@@ -90,4 +92,8 @@ export class ContextOverflow extends Error {
 export interface Models {
   /** That model, or else the default one. With none set up, it throws an error that says what is needed. */
   get(ref?: ModelRef): Promise<Model>
+  /** A model of a provider that need not be saved yet. */
+  open(provider: string | ProviderDraft, model: string): Promise<Model>
+  /** Which model `get()` would give, without reaching any server. */
+  defaultRef(): ModelRef | undefined
 }

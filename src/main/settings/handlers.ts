@@ -8,5 +8,8 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
   return {
     get: () => core.settings.get(),
     update: (changes) => core.settings.update(() => changes),
+    secrets: () => ({ storage: core.secrets.storage, file: core.home.secrets, names: core.secrets.names() }),
+    setSecret: ({ name, value }) => core.secrets.set(name, value),
+    deleteSecret: ({ name }) => core.secrets.delete(name),
   }
 }

@@ -6,6 +6,35 @@ export const modelRefSchema = z.object({ provider: z.string().min(1), model: z.s
 /** A model of one configured provider. */
 export type ModelRef = z.infer<typeof modelRefSchema>
 
+/** An http(s) address that holds no credentials, since settings are shown and backed up. */
+export const addressSchema = z
+  .string()
+  .trim()
+  .regex(
+    /^https?:\/\/[^\s/@?#]+(\/[^\s?#]*)?$/i,
+    'Expected an address such as https://host/v1, with no password or query',
+  )
+  .refine((address) => URL.canParse(address), 'Not a valid address')
+
+export const contextWindowSchema = z.int().min(1000).max(100_000_000)
+
+export const providerSchema = z.looseObject({
+  id: z.string().min(1),
+  name: z.string().min(1).optional(),
+  /** Whose differences to allow for. By default, those of the preset that has this address. */
+  preset: z.string().optional(),
+  baseUrl: addressSchema,
+  api: z.enum(['chat', 'responses']).optional(),
+  /** Overrides, in tokens, by model. */
+  contextWindows: z.record(z.string(), contextWindowSchema).optional(),
+  /** How long the server may stay silent before the request counts as stalled. */
+  idleSeconds: z.number().positive().max(86_400).optional(),
+  /** For a server that ends whole replies without saying why. */
+  omitsFinishReason: z.boolean().optional(),
+})
+
+export type ProviderSettings = z.infer<typeof providerSchema>
+
 const preferences = {
   language: z.enum(['system', 'en', 'zh']),
   theme: z.enum(['system', 'light', 'dark']),
@@ -19,6 +48,7 @@ const preferences = {
   catalogTokens: z.int().min(200).max(50_000),
   /** Lets low-risk memory changes apply themselves, with an Undo toast. */
   autoApplyMemory: z.boolean(),
+  setupDone: z.boolean(),
 }
 
 // Loose, so that keys written by a newer release survive a save.
@@ -31,15 +61,35 @@ export const settingsSchema = z.looseObject({
   catalogTokens: preferences.catalogTokens.default(2000),
   autoApplyMemory: preferences.autoApplyMemory.default(false),
   defaultModel: modelRefSchema.optional(),
+  providers: z
+    .array(providerSchema)
+    .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, 'Two providers have the same id')
+    .default([]),
+  /** The first-run screen was finished or skipped. */
+  setupDone: preferences.setupDone.default(false),
 })
 
 export type Settings = z.infer<typeof settingsSchema>
 
+/** Values go in and never come out. */
+export interface SecretList {
+  storage: 'keychain' | 'file'
+  file: string
+  names: string[]
+}
+
+const secretName = z.string().trim().min(1).max(200)
+export const secretValueSchema = z.string().trim().min(1).max(65_536)
+
 export const settingsMethods = {
   get: method(z.void()).returns<Settings>(),
   update: method(z.strictObject(preferences).partial()).returns<Settings>(),
+  secrets: method(z.void()).returns<SecretList>(),
+  setSecret: method(z.object({ name: secretName, value: secretValueSchema })).returns<void>(),
+  deleteSecret: method(z.object({ name: secretName })).returns<void>(),
 }
 
 export interface SettingsEvents {
   'settings.changed': Settings
+  'settings.secretsChanged': undefined
 }

@@ -1,0 +1,47 @@
+import type { ProviderDraft } from '../../shared/contract/models.ts'
+import type { Core } from '../core/core.ts'
+import { PRESETS } from './presets.ts'
+import { connect, describeProvider, environmentProvider } from './providers.ts'
+import { askServer } from './server-info.ts'
+import { createClient } from './wire/client.ts'
+import { explain, failureIn } from './wire/failures.ts'
+
+const LIST_TIMEOUT_MS = 20_000
+/** Providers list these beside the models that can chat. */
+const NOT_FOR_CHAT =
+  /embed|rerank|whisper|moderation|dall-e|(^|-)(tts|transcribe|realtime|sora|imagen|veo)(-|$)|^gpt-image/i
+
+/** The environment's provider, then each local server that answers. No key is sent while looking. */
+export async function detectProviders(core: Core): Promise<ProviderDraft[]> {
+  const usual = PRESETS.filter(({ local }) => local).flatMap(({ addresses }) => addresses)
+  const addresses = core.env.PRENTICE_PROBE_URLS?.split(/[\s,]+/).filter((address) => URL.canParse(address)) ?? usual
+  const running = await Promise.all(
+    addresses.map(async (baseUrl) => {
+      const { server } = await askServer(core, await connect(core, { baseUrl }))
+      return server ? [{ id: '', preset: server, baseUrl }] : []
+    }),
+  )
+  return [environmentProvider(core) ?? [], ...running].flat().map((found) => {
+    const { id, name, preset, baseUrl } = describeProvider(core, found)
+    return { ...(id && { id }), name, preset, baseUrl }
+  })
+}
+
+export async function listModels(core: Core, provider: string | ProviderDraft): Promise<string[]> {
+  const connection = await connect(core, provider)
+  const scene = { connection, redact: core.secrets.redact }
+  const signal = AbortSignal.timeout(LIST_TIMEOUT_MS)
+  const list = await createClient(connection, core.fetch)
+    .get<{ data?: unknown } | undefined>('/models', { signal })
+    .catch((error) => {
+      throw signal.aborted
+        ? failureIn(scene, 'models.stalled', '', { seconds: LIST_TIMEOUT_MS / 1000 })
+        : explain(error, scene)
+    })
+  // Ollama with no models gives null, and some hosts give a bare array.
+  const entries = Array.isArray(list) ? list : list?.data === null ? [] : list?.data
+  if (!Array.isArray(entries)) throw failureIn(scene, 'models.noList', 'no "data" in the reply')
+  const ids = entries.flatMap((entry) => (typeof entry?.id === 'string' ? [entry.id as string] : []))
+  const names = connection.preset.id === 'gemini' ? ids.map((id) => id.replace(/^models\//, '')) : ids
+  return [...new Set(names)].filter((id) => !NOT_FOR_CHAT.test(id)).sort()
+}

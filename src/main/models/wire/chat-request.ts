@@ -1,0 +1,57 @@
+import type { Dialect } from '../presets.ts'
+import { dataUrl, type PreparedMessage, type PreparedRequest, type Target } from './prepare.ts'
+
+/** Gemini's documented stand-in for calls that it did not make. */
+const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } }
+
+interface WireMessage {
+  role: string
+  content: string | object[]
+  [field: string]: unknown
+}
+
+/** Holds no optional parameter, since each is refused somewhere, and one system message, first. */
+export function chatBody(request: PreparedRequest, { model, dialect }: Target): object {
+  const messages: WireMessage[] = [
+    ...(request.system ? [{ role: 'system', content: request.system }] : []),
+    ...request.messages.map((message) => wireMessage(message, dialect)),
+  ]
+  if (dialect.marksCache) for (const message of new Set([messages[0], messages.at(-1)])) markCache(message)
+  return {
+    model,
+    messages,
+    ...(request.tools.length > 0 && { tools: request.tools.map((tool) => ({ type: 'function', function: tool })) }),
+    ...(request.maxOutputTokens !== undefined && { [dialect.outputLimitField]: request.maxOutputTokens }),
+    stream: true,
+    ...(dialect.asksForUsage && { stream_options: { include_usage: true } }),
+  }
+}
+
+function wireMessage(message: PreparedMessage, dialect: Dialect): WireMessage {
+  const { role, content } = message
+  if (message.role === 'tool') return { role, tool_call_id: message.toolCallId, content }
+  if (message.role === 'user') {
+    const images = message.images.map((image) => ({ type: 'image_url', image_url: { url: dataUrl(image) } }))
+    return { role, content: images.length ? [{ type: 'text', text: content }, ...images] : content }
+  }
+
+  const { toolCalls, reasoning, replay } = message
+  const wire: WireMessage = { role, content }
+  if (replay?.details) wire.reasoning_details = replay.details
+  else if (dialect.requiresReasoning) wire.reasoning_content = reasoning
+  else if (replay?.reasoningField) wire[replay.reasoningField] = reasoning
+  if (toolCalls.length) {
+    wire.tool_calls = toolCalls.map(({ id, ...call }, position) => {
+      const standIn = dialect.requiresSignature && position === 0 ? FOREIGN_SIGNATURE : undefined
+      const extra = replay?.callExtras?.[position] ?? standIn
+      return { id, type: 'function', function: call, ...(extra && { extra_content: extra }) }
+    })
+  }
+  return wire
+}
+
+function markCache(message: WireMessage | undefined): void {
+  if (!message?.content) return
+  const parts = typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : message.content
+  message.content = parts.with(-1, { ...parts.at(-1), cache_control: { type: 'ephemeral' } })
+}

@@ -1,0 +1,12 @@
+import type { ChatCompletionCreateParamsStreaming } from 'openai/resources/chat/completions'
+import type { WireApi } from './api.ts'
+import { chatBody } from './chat-request.ts'
+import { type Chunk, readChatStream } from './chat-stream.ts'
+
+export const chatApi: WireApi<Chunk> = {
+  body: chatBody,
+  // The client's own `stream()` helper throws on the odd tool-call deltas that many servers send.
+  send: (client, body, signal) =>
+    client.chat.completions.create(body as ChatCompletionCreateParamsStreaming, { signal }).withResponse(),
+  read: readChatStream,
+}
