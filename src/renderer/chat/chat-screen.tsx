@@ -1,13 +1,64 @@
-import type { ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
-import { PaneHeader } from '../ui/layout.tsx'
+import { type ReactNode, useEffect, useState } from 'react'
+import { useCommand } from '../lib/commands.ts'
+import { go } from '../lib/navigation.ts'
 import { SplitView } from '../ui/split-view.tsx'
+import { FailureBanner } from '../ui/status.tsx'
+import styles from './chat.module.css'
+import { Composer } from './composer/composer.tsx'
+import { DropZone } from './composer/drop-zone.tsx'
+import { focusComposer } from './composer/keys.ts'
+import { Queue } from './composer/queue.tsx'
+import { ChatHeader } from './header/chat-header.tsx'
+import { ChatList } from './list/chat-list.tsx'
+import { OpenChatContext, useView } from './state/open-chat.ts'
+import { useShownChat } from './state/use-shown-chat.ts'
+import { Welcome } from './welcome.tsx'
+
+type Flow = typeof import('./flow.ts')
 
 export function ChatScreen(): ReactNode {
-  const { t } = useTranslation()
+  const { open, failure, leaving } = useShownChat()
+  const flow = useFlow(!!open)
+  useCommand('newChat', () => {
+    go('chats', {})
+    focusComposer()
+  })
   return (
-    <SplitView id="chats" list={<PaneHeader title={t('shell.screens.chats')} />}>
-      {null}
+    <SplitView id="chats" list={<ChatList />}>
+      {failure && (
+        <div className={styles.failure}>
+          <FailureBanner failure={failure} />
+        </div>
+      )}
+      {open && (
+        <OpenChatContext key={open.chatId} value={open}>
+          <ChatPane flow={flow} leaving={leaving} />
+        </OpenChatContext>
+      )}
     </SplitView>
+  )
+}
+
+/** Loaded once the screen is usable. Suspense would hold the first chat back for its fallback's least time. */
+function useFlow(wanted: boolean): Flow | undefined {
+  const [flow, setFlow] = useState<Flow>()
+  useEffect(() => {
+    if (wanted) void import('./flow.ts').then(setFlow)
+  }, [wanted])
+  return flow
+}
+
+function ChatPane({ flow, leaving }: { flow?: Flow; leaving: boolean }): ReactNode {
+  const isEmpty = useView(({ messages, turn, chat }) => messages.length === 0 && !turn && !chat?.ending)
+  return (
+    <DropZone className={styles.pane}>
+      <ChatHeader />
+      {isEmpty ? <Welcome /> : flow && <flow.Transcript />}
+      <div className={styles.dock}>
+        {flow && <flow.OpenQuestion />}
+        <Queue />
+        <Composer leaving={leaving} />
+      </div>
+    </DropZone>
   )
 }

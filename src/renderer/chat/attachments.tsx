@@ -1,0 +1,77 @@
+import { FileText, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Attachment } from '../../shared/contract/chats.ts'
+import { api } from '../lib/api.ts'
+import { attempt } from '../lib/use-action.ts'
+import { useQuery } from '../lib/use-query.ts'
+import { IconButton } from '../ui/button.tsx'
+import { Spinner } from '../ui/status.tsx'
+import styles from './attachments.module.css'
+import { openPicture, openTextViewer } from './dialogs/open.tsx'
+import { useOpenChat } from './state/open-chat.ts'
+
+interface AttachmentsProps {
+  attachments?: Attachment[]
+  /** Files that will be attachments once they are read. */
+  reading?: File[]
+  onRemove?(attachment: Attachment): void
+}
+
+/** Each opens to show what the model gets of it. */
+export function Attachments({ attachments = [], reading = [], onRemove }: AttachmentsProps): ReactNode {
+  const { t } = useTranslation()
+  const { chatId } = useOpenChat()
+  if (attachments.length + reading.length === 0) return null
+
+  async function show({ id, name }: Attachment): Promise<void> {
+    const content = await api.chats.attachment({ chatId, id })
+    if ('text' in content) await openTextViewer({ title: name, name, text: content.text })
+    else await openPicture({ name, dataUrl: content.dataUrl })
+  }
+
+  return (
+    <ul className={styles.attachments} aria-label={t('chat.composer.attachments')}>
+      {attachments.map((attachment) => {
+        const { id, name, kind, size } = attachment
+        const megabytes = size / 2 ** 20
+        return (
+          <li key={id}>
+            <button type="button" title={name} onClick={() => attempt(() => show(attachment))}>
+              <span className={styles.preview}>
+                {kind === 'image' ? <Thumbnail chatId={chatId} id={id} /> : <FileText size={18} aria-hidden />}
+              </span>
+              <span className="truncate">
+                {name}
+                <small>{megabytes < 1 ? `${Math.ceil(size / 1024)} KB` : `${megabytes.toFixed(1)} MB`}</small>
+              </span>
+            </button>
+            {onRemove && (
+              <IconButton
+                small
+                icon={X}
+                label={t('chat.composer.remove', { name })}
+                onClick={() => onRemove(attachment)}
+              />
+            )}
+          </li>
+        )
+      })}
+      {reading.map(({ name }, index) => (
+        <li key={index}>
+          <div>
+            <span className={styles.preview}>
+              <Spinner />
+            </span>
+            <span className="truncate">{name}</span>
+          </div>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+function Thumbnail(picture: { chatId: string; id: string }): ReactNode {
+  const { data } = useQuery(api.chats.attachment, picture)
+  return data && 'dataUrl' in data && <img src={data.dataUrl} alt="" decoding="async" />
+}

@@ -1,0 +1,131 @@
+import { ArrowUp, Paperclip, Square } from 'lucide-react'
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { useTranslation } from 'react-i18next'
+import { useStore } from 'zustand'
+import { shortcutOf, useCommand } from '../../lib/commands.ts'
+import { isComposing } from '../../lib/keyboard.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { IconButton } from '../../ui/button.tsx'
+import { Attachments } from '../attachments.tsx'
+import { useOpenChat, useView } from '../state/open-chat.ts'
+import styles from './composer.module.css'
+import { isSendKey } from './keys.ts'
+import { useCompletion } from './use-completion.tsx'
+
+/** A longer paste becomes a file, since a text box slows down with its length. */
+const MAX_PASTED_CHARS = 50_000
+
+/** `leaving`: another chat is being opened, and nothing typed now would be meant for this one. */
+export function Composer({ leaving }: { leaving: boolean }): ReactNode {
+  const { t } = useTranslation()
+  const chat = useOpenChat()
+  const { draft } = chat
+  const { text, attachments, reading } = useStore(draft.store)
+  const running = useView(({ turn }) => !!turn)
+  const area = useRef<HTMLTextAreaElement>(null)
+  const picker = useRef<HTMLInputElement>(null)
+  const [caret, setCaret] = useState<number>()
+  const hasDraft = !!text.trim() || attachments.length + reading.length > 0
+
+  useCommand('focusComposer', () => area.current?.focus())
+  useEffect(() => {
+    // Whoever walks the list of chats with the arrow keys, or searches it, keeps the focus there.
+    if (!document.querySelector('aside :is([role=grid], input):focus-visible, [data-modal]')) area.current?.focus()
+  }, [])
+
+  const completion = useCompletion(text, caret, ({ start, end }, completed) => {
+    flushSync(() => draft.change({ text: text.slice(0, start) + completed + text.slice(end).trimStart() }))
+    area.current?.setSelectionRange(start + completed.length, start + completed.length)
+    setCaret(start + completed.length)
+  })
+
+  function send(): void {
+    void attempt(draft.send)
+    area.current?.focus()
+  }
+
+  function press(event: KeyboardEvent): void {
+    if (completion.takes(event)) event.preventDefault()
+    else if (event.key === 'Escape' && running && !isComposing(event)) void chat.stop()
+    else if (isSendKey(event)) {
+      event.preventDefault()
+      if (!leaving) send()
+    }
+  }
+
+  function paste(event: ClipboardEvent): void {
+    const pasted = event.clipboardData.getData('text/plain')
+    const files = [...event.clipboardData.files]
+    // Office programs put a picture of the copied text beside the text itself.
+    const isText = pasted && (files.length === 0 || event.clipboardData.types.includes('text/html'))
+    if (isText && pasted.length <= MAX_PASTED_CHARS) return
+    event.preventDefault()
+    draft.attach(isText ? [new File([pasted], `${t('chat.composer.pastedText')}.txt`)] : files)
+  }
+
+  return (
+    <div className={styles.composer}>
+      {completion.list}
+      <Attachments
+        attachments={attachments}
+        reading={reading}
+        onRemove={(removed) => draft.change({ attachments: attachments.filter(({ id }) => id !== removed.id) })}
+      />
+      <div className={styles.line}>
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            draft.attach([...(target.files ?? [])])
+            target.value = ''
+            area.current?.focus()
+          }}
+        />
+        <IconButton icon={Paperclip} label={t('chat.composer.attach')} onClick={() => picker.current?.click()} />
+        <textarea
+          ref={area}
+          rows={1}
+          dir="auto"
+          aria-label={t('chat.composer.label')}
+          aria-autocomplete="list"
+          {...completion.aria}
+          placeholder={t(running ? 'chat.composer.placeholderRunning' : 'chat.composer.placeholder')}
+          readOnly={leaving}
+          value={text}
+          onChange={({ target }) => {
+            draft.change({ text: target.value })
+            setCaret(target.selectionEnd)
+          }}
+          onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}
+          onBlur={() => setCaret(undefined)}
+          onKeyDown={press}
+          onPaste={paste}
+        />
+        {running && (
+          <IconButton
+            className={styles.stop}
+            variant="default"
+            icon={Square}
+            label={t('chat.composer.stop')}
+            shortcut={shortcutOf('stop')}
+            onClick={() => chat.stop().then(() => area.current?.focus())}
+          />
+        )}
+        {(hasDraft || !running) && (
+          <IconButton
+            className={styles.send}
+            variant="primary"
+            icon={ArrowUp}
+            label={t(running ? 'chat.composer.queue' : 'chat.composer.send')}
+            shortcut="Enter"
+            disabled={!hasDraft}
+            onClick={send}
+          />
+        )}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,42 @@
+import { Blocks, File, Folder, type LucideIcon, SquareSlash } from 'lucide-react'
+import type { Phrase } from '../../../shared/i18n/phrase.ts'
+import { api } from '../../lib/api.ts'
+import type { OpenChat } from '../state/open-chat.ts'
+import type { Trigger } from './trigger.ts'
+
+export interface Suggestion {
+  value: string
+  icon: LucideIcon
+  usage?: string
+  description?: Phrase | string
+}
+
+export async function suggestionsFor({ kind, query }: Trigger, open: OpenChat): Promise<Suggestion[]> {
+  const { chat } = open.store.getState()
+  const matches = (name: string): boolean => name.toLowerCase().startsWith(query.toLowerCase())
+
+  async function skills(): Promise<Suggestion[]> {
+    const found = await api.skills.complete({ agentId: chat?.agentId, cwd: chat?.cwd ?? chat?.scratchDir, text: query })
+    return found.map(({ name, description }) => ({ value: name, icon: Blocks, description }))
+  }
+
+  switch (kind) {
+    case 'command': {
+      const [commands, startable] = await Promise.all([api.chats.commands(), skills()])
+      return [
+        ...commands
+          .filter(({ name }) => matches(name))
+          .map(({ name, usage, description }) => ({ value: name, icon: SquareSlash, usage, description })),
+        ...startable.filter(({ value }) => !commands.some(({ name }) => name === value)),
+      ]
+    }
+    case 'skill':
+      return skills()
+    case 'active-skill':
+      return (chat?.context?.skills ?? []).filter(matches).map((value) => ({ value, icon: Blocks }))
+    case 'path': {
+      const paths = chat ? await api.chats.completePath({ chatId: chat.id, query }) : []
+      return paths.map((value) => ({ value, icon: value.endsWith('/') ? Folder : File }))
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { FoldVertical } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { useCommand } from '../../lib/commands.ts'
+import { PaneHeader, Spacer } from '../../ui/layout.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { chatActions, exportChat, titleOf } from '../list/chat-actions.ts'
+import { useOpenChat, useView } from '../state/open-chat.ts'
+import { AgentMenu } from './agent-menu.tsx'
+import { ContextMeter } from './context-meter.tsx'
+import { FolderMenu } from './folder-menu.tsx'
+import styles from './header.module.css'
+import { Loaded } from './loaded.tsx'
+import { SandboxWarning } from './sandbox-warning.tsx'
+import { useAgents } from './use-agent.ts'
+
+export function ChatHeader(): ReactNode {
+  const { t } = useTranslation()
+  const open = useOpenChat()
+  const chat = useView((view) => view.chat)
+  const started = useView(({ messages }) => messages.length > 0)
+  const { agent, agents } = useAgents()
+  const compact = (): void => void (started && open.command('/compact'))
+
+  useCommand('compact', compact)
+  useCommand('stop', () => void (chat && open.stop()))
+  useCommand('exportChat', () => void (started && exportChat(open.chatId, 'markdown', t)))
+
+  return (
+    <div className={styles.header}>
+      <PaneHeader title={titleOf(chat, t)}>
+        <SandboxWarning />
+        {chat && started && (
+          <>
+            <ContextMeter chat={chat} compact={compact} />
+            <Menu
+              items={[
+                { label: t('chat.context.compact'), icon: FoldVertical, onSelect: compact },
+                'separator',
+                ...chatActions(chat, t),
+              ]}
+            />
+          </>
+        )}
+      </PaneHeader>
+      <div className={styles.setup} role="group" aria-label={t('chat.header.label')}>
+        <AgentMenu agent={agent} agents={agents} />
+        <FolderMenu />
+        <Spacer />
+        {chat?.context && <Loaded context={chat.context} />}
+      </div>
+    </div>
+  )
+}

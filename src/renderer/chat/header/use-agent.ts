@@ -1,0 +1,15 @@
+import { type AgentSummary, DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
+import { api } from '../../lib/api.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { useView } from '../state/open-chat.ts'
+
+export function useAgentId(): string {
+  return useView(({ chat }) => chat?.agentId) ?? DEFAULT_AGENT
+}
+
+/** The open chat's agent, and all that it could have. */
+export function useAgents(): { agent?: AgentSummary; agents: AgentSummary[] } {
+  const agentId = useAgentId()
+  const { data: agents = [] } = useQuery(api.agents.list, undefined, ['agents.listChanged', 'agents.committed'])
+  return { agents, agent: agents.find(({ id }) => id === agentId) }
+}

@@ -1,0 +1,117 @@
+import { SquarePen } from 'lucide-react'
+import { type KeyboardEvent, memo, type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { ChatSummary } from '../../../shared/contract/chats.ts'
+import { api } from '../../lib/api.ts'
+import { runCommand, shortcutOf } from '../../lib/commands.ts'
+import { go } from '../../lib/navigation.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { IconButton } from '../../ui/button.tsx'
+import { SearchInput } from '../../ui/inputs.tsx'
+import { PaneHeader } from '../../ui/layout.tsx'
+import { ListBox } from '../../ui/list-box.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { FailureBanner, Spinner } from '../../ui/status.tsx'
+import { focusComposer } from '../composer/keys.ts'
+import { useUnread } from '../notices.ts'
+import { useNewChat, useShownChatId } from '../state/new-chat.ts'
+import { chatActions, deleteChat, renameChat, titleOf } from './chat-actions.ts'
+import styles from './list.module.css'
+import { SearchResults } from './search-results.tsx'
+
+const PAGE = 100
+const DAY_MS = 24 * 60 * 60 * 1000
+
+export function ChatList(): ReactNode {
+  const { t } = useTranslation()
+  const [query, setQuery] = useState('')
+
+  function stepIntoList({ key, target, currentTarget }: KeyboardEvent): void {
+    if (key !== 'ArrowDown' || !(target instanceof HTMLInputElement)) return
+    currentTarget.querySelector<HTMLElement>('[role=grid]')?.focus()
+  }
+
+  return (
+    <div className={styles.pane} onKeyDown={stepIntoList}>
+      <PaneHeader title={t('shell.screens.chats')}>
+        <IconButton
+          icon={SquarePen}
+          label={t('chat.list.new')}
+          shortcut={shortcutOf('newChat')}
+          onClick={() => runCommand('newChat')}
+        />
+      </PaneHeader>
+      <div className={styles.search}>
+        <SearchInput label={t('chat.list.search')} value={query} onChange={setQuery} />
+      </div>
+      {query.trim() ? <SearchResults query={query} /> : <AllChats />}
+    </div>
+  )
+}
+
+function AllChats(): ReactNode {
+  const { t } = useTranslation()
+  const [limit, setLimit] = useState(PAGE)
+  const { data, failure } = useQuery(api.chats.list, { limit }, ['chats.changed', 'chats.deleted'])
+  const newId = useNewChat(({ id }) => id)
+  const shownId = useShownChatId()
+  if (!data) return <FailureBanner failure={failure} />
+  const chats = data.chats.filter(({ id, title }) => id !== newId || title)
+  if (chats.length === 0) return <p className={styles.nothing}>{t('chat.list.empty')}</p>
+
+  const midnight = new Date().setHours(24, 0, 0, 0)
+  function groupOf({ pinned, updatedAt }: ChatSummary): string {
+    const days = (midnight - updatedAt) / DAY_MS
+    if (pinned) return t('chat.list.groups.pinned')
+    if (days > 30) return t('chat.list.groups.month', { time: new Date(updatedAt) })
+    return t(`chat.list.groups.${days <= 1 ? 'today' : days <= 2 ? 'yesterday' : days <= 7 ? 'week' : 'thirtyDays'}`)
+  }
+
+  function press({ key, metaKey, repeat }: KeyboardEvent): void {
+    const chat = chats.find(({ id }) => id === shownId)
+    if (!chat || repeat) return
+    if (key === 'Enter') setTimeout(focusComposer)
+    if (key === 'F2') void renameChat(chat, t)
+    if (key === 'Delete' || (key === 'Backspace' && metaKey)) void deleteChat(chat, t)
+  }
+
+  return (
+    <ListBox
+      label={t('shell.screens.chats')}
+      items={chats}
+      keyOf={({ id }) => id}
+      selected={shownId}
+      onSelect={({ id }) => go('chats', { chatId: id })}
+      groupOf={groupOf}
+      onNearEnd={() => data.total > data.chats.length && setLimit(data.chats.length * 2)}
+      onKeyDown={press}
+    >
+      {(chat) => <ChatRow {...chat} />}
+    </ListBox>
+  )
+}
+
+const ChatRow = memo(function ChatRow(chat: ChatSummary): ReactNode {
+  const { t } = useTranslation()
+  const unread = useUnread(({ ids }) => ids.includes(chat.id))
+  const state = chat.activity === 'idle' ? unread && 'unread' : chat.activity === 'asking' ? 'asking' : 'running'
+  // A menu is slow to make, and most rows are only scrolled past.
+  const [pointedAt, setPointedAt] = useState(false)
+  return (
+    <div className={styles.chat} onPointerEnter={() => setPointedAt(true)}>
+      <span className="truncate" title={chat.title}>
+        {titleOf(chat, t)}
+      </span>
+      {state && (
+        <span className={styles.state} data-state={state} role="img" title={t(`chat.list.states.${state}`)}>
+          {state === 'running' && <Spinner size={13} />}
+        </span>
+      )}
+      {pointedAt && (
+        <span className={styles.menu} onClick={(event) => event.stopPropagation()}>
+          <Menu items={chatActions(chat, t)} />
+        </span>
+      )}
+    </div>
+  )
+})

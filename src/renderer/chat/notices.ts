@@ -1,0 +1,51 @@
+import { useEffect, useRef } from 'react'
+import { useTranslation } from 'react-i18next'
+import { create } from 'zustand'
+import { api, useEvent } from '../lib/api.ts'
+import { useSay } from '../lib/language.ts'
+import { go, useNavigation } from '../lib/navigation.ts'
+import { attempt } from '../lib/use-action.ts'
+import { toast } from '../ui/toast.tsx'
+import { titleOf } from './list/chat-actions.ts'
+import { retireNewChat, useShownChatId } from './state/new-chat.ts'
+
+/** The chats that finished out of sight and have not been opened since. */
+export const useUnread = create<{ ids: string[] }>(() => ({ ids: [] }))
+
+/** Tells the user what happens in chats that they are not looking at, whichever screen is shown. */
+export function ChatNotices(): null {
+  const { t } = useTranslation()
+  const say = useSay()
+  const shownId = useShownChatId()
+  const visibleId = useNavigation(({ screen }) => (screen === 'chats' ? shownId : undefined))
+  const asking = useRef(new Set<string>())
+
+  useEffect(() => useUnread.setState(({ ids }) => ({ ids: ids.filter((id) => id !== visibleId) })), [visibleId])
+
+  function tell(chatId: string, title: string, body: string): void {
+    if (!document.hasFocus()) void attempt(() => api.desktop.notify({ chatId, title, body }))
+    if (chatId === visibleId) return
+    const open = { label: t('common.open'), run: () => go('chats', { chatId }) }
+    toast(t('chat.notices.about', { title, body }), { id: `chat ${chatId}`, action: open })
+  }
+
+  useEvent('chats.message', ({ chatId }) => retireNewChat(chatId))
+  useEvent('chats.changed', (chat) => {
+    if (chat.activity !== 'asking') asking.current.delete(chat.id)
+    else if (!asking.current.has(chat.id)) {
+      asking.current.add(chat.id)
+      tell(chat.id, titleOf(chat, t), t('chat.list.states.asking'))
+    }
+  })
+  useEvent('chats.ended', ({ chatId, ending, ...chat }) => {
+    if (ending.reason === 'stopped') return
+    if (chatId !== visibleId) useUnread.setState(({ ids }) => ({ ids: [...new Set([...ids, chatId])] }))
+    tell(
+      chatId,
+      titleOf(chat, t),
+      ending.reason === 'failed' ? say(ending.failure) : t(`chat.endings.${ending.reason}`),
+    )
+  })
+  useEvent('skills.changed', ({ notice }) => notice && toast(say(notice), { id: 'skills refreshed' }))
+  return null
+}

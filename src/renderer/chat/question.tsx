@@ -1,0 +1,88 @@
+import { ShieldQuestion } from 'lucide-react'
+import { type MouseEvent, type ReactNode, useId, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Turn } from '../../shared/contract/chats.ts'
+import type { Answer } from '../../shared/contract/tools.ts'
+import { api } from '../lib/api.ts'
+import { useSay } from '../lib/language.ts'
+import { attempt } from '../lib/use-action.ts'
+import { Button } from '../ui/button.tsx'
+import { TextInput } from '../ui/inputs.tsx'
+import { Row } from '../ui/layout.tsx'
+import { focusComposer } from './composer/keys.ts'
+import styles from './question.module.css'
+import { useOpenChat, useView } from './state/open-chat.ts'
+
+/** The open request for permission. It never takes the focus, so that no key meant for a message can answer it. */
+export function OpenQuestion(): ReactNode {
+  const question = useView(({ turn }) => turn?.question)
+  return question && <QuestionCard key={question.id} question={question} />
+}
+
+function QuestionCard({ question }: { question: NonNullable<Turn['question']> }): ReactNode {
+  const { t } = useTranslation()
+  const say = useSay()
+  const { chatId } = useOpenChat()
+  const title = useId()
+  const [reason, setReason] = useState('')
+  const allowing = question.choices.filter((choice) => choice !== 'no')
+
+  async function answer(choice: Answer['choice']): Promise<void> {
+    focusComposer()
+    const given = { choice, reason: (choice === 'no' && reason.trim()) || undefined }
+    await attempt(() => api.chats.answer({ chatId, questionId: question.id, answer: given }))
+  }
+  // The second half of a double click would answer the next question unread.
+  const onFirstClick = (choice: Answer['choice']) => (event: MouseEvent) => event.detail < 2 && answer(choice)
+
+  return (
+    <section className={styles.question} role="group" aria-label={t('chat.question.label')} aria-describedby={title}>
+      <h2 id={title}>
+        <ShieldQuestion size={16} aria-hidden />
+        <span role="alert">{say(question.title)}</span>
+      </h2>
+      <div className={styles.what} tabIndex={0}>
+        <pre>{question.subject}</pre>
+        {question.patch && <pre>{question.patch}</pre>}
+      </div>
+      <ul className={styles.notes}>
+        {question.notes.map((note) => (
+          <li key={note.text}>{say(note)}</li>
+        ))}
+        {allowing.map((choice) => {
+          const covers = question.covers?.[choice]
+          return (
+            covers && (
+              <li key={choice} className="muted">
+                {t('chat.question.covers', { choice: t(`chat.question.choices.${choice}`), covers: say(covers) })}
+              </li>
+            )
+          )
+        })}
+      </ul>
+      <Row wrap gap={6}>
+        {allowing.map((choice, index) => (
+          <Button key={choice} variant={index === 0 ? 'primary' : 'default'} onClick={onFirstClick(choice)}>
+            {t(`chat.question.choices.${choice}`)}
+          </Button>
+        ))}
+        <form
+          className={styles.refusal}
+          onSubmit={(event) => {
+            event.preventDefault()
+            void answer('no')
+          }}
+        >
+          <TextInput
+            aria-label={t('chat.question.reason')}
+            placeholder={t('chat.question.reason')}
+            maxLength={4000}
+            value={reason}
+            onChange={(event) => setReason(event.target.value)}
+          />
+          <Button type="submit">{t('chat.question.choices.no')}</Button>
+        </form>
+      </Row>
+    </section>
+  )
+}

@@ -1,0 +1,102 @@
+import { createStore, type StoreApi } from 'zustand'
+import { type Draft, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from '../../../shared/contract/chats.ts'
+import { fail } from '../../../shared/errors.ts'
+import { api } from '../../lib/api.ts'
+import { attempt } from '../../lib/use-action.ts'
+
+const SAVE_AFTER_MS = 300
+
+export interface DraftState extends Draft {
+  /** The files that are still being read. */
+  reading: File[]
+}
+
+export interface DraftKeeper {
+  store: StoreApi<DraftState>
+  change(change: Partial<Draft>): void
+  /** Puts a message that was not sent after all in front of what has been typed since. */
+  takeBack(draft: Draft): void
+  attach(files: File[]): void
+  save(): Promise<void>
+  send(): Promise<void>
+}
+
+/** Holds what is being typed, and keeps the core's copy up to date. `ensureChat` makes the chat if it is new. */
+export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Promise<unknown>): DraftKeeper {
+  const store = createStore<DraftState>(() => ({ ...initial, reading: [] }))
+  let timer: number | undefined
+  let attaching: Promise<unknown> = Promise.resolve()
+
+  const inputOf = ({ text, attachments }: Draft) => ({ chatId, text, attachmentIds: attachments.map(({ id }) => id) })
+
+  function change(part: Partial<Draft>): void {
+    store.setState(part)
+    timer ??= window.setTimeout(() => void attempt(save), SAVE_AFTER_MS)
+  }
+
+  function cancelSave(): void {
+    clearTimeout(timer)
+    timer = undefined
+  }
+
+  async function save(): Promise<void> {
+    if (timer === undefined) return
+    cancelSave()
+    await ensureChat()
+    await api.chats.saveDraft(inputOf(store.getState()))
+  }
+
+  function takeBack(draft: Draft): void {
+    const { text, attachments } = store.getState()
+    change({
+      text: [draft.text, text].filter(Boolean).join('\n\n'),
+      attachments: [...draft.attachments, ...attachments],
+    })
+  }
+
+  async function read(file: File): Promise<void> {
+    const { name, size } = file
+    if (store.getState().attachments.length >= MAX_ATTACHMENTS) {
+      throw fail('invalid', 'chat.composer.tooManyFiles', { name, most: MAX_ATTACHMENTS })
+    }
+    if (size > MAX_ATTACHMENT_BYTES) {
+      throw fail('invalid', 'chat.composer.fileTooLarge', { name, megabytes: MAX_ATTACHMENT_BYTES / 2 ** 20 })
+    }
+    const bytes = await file.bytes().catch(() => {
+      throw fail('invalid', 'chat.composer.unreadableFile', { name })
+    })
+    await ensureChat()
+    const attachment = await api.chats.attach({ chatId, name, bytes })
+    change({ attachments: [...store.getState().attachments, attachment] })
+  }
+
+  return {
+    store,
+    change,
+    takeBack,
+    save,
+    attach(files) {
+      store.setState(({ reading }) => ({ reading: [...reading, ...files] }))
+      for (const file of files) {
+        attaching = attaching.then(async () => {
+          await attempt(() => read(file))
+          store.setState(({ reading }) => ({ reading: reading.filter((other) => other !== file) }))
+        })
+      }
+    },
+    async send() {
+      await attaching
+      const draft = store.getState()
+      if (!draft.text.trim() && draft.attachments.length === 0) return
+      cancelSave()
+      store.setState({ text: '', attachments: [] })
+      try {
+        await ensureChat()
+        await api.chats.send(inputOf(draft))
+      } catch (error) {
+        takeBack(draft)
+        throw error
+      }
+    },
+  }
+}

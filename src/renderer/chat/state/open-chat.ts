@@ -1,0 +1,76 @@
+import { createContext, use } from 'react'
+import { useStore } from 'zustand'
+import { outcomeOf, PrenticeError } from '../../../shared/errors.ts'
+import { api } from '../../lib/api.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { type DraftKeeper, keepDraft } from './draft.ts'
+import { type FollowedChat, followChat } from './follow-chat.ts'
+import type { View } from './view.ts'
+
+type ChatChange = Omit<Parameters<typeof api.chats.update>[0], 'chatId'>
+
+/** The chat on the screen. Nothing of it is kept once it is closed. */
+export interface OpenChat extends FollowedChat {
+  chatId: string
+  draft: DraftKeeper
+  /** A new chat is stored only once something is put in it. */
+  ensure(): Promise<unknown>
+  /** These show their own failures. */
+  change(change: ChatChange): Promise<unknown>
+  command(text: string): Promise<unknown>
+  stop(): Promise<unknown>
+}
+
+export async function openChat(chatId: string, options: { isNew: boolean; around?: number }): Promise<OpenChat> {
+  const followed = followChat(chatId)
+  const loading = [api.chats.get({ chatId }).then(followed.setChat), followed.open(options.around)]
+  const loaded = await outcomeOf(() => Promise.all(loading))
+  if (!loaded.ok && !(options.isNew && loaded.failure.kind === 'not-found')) {
+    followed.close()
+    throw new PrenticeError(loaded.failure)
+  }
+
+  const stored = (): View['chat'] => followed.store.getState().chat
+  const ensure = async (): Promise<unknown> => stored() ?? followed.setChat(await api.chats.create({ id: chatId }))
+  const draft = keepDraft(chatId, stored()?.draft ?? { text: '', attachments: [] }, ensure)
+  const saveDraft = (): void => void attempt(draft.save)
+  window.addEventListener('beforeunload', saveDraft)
+
+  return {
+    ...followed,
+    chatId,
+    draft,
+    ensure,
+    change: (change) => attempt(() => ensure().then(() => api.chats.update({ chatId, ...change }))),
+    command: (text) =>
+      attempt(async () => {
+        await ensure()
+        await api.chats.send({ chatId, text })
+        // Sending clears the stored draft.
+        draft.change({})
+      }),
+    stop: () =>
+      attempt(async () => {
+        const queue = stored()?.queue ?? []
+        await api.chats.stop({ chatId })
+        for (const queued of queue.toReversed()) draft.takeBack(queued)
+      }),
+    close() {
+      followed.close()
+      window.removeEventListener('beforeunload', saveDraft)
+      saveDraft()
+    },
+  }
+}
+
+export const OpenChatContext = createContext<OpenChat | undefined>(undefined)
+
+export function useOpenChat(): OpenChat {
+  const open = use(OpenChatContext)
+  if (!open) throw new Error('No chat is open here.')
+  return open
+}
+
+export function useView<Part>(select: (view: View) => Part): Part {
+  return useStore(useOpenChat().store, select)
+}

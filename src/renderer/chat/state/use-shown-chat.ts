@@ -1,0 +1,58 @@
+import { useEffect, useState } from 'react'
+import { type Failure, outcomeOf } from '../../../shared/errors.ts'
+import { useEvent } from '../../lib/api.ts'
+import { useNavigation, usePlace } from '../../lib/navigation.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { retireNewChat, useNewChat, useShownChatId } from './new-chat.ts'
+import { type OpenChat, openChat } from './open-chat.ts'
+
+export interface ShownChat {
+  /** The chat before stays until the next one is ready, so that nothing flashes. */
+  open?: OpenChat
+  failure?: Failure
+  leaving: boolean
+}
+
+function setPlace(chats: { chatId?: string }): void {
+  useNavigation.setState(({ places }) => ({ places: { ...places, chats } }))
+}
+
+/** Opens the chat that the navigation points to, at the message that it names. */
+export function useShownChat(): ShownChat {
+  const chatId = useShownChatId()
+  const { messageId } = usePlace('chats')
+  const [shown, setShown] = useState<{ chatId: string; open?: OpenChat; failure?: Failure }>()
+  const open = shown?.chatId === chatId ? shown.open : undefined
+
+  useEffect(() => {
+    let wanted = true
+    const around = useNavigation.getState().places.chats.messageId
+    const opening = outcomeOf(() => openChat(chatId, { isNew: chatId === useNewChat.getState().id, around }))
+    void opening.then((outcome) => {
+      if (!wanted) return
+      if (outcome.ok && outcome.value.store.getState().messages.length > 0) retireNewChat(chatId)
+      if (outcome.ok) setShown({ chatId, open: outcome.value })
+      else if (outcome.failure.kind === 'not-found') setPlace({})
+      else setShown({ chatId, failure: outcome.failure })
+    })
+    return () => {
+      wanted = false
+      void opening.then((outcome) => outcome.ok && outcome.value.close())
+    }
+  }, [chatId])
+
+  // A jump is made once: coming back to the chat shows its end.
+  useEffect(() => {
+    if (!open || messageId === undefined) return
+    const { opening } = open.store.getState()
+    if (opening.count > 1 || opening.around !== messageId) void attempt(() => open.open(messageId))
+    setPlace({ chatId: open.chatId })
+  }, [open, messageId])
+
+  useEvent('chats.deleted', (deleted) => {
+    retireNewChat(deleted.chatId)
+    if (deleted.chatId === chatId) setPlace({})
+  })
+
+  return { open: shown?.open, failure: shown?.failure, leaving: shown?.chatId !== chatId }
+}

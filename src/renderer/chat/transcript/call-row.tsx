@@ -1,0 +1,106 @@
+import {
+  Blocks,
+  Calculator,
+  CircleAlert,
+  CloudSun,
+  FilePen,
+  FileSearch,
+  FileText,
+  Globe,
+  GraduationCap,
+  Hand,
+  History,
+  type LucideIcon,
+  Search,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react'
+import { memo, type ReactNode, useMemo } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { ToolMessage } from '../../../shared/contract/chats.ts'
+import { Spinner } from '../../ui/status.tsx'
+import { Attachments } from '../attachments.tsx'
+import { useView } from '../state/open-chat.ts'
+import { argumentsOf, isKnownTool, type KnownTool, subjectOf } from './describe-call.ts'
+import { FoldButton, useRowState } from './fold.tsx'
+import { ShowAll } from './long-text.tsx'
+import { ResultCard } from './result-card.tsx'
+import styles from './rows.module.css'
+import type { ToolCall } from './rows.ts'
+
+const SHOWN_CHARS = 10_000
+
+const ICONS: Record<KnownTool, LucideIcon> = {
+  select_skill: Blocks,
+  find_skills: Search,
+  recall: History,
+  read_file: FileText,
+  write_file: FilePen,
+  edit_file: FilePen,
+  search_files: FileSearch,
+  bash: SquareTerminal,
+  fetch_url: Globe,
+  calculate: Calculator,
+  get_weather: CloudSun,
+  update_agent: GraduationCap,
+  agent_history: History,
+  rollback_agent: History,
+}
+
+interface CallRowProps {
+  rowKey: string
+  call: ToolCall
+  result?: ToolMessage
+}
+
+export const CallRow = memo(function CallRow({ rowKey, call, result }: CallRowProps): ReactNode {
+  const { t } = useTranslation()
+  const [open = false, setOpen] = useRowState<boolean>(rowKey)
+  const running = useView(({ turn }) => !result && turn?.tool?.callId === call.id)
+  const asking = useView(({ turn }) => running && !!turn?.question)
+  const pairs = useMemo(() => argumentsOf(call.arguments), [call.arguments])
+  const { name } = call
+  const Icon = result?.isError ? CircleAlert : asking ? Hand : isKnownTool(name) ? ICONS[name] : Wrench
+  return (
+    <div className={styles.call} role="group" aria-label={name} data-failed={result?.isError || undefined}>
+      <FoldButton open={open} onClick={() => setOpen(!open)}>
+        {running && !asking ? <Spinner /> : <Icon size={14} aria-hidden />}
+        <span className={styles.verb}>{isKnownTool(name) ? t(`chat.tools.${name}`) : name}</span>
+        <code className="truncate">{subjectOf(name, pairs)}</code>
+        {result?.isError && <span className={styles.failed}>{t('chat.call.failed')}</span>}
+      </FoldButton>
+      {open && (
+        <div className={styles.details}>
+          {pairs.map(([label, text]) => (
+            <Detail key={label} label={label || t('chat.call.arguments')} text={text} />
+          ))}
+          {result && <Detail label={t('chat.call.result')} text={result.content} />}
+          {result && <ShowAll message={result} shown={SHOWN_CHARS} title={name} />}
+        </div>
+      )}
+      {running && <LiveOutput />}
+      <Attachments attachments={result?.attachments} />
+      {result?.card && <ResultCard card={result.card} />}
+    </div>
+  )
+})
+
+function Detail({ label, text }: { label: string; text: string }): ReactNode {
+  return (
+    <div className={styles.detail}>
+      <span>{label}</span>
+      <pre tabIndex={0}>{text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS)}…` : text}</pre>
+    </div>
+  )
+}
+
+function LiveOutput(): ReactNode {
+  const output = useView(({ turn }) => turn?.tool?.output.trimEnd())
+  return (
+    output && (
+      <div className={styles.live} tabIndex={0}>
+        <pre>{output}</pre>
+      </div>
+    )
+  )
+}

@@ -1,0 +1,54 @@
+import { Eraser, Info, TriangleAlert } from 'lucide-react'
+import { memo, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Note } from '../../../shared/contract/chats.ts'
+import { useSay } from '../../lib/language.ts'
+import { Banner } from '../../ui/status.tsx'
+import { ResultCard } from './result-card.tsx'
+import styles from './rows.module.css'
+
+const SHOWN_CHARS = 20_000
+
+export const NoteRow = memo(function NoteRow({ note }: { note: Note }): ReactNode {
+  return (
+    <div className={styles.call}>
+      <NoteText note={note} />
+      {note.card && <ResultCard card={note.card} />}
+    </div>
+  )
+})
+
+function NoteText({ note }: { note: Note }): ReactNode {
+  const { t } = useTranslation()
+  const say = useSay()
+  const text = (note.phrase ? say(note.phrase) : note.content).slice(0, SHOWN_CHARS)
+  switch (note.kind) {
+    case 'warning':
+      return (
+        <Banner tone="warning" icon={TriangleAlert}>
+          {text}
+        </Banner>
+      )
+    case 'clear':
+      return (
+        <p className={styles.divider}>
+          <Eraser size={14} aria-hidden />
+          {text}
+        </p>
+      )
+    case 'output':
+      return (
+        <div className={styles.output}>
+          <pre tabIndex={0}>{text}</pre>
+          <small>{t('chat.message.temporary')}</small>
+        </div>
+      )
+    default:
+      return (
+        <p className={styles.note} title={note.keepContext ? undefined : t('chat.message.temporary')}>
+          <Info size={14} aria-hidden />
+          {text}
+        </p>
+      )
+  }
+}

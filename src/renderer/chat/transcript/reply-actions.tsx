@@ -1,0 +1,35 @@
+import { RefreshCw } from 'lucide-react'
+import { memo, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Message, Reply } from '../../../shared/contract/chats.ts'
+import { api } from '../../lib/api.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { IconButton } from '../../ui/button.tsx'
+import { RelativeTime } from '../../ui/relative-time.tsx'
+import { useOpenChat } from '../state/open-chat.ts'
+import { BranchSwitch, CopyMessage, PinMessage, useIsBusy } from './message-controls.tsx'
+import styles from './rows.module.css'
+
+/** Everything that can be done with an answer, under its last reply. */
+export const ReplyActions = memo(function ReplyActions({ reply, fork }: { reply: Reply; fork?: Message }): ReactNode {
+  const { t } = useTranslation()
+  const { chatId } = useOpenChat()
+  const busy = useIsBusy()
+  return (
+    <div className={styles.replyActions} role="group" aria-label={t('chat.message.replyActions')}>
+      {fork && <BranchSwitch message={fork} />}
+      <CopyMessage message={reply} />
+      <IconButton
+        small
+        icon={RefreshCw}
+        label={t('chat.message.regenerate')}
+        disabled={busy}
+        onClick={() => attempt(() => api.chats.regenerate({ chatId, messageId: reply.id }))}
+      />
+      {reply.content && <PinMessage message={reply} />}
+      <span className={styles.byline}>
+        {reply.model.model} · <RelativeTime time={reply.createdAt} />
+      </span>
+    </div>
+  )
+})

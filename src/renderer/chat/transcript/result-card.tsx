@@ -1,0 +1,60 @@
+import { FileDiff, FilePlus2, FolderOpen } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { ToolCard } from '../../../shared/contract/tools.ts'
+import { api } from '../../lib/api.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { Card } from '../../ui/layout.tsx'
+import { Badge } from '../../ui/status.tsx'
+import { lastPartOf } from '../paths.ts'
+import { CardHead } from './card-head.tsx'
+import { useRowState } from './fold.tsx'
+import styles from './rows.module.css'
+
+/** An edit of up to this many lines is shown without being asked for. */
+const SMALL_PATCH_LINES = 24
+
+export function ResultCard({ card }: { card: ToolCard }): ReactNode {
+  return card.kind === 'file' && <FileCard {...card} />
+}
+
+function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' }): ReactNode {
+  const { t } = useTranslation()
+  const state = useQuery(api.tools.editState, { editId }, ['tools.editUndone']).data
+  const isSmall = !created && patch.split('\n', SMALL_PATCH_LINES + 1).length <= SMALL_PATCH_LINES
+  const [open = isSmall, setOpen] = useRowState<boolean>(editId)
+  return (
+    <Card role="group" aria-label={lastPartOf(path)} className={styles.card}>
+      <CardHead
+        icon={created ? FilePlus2 : FileDiff}
+        title={lastPartOf(path)}
+        detail={<span title={path}>{t(created ? 'chat.file.created' : 'chat.file.changed')}</span>}
+        open={open}
+        onToggle={setOpen}
+      >
+        {state === 'undone' && <Badge>{t('chat.undone')}</Badge>}
+        {state === 'applied' && (
+          <Button small variant="quiet" onClick={() => attempt(() => api.tools.undoEdit({ editId }))}>
+            {t('common.undo')}
+          </Button>
+        )}
+        {!(created && state === 'undone') && (
+          <>
+            <Button small onClick={() => attempt(() => api.desktop.open({ path }))}>
+              {t('common.open')}
+            </Button>
+            <IconButton
+              small
+              icon={FolderOpen}
+              label={t('common.reveal')}
+              onClick={() => attempt(() => api.desktop.reveal({ path }))}
+            />
+          </>
+        )}
+      </CardHead>
+      {open && <pre>{patch}</pre>}
+    </Card>
+  )
+}

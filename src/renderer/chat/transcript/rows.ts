@@ -1,0 +1,63 @@
+import type { Message, Note, Reply, SummaryPoint, ToolMessage, UserMessage } from '../../../shared/contract/chats.ts'
+
+export type ToolCall = Reply['toolCalls'][number]
+
+/** One item of the virtual list. */
+export type Row = { key: string } & (
+  | { kind: 'user'; message: UserMessage }
+  /** Without a message, the reply that is being written. */
+  | { kind: 'reply'; message?: Reply }
+  | { kind: 'call'; call: ToolCall; message?: ToolMessage }
+  /** Closes an answer. `fork` is where the answer parts from its alternatives. */
+  | { kind: 'actions'; reply: Reply; fork?: Message }
+  | { kind: 'note'; message: Note }
+  | { kind: 'summary'; message: SummaryPoint }
+)
+
+/** `open`: the last answer may go on, so it gets no actions yet. `streaming` adds the row of the coming reply. */
+export function rowsOf(messages: readonly Message[], state: { open: boolean; streaming: boolean }): Row[] {
+  const rows: Row[] = []
+  let calls = new Map<string, Row & { kind: 'call' }>()
+  let answer: { reply: Reply; end: number } | undefined
+  let fork: Message | undefined
+  // Named after what it follows, so that a reply keeps its elements when it is stored.
+  let replyKey = 'reply'
+
+  function closeAnswer(): void {
+    if (answer)
+      rows.splice(answer.end, 0, { key: `actions ${answer.reply.id}`, kind: 'actions', reply: answer.reply, fork })
+    answer = fork = undefined
+  }
+
+  for (const message of messages) {
+    const key = String(message.id)
+    if (message.role === 'user') {
+      closeAnswer()
+      rows.push({ key, kind: 'user', message })
+    } else if (message.role === 'assistant') {
+      if (message.content.trim() || message.reasoning) rows.push({ key: replyKey, kind: 'reply', message })
+      calls = new Map(message.toolCalls.map((call) => [call.id, { key: `${key} ${call.id}`, kind: 'call', call }]))
+      rows.push(...calls.values())
+      answer = { reply: message, end: rows.length }
+    } else if (message.role === 'tool') {
+      const row = calls.get(message.toolCallId)
+      const call = { id: message.toolCallId, name: message.toolName, arguments: '' }
+      // Its call may be on a page that is not loaded.
+      if (row) row.message = message
+      else rows.push({ key, kind: 'call', call, message })
+    } else {
+      rows.push(message.kind === 'summary' ? { key, kind: 'summary', message } : { key, kind: 'note', message })
+    }
+    if (message.role !== 'user' && message.branches) fork = message
+    replyKey = `reply after ${key}`
+  }
+
+  if (!state.open || answer?.reply.toolCalls.length === 0) closeAnswer()
+  if (state.streaming) rows.push({ key: replyKey, kind: 'reply' })
+  return rows
+}
+
+/** The row that shows a message, or else the first one after it. */
+export function rowIndexOf(rows: readonly Row[], messageId: number): number {
+  return rows.findIndex((row) => row.kind !== 'actions' && (row.message?.id ?? 0) >= messageId)
+}

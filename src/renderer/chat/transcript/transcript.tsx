@@ -1,0 +1,119 @@
+import { ArrowDown } from 'lucide-react'
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from 'react'
+import { useTranslation } from 'react-i18next'
+import { Virtualizer, type VirtualizerHandle } from 'virtua'
+import { useEvent } from '../../lib/api.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { IconButton } from '../../ui/button.tsx'
+import { useOpenChat, useView } from '../state/open-chat.ts'
+import { CallRow } from './call-row.tsx'
+import { FoldsProvider } from './fold.tsx'
+import { NoteRow } from './note-row.tsx'
+import { ReplyActions } from './reply-actions.tsx'
+import { ReplyRow } from './reply-row.tsx'
+import { type Row, rowIndexOf, rowsOf } from './rows.ts'
+import { SummaryCard } from './summary-card.tsx'
+import styles from './transcript.module.css'
+import { TurnStatus } from './turn-status.tsx'
+import { useFollow } from './use-follow.ts'
+import { UserRow } from './user-row.tsx'
+
+const LOAD_MORE_WITHIN_PX = 1200
+const HIT_MARGIN_PX = 72
+
+export function Transcript(): ReactNode {
+  const { count, around } = useView((view) => view.opening)
+  return (
+    <FoldsProvider>
+      <Stretch key={count} hitId={around} />
+    </FoldsProvider>
+  )
+}
+
+/** The loaded messages, opened at their end or at a search hit. */
+function Stretch({ hitId }: { hitId?: number }): ReactNode {
+  const { t } = useTranslation()
+  const chat = useOpenChat()
+  const messages = useView((view) => view.messages)
+  const shifted = useView((view) => view.shifted)
+  const hasNewer = useView((view) => view.hasNewer)
+  const open = useView((view) => !!view.turn || view.hasNewer)
+  const streaming = useView(({ turn }) => !!(turn?.text || turn?.reasoning)) && !hasNewer
+  const rows = useMemo(() => rowsOf(messages, { open, streaming }), [messages, open, streaming])
+  const hit = hitId === undefined ? -1 : rowIndexOf(rows, hitId)
+
+  const scroller = useRef<HTMLDivElement>(null)
+  const list = useRef<VirtualizerHandle>(null)
+  const { following, follow } = useFollow(scroller, { initially: hit < 0, possible: !hasNewer })
+
+  const showStart = useEffectEvent(() => {
+    if (hit >= 0) list.current?.scrollToIndex(hit, { offset: -HIT_MARGIN_PX })
+    else list.current?.scrollToIndex(rows.length - 1, { align: 'end', offset: window.innerHeight })
+  })
+  useLayoutEffect(() => showStart(), [])
+
+  useEffect(() => {
+    if (following) chat.forgetOldest()
+  }, [chat, following, messages])
+
+  function showEnd(): void {
+    if (hasNewer) void attempt(() => chat.open())
+    else follow(true)
+  }
+  useEvent('chats.message', ({ chatId, message }) => {
+    const isOwn = message.role === 'user' || (message.role === 'system' && message.kind === 'output')
+    if (chatId === chat.chatId && isOwn && !message.pinned && message.id > (messages.at(-1)?.id ?? 0)) showEnd()
+  })
+
+  function loadNearEdges(): void {
+    if (!scroller.current) return
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current
+    if (scrollTop < LOAD_MORE_WITHIN_PX) void chat.loadMore('older')
+    if (scrollHeight - clientHeight - scrollTop < LOAD_MORE_WITHIN_PX) void chat.loadMore('newer')
+  }
+
+  return (
+    <div className={styles.transcript}>
+      <div
+        ref={scroller}
+        className={styles.scroller}
+        role="log"
+        aria-live="off"
+        aria-label={t('chat.messages')}
+        tabIndex={0}
+        onWheel={loadNearEdges}
+      >
+        <div>
+          <Virtualizer ref={list} scrollRef={scroller} data={rows} shift={shifted} onScrollEnd={loadNearEdges}>
+            {(row, index) => (
+              <div key={row.key} className={styles.row} data-kind={row.kind} data-hit={index === hit || undefined}>
+                {contentOf(row)}
+              </div>
+            )}
+          </Virtualizer>
+          <div className={styles.end}>{!hasNewer && <TurnStatus />}</div>
+        </div>
+      </div>
+      {!following && (
+        <IconButton className={styles.toEnd} icon={ArrowDown} label={t('chat.toLatest')} onClick={showEnd} />
+      )}
+    </div>
+  )
+}
+
+function contentOf(row: Row): ReactNode {
+  switch (row.kind) {
+    case 'user':
+      return <UserRow message={row.message} />
+    case 'reply':
+      return <ReplyRow rowKey={row.key} message={row.message} />
+    case 'call':
+      return <CallRow rowKey={row.key} call={row.call} result={row.message} />
+    case 'actions':
+      return <ReplyActions reply={row.reply} fork={row.fork} />
+    case 'note':
+      return <NoteRow note={row.message} />
+    case 'summary':
+      return <SummaryCard point={row.message} />
+  }
+}

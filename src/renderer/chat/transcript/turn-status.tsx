@@ -1,0 +1,66 @@
+import { CirclePause, RotateCw } from 'lucide-react'
+import { type ReactNode, useSyncExternalStore } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Ending, Turn } from '../../../shared/contract/chats.ts'
+import { api } from '../../lib/api.ts'
+import { useSay } from '../../lib/language.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { Button } from '../../ui/button.tsx'
+import { Banner, FailureBanner, Spinner } from '../../ui/status.tsx'
+import { useOpenChat, useView } from '../state/open-chat.ts'
+import styles from './rows.module.css'
+
+/** Under the last message: what the agent is busy with, or why it stopped short. */
+export function TurnStatus(): ReactNode {
+  const { t } = useTranslation()
+  const retry = useView(({ turn }) => turn?.retry)
+  const ending = useView(({ chat, turn }) => (turn ? undefined : chat?.ending))
+  const work = useView(({ chat, turn }) => {
+    if (chat?.activity === 'elsewhere') return 'elsewhere'
+    return turn?.phase === 'tool' || turn?.text || turn?.reasoning ? undefined : turn?.phase
+  })
+  if (retry) return <Retrying retry={retry} />
+  if (!work) return ending && <Ended ending={ending} />
+  return (
+    <p className={styles.note}>
+      <Spinner />
+      {t(`chat.turn.${work}`)}
+    </p>
+  )
+}
+
+function everySecond(tick: () => void): () => void {
+  const timer = setInterval(tick, 1000)
+  return () => clearInterval(timer)
+}
+
+function Retrying({ retry }: { retry: NonNullable<Turn['retry']> }): ReactNode {
+  const { t } = useTranslation()
+  const say = useSay()
+  const seconds = useSyncExternalStore(everySecond, () => Math.max(0, Math.ceil((retry.at - Date.now()) / 1000)))
+  return (
+    <Banner tone="warning" icon={RotateCw}>
+      {say(retry.cause)}
+      <div className="muted">
+        {t(seconds ? 'chat.turn.retryIn' : 'chat.turn.retrying', { seconds, attempt: retry.attempt })}
+      </div>
+    </Banner>
+  )
+}
+
+function Ended({ ending }: { ending: Ending }): ReactNode {
+  const { t } = useTranslation()
+  const { chatId } = useOpenChat()
+  if (ending.reason === 'done') return null
+  const resume = (
+    <Button small onClick={() => attempt(() => api.chats.resume({ chatId }))}>
+      {t(ending.reason === 'failed' ? 'common.retry' : 'common.continue')}
+    </Button>
+  )
+  if (ending.reason === 'failed') return <FailureBanner failure={ending.failure} action={resume} />
+  return (
+    <Banner icon={CirclePause} action={resume}>
+      {t(`chat.endings.${ending.reason}`)}
+    </Banner>
+  )
+}

@@ -1,0 +1,73 @@
+import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react'
+
+const AT_END_PX = 24
+const UPWARD_KEYS = ['ArrowUp', 'PageUp', 'Home']
+
+export interface Follow {
+  /** Whether the view stays at the end as the content grows. */
+  following: boolean
+  follow(on: boolean): void
+}
+
+/** Keeps a scrolling element at its end until the user moves away, and again once they come back. */
+export function useFollow(
+  scroller: RefObject<HTMLElement | null>,
+  { initially, possible }: { initially: boolean; possible: boolean },
+): Follow {
+  const [following, setFollowing] = useState(initially)
+  const isOn = useRef(initially)
+  const [follow] = useState(() => (on: boolean): void => {
+    isOn.current = on
+    setFollowing(on)
+    if (on) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+  })
+
+  // The end of a page in the middle of the chat is not the end.
+  const arrive = useEffectEvent(() => follow(possible))
+
+  useEffect(() => {
+    const element = scroller.current
+    if (!element) return
+    const listening = new AbortController()
+    const options = { signal: listening.signal, passive: true }
+    const distance = (): number => element.scrollHeight - element.clientHeight - element.scrollTop
+    let last = { top: element.scrollTop, height: element.scrollHeight }
+    let held = false
+    let unfolding = false
+
+    // Measuring rows moves the view too, so while the height changes only the user's own input counts as leaving.
+    function scrolled(): void {
+      if (!element) return
+      const now = { top: element.scrollTop, height: element.scrollHeight }
+      const wentUp = now.top < last.top && distance() > 1 && (held || now.height === last.height)
+      if (wentUp) follow(false)
+      else if (now.top > last.top && distance() <= AT_END_PX && !isOn.current) arrive()
+      last = now
+    }
+    const leave = (): void => void (element.scrollTop > 0 && follow(false))
+    element.addEventListener('scroll', scrolled, options)
+    element.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && leave(), options)
+    element.addEventListener('keydown', ({ key }) => UPWARD_KEYS.includes(key) && leave(), options)
+    element.addEventListener('pointerdown', () => (held = true), options)
+    window.addEventListener('pointerup', () => (held = false), options)
+    // What the user unfolds stays where they clicked it.
+    element.addEventListener(
+      'click',
+      ({ target }) => (unfolding = !!(target as Element).closest('[data-fold]')),
+      options,
+    )
+
+    const sizes = new ResizeObserver(() => {
+      if (unfolding && distance() > AT_END_PX) follow(false)
+      else if (isOn.current) follow(true)
+      unfolding = false
+    })
+    for (const watched of [element, ...element.children]) sizes.observe(watched)
+    return () => {
+      listening.abort()
+      sizes.disconnect()
+    }
+  }, [scroller, follow])
+
+  return { following, follow }
+}
