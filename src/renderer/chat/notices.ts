@@ -46,6 +46,6 @@ export function ChatNotices(): null {
       ending.reason === 'failed' ? say(ending.failure) : t(`chat.endings.${ending.reason}`),
     )
   })
-  useEvent('skills.changed', ({ notice }) => notice && toast(say(notice), { id: 'skills refreshed' }))
+  useEvent('skills.changed', ({ notice }) => notice && toast(say(notice), { id: 'skills.changed' }))
   return null
 }

@@ -7,6 +7,7 @@ import { api } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { attempt } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
+import { DiffView } from '../ui/diff/diff-view.tsx'
 import { TextInput } from '../ui/inputs.tsx'
 import { Row } from '../ui/layout.tsx'
 import { focusComposer } from './composer/keys.ts'
@@ -43,7 +44,7 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
       </h2>
       <div className={styles.what} tabIndex={0}>
         <pre>{question.subject}</pre>
-        {question.patch && <pre>{question.patch}</pre>}
+        {question.patch && <DiffView patch={question.patch} />}
       </div>
       <ul className={styles.notes}>
         {question.notes.map((note) => (

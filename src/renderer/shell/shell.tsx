@@ -1,5 +1,6 @@
 import { type ComponentType, lazy, type ReactNode, Suspense } from 'react'
 import { ChatScreen } from '../chat/chat-screen.tsx'
+import { ChatNotices } from '../chat/notices.ts'
 import { type Screen, useNavigation } from '../lib/navigation.ts'
 import { OpenDialogs } from '../ui/dialogs.tsx'
 import { Toasts } from '../ui/toast.tsx'
@@ -27,6 +28,7 @@ export function Shell(): ReactNode {
           <Current />
         </Suspense>
       </ErrorBoundary>
+      <ChatNotices />
       <OpenDialogs />
       <Toasts />
     </div>

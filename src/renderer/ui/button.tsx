@@ -53,11 +53,18 @@ export function IconButton({ label, shortcut, className, ...rest }: IconButtonPr
 
 const COPIED_MS = 1500
 
-export function CopyButton({ text, className }: { text: string; className?: string }): ReactNode {
+/** `text` may be a function, for text that must be fetched first. */
+export function CopyButton({
+  text,
+  className,
+}: {
+  text: string | (() => Promise<string>)
+  className?: string
+}): ReactNode {
   const { t } = useTranslation()
   const [copied, setCopied] = useState(false)
   async function copy(): Promise<void> {
-    await api.desktop.copy({ text })
+    await api.desktop.copy({ text: typeof text === 'string' ? text : await text() })
     setCopied(true)
     setTimeout(() => setCopied(false), COPIED_MS)
   }

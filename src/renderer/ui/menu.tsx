@@ -19,16 +19,17 @@ export interface MenuItem {
 interface MenuProps {
   /** The button that opens it; by default "More actions". */
   trigger?: ReactElement
+  align?: 'start' | 'end'
   items: (MenuItem | 'separator' | false)[]
 }
 
-export function Menu({ trigger, items }: MenuProps): ReactNode {
+export function Menu({ trigger, align = 'end', items }: MenuProps): ReactNode {
   const { t } = useTranslation()
   return (
     <Base.Root>
       <Base.Trigger render={trigger ?? <IconButton icon={Ellipsis} label={t('common.more')} />} />
       <Base.Portal>
-        <Base.Positioner sideOffset={4} align="end">
+        <Base.Positioner sideOffset={4} align={align}>
           {/* React would carry a click on through the portal to the row that holds the menu. */}
           <Base.Popup className={clsx(styles.floating, styles.menu)} onClick={(event) => event.stopPropagation()}>
             {items.map((item, index) =>

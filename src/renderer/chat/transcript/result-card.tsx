@@ -6,6 +6,7 @@ import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
+import { DiffView } from '../../ui/diff/diff-view.tsx'
 import { Card } from '../../ui/layout.tsx'
 import { Badge } from '../../ui/status.tsx'
 import { lastPartOf } from '../paths.ts'
@@ -54,7 +55,11 @@ function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' })
           </>
         )}
       </CardHead>
-      {open && <pre>{patch}</pre>}
+      {open && (
+        <div className={styles.patch}>
+          <DiffView patch={patch} />
+        </div>
+      )}
     </Card>
   )
 }
