@@ -8,6 +8,7 @@ import { useSay } from '../lib/language.ts'
 import { attempt } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { DiffView } from '../ui/diff/diff-view.tsx'
+import { visibleText } from '../ui/diff/pieces.ts'
 import { TextInput } from '../ui/inputs.tsx'
 import { Row } from '../ui/layout.tsx'
 import { focusComposer } from './composer/keys.ts'
@@ -43,7 +44,7 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
         <span role="alert">{say(question.title)}</span>
       </h2>
       <div className={styles.what} tabIndex={0}>
-        <pre>{question.subject}</pre>
+        <pre>{question.subject.split('\n').map(visibleText).join('\n')}</pre>
         {question.patch && <DiffView patch={question.patch} />}
       </div>
       <ul className={styles.notes}>

@@ -22,6 +22,8 @@ import { SearchResults } from './search-results.tsx'
 const PAGE = 100
 const DAY_MS = 24 * 60 * 60 * 1000
 
+const daysBeforeMidnight = (time: number): number => (new Date().setHours(24, 0, 0, 0) - time) / DAY_MS
+
 export function ChatList(): ReactNode {
   const { t } = useTranslation()
   const [query, setQuery] = useState('')
@@ -59,9 +61,8 @@ function AllChats(): ReactNode {
   const chats = data.chats.filter(({ id, title }) => id !== newId || title)
   if (chats.length === 0) return <p className={styles.nothing}>{t('chat.list.empty')}</p>
 
-  const midnight = new Date().setHours(24, 0, 0, 0)
   function groupOf({ pinned, updatedAt }: ChatSummary): string {
-    const days = (midnight - updatedAt) / DAY_MS
+    const days = daysBeforeMidnight(updatedAt)
     if (pinned) return t('chat.list.groups.pinned')
     if (days > 30) return t('chat.list.groups.month', { time: new Date(updatedAt) })
     return t(`chat.list.groups.${days <= 1 ? 'today' : days <= 2 ? 'yesterday' : days <= 7 ? 'week' : 'thirtyDays'}`)

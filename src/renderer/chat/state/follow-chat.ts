@@ -57,11 +57,13 @@ export function followChat(chatId: string): FollowedChat {
   }
 
   /** Reads the same stretch again, so that the reader keeps their place. */
-  function reload(): Promise<void> {
+  async function reload(): Promise<void> {
     const [first] = view.messages
     if (!first) return open()
     const where = { after: view.hasOlder ? first.id - 1 : 0, limit: Math.min(1000, view.messages.length + PAGE) }
-    return loadPage(where, (page) => ({ ...page, hasOlder: view.hasOlder }))
+    await loadPage(where, (page) => ({ ...page, hasOlder: view.hasOlder }))
+    // The branch now in view may end before that stretch.
+    if (view.messages.length === 0 && !request) await open()
   }
 
   async function loadMore(side: 'older' | 'newer'): Promise<void> {
@@ -86,7 +88,7 @@ export function followChat(chatId: string): FollowedChat {
     name: Name,
     listener: (payload: ChatEvents[Name]) => unknown,
   ): () => void {
-    return onEvent(name, (payload) => void (payload.chatId === chatId && listener(payload as ChatEvents[Name])))
+    return onEvent(name, (payload) => payload.chatId === chatId && listener(payload as ChatEvents[Name]))
   }
 
   const stops = [

@@ -44,7 +44,7 @@ export function useFollow(
       else if (now.top > last.top && distance() <= AT_END_PX && !isOn.current) arrive()
       last = now
     }
-    const leave = (): void => void (element.scrollTop > 0 && follow(false))
+    const leave = (): void => follow(isOn.current && element.scrollTop === 0)
     element.addEventListener('scroll', scrolled, options)
     element.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && leave(), options)
     element.addEventListener('keydown', ({ key }) => UPWARD_KEYS.includes(key) && leave(), options)
