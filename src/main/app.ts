@@ -3,6 +3,7 @@ import type { Language } from '../shared/i18n/translator.ts'
 import { createCore } from './core/create-core.ts'
 import type { EventBus } from './core/events.ts'
 import type { AppOptions } from './core/options.ts'
+import { createSkillLoader, type SkillLoader } from './skills/loader.ts'
 
 export type { Api, AppEvent, Events } from '../shared/contract/index.ts'
 export { PrenticeError } from '../shared/errors.ts'
@@ -11,6 +12,7 @@ export type { AppOptions }
 export interface App {
   /** Every method of the contract, called as the owner. */
   api: Api
+  skills: SkillLoader
   on: EventBus['on']
   language(): Language
   /** Stops running turns, watchers and servers, and closes the database. */
@@ -20,8 +22,10 @@ export interface App {
 /** One running Prentice. Any number may share a home, in one process or many. */
 export function createApp(options: AppOptions = {}): App {
   const core = createCore({ cwd: process.cwd(), ...options })
+  const api = core.apiFor({ role: 'owner', via: options.via ?? 'library' })
   return {
-    api: core.apiFor({ role: 'owner', via: options.via ?? 'library' }),
+    api,
+    skills: createSkillLoader(api, options.agent),
     on: core.events.on,
     language: core.language,
     close: core.close,

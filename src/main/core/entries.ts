@@ -6,6 +6,7 @@ export const ENTRIES = {
   app: 'src/main/app.ts',
   cli: 'src/cli/main.ts',
   'core-thread': 'src/main/desktop/core-thread.ts',
+  'skill-reader': 'src/main/skills/library/read-worker.ts',
   'skill-runner': 'src/main/skills/code/runner.ts',
 } as const
 

@@ -1,6 +1,9 @@
+import type { SkillSummary } from '../../shared/contract/skills.ts'
 import type { AgentVersion } from '../agents/service.ts'
 import type { ToolSpec } from '../models/service.ts'
 import type { Tool } from '../tools/service.ts'
+import type { CodeSkills } from './code/index.ts'
+import type { Views } from './view/views.ts'
 
 /** What the model is told about the skills on offer. */
 export interface Catalog {
@@ -20,12 +23,18 @@ export interface LoadedSkill {
   tools: Tool[]
 }
 
+export interface LoadOptions {
+  /** `state` is for a skill that is active or preloaded already: it is cheap, and asks not who may start it. */
+  by: 'model' | 'user' | 'state'
+  args?: string
+}
+
 /** The skills that one version of an agent sees from one working folder. */
 export interface SkillSet {
   /** The same text for as long as the skills and `recentlyUsed` are the same. */
   catalog(options: { contextWindow: number; recentlyUsed: string[] }): Promise<Catalog>
   /** Throws, for an unknown or unusable skill, an error that says what to do instead. */
-  load(name: string, options: { by: 'model' | 'user'; args?: string }): Promise<LoadedSkill>
+  load(name: string, options: LoadOptions): Promise<LoadedSkill>
   /** The name of a skill that would load this tool. */
   providerOf(toolName: string): Promise<string | undefined>
 }
@@ -35,4 +44,9 @@ export interface Skills {
   visibleTo(agent: AgentVersion, cwd: string | undefined): Promise<SkillSet>
   /** Resolves once whatever a tool call just wrote to any skill folder is selectable. */
   catchUp(): Promise<void>
+  /** A skill of any status, by its name or its folder. Throws if there is none. */
+  find(ref: { agentId: string; cwd?: string; skill: string }): Promise<SkillSummary>
+  code: CodeSkills
+  /** For this domain's own handlers. */
+  views(): Promise<Views>
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
-import { DEFAULT_AGENT, type Proposal } from './agents.ts'
+import { DEFAULT_AGENT } from './agents.ts'
 import { method } from './method.ts'
 
 /** Where a skill comes from. Only the agent's own are versioned. */
@@ -129,24 +129,6 @@ export const skillMethods = {
       on: z.boolean(),
     }),
   ).returns<SkillSummary>(),
-  /** A text file of a skill. */
-  readFile: method(z.object({ ...viewpoint, skill, file: z.string().default('SKILL.md') })).returns<{
-    text: string
-    editable: boolean
-  }>(),
-  /**
-   * Writes the file or, for one of the agent's own skills, returns a proposal to review.
-   * `previous` is the text that was read: if the file has changed since, nothing is written.
-   */
-  saveFile: method(
-    z.object({
-      ...viewpoint,
-      skill,
-      file: z.string().default('SKILL.md'),
-      text: z.string(),
-      previous: z.string().optional(),
-    }),
-  ).returns<{ proposal?: Proposal }>(),
   /** Looks at every file again. */
   refresh: method(z.object(viewpoint)).returns<{ count: number }>(),
 }

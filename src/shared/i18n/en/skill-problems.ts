@@ -117,6 +117,10 @@ export const skillProblems = {
   errors: {
     notFound: 'There is no skill named “{{name}}”. See the list with /skills or “prentice skills list”.',
     notFoundNear: 'There is no skill named “{{name}}”. The nearest are: {{near}}.',
+    notSelectable:
+      'There is no skill named “{{name}}”. Call select_skill with a name that it lists, or search with find_skills if you have it.',
+    notSelectableNear:
+      'There is no skill named “{{name}}”. Call select_skill with an exact name. The nearest are: {{near}}.',
     disabled:
       'The skill {{name}} is disabled. The owner can enable it on the Skills screen or with “prentice skills enable {{name}}”.',
     disabledInFile: 'The skill {{name}} is disabled by “status: disabled” in {{file}}. Remove that line to enable it.',
@@ -126,10 +130,7 @@ export const skillProblems = {
       'The skill {{name}} differs from the agent’s last approved version. The owner must first apply or reject that pending change.',
     userOnly: 'Only the user may start the skill {{name}}, by typing /{{name}}.',
     modelOnly: 'The skill {{name}} says “user-invocable: false”, so only the model may start it.',
-    noSuchFile: 'The skill {{name}} has no file {{file}}.',
-    fileTooLarge: '{{file}} is larger than 2 MB. Open it in another editor.',
-    readOnly: 'The skill {{name}} cannot be edited here. Copy it into a skills folder to change it.',
-    changedOnDisk: '{{file}} has changed since you opened it. Copy your text, open the file again and redo the edit.',
+    notLoaded: 'Call “await app.skills.loadAll()” first.',
     noSkillsIn: 'There is no SKILL.md in {{folder}} or below it.',
   },
   why: {
@@ -151,7 +152,6 @@ export const skillProblems = {
     preloadedOff: 'Stop preloading the skill {{name}}',
     modelInvocableOn: 'Let the model start the skill {{name}}',
     modelInvocableOff: 'Let only the user start the skill {{name}}',
-    edit: 'Edit the skill {{name}}',
   },
   cli: {
     status: {

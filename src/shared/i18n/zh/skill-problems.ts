@@ -120,6 +120,8 @@ export const skillProblems: Translation<typeof english> = {
   errors: {
     notFound: '没有名为“{{name}}”的技能。可用 /skills 或“prentice skills list”查看列表。',
     notFoundNear: '没有名为“{{name}}”的技能。最接近的有：{{near}}。',
+    notSelectable: '没有名为“{{name}}”的技能。请用 select_skill 列出的名称重试，或用 find_skills 搜索。',
+    notSelectableNear: '没有名为“{{name}}”的技能。请用准确的名称调用 select_skill。最接近的有：{{near}}。',
     disabled: '技能 {{name}} 已停用。所有者可在“技能”页面或用“prentice skills enable {{name}}”启用它。',
     disabledInFile: '技能 {{name}} 被 {{file}} 中的“status: disabled”停用。删除该行即可启用。',
     broken: '技能 {{name}} 已损坏。运行“prentice skills check {{name}}”可查看如何修复 {{file}}。',
@@ -127,10 +129,7 @@ export const skillProblems: Translation<typeof english> = {
     unavailable: '技能 {{name}} 与智能体最近批准的版本不同。所有者需要先应用或拒绝这项待处理的更改。',
     userOnly: '技能 {{name}} 只能由用户输入 /{{name}} 启动。',
     modelOnly: '技能 {{name}} 设置了“user-invocable: false”，只能由模型启动。',
-    noSuchFile: '技能 {{name}} 中没有文件 {{file}}。',
-    fileTooLarge: '{{file}} 超过 2 MB，请用其他编辑器打开。',
-    readOnly: '技能 {{name}} 不能在这里编辑。如需修改，请先把它复制到技能文件夹。',
-    changedOnDisk: '{{file}} 在你打开之后已被修改。请先复制你的文本，重新打开文件后再编辑。',
+    notLoaded: '请先调用“await app.skills.loadAll()”。',
     noSkillsIn: '{{folder}} 及其子文件夹中没有 SKILL.md。',
   },
   why: {
@@ -148,7 +147,6 @@ export const skillProblems: Translation<typeof english> = {
     preloadedOff: '不再预加载技能 {{name}}',
     modelInvocableOn: '允许模型启动技能 {{name}}',
     modelInvocableOff: '仅允许用户启动技能 {{name}}',
-    edit: '编辑技能 {{name}}',
   },
   cli: {
     status: {

@@ -1,0 +1,124 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Core } from '../../core/core.ts'
+import { type Cache, CacheFailure, createCache } from './cache.ts'
+import { Root, type RootHost } from './root.ts'
+
+/** Gathers the events of one save. */
+const WATCH_DELAY_MS = 15
+/** Lets a short command send its first request before indexing competes with it. */
+const INDEX_DELAY_MS = 250
+const POLL_EVERY_MS = 30_000
+const PROGRESS_EVERY_MS = 100
+const CACHE_ATTEMPTS = 3
+
+export interface Library {
+  cache: Cache
+  root(folder: string): Root
+  /** Lets go of every root but these. */
+  keepOnly(folders: ReadonlySet<string>): void
+  /** Anything may have been written. */
+  doubt(options?: { evenIfWatched: boolean }): void
+  /** Has `onChange` called soon. */
+  wake(): void
+  /** Runs work that uses roots, once watchers have reported. If the cache fails, it is replaced and the work redone. */
+  use<Result>(work: () => Result | Promise<Result>): Promise<Result>
+}
+
+/** Every root that this process has looked at. `onChange` is called after work done in the background. */
+export function createLibrary(core: Core, onChange: () => Promise<void>): Library {
+  const cache = createCache(core.home.cache)
+  const roots = new Map<string, Root>()
+  let generation = 0
+  let isClosed = false
+  let reported: Promise<void> | undefined
+  let timer: NodeJS.Timeout | undefined
+  let progressAt = 0
+
+  const host: RootHost = {
+    cache,
+    watching: core.watching,
+    onWork() {
+      if (!isClosed) timer ??= setTimeout(work, core.watching ? WATCH_DELAY_MS : INDEX_DELAY_MS).unref()
+    },
+    onProgress(folder, done, total) {
+      if (done < total && performance.now() - progressAt < PROGRESS_EVERY_MS) return
+      progressAt = performance.now()
+      core.events.emit('skills.indexing', { folder, done, total })
+    },
+  }
+
+  function work(): void {
+    timer = undefined
+    for (const root of roots.values()) {
+      if (root.isExact || (!core.watching && root.isComplete)) continue
+      use(() => (roots.get(root.folder) === root ? root.glance().then(() => root.verify()) : undefined))
+        .then(onChange)
+        .catch((error: unknown) => {
+          if (roots.get(root.folder) === root) core.log.error(`Indexing ${root.folder} failed`, error)
+        })
+    }
+    // A request may have taken up the change already, for its own view alone.
+    if (core.watching)
+      onChange().catch((error: unknown) => isClosed || core.log.error('Refreshing skills failed', error))
+  }
+
+  function poll(): void {
+    for (const root of roots.values()) {
+      if (root.isWatched) continue
+      root.doubt()
+      host.onWork()
+    }
+  }
+
+  function release(isKept: (folder: string) => boolean): Promise<unknown> {
+    const released = [...roots.values()].filter(({ folder }) => !isKept(folder))
+    for (const { folder } of released) roots.delete(folder)
+    return Promise.all(released.map((root) => root.close()))
+  }
+
+  async function use<Result>(task: () => Result | Promise<Result>): Promise<Result> {
+    await reported
+    for (let attempt = 1; ; attempt += 1) {
+      const started = generation
+      try {
+        const result = await task()
+        if (started === generation) return result
+      } catch (error) {
+        const isFirstToSee = started === generation
+        if (isClosed || attempt > CACHE_ATTEMPTS || (isFirstToSee && !(error instanceof CacheFailure))) throw error
+        if (!isFirstToSee) continue
+        core.log.error('Replacing the skill cache', error)
+        generation += 1
+        void release(() => false)
+        cache.replace(error as CacheFailure)
+      }
+    }
+  }
+
+  const poller = core.watching ? setInterval(poll, POLL_EVERY_MS).unref() : undefined
+  core.onClose(async () => {
+    isClosed = true
+    clearTimeout(timer)
+    clearInterval(poller)
+    await release(() => false)
+    cache.close()
+  })
+
+  return {
+    cache,
+    root(folder) {
+      if (isClosed) throw new Error('Prentice is closed.')
+      const root = roots.get(folder) ?? new Root(folder, host)
+      roots.set(folder, root)
+      return root
+    },
+    keepOnly: (folders) => void release((folder) => folders.has(folder)),
+    doubt(options) {
+      for (const root of roots.values()) root.doubt(options)
+      // Two turns of the loop, so that one of them polls for file events.
+      if (core.watching) reported = setImmediate().then(() => setImmediate())
+    },
+    wake: host.onWork,
+    use,
+  }
+}

@@ -1,0 +1,34 @@
+import { basename } from 'node:path'
+import { crc32 } from 'node:zlib'
+import { createAnalyser } from '../../text/search-terms.ts'
+import { brokenFacts } from '../format/facts.ts'
+import { parseSkill } from '../format/parse.ts'
+import { readText } from '../format/read-text.ts'
+import { type Entry, fileOf, type Place } from './entry.ts'
+
+const MAX_INDEXED_LENGTH = 100_000
+
+/** A skill with the search terms of each of its fields, joined by spaces. */
+export interface Reading {
+  entry: Entry
+  name: string
+  description: string
+  body: string
+}
+
+export function createReader(): (place: Place) => Reading {
+  const termsOf = createAnalyser()
+  return (place) => {
+    const folderName = basename(place.folder)
+    const text = place.fault ?? readText(fileOf(place))
+    const { facts, body } =
+      typeof text === 'string' ? parseSkill(text, folderName) : { facts: brokenFacts(folderName, text), body: '' }
+    if (place.fileName) (facts.findings ??= []).push({ code: 'fileCase', values: { name: place.fileName } })
+    return {
+      entry: { ...place, checksum: crc32(typeof text === 'string' ? text : text.code), facts },
+      name: termsOf(facts.name === folderName ? facts.name : `${facts.name} ${folderName}`).join(' '),
+      description: termsOf([facts.description, ...(facts.tags ?? [])].join(' ')).join(' '),
+      body: termsOf(body.slice(0, MAX_INDEXED_LENGTH)).join(' '),
+    }
+  }
+}

@@ -1,0 +1,15 @@
+import { setImmediate } from 'node:timers/promises'
+
+const SLICE_MS = 8
+
+/** For a long loop: `if (slice.isOver()) await slice.next()` lets streams run, and ends the loop at close. */
+export function startSlices(signal?: AbortSignal): { isOver(): boolean; next(): Promise<void> } {
+  let started = performance.now()
+  return {
+    isOver: () => performance.now() - started > SLICE_MS,
+    async next() {
+      await setImmediate(undefined, { signal })
+      started = performance.now()
+    },
+  }
+}

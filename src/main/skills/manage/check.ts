@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs'
+import { basename, dirname, resolve } from 'node:path'
+import type { SkillSummary } from '../../../shared/contract/skills.ts'
+import { fail } from '../../../shared/errors.ts'
+import type { Core } from '../../core/core.ts'
+import { isWithin } from '../library/entry.ts'
+import { NO_DRIFT } from '../view/own-skills.ts'
+import { resolveView } from '../view/view.ts'
+import { listSkills, rowsOf } from './listing.ts'
+import { type Asker, findSummary, lookAs, skillIn } from './lookup.ts'
+import { summariesOf } from './summaries.ts'
+
+const NO_SWITCHES = { folders: [], disabled: [], pinned: [], preloaded: [], model_invocable: [] }
+
+/** Checks every skill, one by its name, or those in a folder, whether or not the agent sees it. */
+export async function checkSkills(core: Core, request: Asker & { skill?: string }): Promise<SkillSummary[]> {
+  const { skill } = request
+  if (skill === undefined) return listSkills(core, request)
+  const path = resolve(core.cwd ?? '', request.cwd ?? '', skill)
+  const stats = statSync(path, { throwIfNoEntry: false })
+  await core.skills.catchUp()
+  const isName = skill === basename(skill) && (await lookAs(core, request, 'exact', (view) => skillIn(view, skill)))
+  if (isName || !stats) return [await findSummary(core, { ...request, skill })]
+
+  const folder = stats.isDirectory() ? path : dirname(path)
+  const summaries = await lookAs(core, request, 'exact', async (view, { library }) => {
+    const seen = rowsOf(view).filter(({ entry }) => isWithin(entry.folder, folder))
+    if (view.layers.some(({ root }) => isWithin(folder, root.folder))) return summariesOf(core, view, seen)
+    const root = library.root(folder)
+    await root.verify()
+    const layers = [{ root, scope: 'extra' as const }]
+    const alone = resolveView({ layers, config: NO_SWITCHES, drift: NO_DRIFT, servers: [], agentDir: folder })
+    return summariesOf(core, alone, rowsOf(alone))
+  })
+  if (summaries.length === 0) throw fail('not-found', 'skillProblems.errors.noSkillsIn', { folder })
+  return summaries
+}

@@ -1,0 +1,120 @@
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import {
+  SKILL_SCOPES,
+  SKILL_STATUSES,
+  type SkillPage,
+  type SkillScope,
+  type SkillStatus,
+  type SkillSummary,
+} from '../../../shared/contract/skills.ts'
+import type { Core } from '../../core/core.ts'
+import { brokenFacts } from '../format/facts.ts'
+import type { Finding } from '../format/findings.ts'
+import { search } from '../search/rank.ts'
+import { compareText, keyOf } from '../view/names.ts'
+import { perView, type Skill, type View } from '../view/view.ts'
+import { type Asker, lookAs } from './lookup.ts'
+import { allFindingsOf, findingsOf, summariesOf } from './summaries.ts'
+
+const MAX_MATCHES = 500
+
+interface PageRequest extends Asker {
+  query: string
+  scope?: SkillScope
+  status?: SkillStatus
+  withProblems: boolean
+  offset: number
+  limit: number
+}
+
+/** Every skill by name, and a broken row for each attached folder that is not there. */
+export const rowsOf: (view: View) => Skill[] = perView((view) => {
+  const fault: Finding = { code: 'missingFolder' }
+  const missing = view.layers
+    .filter(({ root, scope }) => scope === 'extra' && !existsSync(root.folder))
+    .map(({ root: { folder } }): Skill => {
+      const entry = { folder, stamp: '', checksum: 0, fault, facts: brokenFacts(basename(folder), fault) }
+      return { name: entry.facts.name, entry, scope: 'extra', status: 'broken' }
+    })
+  return [...view.skills, ...missing]
+    .map((skill) => ({ skill, key: keyOf(skill.name) }))
+    .sort(
+      (one, other) =>
+        compareText(one.key, other.key) ||
+        Number(one.skill.status === 'shadowed') - Number(other.skill.status === 'shadowed') ||
+        compareText(one.skill.entry.folder, other.skill.entry.folder),
+    )
+    .map(({ skill }) => skill)
+})
+
+const countsOf = perView((view) => {
+  const tally = <Key extends string>(keys: readonly Key[], field: 'scope' | 'status'): Record<Key, number> => {
+    const groups = Map.groupBy(rowsOf(view), (skill): string => skill[field])
+    return Object.fromEntries(keys.map((key) => [key, groups.get(key)?.length ?? 0])) as Record<Key, number>
+  }
+  return { all: rowsOf(view).length, scope: tally(SKILL_SCOPES, 'scope'), status: tally(SKILL_STATUSES, 'status') }
+})
+
+const troubleOf = perView((view) => ({
+  withCode: view.skills.filter(({ entry }) => entry.hasCode),
+  faulty: undefined as Set<Skill> | undefined,
+}))
+
+async function faultyIn(core: Core, view: View): Promise<Set<Skill>> {
+  const trouble = troubleOf(view)
+  trouble.faulty ??= new Set(rowsOf(view).filter((skill) => findingsOf(core, view, skill, []).length > 0))
+  // Trust comes and goes without a change to the view.
+  for (const skill of trouble.withCode) {
+    if ((await allFindingsOf(core, view, skill)).length > 0) trouble.faulty.add(skill)
+    else trouble.faulty.delete(skill)
+  }
+  return trouble.faulty
+}
+
+/** Skills whose name holds the text: those that start with it first. */
+function named(skills: Skill[], text: string): Skill[] {
+  const key = keyOf(text.trim())
+  const holding = skills.filter(({ name }) => keyOf(name).includes(key))
+  return [...new Set([...holding.filter(({ name }) => keyOf(name).startsWith(key)), ...holding])]
+}
+
+export async function listSkills(core: Core, asker: Asker): Promise<SkillSummary[]> {
+  await core.skills.catchUp()
+  return lookAs(core, asker, 'exact', (view) => summariesOf(core, view, rowsOf(view)))
+}
+
+export function pageOfSkills(core: Core, request: PageRequest): Promise<SkillPage> {
+  const { query, scope, status, withProblems, offset, limit } = request
+  return lookAs(core, request, 'fresh', async (view, { library }) => {
+    const faulty = await faultyIn(core, view)
+    const accepts = (skill: Skill): boolean =>
+      (!scope || skill.scope === scope) && (!status || skill.status === status) && (!withProblems || faulty.has(skill))
+    let rows = rowsOf(view).filter(accepts)
+    if (query.trim()) {
+      rows = [
+        ...new Set([...named(rows, query), ...search(library.cache, view, query, { limit: MAX_MATCHES, accepts })]),
+      ]
+    }
+    return {
+      skills: await summariesOf(core, view, rows.slice(offset, offset + limit)),
+      total: rows.length,
+      counts: { ...countsOf(view), withProblems: faulty.size },
+      complete: view.isComplete,
+    }
+  })
+}
+
+export function searchSkills(core: Core, request: Asker & { query: string; limit: number }): Promise<SkillSummary[]> {
+  return lookAs(core, request, 'exact', (view, { library }) => {
+    const accepts = ({ status }: Skill): boolean => status === 'ready'
+    return summariesOf(core, view, search(library.cache, view, request.query, { limit: request.limit, accepts }))
+  })
+}
+
+export function completeName(core: Core, request: Asker & { text: string; limit: number }): Promise<SkillSummary[]> {
+  return lookAs(core, request, 'known', (view) => {
+    const startable = rowsOf(view).filter(({ status, entry }) => status === 'ready' && !entry.facts.modelOnly)
+    return summariesOf(core, view, named(startable, request.text).slice(0, request.limit))
+  })
+}

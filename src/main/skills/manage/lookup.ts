@@ -1,0 +1,58 @@
+import { resolve } from 'node:path'
+import type { SkillSummary } from '../../../shared/contract/skills.ts'
+import type { Core } from '../../core/core.ts'
+import { searchOffered } from '../prompt/finding.ts'
+import { notFound } from '../prompt/refusals.ts'
+import { keyOf } from '../view/names.ts'
+import { type Skill, skillsByFolder, type View } from '../view/view.ts'
+import type { Effort, Views } from '../view/views.ts'
+import { summaryOf } from './summaries.ts'
+
+const NEAREST = 3
+
+export interface Asker {
+  agentId: string
+  cwd?: string
+}
+
+export interface SkillRef extends Asker {
+  /** A name or a folder. */
+  skill: string
+}
+
+/** Looks through the agent's current version. */
+export async function lookAs<Result>(
+  core: Core,
+  { agentId, cwd }: Asker,
+  effort: Effort,
+  work: (view: View, views: Views) => Result | Promise<Result>,
+): Promise<Result> {
+  const views = await core.skills.views()
+  const agent = await core.agents.current(agentId)
+  const from = { agent, cwd: cwd === undefined ? core.cwd : resolve(core.cwd ?? '', cwd) }
+  return views.look(from, effort, (view) => work(view, views))
+}
+
+export function skillIn(view: View, nameOrFolder: string): Skill | undefined {
+  return view.byName.get(keyOf(nameOrFolder.normalize())) ?? skillsByFolder(view).get(nameOrFolder)
+}
+
+/** A folder names its skill for certain, so it need not wait for the index as a name must. */
+export async function withSkill<Result>(
+  core: Core,
+  ref: SkillRef,
+  work: (skill: Skill, view: View) => Promise<Result>,
+): Promise<Result> {
+  await core.skills.catchUp()
+  const isKnownFolder = await lookAs(core, ref, 'fresh', (view) => skillsByFolder(view).has(ref.skill))
+  const [skill, view] = await lookAs(core, ref, isKnownFolder ? 'known' : 'exact', (seen, views) => {
+    const found = skillIn(seen, ref.skill)
+    if (!found) throw notFound(ref.skill, searchOffered(views, seen, ref.skill, NEAREST))
+    return [found, seen] as const
+  })
+  return work(skill, view)
+}
+
+export function findSummary(core: Core, ref: SkillRef): Promise<SkillSummary> {
+  return withSkill(core, ref, (skill, view) => summaryOf(core, view, skill))
+}

@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import type { SkillProblem, SkillSummary } from '../../../shared/contract/skills.ts'
+import type { Core } from '../../core/core.ts'
+import type { Finding } from '../format/findings.ts'
+import { problemOf } from '../format/problems.ts'
+import { fileOf } from '../library/entry.ts'
+import { startSlices } from '../library/slices.ts'
+import { toolsNamed } from '../prompt/tool-names.ts'
+import { isModelInvocable, isOn, perView, type Skill, type View } from '../view/view.ts'
+
+const programsSeen = perView(() => new Map<string, boolean>())
+
+function isInstalled({ env }: Core, view: View, program: string): boolean {
+  const seen = programsSeen(view)
+  if (!seen.has(program)) {
+    const endings = ['', ...(env.PATHEXT?.split(';') ?? [])]
+    const folders = (env.PATH ?? env.Path ?? '').split(delimiter)
+    seen.set(
+      program,
+      folders.some((folder) => endings.some((ending) => existsSync(join(folder, program + ending)))),
+    )
+  }
+  return seen.get(program) === true
+}
+
+/** What is wrong with a skill where it stands. `ownTools` is undefined for code that has not run yet. */
+export function findingsOf(core: Core, view: View, skill: Skill, ownTools: string[] | undefined): Finding[] {
+  const { name, status, shadowedBy, entry } = skill
+  const { facts } = entry
+  const findings = [...(facts.findings ?? [])]
+  if (status === 'unavailable') findings.push({ code: 'uncommitted' })
+  if (shadowedBy) findings.push({ code: 'shadowed', values: { folder: shadowedBy } })
+  if (name !== facts.name) findings.push({ code: 'duplicateName', values: { name, declared: facts.name } })
+  for (const key of ['tools', 'allowedTools'] as const) {
+    for (const tool of ownTools ? (facts[key] ?? []) : []) {
+      const server = /^mcp__(.+?)(__|$)/.exec(tool)?.[1]?.toLowerCase()
+      const isServed = server !== undefined && (view.byName.get(`mcp:${server}`) ?? view.byName.get(server))?.server
+      if (toolsNamed(tool).length > 0 || ownTools?.includes(tool) || isServed) continue
+      findings.push({ code: 'unknownTool', line: facts.toolLines?.[key], values: { tool } })
+    }
+  }
+  for (const program of facts.programs ?? []) {
+    if (!isInstalled(core, view, program)) findings.push({ code: 'missingProgram', values: { program } })
+  }
+  return findings
+}
+
+/** The same, with what is known of its code. */
+export async function allFindingsOf(core: Core, view: View, skill: Skill): Promise<Finding[]> {
+  if (!skill.entry.hasCode) return findingsOf(core, view, skill, [])
+  const code = { name: skill.name, folder: skill.entry.folder }
+  const isTrusted = await core.skills.code.isTrusted(code)
+  const known = isTrusted ? await core.skills.code.knownTools(code) : undefined
+  const findings = findingsOf(
+    core,
+    view,
+    skill,
+    known?.map(({ name }) => name),
+  )
+  return isTrusted ? findings : [...findings, { code: 'untrusted', values: { name: skill.name } }]
+}
+
+export async function summaryOf(core: Core, view: View, skill: Skill): Promise<SkillSummary> {
+  const { name, entry, scope, status } = skill
+  const findings = await allFindingsOf(core, view, skill)
+  return {
+    name,
+    description: entry.facts.description,
+    path: entry.folder,
+    scope,
+    status,
+    problems: findings.map((finding): SkillProblem => problemOf(finding, fileOf(entry))),
+    hasCode: entry.hasCode ?? false,
+    pinned: isOn(view.switches.pinned, skill),
+    preloaded: isOn(view.switches.preloaded, skill),
+    userOnly: entry.facts.userOnly ?? false,
+    modelInvocable: isModelInvocable(view, skill),
+    userInvocable: !entry.facts.modelOnly,
+  }
+}
+
+export async function summariesOf(core: Core, view: View, skills: Skill[]): Promise<SkillSummary[]> {
+  const summaries: SkillSummary[] = []
+  const slice = startSlices()
+  for (const skill of skills) {
+    if (slice.isOver()) await slice.next()
+    summaries.push(await summaryOf(core, view, skill))
+  }
+  return summaries
+}

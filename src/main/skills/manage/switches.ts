@@ -1,0 +1,46 @@
+import type { SkillSummary } from '../../../shared/contract/skills.ts'
+import { fail } from '../../../shared/errors.ts'
+import { parseConfig, withConfig } from '../../agents/formats/config.ts'
+import { CONFIG } from '../../agents/paths.ts'
+import type { Core } from '../../core/core.ts'
+import { intentOf } from '../install/intent.ts'
+import { fileOf } from '../library/entry.ts'
+import { keyOf } from '../view/names.ts'
+import { isOn } from '../view/view.ts'
+import { findSummary, type SkillRef, withSkill } from './lookup.ts'
+
+const LISTS = {
+  enabled: 'disabled',
+  pinned: 'pinned',
+  preloaded: 'preloaded',
+  modelInvocable: 'model_invocable',
+} as const
+
+export async function setSwitch(
+  core: Core,
+  request: SkillRef & { switch: keyof typeof LISTS; on: boolean },
+): Promise<SkillSummary> {
+  const { agentId, on } = request
+  const list = LISTS[request.switch]
+  const isListed = list === 'disabled' ? !on : on
+  const folder = await withSkill(core, request, async (skill, view) => {
+    const { name, entry, shadowedBy } = skill
+    // Switches go by name, so this one would act on the other skill.
+    if (shadowedBy) throw fail('conflict', 'skillProblems.errors.shadowed', { name, folder: shadowedBy })
+    if (list === 'disabled' && on && entry.facts.disabled) {
+      throw fail('conflict', 'skillProblems.errors.disabledInFile', { name, file: fileOf(entry) })
+    }
+    if (isOn(view.switches[list], skill) === isListed) return entry.folder
+    await core.agents.commitSwitch(agentId, {
+      intent: await intentOf(core, `skillProblems.intents.${request.switch}${on ? 'On' : 'Off'}`, { name }),
+      path: CONFIG,
+      rewrite(text) {
+        const { skills } = parseConfig(text, agentId)
+        const others = skills[list].filter((other) => keyOf(other) !== keyOf(name))
+        return withConfig(text, { skills: { ...skills, [list]: isListed ? [...others, name] : others } })
+      },
+    })
+    return entry.folder
+  })
+  return findSummary(core, { ...request, skill: folder })
+}

@@ -1,0 +1,62 @@
+import type { Core } from '../../core/core.ts'
+import type { ToolSpec } from '../../models/service.ts'
+import { perView, type View } from '../view/view.ts'
+import { byName, type Layout, layOut, tokensOf } from './layout.ts'
+
+/** The catalog takes at most this share of the model's window. */
+const WINDOW_SHARE = 0.1
+const LAYOUTS_KEPT = 8
+
+export const FINDER: ToolSpec = {
+  name: 'find_skills',
+  description:
+    'Search all skills. The list in select_skill is cut short, so search before any task that a skill might cover. ' +
+    'Give up to three keyword queries in the words a skill author would use (task, tool, format), at least one in English.',
+  parameters: {
+    type: 'object',
+    properties: { queries: { type: 'array', items: { type: 'string' } } },
+    required: ['queries'],
+  },
+}
+
+const INTRODUCTION =
+  'Load a skill’s instructions and tools. Select one before any task it covers; several can be active.'
+
+export interface Listing extends Layout {
+  selector: ToolSpec
+}
+
+const listingsOf = perView(() => new Map<string, Listing>())
+
+export function listingOf(core: Core, view: View, contextWindow: number, recentlyUsed: string[]): Listing {
+  const budget = Math.min(core.settings.get().catalogTokens, contextWindow * WINDOW_SHARE)
+  const listings = listingsOf(view)
+  const key = [budget, ...recentlyUsed].join('\0')
+  let listing = listings.get(key)
+  if (!listing) {
+    const frame = tokensOf(INTRODUCTION) * 2
+    const layout = layOut(view, budget - frame, tokensOf(JSON.stringify(FINDER)), recentlyUsed)
+    listing = { ...layout, selector: selectorOf(layout, view) }
+    if (listings.size >= LAYOUTS_KEPT) listings.clear()
+    listings.set(key, listing)
+  }
+  return listing
+}
+
+function selectorOf({ shown, leftOut, outline }: Layout, view: View): ToolSpec {
+  const skills = [...shown.keys()].sort(byName)
+  const described = skills.filter((skill) => shown.get(skill))
+  const bare = skills.filter((skill) => !shown.get(skill)).map(({ name }) => name)
+  const lines = [INTRODUCTION, ...described.map((skill) => `${skill.name}: ${shown.get(skill)}`)]
+  if (bare.length > 0) lines.push(outline ? `Also: ${bare.join(', ')}` : 'The other skills are named in skill_name.')
+  if (outline) {
+    const topics = outline.length > 0 ? `, on ${outline.join(', ')} and more` : ''
+    lines.push(`${view.isComplete ? leftOut : 'Many'} more skills are not listed${topics}. Find them with find_skills.`)
+  }
+  const names = outline || skills.length === 0 ? {} : { enum: skills.map(({ name }) => name) }
+  return {
+    name: 'select_skill',
+    description: lines.join('\n'),
+    parameters: { type: 'object', properties: { skill_name: { type: 'string', ...names } }, required: ['skill_name'] },
+  }
+}

@@ -1,0 +1,88 @@
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import { lazy } from '../../core/lazy.ts'
+import { fileOf, stampOf, UNSETTLED } from '../library/entry.ts'
+import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
+import { keyOf } from '../view/names.ts'
+import { isOffered, type Skill, type View } from '../view/view.ts'
+import type { Viewpoint, Views } from '../view/views.ts'
+import { FINDER, listingOf } from './catalog.ts'
+import { notFound, refusalOf } from './refusals.ts'
+import { APP_SKILLS, PROVIDERS } from './tool-names.ts'
+
+const NEAREST = 5
+
+type VisibleTo = (agent: AgentVersion, cwd: string | undefined) => Promise<SkillSet>
+
+export function createSkillSets(core: Core, views: Views): VisibleTo {
+  const finding = lazy(() => import('./finding.ts'))
+  const loader = lazy(async () => (await import('./load.ts')).createLoader(core))
+
+  function catalogOf(from: Viewpoint, view: View, contextWindow: number, recentlyUsed: string[]): Catalog {
+    const listing = listingOf(core, view, contextWindow, recentlyUsed)
+    if (listing.isWhole) return { selector: listing.selector, hint: async () => undefined }
+    return {
+      selector: listing.selector,
+      finder: { ...FINDER, run: async (args) => (await finding()).findSkills(views, from, args) },
+      async hint(message) {
+        const { hintFor } = await finding()
+        return views.look(from, 'known', (now) => hintFor(views, now, listing, message))
+      },
+    }
+  }
+
+  async function usable(from: Viewpoint, seen: View, name: string, by: LoadOptions['by']): Promise<Skill> {
+    const key = keyOf(name.trim().normalize())
+    const allowed = (view: View, skill: Skill): Skill => {
+      const refusal = refusalOf(view, skill, by)
+      if (refusal) throw refusal
+      return skill
+    }
+    const view = by === 'state' ? seen : await views.look(from, 'fresh', (fresh) => fresh)
+    const known = view.byName.get(key)
+    if (known && isCertain(view, known, by)) return allowed(view, known)
+    if (!known && by === 'state' && view.isComplete) throw notFound(name, [])
+    if (known?.root?.isExact && !isUnchanged(known)) known.root.doubt({ evenIfWatched: true })
+    else if (!known) views.doubt()
+    return views.look(from, 'exact', async (exact) => {
+      const skill = exact.byName.get(key)
+      if (skill) return allowed(exact, skill)
+      throw notFound(name, (await finding()).searchOffered(views, exact, name, NEAREST), by)
+    })
+  }
+
+  return async (agent, cwd) => {
+    const from = { agent, cwd }
+    const view = await views.look(from, 'known', (known) => known)
+    return {
+      catalog: async ({ contextWindow, recentlyUsed }) => catalogOf(from, view, contextWindow, recentlyUsed),
+      load: async (name, { by, args }) => (await loader())(await usable(from, view, name, by), agent, args),
+      async providerOf(toolName) {
+        const builtIn = view.byName.get(PROVIDERS.get(toolName) ?? '')
+        if (builtIn?.scope === 'builtin' && isOffered(view, builtIn)) return builtIn.name
+        for (const skill of view.skills) {
+          const { name, entry, server } = skill
+          if (!isOffered(view, skill)) continue
+          if (server && toolName.replace(/^mcp_+/, '').startsWith(`${server.name}_`)) return name
+          if (!entry.hasCode) continue
+          const known = await core.skills.code.knownTools({ name, folder: entry.folder })
+          if ((known?.map((tool) => tool.name) ?? entry.facts.tools)?.includes(toolName)) return name
+        }
+        return undefined
+      },
+    }
+  }
+}
+
+function isUnchanged({ entry }: Skill): boolean {
+  return entry.stamp !== UNSETTLED && entry.stamp === stampOf(fileOf(entry))
+}
+
+/** Whether looking at every file could not give this name to another skill, or change this one. */
+function isCertain({ layers }: View, skill: Skill, by: LoadOptions['by']): boolean {
+  if (skill.server || (skill.scope === 'builtin' && APP_SKILLS.has(skill.name))) return true
+  if (by === 'state') return skill.root?.isExact || isUnchanged(skill)
+  const position = layers.findIndex(({ root }) => root === skill.root)
+  const isFirst = layers.slice(0, position).every(({ root }) => root.isExact)
+  return isFirst && skill.status === 'ready' && skill.root?.isComplete === true && isUnchanged(skill)
+}

@@ -1,0 +1,42 @@
+import { basename, dirname, join } from 'node:path'
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import { SKILL_FILE } from '../format/facts.ts'
+import type { Entry } from '../library/entry.ts'
+import type { Root } from '../library/root.ts'
+
+/** How the agent's `skills/` on disk differs from its last commit. */
+export interface Drift {
+  /** Every path that differs. */
+  paths: string[]
+  /** Skills that are committed but gone from disk. They keep their names until that change is decided. */
+  missing: Entry[]
+}
+
+export const NO_DRIFT: Drift = { paths: [], missing: [] }
+
+export async function driftOf(core: Core, agent: AgentVersion, root: Root): Promise<Drift> {
+  if (root.entries.size === 0 && (await agent.list('skills')).length === 0) return NO_DRIFT
+  const paths = await core.agents.uncommittedSkillPaths(agent.id)
+  const missing: Entry[] = []
+  for (const path of paths) {
+    const folder = dirname(join(agent.dir, path))
+    if (basename(path) !== SKILL_FILE || root.entries.has(folder)) continue
+    const text = await agent.read(path).catch(() => undefined)
+    if (text === undefined) continue
+    const { facts } = (await import('../format/parse.ts')).parseSkill(text, basename(folder))
+    missing.push({ folder, stamp: '', checksum: 0, facts })
+  }
+  return { paths: paths.map((path) => join(agent.dir, path)), missing }
+}
+
+/** Whether a path that differs lies in a skill's folder, or is a link that leads to it. */
+export function createDriftTest({ paths }: Drift): (folder: string) => boolean {
+  const differing = new Set(paths)
+  const holders = new Set(paths.flatMap(withAncestors))
+  return (folder) => holders.has(folder) || (paths.length > 0 && withAncestors(folder).some((up) => differing.has(up)))
+}
+
+function withAncestors(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...withAncestors(dirname(path))]
+}

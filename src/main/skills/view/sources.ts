@@ -1,0 +1,32 @@
+import { join, resolve } from 'node:path'
+import type { SkillScope } from '../../../shared/contract/skills.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import { resourcesDir } from '../../core/entries.ts'
+
+const SHARED_FOLDERS = ['.txcode/skills', '.claude/skills', '.agents/skills']
+
+export const BUILT_IN_ROOT: string = join(resourcesDir, 'skills')
+
+export interface Source {
+  folder: string
+  scope: SkillScope
+}
+
+/** The roots after the agent's own, in order of precedence. */
+export function sourcesOf({ userHome }: Core, agent: AgentVersion, cwd: string | undefined): Source[] {
+  const user = [...SHARED_FOLDERS, 'cow/skills'].map((path) => join(userHome, path))
+  const project = cwd === undefined ? [] : [...SHARED_FOLDERS, 'skills'].map((path) => resolve(cwd, path))
+  const extra = agent.config.skills.folders.map((path) =>
+    resolve(
+      agent.dir,
+      path.replace(/^~(?=$|[/\\])/, () => userHome),
+    ),
+  )
+  const sources: Source[] = [
+    ...project.map((folder): Source => ({ folder, scope: user.includes(folder) ? 'user' : 'project' })),
+    ...user.map((folder): Source => ({ folder, scope: 'user' })),
+    ...extra.map((folder): Source => ({ folder, scope: 'extra' })),
+  ]
+  return [...sources, { folder: BUILT_IN_ROOT, scope: 'builtin' }]
+}

@@ -1,0 +1,160 @@
+import { join } from 'node:path'
+import type { AgentConfig } from '../../../shared/contract/agents.ts'
+import type { SkillScope, SkillStatus } from '../../../shared/contract/skills.ts'
+import type { McpSkill } from '../../tools/service.ts'
+import { isFatal } from '../format/findings.ts'
+import type { Entry } from '../library/entry.ts'
+import type { Root } from '../library/root.ts'
+import { APP_SKILLS } from '../prompt/tool-names.ts'
+import { compareClaims, distinctName, keyOf } from './names.ts'
+import { createDriftTest, type Drift } from './own-skills.ts'
+
+export interface Skill {
+  name: string
+  entry: Entry
+  scope: SkillScope
+  status: SkillStatus
+  root?: Root
+  shadowedBy?: string
+  server?: McpSkill
+}
+
+export interface Layer {
+  root: Root
+  scope: SkillScope
+}
+
+export type Switches = Record<Exclude<keyof AgentConfig['skills'], 'folders'>, ReadonlySet<string>>
+
+/** The skills that one agent sees from one folder at one moment. A change makes a new view. */
+export interface View {
+  layers: Layer[]
+  skills: Skill[]
+  /** The holder of each name, by `keyOf`. */
+  byName: Map<string, Skill>
+  switches: Switches
+  isComplete: boolean
+  /** What `perView` has worked out. */
+  derived: Map<unknown, unknown>
+}
+
+export interface ViewParts {
+  layers: Layer[]
+  config: AgentConfig['skills']
+  drift: Drift
+  servers: McpSkill[]
+  agentDir: string
+}
+
+/** Settles which skill holds each name, and the status of each. */
+export function resolveView({ layers, config, drift, servers, agentDir }: ViewParts): View {
+  const keys = (names: string[]): Set<string> => new Set(names.map(keyOf))
+  const switches: Switches = {
+    disabled: keys(config.disabled),
+    pinned: keys(config.pinned),
+    preloaded: keys(config.preloaded),
+    model_invocable: keys(config.model_invocable),
+  }
+  const skills: Skill[] = []
+  const byName = new Map<string, Skill>()
+  const seen = new Set<string>()
+  const hasDrifted = createDriftTest(drift)
+
+  function admit(entry: Entry, { root, scope }: Layer): Skill | undefined {
+    if (seen.has(entry.real ?? entry.folder)) return undefined
+    seen.add(entry.real ?? entry.folder)
+    const isBroken = entry.facts.findings?.some(isFatal)
+    const status = scope === 'agent' && hasDrifted(entry.folder) ? 'unavailable' : isBroken ? 'broken' : 'ready'
+    const skill: Skill = { name: entry.facts.name, entry, scope, status, root }
+    skills.push(skill)
+    return skill
+  }
+
+  function addLayer(layer: Layer, entries: Iterable<Entry>): void {
+    const namesakes: Skill[] = []
+    for (const entry of entries) {
+      const skill = admit(entry, layer)
+      // A broken skill takes no name from a sound one, unless it is the agent's own.
+      if (!skill || (skill.status === 'broken' && layer.scope !== 'agent')) continue
+      const key = keyOf(skill.name)
+      const holder = byName.get(key)
+      if (!holder) byName.set(key, skill)
+      else if (holder.root !== layer.root) Object.assign(skill, { status: 'shadowed', shadowedBy: holder.entry.folder })
+      else {
+        const wins = compareSkills(skill, holder) < 0
+        if (wins) byName.set(key, skill)
+        namesakes.push(wins ? holder : skill)
+      }
+    }
+    for (const skill of namesakes.sort(compareSkills)) {
+      skill.name = distinctName(skill.entry, layer.root.folder, (key) => byName.has(key))
+      byName.set(keyOf(skill.name), skill)
+    }
+  }
+
+  for (const layer of layers.filter(({ scope }) => scope === 'builtin')) {
+    const providers = layer.root.entries.values().filter(({ facts }) => APP_SKILLS.has(facts.name))
+    addLayer(layer, providers)
+  }
+  for (const layer of layers) {
+    const entries = layer.root.entries.values()
+    addLayer(layer, layer.scope === 'agent' ? [...entries, ...drift.missing] : entries)
+  }
+  for (const server of servers) {
+    const name = byName.has(keyOf(server.name)) ? `mcp:${server.name}` : server.name
+    const folder = `${join(agentDir, 'tools', 'mcp.json')}#${server.name}`
+    const entry = { folder, stamp: '', checksum: 0, facts: { name, description: server.description } }
+    const skill: Skill = { name, entry, scope: 'mcp', status: 'ready', server }
+    skills.push(skill)
+    byName.set(keyOf(name), skill)
+  }
+  for (const skill of skills) {
+    if (skill.status === 'broken' && !byName.has(keyOf(skill.name))) byName.set(keyOf(skill.name), skill)
+    const isOff = skill.entry.facts.disabled || isOn(switches.disabled, skill)
+    if (skill.status === 'ready' && isOff) skill.status = 'disabled'
+  }
+  return {
+    layers,
+    skills,
+    byName,
+    switches,
+    isComplete: layers.every(({ root }) => root.isComplete),
+    derived: new Map(),
+  }
+}
+
+/** A skill that is waiting for review, or is broken, takes no name from a usable one beside it. */
+function compareSkills(one: Skill, other: Skill): number {
+  return Number(other.status === 'ready') - Number(one.status === 'ready') || compareClaims(one.entry, other.entry)
+}
+
+export function isOn(names: ReadonlySet<string>, { name }: Skill): boolean {
+  return names.size > 0 && names.has(keyOf(name))
+}
+
+export function isModelInvocable(view: View, skill: Skill): boolean {
+  return !skill.entry.facts.userOnly || isOn(view.switches.model_invocable, skill)
+}
+
+/** Whether the model may select it. */
+export function isOffered(view: View, skill: Skill): boolean {
+  return skill.status === 'ready' && isModelInvocable(view, skill)
+}
+
+export function usableCount(view: View): number {
+  return view.skills.reduce((count, { status }) => count + Number(status === 'ready'), 0)
+}
+
+/** Makes a function of a view that does its work once for each view. */
+export function perView<Value>(make: (view: View) => Value): (view: View) => Value {
+  return (view) => {
+    if (!view.derived.has(make)) view.derived.set(make, make(view))
+    return view.derived.get(make) as Value
+  }
+}
+
+export const skillsByFolder: (view: View) => Map<string, Skill> = perView(({ skills }) => {
+  const byFolder = new Map<string, Skill>()
+  for (const skill of skills) byFolder.set(skill.entry.folder, skill)
+  return byFolder
+})
