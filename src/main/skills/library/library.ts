@@ -21,7 +21,7 @@ export interface Library {
   /** Has `onChange` called soon. */
   wake(): void
   /** Runs work that uses roots, once watchers have reported. If the cache fails, it is replaced and the work redone. */
-  use<Result>(work: () => Result | Promise<Result>): Promise<Result>
+  run<Result>(work: () => Result | Promise<Result>): Promise<Result>
 }
 
 /** Every root that this process has looked at. `onChange` is called after work done in the background. */
@@ -51,7 +51,7 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
     timer = undefined
     for (const root of roots.values()) {
       if (root.isExact || (!core.watching && root.isComplete)) continue
-      use(() => (roots.get(root.folder) === root ? root.glance().then(() => root.verify()) : undefined))
+      run(() => (roots.get(root.folder) === root ? root.glance().then(() => root.verify()) : undefined))
         .then(onChange)
         .catch((error: unknown) => {
           if (roots.get(root.folder) === root) core.log.error(`Indexing ${root.folder} failed`, error)
@@ -76,7 +76,7 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
     return Promise.all(released.map((root) => root.close()))
   }
 
-  async function use<Result>(task: () => Result | Promise<Result>): Promise<Result> {
+  async function run<Result>(task: () => Result | Promise<Result>): Promise<Result> {
     await reported
     for (let attempt = 1; ; attempt += 1) {
       const started = generation
@@ -119,6 +119,6 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
       if (core.watching) reported = setImmediate().then(() => setImmediate())
     },
     wake: host.onWork,
-    use,
+    run,
   }
 }

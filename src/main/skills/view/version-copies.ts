@@ -28,7 +28,9 @@ export function createVersionCopies(core: Core): (agent: AgentVersion) => Promis
     if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 })
   }
 
-  core.onClose(async () => void (await Promise.all([...copies.keys()].map(discard))))
+  core.onClose(async () => {
+    for (const commit of copies.keys()) await discard(commit)
+  })
 
   return async (agent) => {
     const copy = copies.get(agent.commit) ?? write(agent)

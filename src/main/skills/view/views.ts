@@ -114,7 +114,7 @@ export function createViews(core: Core): Views {
 
   const look: Views['look'] = async (from, effort, work) => {
     const slot = await slotFor(from)
-    return library.use(async () => work(await update(slot, effort)))
+    return library.run(async () => work(await update(slot, effort)))
   }
 
   async function refreshAll(): Promise<void> {
