@@ -6,7 +6,7 @@ export interface Places {
   /** `messageId` asks the chat to jump to that message. */
   chats: { chatId?: string; messageId?: number }
   skills: { name?: string; path?: string }
-  agent: { agentId?: string; tab?: string; commit?: string; path?: string }
+  agent: { agentId?: string; tab?: string; commit?: string; path?: string; proposalId?: string; check?: string }
   settings: { section?: string }
 }
 

@@ -2,17 +2,26 @@ import { Blocks, Bot, type LucideIcon, MessagesSquare, Settings } from 'lucide-r
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CommandId } from '../../shared/commands.ts'
+import { AGENT_EVENTS } from '../agent/events.ts'
+import { api } from '../lib/api.ts'
 import { shortcutOf, useCommand } from '../lib/commands.ts'
 import { go, type Screen, useNavigation } from '../lib/navigation.ts'
+import { useQuery } from '../lib/use-query.ts'
 import styles from './shell.module.css'
 
 export function Rail(): ReactNode {
   const { t } = useTranslation()
+  const { data: agents } = useQuery(api.agents.list, undefined, AGENT_EVENTS)
   return (
     <nav className={styles.rail} aria-label={t('shell.navigation')}>
       <RailButton screen="chats" command="showChats" icon={MessagesSquare} />
       <RailButton screen="skills" command="showSkills" icon={Blocks} />
-      <RailButton screen="agent" command="showAgent" icon={Bot} />
+      <RailButton
+        screen="agent"
+        command="showAgent"
+        icon={Bot}
+        waiting={agents?.reduce((sum, agent) => sum + agent.pending, 0)}
+      />
       <RailButton screen="settings" command="showSettings" icon={Settings} />
     </nav>
   )

@@ -1,4 +1,5 @@
 import { type ComponentType, lazy, type ReactNode, Suspense } from 'react'
+import { useUndoToast } from '../agent/use-undo-toast.ts'
 import { ChatScreen } from '../chat/chat-screen.tsx'
 import { ChatNotices } from '../chat/notices.ts'
 import { type Screen, useNavigation } from '../lib/navigation.ts'
@@ -20,6 +21,7 @@ export function Shell(): ReactNode {
   const screen = useNavigation((navigation) => navigation.screen)
   const Current = SCREENS[screen]
   useShellCommands()
+  useUndoToast()
   return (
     <div className={styles.shell}>
       <Rail />

@@ -1,0 +1,89 @@
+import { Plus } from 'lucide-react'
+import { type ReactNode, useMemo, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { fail } from '../../../shared/errors.ts'
+import { api } from '../../lib/api.ts'
+import { usePlace } from '../../lib/navigation.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { askText } from '../../ui/ask.tsx'
+import { IconButton } from '../../ui/button.tsx'
+import { SearchInput } from '../../ui/inputs.tsx'
+import { Row, Stack } from '../../ui/layout.tsx'
+import { ListBox } from '../../ui/list-box.tsx'
+import { Badge, FailureBanner } from '../../ui/status.tsx'
+import styles from '../agent.module.css'
+import { show, type TabProps } from '../place.ts'
+import { draftKey, setDraft, useDrafts } from './drafts.ts'
+import { describeFile, FIRST_FILE, GROUPS, groupOf } from './file-kinds.ts'
+
+export function FileList({ agent }: TabProps): ReactNode {
+  const { t } = useTranslation()
+  const { path: selected = FIRST_FILE } = usePlace('agent')
+  const [query, setQuery] = useState('')
+  const { data: stored, failure } = useQuery(api.agents.files, { agentId: agent.id, commit: agent.commit })
+  const drafts = useDrafts()
+  const paths = useMemo(() => {
+    const prefix = draftKey(agent.id, '')
+    const drafted = Object.keys(drafts).flatMap((key) =>
+      drafts[key] && key.startsWith(prefix) ? key.slice(prefix.length) : [],
+    )
+    const groups = Object.groupBy(new Set([...(stored ?? []), ...drafted]), groupOf)
+    return GROUPS.flatMap((group) => groups[group] ?? []).filter((path) =>
+      `${path} ${describeFile(t, path).name}`.toLowerCase().includes(query.trim().toLowerCase()),
+    )
+  }, [stored, drafts, agent.id, query, t])
+
+  const addMemory = (): Promise<void> =>
+    askText({
+      title: t('agent.files.newMemory'),
+      label: t('agent.files.topic'),
+      hint: t('agent.files.topicHint'),
+      action: t('agent.agents.createAction'),
+      async submit(topic) {
+        const name = topic
+          .replace(/\.md$/i, '')
+          .toLowerCase()
+          .match(/[\p{L}\p{N}]+/gu)
+          ?.join('-')
+        if (!name) throw fail('invalid', 'agent.files.badTopic')
+        const path = `memory/${name}.md`
+        if (!stored?.includes(path) && !drafts[draftKey(agent.id, path)]) {
+          setDraft(agent.id, path, { text: `# ${topic}\n\n- `, baseCommit: agent.commit })
+        }
+        show({ path })
+      },
+    })
+
+  return (
+    <>
+      <Row gap={4} className={styles.search}>
+        <Stack style={{ flex: 1 }}>
+          <SearchInput label={t('agent.files.search')} value={query} onChange={setQuery} />
+        </Stack>
+        <IconButton icon={Plus} label={t('agent.files.newMemory')} onClick={addMemory} />
+      </Row>
+      <FailureBanner failure={failure} />
+      {stored && paths.length === 0 ? (
+        <p className={`${styles.pane} muted`}>{t('common.noMatches')}</p>
+      ) : (
+        <ListBox
+          label={t('agent.tabs.files')}
+          items={paths}
+          keyOf={(path) => path}
+          selected={selected}
+          onSelect={(path) => show({ path })}
+          groupOf={(path) => t(`agent.files.groups.${groupOf(path)}`)}
+        >
+          {(path) => (
+            <>
+              <span className={styles.twoLines}>
+                <span className="truncate">{describeFile(t, path).name}</span>
+              </span>
+              {drafts[draftKey(agent.id, path)] && <Badge tone="accent">{t('agent.files.edited')}</Badge>}
+            </>
+          )}
+        </ListBox>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,145 @@
+import { FileQuestion, FolderOpen, Lock, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { AgentSummary, FileChange } from '../../../shared/contract/agents.ts'
+import { api } from '../../lib/api.ts'
+import { useSay } from '../../lib/language.ts'
+import { usePlace } from '../../lib/navigation.ts'
+import { attempt, useAction } from '../../lib/use-action.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { Button } from '../../ui/button.tsx'
+import { Editor } from '../../ui/editor.tsx'
+import { PaneHeader, Row } from '../../ui/layout.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { Banner, EmptyState, FailureBanner } from '../../ui/status.tsx'
+import { toast } from '../../ui/toast.tsx'
+import styles from '../agent.module.css'
+import { show, type TabProps } from '../place.ts'
+import { openReview } from '../review/open-review.tsx'
+import { draftKey, setDraft, useDrafts } from './drafts.ts'
+import { describeFile, FIRST_FILE, groupOf } from './file-kinds.ts'
+
+export function FilePane({ agent, pending }: TabProps): ReactNode {
+  const { path = FIRST_FILE } = usePlace('agent')
+  const onDisk = pending?.find((proposal) => proposal.onDisk && proposal.files.includes(path))
+  return <OneFile key={path} agent={agent} path={path} outsideEditId={onDisk?.id} />
+}
+
+function OneFile({
+  agent,
+  path,
+  outsideEditId,
+}: {
+  agent: AgentSummary
+  path: string
+  outsideEditId?: string
+}): ReactNode {
+  const { t } = useTranslation()
+  const say = useSay()
+  const agentId = agent.id
+  const { data: file, failure } = useQuery(api.agents.file, { agentId, path }, ['agents.committed'])
+  const draft = useDrafts((drafts) => drafts[draftKey(agentId, path)])
+  const action = useAction()
+  const { name, purpose } = describeFile(t, path)
+  const text = draft?.text ?? file?.text
+  const baseCommit = draft?.baseCommit ?? file?.commit ?? agent.commit
+
+  const review = (change: FileChange): Promise<void> =>
+    action.run(async () => {
+      const { id } = await api.agents.propose({ agentId, changes: [change], baseCommit })
+      if (!(await openReview(id, { transient: true }))) return
+      setDraft(agentId, path, undefined)
+      if ('delete' in change) show({ path: undefined })
+    })
+  const save = (): unknown => draft && !action.busy && review({ path, content: draft.text })
+  function discard(): void {
+    setDraft(agentId, path, undefined)
+    toast(t('agent.files.discarded'), {
+      action: { label: t('common.undo'), run: () => setDraft(agentId, path, draft) },
+    })
+    if (!file) show({ path: undefined })
+  }
+
+  const protectedParts = file?.protections.map(({ section }) => section).filter(Boolean) ?? []
+  return (
+    <>
+      <PaneHeader
+        title={
+          <>
+            {name}
+            <span className={styles.path}>{path}</span>
+          </>
+        }
+      >
+        {draft && (
+          <Button variant="quiet" onClick={discard}>
+            {t('agent.discard')}
+          </Button>
+        )}
+        <Button variant={draft ? 'primary' : 'default'} disabled={!draft} busy={action.busy} onClick={save}>
+          {t('agent.files.save')}
+        </Button>
+        <Menu
+          items={[
+            {
+              label: t('common.reveal'),
+              icon: FolderOpen,
+              disabled: !file,
+              onSelect: () => attempt(() => api.desktop.reveal({ path: `${agent.dir}/${path}` })),
+            },
+            groupOf(path) !== 'character' && {
+              label: `${t('common.delete')}…`,
+              icon: Trash2,
+              danger: true,
+              disabled: !file,
+              onSelect: () => review({ path, delete: true }),
+            },
+          ]}
+        />
+      </PaneHeader>
+      {(purpose || outsideEditId || action.failure) && (
+        <div className={styles.notes}>
+          {purpose && <p className="muted">{purpose}</p>}
+          {file && file.protections.length > 0 && (
+            <Row gap={6} className="muted">
+              <Lock size={13} aria-hidden />
+              {protectedParts.length > 0
+                ? t('agent.files.protectedParts', { parts: protectedParts })
+                : t('agent.files.protected')}
+            </Row>
+          )}
+          {outsideEditId && (
+            <Banner
+              tone="warning"
+              action={
+                <Button small onClick={() => openReview(outsideEditId)}>
+                  {t('agent.card.review')}
+                </Button>
+              }
+            >
+              {t('agent.files.changedOnDisk')}
+            </Banner>
+          )}
+          <FailureBanner failure={action.failure} />
+        </div>
+      )}
+      {text !== undefined ? (
+        <Editor
+          label={path}
+          path={path}
+          value={text}
+          onChange={(edited) =>
+            setDraft(agentId, path, edited === file?.text ? undefined : { text: edited, baseCommit })
+          }
+          onSave={save}
+        />
+      ) : (
+        (failure || file) && (
+          <EmptyState icon={FileQuestion} title={name}>
+            {failure ? say(failure) : t('agent.diff.binary', { bytes: file?.bytes })}
+          </EmptyState>
+        )
+      )}
+    </>
+  )
+}

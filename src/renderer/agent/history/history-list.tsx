@@ -1,0 +1,70 @@
+import { type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { api } from '../../lib/api.ts'
+import { usePlace } from '../../lib/navigation.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { Button } from '../../ui/button.tsx'
+import { Row } from '../../ui/layout.tsx'
+import { ListBox } from '../../ui/list-box.tsx'
+import { Badge, FailureBanner } from '../../ui/status.tsx'
+import styles from '../agent.module.css'
+import { Byline } from '../labels.tsx'
+import { show, type TabProps } from '../place.ts'
+import { rollBack } from '../take-back.ts'
+
+const FIRST_PAGE = 200
+
+export function HistoryList({ agent }: TabProps): ReactNode {
+  const { t } = useTranslation()
+  const { commit: selected = agent.commit } = usePlace('agent')
+  const [limit, setLimit] = useState(FIRST_PAGE)
+  const { data, failure, loading } = useQuery(api.agents.history, { agentId: agent.id, limit }, ['agents.committed'])
+  if (!data) return <FailureBanner failure={failure} />
+  return (
+    <ListBox
+      label={t('agent.tabs.history')}
+      items={data.versions}
+      keyOf={({ commit }) => commit}
+      selected={selected}
+      // The newest is followed rather than named, so that the pane moves on when a change is applied.
+      onSelect={({ commit }) => show({ commit: commit === agent.commit ? undefined : commit })}
+      onNearEnd={() => data.hasMore && !loading && setLimit(limit * 2)}
+    >
+      {(version) => (
+        <>
+          <div className={styles.twoLines}>
+            <span className="truncate" title={version.summary}>
+              {version.summary}
+            </span>
+            <Row gap={5}>
+              {version.risk && (
+                <span
+                  className={styles.risk}
+                  role="img"
+                  data-risk={version.risk}
+                  aria-label={t(`agent.risk.${version.risk}`)}
+                  title={t(`agent.risk.${version.risk}`)}
+                />
+              )}
+              <Byline of={version} />
+            </Row>
+          </div>
+          {version === data.versions[0] ? (
+            <Badge tone="accent">{t('agent.history.current')}</Badge>
+          ) : (
+            <Button
+              small
+              tabIndex={version.commit === selected ? 0 : -1}
+              title={t('agent.history.rollBackHint')}
+              onClick={async () =>
+                (await rollBack({ agentId: agent.id, commit: version.commit })) && show({ commit: undefined })
+              }
+            >
+              {t('agent.review.apply.rollback')}
+            </Button>
+          )}
+        </>
+      )}
+    </ListBox>
+  )
+}

@@ -1,0 +1,55 @@
+import { MessageSquare, ShieldAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Proposal, Risk, Version } from '../../shared/contract/agents.ts'
+import { api } from '../lib/api.ts'
+import { go } from '../lib/navigation.ts'
+import { attempt } from '../lib/use-action.ts'
+import { Button } from '../ui/button.tsx'
+import { RelativeTime } from '../ui/relative-time.tsx'
+import { Badge } from '../ui/status.tsx'
+
+const TONES = { low: 'success', medium: 'warning', high: 'danger' } as const
+
+export function RiskBadge({ risk }: { risk: Risk }): ReactNode {
+  const { t } = useTranslation()
+  return (
+    <Badge tone={TONES[risk]} icon={risk === 'high' ? ShieldAlert : undefined}>
+      {t(`agent.risk.${risk}`)}
+    </Badge>
+  )
+}
+
+/** Who made a change, and when. */
+export function Byline({ of }: { of: Version | Proposal }): ReactNode {
+  const { t } = useTranslation()
+  const isVersion = 'summary' in of
+  const role = !isVersion && of.kind === 'outside' ? 'outside' : of.proposedBy
+  return (
+    <small className="muted truncate">
+      {role ? t(`agent.by.${role}`) : isVersion && of.author} ·{' '}
+      <RelativeTime time={isVersion ? of.time : of.createdAt} />
+    </small>
+  )
+}
+
+interface ChatLinkProps {
+  to: { chatId?: string; messageId?: number }
+  /** Closes the dialog that would cover the chat. */
+  onLeave?(): void
+}
+
+export function ChatLink({ to: { chatId, messageId }, onLeave }: ChatLinkProps): ReactNode {
+  const { t } = useTranslation()
+  if (!chatId) return null
+  const open = async (): Promise<void> => {
+    await (messageId === undefined ? api.chats.get({ chatId }) : api.chats.switchBranch({ chatId, messageId }))
+    onLeave?.()
+    go('chats', { chatId, messageId })
+  }
+  return (
+    <Button small icon={MessageSquare} onClick={() => attempt(open)}>
+      {t('agent.openChat')}
+    </Button>
+  )
+}

@@ -1,0 +1,26 @@
+import type { FileChange, FileDiff } from '../../../shared/contract/agents.ts'
+
+export type Choice = 'current' | 'proposed' | 'both'
+
+/** A missing side is a file that is deleted. */
+export interface Conflict {
+  current?: string
+  proposed?: string
+}
+
+const MARKED = /^<{7}(?: .*)?\r?\n([^]*?)^={7}\r?\n([^]*?)^>{7}(?: .*)?(?:\r?\n|$)/gm
+
+/** The places where two changes disagree. Without marked places, that is the whole file. */
+export function conflictsOf({ merged = '', before, after }: FileDiff): Conflict[] {
+  const marked = Array.from(merged.matchAll(MARKED), ([, current, proposed]) => ({ current, proposed }))
+  return marked.length > 0 ? marked : [{ current: before, proposed: after }]
+}
+
+export function resolve(file: FileDiff, choices: readonly (Choice | undefined)[]): FileChange {
+  const texts = conflictsOf(file).map((conflict, index) => {
+    const choice = choices[index] ?? 'current'
+    return choice === 'both' ? `${conflict.current ?? ''}${conflict.proposed ?? ''}` : conflict[choice]
+  })
+  const content = file.merged?.match(MARKED) ? file.merged.replace(MARKED, () => texts.shift() ?? '') : texts[0]
+  return content === undefined ? { path: file.path, delete: true } : { path: file.path, content }
+}

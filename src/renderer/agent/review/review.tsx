@@ -1,0 +1,142 @@
+import { Pencil } from 'lucide-react'
+import { type ReactNode, type RefObject, useRef, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Proposal } from '../../../shared/contract/agents.ts'
+import { api } from '../../lib/api.ts'
+import { useAction } from '../../lib/use-action.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { confirm } from '../../ui/ask.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Spacer } from '../../ui/layout.tsx'
+import { Banner, FailureBanner, Loading } from '../../ui/status.tsx'
+import { AGENT_EVENTS } from '../events.ts'
+import { ConflictResolver } from './conflict-resolver.tsx'
+import { Decision } from './decision.tsx'
+import { editablePaths, ProposalEditor } from './proposal-editor.tsx'
+import styles from './review.module.css'
+import { ReviewTabs } from './review-tabs.tsx'
+import { Summary } from './summary.tsx'
+
+interface Parts {
+  title: string
+  body: ReactNode
+  footer: ReactNode
+  /** Where the focus belongs at first: on the explanation, never on Apply. */
+  start: RefObject<HTMLDivElement | null>
+  /** Closes the review, asking first if edits would be lost. */
+  leave(): void
+}
+
+export interface ReviewProps {
+  id: string
+  transient?: boolean
+  onClose?(): void
+  /** Puts the parts in a dialog or a pane. */
+  children(parts: Parts): ReactNode
+}
+
+/** The one place where a change is read, edited and decided. */
+export function Review({ id, transient, onClose, children }: ReviewProps): ReactNode {
+  const { t } = useTranslation()
+  const { data: proposal, failure, reload } = useQuery(api.agents.proposal, { id }, AGENT_EVENTS)
+  const action = useAction()
+  const start = useRef<HTMLDivElement>(null)
+  /** Texts by path, while the proposal is being edited. */
+  const [edits, setEdits] = useState<Record<string, string>>()
+  /** The content that the reader has been given to read, and the content whose diff is on screen. */
+  const [expectedHash, setExpectedHash] = useState<string>()
+  const [shownHash, setShownHash] = useState<string>()
+  if (proposal && !expectedHash) setExpectedHash(proposal.hash)
+
+  async function leave(): Promise<void> {
+    const question = { title: t('agent.review.dropEdits'), body: t('agent.review.dropEditsBody') }
+    const hasEdits = Object.keys(edits ?? {}).length > 0
+    if (!hasEdits || (await confirm({ ...question, action: t('agent.discard'), danger: true }))) onClose?.()
+  }
+  if (!proposal) {
+    if (!failure) return onClose ? null : <Loading />
+    return children({
+      title: t('agent.card.pending'),
+      body: <FailureBanner failure={failure} />,
+      footer: null,
+      start,
+      leave,
+    })
+  }
+
+  function acceptEdit(edited: Proposal): void {
+    setExpectedHash(edited.hash)
+    setEdits(undefined)
+    reload()
+  }
+  const saveEdits = (): Promise<void> =>
+    action.run(async () => {
+      const changes = Object.entries(edits ?? {}).map(([path, content]) => ({ path, content }))
+      acceptEdit(changes.length > 0 ? await api.agents.editProposal({ id, changes }) : proposal)
+    })
+
+  const isPending = proposal.status === 'pending'
+  const conflict = isPending && proposal.changes.find((file) => file.conflict)
+  const hasMoved = isPending && proposal.hash !== expectedHash && proposal.hash === shownHash
+  const work = edits ? (
+    <ProposalEditor proposal={proposal} edits={edits} onChange={setEdits} onSave={saveEdits} />
+  ) : conflict ? (
+    <ConflictResolver key={proposal.hash} proposalId={id} path={conflict.path} onResolved={acceptEdit} />
+  ) : (
+    <ReviewTabs key={proposal.hash} proposal={proposal} onShown={setShownHash} />
+  )
+  const body = (
+    <>
+      <FailureBanner failure={action.failure} />
+      {hasMoved && (
+        <Banner
+          tone="warning"
+          action={
+            <Button small onClick={() => setExpectedHash(proposal.hash)}>
+              {t('agent.review.readAgain')}
+            </Button>
+          }
+        >
+          {t('agent.review.moved')}
+        </Banner>
+      )}
+      {!isPending && <Banner>{t(`agent.card.${proposal.status}`)}</Banner>}
+      <div className={styles.review}>
+        <div className={styles.columns}>
+          <Summary ref={start} proposal={proposal} onLeave={leave} />
+          <div className={styles.work}>{work}</div>
+        </div>
+      </div>
+    </>
+  )
+  const footer = edits ? (
+    <>
+      <Button onClick={() => setEdits(undefined)}>{t('agent.review.discardEdits')}</Button>
+      <Button variant="primary" busy={action.busy} onClick={saveEdits}>
+        {t('agent.review.reviewEdits')}
+      </Button>
+    </>
+  ) : (
+    <>
+      {isPending && !conflict && editablePaths(proposal).length > 0 && (
+        <Button icon={Pencil} onClick={() => setEdits({})}>
+          {t('common.edit')}
+        </Button>
+      )}
+      <Spacer />
+      <Decision
+        key={proposal.hash}
+        proposal={proposal}
+        wasRead={proposal.hash === expectedHash && proposal.hash === shownHash}
+        transient={transient}
+        action={action}
+        onSettled={reload}
+        onClose={onClose}
+      />
+    </>
+  )
+  const { kind, undoes, intent } = proposal
+  const title =
+    transient && undoes && (kind === 'rollback' || kind === 'undo') ? t(`agent.review.title.${kind}`) : intent
+  return children({ title, body, footer, start, leave })
+}
