@@ -13,7 +13,7 @@ export interface MenuItem {
   checked?: boolean
   danger?: boolean
   disabled?: boolean
-  onSelect(): void
+  onSelect(): unknown
 }
 
 interface MenuProps {

@@ -1,5 +1,5 @@
 import { Pencil } from 'lucide-react'
-import { type ReactNode, type RefObject, useRef, useState } from 'react'
+import { type ReactNode, type Ref, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import { api } from '../../lib/api.ts'
@@ -21,26 +21,25 @@ interface Parts {
   title: string
   body: ReactNode
   footer: ReactNode
-  /** Where the focus belongs at first: on the explanation, never on Apply. */
-  start: RefObject<HTMLDivElement | null>
   /** Closes the review, asking first if edits would be lost. */
-  leave(): void
+  leave(): unknown
 }
 
 export interface ReviewProps {
   id: string
   transient?: boolean
   onClose?(): void
+  /** Given the explanation, which is where the focus belongs at first: never on Apply. */
+  start?: Ref<HTMLDivElement>
   /** Puts the parts in a dialog or a pane. */
   children(parts: Parts): ReactNode
 }
 
 /** The one place where a change is read, edited and decided. */
-export function Review({ id, transient, onClose, children }: ReviewProps): ReactNode {
+export function Review({ id, transient, onClose, start, children }: ReviewProps): ReactNode {
   const { t } = useTranslation()
   const { data: proposal, failure, reload } = useQuery(api.agents.proposal, { id }, AGENT_EVENTS)
   const action = useAction()
-  const start = useRef<HTMLDivElement>(null)
   /** Texts by path, while the proposal is being edited. */
   const [edits, setEdits] = useState<Record<string, string>>()
   /** The content that the reader has been given to read, and the content whose diff is on screen. */
@@ -59,7 +58,6 @@ export function Review({ id, transient, onClose, children }: ReviewProps): React
       title: t('agent.card.pending'),
       body: <FailureBanner failure={failure} />,
       footer: null,
-      start,
       leave,
     })
   }
@@ -138,5 +136,5 @@ export function Review({ id, transient, onClose, children }: ReviewProps): React
   const { kind, undoes, intent } = proposal
   const title =
     transient && undoes && (kind === 'rollback' || kind === 'undo') ? t(`agent.review.title.${kind}`) : intent
-  return children({ title, body, footer, start, leave })
+  return children({ title, body, footer, leave })
 }

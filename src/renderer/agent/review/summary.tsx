@@ -9,7 +9,7 @@ import { Byline, ChatLink, RiskBadge } from '../labels.tsx'
 import styles from './review.module.css'
 
 interface SummaryProps {
-  ref: Ref<HTMLDivElement>
+  ref: Ref<HTMLDivElement> | undefined
   proposal: Proposal
   onLeave(): void
 }
