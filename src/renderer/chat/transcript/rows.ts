@@ -59,5 +59,6 @@ export function rowsOf(messages: readonly Message[], state: { open: boolean; str
 
 /** The row that shows a message, or else the first one after it. */
 export function rowIndexOf(rows: readonly Row[], messageId: number): number {
-  return rows.findIndex((row) => row.kind !== 'actions' && (row.message?.id ?? 0) >= messageId)
+  const ids = rows.map((row) => (row.kind === 'actions' ? 0 : (row.message?.id ?? 0)))
+  return ids.includes(messageId) ? ids.indexOf(messageId) : ids.findIndex((id) => id > messageId)
 }

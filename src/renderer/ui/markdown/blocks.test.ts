@@ -4,8 +4,8 @@ import { normaliseMaths, splitBlocks } from './blocks.ts'
 test.each([
   ['so $x^2$ and \\(y\\)', 'so $$x^2$$ and $$y$$'],
   ['面积是$a$。', '面积是$$a$$。'],
-  ['\\[ a\n\n+ b \\]', '$$\na\n+ b\n$$'],
-  ['$$E = mc^2$$', '$$\nE = mc^2\n$$'],
+  ['\\[ a\n\n+ b \\]', '~~~math\na\n\n+ b\n~~~'],
+  ['$$E = mc^2$$', '~~~math\nE = mc^2\n~~~'],
 ])('maths in %j', (written, normal) => {
   expect(normaliseMaths(written)).toBe(normal)
 })
@@ -21,6 +21,16 @@ test('earlier blocks stay the same as the text grows', () => {
   const start = '# Title\n\nSome text.\n\n```ts\nlet a'
   expect(splitBlocks(`${start} = 1\n\`\`\`\n\nMore`).slice(0, 2)).toEqual(splitBlocks(start).slice(0, 2))
   expect(splitBlocks(start)[2]).toEqual({ kind: 'code', code: 'let a', language: 'ts' })
+})
+
+test.each(
+  ['>'.repeat(5000), '- '.repeat(5000), '*a '.repeat(5000), '['.repeat(5000)].map((text) => [text.slice(0, 6), text]),
+)('a flood of %j is shown as it is', (_, text) => {
+  expect(splitBlocks(text)).toEqual([{ kind: 'plain', text }])
+})
+
+test('a long list is still a list', () => {
+  expect(splitBlocks('- **bold** and *more*\n'.repeat(2000))).toMatchObject([{ kind: 'prose' }])
 })
 
 test('a reference link keeps its definition', () => {

@@ -3,23 +3,38 @@ import { Lexer, type Tokens } from 'marked'
 export type Block =
   | { kind: 'prose'; source: string }
   | { kind: 'code'; code: string; language: string }
-  /** Too long to parse without a stutter. */
+  /** Too dense or too deep to parse without a stutter. */
   | { kind: 'plain'; text: string }
 
-const MAX_PARSED_CHARS = 20_000
+/** The language of the fence that displayed maths is put in. */
+export const MATHS_FENCE = 'math'
+
+/** Parsing one paragraph takes time by the square of its marks, and stack by its depth. */
+const MAX_MARKS = 600
+const TOO_DEEP = /^[ \t]*(?:(?:>|[-+*] |\d{1,9}[.)] )[ \t]*){33}/m
+const PARAGRAPH_START = /\n(?=\n|\s{0,40}(?:\||[-+*] |\d{1,9}[.)] ))/
+
+function isTooDense(source: string): boolean {
+  return (
+    source.length > MAX_MARKS &&
+    source.split(PARAGRAPH_START).some((part) => part.split(/[*_~[]/, MAX_MARKS).length === MAX_MARKS)
+  )
+}
+
+export function languageOf({ lang = '' }: Tokens.Code): string {
+  return lang.split(/\s/)[0] ?? ''
+}
 
 /** Cuts Markdown into its top-level blocks, so that a growing text redraws only its last one. */
 export function splitBlocks(markdown: string): Block[] {
+  if (TOO_DEEP.test(markdown)) return [{ kind: 'plain', text: markdown }]
   const lexer = new Lexer({ gfm: true })
   const tokens = lexer.blockTokens(normaliseMaths(markdown.replace(/\r\n?/g, '\n')), [])
   const definitions = tokens.flatMap(({ type, raw }) => (type === 'def' ? [`\n\n${raw}`] : [])).join('')
   return tokens.flatMap((token): Block[] => {
     if (token.type === 'space') return []
-    if (token.type === 'code') {
-      const { text, lang = '' } = token as Tokens.Code
-      return [{ kind: 'code', code: text, language: lang.split(/\s/)[0] ?? '' }]
-    }
-    if (token.raw.length > MAX_PARSED_CHARS) return [{ kind: 'plain', text: token.raw }]
+    if (token.type === 'code') return [{ kind: 'code', code: token.text, language: languageOf(token as Tokens.Code) }]
+    if (isTooDense(token.raw)) return [{ kind: 'plain', text: token.raw }]
     // A footnote looks like a link definition, and would otherwise vanish.
     if (token.type === 'def') return token.raw.startsWith('[^') ? [{ kind: 'plain', text: token.raw.trim() }] : []
     return [{ kind: 'prose', source: token.raw.includes('[') ? token.raw + definitions : token.raw }]
@@ -42,11 +57,11 @@ const CODE_OR_MATHS = new RegExp(
   'g',
 )
 
-/** Models write maths as `$x$`, `\(x\)` and `\[x\]`; the parser is given only `$$`. */
+/** Models write maths as `$x$`, `\(x\)` and `\[x\]`; the parser is given only `$$` and fences. */
 export function normaliseMaths(markdown: string): string {
   return markdown.replace(CODE_OR_MATHS, (whole, ...rest) => {
     const { indent, display, parenthesised, dollared } = rest.at(-1) as Record<string, string | undefined>
-    if (display) return `${indent}$$\n${indent}${display.trim().replace(/\n\s*\n/g, '\n')}\n${indent}$$`
+    if (display) return [`~~~${MATHS_FENCE}`, display.trim(), '~~~'].map((line) => indent + line).join('\n')
     const inline = parenthesised ?? dollared
     return inline ? `$$${inline}$$` : whole
   })
