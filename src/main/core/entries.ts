@@ -8,6 +8,8 @@ export const ENTRIES = {
   'core-thread': 'src/main/desktop/core-thread.ts',
   'skill-reader': 'src/main/skills/library/read-worker.ts',
   'skill-runner': 'src/main/skills/code/runner.ts',
+  'sandbox-host': 'src/main/tools/sandbox/host.ts',
+  'tools-worker': 'src/main/tools/worker/worker.ts',
 } as const
 
 // Node runs the source as it is, which tests rely on. Built, this file is in `out/main`.

@@ -1,6 +1,70 @@
+import { messageOf } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
-import type { Tools } from './service.ts'
+import { lazy } from '../core/lazy.ts'
+import { MCP_FILE } from './agent-files.ts'
+import { createPermissions } from './permissions/permissions.ts'
+import { createRuleBook } from './permissions/rule-book.ts'
+import type { Tool, Tools } from './service.ts'
+import type { Toolbox } from './toolbox.ts'
 
-export function createTools(_core: Core): Tools {
-  throw new Error('Tools is not built yet.')
+export function createTools(core: Core): Tools {
+  const rules = createRuleBook(core)
+  const toolbox: Toolbox = {
+    core,
+    permissions: createPermissions(core, rules),
+    runner: lazy(async () => (await import('./shell/runner.ts')).createRunner(toolbox)),
+  }
+  const files = lazy(async () => (await import('./files/tools.ts')).createFileTools(toolbox))
+  const shell = lazy(async () => [(await import('./shell/bash.ts')).createBash(toolbox)])
+  const web = lazy(async () => [(await import('./web/fetch-url.ts')).createFetchUrl(toolbox)])
+  const mcp = lazy(async () => (await import('./mcp/skills.ts')).createMcpSkills(toolbox))
+  const groups = new Map([
+    ...['read_file', 'write_file', 'edit_file', 'search_files'].map((name) => [name, files] as const),
+    ['bash', shell],
+    ['fetch_url', web],
+  ])
+
+  return {
+    rules,
+    async builtIn(name) {
+      const tool = (await groups.get(name)?.())?.find((candidate) => candidate.name === name)
+      return tool && keepingSecrets(core, tool)
+    },
+    runProgram: async (run, context) => (await toolbox.runner()).runProgram(run, context),
+    sandboxStatus: async (options) => (await toolbox.runner()).sandboxStatus(options),
+    async mcpSkills(agent) {
+      const config = await agent.read(MCP_FILE)
+      if (!config || !/"(command|url|serverUrl|httpUrl)"/.test(config)) return []
+      return (await mcp())(agent.id, config).map((skill) => ({
+        ...skill,
+        async open() {
+          const { instructions, tools } = await skill.open()
+          return { instructions, tools: tools.map((tool) => keepingSecrets(core, tool)) }
+        },
+      }))
+    },
+    isTrustedFolder: async (agent, folder) => (await rules.of(agent)).some((rule) => rules.trusts(rule, folder)),
+    readDocument: async (name, bytes) => (await import('./documents/read-document.ts')).readDocument(name, bytes),
+    forgetChat(chatId) {
+      for (const table of ['chat_grants', 'seen_files', 'file_edits']) {
+        core.db.prepare(`DELETE FROM ${table} WHERE chat_id = ?`).run(chatId)
+      }
+    },
+  }
+}
+
+/** Whatever a tool returns or throws goes into the chat and to the provider, so keys are taken out first. */
+function keepingSecrets(core: Core, tool: Tool): Tool {
+  return {
+    ...tool,
+    async run(args, context) {
+      try {
+        const result = await tool.run(args, context)
+        return { ...result, text: core.secrets.redact(result.text) }
+      } catch (error) {
+        const message = core.secrets.redact(messageOf(error))
+        throw message === messageOf(error) ? error : new Error(message)
+      }
+    },
+  }
 }

@@ -1,6 +1,7 @@
-import type { Answer, Question, ToolCard, ToolGroup } from '../../shared/contract/tools.ts'
+import type { Answer, Question, SandboxStatus, ToolCard, ToolGroup } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../agents/service.ts'
 import type { Image, ToolSpec } from '../models/service.ts'
+import type { RuleBook } from './permissions/rule-book.ts'
 
 export interface ToolContext {
   chatId: string
@@ -70,12 +71,16 @@ export interface McpSkill {
 }
 
 export interface Tools {
+  readonly rules: RuleBook
   /** The app's own tools for files, the shell and the web, by the names the model knows. */
   builtIn(name: string): Promise<Tool | undefined>
   /** Runs a program in the sandbox, where there is one. */
   runProgram(run: ProgramRun, context: ToolContext): Promise<ProgramResult>
+  sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>
   mcpSkills(agent: AgentVersion): Promise<McpSkill[]>
   isTrustedFolder(agent: AgentVersion, folder: string): Promise<boolean>
   /** The text of a PDF, DOCX, XLSX or plain text file, or the picture in an image file. */
   readDocument(name: string, bytes: Uint8Array): Promise<{ text: string } | { image: Image }>
+  /** Drops what was allowed, read and edited in a chat that is gone for good. */
+  forgetChat(chatId: string): void
 }

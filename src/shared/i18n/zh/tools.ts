@@ -1,4 +1,77 @@
 import type { tools as english } from '../en/tools.ts'
 import type { Translation } from '../translation.ts'
 
-export const tools: Translation<typeof english> = {}
+export const tools: Translation<typeof english> = {
+  ask: {
+    read: '允许读取吗？',
+    create: '创建这个文件吗？',
+    change: '修改这个文件吗？',
+    command: '运行这条命令吗？',
+    unsandboxed: '在沙箱之外运行这条命令吗？',
+    fetch: '获取这个网页吗？',
+    connect: '允许正在运行的命令连接这个主机吗？',
+    mcp: '允许 {{server}} 运行 {{tool}} 吗？',
+  },
+  notes: {
+    outside: '这个文件不在工作文件夹内。',
+    credentials: '这里存放着密码或密钥。',
+    runsUnasked: '其他程序会在沙箱之外执行这个文件里的内容。',
+    skill: '这会改动一个技能，从而影响智能体在其他对话中的行为。',
+    unsandboxed: '它将拥有你的全部权限：读取密钥、修改任何文件、连接任何主机。',
+    noSandbox: '这台电脑没有沙箱，命令将拥有你的全部权限。',
+    local: '{{host}} 位于本机或你的内网。',
+  },
+  covers: {
+    trust: '在 {{folder}} 中编辑文件、在沙箱内运行命令',
+    read: '读取 {{path}}',
+    write: '编辑 {{path}}',
+    command: '仅这一条命令，在沙箱内运行',
+    commands: '在沙箱内运行“{{rule}}”',
+    everyCommand: '沙箱内的所有命令',
+    commandHere: '仅这一条命令，仅限此文件夹',
+    host: '连接 {{host}}',
+    mcpServer: '{{server}} 的所有工具',
+    mcpTool: '{{server}} 的 {{tool}}',
+  },
+  added: {
+    trusted_folders: '信任文件夹 {{value}}',
+    read: '始终允许读取 {{value}}',
+    write: '始终允许编辑 {{value}}',
+    commands: '始终允许命令 {{value}}',
+    unsandboxed: '始终允许在沙箱之外运行 {{value}}',
+    hosts: '始终允许连接 {{value}}',
+    mcp: '始终允许 MCP 工具 {{value}}',
+  },
+  changes: {
+    untrust: '不再信任文件夹 {{value}}',
+    removeRule: '恢复询问 {{value}}',
+    addServers: '添加 MCP 服务器：{{names}}',
+    removeServer: '移除 MCP 服务器 {{name}}',
+  },
+  sandbox: {
+    unsupported: 'Prentice 在此系统上没有沙箱。',
+    failed: '沙箱无法启动：{{cause}}',
+    useWsl: '在 WSL 2 中运行 Prentice 即可使用沙箱。在此之前，每条命令都需要你批准。',
+    install: '请安装 bubblewrap、socat 和 ripgrep，例如：sudo apt install bubblewrap socat ripgrep',
+    allowNamespaces:
+      '请允许 bubblewrap 创建用户命名空间。在 Ubuntu 24.04 及更高版本上，需要配置 AppArmor，或运行：sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
+    onMac: '请从访达或普通终端启动 Prentice，不要在其他沙箱内启动。',
+  },
+  errors: {
+    badFile: '{{file}} 有误：{{problems}}',
+    tooLarge: '{{file}} 超过了 {{megabytes}} MB 的上限。',
+    notAFile: '{{path}} 是文件夹或设备，不是文件。',
+    notAnImage: '{{file}} 不是 PNG、JPEG、GIF 或 WebP 图片。',
+    binary: '{{file}} 是二进制文件或非 UTF-8 文本。Prentice 可以读取 UTF-8 文本、PDF、DOCX、XLSX 和图片。',
+    unreadable: '无法读取 {{file}}。{{cause}}',
+    noText: '{{file}} 中没有文字。如果是扫描件，请把各页作为图片使用。',
+    editGone: '这次编辑已无法撤销。编辑记录只保留 {{days}} 天。',
+    undoConflict: '{{path}} 的同一处后来又有改动，因此没有撤销。请先撤销之后的编辑。',
+    literalSecret:
+      '{{file}} 的 {{place}} 中直接写有密钥。请改成 ${TOKEN} 这样的占位符并在设置中填写它的值，或者直接在设置中粘贴这份配置。',
+    noServers: '这段文字里没有找到服务器。请粘贴含有“mcpServers”的配置。',
+    noSuchServer: '没有名为 {{name}} 的 MCP 服务器。',
+    missingSecret: 'MCP 服务器 {{server}} 需要 {{name}}。请在设置或环境变量中提供。',
+    serverFailed: 'MCP 服务器 {{server}} 未能启动：{{cause}}',
+  },
+}

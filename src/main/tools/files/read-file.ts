@@ -1,0 +1,82 @@
+import { isUtf8 } from 'node:buffer'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readFile as readLargeFile } from 'node:fs/promises'
+import { decodeText } from '../../text/decode.ts'
+import { isDocument, MAX_DOCUMENT_BYTES, readDocument } from '../documents/read-document.ts'
+import { shownPath } from '../paths.ts'
+import { requireRead } from '../permissions/file-access.ts'
+import { locate, placesOf } from '../permissions/places.ts'
+import type { ToolContext, ToolResult } from '../service.ts'
+import type { Toolbox } from '../toolbox.ts'
+import { missingFile } from './missing.ts'
+import { MAX_EDIT_BYTES, markSeen } from './seen.ts'
+
+const MAX_READ_LINES = 2000
+const MAX_READ_BYTES = 50_000
+const MAX_LISTED_NAMES = 200
+/** Below this, reading takes less time than a trip to the thread pool. */
+const SMALL_FILE_BYTES = 256 * 1024
+const NEWLINE = 10
+
+interface Range {
+  offset?: number
+  limit?: number
+}
+
+export async function readFile(
+  toolbox: Toolbox,
+  args: Range & { path: string },
+  context: ToolContext,
+): Promise<ToolResult> {
+  const places = placesOf(toolbox.core, context)
+  const path = locate(args.path, places)
+  const name = shownPath(path, places.cwd)
+  await requireRead(toolbox, { path, places }, context)
+
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (!stats) throw missingFile(path, places.cwd)
+  if (stats.isDirectory()) return { text: `${name} is a folder. It holds:\n${listingOf(path)}` }
+  if (!stats.isFile()) throw new Error(`${name} is not an ordinary file.`)
+  if (stats.size > MAX_DOCUMENT_BYTES) {
+    throw new Error(`${name} is too large to read (${stats.size} bytes). Use the shell to take a part of it.`)
+  }
+  const bytes = stats.size <= SMALL_FILE_BYTES ? readFileSync(path) : await readLargeFile(path)
+
+  if (isDocument(path)) {
+    const document = await readDocument(name, bytes, context.signal)
+    if ('image' in document) return { text: `The image ${name}.`, images: [document.image] }
+    return { text: linesOf(Buffer.from(document.text), args, name) }
+  }
+  if (bytes.includes(0) || !isUtf8(bytes)) {
+    throw new Error(`${name} is a binary file, or text that is not UTF-8 (${stats.size} bytes), so it cannot be shown.`)
+  }
+  if (bytes.length <= MAX_EDIT_BYTES) markSeen(toolbox.core.db, { chatId: context.chatId, path, content: bytes })
+  return { text: linesOf(bytes, args, name) }
+}
+
+function listingOf(folder: string): string {
+  const names = readdirSync(folder, { withFileTypes: true }).map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
+  const more = names.length > MAX_LISTED_NAMES ? [`[${names.length - MAX_LISTED_NAMES} more]`] : []
+  return [...names.slice(0, MAX_LISTED_NAMES), ...more].join('\n') || '(nothing)'
+}
+
+/** Works on bytes, so that only the lines asked for are ever decoded. */
+function linesOf(bytes: Buffer, { offset, limit = MAX_READ_LINES }: Range, name: string): string {
+  if (!bytes.length) return '(empty file)'
+  const endOfLine = (start: number): number => bytes.indexOf(NEWLINE, start) + 1 || bytes.length
+  const first = offset || 1
+  let start = 0
+  let line = 1
+  for (; line < first && start < bytes.length; line++) start = endOfLine(start)
+  if (start === bytes.length) throw new Error(`${name} has only ${line - 1} lines.`)
+
+  let end = start
+  const stop = first + Math.min(limit, MAX_READ_LINES)
+  for (; line < stop && end < bytes.length && endOfLine(end) - start <= MAX_READ_BYTES; line++) end = endOfLine(end)
+  if (end === start) {
+    const head = new TextDecoder().decode(bytes.subarray(start, start + MAX_READ_BYTES), { stream: true })
+    return `${head}\n[Line ${first} is cut: it has ${endOfLine(start) - start} bytes. The next is at offset ${first + 1}.]`
+  }
+  const text = decodeText(bytes.subarray(start, end), name).replaceAll('\r\n', '\n')
+  return end === bytes.length ? text : `${text}[Lines ${first}-${line - 1}. There is more from offset ${line}.]`
+}

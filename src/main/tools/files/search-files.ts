@@ -1,0 +1,23 @@
+import { statSync } from 'node:fs'
+import { isInside } from '../paths.ts'
+import { requireRead } from '../permissions/file-access.ts'
+import { credentialPaths, locate, placesOf } from '../permissions/places.ts'
+import type { ToolContext, ToolResult } from '../service.ts'
+import type { Toolbox } from '../toolbox.ts'
+import { runJob } from '../worker/run-job.ts'
+import { missingFile } from './missing.ts'
+
+export async function searchFiles(
+  toolbox: Toolbox,
+  { path: given, pattern, glob }: { path?: string; pattern?: string; glob?: string },
+  context: ToolContext,
+): Promise<ToolResult> {
+  const places = placesOf(toolbox.core, context)
+  const path = locate(given || '.', places)
+  const stats = statSync(path, { throwIfNoEntry: false })
+  await requireRead(toolbox, { path, places, isFolder: stats?.isDirectory() }, context)
+  if (!stats) throw missingFile(path, places.cwd)
+  // Leave to search a folder does not open the protected places below it.
+  const hidden = [places.home, '/proc', ...credentialPaths(places.userHome)].filter((place) => !isInside(path, place))
+  return { text: await runJob('search', { root: path, cwd: places.cwd, hidden, pattern, glob }, context.signal) }
+}

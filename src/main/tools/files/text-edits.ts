@@ -1,0 +1,54 @@
+const BOM = '\uFEFF'
+
+function lineEndOf(text: string): string {
+  const all = text.split('\n').length - 1
+  const crlf = text.split('\r\n').length - 1
+  return crlf * 2 > all ? '\r\n' : '\n'
+}
+
+function withLineEnd(text: string, lineEnd: string): string {
+  return text.replaceAll(/\r?\n/g, lineEnd)
+}
+
+/** New content for a file, with the BOM and line ends that the file has. */
+export function inStyleOf(before: string, content: string): string {
+  const body = before.includes('\n') ? withLineEnd(content, lineEndOf(before)) : content
+  return before.startsWith(BOM) && !body.startsWith(BOM) ? BOM + body : body
+}
+
+export interface Replacement {
+  old_text: string
+  new_text: string
+  replace_all?: boolean
+}
+
+/** Matches whatever the line ends are, and leaves every byte outside the matches as it was. */
+export function replaceExactly(text: string, { old_text, new_text, replace_all }: Replacement): string {
+  const wanted = withLineEnd(old_text, '\n')
+  const [head = '', ...tails] = withLineEnd(text, '\n').split(wanted)
+  if (!tails.length) throw new Error(notFound(text, wanted))
+  if (tails.length > 1 && !replace_all) {
+    throw new Error(`old_text occurs ${tails.length} times. Add nearby lines to single one out, or set replace_all.`)
+  }
+  const replacement = withLineEnd(new_text, lineEndOf(text))
+  let at = 0
+  /** The stretch of `text` that the next `length` characters of its LF form come from. */
+  const take = ({ length }: string): string => {
+    const start = at
+    for (let left = length; left > 0; left--) at += text[at] === '\r' && text[at + 1] === '\n' ? 2 : 1
+    return text.slice(start, at)
+  }
+  const kept = [take(head)]
+  for (const tail of tails) {
+    take(wanted)
+    kept.push(take(tail))
+  }
+  return kept.join(replacement)
+}
+
+function notFound(text: string, wanted: string): string {
+  const squeezed = (value: string): string => value.replaceAll(/\s+/g, '')
+  return squeezed(text).includes(squeezed(wanted))
+    ? 'old_text differs from the file in spaces, tabs or line breaks. Copy it exactly.'
+    : 'old_text is not in the file. Read the file again and copy the text exactly.'
+}

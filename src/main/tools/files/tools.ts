@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import { defineTool } from '../define-tool.ts'
+import { createQueues } from '../queues.ts'
+import type { Tool } from '../service.ts'
+import type { Toolbox } from '../toolbox.ts'
+import { readFile } from './read-file.ts'
+import { searchFiles } from './search-files.ts'
+
+const path = z.string().min(1)
+const count = z.number().min(1).transform(Math.floor).optional()
+
+export function createFileTools(toolbox: Toolbox): Tool[] {
+  // Two edits in one reply must each see what the other left.
+  const inTurn = createQueues()
+  const writing = (): Promise<typeof import('./write-file.ts')> => import('./write-file.ts')
+  return [
+    defineTool({
+      name: 'read_file',
+      description: 'Read a text, PDF, Word, Excel or image file. For a long one, give the first line and a line count.',
+      input: z.object({ path, offset: z.number().min(0).transform(Math.floor).optional(), limit: count }),
+      run: (args, context) => readFile(toolbox, args, context),
+    }),
+    defineTool({
+      name: 'write_file',
+      description: 'Create a text file, or replace all of one. Makes missing folders.',
+      input: z.object({ path, content: z.string() }),
+      writes: true,
+      run: (args, context) => inTurn(context.chatId, async () => (await writing()).writeFile(toolbox, args, context)),
+    }),
+    defineTool({
+      name: 'edit_file',
+      description: 'Replace exact text in a file. old_text must occur once, unless replace_all is set.',
+      input: z.object({ path, old_text: z.string().min(1), new_text: z.string(), replace_all: z.boolean().optional() }),
+      writes: true,
+      run: (args, context) => inTurn(context.chatId, async () => (await writing()).editFile(toolbox, args, context)),
+    }),
+    defineTool({
+      name: 'search_files',
+      description: 'Find files by name (glob) and lines by content (pattern). With neither, lists the files.',
+      input: z.object({
+        pattern: z.string().optional().describe('Regular expression; ignores case if all lower case'),
+        glob: z.string().optional().describe('Such as *.ts or src/**/*.py'),
+        path: z.string().optional().describe('Folder or file; the working folder by default'),
+      }),
+      run: (args, context) => searchFiles(toolbox, args, context),
+    }),
+  ]
+}

@@ -1,0 +1,42 @@
+import { readlinkSync, realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { codeOf } from '../../shared/errors.ts'
+
+const MAX_LINKS = 40
+
+export function expandHome(path: string, userHome: string): string {
+  return /^~($|[/\\])/.test(path) ? join(userHome, path.slice(1)) : path
+}
+
+/** Where a path leads once links are followed, even if nothing is there yet. */
+export function realPathOf(path: string, links = 0): string {
+  try {
+    return realpathSync.native(path)
+  } catch (error) {
+    const isMissing = ['ENOENT', 'ENOTDIR', 'EACCES'].includes(codeOf(error) ?? '')
+    if (!isMissing || links > MAX_LINKS || dirname(path) === path) throw error
+  }
+  const parent = realPathOf(dirname(path), links)
+  const place = join(parent, basename(path))
+  const target = linkTargetOf(place)
+  return target === undefined ? place : realPathOf(resolve(parent, target), links + 1)
+}
+
+function linkTargetOf(path: string): string | undefined {
+  try {
+    return readlinkSync(path)
+  } catch {
+    return undefined
+  }
+}
+
+/** Whether `path` is `folder` or lies in it. Both must be real paths. */
+export function isInside(path: string, folder: string): boolean {
+  const way = relative(folder, path)
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
+}
+
+/** Relative within the working folder, and in full elsewhere. */
+export function shownPath(path: string, cwd: string): string {
+  return isInside(path, cwd) ? relative(cwd, path).replaceAll(sep, '/') || '.' : path
+}

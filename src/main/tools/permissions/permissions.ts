@@ -1,0 +1,110 @@
+import type { Answer, Question, Rule, ToolGroup } from '../../../shared/contract/tools.ts'
+import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
+import type { Core } from '../../core/core.ts'
+import { realPathOf } from '../paths.ts'
+import { createQueues } from '../queues.ts'
+import type { ToolContext } from '../service.ts'
+import type { RuleBook } from './rule-book.ts'
+
+/** What a lasting answer would allow. */
+export interface Grant {
+  rule: Rule
+  covers: Phrase
+}
+
+/** Something that needs the user's leave. With nothing but a question, it is asked every time. */
+export interface PermissionRequest {
+  question: Omit<Question, 'choices' | 'covers'>
+  /** The `--allow` group that approves it in advance. */
+  group?: ToolGroup
+  /** Whether a trusted working folder allows it. */
+  comesWithTrust?: boolean
+  isCoveredBy?(rule: Rule): boolean
+  chat?: Grant
+  always?: Grant
+}
+
+export interface Permissions {
+  isGranted(request: PermissionRequest, context: ToolContext): Promise<boolean>
+  /** Asks unless it is granted already, and throws `Refusal` on a no. */
+  require(request: PermissionRequest, context: ToolContext): Promise<void>
+}
+
+export class Refusal extends Error {}
+
+export function createPermissions(core: Core, ruleBook: RuleBook): Permissions {
+  const inTurn = createQueues()
+
+  async function isGranted(request: PermissionRequest, context: ToolContext): Promise<boolean> {
+    if (request.group && context.allowed.includes(request.group)) return true
+    // Not `context.agent`: a rule made or taken back during this turn counts at once.
+    const lasting = await ruleBook.of(await core.agents.current(context.agent.id))
+    const stored = core.db.prepare('SELECT rule FROM chat_grants WHERE chat_id = ?').pluck().all(context.chatId)
+    return [...lasting, ...stored.map((json) => JSON.parse(json as string) as Rule)].some(
+      (rule) => request.isCoveredBy?.(rule) || (request.comesWithTrust && ruleBook.trusts(rule, context.cwd)),
+    )
+  }
+
+  async function ask(request: PermissionRequest, context: ToolContext): Promise<void> {
+    const grants = grantsFor(request, context)
+    const lasting = Object.keys(grants) as Answer['choice'][]
+    const { choice, reason } = await context.ask({
+      ...request.question,
+      subject: core.secrets.redact(request.question.subject),
+      choices: ['once', ...lasting, 'no'],
+      covers: Object.fromEntries(lasting.map((name) => [name, grants[name]?.covers])),
+    })
+    context.signal.throwIfAborted()
+    if (choice === 'no') {
+      const said = reason?.trim() ? ` Reason: ${reason.trim()}` : ' Do not try another way; ask what to do instead.'
+      throw new Refusal(`The user did not allow this.${said}`)
+    }
+    // An answer that was not on offer counts for this once.
+    const grant = grants[choice]
+    if (!grant) return
+    if (choice === 'chat') {
+      core.db.prepare('INSERT OR IGNORE INTO chat_grants VALUES (?, ?)').run(context.chatId, JSON.stringify(grant.rule))
+    } else {
+      await ruleBook.add(context.agent.id, grant.rule, summaryOf(grant.rule))
+    }
+  }
+
+  function grantsFor(request: PermissionRequest, context: ToolContext): Partial<Record<Answer['choice'], Grant>> {
+    const { chat, always, comesWithTrust } = request
+    const folder = realPathOf(context.cwd)
+    const canLast = (grant: Grant): boolean => core.secrets.redact(grant.rule.value) === grant.rule.value
+    const trust: Grant = {
+      rule: { kind: 'trusted_folders', value: folder },
+      covers: phrase('tools.covers.trust', { folder }),
+    }
+    return {
+      ...(chat && canLast(chat) && { chat }),
+      ...(always && canLast(always) && { always }),
+      ...(comesWithTrust && folder !== realPathOf(context.scratchDir) && { 'trust-folder': trust }),
+    }
+  }
+
+  return {
+    isGranted,
+    async require(request, context) {
+      if (await isGranted(request, context)) return
+      // One question at a time, since its answer may settle those behind it.
+      await inTurn(context.chatId, async () => {
+        context.signal.throwIfAborted()
+        if (!(await isGranted(request, context))) await ask(request, context)
+      })
+    },
+  }
+}
+
+const MAX_SUMMARY_CHARS = 100
+
+/** The start of a rule's value, on one line, for the agent's history. */
+export function shortValueOf({ value }: Rule): string {
+  const line = value.replaceAll(/\s+/g, ' ')
+  return line.length > MAX_SUMMARY_CHARS ? `${line.slice(0, MAX_SUMMARY_CHARS).toWellFormed()}…` : line
+}
+
+export function summaryOf(rule: Rule): Phrase {
+  return phrase(`tools.added.${rule.kind}`, { value: shortValueOf(rule) })
+}

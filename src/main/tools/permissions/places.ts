@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs'
+import { dirname, join, resolve, sep } from 'node:path'
+import type { Core } from '../../core/core.ts'
+import { expandHome, isInside, realPathOf } from '../paths.ts'
+import type { ToolContext } from '../service.ts'
+
+/** Under `~`. */
+const CREDENTIALS = [
+  ...['.ssh', '.gnupg', '.netrc', '_netrc', '.git-credentials', '.config/git/credentials', '.password-store'],
+  ...['.aws', '.azure', '.oci', '.aliyun', '.kube', '.docker/config.json', '.config/gcloud', '.config/doctl'],
+  ...['.config/gh', '.config/glab-cli', '.config/rclone', '.config/op', '.terraform.d', '.vault-token', '.s3cfg'],
+  ...['.boto', '.pgpass', '.pypirc', '.cargo/credentials.toml', '.gem/credentials', '.cache/huggingface/token'],
+  ...['.claude/.credentials.json', '.codex/auth.json', '.bash_history', '.zsh_history', '.local/share/keyrings'],
+  ...['.mozilla', '.config/google-chrome', '.config/chromium', 'Library/Keychains', 'Library/Cookies'],
+  ...['Library/Application Support/Google/Chrome', 'Library/Application Support/Firefox', 'AppData/Roaming/gcloud'],
+]
+
+/** Under `~`: what a shell or the system runs unasked. */
+export const STARTUP_FILES: readonly string[] = [
+  ...['.bashrc', '.bash_profile', '.bash_login', '.profile', '.zshrc', '.zshenv', '.zprofile', '.zlogin', '.gitconfig'],
+  ...['.config/fish', '.config/git', '.config/autostart', '.config/systemd', 'Library/LaunchAgents'],
+]
+
+/** In a project: what git, an editor or another agent runs unasked, outside any sandbox. */
+export const AUTORUN_FILES: readonly string[] = [
+  ...['.git/hooks', '.git/config', '.vscode/tasks.json', '.mcp.json'],
+  ...['.claude/settings.json', '.claude/settings.local.json'],
+]
+
+/** The real paths that decide what a chat may touch. */
+export interface Places {
+  cwd: string
+  scratch: string
+  home: string
+  userHome: string
+  activeSkills: string[]
+}
+
+export function placesOf(core: Core, context: ToolContext): Places {
+  return {
+    cwd: realPathOf(context.cwd),
+    scratch: realPathOf(context.scratchDir),
+    home: realPathOf(core.home.root),
+    userHome: realPathOf(core.userHome),
+    activeSkills: context.activeSkills.flatMap(({ folder }) => (folder ? [realPathOf(folder)] : [])),
+  }
+}
+
+/** The real path of one that a model or a rule gives. */
+export function locate(path: string, { cwd, userHome }: Pick<Places, 'cwd' | 'userHome'>): string {
+  return realPathOf(resolve(cwd, expandHome(path, userHome)))
+}
+
+export function credentialPaths(userHome: string): string[] {
+  return CREDENTIALS.map((name) => join(userHome, name)).map((path) => (existsSync(path) ? realPathOf(path) : path))
+}
+
+// Case is ignored wherever a match protects something: on most disks `.GIT` is `.git`.
+function isWithin(path: string, folder: string): boolean {
+  return `${path}${sep}`.toLowerCase().startsWith(`${folder}${sep}`.toLowerCase())
+}
+
+export function isCredential(path: string, userHome: string): boolean {
+  return credentialPaths(userHome).some((folder) => isWithin(path, folder))
+}
+
+export function isInPrenticeHome(path: string, { home, scratch }: Places): boolean {
+  return isWithin(path, home) && !isInside(path, scratch)
+}
+
+export function runsUnasked(path: string, userHome: string): boolean {
+  const segments = `${path.toLowerCase().replaceAll(sep, '/')}/`
+  return (
+    ['.git', ...AUTORUN_FILES].some((name) => segments.includes(`/${name}/`)) ||
+    STARTUP_FILES.some((name) => isWithin(path, realPathOf(join(userHome, name))))
+  )
+}
+
+/** Whether the path is part of a skill, or would become one. */
+export function isInSkill(path: string, skillRoots: string[]): boolean {
+  if (/(^|[/\\])skill\.md$|[/\\]\.[^/\\]+[/\\]([^/\\]+[/\\])?skills[/\\]/i.test(path)) return true
+  if (skillRoots.some((root) => isWithin(path, root))) return true
+  for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, 'SKILL.md'))) return true
+  }
+  return false
+}

@@ -1,0 +1,63 @@
+import type { Rule } from '../../../shared/contract/tools.ts'
+import type { Phrase } from '../../../shared/i18n/phrase.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import { PERMISSIONS_FILE } from '../agent-files.ts'
+import { expandHome, realPathOf } from '../paths.ts'
+
+/** The lasting rules of agents. */
+export interface RuleBook {
+  of(agent: AgentVersion): Promise<Rule[]>
+  add(agentId: string, rule: Rule, summary: Phrase): Promise<{ commit: string }>
+  remove(agentId: string, isUnwanted: (rule: Rule) => boolean, summary: Phrase): Promise<{ commit: string }>
+  /** Whether the rule trusts this very folder. Trust does not reach into a project cloned below it. */
+  trusts(rule: Rule, folder: string): boolean
+}
+
+export function createRuleBook(core: Core): RuleBook {
+  const parsed = new Map<string, { text: string; rules: Rule[] }>()
+  return {
+    async of(agent) {
+      const text = (await agent.read(PERMISSIONS_FILE)) ?? ''
+      // Most agents have no rules, and then the YAML parser need not load.
+      if (!/^\s*[^#\s]/m.test(text)) return []
+      const known = parsed.get(agent.id)
+      if (known?.text === text) return known.rules
+      const rules = (await import('./rules-file.ts')).parsePermissions(text)
+      parsed.set(agent.id, { text, rules })
+      return rules
+    },
+    async add(agentId, rule, summary) {
+      const { withRule } = await import('./rules-file.ts')
+      return commitSwitch(core, agentId, PERMISSIONS_FILE, summary, (text) => withRule(text, rule))
+    },
+    async remove(agentId, isUnwanted, summary) {
+      const { withoutRules } = await import('./rules-file.ts')
+      return commitSwitch(core, agentId, PERMISSIONS_FILE, summary, (text) => withoutRules(text, isUnwanted))
+    },
+    trusts: ({ kind, value }, folder) =>
+      kind === 'trusted_folders' && expandHome(value, realPathOf(core.userHome)) === realPathOf(folder),
+  }
+}
+
+/** Commits the owner's own click, and tells the window so that it can offer Undo. */
+export async function commitSwitch(
+  core: Core,
+  agentId: string,
+  path: string,
+  summary: Phrase,
+  rewrite: (text: string) => string,
+): Promise<{ commit: string }> {
+  let isChanged = false
+  const { commit } = await core.agents.commitSwitch(agentId, {
+    intent: summary.text,
+    path,
+    rewrite(text = '') {
+      const next = rewrite(text)
+      isChanged = next !== text
+      return next
+    },
+  })
+  if (isChanged) core.events.emit('tools.committed', { agentId, commit, summary })
+  return { commit }
+}

@@ -1,0 +1,34 @@
+// The sandbox library keeps global state, and its network callback does not say which command is asking.
+// So each running command has a process like this one to itself. It holds the proxy; the core starts the command.
+import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
+import { createBirpc } from 'birpc'
+
+export interface HostCalls {
+  /** The shell command that runs `command` inside the sandbox. */
+  wrap(command: string, config: SandboxRuntimeConfig): Promise<string>
+  finish(): void
+}
+
+export interface CoreCalls {
+  mayConnect(host: string, port: number): Promise<boolean>
+}
+
+let initialized: Promise<void> | undefined
+
+const core = createBirpc<CoreCalls, HostCalls>(
+  {
+    async wrap(command, config) {
+      await (initialized ??= SandboxManager.initialize(config, ({ host, port }) => core.mayConnect(host, port ?? 0)))
+      SandboxManager.updateConfig(config)
+      return SandboxManager.wrapWithSandbox(command)
+    },
+    finish: () => SandboxManager.cleanupAfterCommand(),
+  },
+  {
+    post: (message) => process.connected && process.send?.(message),
+    on: (listener) => void process.on('message', listener),
+    timeout: -1,
+  },
+)
+
+process.once('disconnect', () => void SandboxManager.reset().finally(() => process.exit()))

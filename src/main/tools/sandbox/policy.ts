@@ -1,0 +1,82 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
+import { isInside } from '../paths.ts'
+import {
+  AUTORUN_FILES,
+  credentialPaths,
+  isCredential,
+  isInPrenticeHome,
+  locate,
+  type Places,
+  STARTUP_FILES,
+} from '../permissions/places.ts'
+
+/** In a folder of many projects, only this many are looked at. */
+const MAX_GUARDED_SUBFOLDERS = 200
+
+export interface Grounds {
+  places: Places
+  /** Holds the temporary folders of all chats. */
+  tempRoot: string
+  temp: string
+  packageCache: string
+  readable: string[]
+  /** What the owner approved for a code skill. */
+  paths: string[]
+}
+
+export function policyOf({ places, tempRoot, temp, packageCache, readable, paths }: Grounds): SandboxRuntimeConfig {
+  const { cwd, scratch, home, userHome } = places
+  const declared = paths.map((path) => locate(path, places)).filter((path) => !isInPrenticeHome(path, places))
+  const isCwdOpen = !isInPrenticeHome(cwd, places) && !isCredential(cwd, userHome)
+  const own = [scratch, temp, packageCache]
+  const writable = [...(isCwdOpen ? [cwd] : []), ...own, ...declared]
+  const hidden = [home, locate('~/.prentice', places), tempRoot, ...credentialPaths(userHome)].filter(
+    (path) => existsSync(path) && !declared.includes(path),
+  )
+  const isHidden = (path: string): boolean => hidden.some((folder) => isInside(path, folder) && path !== folder)
+  const skills = [...places.activeSkills, ...readable.map((path) => locate(path, places))].filter(isHidden)
+  const allowRead = [...own, ...declared.filter(isHidden), ...skills]
+
+  // On Linux the library stands a placeholder in for a path that is missing. In a project that would break
+  // `git init` and end up in `git add -A`, so there only what exists is guarded.
+  const guarded = [
+    ...projectsIn(cwd).flatMap((project) => AUTORUN_FILES.map((name) => join(project, name))),
+    // The library opens these by default.
+    ...['/tmp/claude', join(userHome, '.npm/_logs'), join(userHome, '.claude/debug')].filter((path) => !isInside(cwd, path)),
+  ].filter((path) => existsSync(path))
+  const startup = [...STARTUP_FILES, '.ssh'].map((name) => join(userHome, name))
+  const exposedStartup = startup.filter((path) => writable.some((folder) => isInside(path, folder) && path !== folder))
+  const denyWrite = [...guarded, ...exposedStartup.filter((path) => !hidden.includes(path)), ...skills.filter((path) => !own.some((folder) => isInside(path, folder)))]
+
+  return {
+    // Every connection is put to the core, which holds the rules.
+    network: { allowedDomains: [], deniedDomains: [] },
+    filesystem: { denyRead: hidden, allowRead, allowWrite: writable, denyWrite },
+  }
+}
+
+function projectsIn(cwd: string): string[] {
+  const subfolders = readdirSync(cwd, { withFileTypes: true }).filter((entry) => entry.isDirectory())
+  return [cwd, ...subfolders.slice(0, MAX_GUARDED_SUBFOLDERS).map(({ name }) => join(cwd, name))]
+}
+
+/** Sends package managers to a cache that they may write, and that outlives the chat. */
+export function cacheVariables(packageCache: string): Record<string, string> {
+  const folders = {
+    XDG_CACHE_HOME: 'xdg',
+    npm_config_cache: 'npm',
+    pnpm_config_store_dir: 'pnpm',
+    YARN_CACHE_FOLDER: 'yarn',
+    YARN_GLOBAL_FOLDER: 'yarn-global',
+    BUN_INSTALL_CACHE_DIR: 'bun',
+    PIP_CACHE_DIR: 'pip',
+    UV_CACHE_DIR: 'uv',
+    CARGO_HOME: 'cargo',
+    GOCACHE: 'go-build',
+    GOMODCACHE: 'go-mod',
+    GRADLE_USER_HOME: 'gradle',
+  }
+  return Object.fromEntries(Object.entries(folders).map(([name, folder]) => [name, join(packageCache, folder)]))
+}

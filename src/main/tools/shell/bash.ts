@@ -1,0 +1,104 @@
+import { stripVTControlCharacters } from 'node:util'
+import { z } from 'zod'
+import { defineTool } from '../define-tool.ts'
+import { placesOf } from '../permissions/places.ts'
+import type { Outcome } from '../sandbox/sandbox.ts'
+import type { Tool, ToolContext, ToolResult } from '../service.ts'
+import { grantedVariables } from '../skill-secrets.ts'
+import type { Toolbox } from '../toolbox.ts'
+import { shellOf } from './environment.ts'
+import { createLiveOutput, createOutput } from './output.ts'
+
+const DEFAULT_TIMEOUT_SECONDS = 120
+const MAX_TIMEOUT_SECONDS = 3600
+const MAX_COMMAND_BYTES = 100_000
+const OUTPUT_HEAD_BYTES = 10_000
+const OUTPUT_TAIL_BYTES = 20_000
+
+const SANDBOX_SYMPTOMS = /Read-only file system|EROFS|Operation not permitted|EPERM|resource busy|publickey|could not read Username/i
+const SANDBOX_ADVICE =
+  'The sandbox hides credentials, and allows writes only in the working folder and $TMPDIR, git config and hooks excepted. If this command needs more, call again with unsandboxed: true, and the user will be asked.'
+
+const input = z.object({
+  command: z.string().trim().min(1),
+  timeout_seconds: z.number().min(1).max(MAX_TIMEOUT_SECONDS).optional(),
+  unsandboxed: z.boolean().optional().describe("Only if it needs the user's credentials or other folders"),
+})
+
+export function createBash(toolbox: Toolbox): Tool {
+  const language = shellOf(toolbox.core.env).name
+  return defineTool({
+    name: 'bash',
+    description: `Run a ${language} command in the working folder. Ends after ${DEFAULT_TIMEOUT_SECONDS} seconds by default.`,
+    input,
+    writes: true,
+    run: (args, context) => runCommand(toolbox, args, context),
+  })
+}
+
+async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, context: ToolContext): Promise<ToolResult> {
+  const { core } = toolbox
+  const { command, timeout_seconds: seconds = DEFAULT_TIMEOUT_SECONDS } = args
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
+    throw new Error('The command is too long. Put it in a file with write_file, and run that.')
+  }
+  const runner = await toolbox.runner()
+  const isSandboxed = await approve(toolbox, args, context)
+  const [shell, localApi, secrets] = await Promise.all([
+    runner.shell(),
+    core.localApi.accessFor({ chatId: context.chatId, agentId: context.agent.id }),
+    grantedVariables(core, placesOf(core, context).activeSkills),
+  ])
+
+  const clean = (text: string): string => core.secrets.redact(stripVTControlCharacters(text))
+  const output = createOutput(OUTPUT_HEAD_BYTES, OUTPUT_TAIL_BYTES)
+  const live = createLiveOutput((text) => context.onOutput(clean(text)))
+  const collect = (chunk: Buffer): void => {
+    output.add(chunk)
+    live.add(chunk)
+  }
+  const job = {
+    // One pipe keeps errors in their place among the output.
+    argv: shell.argv(shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`),
+    env: { ...secrets, PRENTICE_API: localApi.url, PRENTICE_TOKEN: localApi.token },
+    openHosts: [new URL(localApi.url).host],
+    timeoutMs: seconds * 1000,
+    isSandboxed,
+    onStdout: collect,
+    onStderr: collect,
+  }
+  const outcome = await runner.run(job, context).finally(live.end)
+  return resultOf(clean(output.text()).trimEnd(), outcome, { seconds, isSandboxed })
+}
+
+/** Gets leave to run the command, and says whether that is in the sandbox. */
+async function approve(
+  { core, permissions, runner }: Toolbox,
+  { command, unsandboxed }: z.output<typeof input>,
+  context: ToolContext,
+): Promise<boolean> {
+  const [{ available }, { sandboxedRequest, unsandboxedRequest }] = await Promise.all([
+    (await runner()).sandboxStatus(),
+    import('../permissions/command-access.ts'),
+  ])
+  const outside = unsandboxedRequest(command, placesOf(core, context), available)
+  const isSandboxed = available && !unsandboxed && !(await permissions.isGranted(outside, context))
+  await permissions.require(isSandboxed ? sandboxedRequest(command) : outside, context)
+  return isSandboxed
+}
+
+function resultOf(
+  output: string,
+  { exitCode, timedOut, notes }: Outcome,
+  { seconds, isSandboxed }: { seconds: number; isSandboxed: boolean },
+): ToolResult {
+  const isError = exitCode !== 0
+  const remarks = [
+    timedOut && `Ended after ${seconds} seconds. Raise timeout_seconds if it needs longer.`,
+    isError && !timedOut && `Exit code ${exitCode}`,
+    ...notes,
+    isError && isSandboxed && SANDBOX_SYMPTOMS.test(output) && SANDBOX_ADVICE,
+  ]
+  const lines = [output || '(no output)', ...remarks.filter(Boolean).map((remark) => `[${remark}]`)]
+  return { text: lines.join('\n'), isError }
+}

@@ -1,0 +1,77 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { constants } from 'node:os'
+
+const TICK_MS = 100
+/** How long to wait for output that a process which left the group still holds open. */
+const DRAIN_MS = 500
+
+export interface ProcessRun {
+  argv: string[]
+  cwd: string
+  env: NodeJS.ProcessEnv
+  stdin?: string
+  timeoutMs: number
+  signal: AbortSignal
+  /** While this holds, the time limit stands still. */
+  isWaitingForUser?(): boolean
+  onStdout(chunk: Buffer): void
+  onStderr(chunk: Buffer): void
+}
+
+export interface Exit {
+  /** None when it was ended for taking too long. */
+  exitCode: number | undefined
+  timedOut: boolean
+}
+
+/** Runs a program to its end, and then ends whatever it started. */
+export async function runProcess(run: ProcessRun): Promise<Exit> {
+  const { argv, cwd, env, signal } = run
+  signal.throwIfAborted()
+  const [program = '', ...args] = argv
+  const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
+  const closed = new Promise((resolve) => child.once('close', resolve))
+  child.stdout.on('data', run.onStdout)
+  child.stderr.on('data', run.onStderr)
+  // A program need not read its input.
+  child.stdin.on('error', () => {}).end(run.stdin)
+
+  const kill = (): void => killTree(child)
+  let leftMs = run.timeoutMs
+  const clock = setInterval(() => {
+    if (!run.isWaitingForUser?.()) leftMs -= TICK_MS
+    if (leftMs <= 0) kill()
+  }, TICK_MS)
+  signal.addEventListener('abort', kill)
+  process.once('exit', kill)
+  try {
+    const [code, killedBy] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null]
+    clearInterval(clock)
+    kill()
+    const drain = setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), DRAIN_MS)
+    await closed
+    clearTimeout(drain)
+    signal.throwIfAborted()
+    if (leftMs <= 0) return { exitCode: undefined, timedOut: true }
+    return { exitCode: killedBy ? 128 + constants.signals[killedBy] : (code ?? undefined), timedOut: false }
+  } finally {
+    clearInterval(clock)
+    signal.removeEventListener('abort', kill)
+    process.off('exit', kill)
+  }
+}
+
+function killTree({ pid, exitCode }: ChildProcess): void {
+  if (pid === undefined) return
+  if (process.platform === 'win32') {
+    const args = ['/pid', String(pid), '/t', '/f']
+    if (exitCode === null) spawn('taskkill', args, { stdio: 'ignore', windowsHide: true }).on('error', () => {})
+    return
+  }
+  try {
+    process.kill(-pid, 'SIGKILL')
+  } catch {
+    // The whole group has ended already.
+  }
+}

@@ -1,0 +1,63 @@
+import type { SandboxStatus } from '../../../shared/contract/tools.ts'
+import { lazy } from '../../core/lazy.ts'
+import { createSandbox, type Job, type Outcome } from '../sandbox/sandbox.ts'
+import type { ProgramResult, ProgramRun, ToolContext } from '../service.ts'
+import { grantedVariables } from '../skill-secrets.ts'
+import type { Toolbox } from '../toolbox.ts'
+import { type Shell, scrubbed, shellOf, userEnvironment } from './environment.ts'
+import { createOutput } from './output.ts'
+import { runProcess } from './run-process.ts'
+
+const MAX_PROGRAM_STDOUT_BYTES = 32 * 1024 * 1024
+const PROGRAM_STDERR_BYTES = 8192
+
+/** Nobody can answer a prompt or close a pager. */
+const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0', NO_COLOR: '1' }
+
+/** Runs what the user has allowed: in the sandbox where there is one. */
+export interface Runner {
+  environment(): Promise<NodeJS.ProcessEnv>
+  shell(): Promise<Shell>
+  sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>
+  /** `job.env` is laid over the user's environment. */
+  run(job: Job & { isSandboxed: boolean }, context: ToolContext): Promise<Outcome>
+  runProgram(run: ProgramRun, context: ToolContext): Promise<ProgramResult>
+}
+
+export function createRunner(toolbox: Toolbox): Runner {
+  const { core } = toolbox
+  const environment = lazy(() => userEnvironment(core))
+  const sandbox = createSandbox(toolbox, environment)
+  const closing = new AbortController()
+  core.onClose(() => closing.abort())
+
+  const run: Runner['run'] = async ({ isSandboxed, ...job }, given) => {
+    const context = { ...given, signal: AbortSignal.any([given.signal, closing.signal]) }
+    // A command that the owner lets out, such as `git push`, needs their own credentials.
+    const isLetOut = !isSandboxed && !job.needs
+    const env = { ...scrubbed(core, await environment(), isLetOut ? 'provider-keys' : 'all'), ...UNATTENDED, ...job.env }
+    if (isSandboxed) return sandbox.run({ ...job, env }, context)
+    const { cwd, signal } = context
+    return { ...(await core.agents.whileUnsandboxed(() => runProcess({ ...job, env, cwd, signal }))), notes: [] }
+  }
+
+  return {
+    environment,
+    shell: async () => shellOf(await environment()),
+    sandboxStatus: sandbox.status,
+    run,
+    async runProgram({ skillFolder, ...program }, context) {
+      const stdout = createOutput(MAX_PROGRAM_STDOUT_BYTES, PROGRAM_STDERR_BYTES)
+      const stderr = createOutput(PROGRAM_STDERR_BYTES, PROGRAM_STDERR_BYTES)
+      const env = { ...(await grantedVariables(core, skillFolder ? [skillFolder] : [])), ...program.env }
+      const { available: isSandboxed } = await sandbox.status()
+      const job = { ...program, env, isSandboxed, onStdout: stdout.add, onStderr: stderr.add }
+      const { notes, ...exit } = await run(job, context)
+      return {
+        ...exit,
+        stdout: core.secrets.redact(stdout.text()),
+        stderr: core.secrets.redact([stderr.text(), ...notes].filter(Boolean).join('\n')),
+      }
+    },
+  }
+}

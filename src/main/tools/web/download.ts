@@ -1,0 +1,126 @@
+import type { LookupAddress } from 'node:dns'
+import { lookup } from 'node:dns/promises'
+import type { LookupFunction } from 'node:net'
+import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from 'undici'
+import { messageOf } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import { hostRequest } from '../permissions/host-access.ts'
+import type { ToolContext } from '../service.ts'
+import type { Toolbox } from '../toolbox.ts'
+import { reachOf } from './address.ts'
+import { endpointOf } from './host-rules.ts'
+
+const MAX_DOWNLOAD_BYTES = 20 * 1024 * 1024
+const MAX_REDIRECTS = 10
+const FETCH_TIMEOUT_MS = 30_000
+const HEADERS = {
+  'user-agent': 'Mozilla/5.0 (compatible; Prentice)',
+  accept: 'text/markdown, text/html;q=0.9, */*;q=0.8',
+}
+
+export interface Download {
+  url: string
+  wasRedirected: boolean
+  status: number
+  contentType: string
+  bytes: Buffer
+}
+
+/** Not `core.fetch`: Chromium can neither stop at each redirect nor be held to the address that was judged. */
+export async function download(toolbox: Toolbox, address: string, context: ToolContext): Promise<Download> {
+  let url = parseUrl(/^[a-z][a-z\d+.-]*:(?!\d)/i.test(address.trim()) ? address : `https://${address.trim()}`)
+  const approved = new Set<string>()
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    const dispatcher = await approve(toolbox, { url, approved, isRedirect: hops > 0 }, context)
+    try {
+      const { location, ...response } = await get(url, dispatcher, context.signal)
+      if (!location) return { ...response, url: url.href, wasRedirected: hops > 0 }
+      url = parseUrl(location, url)
+    } finally {
+      await dispatcher.destroy()
+    }
+  }
+  throw new Error(`The address redirects more than ${MAX_REDIRECTS} times.`)
+}
+
+function parseUrl(text: string, base?: URL): URL {
+  const url = URL.parse(text, base?.href)
+  if (!url || !/^https?:$/.test(url.protocol)) throw new Error(`${text} is not an http or https address.`)
+  if (url.username || url.password) throw new Error('An address with a user name or password is not fetched.')
+  return url
+}
+
+/** Gets leave for one request, and returns a way to send it that reaches only what was judged. */
+async function approve(
+  { core, permissions }: Toolbox,
+  { url, approved, isRedirect }: { url: URL; approved: Set<string>; isRedirect: boolean },
+  context: ToolContext,
+): Promise<Dispatcher> {
+  const { host, port } = endpointOf(url)
+  async function admit(name: string): Promise<void> {
+    const isPublic = reachOf(name) === 'public'
+    const key = isPublic ? name : `${name}:${port}`
+    if (approved.has(key)) return
+    const request = hostRequest({ host: name, port }, { title: phrase('tools.ask.fetch'), subject: url.href })
+    if (isRedirect && !isPublic && !(await permissions.isGranted(request, context))) {
+      throw new Error(`The page redirects to ${key}, a private address that the user has not allowed.`)
+    }
+    await permissions.require({ ...request, group: isPublic ? 'web' : undefined }, context)
+    approved.add(key)
+  }
+
+  // The name is approved first, since even looking it up sends it out.
+  await admit(host)
+  if (reachOf(host) === 'local') return new Agent()
+  const proxies = proxiesOf(core.env)
+  const addresses = await lookup(host.replace(/^\[|\]$/g, ''), { all: true }).catch(() => [])
+  // Behind a proxy, public names often do not resolve here.
+  if (!addresses.length && !proxies.httpsProxy) throw new Error(`The host ${host} was not found.`)
+  for (const { address, family } of addresses) {
+    if (reachOf(address) !== 'public') await admit(family === 6 ? `[${address}]` : address)
+  }
+  const connect = { lookup: pinnedTo(addresses) }
+  return proxies.httpsProxy ? new EnvHttpProxyAgent({ ...proxies, connect }) : new Agent({ connect })
+}
+
+function proxiesOf(env: NodeJS.ProcessEnv): { httpProxy: string; httpsProxy: string; noProxy: string } {
+  const httpProxy = env.http_proxy || env.HTTP_PROXY || ''
+  const httpsProxy = env.https_proxy || env.HTTPS_PROXY || httpProxy
+  return { httpProxy, httpsProxy, noProxy: env.no_proxy || env.NO_PROXY || '' }
+}
+
+function pinnedTo(addresses: LookupAddress[]): LookupFunction {
+  return (host, { all }, callback) => {
+    const [first] = addresses
+    if (!first) callback(new Error(`The host ${host} was not found.`), [])
+    else if (all) callback(null, addresses)
+    else callback(null, first.address, first.family)
+  }
+}
+
+async function get(
+  url: URL,
+  dispatcher: Dispatcher,
+  stop: AbortSignal,
+): Promise<Pick<Download, 'status' | 'contentType' | 'bytes'> & { location?: string }> {
+  const timeout = AbortSignal.timeout(FETCH_TIMEOUT_MS)
+  try {
+    const signal = AbortSignal.any([stop, timeout])
+    const { status, headers, body } = await fetch(url, { dispatcher, signal, redirect: 'manual', headers: HEADERS })
+    const location = (status >= 300 && status < 400 && headers.get('location')) || undefined
+    const chunks: Uint8Array[] = []
+    let size = 0
+    for await (const chunk of location || !body ? [] : (body as AsyncIterable<Uint8Array>)) {
+      size += chunk.length
+      if (size > MAX_DOWNLOAD_BYTES) throw new Error(`it is larger than ${MAX_DOWNLOAD_BYTES / 1024 / 1024} MB`)
+      chunks.push(chunk)
+    }
+    return { status, location, contentType: headers.get('content-type') ?? '', bytes: Buffer.concat(chunks) }
+  } catch (error) {
+    stop.throwIfAborted()
+    const cause = timeout.aborted
+      ? `it took more than ${FETCH_TIMEOUT_MS / 1000} seconds`
+      : messageOf((error as Error).cause ?? error) || 'the connection failed'
+    throw new Error(`${url.href} could not be fetched: ${cause}.`)
+  }
+}
