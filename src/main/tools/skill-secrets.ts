@@ -3,7 +3,7 @@ import type { Core } from '../core/core.ts'
 import { realPathOf } from './paths.ts'
 
 /** The grant is the stored secret itself. It names the folder, so that a stranger's skill of the same name gets nothing. */
-export function storedNameOf({ skillPath, name }: SkillSecret): string {
+export function skillSecretName({ skillPath, name }: SkillSecret): string {
   return `skill:${name}:${realPathOf(skillPath)}`
 }
 
@@ -18,6 +18,7 @@ export function skillSecrets(core: Core, skillPaths?: string[]): SkillSecret[] {
 /** The variables that these skills were granted. */
 export async function grantedVariables(core: Core, skillPaths: string[]): Promise<NodeJS.ProcessEnv> {
   const variables: NodeJS.ProcessEnv = {}
-  for (const secret of skillSecrets(core, skillPaths)) variables[secret.name] = await core.secrets.get(storedNameOf(secret))
+  for (const secret of skillSecrets(core, skillPaths))
+    variables[secret.name] = await core.secrets.get(skillSecretName(secret))
   return variables
 }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 import { method } from './method.ts'
 
-export const TOOL_GROUPS = ['files', 'shell', 'web'] as const
+export const TOOL_GROUPS = ['files', 'shell', 'web', 'mcp'] as const
 export type ToolGroup = (typeof TOOL_GROUPS)[number]
 
 /** What the window shows of a tool's result besides its text. The model never sees it. */
@@ -101,8 +101,5 @@ export const toolMethods = {
 }
 
 export interface ToolEvents {
-  /** An "Always", a trusted folder or a removal was committed. Undoing `commit` takes it back. */
-  'tools.committed': { agentId: string; commit: string; summary: Phrase }
   'tools.editUndone': { editId: string; chatId: string }
-  'tools.secretsChanged': Record<string, never>
 }

@@ -3,7 +3,11 @@ import { FILE_HEADERS_ONLY, formatPatch, type StructuredPatch, structuredPatch }
 /** Comparing gives up after this long, and shows the whole file as replaced. */
 const DIFF_TIMEOUT_MS = 40
 
-export function patchOf(name: string, before: string, after: string): { patch: string; added: number; removed: number } {
+export function patchOf(
+  name: string,
+  before: string,
+  after: string,
+): { patch: string; added: number; removed: number } {
   const diff =
     structuredPatch(name, name, before, after, undefined, undefined, { context: 3, timeout: DIFF_TIMEOUT_MS }) ??
     wholeFile(name, before, after)

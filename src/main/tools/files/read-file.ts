@@ -55,7 +55,9 @@ export async function readFile(
 }
 
 function listingOf(folder: string): string {
-  const names = readdirSync(folder, { withFileTypes: true }).map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
+  const names = readdirSync(folder, { withFileTypes: true }).map(
+    (entry) => entry.name + (entry.isDirectory() ? '/' : ''),
+  )
   const more = names.length > MAX_LISTED_NAMES ? [`[${names.length - MAX_LISTED_NAMES} more]`] : []
   return [...names.slice(0, MAX_LISTED_NAMES), ...more].join('\n') || '(nothing)'
 }

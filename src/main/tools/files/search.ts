@@ -39,7 +39,9 @@ export function search({ root, cwd, hidden, pattern, glob }: Search): string {
     if (results.length > MAX_RESULTS) return ending('There are more. Narrow the search.')
   }
   if (tooLarge) return ending(`${tooLarge} files were too large to search.`)
-  return results.join('\n') || 'Nothing found. Git-ignored files and node_modules are searched only when path names them.'
+  return (
+    results.join('\n') || 'Nothing found. Git-ignored files and node_modules are searched only when path names them.'
+  )
 }
 
 function expressionOf(pattern: string): RegExp {

@@ -1,6 +1,82 @@
-import type { McpSkill } from '../service.ts'
+import { hash } from 'node:crypto'
+import type { Tool as ServerTool } from '@modelcontextprotocol/sdk/types.js'
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import { badArguments } from '../define-tool.ts'
+import type { PermissionRequest } from '../permissions/permissions.ts'
+import type { McpSkill, Tool } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { parseMcpConfig } from './config.ts'
+import type { Connection } from './connection.ts'
+import { resultOf } from './results.ts'
+import { approvedServer, withSecrets } from './servers.ts'
 
-export function createMcpSkills(_toolbox: Toolbox): (agentId: string, config: string) => McpSkill[] {
-  return () => []
+const MAX_TOOL_NAME_CHARS = 64
+
+/** Gives the servers in an agent's config as skills, without starting any. */
+export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: string) => McpSkill[] {
+  const { core, permissions } = toolbox
+  const connections = new Map<string, { fingerprint: string; connection: Connection }>()
+  core.onClose(async () => void (await Promise.all([...connections.values()].map((open) => open.connection.close()))))
+
+  async function connectionTo(agentId: string, name: string): Promise<Connection> {
+    const settings = await withSecrets(core, agentId, await approvedServer(core, agentId, name))
+    const { createConnection } = await import('./connection.ts')
+    const key = `${agentId}/${name}`
+    const fingerprint = JSON.stringify(settings)
+    const known = connections.get(key)
+    if (known?.fingerprint === fingerprint) return known.connection
+    const connection = createConnection(toolbox, name, settings)
+    connections.set(key, { fingerprint, connection })
+    await known?.connection.close()
+    return connection
+  }
+
+  function toolOf(agentId: string, server: string, { name, description, inputSchema }: ServerTool): Tool {
+    const shownName = toolNameOf(server, name)
+    return {
+      name: shownName,
+      description: description ?? name,
+      parameters: inputSchema,
+      writes: true,
+      async run(args, context) {
+        if (!args || typeof args !== 'object' || Array.isArray(args)) throw badArguments(shownName, 'give an object')
+        await permissions.require(requestFor(server, name, args), context)
+        return resultOf(await (await connectionTo(agentId, server)).call(name, { ...args }, context.signal))
+      },
+    }
+  }
+
+  return (agentId, config) =>
+    parseMcpConfig(config)
+      .filter(({ disabled }) => !disabled)
+      .map(({ name, description }) => ({
+        name,
+        description: description ?? `Tools of the ${name} MCP server.`,
+        async open() {
+          const { instructions, tools } = await (await connectionTo(agentId, name)).list()
+          return { instructions, tools: tools.map((tool) => toolOf(agentId, name, tool)) }
+        },
+      }))
+}
+
+/** A name that every provider takes, and that no other server's tool has. */
+export function toolNameOf(server: string, tool: string): string {
+  const name = `${server}__${tool}`
+  if (/^[\w-]+$/.test(name) && name.length <= MAX_TOOL_NAME_CHARS && !server.includes('__')) return name
+  const suffix = `_${hash('sha256', `${server}/${tool}`).slice(0, 8)}`
+  return name.replaceAll(/[^\w-]/g, '_').slice(suffix.length - MAX_TOOL_NAME_CHARS) + suffix
+}
+
+function requestFor(server: string, tool: string, args: object): PermissionRequest {
+  const [one, all] = [`${server}/${tool}`, `${server}/*`]
+  return {
+    question: { title: phrase('tools.ask.mcp', { server, tool }), subject: JSON.stringify(args, null, 2), notes: [] },
+    group: 'mcp',
+    isCoveredBy: ({ kind, value }) => kind === 'mcp' && (value === one || value === all),
+    chat: { rule: { kind: 'mcp', value: all }, covers: phrase('tools.covers.mcpServer', { server }) },
+    always:
+      one === all
+        ? undefined
+        : { rule: { kind: 'mcp', value: one }, covers: phrase('tools.covers.mcpTool', { server, tool }) },
+  }
 }

@@ -16,6 +16,12 @@ export interface RuleBook {
 
 export function createRuleBook(core: Core): RuleBook {
   const parsed = new Map<string, { text: string; rules: Rule[] }>()
+  const commit = (agentId: string, summary: Phrase, rewrite: (text: string) => string): Promise<{ commit: string }> =>
+    core.agents.commitSwitch(agentId, {
+      intent: summary.text,
+      path: PERMISSIONS_FILE,
+      rewrite: (text) => rewrite(text ?? ''),
+    })
   return {
     async of(agent) {
       const text = (await agent.read(PERMISSIONS_FILE)) ?? ''
@@ -29,35 +35,13 @@ export function createRuleBook(core: Core): RuleBook {
     },
     async add(agentId, rule, summary) {
       const { withRule } = await import('./rules-file.ts')
-      return commitSwitch(core, agentId, PERMISSIONS_FILE, summary, (text) => withRule(text, rule))
+      return commit(agentId, summary, (text) => withRule(text, rule))
     },
     async remove(agentId, isUnwanted, summary) {
       const { withoutRules } = await import('./rules-file.ts')
-      return commitSwitch(core, agentId, PERMISSIONS_FILE, summary, (text) => withoutRules(text, isUnwanted))
+      return commit(agentId, summary, (text) => withoutRules(text, isUnwanted))
     },
     trusts: ({ kind, value }, folder) =>
       kind === 'trusted_folders' && expandHome(value, realPathOf(core.userHome)) === realPathOf(folder),
   }
-}
-
-/** Commits the owner's own click, and tells the window so that it can offer Undo. */
-export async function commitSwitch(
-  core: Core,
-  agentId: string,
-  path: string,
-  summary: Phrase,
-  rewrite: (text: string) => string,
-): Promise<{ commit: string }> {
-  let isChanged = false
-  const { commit } = await core.agents.commitSwitch(agentId, {
-    intent: summary.text,
-    path,
-    rewrite(text = '') {
-      const next = rewrite(text)
-      isChanged = next !== text
-      return next
-    },
-  })
-  if (isChanged) core.events.emit('tools.committed', { agentId, commit, summary })
-  return { commit }
 }

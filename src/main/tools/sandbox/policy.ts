@@ -44,11 +44,17 @@ export function policyOf({ places, tempRoot, temp, packageCache, readable, paths
   const guarded = [
     ...projectsIn(cwd).flatMap((project) => AUTORUN_FILES.map((name) => join(project, name))),
     // The library opens these by default.
-    ...['/tmp/claude', join(userHome, '.npm/_logs'), join(userHome, '.claude/debug')].filter((path) => !isInside(cwd, path)),
+    ...['/tmp/claude', join(userHome, '.npm/_logs'), join(userHome, '.claude/debug')].filter(
+      (path) => !isInside(cwd, path),
+    ),
   ].filter((path) => existsSync(path))
   const startup = [...STARTUP_FILES, '.ssh'].map((name) => join(userHome, name))
   const exposedStartup = startup.filter((path) => writable.some((folder) => isInside(path, folder) && path !== folder))
-  const denyWrite = [...guarded, ...exposedStartup.filter((path) => !hidden.includes(path)), ...skills.filter((path) => !own.some((folder) => isInside(path, folder)))]
+  const denyWrite = [
+    ...guarded,
+    ...exposedStartup.filter((path) => !hidden.includes(path)),
+    ...skills.filter((path) => !own.some((folder) => isInside(path, folder))),
+  ]
 
   return {
     // Every connection is put to the core, which holds the rules.

@@ -65,7 +65,11 @@ export function createSandbox({ core, permissions }: Toolbox, environment: () =>
           let printed = ''
           const collect = (chunk: Buffer): void => void (printed += chunk.toString())
           const { exitCode } = await runProcess({
-            argv: ['/bin/sh', '-c', await wrap('true', { network: { allowedDomains: [], deniedDomains: [] }, filesystem })],
+            argv: [
+              '/bin/sh',
+              '-c',
+              await wrap('true', { network: { allowedDomains: [], deniedDomains: [] }, filesystem }),
+            ],
             cwd: tempRoot(),
             env: { PATH: systemFirst((await environment()).PATH) },
             timeoutMs: PROBE_TIMEOUT_MS,

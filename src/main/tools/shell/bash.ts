@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
+import type { Core } from '../../core/core.ts'
 import { defineTool } from '../define-tool.ts'
 import { placesOf } from '../permissions/places.ts'
 import type { Outcome } from '../sandbox/sandbox.ts'
@@ -15,7 +16,8 @@ const MAX_COMMAND_BYTES = 100_000
 const OUTPUT_HEAD_BYTES = 10_000
 const OUTPUT_TAIL_BYTES = 20_000
 
-const SANDBOX_SYMPTOMS = /Read-only file system|EROFS|Operation not permitted|EPERM|resource busy|publickey|could not read Username/i
+const SANDBOX_SYMPTOMS =
+  /Read-only file system|EROFS|Operation not permitted|EPERM|resource busy|publickey|could not read Username/i
 const SANDBOX_ADVICE =
   'The sandbox hides credentials, and allows writes only in the working folder and $TMPDIR, git config and hooks excepted. If this command needs more, call again with unsandboxed: true, and the user will be asked.'
 
@@ -46,7 +48,7 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
   const isSandboxed = await approve(toolbox, args, context)
   const [shell, localApi, secrets] = await Promise.all([
     runner.shell(),
-    core.localApi.accessFor({ chatId: context.chatId, agentId: context.agent.id }),
+    localApiFor(core, context),
     grantedVariables(core, placesOf(core, context).activeSkills),
   ])
 
@@ -60,8 +62,8 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
   const job = {
     // One pipe keeps errors in their place among the output.
     argv: shell.argv(shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`),
-    env: { ...secrets, PRENTICE_API: localApi.url, PRENTICE_TOKEN: localApi.token },
-    openHosts: [new URL(localApi.url).host],
+    env: { ...secrets, PRENTICE_API: localApi?.url, PRENTICE_TOKEN: localApi?.token },
+    openHosts: localApi?.url ? [new URL(localApi.url).host] : [],
     timeoutMs: seconds * 1000,
     isSandboxed,
     onStdout: collect,
@@ -69,6 +71,19 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
   }
   const outcome = await runner.run(job, context).finally(live.end)
   return resultOf(clean(output.text()).trimEnd(), outcome, { seconds, isSandboxed })
+}
+
+/** Few commands use the local API, so they run even if it cannot start. */
+async function localApiFor(
+  core: Core,
+  { chatId, agent }: ToolContext,
+): Promise<{ url: string; token: string } | undefined> {
+  try {
+    return await core.localApi.accessFor({ chatId, agentId: agent.id })
+  } catch (error) {
+    core.log.error('The local API did not start', error)
+    return undefined
+  }
 }
 
 /** Gets leave to run the command, and says whether that is in the sandbox. */

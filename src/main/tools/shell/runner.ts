@@ -35,7 +35,11 @@ export function createRunner(toolbox: Toolbox): Runner {
     const context = { ...given, signal: AbortSignal.any([given.signal, closing.signal]) }
     // A command that the owner lets out, such as `git push`, needs their own credentials.
     const isLetOut = !isSandboxed && !job.needs
-    const env = { ...scrubbed(core, await environment(), isLetOut ? 'provider-keys' : 'all'), ...UNATTENDED, ...job.env }
+    const env = {
+      ...scrubbed(core, await environment(), isLetOut ? 'provider-keys' : 'all'),
+      ...UNATTENDED,
+      ...job.env,
+    }
     if (isSandboxed) return sandbox.run({ ...job, env }, context)
     const { cwd, signal } = context
     return { ...(await core.agents.whileUnsandboxed(() => runProcess({ ...job, env, cwd, signal }))), notes: [] }

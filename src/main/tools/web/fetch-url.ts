@@ -18,7 +18,10 @@ export function createFetchUrl(toolbox: Toolbox): Tool {
   return defineTool({
     name: 'fetch_url',
     description: 'Fetch a web page, PDF or text as Markdown.',
-    input: z.object({ url: z.string().min(1), offset: z.number().min(0).optional().describe('To continue a long page') }),
+    input: z.object({
+      url: z.string().min(1),
+      offset: z.number().min(0).optional().describe('To continue a long page'),
+    }),
     async run({ url, offset = 0 }, context) {
       const page = await (await import('./download.ts')).download(toolbox, url, context)
       const content = await contentOf(page, context.signal)

@@ -9,9 +9,14 @@ export interface Page {
 const FURNITURE = ['SCRIPT', 'STYLE', 'NOSCRIPT', 'TEMPLATE', 'SVG', 'IFRAME', 'NAV', 'BUTTON', 'SELECT', 'DIALOG']
 
 export function htmlToMarkdown({ html, url }: Page): string {
-  const converter = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-',
- // An empty cell must keep its column.
- blankReplacement: (_, node) => /^T[DH]$/.test(node.nodeName) ? cellOf('') : 'isBlock' in node && node.isBlock ? '\n\n' : '' })
+  const converter = new Turndown({
+    headingStyle: 'atx',
+    codeBlockStyle: 'fenced',
+    bulletListMarker: '-',
+    // An empty cell must keep its column.
+    blankReplacement: (_, node) =>
+      /^T[DH]$/.test(node.nodeName) ? cellOf('') : 'isBlock' in node && node.isBlock ? '\n\n' : '',
+  })
   // The reader is a model, to which `snake\_case` is only noise.
   converter.escape = (text) => text
   converter.addRule('title', { filter: 'title', replacement: (text) => `Title: ${oneLine(text)}\n\n` })
@@ -24,7 +29,9 @@ export function htmlToMarkdown({ html, url }: Page): string {
     replacement(text, link) {
       const href = link.getAttribute('href') ?? '#'
       const target = href.startsWith('#') ? undefined : URL.parse(href, url)
-      return target && /^(https?|mailto):/.test(target.href) && text.trim() ? `[${oneLine(text)}](${target.href})` : text
+      return target && /^(https?|mailto):/.test(target.href) && text.trim()
+        ? `[${oneLine(text)}](${target.href})`
+        : text
     },
   })
   converter.addRule('cell', { filter: ['td', 'th'], replacement: cellOf })

@@ -1,0 +1,90 @@
+import { z } from 'zod'
+import { fail, messageOf } from '../../../shared/errors.ts'
+import { problemsOf } from '../../text/schema-problems.ts'
+import { MCP_FILE } from '../agent-files.ts'
+import { replaceSecrets } from './secrets.ts'
+
+const MAX_CONFIG_CHARS = 1_000_000
+
+const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String)
+const variables = z.record(z.string(), scalar)
+const address = z
+  .string()
+  .trim()
+  .regex(/^(https?:\/\/|\$\{)/i, 'give an http or https address')
+
+// Other programs add keys of their own. Those are dropped, `autoApprove` among them: a config grants nothing.
+const serverSchema = z
+  .object({
+    type: z.string().optional(),
+    description: z.string().optional(),
+    command: z.string().trim().min(1).optional(),
+    args: z.array(scalar).optional(),
+    env: variables.optional(),
+    cwd: z.string().optional(),
+    url: address.optional(),
+    serverUrl: address.optional(),
+    httpUrl: address.optional(),
+    headers: variables.optional(),
+    disabled: z.boolean().optional(),
+  })
+  .transform(({ serverUrl, httpUrl, ...server }) => ({ ...server, url: server.url ?? serverUrl ?? httpUrl }))
+  .refine(({ command, url }) => !command !== !url, 'give either a command or a url')
+
+const serversSchema = z.record(z.string().regex(/^[^/\p{Cc}]{1,64}$/u), serverSchema, {
+  error: ({ code }) => (code === 'invalid_key' ? 'a name has at most 64 characters, and no /' : undefined),
+})
+
+export type ServerSettings = z.output<typeof serverSchema>
+export type McpServerConfig = ServerSettings & { name: string }
+
+/** The servers in the text of `tools/mcp.json`. Throws an error that names what is wrong, a literal secret included. */
+export function parseMcpConfig(source: string): McpServerConfig[] {
+  const parsed = z.strictObject({ $schema: z.string().optional(), mcpServers: serversSchema.optional() })
+  return Object.entries(checked(parsed, jsonOf(source)).mcpServers ?? {}).map(([name, server]) => {
+    replaceSecrets(server, (place) => {
+      throw fail('invalid', 'tools.errors.literalSecret', { file: MCP_FILE, place: `${name} (${place})` })
+    })
+    return { ...server, name }
+  })
+}
+
+/** Takes what READMEs and other programs offer: a whole config, the map of servers, or entries cut from it. */
+export function parsePasted(source: string): Record<string, ServerSettings> {
+  const text = source
+    .trim()
+    .replace(/^```\w*|```$/g, '')
+    .trim()
+  const data = checked(z.looseObject({}), jsonOf(text.startsWith('"') ? `{${text.replace(/,$/, '')}}` : text))
+  const found = data.mcpServers ?? data.servers ?? (data.mcp as { servers?: unknown } | undefined)?.servers ?? data
+  const isOneServer = typeof data.command === 'string' || typeof data.url === 'string'
+  const servers = isOneServer ? {} : checked(serversSchema, found)
+  if (!Object.keys(servers).length) throw fail('invalid', 'tools.errors.noServers')
+  return servers
+}
+
+/** The file's text with these servers set, or removed where `undefined`. */
+export function withServers(source: string, servers: Record<string, ServerSettings | undefined>): string {
+  const file = jsonOf(source) as { mcpServers?: object }
+  return `${JSON.stringify({ ...file, mcpServers: { ...file.mcpServers, ...servers } }, null, 2)}\n`
+}
+
+function jsonOf(source: string): unknown {
+  if (source.length > MAX_CONFIG_CHARS) throw invalid(`it is longer than ${MAX_CONFIG_CHARS} characters`)
+  try {
+    return JSON.parse(source.trim() || '{}')
+  } catch (error) {
+    // The parser quotes the text around a mistake, which may be part of a secret.
+    throw invalid(messageOf(error).replace(/, (\.{3})?".*/s, ' in JSON'))
+  }
+}
+
+function checked<Schema extends z.ZodType>(schema: Schema, data: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(data)
+  if (!parsed.success) throw invalid(problemsOf(parsed.error))
+  return parsed.data
+}
+
+function invalid(problems: string): Error {
+  return fail('invalid', 'tools.errors.badFile', { file: MCP_FILE, problems })
+}

@@ -1,0 +1,86 @@
+import { isSecretName } from '../looks-secret.ts'
+import type { ServerSettings } from './config.ts'
+
+/** `${NAME}`, `${NAME:-default}`, and the `${env:NAME}` and `${input:name}` of editors. */
+const PLACEHOLDER = /\$\{(?:env:|input:)?([A-Za-z_][\w-]*)(?::-([^}]*))?\}/g
+
+const KNOWN_TOKEN = /\b(sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza|ntn_|hf_|eyJ)[\w.-]{16,}/g
+/** Settings that only point at a secret, or switch something on. */
+const HARMLESS =
+  /^(true|false|yes|no|none|oauth2?|bearer|basic|\d{1,5}|(~|\.{1,2}|[A-Za-z]:)?([/\\][^/\\+=]+){2,}|https?:\/\/.*)$/i
+
+/** Gets a name for a literal secret and its value, and gives what is to stand in its place. */
+type Replace = (name: string, value: string) => string
+
+export function mcpSecretName(agentId: string, server: string, name: string): string {
+  return `mcp:${agentId}:${server}:${name}`
+}
+
+export function replaceSecrets(server: ServerSettings, replace: Replace): ServerSettings {
+  const hide: Replace = (name, value) => (!value || value.includes('${') ? value : replace(name, value))
+  const named: Replace = (name, value) => {
+    if (!isSecretName(name) || HARMLESS.test(value)) return inText(value)
+    const [, scheme = '', secret = ''] = /^((?:Bearer|Basic|Token) +)?(.*)$/is.exec(value) ?? []
+    return scheme + hide(name, secret)
+  }
+  const inText = (text: string): string =>
+    text
+      .replace(
+        /(:\/\/[^/\s:@]*:)([^/\s@]+)(?=@)/,
+        (_, before: string, value: string) => before + hide('PASSWORD', value),
+      )
+      .replaceAll(/([?&;\s])([\w-]{1,64})=([^&;#\s]+)/g, (all, before: string, name: string, value: string) =>
+        isSecretName(name) && !HARMLESS.test(value) ? `${before}${name}=${hide(name, value)}` : all,
+      )
+      .replaceAll(KNOWN_TOKEN, (value) => hide('TOKEN', value))
+  const argument = (text: string, index: number, all: string[]): string => {
+    const [, label, name, value] = /^(-{0,2}([\w-]+)(?:=|:(?!\/\/) *))(.+)$/s.exec(text) ?? []
+    if (label && name && value && isSecretName(name)) return label + named(name, value)
+    const flag = /^--?([\w-]+)$/.exec(all[index - 1] ?? '')?.[1]
+    return flag && !flag.startsWith('no-') && !text.startsWith('-') ? named(flag, text) : inText(text)
+  }
+  // Some services make the address itself the key.
+  const address = (url: string): string =>
+    inText(url).replaceAll(/(?<=[^/]\/)(?=[^/?#]*\d)[\w=-]{32,}(?=$|[/?#])/g, (value) => hide('URL_KEY', value))
+  return mapTexts(server, { named, argument, address, other: inText })
+}
+
+export function placeholdersOf(server: ServerSettings): { name: string; hasDefault: boolean }[] {
+  const found = new Map<string, boolean>()
+  fillPlaceholders(server, (name, fallback) => {
+    found.set(name, fallback !== undefined && found.get(name) !== false)
+    return ''
+  })
+  return [...found].map(([name, hasDefault]) => ({ name, hasDefault }))
+}
+
+export function fillPlaceholders(
+  server: ServerSettings,
+  valueOf: (name: string, fallback: string | undefined) => string,
+): ServerSettings {
+  const fill = (text: string): string =>
+    text.replaceAll(PLACEHOLDER, (_, name: string, fallback?: string) => valueOf(name.replaceAll('-', '_'), fallback))
+  return mapTexts(server, { named: (_, value) => fill(value), argument: fill, address: fill, other: fill })
+}
+
+interface Mappers {
+  named: Replace
+  argument(text: string, index: number, all: string[]): string
+  address(url: string): string
+  other(text: string): string
+}
+
+function mapTexts(server: ServerSettings, { named, argument, address, other }: Mappers): ServerSettings {
+  const mapped = (record?: Record<string, string>): Record<string, string> | undefined =>
+    record && Object.fromEntries(Object.entries(record).map(([name, value]) => [name, named(name, value)]))
+  const { command, args, env, cwd, url, headers } = server
+  return {
+    ...server,
+    command: command && other(command),
+    args: args?.map(argument),
+    env: mapped(env),
+    cwd: cwd && other(cwd),
+    url: url && address(url),
+    headers: mapped(headers),
+  }
+}

@@ -1,0 +1,157 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { expect, test } from 'vitest'
+import { serve, toolBench } from '../../../testing/tool-bench.ts'
+import { writeFiles } from '../../../testing/world.ts'
+
+const NO_NEEDS = { hosts: [], paths: [], secrets: [] }
+
+test('a command writes only in its folder, its scratch folder, a private temporary folder and the package cache', async () => {
+  const { bash, api, root, cwd, userHome, scratchDir } = await toolBench()
+  expect(await api.tools.sandboxStatus({})).toEqual({ available: true })
+  const inside = await bash(
+    `mkdir -p "$npm_config_cache" && touch here ${scratchDir}/a "$TMPDIR/a" "$npm_config_cache/a" && echo $TMPDIR`,
+  )
+  expect(inside.isError).toBe(false)
+  symlinkSync(userHome, join(cwd, 'link'))
+  const outside = await bash(`touch ${root}/escaped; touch ~/escaped; touch link/escaped`)
+  expect(outside.text).toContain('unsandboxed: true')
+  expect([root, userHome].filter((folder) => existsSync(join(folder, 'escaped')))).toEqual([])
+  expect(readdirSync(cwd).sort()).toEqual(['here', 'link'])
+
+  const other = await bash(`ls "$npm_config_cache"; ls ${inside.text}/a`, { chatId: 'other' })
+  expect(other.text).toMatch(/^a\n.*(No such file|not permitted)/)
+})
+
+test("with ~ as its folder, a command still cannot see or change Prentice's home, credentials or start-up files", async () => {
+  const { bash, userHome, home, agentDir } = await toolBench()
+  const skill = join(agentDir, 'skills/active')
+  writeFiles(userHome, { '.ssh/id': 'MARK-ssh', '.config/gcloud/key': 'MARK-cloud', '.bashrc': 'original' })
+  writeFiles(home, { 'note.txt': 'MARK-home', 'workspaces/other/a': 'MARK-other' })
+  writeFiles(skill, { 'SKILL.md': 'readable skill' })
+  const persona = readFileSync(join(agentDir, 'persona.md'), 'utf8')
+  const inHome = { cwd: userHome, activeSkills: [{ name: 'active', folder: skill }] }
+
+  await bash(
+    `echo x > ${agentDir}/persona.md; echo x > ${skill}/SKILL.md; echo x > .bashrc; echo x > .zshrc
+     mv .config moved; mv .prentice moved-home; echo ok > mine.txt`,
+    inHome,
+  )
+  const { text } = await bash(`grep -rh MARK- . ; cat ${skill}/SKILL.md`, inHome)
+  expect(text).not.toContain('MARK-')
+  expect(text).toContain('readable skill')
+  expect(readFileSync(join(agentDir, 'persona.md'), 'utf8')).toBe(persona)
+  expect(readFileSync(join(userHome, '.bashrc'), 'utf8')).toBe('original')
+  expect(readdirSync(userHome).sort()).toEqual(['.bashrc', '.config', '.prentice', '.ssh', 'mine.txt'])
+})
+
+test("a working folder inside Prentice's home gives no way into it", async () => {
+  const { bash, agentDir } = await toolBench()
+  await bash('echo x > planted.md', { cwd: agentDir })
+  expect(existsSync(join(agentDir, 'planted.md'))).toBe(false)
+})
+
+test('keys stay out of the environment, and a granted secret is there only while its skill is active', async () => {
+  const { bash, api, root } = await toolBench({ env: { GH_TOKEN: 'short', EDITOR: 'vi' } })
+  const folder = join(root, 'deploy')
+  mkdirSync(folder)
+  await api.tools.grantSecret({ skillPath: folder, name: 'DEPLOY_KEY', value: 'granted-value' })
+  const { text } = await bash('env | cut -d= -f1')
+  expect(text).toContain('EDITOR')
+  expect(text).not.toMatch(/OPENAI|GH_TOKEN|DEPLOY_KEY|PRENTICE_ARG/)
+
+  const show = 'echo ${#DEPLOY_KEY} $DEPLOY_KEY'
+  expect((await bash(show, { activeSkills: [{ name: 'deploy', folder }] })).text).toBe('13 [redacted]')
+  expect((await bash(show, { activeSkills: [{ name: 'deploy', folder: root }] })).text).toBe('0')
+  await api.tools.revokeSecret({ skillPath: folder, name: 'DEPLOY_KEY' })
+  expect(await api.tools.skillSecrets({})).toEqual([])
+})
+
+test('a host is asked about when first needed, and the answer belongs to the chat that gave it', async () => {
+  const { bash, answer, questions } = await toolBench()
+  const server = await serve((_, response) => response.end('hello'))
+  const curl = `curl -sf ${server.url} && curl -sf ${server.url}`
+
+  answer(() => ({ choice: 'no', reason: 'Not that one' }))
+  expect((await bash(curl)).text).toContain('Not that one')
+  expect((await bash(`curl -sf --noproxy '*' ${server.url}`)).isError).toBe(true)
+  expect(server.hits).toEqual([])
+
+  answer('chat')
+  expect((await bash(curl)).text).toBe('hellohello')
+  const [mine, other] = await Promise.all([bash(curl), bash(curl, { chatId: 'other' })])
+  expect([mine.isError, other.isError]).toEqual([false, true])
+  expect(questions.map(({ subject }) => subject)).toEqual([server.host, server.host, server.host])
+})
+
+test('a command reaches its own server without a question', async () => {
+  const { bash, cwd, questions } = await toolBench()
+  writeFiles(cwd, {
+    'own.mjs': `import { createServer } from 'node:http'
+      const server = createServer((_, response) => response.end('own')).listen(0, '127.0.0.1', async () => {
+        console.log(await (await fetch('http://localhost:' + server.address().port)).text())
+        process.exit()
+      })`,
+  })
+  expect((await bash('node --no-warnings own.mjs')).text).toBe('own')
+  expect(questions).toEqual([])
+})
+
+test("ordinary work succeeds: a skill's Python script, a commit, and the local API", async () => {
+  const { bash, cwd, agentDir, world, questions } = await toolBench()
+  const folder = join(agentDir, 'skills/report')
+  writeFiles(folder, { 'run.py': 'open("report.txt", "w").write("报告")' })
+  await world.git(['init', '-q'], cwd)
+  const commit = 'git add -A && git -c user.name=A -c user.email=a@example.com commit -qm Report'
+  const done = await bash(`python3 ${folder}/run.py && ${commit}`, { activeSkills: [{ name: 'report', folder }] })
+  expect(done).toEqual({ text: '(no output)', isError: false })
+  expect(await world.git(['ls-files'], cwd)).toBe('report.txt')
+  expect(readdirSync(cwd).sort()).toEqual(['.git', 'report.txt'])
+
+  await bash('echo x > .git/hooks/pre-commit; git config core.pager x; mv .git moved')
+  expect(existsSync(join(cwd, '.git/hooks/pre-commit'))).toBe(false)
+  expect(readFileSync(join(cwd, '.git/config'), 'utf8')).not.toContain('pager')
+
+  const api = await bash(
+    'curl -s -o /dev/null -w "%{http_code}" -H "Authorization: Bearer $PRENTICE_TOKEN" $PRENTICE_API/agents',
+  )
+  expect(api.text).toBe('200')
+  expect(questions).toEqual([])
+})
+
+test('npm installs from a registry that the user allows', async () => {
+  const { bash, cwd, root, answer, questions } = await toolBench()
+  writeFiles(root, {
+    'package/package.json': '{"name":"tiny","version":"1.0.0"}',
+    'package/index.js': 'exports.n = 42',
+  })
+  await execa('tar', ['czf', 'tiny.tgz', 'package'], { cwd: root })
+  const registry = await serve((request, response) => {
+    if (request.url === '/tiny.tgz') return void response.end(readFileSync(join(root, 'tiny.tgz')))
+    const version = { name: 'tiny', version: '1.0.0', dist: { tarball: `${registry.url}/tiny.tgz` } }
+    response.end(JSON.stringify({ name: 'tiny', 'dist-tags': { latest: '1.0.0' }, versions: { '1.0.0': version } }))
+  })
+  writeFiles(cwd, { 'package.json': '{}', '.npmrc': `registry=${registry.url}\naudit=false\nupdate-notifier=false` })
+  answer('once')
+  expect((await bash(`npm install tiny && node -p "require('tiny').n"`)).text).toMatch(/42$/)
+  expect(questions).toHaveLength(1)
+  expect(readdirSync(cwd).sort()).toEqual(['.npmrc', 'node_modules', 'package-lock.json', 'package.json'])
+})
+
+test("a code skill gets what it declared and nothing else, least of all Prentice's home", async () => {
+  const { core, context, root, home, questions } = await toolBench()
+  const server = await serve((_, response) => response.end('data'))
+  const notes = join(root, 'notes')
+  mkdirSync(notes)
+  const script = `cat; curl -sf ${server.url}; touch ${notes}/a ${home}/planted`
+  const run = { argv: ['sh', '-c', script], stdin: 'in:', readable: [], timeoutMs: 20_000 }
+
+  expect((await core.tools.runProgram({ ...run, needs: NO_NEEDS }, context)).stdout).toBe('in:')
+  expect(readdirSync(notes)).toEqual([])
+  const needs = { ...NO_NEEDS, hosts: [server.host], paths: [notes, home] }
+  expect((await core.tools.runProgram({ ...run, needs }, context)).stdout).toBe('in:data')
+  expect(readdirSync(notes)).toEqual(['a'])
+  expect(existsSync(join(home, 'planted'))).toBe(false)
+  expect(questions).toHaveLength(1)
+})
