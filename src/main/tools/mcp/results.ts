@@ -3,7 +3,7 @@ import type { Image } from '../../models/service.ts'
 import { readDocument } from '../documents/read-document.ts'
 import type { ToolResult } from '../service.ts'
 
-export async function resultOf({ content = [], structuredContent, isError }: CallToolResult): Promise<ToolResult> {
+export async function resultOf({ content, structuredContent, isError }: CallToolResult): Promise<ToolResult> {
   const texts: string[] = []
   const images: Image[] = []
   for (const part of content) {

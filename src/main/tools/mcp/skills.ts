@@ -16,7 +16,9 @@ const MAX_TOOL_NAME_CHARS = 64
 export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: string) => McpSkill[] {
   const { core, permissions } = toolbox
   const connections = new Map<string, { fingerprint: string; connection: Connection }>()
-  core.onClose(async () => void (await Promise.all([...connections.values()].map((open) => open.connection.close()))))
+  core.onClose(async () => {
+    await Promise.all([...connections.values()].map((open) => open.connection.close()))
+  })
 
   async function connectionTo(agentId: string, name: string): Promise<Connection> {
     const settings = await withSecrets(core, agentId, await approvedServer(core, agentId, name))

@@ -88,12 +88,12 @@ async function localApiFor(
 
 /** Gets leave to run the command, and says whether that is in the sandbox. */
 async function approve(
-  { core, permissions, runner }: Toolbox,
+  { core, permissions }: Toolbox,
   { command, unsandboxed }: z.output<typeof input>,
   context: ToolContext,
 ): Promise<boolean> {
   const [{ available }, { sandboxedRequest, unsandboxedRequest }] = await Promise.all([
-    (await runner()).sandboxStatus(),
+    core.tools.sandboxStatus(),
     import('../permissions/command-access.ts'),
   ])
   const outside = unsandboxedRequest(command, placesOf(core, context), available)

@@ -55,7 +55,10 @@ export function shellOf(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = proc
   return {
     name: 'PowerShell',
     argv: (command) => [
-      ...['powershell.exe', '-NoProfile', '-NonInteractive', '-Command'],
+      'powershell.exe',
+      '-NoProfile',
+      '-NonInteractive',
+      '-Command',
       `[Console]::OutputEncoding = [Text.Encoding]::UTF8; ${command}`,
     ],
   }
