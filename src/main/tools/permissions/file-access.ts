@@ -24,7 +24,7 @@ export async function requireRead(
     if (!isInside(path, realPathOf(context.agent.dir))) {
       throw new Error("That is Prentice's own data, which tools cannot read.")
     }
-  } else if (/^\/proc\//.test(path)) {
+  } else if (path.startsWith('/proc/')) {
     throw new Error('The file tools do not read /proc, which holds the secrets of running programs.')
   } else if (isCredential(path, places.userHome)) {
     return permissions.require({ question: { ...question, notes: [phrase('tools.notes.credentials')] } }, context)
