@@ -1,0 +1,81 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpus, homedir, networkInterfaces, tmpdir, totalmem } from 'node:os'
+import { join } from 'node:path'
+import { Command } from 'commander'
+import { execa } from 'execa'
+import { projectRoot, runScript } from '../scripts/run-script.ts'
+import { PEER_PACKAGES } from './peers/contenders.ts'
+import { measurePeers } from './peers/suite.ts'
+import { chartOf } from './support/chart.ts'
+import type { Figure } from './support/figures.ts'
+import { lineOf, tableOf } from './support/report.ts'
+import type { BenchOptions, Suite } from './support/suite.ts'
+
+const SUITES: Record<string, Suite> = { peers: measurePeers }
+
+const DOC = join(projectRoot, 'docs/performance.md')
+
+const command = new Command('npm run bench --')
+  .argument('[suites...]', `any of ${Object.keys(SUITES).join(', ')} (default: all)`)
+  .option('--peers <folder>', 'where pi and Codex are, or will be, installed', join(homedir(), '.cache/prentice/peers'))
+  .option('--corpus <folder>', 'real skills')
+  .option('--requests <file>', 'labelled requests for those skills, as JSON lines')
+  .option('--runs <count>', 'runs of each measure', Number, 9)
+  .option('--write', 'put the tables and the chart in docs/performance.md')
+  .parse()
+const options = command.opts<Omit<BenchOptions, 'scratch'> & { write?: boolean }>()
+const names = command.args.length > 0 ? command.args : Object.keys(SUITES)
+
+async function installPeers(): Promise<void> {
+  if (existsSync(join(options.peers, 'node_modules'))) return
+  mkdirSync(options.peers, { recursive: true })
+  await execa({
+    stdio: 'inherit',
+  })`npm install --ignore-scripts --prefix ${options.peers} ${Object.values(PEER_PACKAGES)}`
+}
+
+function describeRun(name: string): string {
+  const versionOf = (peer: string): string =>
+    JSON.parse(readFileSync(join(options.peers, 'node_modules', peer, 'package.json'), 'utf8')).version
+  const peers = name === 'peers' ? Object.entries(PEER_PACKAGES).map(([peer, id]) => `${peer} ${versionOf(id)}`) : []
+  const machine = `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Linux`
+  return `Measured on ${[machine, `Node ${process.versions.node}`, ...peers].join(', ')}.`
+}
+
+async function runSuite(name: string): Promise<void> {
+  const suite = SUITES[name]
+  if (!suite) throw new Error(`There is no suite named ${name}.`)
+  const scratch = mkdtempSync(join(tmpdir(), 'prentice-bench-'))
+  const figures: Figure[] = []
+  try {
+    for await (const figure of suite({ ...options, scratch })) {
+      console.error(lineOf(figure))
+      figures.push(figure)
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+  if (figures.length === 0) return
+  const report = `${tableOf(figures)}\n\n${describeRun(name)}`
+  console.log(`\n## ${name}\n\n${report}\n`)
+  if (!options.write) return
+  const block = new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- /${name} -->)`)
+  writeFileSync(
+    DOC,
+    readFileSync(DOC, 'utf8').replace(block, () => `${report}\n`),
+  )
+  if (name === 'peers') writeFileSync(join(projectRoot, 'docs/images/performance.svg'), chartOf(figures))
+}
+
+await runScript(async () => {
+  if (process.platform !== 'linux') throw new Error('The benchmark reads /proc, and so needs Linux.')
+  const isCutOff = Object.keys(networkInterfaces()).every((name) => name === 'lo')
+  if (names.includes('peers') && !isCutOff) {
+    await installPeers()
+    // The peers are other people's programs: they get a network with nothing on it but loopback.
+    const isolate = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
+    await execa('unshare', [...isolate, ...process.argv], { stdio: 'inherit' })
+    return
+  }
+  for (const name of names) await runSuite(name)
+})

@@ -1,0 +1,14 @@
+import type { Figure } from './figures.ts'
+
+export interface BenchOptions {
+  /** A folder with pi and Codex installed. */
+  peers: string
+  /** A folder of real skills, and labelled requests for them. */
+  corpus?: string
+  requests?: string
+  runs: number
+  /** Deleted when the suite ends. */
+  scratch: string
+}
+
+export type Suite = (options: BenchOptions) => AsyncGenerator<Figure>
