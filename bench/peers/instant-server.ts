@@ -43,7 +43,7 @@ export async function startInstantServer(): Promise<InstantServer> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     expect: (calls, onRequest) => (script = { calls, exchanges: [], onRequest }).exchanges,
-    close: () => void server.close().closeAllConnections(),
+    close: () => server.close().closeAllConnections(),
   }
 }
 
