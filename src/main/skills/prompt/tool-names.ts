@@ -27,6 +27,7 @@ export const FOREIGN_TOOLS: ReadonlyMap<string, string> = new Map([
   ['Glob', 'search_files'],
   ['LS', 'search_files'],
   ['Bash', 'bash'],
+  ['Shell', 'bash'],
   ['WebFetch', 'fetch_url'],
 ])
 

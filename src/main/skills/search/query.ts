@@ -1,0 +1,74 @@
+import type { Cache } from '../library/cache.ts'
+
+const MAX_WEIGHED_TERMS = 160
+const MAX_TERMS = 48
+/** Bounds the time of a long query: its commonest terms, which say least, are dropped past this many matches. */
+const MAX_MATCHES = 30_000
+/** In a library this small, looking at every match costs nothing. */
+const SMALL_LIBRARY = 500
+const SHORT_QUERY = 8
+
+export interface Term {
+  text: string
+  /** How much the query means it. */
+  weight: number
+  /** Its rarity among names and descriptions. */
+  headRarity: number
+  /** Its rarity in all text. */
+  rarity: number
+  matches: number
+}
+
+export interface Query {
+  terms: Map<string, Term>
+  /** FTS5 expressions, each with the weight of its terms. */
+  expressions: [number, string][]
+}
+
+/** Pairs of characters come two to a word, and those of hiragana are mostly grammar. */
+function weightOf(term: string, repeats: number): number {
+  if (/^\p{sc=Hiragana}+$/u.test(term)) return 0.2
+  const kind = /^\d+$/.test(term) || /^[\p{sc=Han}\p{scx=Kana}\p{sc=Hiragana}]/u.test(term) ? 0.55 : 1
+  return repeats > 1 ? kind * 1.6 : kind
+}
+
+function rarityOf(matches: number, total: number): number {
+  return Math.log(1 + (Math.max(total - matches, 0) + 0.5) / (matches + 0.5))
+}
+
+/** Weighs a query's words against the index, and picks those worth looking up. */
+export function weigh(cache: Cache, words: string[], total: number): Query {
+  const repeats = [...Map.groupBy(words, (word) => word)].slice(0, MAX_WEIGHED_TERMS)
+  const terms = cache.query((prepare) => {
+    const counts = prepare("SELECT max(doc), max(iif(col = 'body', 0, doc)) FROM vocabulary WHERE term = ?").raw()
+    return repeats.map(([text, { length }]): Term => {
+      const [all, inHeads] = counts.get(text) as [number | null, number | null]
+      const matches = all ?? 0
+      const weight = weightOf(text, length)
+      return { text, weight, matches, rarity: rarityOf(matches, total), headRarity: rarityOf(inHeads ?? 0, total) }
+    })
+  })
+
+  const chosen: Term[] = []
+  let room = MAX_MATCHES
+  for (const term of terms.toSorted((one, other) => other.weight * other.rarity - one.weight * one.rarity)) {
+    // FTS5 gives no score for a term that most skills have.
+    const isEverywhere = total > SMALL_LIBRARY && term.matches > total / 2
+    const isNeeded = !chosen.some(({ matches }) => matches > 0)
+    if (term.matches === 0 ? terms.length > SHORT_QUERY : !isNeeded && (isEverywhere || room < 0)) continue
+    if (chosen.length < MAX_TERMS) chosen.push(term)
+    room -= term.matches
+  }
+  return {
+    terms: new Map(terms.map((term) => [term.text, term])),
+    expressions: Array.from(
+      Map.groupBy(chosen, ({ weight }) => weight),
+      ([weight, group]) => [weight, group.map(expressionOf).join(' OR ')],
+    ),
+  }
+}
+
+/** A word that no skill has may be the start of one, as `postgres` is. Terms hold only letters and digits. */
+function expressionOf({ text, matches }: Term): string {
+  return matches === 0 && Buffer.byteLength(text) >= 3 ? `"${text}"*` : `"${text}"`
+}
