@@ -1,34 +1,65 @@
 import type { Core } from '../core/core.ts'
 import { createGate } from './gate.ts'
 import { snapshotOf } from './git/commits.ts'
+import type { Snapshot } from './git/trees.ts'
+import { deliverOutcomes } from './proposals/outcomes.ts'
+import { viewOf } from './proposals/record.ts'
 import type { Agents, AgentVersion } from './service.ts'
 import { quietHead, settle } from './store/heads.ts'
-import { whileUnsandboxed } from './store/unsandboxed.ts'
+import { settleAll, whileUnsandboxed } from './store/unsandboxed.ts'
+import { unsandboxedRuns } from './store/unsandboxed-runs.ts'
 import { loadVersion } from './version.ts'
 
 export function createAgents(core: Core): Agents {
   const gate = createGate(core)
-  const latest = new Map<string, AgentVersion>()
-  const at = async (id: string, commit: string): Promise<AgentVersion> => {
-    const repo = gate.repository(id)
-    return loadVersion(repo, commit, await snapshotOf(repo.objects, commit))
+  const loaded = new Map<string, { version: AgentVersion; files: Snapshot }>()
+  const skillEdits = new Map<string, string>()
+  let updating: ({ agent: AgentVersion } & Awaited<ReturnType<Agents['selfUpdate']>>) | undefined
+  const report = (error: unknown): void => core.log.error('Looking after the agents failed', error)
+
+  // A process may have died while its tool ran outside the sandbox.
+  if (unsandboxedRuns(gate).length > 0) gate.locked(() => settleAll(gate)).catch(report)
+  if (core.watching) import('./watch.ts').then(({ watchAgents }) => watchAgents(gate)).catch(report)
+
+  async function load(agentId: string): Promise<{ version: AgentVersion; files: Snapshot }> {
+    const { commit } = quietHead(gate, agentId) ?? (await gate.locked(() => settle(gate, agentId)))
+    const known = loaded.get(agentId)
+    if (known?.version.commit === commit) return known
+    const repo = gate.repository(agentId)
+    const files = await snapshotOf(repo.objects, commit)
+    const fresh = { version: await loadVersion(repo, commit, files), files }
+    loaded.set(agentId, fresh)
+    return fresh
   }
-  const current = async (id: string): Promise<AgentVersion> => {
-    const { commit } = quietHead(gate, id) ?? (await gate.locked(() => settle(gate, id)))
-    if (latest.get(id)?.commit !== commit) latest.set(id, await at(id, commit))
-    return latest.get(id) as AgentVersion
-  }
+
   return {
-    current,
-    at,
-    async uncommittedSkillPaths(id: string) {
-      const repo = gate.repository(id)
-      const files = await snapshotOf(repo.objects, (await current(id)).commit)
-      const { diskEdits } = await import('./git/disk-edits.ts')
-      return (await diskEdits(repo, files, ['skills'])).map(({ path }) => path)
+    gate,
+    current: async (agentId) => (await load(agentId)).version,
+    async at(agentId, start) {
+      const { commit, files } = await (await import('./read.ts')).openVersion(gate, agentId, start)
+      return loadVersion(gate.repository(agentId), commit, files)
     },
-    whileUnsandboxed: (work: () => Promise<unknown>) => whileUnsandboxed(gate, work),
-    deliverOutcomes() {},
-    selfUpdate: async () => ({ tools: [], currentFiles: '' }),
-  } as unknown as Agents
+    withProposal: async (id) => (await import('./read.ts')).proposedVersion(gate, id),
+    propose: async (request) => viewOf(await (await import('./proposals/propose.ts')).propose(gate, request)),
+    commitSwitch: async (agentId, change) => (await import('./proposals/propose.ts')).commitSwitch(gate, agentId, change),
+    importFolder: async (source) => (await import('./manage.ts')).importFolder(gate, source),
+    async uncommittedSkillPaths(agentId) {
+      const { diskEdits } = await import('./git/disk-edits.ts')
+      const look = (files: Snapshot): ReturnType<typeof diskEdits> => diskEdits(gate.repository(agentId), files, ['skills'])
+      let edits = await look((await load(agentId)).files)
+      // They may be another process's step, half done. Under the lock they cannot be.
+      if (edits.length > 0) edits = await gate.locked(async () => look((await settle(gate, agentId)).files))
+      const signature = JSON.stringify(edits)
+      if (signature !== (skillEdits.get(agentId) ?? '[]')) core.events.emit('agents.proposalsChanged', { agentId })
+      skillEdits.set(agentId, signature)
+      return edits.map(({ path }) => path)
+    },
+    whileUnsandboxed: (work) => whileUnsandboxed(gate, work),
+    deliverOutcomes: (chatId, hear) => deliverOutcomes(gate, chatId, hear),
+    async selfUpdate(agent) {
+      const { selfUpdateTools, currentFiles } = await import('./self-update.ts')
+      if (updating?.agent !== agent) updating = { agent, tools: updating?.tools ?? selfUpdateTools(gate), currentFiles: await currentFiles(agent) }
+      return { tools: updating.tools, currentFiles: updating.currentFiles }
+    },
+  }
 }

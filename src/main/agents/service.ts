@@ -1,6 +1,7 @@
-import type { AgentConfig, FileChange, Proposal } from '../../shared/contract/agents.ts'
+import type { AgentConfig, AgentSummary, FileChange, Proposal } from '../../shared/contract/agents.ts'
 import type { Role } from '../../shared/contract/method.ts'
 import type { Tool } from '../tools/service.ts'
+import type { Gate } from './gate.ts'
 
 /** An agent as one commit holds it, or as a proposal would leave it. It never changes. */
 export interface AgentVersion {
@@ -15,25 +16,31 @@ export interface AgentVersion {
   readonly memory: { path: string; text: string }[]
   /** A text file by its path in the repository. */
   read(path: string): Promise<string | undefined>
+  readBytes(path: string): Promise<{ bytes: Uint8Array; executable: boolean } | undefined>
   /** The paths of all files under a folder. */
   list(folder: string): Promise<string[]>
 }
 
 export interface ChangeRequest {
   agentId: string
-  intent: string
+  /** By default, the names of the files. */
+  intent?: string
   impact?: string
   changes: FileChange[]
+  /** The version that the changes were written against, if not the current one. */
+  baseCommit?: string
   proposedBy: Role
   chatId?: string
   messageId?: number
 }
 
 export interface Agents {
+  /** For this domain's own handlers. */
+  readonly gate: Gate
   /** The agent's last approved commit. Cheap enough to call before every request. */
   current(agentId: string): Promise<AgentVersion>
   at(agentId: string, commit: string): Promise<AgentVersion>
-  /** The agent as it would be with this proposal applied. */
+  /** The agent as it would be with this proposal applied. Its `commit` is an id of that content, not of a commit. */
   withProposal(proposalId: string): Promise<AgentVersion>
   /** Analyses a change and leaves it waiting for review. A change that the protections block is refused. */
   propose(request: ChangeRequest): Promise<Proposal>
@@ -42,6 +49,8 @@ export interface Agents {
     agentId: string,
     change: { intent: string; path: string; rewrite(text: string | undefined): string },
   ): Promise<{ commit: string }>
+  /** A new agent with the history of the git repository in `folder`, at its head. The owner must have reviewed it. */
+  importFolder(source: { name: string; folder: string }): Promise<AgentSummary>
   /** Paths under `skills/` whose content on disk differs from the last commit. */
   uncommittedSkillPaths(agentId: string): Promise<string[]>
   /** Runs a tool that no sandbox holds. A commit that appears meanwhile does not count as the owner's. */

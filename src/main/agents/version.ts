@@ -4,7 +4,7 @@ import { decodeText } from '../text/decode.ts'
 import { parseConfig } from './formats/config.ts'
 import { createPacer } from './git/files.ts'
 import type { Repository } from './git/repository.ts'
-import type { Snapshot } from './git/trees.ts'
+import { MODE, type Snapshot } from './git/trees.ts'
 import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'
 import type { AgentVersion } from './service.ts'
 
@@ -48,6 +48,10 @@ export async function loadVersion(repo: Repository, commit: string, files: Snaps
     },
     memory,
     read: (path) => readText(files, path),
+    async readBytes(path) {
+      const bytes = await files.bytes(path)
+      return bytes && { bytes, executable: (await files.file(path))?.mode === MODE.program }
+    },
     list: async (folder) => [...(await files.files(folder)).keys()],
   }
 }

@@ -1,4 +1,6 @@
 export interface LocalApi {
+  /** Starts the server if need be, and gives its address. */
+  serve(port: number): Promise<string>
   /** Starts the server if need be. The token can read and propose, never approve. */
   accessFor(chat: { chatId: string; agentId: string }): Promise<{ url: string; token: string }>
   /** The "Local API" section of the prompt, for a chat that has the shell. */

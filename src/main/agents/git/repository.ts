@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { encodeCommit } from './commits.ts'
 import { statIfThere } from './files.ts'
 import { type GitIndex, indexRecord, writeIndex } from './index-file.ts'
@@ -31,11 +31,9 @@ export async function initRepository(dir: string, files: Record<string, string>,
   const objects: NewObjects = new Map()
   const tree: Tree = new Map()
   const index: GitIndex = new Map()
-  for (const [path, text] of Object.entries({ '.git/config': CONFIG, ...files })) {
-    mkdirSync(dirname(join(dir, path)), { recursive: true })
-    writeFileSync(join(dir, path), text)
-  }
+  mkdirSync(dir, { recursive: true })
   for (const [path, text] of Object.entries(files)) {
+    writeFileSync(join(dir, path), text)
     const entry = { mode: MODE.file, oid: addObject(objects, 'blob', Buffer.from(text)) }
     tree.set(path, entry)
     index.set(path, indexRecord(path, entry, statIfThere(join(dir, path))))
@@ -44,5 +42,10 @@ export async function initRepository(dir: string, files: Record<string, string>,
   const commit = addObject(objects, 'commit', encodeCommit({ tree: root, parents: [], time: new Date(), message }))
   await writeObjects(gitDir, objects)
   writeIndex(gitDir, index)
+  initGitDir(gitDir, commit)
+}
+
+export function initGitDir(gitDir: string, commit: string): void {
+  writeFileSync(join(gitDir, 'config'), CONFIG)
   writeHead(gitDir, { ref: FIRST_BRANCH, commit })
 }

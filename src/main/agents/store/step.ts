@@ -1,1 +1,101 @@
-export const recoverStep = async (_gate: unknown, _repo: unknown, _step: string): Promise<void> => {}
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { stringify } from 'yaml'
+import type { Receipt } from '../../../shared/contract/agents.ts'
+import { fail } from '../../../shared/errors.ts'
+import type { Gate } from '../gate.ts'
+import { checkout, type Replaceable } from '../git/checkout.ts'
+import { decodeCommit, snapshotOf } from '../git/commits.ts'
+import { scratchOf, unlessMissing } from '../git/files.ts'
+import { addObject, type NewObjects, withNew, writeObjects } from '../git/objects.ts'
+import { readHead, writeRef } from '../git/refs.ts'
+import type { Repository } from '../git/repository.ts'
+import { getRecord, ownObjects, type ProposalRecord, saveRecord } from '../proposals/record.ts'
+
+/**
+ * One commit, as the journal holds it before anything is written. Objects, files, git's index and the receipt follow,
+ * and each can be written again. Moving the branch comes last, and is the moment at which the commit counts.
+ */
+export interface Step {
+  proposalId: string
+  ref: string
+  from: string
+  to: string
+  commitText: string
+  paths: Replaceable[]
+  receipt: Receipt
+  receiptName: string
+  unreviewed: boolean
+}
+
+export function journal(gate: Gate, agentId: string, step: Step | undefined): void {
+  gate.sql('UPDATE agent_heads SET step = ? WHERE agent_id = ?').run(step ? JSON.stringify(step) : null, agentId)
+}
+
+/** Moves the branch, or else puts everything back and throws. `objects` has the step's blobs and trees. */
+export async function takeStep(gate: Gate, repo: Repository, step: Step, objects: NewObjects): Promise<void> {
+  try {
+    addObject(objects, 'commit', Buffer.from(step.commitText))
+    await writeObjects(repo.gitDir, objects)
+    await checkout(repo, await snapshotOf(withNew(repo.objects, objects), step.to), step.paths)
+    const receipt = join(gate.core.home.runs, step.receiptName)
+    mkdirSync(dirname(receipt), { recursive: true })
+    writeFileSync(receipt, stringify({ receipt: step.receipt }, { version: '1.1', lineWidth: 0 }))
+    const head = readHead(repo.gitDir)
+    if (head?.commit !== step.from || head.ref !== step.ref) throw fail('conflict', 'gate.errors.headMoved')
+    writeRef(repo.gitDir, step.ref, step.to)
+  } catch (error) {
+    // If this fails too, the journal stays, and the next command takes it up.
+    await revertStep(gate, repo, step).catch((cause: unknown) => gate.core.log.error('Reverting a step failed', cause))
+    throw error
+  }
+}
+
+async function revertStep(gate: Gate, repo: Repository, step: Step): Promise<void> {
+  const head = readHead(repo.gitDir)?.commit ?? step.from
+  unlessMissing(() => rmSync(join(gate.core.home.runs, step.receiptName)))
+  await checkout(repo, await snapshotOf(repo.objects, head), step.paths)
+  journal(gate, repo.id, undefined)
+}
+
+export function finishStep(gate: Gate, repo: Repository, step: Step): ProposalRecord {
+  const { to: commit, receipt } = step
+  const receiptPath = join(gate.core.home.runs, step.receiptName)
+  const applied = gate.core.db.transaction(() => {
+    gate.sql('UPDATE agent_heads SET commit_id = ?, step = NULL WHERE agent_id = ?').run(commit, repo.id)
+    const record = getRecord(gate, step.proposalId)
+    const advice = record.advice.state === 'waiting' ? { state: 'none' as const } : record.advice
+    const outcome = { commit, receipt, receiptPath, advice, decidedAt: receipt.timestamp, diskPath: undefined }
+    return saveRecord(gate, { ...record, ...outcome, status: 'applied' })
+  }).immediate()
+  const unreviewed = step.unreviewed ? { unreviewed: applied.intent } : {}
+  gate.core.events.emit('agents.committed', { agentId: repo.id, commit, ...unreviewed })
+  return applied
+}
+
+/** Takes up a step whose process died. It was approved, so it is finished if it can be, and reverted otherwise. */
+export async function recoverStep(gate: Gate, repo: Repository, journalled: string): Promise<void> {
+  const step: Step = JSON.parse(journalled)
+  rmSync(scratchOf(repo.gitDir), { recursive: true, force: true })
+  const head = readHead(repo.gitDir)?.commit
+  try {
+    if (head === step.from) {
+      const objects = ownObjects(gate, step.proposalId)
+      await (await snapshotOf(repo.objects, step.from)).changed(getRecord(gate, step.proposalId).deltas, objects)
+      await takeStep(gate, repo, step, objects)
+    } else if (!(await buildsOn(repo, head, step))) return await revertStep(gate, repo, step)
+  } catch (error) {
+    return gate.core.log.error('An interrupted change could not be finished', error)
+  }
+  finishStep(gate, repo, step)
+}
+
+/** Whether the head is the step's commit, or the owner has since committed on top of it. */
+async function buildsOn(repo: Repository, head: string | undefined, { from, to }: Step): Promise<boolean> {
+  const reached = new Set(head ? [head] : [])
+  for (const commit of reached) {
+    if (commit === to) return true
+    if (commit !== from) for (const parent of decodeCommit(await repo.objects.read(commit)).parents) reached.add(parent)
+  }
+  return false
+}

@@ -1,0 +1,140 @@
+import type { AgentSummary, Proposal } from '../../shared/contract/agents.ts'
+import { fail, failureOf } from '../../shared/errors.ts'
+import type { Invocation } from '../action.ts'
+import { isYes, proposalLines, reviewProposal, versionText } from '../review.ts'
+import { printable, type Terminal } from '../terminal.ts'
+
+export interface Options {
+  yes?: boolean
+  reason?: string
+  limit?: string
+  port?: string
+  revoke?: boolean
+}
+
+type Call = Invocation<Options>
+
+const ALL_VERSIONS = 1_000_000
+
+const argumentOf = ({ args }: Call): string => args[0] ?? ''
+
+function printProposals(terminal: Terminal, proposals: Proposal[]): void {
+  const line = ({ id, risk, intent }: Proposal): string => `${id}  ${terminal.t(`gate.risk.${risk}`)}  ${intent}`
+  terminal.result(proposals, () => printable(proposals.map(line).join('\n')))
+}
+
+function printAgent({ terminal }: Call, agent: AgentSummary): void {
+  terminal.result(agent, () => agent.id)
+}
+
+export async function pending({ app, terminal, agentId }: Call): Promise<void> {
+  const proposals = await app.api.agents.pending({ agentId })
+  if (proposals.length === 0) terminal.notice(terminal.t('gate.cli.nonePending'))
+  printProposals(terminal, proposals)
+}
+
+export async function discarded({ app, terminal, agentId }: Call): Promise<void> {
+  printProposals(terminal, await app.api.agents.discarded({ agentId }))
+}
+
+export async function show(call: Call): Promise<void> {
+  const { app, terminal } = call
+  const proposal = await app.api.agents.proposalDiff({ id: argumentOf(call) })
+  terminal.result(proposal, () => proposalLines(terminal, proposal).map((line) => terminal.paint(...line)).join('\n'))
+}
+
+const notConfirmed = ({ interactive }: Terminal): Error =>
+  fail('conflict', interactive ? 'gate.cli.notApplied' : 'gate.cli.needsYes')
+
+async function confirm(call: Call, id: string): Promise<void> {
+  const proposal = await reviewProposal(call, id, call.options)
+  if (proposal.status !== 'applied') throw notConfirmed(call.terminal)
+  call.terminal.result(proposal, () => proposal.commit ?? '')
+}
+
+export const apply = (call: Call): Promise<void> => confirm(call, argumentOf(call))
+
+/** One that is not confirmed is withdrawn, unless it waits for a conflict to be resolved. */
+async function reverse(call: Call, kind: 'rollback' | 'undo'): Promise<void> {
+  const { agents } = call.app.api
+  const { id, analysis } = await agents[kind]({ agentId: call.agentId, commit: argumentOf(call) })
+  try {
+    await confirm(call, id)
+  } catch (error) {
+    const wasDeclined = failureOf(error).key.startsWith('gate.cli.')
+    if (wasDeclined && analysis.problems.length === 0) await agents.reject({ id })
+    throw error
+  }
+}
+
+export const rollback = (call: Call): Promise<void> => reverse(call, 'rollback')
+export const undo = (call: Call): Promise<void> => reverse(call, 'undo')
+
+export async function reject(call: Call): Promise<void> {
+  const { app, terminal, options } = call
+  const proposal = await app.api.agents.reject({ id: argumentOf(call), reason: options.reason })
+  terminal.notice(terminal.t('gate.cli.rejected', { id: proposal.id }))
+  terminal.result(proposal, () => '')
+}
+
+export async function recover(call: Call): Promise<void> {
+  const proposal = await call.app.api.agents.recover({ id: argumentOf(call) })
+  call.terminal.result(proposal, () => proposal.id)
+}
+
+export async function history({ app, terminal, agentId, options }: Call): Promise<void> {
+  const { versions } = await app.api.agents.history({ agentId, limit: Number(options.limit ?? ALL_VERSIONS) })
+  terminal.result(versions, () => printable(versions.map(versionText).join('\n')))
+}
+
+export async function list({ app, terminal }: Call): Promise<void> {
+  const agents = await app.api.agents.list()
+  terminal.result(agents, () => printable(agents.map(({ id, name }) => `${id}  ${name}`).join('\n')))
+}
+
+export async function create(call: Call): Promise<void> {
+  printAgent(call, await call.app.api.agents.create({ name: argumentOf(call) }))
+}
+
+export async function duplicate(call: Call): Promise<void> {
+  printAgent(call, await call.app.api.agents.duplicate({ agentId: call.agentId, name: argumentOf(call) }))
+}
+
+export async function rename(call: Call): Promise<void> {
+  printAgent(call, await call.app.api.agents.rename({ agentId: call.agentId, name: argumentOf(call) }))
+}
+
+export async function remove(call: Call): Promise<void> {
+  const { app, terminal, options } = call
+  const id = argumentOf(call)
+  if (!options.yes && !isYes(await terminal.ask(terminal.t('gate.cli.askDelete', { id })))) throw notConfirmed(terminal)
+  const deleted = await app.api.agents.delete({ agentId: id })
+  terminal.notice(terminal.t('gate.cli.deleted', { id: deleted.trashId }))
+  terminal.result(deleted, () => '')
+}
+
+export async function restore(call: Call): Promise<void> {
+  const { agents } = call.app.api
+  if (argumentOf(call)) return printAgent(call, await agents.restore({ trashId: argumentOf(call) }))
+  const trash = await agents.trash()
+  call.terminal.result(trash, () => printable(trash.map(({ trashId, deletedAt }) => `${trashId}  ${deletedAt}`).join('\n')))
+}
+
+export async function serve({ app, terminal, options }: Call): Promise<void> {
+  const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve))
+  const served = await app.api.agents.serve({ port: Number(options.port ?? 0) })
+  terminal.result(served, () => served.url)
+  terminal.notice(terminal.t('gate.cli.serving'))
+  await stopped
+}
+
+export async function token(call: Call): Promise<void> {
+  const { app, terminal, options } = call
+  const role = argumentOf(call) as 'owner' | 'member'
+  if (options.revoke) {
+    const result = await app.api.agents.revokeTokens({ role })
+    return terminal.result(result, () => terminal.t('gate.cli.revoked', { count: result.revoked }))
+  }
+  const created = await app.api.agents.createToken({ role })
+  terminal.result(created, () => created.token)
+}

@@ -1,0 +1,115 @@
+import { spawnSync } from 'node:child_process'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { basename, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { App } from '../main/app.ts'
+import type { Proposal, Version } from '../shared/contract/agents.ts'
+import { fail, failureOf, PrenticeError } from '../shared/errors.ts'
+import type { Terminal } from './terminal.ts'
+
+interface Reviewer {
+  app: App
+  terminal: Terminal
+}
+
+type Style = Parameters<Terminal['paint']>[0]
+type Line = [style: Style, text: string]
+
+const RISK_STYLES = { low: 'green', medium: 'yellow', high: 'red' } as const
+const ADVICE_WAIT_MS = 5000
+
+export const shortId = (commit: string): string => commit.slice(0, 7)
+
+export function versionText({ commit, time, summary }: Version): string {
+  const local = new Date(time).toLocaleString('sv').slice(0, 16)
+  return `${shortId(commit)}  ${local}  ${summary}`
+}
+
+function diffLines(diff: string): Line[] {
+  let inHeader = false
+  return diff.split('\n').map((line) => {
+    inHeader = line.startsWith('diff --git') || (inHeader && !line.startsWith('@@'))
+    const styles: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' }
+    // Direction marks could make a line read as another.
+    const shown = line.replace(/\r$/, '').replace(/\p{Bidi_Control}/gu, (mark) => `<U+${mark.charCodeAt(0).toString(16)}>`)
+    return [inHeader ? 'bold' : (styles[line.charAt(0)] ?? 'reset'), shown]
+  })
+}
+
+/** The intent, the risk and its reasons, the diff, and then what the reader should weigh. */
+export function proposalLines({ t, say }: Terminal, proposal: Proposal & { diff: string }): Line[] {
+  const { analysis, advice, undoes, risk, diff_metadata: size } = proposal
+  const undone = undoes ? [t('gate.cli.undoes', { count: undoes.total }), ...undoes.versions.map((one) => `  ${versionText(one)}`)] : []
+  if (undoes && undoes.total > undoes.versions.length) undone.push('  …')
+  const contradictions = advice.state === 'ready' ? advice.contradictions : []
+  const styled = (style: Style, texts: string[]): Line[] => texts.map((text) => [style, text])
+  return [
+    ['bold', proposal.intent],
+    ...styled('reset', proposal.impact ? [proposal.impact] : []),
+    [RISK_STYLES[risk], `${proposal.id}  ${t(`gate.risk.${risk}`)}  +${size.lines_added} -${size.lines_removed}`],
+    ...styled('reset', [...analysis.reasons.map((reason) => `  ${say(reason)}`), ...undone, '']),
+    ...diffLines(proposal.diff),
+    ...styled('yellow', [...analysis.warnings.map(say), ...contradictions.map((one) => t('gate.cli.contradiction', { replace: one }))]),
+    ...styled('red', analysis.problems.map(say)),
+  ]
+}
+
+/**
+ * Shows a proposal on stderr and applies it if the user agrees, or at once with `yes`.
+ * It returns the proposal, which stays pending if the user declines or there is nobody to ask.
+ */
+export async function reviewProposal(reviewer: Reviewer, id: string, { yes = false } = {}): Promise<Proposal> {
+  const { terminal } = reviewer
+  const { agents } = reviewer.app.api
+  const asks = !yes && terminal.interactive
+  for (;;) {
+    if (asks) await Promise.race([agents.advise({ id }).catch(failureOf), sleep(ADVICE_WAIT_MS, undefined, { ref: false })])
+    const { diff, ...proposal } = await agents.proposalDiff({ id })
+    const { hash, status } = proposal
+    if (status === 'pending') for (const [style, text] of proposalLines(terminal, { ...proposal, diff })) terminal.notice(text, style)
+    if (status === 'pending' && !yes) {
+      const answer = (await terminal.ask(terminal.t('gate.cli.askApply'))).toLowerCase()
+      if (/^e(dit)?$/.test(answer)) {
+        await editInEditor(reviewer, proposal).catch((error: unknown) => terminal.failure(failureOf(error)))
+        continue
+      }
+      if (!isYes(answer)) return proposal
+      if (proposal.risk === 'high' && (await terminal.ask(terminal.t('gate.cli.askHighRisk'))).toLowerCase() !== 'apply') return proposal
+    }
+    try {
+      const applied = await agents.apply({ id, hash, confirmHighRisk: true })
+      terminal.notice(terminal.t('gate.cli.applied', { commit: shortId(applied.commit ?? '') }), 'green')
+      return applied
+    } catch (error) {
+      if (!(error instanceof PrenticeError) || error.failure.key !== 'gate.errors.changedSinceShown') throw error
+      terminal.notice(terminal.say(error.failure), 'yellow')
+    }
+  }
+}
+
+export const isYes = (answer: string): boolean => /^(y|yes|是)$/i.test(answer)
+
+/** Opens each text file of the proposal in turn, with conflict markers where it has a conflict. */
+async function editInEditor({ app }: Reviewer, { id, changes }: Proposal): Promise<void> {
+  const editor = process.env.VISUAL || process.env.EDITOR
+  if (!editor) throw fail('invalid', 'gate.cli.noEditor')
+  const folder = mkdtempSync(join(tmpdir(), 'prentice-edit-'))
+  try {
+    const edits = []
+    for (const { path } of changes) {
+      const { merged, after } = await app.api.agents.proposalFile({ id, path })
+      const text = merged ?? after
+      if (text === undefined) continue
+      // The editor is a command line, so the file's name must mean nothing to a shell.
+      const name = `edit-${basename(path).replace(/[^\w.-]/g, '_')}`
+      writeFileSync(join(folder, name), text)
+      if (spawnSync(`${editor} "${join(folder, name)}"`, { shell: true, stdio: 'inherit' }).status !== 0) return
+      const content = readFileSync(join(folder, name))
+      if (merged !== undefined || content.toString() !== text) edits.push({ path, content })
+    }
+    await app.api.agents.editProposal({ id, changes: edits })
+  } finally {
+    rmSync(folder, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,32 @@
+import { parse } from 'yaml'
+import { z } from 'zod'
+import { parseFile } from './parse.ts'
+
+const text = z.string().trim().min(1)
+/** One value or a list of them; all must hold. */
+const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text)).default([])
+
+export const EXPECTATIONS = ['contains', 'not_contains', 'selects_skill', 'calls_tool', 'judge'] as const
+
+/** `checks/<name>.yaml`. A misspelt expectation is an error, since it would otherwise always pass. */
+export const checkSchema = z.looseObject({
+  prompt: text,
+  expect: z
+    .strictObject({ contains: texts, not_contains: texts, selects_skill: texts, calls_tool: texts, judge: texts })
+    .refine((expect) => EXPECTATIONS.some((key) => expect[key].length > 0), `needs one of ${EXPECTATIONS.join(', ')}`),
+})
+
+export type Check = z.output<typeof checkSchema>
+
+export const isCheckPath = (path: string): boolean => /^checks\/[^/]+\.ya?ml$/i.test(path)
+
+/** Every value stays the text that was typed, so `contains: 1.50` means "1.50". */
+export function parseCheck(yaml: string, file: string): Check {
+  return parseFile(file, () => checkSchema.parse(parse(yaml, { schema: 'failsafe', logLevel: 'error' })))
+}
+
+/** Whether `after` asks the same question and expects at least as much. */
+export function isAsStrict(before: Check, after: Check): boolean {
+  const keepsAll = EXPECTATIONS.every((key) => before.expect[key].every((value) => after.expect[key].includes(value)))
+  return keepsAll && before.prompt === after.prompt
+}

@@ -1,0 +1,125 @@
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { cp } from 'node:fs/promises'
+import { join } from 'node:path'
+import { type AgentSummary, DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import { fail, PrenticeError } from '../../shared/errors.ts'
+import { withConfig } from './formats/config.ts'
+import type { Gate } from './gate.ts'
+import { checkout } from './git/checkout.ts'
+import { snapshotOf } from './git/commits.ts'
+import { scratchOf, unlessMissing } from './git/files.ts'
+import { openObjects } from './git/objects.ts'
+import { type Head, readHead } from './git/refs.ts'
+import { initGitDir } from './git/repository.ts'
+import { CONFIG } from './paths.ts'
+import { wordIntent } from './proposals/draft.ts'
+import { commitSwitch } from './proposals/propose.ts'
+import { countPending } from './proposals/record.ts'
+import { agentIds, createAgentFolder, moveToTrash, placeAgentFolder, trashOf } from './store/folders.ts'
+import { approve, settle, withAgent } from './store/heads.ts'
+
+const MAX_SLUG_LENGTH = 40
+
+/** An agent that is broken is still listed, so that it can be mended or deleted. */
+export async function summaryOf(gate: Gate, id: string): Promise<AgentSummary> {
+  const summary: AgentSummary = { id, name: id, dir: gate.repository(id).dir, commit: '', pending: countPending(gate, id) }
+  try {
+    const version = await gate.core.agents.current(id)
+    summary.commit = version.commit
+    return { ...summary, name: version.config.name, model: version.config.model }
+  } catch (error) {
+    if (error instanceof PrenticeError) return summary
+    throw error
+  }
+}
+
+export function listAgents(gate: Gate): Promise<AgentSummary[]> {
+  return Promise.all([...new Set([DEFAULT_AGENT, ...agentIds(gate).sort()])].map((id) => summaryOf(gate, id)))
+}
+
+/** Gives a free id to `place`, and approves the repository that it puts there. */
+async function addAgent(gate: Gate, name: string, place: (id: string) => Promise<void> | void): Promise<string> {
+  const words = name.normalize('NFKC').toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu) ?? ['agent']
+  const slug = words.join('-').slice(0, MAX_SLUG_LENGTH).replace(/\p{Cs}$/u, '')
+  const isTaken = (id: string): boolean =>
+    id === DEFAULT_AGENT || /^(con|prn|aux|nul|com\d|lpt\d)$/.test(id) || existsSync(gate.repository(id).dir)
+  const added = await gate.locked(async () => {
+    let id = slug
+    for (let number = 2; isTaken(id); number++) id = `${slug}-${number}`
+    await place(id)
+    const head = readHead(gate.repository(id).gitDir)
+    if (head) approve(gate, id, head)
+    return id
+  })
+  gate.core.events.emit('agents.listChanged', {})
+  return added
+}
+
+export async function createAgent(gate: Gate, name: string): Promise<AgentSummary> {
+  return summaryOf(gate, await addAgent(gate, name, (id) => createAgentFolder(gate, id, name)))
+}
+
+/** A new agent with the history of the repository in `folder`, and the files of its head. */
+export async function importFolder(gate: Gate, { name, folder }: { name: string; folder: string }): Promise<AgentSummary> {
+  const source = join(folder, '.git')
+  const head = readHead(source)
+  if (!head) throw fail('invalid', 'gate.errors.repositoryDamaged', { folder })
+  const id = await addAgent(gate, name, (free) => placeAgentFolder(gate, free, (draft) => copyRepository(source, head, draft)))
+  return summaryOf(gate, id)
+}
+
+/** Hooks, settings and remotes stay behind: git would run or obey them. */
+async function copyRepository(source: string, head: Head, dir: string): Promise<void> {
+  const gitDir = join(dir, '.git')
+  await cp(join(source, 'objects'), join(gitDir, 'objects'), { recursive: true, filter: (path) => path !== join(source, 'objects', 'info') })
+  await cp(join(source, 'shallow'), join(gitDir, 'shallow'), { filter: existsSync })
+  initGitDir(gitDir, head.commit)
+  const repo = { id: '', dir, gitDir, objects: openObjects(gitDir, scratchOf(gitDir)) }
+  const files = await snapshotOf(repo.objects, head.commit)
+  await checkout(repo, files, [...(await files.files()).keys()].map((path) => [path, []]))
+  rmSync(scratchOf(gitDir), { recursive: true, force: true })
+}
+
+export async function configure(gate: Gate, id: string, intent: string, values: object): Promise<AgentSummary> {
+  await commitSwitch(gate, id, { intent, path: CONFIG, rewrite: (text) => withConfig(text, values) })
+  gate.core.events.emit('agents.listChanged', {})
+  return summaryOf(gate, id)
+}
+
+export async function renameAgent(gate: Gate, id: string, name: string): Promise<AgentSummary> {
+  return configure(gate, id, await wordIntent(gate, 'gate.intents.rename', { name }), { name })
+}
+
+export async function duplicateAgent(gate: Gate, agentId: string, name: string): Promise<AgentSummary> {
+  const { repo, ...head } = await withAgent(gate, agentId, (agent) => agent)
+  const id = await addAgent(gate, name, (free) => placeAgentFolder(gate, free, (draft) => copyRepository(repo.gitDir, head, draft)))
+  return renameAgent(gate, id, name)
+}
+
+export function deleteAgent(gate: Gate, id: string): Promise<string> {
+  if (id === DEFAULT_AGENT) throw fail('invalid', 'gate.errors.defaultAgentStays')
+  return gate.locked(async () => {
+    if (!agentIds(gate).includes(id)) throw fail('not-found', 'gate.errors.noSuchAgent', { id })
+    // Restoring approves the head, so it must be an approved one now. A damaged agent can still be deleted.
+    await settle(gate, id).catch((error: unknown) => gate.core.log.error('Deleting a damaged agent', error))
+    return moveToTrash(gate, id)
+  })
+}
+
+export function listTrash(gate: Gate): { trashId: string; agentId: string; deletedAt: string }[] {
+  const found = (unlessMissing(() => readdirSync(trashOf(gate))) ?? []).flatMap((trashId) => {
+    const [, agentId, time] = /^([^.]+)\.(\d{13})$/.exec(trashId) ?? []
+    return agentId ? { trashId, agentId, deletedAt: new Date(Number(time)).toISOString() } : []
+  })
+  return found.sort((a, b) => b.deletedAt.localeCompare(a.deletedAt))
+}
+
+export async function restoreAgent(gate: Gate, trashId: string): Promise<AgentSummary> {
+  const found = listTrash(gate).find((one) => one.trashId === trashId)
+  if (!found) throw fail('not-found', 'gate.errors.notInTrash', { id: trashId })
+  const id = await addAgent(gate, found.agentId, (free) => {
+    renameSync(join(trashOf(gate), trashId), gate.repository(free).dir)
+    gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(free, trashId)
+  })
+  return summaryOf(gate, id)
+}

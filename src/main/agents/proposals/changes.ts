@@ -1,0 +1,68 @@
+import type { FileChange } from '../../../shared/contract/agents.ts'
+import { fail } from '../../../shared/errors.ts'
+import { createPacer } from '../git/files.ts'
+import { addObject, type NewObjects, withNew } from '../git/objects.ts'
+import { type Entry, isWithin, MODE, type Snapshot } from '../git/trees.ts'
+import { MAX_CHANGE_BYTES, MAX_CHANGE_FILES, MAX_FILE_BYTES } from '../limits.ts'
+import { createSpeller } from '../paths.ts'
+import { textOf } from '../version.ts'
+
+export const tooLarge = (path: string): Error =>
+  fail('invalid', 'gate.errors.fileTooLarge', { path, megabytes: MAX_FILE_BYTES / 2 ** 20 })
+
+export function assertChangeFits(files: number, bytes: number): void {
+  if (files <= MAX_CHANGE_FILES && bytes <= MAX_CHANGE_BYTES) return
+  throw fail('invalid', 'gate.errors.changeTooLarge', { files: MAX_CHANGE_FILES, megabytes: MAX_CHANGE_BYTES / 2 ** 20 })
+}
+
+/**
+ * What each path holds once the changes are made, in order, to `start`. New content goes into `added`.
+ * Deleting one of the `alreadyGone` paths is no error.
+ */
+export async function resolveChanges(
+  start: Snapshot,
+  changes: FileChange[],
+  added: NewObjects,
+  alreadyGone: string[] = [],
+): Promise<Map<string, Entry | undefined>> {
+  assertChangeFits(changes.length, 0)
+  const spell = createSpeller(start)
+  const pace = createPacer()
+  const objects = withNew(start.objects, added)
+  const results = new Map<string, Entry | undefined>()
+  let total = 0
+  for (const change of changes) {
+    await pace()
+    const path = await spell(change.path)
+    const entry = results.has(path) ? results.get(path) : await start.file(path)
+    if ('delete' in change) {
+      const doomed = entry
+        ? [path]
+        : [...(await start.files(path)).keys(), ...[...results.keys(), ...alreadyGone].filter((one) => isWithin(one, path))]
+      if (doomed.length === 0) throw fail('not-found', 'gate.errors.noSuchFile', { path })
+      for (const file of doomed) results.set(file, undefined)
+      continue
+    }
+    if ('old_text' in change && !entry) throw fail('not-found', 'gate.errors.noSuchFile', { path })
+    const content = 'content' in change ? change.content : replaced(path, await objects.read(entry?.oid ?? ''), change)
+    const bytes = Buffer.from(content)
+    if (bytes.length > MAX_FILE_BYTES) throw tooLarge(path)
+    total += bytes.length
+    assertChangeFits(results.size, total)
+    const executable = ('content' in change ? change.executable : undefined) ?? entry?.mode === MODE.program
+    results.set(path, { mode: executable ? MODE.program : MODE.file, oid: addObject(added, 'blob', bytes) })
+  }
+  return results
+}
+
+function replaced(path: string, bytes: Buffer, change: { old_text: string; new_text: string }): string {
+  const text = textOf(bytes)
+  if (text === undefined) throw fail('invalid', 'common.errors.notUtf8', { file: path })
+  // The model is shown every file with plain line endings.
+  const fit = (part: string): string => (text.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part)
+  const old = text.includes(change.old_text) ? change.old_text : fit(change.old_text)
+  const at = text.indexOf(old)
+  if (at < 0 || (old === '' && text !== '')) throw fail('invalid', 'gate.errors.oldTextMissing', { path })
+  if (old && text.includes(old, at + 1)) throw fail('invalid', 'gate.errors.oldTextRepeats', { path })
+  return text.slice(0, at) + fit(change.new_text) + text.slice(at + old.length)
+}

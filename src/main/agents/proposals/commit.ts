@@ -1,0 +1,73 @@
+import { fail, failureOf } from '../../../shared/errors.ts'
+import type { Gate, Settled } from '../gate.ts'
+import type { Replaceable } from '../git/checkout.ts'
+import { encodeCommit } from '../git/commits.ts'
+import { diskEdits } from '../git/disk-edits.ts'
+import { type NewObjects, oidOf } from '../git/objects.ts'
+import { unfinishedWork } from '../git/refs.ts'
+import { type Delta, sameEntry } from '../git/trees.ts'
+import { assertInsideAgent } from '../paths.ts'
+import { finishStep, journal, type Step, takeStep } from '../store/step.ts'
+import { review } from './draft.ts'
+import { captureEdits } from './outside.ts'
+import { type Approval, commitMessage, receiptName, receiptOf } from './receipt.ts'
+import { ownObjects, type ProposalRecord, saveRecord } from './record.ts'
+
+/** Commits an approved proposal that is up to date. Needs the lock. */
+export async function commitProposal(
+  gate: Gate,
+  agent: Settled,
+  record: ProposalRecord,
+  approval: Approval,
+): Promise<ProposalRecord> {
+  const { repo } = agent
+  const file = unfinishedWork(repo.gitDir)
+  if (file) throw fail('conflict', 'gate.errors.gitBusy', { file })
+  for (const { path } of record.deltas) assertInsideAgent(path)
+
+  const wanted = new Map(record.deltas.map((delta) => [delta.path, delta]))
+  const edits = await diskEdits(repo, agent.files, [...wanted.keys()])
+  const isAdopted = ({ path, after }: Delta): boolean => wanted.has(path) && sameEntry(after, wanted.get(path)?.after)
+  const asideObjects: NewObjects = new Map()
+  const inTheWay = edits.filter((edit) => !isAdopted(edit))
+  const aside =
+    inTheWay.length > 0 ? await review(gate, agent, await captureEdits(gate, agent, inTheWay, asideObjects), asideObjects) : undefined
+
+  const objects = ownObjects(gate, record.id)
+  const time = new Date()
+  const tree = await agent.files.changed(record.deltas, objects)
+  const bytes = encodeCommit({ tree, parents: [agent.commit], time, message: commitMessage(gate, record, approval) })
+  const to = oidOf({ type: 'commit', bytes })
+  const step: Step = {
+    proposalId: record.id,
+    ref: agent.ref,
+    from: agent.commit,
+    to,
+    commitText: bytes.toString(),
+    paths: replaceable([...record.deltas, ...(aside?.deltas ?? [])], edits.filter(isAdopted)),
+    receipt: receiptOf(gate, record, to, approval, time),
+    receiptName: receiptName(gate, record.chatId, time),
+    unreviewed: approval === 'switch' || approval === 'automatic',
+  }
+  try {
+    gate.core.db.transaction(() => {
+      if (aside) saveRecord(gate, aside, asideObjects)
+      journal(gate, repo.id, step)
+    })()
+    await takeStep(gate, repo, step, objects)
+  } catch (error) {
+    const { key, text } = failureOf(error)
+    if (key === 'common.errors.diskFull') throw fail('failed', 'gate.errors.diskFull', { id: record.id })
+    throw fail('failed', 'gate.errors.writeFailed', { cause: text.replace(/[^.]$/, '$&.'), id: record.id })
+  }
+  return finishStep(gate, repo, step)
+}
+
+/** A file that is being adopted is never replaced, even if the step is reverted: it is the user's own copy. */
+function replaceable(deltas: Delta[], adopted: Delta[]): Replaceable[] {
+  const kept = new Set(adopted.map(({ path }) => path))
+  return [...Map.groupBy(deltas, ({ path }) => path)].map(([path, group]) => [
+    path,
+    kept.has(path) ? [] : group.flatMap(({ before, after }) => [before, after].flatMap((entry) => entry?.oid ?? [])),
+  ])
+}

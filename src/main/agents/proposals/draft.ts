@@ -1,0 +1,67 @@
+import { randomBytes } from 'node:crypto'
+import { fail, PrenticeError } from '../../../shared/errors.ts'
+import { type PhraseKey, type PhraseValues, phrase, say } from '../../../shared/i18n/phrase.ts'
+import { createTranslator, speak } from '../../../shared/i18n/translator.ts'
+import type { Gate, Settled } from '../gate.ts'
+import { type NewObjects, withNew } from '../git/objects.ts'
+import { isAdvisedOn } from '../review/advice.ts'
+import { analyse } from '../review/analyse.ts'
+import { type Draft, objectsOf, type ProposalRecord } from './record.ts'
+
+const MAX_LINE_LENGTH = 500
+const NAMED_FILES = 3
+
+/** Outside text as one harmless line, fit for a commit message or a receipt. */
+export function oneLine(gate: Gate, text: string): string {
+  const line = gate.core.secrets.redact(text).replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim()
+  return line.slice(0, MAX_LINE_LENGTH).toWellFormed()
+}
+
+/** An intent that the app words. It is stored in history, so it is in the language that the owner reads now. */
+export async function wordIntent(gate: Gate, key: PhraseKey, values?: PhraseValues): Promise<string> {
+  const words = phrase(key, values)
+  if (gate.core.language() === 'en') return words.text
+  const translator = createTranslator()
+  await speak(translator, gate.core.language())
+  return say(translator, words)
+}
+
+export function nameFiles(paths: string[]): string {
+  const more = paths.length - NAMED_FILES
+  return paths.slice(0, NAMED_FILES).join(', ') + (more > 0 ? ` (+${more})` : '')
+}
+
+/** Analyses a new draft, or a stored proposal that has changed, against the agent as it is now. It stores nothing. */
+export async function review(
+  gate: Gate,
+  agent: Settled,
+  draft: Draft & Partial<ProposalRecord>,
+  added: NewObjects,
+): Promise<ProposalRecord> {
+  const identity = { id: draft.id ?? randomBytes(6).toString('hex'), agentId: agent.repo.id }
+  const reviewed = await analyse(gate, agent, draft, withNew(objectsOf(gate, identity), added))
+  const wantsAdvice =
+    (draft.kind === 'change' || draft.kind === 'outside') &&
+    reviewed.changes.some((file) => isAdvisedOn(file) && file.linesAdded > 0)
+  const isObsolete = draft.deltas.length === 0
+  return {
+    createdAt: new Date().toISOString(),
+    ...draft,
+    ...identity,
+    ...reviewed,
+    intent: oneLine(gate, draft.intent),
+    impact: draft.impact && oneLine(gate, draft.impact),
+    baseCommit: agent.commit,
+    status: isObsolete ? 'obsolete' : 'pending',
+    decidedAt: isObsolete ? new Date().toISOString() : undefined,
+    advice: (reviewed.hash === draft.hash && draft.advice) || { state: wantsAdvice ? 'waiting' : 'none' },
+  }
+}
+
+/** Refuses a change that could never be applied. A conflict can be resolved, so it may wait. */
+export function assertWorthKeeping(record: ProposalRecord): ProposalRecord {
+  if (record.status === 'obsolete') throw fail('conflict', 'gate.errors.alreadyThere')
+  const problem = record.problems.find(({ key }) => key !== 'gate.errors.conflict')
+  if (problem) throw new PrenticeError(problem)
+  return record
+}

@@ -1,0 +1,113 @@
+import type { FileChange } from '../../../shared/contract/agents.ts'
+import type { Role } from '../../../shared/contract/method.ts'
+import { fail } from '../../../shared/errors.ts'
+import type { Gate, Settled } from '../gate.ts'
+import { snapshotOf } from '../git/commits.ts'
+import { type NewObjects, withNew } from '../git/objects.ts'
+import { type Delta, type Snapshot, sameEntry } from '../git/trees.ts'
+import { MAX_PENDING } from '../limits.ts'
+import { seekAdvice } from '../review/advice.ts'
+import { resultOf } from '../review/analyse.ts'
+import { areaOf } from '../review/risk.ts'
+import type { Agents, ChangeRequest } from '../service.ts'
+import { withAgent } from '../store/heads.ts'
+import { findVersion } from '../store/history.ts'
+import { readText } from '../version.ts'
+import { resolveChanges } from './changes.ts'
+import { commitProposal } from './commit.ts'
+import { assertWorthKeeping, nameFiles, review, wordIntent } from './draft.ts'
+import { takeOffDisk } from './outside.ts'
+import { rebase } from './rebase.ts'
+import { countPending, type Draft, objectsOf, type ProposalRecord, saveRecord } from './record.ts'
+import { assertPending, withProposal } from './refresh.ts'
+import { draftReversal, type Reversal } from './undo.ts'
+
+async function deltasFrom(base: Snapshot, changes: FileChange[], added: NewObjects): Promise<Delta[]> {
+  const deltas = []
+  for (const [path, after] of await resolveChanges(base, changes, added)) {
+    deltas.push({ path, before: await base.file(path), after })
+  }
+  return deltas.filter(({ before, after }) => !sameEntry(before, after))
+}
+
+function assertRoom(gate: Gate, agentId: string, role: Role): void {
+  const count = countPending(gate, agentId)
+  if (role !== 'owner' && count >= MAX_PENDING) throw fail('conflict', 'gate.errors.tooManyPending', { count })
+}
+
+async function keep(gate: Gate, agent: Settled, draft: Draft, added: NewObjects): Promise<ProposalRecord> {
+  assertRoom(gate, agent.repo.id, draft.proposedBy)
+  return saveRecord(gate, assertWorthKeeping(await review(gate, agent, draft, added)), added)
+}
+
+export async function propose(gate: Gate, request: ChangeRequest): Promise<ProposalRecord> {
+  const { agentId, changes, baseCommit, impact, proposedBy, chatId, messageId } = request
+  const record = await withAgent(gate, agentId, async (agent) => {
+    const { objects } = agent.repo
+    const added: NewObjects = new Map()
+    const isBehind = baseCommit !== undefined && baseCommit !== agent.commit
+    const base = isBehind ? await snapshotOf(objects, (await findVersion(gate, agent, baseCommit)).commit) : agent.files
+    const deltas = await rebase(await deltasFrom(base, changes, added), agent.files, withNew(objects, added), added)
+    const files = nameFiles(deltas.map(({ path }) => path))
+    const intent = request.intent?.trim() || (await wordIntent(gate, 'gate.intents.edit', { files }))
+    const draft: Draft = { kind: 'change', intent, impact, proposedBy, author: proposedBy, chatId, messageId, deltas }
+    const kept = await keep(gate, agent, draft, added)
+    return appliesItself(gate, kept) ? commitProposal(gate, agent, kept, 'automatic') : kept
+  })
+  void seekAdvice(gate, record)
+  return record
+}
+
+function appliesItself(gate: Gate, { proposedBy, risk, problems, deltas, analysis }: ProposalRecord): boolean {
+  const isPlainMemory = risk === 'low' && deltas.every(({ path }) => areaOf(path) === 'memory')
+  const isClean = problems.length === 0 && analysis.warnings.length === 0
+  return proposedBy === 'agent' && isPlainMemory && isClean && gate.core.settings.get().autoApplyMemory
+}
+
+export function proposeReversal(gate: Gate, agentId: string, reversal: Reversal): Promise<ProposalRecord> {
+  return withAgent(gate, agentId, async (agent) => {
+    const added: NewObjects = new Map()
+    return keep(gate, agent, await draftReversal(gate, agent, reversal, added), added)
+  })
+}
+
+export function commitSwitch(
+  gate: Gate,
+  ...[agentId, { intent, path, rewrite }]: Parameters<Agents['commitSwitch']>
+): Promise<{ commit: string }> {
+  return withAgent(gate, agentId, async (agent) => {
+    const added: NewObjects = new Map()
+    const deltas = await deltasFrom(agent.files, [{ path, content: rewrite(await readText(agent.files, path)) }], added)
+    if (deltas.length === 0) return { commit: agent.commit }
+    const record = await keep(gate, agent, { kind: 'change', intent, proposedBy: 'owner', author: 'owner', deltas }, added)
+    return { commit: (await commitProposal(gate, agent, record, 'switch')).commit as string }
+  })
+}
+
+/** The owner's edit of a proposal. The changes are made to the proposal's result. */
+export async function editProposal(
+  gate: Gate,
+  { id, changes, intent }: { id: string; changes: FileChange[]; intent?: string },
+): Promise<ProposalRecord> {
+  const edited = await withProposal(gate, id, async (record, agent) => {
+    assertPending(record)
+    const added: NewObjects = new Map()
+    const result = await resultOf(agent.files, record.deltas, objectsOf(gate, record))
+    const files = new Map(record.deltas.map((delta) => [delta.path, delta]))
+    for (const [path, after] of await resolveChanges(result, changes, added, [...files.keys()])) {
+      files.set(path, { path, before: await agent.files.file(path), after })
+    }
+    const deltas = [...files.values()].filter(({ before, after }) => !sameEntry(before, after))
+    // An edited rollback no longer returns to a version.
+    const kind = record.kind === 'rollback' && changes.length > 0 ? 'change' : record.kind
+    const undoes = kind === 'change' ? undefined : record.undoes
+    const author = changes.length > 0 ? 'owner' : record.author
+    const draft = { ...record, kind, undoes, author, deltas, intent: intent ?? record.intent } satisfies Draft
+    const reviewed = await review(gate, agent, draft, added)
+    if (reviewed.status === 'pending') assertWorthKeeping(reviewed)
+    if (!record.diskPath) return saveRecord(gate, reviewed, added)
+    return takeOffDisk(gate, agent, { onDisk: record.deltas, record: reviewed, added })
+  })
+  void seekAdvice(gate, edited)
+  return edited
+}

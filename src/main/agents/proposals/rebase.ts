@@ -1,0 +1,50 @@
+import { contentOf } from '../diff/file-diff.ts'
+import { mergeText } from '../diff/merge.ts'
+import { createPacer } from '../git/files.ts'
+import { addObject, type NewObjects, type Objects } from '../git/objects.ts'
+import { type Entry, isRegular, type Snapshot, sameEntry } from '../git/trees.ts'
+import { areaOf } from '../review/risk.ts'
+import { textOf } from '../version.ts'
+import type { ProposedFile } from './record.ts'
+
+/** Nothing where one side deleted the file, or it is not text. */
+export async function mergeFile(
+  objects: Objects,
+  path: string,
+  sides: [base: Entry | undefined, current: Entry | undefined, proposed: Entry | undefined],
+): Promise<ReturnType<typeof mergeText> | undefined> {
+  if (!isRegular(sides[1]) || !isRegular(sides[2])) return undefined
+  const texts = []
+  for (const entry of sides) texts.push(entry ? textOf(await contentOf(objects, entry)) : '')
+  const [base, ours, theirs] = texts
+  if (base === undefined || ours === undefined || theirs === undefined) return undefined
+  const isList = ['memory', 'principles', 'persona'].includes(areaOf(path)) && /\.(md|txt)$/i.test(path)
+  return mergeText({ base, ours, theirs, keepBothAdditions: isList })
+}
+
+/** The same changes, made to other files by a three-way merge. Those that are already there drop out. */
+export async function rebase(
+  deltas: ProposedFile[],
+  onto: Snapshot,
+  objects: Objects,
+  added: NewObjects,
+): Promise<ProposedFile[]> {
+  const pace = createPacer()
+  const rebased: ProposedFile[] = []
+  for (const { path, before, after, conflict } of deltas) {
+    await pace()
+    const base = conflict ? conflict.base : before
+    const current = await onto.file(path)
+    let next: ProposedFile = { path, before: current, after }
+    if (!sameEntry(current, base) && !sameEntry(current, after)) {
+      const merged = await mergeFile(objects, path, [base, current, after])
+      const mode = (after?.mode === base?.mode ? current : after)?.mode
+      next =
+        merged && mode && !merged.conflict
+          ? { ...next, after: { mode, oid: addObject(added, 'blob', Buffer.from(merged.text)) } }
+          : { ...next, conflict: { base } }
+    }
+    if (!sameEntry(next.before, next.after)) rebased.push(next)
+  }
+  return rebased
+}

@@ -1,0 +1,90 @@
+import type { AgentFile, ChangedFile, FileDiff, Proposal } from '../../shared/contract/agents.ts'
+import { fail, PrenticeError } from '../../shared/errors.ts'
+import { compareFile, compareFiles, contentOf, summaryOf, unifiedDiff } from './diff/file-diff.ts'
+import { pathMatcher, rulesOf } from './formats/rules.ts'
+import type { Gate } from './gate.ts'
+import { snapshotOf } from './git/commits.ts'
+import { addObject, type NewObjects, withNew } from './git/objects.ts'
+import { MODE, Snapshot } from './git/trees.ts'
+import { createSpeller } from './paths.ts'
+import { mergeFile } from './proposals/rebase.ts'
+import { objectsOf, ownObjects, type ProposalRecord, viewOf } from './proposals/record.ts'
+import { assertPending, withProposal } from './proposals/refresh.ts'
+import { resultOf } from './review/analyse.ts'
+import { protectionOf } from './review/protections.ts'
+import type { AgentVersion } from './service.ts'
+import { withAgent } from './store/heads.ts'
+import { findVersion } from './store/history.ts'
+import { loadVersion, textOf } from './version.ts'
+
+interface Range {
+  agentId: string
+  from?: string
+  to: string
+}
+
+/** The current version, or the one in history that `start` names. */
+export function openVersion(gate: Gate, agentId: string, start?: string): Promise<{ commit: string; files: Snapshot }> {
+  return withAgent(gate, agentId, async (agent) => {
+    if (start === undefined) return agent
+    const { commit } = await findVersion(gate, agent, start)
+    return { commit, files: await snapshotOf(agent.repo.objects, commit) }
+  })
+}
+
+export async function readFile(gate: Gate, input: { agentId: string; path: string; commit?: string }): Promise<AgentFile> {
+  const { commit, files } = await openVersion(gate, input.agentId, input.commit)
+  const path = await createSpeller(files)(input.path)
+  const entry = await files.file(path)
+  const bytes = await contentOf(files.objects, entry)
+  if (!bytes) throw fail('not-found', 'gate.errors.noSuchFile', { path })
+  const rules = (await rulesOf(files, gate.core.language())).filter((rule) => pathMatcher(rule.path)(path))
+  const protections = rules.map((rule) => protectionOf(rule, path))
+  return { path, commit, text: textOf(bytes), bytes: bytes.length, executable: entry?.mode === MODE.program, protections }
+}
+
+function openRange(gate: Gate, { agentId, from, to }: Range): Promise<[Snapshot, Snapshot]> {
+  return withAgent(gate, agentId, async (agent) => {
+    const { objects } = agent.repo
+    const end = await findVersion(gate, agent, to)
+    const start = from === undefined ? end.parent : (await findVersion(gate, agent, from)).commit
+    const added: NewObjects = new Map()
+    const nothing = new Snapshot(withNew(objects, added), addObject(added, 'tree', Buffer.alloc(0)))
+    return [start ? await snapshotOf(objects, start) : nothing, await snapshotOf(objects, end.commit)]
+  })
+}
+
+export async function compareVersions(gate: Gate, range: Range): Promise<ChangedFile[]> {
+  const [before, after] = await openRange(gate, range)
+  return (await compareFiles(after.objects, await before.diffTo(after))).map(summaryOf)
+}
+
+export async function compareVersionsOfFile(gate: Gate, { path, ...range }: Range & { path: string }): Promise<FileDiff> {
+  const [from, to] = await openRange(gate, range)
+  const [before, after] = [await from.file(path), await to.file(path)]
+  if (!before && !after) throw fail('not-found', 'gate.errors.noSuchFile', { path })
+  return (await compareFile(to.objects, { path, before, after })).diff
+}
+
+export async function proposedFile(gate: Gate, record: ProposalRecord, path: string): Promise<FileDiff> {
+  const delta = record.deltas.find((one) => one.path === path)
+  if (!delta) throw fail('not-found', 'gate.errors.noSuchFile', { path })
+  const objects = objectsOf(gate, record)
+  const merged = delta.conflict && (await mergeFile(objects, path, [delta.conflict.base, delta.before, delta.after]))
+  return { ...(await compareFile(objects, delta)).diff, merged: merged?.text }
+}
+
+export async function proposedDiff(gate: Gate, record: ProposalRecord): Promise<Proposal & { diff: string }> {
+  const changes = await compareFiles(objectsOf(gate, record), record.deltas)
+  return { ...viewOf(record), diff: changes.map((change) => unifiedDiff(change)).join('') }
+}
+
+export function proposedVersion(gate: Gate, id: string): Promise<AgentVersion> {
+  return withProposal(gate, id, async (record, agent) => {
+    assertPending(record)
+    if (record.problems[0]) throw new PrenticeError(record.problems[0])
+    // Its content is read now, so that the version stays whole if the proposal is edited meanwhile.
+    const result = await resultOf(agent.files, record.deltas, withNew(agent.repo.objects, ownObjects(gate, id)))
+    return loadVersion(agent.repo, result.root.oid, result)
+  })
+}

@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto'
+import type { Risk } from '../../../shared/contract/agents.ts'
+import { type Failure, fail } from '../../../shared/errors.ts'
+import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
+import { type Compared, compareFiles, linesAddedIn, summaryOf, unifiedDiff } from '../diff/file-diff.ts'
+import { rulesOf } from '../formats/rules.ts'
+import type { Gate, Settled } from '../gate.ts'
+import { type NewObjects, type Objects, withNew } from '../git/objects.ts'
+import { type Delta, Snapshot } from '../git/trees.ts'
+import type { Draft, Review } from '../proposals/record.ts'
+import { placeOf, protectionsHit } from './protections.ts'
+import { type Area, areaOf, type Rating, rateChanges } from './risk.ts'
+import { problemsIn } from './validate.ts'
+import { dependencies, duplicates, suspectLines } from './warnings.ts'
+
+const RISKS: Risk[] = ['high', 'medium', 'low']
+const MEMBERS_AREAS: Area[] = ['persona', 'principles', 'memory', 'skills']
+const MAX_REASONS = 30
+
+/** The files as these changes would leave them. Nothing is written. */
+export async function resultOf(base: Snapshot, deltas: Delta[], objects: Objects): Promise<Snapshot> {
+  const trees: NewObjects = new Map()
+  const root = await base.changed(deltas, trees)
+  return new Snapshot(withNew(objects, trees), root)
+}
+
+/** Everything that the app, and never the model, says about a change. */
+export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects: Objects): Promise<Review> {
+  const changes = await compareFiles(objects, draft.deltas)
+  const result = await resultOf(agent.files, draft.deltas, objects)
+  const areas = [...new Set(draft.deltas.map(({ path }) => areaOf(path)))]
+  const protections = protectionsHit(await rulesOf(agent.files, gate.core.language()), changes)
+  // A rollback brings back what was once approved, exactly as it was.
+  const isNew = draft.kind !== 'rollback'
+  const suspects = await suspectLines(isNew ? changes : [])
+
+  const high = (reason: Phrase): Rating => ({ risk: 'high', reason })
+  const ratings = [
+    ...protections.map((hit) => high(phrase('gate.reasons.protected', { place: placeOf(hit), reason: hit.reason }))),
+    ...(await rateChanges(changes, result)),
+    ...suspects.hidden.filter((path) => areaOf(path) !== 'skills').map((path) => high(phrase('gate.reasons.hidden', { path }))),
+  ].sort((a, b) => RISKS.indexOf(a.risk) - RISKS.indexOf(b.risk))
+  const risk = ratings[0]?.risk ?? 'low'
+  const reasons = [...new Map(ratings.map(({ reason }) => [reason.text, reason])).values()]
+
+  const blocked = draft.author === 'owner' ? [] : protections.filter(({ protection }) => protection === 'block')
+  const problems: Failure[] = [
+    ...blocked.map((hit) => fail('forbidden', 'gate.errors.blocked', { place: placeOf(hit), reason: hit.reason }).failure),
+    ...(isNew ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result))] : []),
+    ...draft.deltas.flatMap(({ path, conflict }) => (conflict ? fail('conflict', 'gate.errors.conflict', { path }).failure : [])),
+  ]
+  const warnings = [
+    ...(await dependencies(changes, result, agent.repo.dir)),
+    ...(isNew ? await duplicates(changes, result) : []),
+    ...suspects.warnings,
+  ]
+  const needsOwner =
+    draft.kind !== 'change' || protections.length > 0 || areas.some((area) => !MEMBERS_AREAS.includes(area))
+
+  const hash = createHash('sha256').update(JSON.stringify([risk, protections, problems.length > 0]))
+  for (const change of changes) hash.update(unifiedDiff(change, { positions: false }))
+  return {
+    risk,
+    hash: hash.digest('hex'),
+    changes: changes.map(summaryOf),
+    problems: problems.slice(0, MAX_REASONS),
+    analysis: {
+      reasons: reasons.slice(0, MAX_REASONS),
+      effects: areas.map((area) => phrase(`gate.effects.${area}`)),
+      warnings,
+      protections,
+      needsOwner,
+    },
+  }
+}
+
+export function secretsIn(gate: Gate, changes: Compared[]): Failure[] {
+  return changes.flatMap((change) => {
+    const added = change.diff.binary ? (change.afterBytes?.toString('latin1') ?? '') : linesAddedIn(change).join('')
+    const { path } = change.delta
+    const text = `${path}\n${added}`
+    const { redact } = gate.core.secrets
+    return redact(text) === text ? [] : fail('forbidden', 'gate.errors.holdsSecret', { path: redact(path) }).failure
+  })
+}

@@ -1,0 +1,107 @@
+import { posix } from 'node:path'
+import { parseAllDocuments } from 'yaml'
+import { type Failure, fail, failureOf } from '../../../shared/errors.ts'
+import { parseSkill } from '../../skills/format/parse.ts'
+import { problemOf } from '../../skills/format/problems.ts'
+import { isSkillFile } from '../../skills/install/names.ts'
+import { decodeText } from '../../text/decode.ts'
+import { parseMcpConfig } from '../../tools/mcp/config.ts'
+import { parsePermissions } from '../../tools/permissions/rules-file.ts'
+import type { Compared } from '../diff/file-diff.ts'
+import { hasConflictMarkers } from '../diff/merge.ts'
+import { parseCheck } from '../formats/check.ts'
+import { parseConfig } from '../formats/config.ts'
+import { parseFile } from '../formats/parse.ts'
+import { parseRules } from '../formats/rules.ts'
+import { sectionsNamed } from '../formats/sections.ts'
+import { createPacer } from '../git/files.ts'
+import { isRegular, type Snapshot, sameEntry } from '../git/trees.ts'
+import { MAX_SETTINGS_BYTES } from '../limits.ts'
+import { assertInsideAgent, CONFIG, MCP_SERVERS, PERMISSIONS, PERSONA, PRINCIPLES } from '../paths.ts'
+import { areaOf } from './risk.ts'
+
+/** Each section that a file must keep, by the names that it may have. */
+const REQUIRED_SECTIONS: Record<string, string[][]> = {
+  [PERSONA]: [['L0']],
+  [PRINCIPLES]: [
+    ['Must do', '必须做'],
+    ['Never', '绝不做', 'L0'],
+  ],
+}
+
+export async function problemsIn(changes: Compared[], base: Snapshot, result: Snapshot): Promise<Failure[]> {
+  const pace = createPacer()
+  const problems: Failure[] = []
+  const touched = new Set(changes.map(({ delta }) => delta.path))
+  for (const change of changes) {
+    await pace()
+    const { path, before, after } = change.delta
+    try {
+      assertInsideAgent(path)
+      // Where a file and a folder claim one name, the tree can hold only one of them.
+      const displaced = after && !before && (await displacedBy(path, base)).find((other) => !touched.has(other))
+      if (displaced || !sameEntry(await result.file(path), after)) throw fail('conflict', 'gate.errors.fileAndFolder', { path })
+      validate(change)
+    } catch (error) {
+      problems.push(failureOf(error))
+    }
+  }
+  return problems
+}
+
+async function displacedBy(path: string, base: Snapshot): Promise<string[]> {
+  for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
+    if (await base.file(folder)) return [folder]
+  }
+  return [...(await base.files(path)).keys()]
+}
+
+function validate({ delta, diff, afterBytes }: Compared): void {
+  const { path } = delta
+  if (!afterBytes) {
+    if ([CONFIG, PERSONA, PRINCIPLES].includes(path)) throw fail('invalid', 'gate.errors.required', { file: path })
+    return
+  }
+  if (!isRegular(delta.after)) throw fail('forbidden', 'gate.errors.link', { path })
+  if (hasConflictMarkers(diff.after ?? '') && !hasConflictMarkers(diff.before ?? '')) {
+    throw fail('invalid', 'gate.errors.conflictMarkers', { path })
+  }
+  const area = areaOf(path)
+  const isData = /\.(json|ya?ml)$/i.test(path)
+  // A skill's other files are its own affair: templates are often not valid JSON or YAML.
+  if (area === 'skills' ? !isSkillFile(posix.basename(path)) : area === 'other' && !isData) return
+  if (afterBytes.length > MAX_SETTINGS_BYTES) {
+    throw fail('invalid', 'gate.errors.fileTooLarge', { path, megabytes: MAX_SETTINGS_BYTES / 2 ** 20 })
+  }
+  if (afterBytes.includes(0)) throw fail('invalid', 'common.errors.notUtf8', { file: path })
+  const text = decodeText(afterBytes, path)
+
+  if (area === 'skills') validateSkill(path, text)
+  else if (area === 'config') parseConfig(text, '')
+  else if (area === 'protections') parseRules(text)
+  else if (area === 'checks') parseCheck(text, path)
+  else if (path === PERMISSIONS) parsePermissions(text)
+  else if (path === MCP_SERVERS) parseMcpConfig(text)
+  else if (isData) parseFile(path, () => (/\.json$/i.test(path) ? JSON.parse(text) : validateYaml(text)))
+  else if (area === 'persona' || area === 'principles') validateSections(path, diff.before ?? '', text)
+}
+
+function validateSections(file: string, before: string, after: string): void {
+  for (const names of REQUIRED_SECTIONS[file] ?? []) {
+    const nameIn = (text: string): string | undefined => names.find((name) => sectionsNamed(text, name).length > 0)
+    const section = nameIn(before)
+    if (section && !nameIn(after)) throw fail('invalid', 'gate.errors.missingSection', { file, section })
+  }
+}
+
+function validateYaml(text: string): void {
+  for (const { errors } of parseAllDocuments(text, { logLevel: 'error' })) if (errors[0]) throw errors[0]
+}
+
+function validateSkill(file: string, text: string): void {
+  const { usable, facts } = parseSkill(text, posix.basename(posix.dirname(file)))
+  if (usable) return
+  const problems = (facts.findings ?? []).map((finding) => problemOf(finding, file))
+  const cause = problems.map((problem) => `${problem.text} ${problem.remedy.text}`).join(' ')
+  throw fail('invalid', 'gate.errors.invalidFile', { file, cause })
+}

@@ -1,0 +1,112 @@
+import { z } from 'zod'
+import type { FileChange } from '../../shared/contract/agents.ts'
+import { clipToTokens, estimateTokens } from '../text/tokens.ts'
+import { badArguments, defineTool } from '../tools/define-tool.ts'
+import type { Tool, ToolResult } from '../tools/service.ts'
+import type { Gate } from './gate.ts'
+import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'
+import type { ProposalRecord } from './proposals/record.ts'
+import type { AgentVersion } from './service.ts'
+import { withAgent } from './store/heads.ts'
+import { pageOfHistory, versionLine } from './store/history.ts'
+
+const SHOWN_TOKENS = 3000
+const MAX_LISTED_PATHS = 40
+const HISTORY_LENGTH = 30
+
+const changeSchema = z.object({
+  path: z.string().describe("Relative to the agent's folder"),
+  content: z.string().nullish().describe('The whole new file'),
+  old_text: z.string().nullish().describe('Text that occurs once in the file'),
+  new_text: z.string().nullish(),
+  delete: z.boolean().nullish(),
+})
+
+/** Models often fill the fields that they do not mean with null or an empty text. */
+function changeOf({ path, content, old_text, new_text, delete: remove }: z.output<typeof changeSchema>): FileChange {
+  if ([remove, old_text, content].filter(Boolean).length <= 1) {
+    if (remove) return { path, delete: true }
+    if (old_text && typeof new_text === 'string') return { path, old_text, new_text }
+    if (typeof content === 'string' && !old_text && !new_text) return { path, content }
+  }
+  throw badArguments('update_agent', `for ${path}, give either content, or old_text and new_text, or delete: true`)
+}
+
+function resultOf({ id, risk, status, deltas, analysis, problems }: ProposalRecord): ToolResult {
+  const state =
+    status === 'applied'
+      ? 'It was applied at once, as the owner allows for memory.'
+      : 'It waits for review, and nothing has changed yet. You will be told the outcome.'
+  const files = deltas.slice(0, MAX_LISTED_PATHS).map(({ path }) => path)
+  const notes = [...problems, ...analysis.warnings].map(({ text }) => `\nNote: ${text}`).join('')
+  return { text: `Proposal ${id} (${risk} risk): ${files.join(', ')}. ${state}${notes}`, card: { kind: 'proposal', proposalId: id } }
+}
+
+export function selfUpdateTools(gate: Gate): Tool[] {
+  const proposing = (): Promise<typeof import('./proposals/propose.ts')> => import('./proposals/propose.ts')
+  return [
+    defineTool({
+      name: 'update_agent',
+      description: "Propose a change to your own files. It takes effect only after the user's review.",
+      input: z.object({
+        intent: z.string().min(1).describe('One sentence on what changes'),
+        impact: z.string().nullish().describe('One sentence on what the user will notice'),
+        changes: z.array(changeSchema).min(1),
+      }),
+      async run({ intent, impact, changes }, { agent, chatId, messageId }) {
+        const request = { agentId: agent.id, baseCommit: agent.commit, intent, impact: impact ?? undefined, chatId, messageId }
+        return resultOf(await (await proposing()).propose(gate, { ...request, changes: changes.map(changeOf), proposedBy: 'agent' }))
+      },
+    }),
+    defineTool({
+      name: 'agent_history',
+      description: 'List your versions, newest first.',
+      input: z.object({ before: z.string().nullish().describe('A version, to list the older ones') }),
+      async run({ before }, { agent }) {
+        const page = { before: before || undefined, limit: HISTORY_LENGTH }
+        const { versions, hasMore } = await withAgent(gate, agent.id, (settled) => pageOfHistory(gate, settled, page))
+        return { text: versions.map(versionLine).join('\n') + (hasMore ? '\nThere are older versions.' : '') }
+      },
+    }),
+    defineTool({
+      name: 'rollback_agent',
+      description: "Propose returning to a version, which takes back all later changes. It waits for the user's review.",
+      input: z.object({
+        commit: z.string().min(1),
+        undo_only: z.boolean().nullish().describe("Take back only that version's own change, and keep the later ones"),
+      }),
+      async run({ commit, undo_only }, { agent, chatId, messageId }) {
+        const reversal = { kind: undo_only ? 'undo' : 'rollback', commit, proposedBy: 'agent', chatId, messageId } as const
+        return resultOf(await (await proposing()).proposeReversal(gate, agent.id, reversal))
+      },
+    }),
+  ]
+}
+
+/** Files are shown whole or not at all, except the two that most changes edit. */
+export async function currentFiles(agent: AgentVersion): Promise<string> {
+  const block = (path: string, text: string): string => `<file path="${path}">\n${text.trimEnd()}\n</file>`
+  const clipped = (text: string): string => {
+    const start = clipToTokens(text, SHOWN_TOKENS)
+    return start === text ? text : `${start}\n[Cut short here. Change this file only with old_text and new_text.]`
+  }
+  const blocks = [
+    block(PERSONA, clipped(agent.persona)),
+    block(PRINCIPLES, clipped(agent.principles)),
+    block(CONFIG, clipped((await agent.read(CONFIG)) ?? '{}')),
+  ]
+  const unshown: string[] = []
+  let left = SHOWN_TOKENS
+  for (const { path, text } of agent.memory) {
+    const size = estimateTokens(block(path, text))
+    if (size > left) unshown.push(path)
+    else {
+      blocks.push(block(path, text))
+      left -= size
+    }
+  }
+  const others = [...unshown, ...(await agent.list('checks')), ...(await agent.list('tools')), ...(await agent.list('skills'))]
+  const more = others.length > MAX_LISTED_PATHS ? ` and ${others.length - MAX_LISTED_PATHS} more` : ''
+  if (others.length > 0) blocks.push(`Not shown, so do not overwrite them unread: ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`)
+  return blocks.join('\n\n')
+}

@@ -1,0 +1,126 @@
+import { join } from 'node:path'
+import type { Version } from '../../../shared/contract/agents.ts'
+import { fail } from '../../../shared/errors.ts'
+import type { Gate, Settled } from '../gate.ts'
+import { APP_AUTHOR, type Commit, decodeCommit } from '../git/commits.ts'
+import { createPacer, readIfThere } from '../git/files.ts'
+
+const MAX_LISTED = 50
+const SUGGESTED = 10
+const MAX_SUMMARY_LENGTH = 500
+
+type Row = Record<string, string | number | null> & { seq: number; parents: string }
+
+const VERSIONS = `SELECT v.seq, v.commit_id AS "commit", v.summary, v.time, v.author, v.risk, v.proposed_by AS proposedBy,
+  v.parents, p.id AS proposalId, p.chat_id AS chatId, p.message_id AS messageId
+  FROM agent_versions v LEFT JOIN proposals p ON p.commit_id = v.commit_id AND p.agent_id = v.agent_id WHERE v.agent_id = ?`
+
+function versionOf({ seq: _, parents, ...row }: Row): Version {
+  const known = Object.entries({ ...row, parent: parents.split(' ')[0] || null }).filter(([, value]) => value !== null)
+  return Object.fromEntries(known) as unknown as Version
+}
+
+function latest(gate: Gate, agentId: string, limit: number, below = Number.MAX_SAFE_INTEGER): Row[] {
+  return gate.sql<Row>(`${VERSIONS} AND v.seq < ? ORDER BY v.seq DESC LIMIT ?`).all(agentId, below, limit)
+}
+
+function describe({ message, author }: Commit): [summary: string, risk: string | null, proposedBy: string | null] {
+  const paragraphs = message.trim().split('\n\n')
+  const subject = paragraphs[0]?.replace(/\s+/g, ' ').slice(0, MAX_SUMMARY_LENGTH) ?? ''
+  if (author !== APP_AUTHOR) return [subject, null, null]
+  const trailer = (pattern: RegExp): string | null => (paragraphs.length > 1 && pattern.exec(paragraphs.at(-1) ?? '')?.[1]) || null
+  return [
+    /^Intent: (.*)/.exec(paragraphs[1] ?? '')?.[1] ?? subject.replace(/^\w+\(\w+\): /, ''),
+    trailer(/^Risk-level: (low|medium|high)$/m),
+    trailer(/^Updated-by: (owner|member|agent)$/m),
+  ]
+}
+
+/** Reads only the commits that are new. If the head no longer builds on the indexed one, it starts afresh. */
+export async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
+  const { id, gitDir, objects } = agent.repo
+  const [top] = latest(gate, id, 1)
+  if (top?.commit === agent.commit) return
+  const shallow = readIfThere(join(gitDir, 'shallow'))?.toString() ?? ''
+  const isIndexed = gate.sql('SELECT 1 FROM agent_versions WHERE agent_id = ? AND commit_id = ?')
+  const pace = createPacer()
+
+  async function walk(stopAtIndexed: boolean): Promise<[string, Commit][]> {
+    const seen = new Map<string, Commit>()
+    const ordered = new Map<string, Commit>()
+    for (const stack = [agent.commit]; stack.length > 0; ) {
+      const oid = stack.at(-1) as string
+      const visited = seen.get(oid)
+      if (visited || (stopAtIndexed && isIndexed.get(id, oid))) {
+        if (visited) ordered.set(oid, visited)
+        stack.pop()
+        continue
+      }
+      await pace()
+      const commit = decodeCommit(await objects.read(oid, { once: true }))
+      if (shallow.includes(oid)) commit.parents = []
+      seen.set(oid, commit)
+      stack.push(...commit.parents.toReversed())
+    }
+    return [...ordered]
+  }
+
+  let commits = await walk(true)
+  const continues = commits.some(([, { parents }]) => parents.includes(top?.commit as string))
+  if (top && !continues) commits = await walk(false)
+  gate.core.db.transaction(() => {
+    if (!continues) gate.sql('DELETE FROM agent_versions WHERE agent_id = ?').run(id)
+    let seq = continues ? (top?.seq ?? 0) : 0
+    for (const [oid, commit] of commits) {
+      gate
+        .sql('INSERT INTO agent_versions (agent_id, seq, commit_id, parents, time, author, summary, risk, proposed_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
+        .run(id, ++seq, oid, commit.parents.join(' '), commit.time.toISOString(), commit.author, ...describe(commit))
+    }
+  })()
+}
+
+async function findRow(gate: Gate, agent: Settled, start: string): Promise<Row> {
+  await indexHistory(gate, agent)
+  const prefix = start.trim().toLowerCase()
+  const matches = /^[0-9a-f]{4,40}$/.test(prefix)
+    ? gate.sql<Row>(`${VERSIONS} AND v.commit_id BETWEEN ? AND ? LIMIT 2`).all(agent.repo.id, prefix, `${prefix}g`)
+    : []
+  if (matches[0] && !matches[1]) return matches[0]
+  const versions = latest(gate, agent.repo.id, SUGGESTED).map(versionOf).map(versionLine).join('\n')
+  throw fail('not-found', 'gate.errors.noSuchVersion', { commit: start.slice(0, 80), versions })
+}
+
+export const versionLine = ({ commit, time, summary }: Version): string => `${commit.slice(0, 7)}  ${time.slice(0, 10)}  ${summary}`
+
+export async function findVersion(gate: Gate, agent: Settled, start: string): Promise<Version> {
+  return versionOf(await findRow(gate, agent, start))
+}
+
+export async function pageOfHistory(
+  gate: Gate,
+  agent: Settled,
+  { before, limit }: { before?: string; limit: number },
+): Promise<{ versions: Version[]; total: number; hasMore: boolean }> {
+  await indexHistory(gate, agent)
+  const rows = latest(gate, agent.repo.id, limit, before ? (await findRow(gate, agent, before)).seq : undefined)
+  const total = latest(gate, agent.repo.id, 1)[0]?.seq ?? 0
+  return { versions: rows.map(versionOf), total, hasMore: (rows.at(-1)?.seq ?? 0) > 1 }
+}
+
+/** The changes that a version does not have, newest first. After a merge, some are older than it. */
+export function versionsAfter(gate: Gate, { repo }: Settled, commit: string): { versions: Version[]; total: number } {
+  const graph = gate.sql<{ oid: string; parents: string }>(
+    'SELECT commit_id AS oid, parents FROM agent_versions WHERE agent_id = ? ORDER BY seq DESC',
+  )
+  const kept = new Set([commit])
+  const open = new Set<string>()
+  const undone: string[] = []
+  for (const { oid, parents } of graph.iterate(repo.id)) {
+    open.delete(oid)
+    if (!kept.has(oid)) undone.push(oid)
+    for (const parent of parents.split(' ').filter(Boolean)) (kept.has(oid) ? kept : open).add(parent)
+    if ([...open].every((one) => kept.has(one))) break
+  }
+  const byId = gate.sql<Row>(`${VERSIONS} AND v.commit_id = ?`)
+  return { versions: undone.slice(0, MAX_LISTED).map((oid) => versionOf(byId.get(repo.id, oid) as Row)), total: undone.length }
+}

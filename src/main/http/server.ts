@@ -1,0 +1,32 @@
+import { once } from 'node:events'
+import { createServer, type RequestListener } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { codeOf, fail } from '../../shared/errors.ts'
+import type { Core } from '../core/core.ts'
+import { lazy } from '../core/lazy.ts'
+import type { Bearer } from './tokens.ts'
+
+const LOOPBACK = '127.0.0.1'
+
+/** Every shell command is given the address and few call it, so the routes load with the first request. */
+export async function listen(core: Core, port: number, bearerOf: (token: string) => Bearer | undefined): Promise<string> {
+  const listener = lazy(async (): Promise<RequestListener> => (await import('./app.ts')).createListener(core, bearerOf))
+  const server = createServer((request, response) => {
+    listener()
+      .then((answer) => answer(request, response))
+      .catch((error: unknown) => {
+        core.log.error('The local API failed', error)
+        response.destroy()
+      })
+  })
+  try {
+    await once(server.listen(port, LOOPBACK), 'listening')
+  } catch (error) {
+    throw codeOf(error) === 'EADDRINUSE' ? fail('conflict', 'gate.errors.portTaken', { port }) : error
+  }
+  core.onClose(() => {
+    server.close()
+    server.closeAllConnections()
+  })
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`
+}
