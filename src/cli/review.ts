@@ -32,7 +32,9 @@ function diffLines(diff: string): Line[] {
     inHeader = line.startsWith('diff --git') || (inHeader && !line.startsWith('@@'))
     const styles: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' }
     // Direction marks could make a line read as another.
-    const shown = line.replace(/\r$/, '').replace(/\p{Bidi_Control}/gu, (mark) => `<U+${mark.charCodeAt(0).toString(16)}>`)
+    const shown = line
+      .replace(/\r$/, '')
+      .replace(/\p{Bidi_Control}/gu, (mark) => `<U+${mark.charCodeAt(0).toString(16)}>`)
     return [inHeader ? 'bold' : (styles[line.charAt(0)] ?? 'reset'), shown]
   })
 }
@@ -40,7 +42,9 @@ function diffLines(diff: string): Line[] {
 /** The intent, the risk and its reasons, the diff, and then what the reader should weigh. */
 export function proposalLines({ t, say }: Terminal, proposal: Proposal & { diff: string }): Line[] {
   const { analysis, advice, undoes, risk, diff_metadata: size } = proposal
-  const undone = undoes ? [t('gate.cli.undoes', { count: undoes.total }), ...undoes.versions.map((one) => `  ${versionText(one)}`)] : []
+  const undone = undoes
+    ? [t('gate.cli.undoes', { count: undoes.total }), ...undoes.versions.map((one) => `  ${versionText(one)}`)]
+    : []
   if (undoes && undoes.total > undoes.versions.length) undone.push('  …')
   const contradictions = advice.state === 'ready' ? advice.contradictions : []
   const styled = (style: Style, texts: string[]): Line[] => texts.map((text) => [style, text])
@@ -50,7 +54,10 @@ export function proposalLines({ t, say }: Terminal, proposal: Proposal & { diff:
     [RISK_STYLES[risk], `${proposal.id}  ${t(`gate.risk.${risk}`)}  +${size.lines_added} -${size.lines_removed}`],
     ...styled('reset', [...analysis.reasons.map((reason) => `  ${say(reason)}`), ...undone, '']),
     ...diffLines(proposal.diff),
-    ...styled('yellow', [...analysis.warnings.map(say), ...contradictions.map((one) => t('gate.cli.contradiction', { replace: one }))]),
+    ...styled('yellow', [
+      ...analysis.warnings.map(say),
+      ...contradictions.map((one) => t('gate.cli.contradiction', { replace: one })),
+    ]),
     ...styled('red', analysis.problems.map(say)),
   ]
 }
@@ -64,10 +71,12 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
   const { agents } = reviewer.app.api
   const asks = !yes && terminal.interactive
   for (;;) {
-    if (asks) await Promise.race([agents.advise({ id }).catch(failureOf), sleep(ADVICE_WAIT_MS, undefined, { ref: false })])
+    if (asks)
+      await Promise.race([agents.advise({ id }).catch(failureOf), sleep(ADVICE_WAIT_MS, undefined, { ref: false })])
     const { diff, ...proposal } = await agents.proposalDiff({ id })
     const { hash, status } = proposal
-    if (status === 'pending') for (const [style, text] of proposalLines(terminal, { ...proposal, diff })) terminal.notice(text, style)
+    if (status === 'pending')
+      for (const [style, text] of proposalLines(terminal, { ...proposal, diff })) terminal.notice(text, style)
     if (status === 'pending' && !yes) {
       const answer = (await terminal.ask(terminal.t('gate.cli.askApply'))).toLowerCase()
       if (/^e(dit)?$/.test(answer)) {
@@ -75,7 +84,11 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
         continue
       }
       if (!isYes(answer)) return proposal
-      if (proposal.risk === 'high' && (await terminal.ask(terminal.t('gate.cli.askHighRisk'))).toLowerCase() !== 'apply') return proposal
+      if (
+        proposal.risk === 'high' &&
+        (await terminal.ask(terminal.t('gate.cli.askHighRisk'))).toLowerCase() !== 'apply'
+      )
+        return proposal
     }
     try {
       const applied = await agents.apply({ id, hash, confirmHighRisk: true })

@@ -40,7 +40,11 @@ export async function discarded({ app, terminal, agentId }: Call): Promise<void>
 export async function show(call: Call): Promise<void> {
   const { app, terminal } = call
   const proposal = await app.api.agents.proposalDiff({ id: argumentOf(call) })
-  terminal.result(proposal, () => proposalLines(terminal, proposal).map((line) => terminal.paint(...line)).join('\n'))
+  terminal.result(proposal, () =>
+    proposalLines(terminal, proposal)
+      .map((line) => terminal.paint(...line))
+      .join('\n'),
+  )
 }
 
 const notConfirmed = ({ interactive }: Terminal): Error =>
@@ -117,7 +121,9 @@ export async function restore(call: Call): Promise<void> {
   const { agents } = call.app.api
   if (argumentOf(call)) return printAgent(call, await agents.restore({ trashId: argumentOf(call) }))
   const trash = await agents.trash()
-  call.terminal.result(trash, () => printable(trash.map(({ trashId, deletedAt }) => `${trashId}  ${deletedAt}`).join('\n')))
+  call.terminal.result(trash, () =>
+    printable(trash.map(({ trashId, deletedAt }) => `${trashId}  ${deletedAt}`).join('\n')),
+  )
 }
 
 export async function serve({ app, terminal, options }: Call): Promise<void> {

@@ -12,23 +12,46 @@ function run(name: keyof typeof Work): ReturnType<typeof action> {
 export function addAgentCommands(program: Command, agent: Command): void {
   agent.command('pending').description('list the changes that wait for review').action(run('pending'))
   agent.command('show <id>').description('show a change: its intent, risk and diff').action(run('show'))
-  agent.command('apply <id>').description('apply a change, or adopt an edit made on disk').option(...YES).action(run('apply'))
+  agent
+    .command('apply <id>')
+    .description('apply a change, or adopt an edit made on disk')
+    .option(...YES)
+    .action(run('apply'))
   agent
     .command('reject <id>')
     .description('reject a change, or discard an edit made on disk')
     .option('--reason <text>', 'what the model should hear')
     .action(run('reject'))
   agent.command('discarded').description('list rejected changes and discarded edits').action(run('discarded'))
-  agent.command('recover <id>').description('make a rejected change or a discarded edit pending again').action(run('recover'))
-  agent.command('history').description('list the versions, newest first').option('--limit <count>', 'only the newest').action(run('history'))
-  agent.command('rollback <commit>').description('return to a version').option(...YES).action(run('rollback'))
-  agent.command('undo <commit>').description('take back one change and keep the later ones').option(...YES).action(run('undo'))
+  agent
+    .command('recover <id>')
+    .description('make a rejected change or a discarded edit pending again')
+    .action(run('recover'))
+  agent
+    .command('history')
+    .description('list the versions, newest first')
+    .option('--limit <count>', 'only the newest')
+    .action(run('history'))
+  agent
+    .command('rollback <commit>')
+    .description('return to a version')
+    .option(...YES)
+    .action(run('rollback'))
+  agent
+    .command('undo <commit>')
+    .description('take back one change and keep the later ones')
+    .option(...YES)
+    .action(run('undo'))
 
   agent.command('list').description('list the agents').action(run('list'))
   agent.command('create <name>').description('create an agent').action(run('create'))
   agent.command('duplicate <name>').description('copy the agent, with its history').action(run('duplicate'))
   agent.command('rename <name>').description('rename the agent').action(run('rename'))
-  agent.command('delete <id>').description('move an agent to the trash').option(...YES).action(run('remove'))
+  agent
+    .command('delete <id>')
+    .description('move an agent to the trash')
+    .option(...YES)
+    .action(run('remove'))
   agent.command('restore [trash-id]').description('bring an agent back, or list the trash').action(run('restore'))
 
   program

@@ -41,11 +41,13 @@ export function createAgents(core: Core): Agents {
     },
     withProposal: async (id) => (await import('./read.ts')).proposedVersion(gate, id),
     propose: async (request) => viewOf(await (await import('./proposals/propose.ts')).propose(gate, request)),
-    commitSwitch: async (agentId, change) => (await import('./proposals/propose.ts')).commitSwitch(gate, agentId, change),
+    commitSwitch: async (agentId, change) =>
+      (await import('./proposals/propose.ts')).commitSwitch(gate, agentId, change),
     importFolder: async (source) => (await import('./manage.ts')).importFolder(gate, source),
     async uncommittedSkillPaths(agentId) {
       const { diskEdits } = await import('./git/disk-edits.ts')
-      const look = (files: Snapshot): ReturnType<typeof diskEdits> => diskEdits(gate.repository(agentId), files, ['skills'])
+      const look = (files: Snapshot): ReturnType<typeof diskEdits> =>
+        diskEdits(gate.repository(agentId), files, ['skills'])
       let edits = await look((await load(agentId)).files)
       // They may be another process's step, half done. Under the lock they cannot be.
       if (edits.length > 0) edits = await gate.locked(async () => look((await settle(gate, agentId)).files))
@@ -58,7 +60,8 @@ export function createAgents(core: Core): Agents {
     deliverOutcomes: (chatId, hear) => deliverOutcomes(gate, chatId, hear),
     async selfUpdate(agent) {
       const { selfUpdateTools, currentFiles } = await import('./self-update.ts')
-      if (updating?.agent !== agent) updating = { agent, tools: updating?.tools ?? selfUpdateTools(gate), currentFiles: await currentFiles(agent) }
+      if (updating?.agent !== agent)
+        updating = { agent, tools: updating?.tools ?? selfUpdateTools(gate), currentFiles: await currentFiles(agent) }
       return { tools: updating.tools, currentFiles: updating.currentFiles }
     },
   }

@@ -22,7 +22,13 @@ const MAX_SLUG_LENGTH = 40
 
 /** An agent that is broken is still listed, so that it can be mended or deleted. */
 export async function summaryOf(gate: Gate, id: string): Promise<AgentSummary> {
-  const summary: AgentSummary = { id, name: id, dir: gate.repository(id).dir, commit: '', pending: countPending(gate, id) }
+  const summary: AgentSummary = {
+    id,
+    name: id,
+    dir: gate.repository(id).dir,
+    commit: '',
+    pending: countPending(gate, id),
+  }
   try {
     const version = await gate.core.agents.current(id)
     summary.commit = version.commit
@@ -39,8 +45,14 @@ export function listAgents(gate: Gate): Promise<AgentSummary[]> {
 
 /** Gives a free id to `place`, and approves the repository that it puts there. */
 async function addAgent(gate: Gate, name: string, place: (id: string) => Promise<void> | void): Promise<string> {
-  const words = name.normalize('NFKC').toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu) ?? ['agent']
-  const slug = words.join('-').slice(0, MAX_SLUG_LENGTH).replace(/\p{Cs}$/u, '')
+  const words = name
+    .normalize('NFKC')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu) ?? ['agent']
+  const slug = words
+    .join('-')
+    .slice(0, MAX_SLUG_LENGTH)
+    .replace(/\p{Cs}$/u, '')
   const isTaken = (id: string): boolean =>
     id === DEFAULT_AGENT || /^(con|prn|aux|nul|com\d|lpt\d)$/.test(id) || existsSync(gate.repository(id).dir)
   const added = await gate.locked(async () => {
@@ -60,23 +72,35 @@ export async function createAgent(gate: Gate, name: string): Promise<AgentSummar
 }
 
 /** A new agent with the history of the repository in `folder`, and the files of its head. */
-export async function importFolder(gate: Gate, { name, folder }: { name: string; folder: string }): Promise<AgentSummary> {
+export async function importFolder(
+  gate: Gate,
+  { name, folder }: { name: string; folder: string },
+): Promise<AgentSummary> {
   const source = join(folder, '.git')
   const head = readHead(source)
   if (!head) throw fail('invalid', 'gate.errors.repositoryDamaged', { folder })
-  const id = await addAgent(gate, name, (free) => placeAgentFolder(gate, free, (draft) => copyRepository(source, head, draft)))
+  const id = await addAgent(gate, name, (free) =>
+    placeAgentFolder(gate, free, (draft) => copyRepository(source, head, draft)),
+  )
   return summaryOf(gate, id)
 }
 
 /** Hooks, settings and remotes stay behind: git would run or obey them. */
 async function copyRepository(source: string, head: Head, dir: string): Promise<void> {
   const gitDir = join(dir, '.git')
-  await cp(join(source, 'objects'), join(gitDir, 'objects'), { recursive: true, filter: (path) => path !== join(source, 'objects', 'info') })
+  await cp(join(source, 'objects'), join(gitDir, 'objects'), {
+    recursive: true,
+    filter: (path) => path !== join(source, 'objects', 'info'),
+  })
   await cp(join(source, 'shallow'), join(gitDir, 'shallow'), { filter: existsSync })
   initGitDir(gitDir, head.commit)
   const repo = { id: '', dir, gitDir, objects: openObjects(gitDir, scratchOf(gitDir)) }
   const files = await snapshotOf(repo.objects, head.commit)
-  await checkout(repo, files, [...(await files.files()).keys()].map((path) => [path, []]))
+  await checkout(
+    repo,
+    files,
+    [...(await files.files()).keys()].map((path) => [path, []]),
+  )
   rmSync(scratchOf(gitDir), { recursive: true, force: true })
 }
 
@@ -92,7 +116,9 @@ export async function renameAgent(gate: Gate, id: string, name: string): Promise
 
 export async function duplicateAgent(gate: Gate, agentId: string, name: string): Promise<AgentSummary> {
   const { repo, ...head } = await withAgent(gate, agentId, (agent) => agent)
-  const id = await addAgent(gate, name, (free) => placeAgentFolder(gate, free, (draft) => copyRepository(repo.gitDir, head, draft)))
+  const id = await addAgent(gate, name, (free) =>
+    placeAgentFolder(gate, free, (draft) => copyRepository(repo.gitDir, head, draft)),
+  )
   return renameAgent(gate, id, name)
 }
 

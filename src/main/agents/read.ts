@@ -32,7 +32,10 @@ export function openVersion(gate: Gate, agentId: string, start?: string): Promis
   })
 }
 
-export async function readFile(gate: Gate, input: { agentId: string; path: string; commit?: string }): Promise<AgentFile> {
+export async function readFile(
+  gate: Gate,
+  input: { agentId: string; path: string; commit?: string },
+): Promise<AgentFile> {
   const { commit, files } = await openVersion(gate, input.agentId, input.commit)
   const path = await createSpeller(files)(input.path)
   const entry = await files.file(path)
@@ -40,7 +43,14 @@ export async function readFile(gate: Gate, input: { agentId: string; path: strin
   if (!bytes) throw fail('not-found', 'gate.errors.noSuchFile', { path })
   const rules = (await rulesOf(files, gate.core.language())).filter((rule) => pathMatcher(rule.path)(path))
   const protections = rules.map((rule) => protectionOf(rule, path))
-  return { path, commit, text: textOf(bytes), bytes: bytes.length, executable: entry?.mode === MODE.program, protections }
+  return {
+    path,
+    commit,
+    text: textOf(bytes),
+    bytes: bytes.length,
+    executable: entry?.mode === MODE.program,
+    protections,
+  }
 }
 
 function openRange(gate: Gate, { agentId, from, to }: Range): Promise<[Snapshot, Snapshot]> {
@@ -59,7 +69,10 @@ export async function compareVersions(gate: Gate, range: Range): Promise<Changed
   return (await compareFiles(after.objects, await before.diffTo(after))).map(summaryOf)
 }
 
-export async function compareVersionsOfFile(gate: Gate, { path, ...range }: Range & { path: string }): Promise<FileDiff> {
+export async function compareVersionsOfFile(
+  gate: Gate,
+  { path, ...range }: Range & { path: string },
+): Promise<FileDiff> {
   const [from, to] = await openRange(gate, range)
   const [before, after] = [await from.file(path), await to.file(path)]
   if (!before && !after) throw fail('not-found', 'gate.errors.noSuchFile', { path })

@@ -39,7 +39,10 @@ function resultOf({ id, risk, status, deltas, analysis, problems }: ProposalReco
       : 'It waits for review, and nothing has changed yet. You will be told the outcome.'
   const files = deltas.slice(0, MAX_LISTED_PATHS).map(({ path }) => path)
   const notes = [...problems, ...analysis.warnings].map(({ text }) => `\nNote: ${text}`).join('')
-  return { text: `Proposal ${id} (${risk} risk): ${files.join(', ')}. ${state}${notes}`, card: { kind: 'proposal', proposalId: id } }
+  return {
+    text: `Proposal ${id} (${risk} risk): ${files.join(', ')}. ${state}${notes}`,
+    card: { kind: 'proposal', proposalId: id },
+  }
 }
 
 export function selfUpdateTools(gate: Gate): Tool[] {
@@ -54,8 +57,17 @@ export function selfUpdateTools(gate: Gate): Tool[] {
         changes: z.array(changeSchema).min(1),
       }),
       async run({ intent, impact, changes }, { agent, chatId, messageId }) {
-        const request = { agentId: agent.id, baseCommit: agent.commit, intent, impact: impact ?? undefined, chatId, messageId }
-        return resultOf(await (await proposing()).propose(gate, { ...request, changes: changes.map(changeOf), proposedBy: 'agent' }))
+        const request = {
+          agentId: agent.id,
+          baseCommit: agent.commit,
+          intent,
+          impact: impact ?? undefined,
+          chatId,
+          messageId,
+        }
+        return resultOf(
+          await (await proposing()).propose(gate, { ...request, changes: changes.map(changeOf), proposedBy: 'agent' }),
+        )
       },
     }),
     defineTool({
@@ -70,13 +82,20 @@ export function selfUpdateTools(gate: Gate): Tool[] {
     }),
     defineTool({
       name: 'rollback_agent',
-      description: "Propose returning to a version, which takes back all later changes. It waits for the user's review.",
+      description:
+        "Propose returning to a version, which takes back all later changes. It waits for the user's review.",
       input: z.object({
         commit: z.string().min(1),
         undo_only: z.boolean().nullish().describe("Take back only that version's own change, and keep the later ones"),
       }),
       async run({ commit, undo_only }, { agent, chatId, messageId }) {
-        const reversal = { kind: undo_only ? 'undo' : 'rollback', commit, proposedBy: 'agent', chatId, messageId } as const
+        const reversal = {
+          kind: undo_only ? 'undo' : 'rollback',
+          commit,
+          proposedBy: 'agent',
+          chatId,
+          messageId,
+        } as const
         return resultOf(await (await proposing()).proposeReversal(gate, agent.id, reversal))
       },
     }),
@@ -105,8 +124,14 @@ export async function currentFiles(agent: AgentVersion): Promise<string> {
       left -= size
     }
   }
-  const others = [...unshown, ...(await agent.list('checks')), ...(await agent.list('tools')), ...(await agent.list('skills'))]
+  const others = [
+    ...unshown,
+    ...(await agent.list('checks')),
+    ...(await agent.list('tools')),
+    ...(await agent.list('skills')),
+  ]
   const more = others.length > MAX_LISTED_PATHS ? ` and ${others.length - MAX_LISTED_PATHS} more` : ''
-  if (others.length > 0) blocks.push(`Not shown, so do not overwrite them unread: ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`)
+  if (others.length > 0)
+    blocks.push(`Not shown, so do not overwrite them unread: ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`)
   return blocks.join('\n\n')
 }

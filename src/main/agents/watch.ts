@@ -26,12 +26,17 @@ export function watchAgents(gate: Gate): void {
     const repo = gate.repository(agentId)
     const files = await snapshotOf(repo.objects, commit)
     const names = [...readdirSync(repo.dir), ...(await files.children(files.root)).keys()]
-    const edits = await diskEdits(repo, files, names.filter((name) => name !== 'skills' && name !== '.git'))
+    const edits = await diskEdits(
+      repo,
+      files,
+      names.filter((name) => name !== 'skills' && name !== '.git'),
+    )
     if (gate.closing.aborted) return
     const waiting = gate
       .sql("SELECT id, record ->> 'hash', length(record) FROM proposals WHERE agent_id = ? AND status = 'pending'")
       .all(agentId)
-    if (hasChanged(`${agentId} pending`, JSON.stringify([edits, waiting]))) events.emit('agents.proposalsChanged', { agentId })
+    if (hasChanged(`${agentId} pending`, JSON.stringify([edits, waiting])))
+      events.emit('agents.proposalsChanged', { agentId })
   }
 
   async function poll(): Promise<void> {

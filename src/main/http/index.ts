@@ -7,7 +7,8 @@ export function createLocalApi(core: Core): LocalApi {
   // A chat's token lives only as long as this process.
   const chatTokens = new Map<string, string>()
   const chatBearers = new Map<string, Bearer>()
-  const bearerOf = (token: string): Bearer | undefined => chatBearers.get(digestOf(token)) ?? storedBearer(core.db, token)
+  const bearerOf = (token: string): Bearer | undefined =>
+    chatBearers.get(digestOf(token)) ?? storedBearer(core.db, token)
 
   function serve(port: number): Promise<string> {
     const serving = servers.get(port) ?? import('./server.ts').then(({ listen }) => listen(core, port, bearerOf))

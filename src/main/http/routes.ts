@@ -37,7 +37,9 @@ export function addRoutes(app: Hono<Env>): void {
   }
 
   app.get('/api/agents', async (c) => c.json(await c.var.agents.list()))
-  app.get(`${AGENT}/files`, async (c) => c.json(await c.var.agents.files({ ...c.req.param(), commit: c.req.query('commit') })))
+  app.get(`${AGENT}/files`, async (c) =>
+    c.json(await c.var.agents.files({ ...c.req.param(), commit: c.req.query('commit') })),
+  )
   app.get(FILE, async (c) => {
     const { text, path, commit } = await c.var.agents.file({ ...c.req.param(), commit: c.req.query('commit') })
     if (text === undefined) throw fail('invalid', 'common.errors.notUtf8', { file: path })
@@ -58,7 +60,9 @@ export function addRoutes(app: Hono<Env>): void {
   app.post(`${PROPOSAL}/apply`, async (c) =>
     c.json(await c.var.agents.apply({ ...(await bodyOf<{ hash: string }>(c)), ...c.req.param() })),
   )
-  app.post(`${PROPOSAL}/reject`, async (c) => c.json(await c.var.agents.reject({ ...(await bodyOf<object>(c)), ...c.req.param() })))
+  app.post(`${PROPOSAL}/reject`, async (c) =>
+    c.json(await c.var.agents.reject({ ...(await bodyOf<object>(c)), ...c.req.param() })),
+  )
 
   app.get(`${AGENT}/history`, async (c) => {
     const { before, limit } = c.req.query()

@@ -9,7 +9,11 @@ import type { Bearer } from './tokens.ts'
 const LOOPBACK = '127.0.0.1'
 
 /** Every shell command is given the address and few call it, so the routes load with the first request. */
-export async function listen(core: Core, port: number, bearerOf: (token: string) => Bearer | undefined): Promise<string> {
+export async function listen(
+  core: Core,
+  port: number,
+  bearerOf: (token: string) => Bearer | undefined,
+): Promise<string> {
   const listener = lazy(async (): Promise<RequestListener> => (await import('./app.ts')).createListener(core, bearerOf))
   const server = createServer((request, response) => {
     listener()

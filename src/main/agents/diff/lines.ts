@@ -14,7 +14,8 @@ export function lineEdits(before: string[], after: string[]): LineEdit[] {
   let [a, b] = [0, 0]
   const ends: [number, number] = [before.length, after.length]
   for (const [nextA, nextB] of [...commonLines(before, after), ends]) {
-    if (nextA > a || nextB > b) edits.push({ beforeStart: a, beforeCount: nextA - a, afterStart: b, afterCount: nextB - b })
+    if (nextA > a || nextB > b)
+      edits.push({ beforeStart: a, beforeCount: nextA - a, afterStart: b, afterCount: nextB - b })
     ;[a, b] = [nextA + 1, nextB + 1]
   }
   return edits
@@ -41,7 +42,8 @@ function commonLines(before: string[], after: string[]): [number, number][] {
   const common = Array.from({ length: head }, (_, at): [number, number] => [at, at])
   let [a, b] = [0, 0]
   for (const { added, removed, count } of runs ?? []) {
-    if (!added && !removed) for (let at = 0; at < count; at++) common.push([left[a + at] as number, right[b + at] as number])
+    if (!added && !removed)
+      for (let at = 0; at < count; at++) common.push([left[a + at] as number, right[b + at] as number])
     if (!added) a += count
     if (!removed) b += count
   }

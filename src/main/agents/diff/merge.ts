@@ -42,11 +42,19 @@ export function mergeText(merge: Merge): { text: string; conflict: boolean } {
   return { text: has((one) => one.startsWith('\uFEFF')) ? `\uFEFF${text}` : text, conflict }
 }
 
-function mergeLines(base: string[], ours: string[], theirs: string[], options: Merge): { lines: string[]; conflict: boolean } {
+function mergeLines(
+  base: string[],
+  ours: string[],
+  theirs: string[],
+  options: Merge,
+): { lines: string[]; conflict: boolean } {
   const parts: string[][] = []
   let done = 0
   let conflict = false
-  for (const { start, end, members } of overlaps([...replacements('ours', base, ours), ...replacements('theirs', base, theirs)])) {
+  for (const { start, end, members } of overlaps([
+    ...replacements('ours', base, ours),
+    ...replacements('theirs', base, theirs),
+  ])) {
     const textOf = (side: Replacement['side']): string => {
       let at = start
       let text = ''

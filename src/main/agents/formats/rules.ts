@@ -34,7 +34,8 @@ const rulesSchema = z.looseObject({
 })
 
 export function parseRules(yaml: string): Rule[] {
-  return parseFile(PROTECTIONS, () => rulesSchema.parse(parse(yaml, { schema: 'failsafe', logLevel: 'error' }))).protected_paths
+  return parseFile(PROTECTIONS, () => rulesSchema.parse(parse(yaml, { schema: 'failsafe', logLevel: 'error' })))
+    .protected_paths
 }
 
 /** A missing or broken file means the defaults, and the file always protects itself. */

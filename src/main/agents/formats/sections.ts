@@ -40,7 +40,11 @@ function isNamed({ title, level }: Heading, name: string): boolean {
   const [read, wanted] = [skeleton(title), skeleton(name)]
   // A bold rule such as "Never guess" is not the section "Never"; a bold "L0: …" is the section "L0".
   if (level === LOOKALIKE) return read === wanted || (/\d$/.test(wanted) && read.startsWith(`${wanted} `))
-  const spaced = (text: string): string => ` ${text.replace(/\p{Script=Han}/gu, ' $& ').replace(/ +/g, ' ').trim()} `
+  const spaced = (text: string): string =>
+    ` ${text
+      .replace(/\p{Script=Han}/gu, ' $& ')
+      .replace(/ +/g, ' ')
+      .trim()} `
   return spaced(read).includes(spaced(wanted))
 }
 
@@ -99,7 +103,8 @@ export function sectionsNamed(text: string, name: string): Section[] {
   const above: Heading[] = []
   let open: { heading: Heading; setting: string } | undefined
   const close = (end: number): void => {
-    if (open) sections.push({ text: lines.slice(open.heading.line, end).filter(Boolean).join('\n'), setting: open.setting })
+    if (open)
+      sections.push({ text: lines.slice(open.heading.line, end).filter(Boolean).join('\n'), setting: open.setting })
     open = undefined
   }
   for (const heading of headingsOf(lines)) {
@@ -108,7 +113,10 @@ export function sectionsNamed(text: string, name: string): Section[] {
       while ((above.at(-1)?.level ?? 0) >= heading.level) above.pop()
     }
     if (!open && isNamed(heading, name)) {
-      open = { heading, setting: [...above.map(({ title }) => title.slice(0, MAX_TITLE_LENGTH)), heading.inside].join('\n') }
+      open = {
+        heading,
+        setting: [...above.map(({ title }) => title.slice(0, MAX_TITLE_LENGTH)), heading.inside].join('\n'),
+      }
     }
     if (heading.real) above.push(heading)
   }

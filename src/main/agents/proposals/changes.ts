@@ -12,7 +12,10 @@ export const tooLarge = (path: string): Error =>
 
 export function assertChangeFits(files: number, bytes: number): void {
   if (files <= MAX_CHANGE_FILES && bytes <= MAX_CHANGE_BYTES) return
-  throw fail('invalid', 'gate.errors.changeTooLarge', { files: MAX_CHANGE_FILES, megabytes: MAX_CHANGE_BYTES / 2 ** 20 })
+  throw fail('invalid', 'gate.errors.changeTooLarge', {
+    files: MAX_CHANGE_FILES,
+    megabytes: MAX_CHANGE_BYTES / 2 ** 20,
+  })
 }
 
 /**
@@ -38,7 +41,10 @@ export async function resolveChanges(
     if ('delete' in change) {
       const doomed = entry
         ? [path]
-        : [...(await start.files(path)).keys(), ...[...results.keys(), ...alreadyGone].filter((one) => isWithin(one, path))]
+        : [
+            ...(await start.files(path)).keys(),
+            ...[...results.keys(), ...alreadyGone].filter((one) => isWithin(one, path)),
+          ]
       if (doomed.length === 0) throw fail('not-found', 'gate.errors.noSuchFile', { path })
       for (const file of doomed) results.set(file, undefined)
       continue

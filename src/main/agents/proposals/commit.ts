@@ -31,7 +31,9 @@ export async function commitProposal(
   const asideObjects: NewObjects = new Map()
   const inTheWay = edits.filter((edit) => !isAdopted(edit))
   const aside =
-    inTheWay.length > 0 ? await review(gate, agent, await captureEdits(gate, agent, inTheWay, asideObjects), asideObjects) : undefined
+    inTheWay.length > 0
+      ? await review(gate, agent, await captureEdits(gate, agent, inTheWay, asideObjects), asideObjects)
+      : undefined
 
   const objects = ownObjects(gate, record.id)
   const time = new Date()

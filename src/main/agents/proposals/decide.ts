@@ -48,6 +48,10 @@ export function reject(
 export function recover(gate: Gate, id: string): Promise<ProposalRecord> {
   return withProposal(gate, id, (record, agent) => {
     if (record.status !== 'rejected') throw fail('conflict', 'gate.errors.notDiscarded')
-    return refresh(gate, agent, saveRecord(gate, { ...record, status: 'pending', rejection: undefined, decidedAt: undefined }))
+    return refresh(
+      gate,
+      agent,
+      saveRecord(gate, { ...record, status: 'pending', rejection: undefined, decidedAt: undefined }),
+    )
   })
 }

@@ -13,7 +13,10 @@ const NAMED_FILES = 3
 
 /** Outside text as one harmless line, fit for a commit message or a receipt. */
 export function oneLine(gate: Gate, text: string): string {
-  const line = gate.core.secrets.redact(text).replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim()
+  const line = gate.core.secrets
+    .redact(text)
+    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
+    .trim()
   return line.slice(0, MAX_LINE_LENGTH).toWellFormed()
 }
 

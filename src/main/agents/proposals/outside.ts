@@ -50,8 +50,11 @@ function groupEdits(edits: Delta[]): Map<string, Delta[]> {
 
 /** Makes the pending changes say what is on disk: one for each edited file or skill, which keeps its id. */
 export async function noticeEdits(gate: Gate, agent: Settled): Promise<void> {
-  const known = new Map(pendingRecords(gate, agent.repo.id).flatMap((one) => (one.diskPath ? [[one.diskPath, one]] : [])))
-  const signature = (deltas: Delta[]): string => deltas.map(({ path, after }) => `${path} ${after?.mode} ${after?.oid}`).join()
+  const known = new Map(
+    pendingRecords(gate, agent.repo.id).flatMap((one) => (one.diskPath ? [[one.diskPath, one]] : [])),
+  )
+  const signature = (deltas: Delta[]): string =>
+    deltas.map(({ path, after }) => `${path} ${after?.mode} ${after?.oid}`).join()
   for (const [diskPath, edits] of groupEdits(await diskEdits(agent.repo, agent.files, ['']))) {
     const record = known.get(diskPath)
     known.delete(diskPath)
@@ -78,6 +81,10 @@ export async function takeOffDisk(
   { onDisk, record, added }: { onDisk: Delta[]; record: ProposalRecord; added?: NewObjects },
 ): Promise<ProposalRecord> {
   const saved = saveRecord(gate, { ...record, diskPath: undefined }, added)
-  await checkout(agent.repo, agent.files, onDisk.map(({ path, after }) => [path, after ? [after.oid] : []]))
+  await checkout(
+    agent.repo,
+    agent.files,
+    onDisk.map(({ path, after }) => [path, after ? [after.oid] : []]),
+  )
   return saved
 }

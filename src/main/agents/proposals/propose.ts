@@ -79,7 +79,12 @@ export function commitSwitch(
     const added: NewObjects = new Map()
     const deltas = await deltasFrom(agent.files, [{ path, content: rewrite(await readText(agent.files, path)) }], added)
     if (deltas.length === 0) return { commit: agent.commit }
-    const record = await keep(gate, agent, { kind: 'change', intent, proposedBy: 'owner', author: 'owner', deltas }, added)
+    const record = await keep(
+      gate,
+      agent,
+      { kind: 'change', intent, proposedBy: 'owner', author: 'owner', deltas },
+      added,
+    )
     return { commit: (await commitProposal(gate, agent, record, 'switch')).commit as string }
   })
 }

@@ -20,7 +20,8 @@ function scopeOf({ deltas }: ProposalRecord): string {
 
 /** Outside text enters only as single lines after a label, so it can never be read as a trailer. */
 export function commitMessage(gate: Gate, record: ProposalRecord, approval: Approval): string {
-  const type = record.kind === 'rollback' || record.kind === 'undo' ? 'revert' : approval === 'switch' ? 'chore' : 'feat'
+  const type =
+    record.kind === 'rollback' || record.kind === 'undo' ? 'revert' : approval === 'switch' ? 'chore' : 'feat'
   const intent = oneLine(gate, record.intent)
   const subject = `${type}(${scopeOf(record)}): ${intent}`
   const isLong = subject.length > MAX_SUBJECT_LENGTH

@@ -29,7 +29,11 @@ export async function draftReversal(gate: Gate, agent: Settled, reversal: Revers
   const intent = await wordIntent(gate, `gate.intents.${kind}`, { summary: quoted })
   const draft = { kind, intent, proposedBy, author: proposedBy, chatId, messageId }
   if (kind === 'rollback') {
-    return { ...draft, deltas: await agent.files.diffTo(files), undoes: { commit, ...versionsAfter(gate, agent, commit) } }
+    return {
+      ...draft,
+      deltas: await agent.files.diffTo(files),
+      undoes: { commit, ...versionsAfter(gate, agent, commit) },
+    }
   }
   if (!parent) throw fail('invalid', 'gate.errors.firstVersion')
   const reverse = await files.diffTo(await snapshotOf(objects, parent))

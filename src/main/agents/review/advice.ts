@@ -47,7 +47,8 @@ async function ask(gate: Gate, record: ProposalRecord): Promise<Advice> {
   gate.closing.throwIfAborted()
   const agent = await gate.core.agents.current(record.agentId)
   const model = await gate.core.models.get(agent.config.model)
-  const clip = (text: string): string => gate.core.secrets.redact(clipToTokens(text, Math.floor(model.contextWindow / 5)))
+  const clip = (text: string): string =>
+    gate.core.secrets.redact(clipToTokens(text, Math.floor(model.contextWindow / 5)))
   const change = changes.map((one) => unifiedDiff(one)).join('')
   const content = `<persona>\n${clip(agent.persona)}</persona>\n<principles>\n${clip(agent.principles)}</principles>\n<change>\n${clip(change)}</change>`
   const system = instructions(gate.core.language() === 'zh' ? 'Simplified Chinese' : 'English')
@@ -56,7 +57,10 @@ async function ask(gate: Gate, record: ProposalRecord): Promise<Advice> {
   try {
     // Models often wrap their JSON in a fence or a sentence.
     const json = message.content.slice(message.content.indexOf('{'), message.content.lastIndexOf('}') + 1)
-    return { state: 'ready', contradictions: answerSchema.parse(JSON.parse(json)).contradictions.slice(0, MAX_CONTRADICTIONS) }
+    return {
+      state: 'ready',
+      contradictions: answerSchema.parse(JSON.parse(json)).contradictions.slice(0, MAX_CONTRADICTIONS),
+    }
   } catch {
     return { state: 'unavailable', cause: phrase('gate.advice.unreadable') }
   }

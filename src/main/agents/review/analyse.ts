@@ -38,16 +38,22 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
   const ratings = [
     ...protections.map((hit) => high(phrase('gate.reasons.protected', { place: placeOf(hit), reason: hit.reason }))),
     ...(await rateChanges(changes, result)),
-    ...suspects.hidden.filter((path) => areaOf(path) !== 'skills').map((path) => high(phrase('gate.reasons.hidden', { path }))),
+    ...suspects.hidden
+      .filter((path) => areaOf(path) !== 'skills')
+      .map((path) => high(phrase('gate.reasons.hidden', { path }))),
   ].sort((a, b) => RISKS.indexOf(a.risk) - RISKS.indexOf(b.risk))
   const risk = ratings[0]?.risk ?? 'low'
   const reasons = [...new Map(ratings.map(({ reason }) => [reason.text, reason])).values()]
 
   const blocked = draft.author === 'owner' ? [] : protections.filter(({ protection }) => protection === 'block')
   const problems: Failure[] = [
-    ...blocked.map((hit) => fail('forbidden', 'gate.errors.blocked', { place: placeOf(hit), reason: hit.reason }).failure),
+    ...blocked.map(
+      (hit) => fail('forbidden', 'gate.errors.blocked', { place: placeOf(hit), reason: hit.reason }).failure,
+    ),
     ...(isNew ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result))] : []),
-    ...draft.deltas.flatMap(({ path, conflict }) => (conflict ? fail('conflict', 'gate.errors.conflict', { path }).failure : [])),
+    ...draft.deltas.flatMap(({ path, conflict }) =>
+      conflict ? fail('conflict', 'gate.errors.conflict', { path }).failure : [],
+    ),
   ]
   const warnings = [
     ...(await dependencies(changes, result, agent.repo.dir)),

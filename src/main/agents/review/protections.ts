@@ -43,7 +43,9 @@ function guarded({ section, pattern }: Rule, path: string, text: string): unknow
     const values = valuesOf(path, text)
     if (!values) return text
     const key = foldPath(section ?? '')
-    const inSection = values.filter((line) => !section || ['.', ':'].some((end) => foldPath(line).startsWith(key + end)))
+    const inSection = values.filter(
+      (line) => !section || ['.', ':'].some((end) => foldPath(line).startsWith(key + end)),
+    )
     return matching(inSection).sort()
   }
   if (!section) return matching(plainLines(text))

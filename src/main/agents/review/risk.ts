@@ -9,7 +9,8 @@ import { plainLines } from '../formats/sections.ts'
 import { type Entry, MODE, type Snapshot } from '../git/trees.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, skillFolderOf } from '../paths.ts'
 
-export type Area = 'persona' | 'principles' | 'memory' | 'skills' | 'checks' | 'tools' | 'config' | 'protections' | 'other'
+export type Area =
+  'persona' | 'principles' | 'memory' | 'skills' | 'checks' | 'tools' | 'config' | 'protections' | 'other'
 
 export interface Rating {
   risk: Risk
@@ -88,7 +89,9 @@ function rateFile(change: Compared): Rating {
     case 'config': {
       const [old, fresh] = configsOf(change)
       const folder = fresh?.skills.folders.find((one) => !old?.skills.folders.includes(one))
-      return folder === undefined ? rate('medium', 'gate.reasons.config') : rate('high', 'gate.reasons.skillFolder', { folder })
+      return folder === undefined
+        ? rate('medium', 'gate.reasons.config')
+        : rate('high', 'gate.reasons.skillFolder', { folder })
     }
     case 'tools':
       return rate('high', 'gate.reasons.tools', { path })

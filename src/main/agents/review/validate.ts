@@ -40,7 +40,8 @@ export async function problemsIn(changes: Compared[], base: Snapshot, result: Sn
       assertInsideAgent(path)
       // Where a file and a folder claim one name, the tree can hold only one of them.
       const displaced = after && !before && (await displacedBy(path, base)).find((other) => !touched.has(other))
-      if (displaced || !sameEntry(await result.file(path), after)) throw fail('conflict', 'gate.errors.fileAndFolder', { path })
+      if (displaced || !sameEntry(await result.file(path), after))
+        throw fail('conflict', 'gate.errors.fileAndFolder', { path })
       validate(change)
     } catch (error) {
       problems.push(failureOf(error))

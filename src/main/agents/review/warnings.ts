@@ -46,7 +46,11 @@ export async function dependencies(changes: Compared[], result: Snapshot, dir: s
     }
   }
   for (const { path, text } of await proseOf(result, ['memory', 'checks'])) search(path, text)
-  search(CONFIG, (await result.bytes(CONFIG)) ?? '', names.filter((name) => !disabled.includes(name)))
+  search(
+    CONFIG,
+    (await result.bytes(CONFIG)) ?? '',
+    names.filter((name) => !disabled.includes(name)),
+  )
   const pace = createPacer()
   for (const skill of (await result.children(await result.entry('skills'))).keys()) {
     if (warnings.length >= MAX_WARNINGS) break
@@ -89,8 +93,14 @@ export async function duplicates(changes: Compared[], result: Snapshot): Promise
 
 function rulesIn(path: string, text: string): { path: string; line: string; letters: string }[] {
   return plainLines(text).flatMap((whole) => {
-    const line = whole.slice(0, EXCERPT_LENGTH).replace(/^\s*([-*+]|\d+\.)\s+/, '').toWellFormed()
-    const letters = line.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+    const line = whole
+      .slice(0, EXCERPT_LENGTH)
+      .replace(/^\s*([-*+]|\d+\.)\s+/, '')
+      .toWellFormed()
+    const letters = line
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '')
     return letters.length < MIN_RULE_LETTERS || line.startsWith('#') ? [] : { path, line, letters }
   })
 }
@@ -117,9 +127,15 @@ export async function suspectLines(changes: Compared[]): Promise<{ hidden: strin
     await pace()
     if (change.diff.afterBytes > MAX_SETTINGS_BYTES) continue
     const { path } = change.delta
-    for (const { kind, excerpt } of warningsIn(path, linesAddedIn(change).join('').replace(/^\uFEFF/, ''))) {
+    for (const { kind, excerpt } of warningsIn(
+      path,
+      linesAddedIn(change)
+        .join('')
+        .replace(/^\uFEFF/, ''),
+    )) {
       if (kind === 'hidden-characters') hidden.add(path)
-      if (warnings.length < MAX_WARNINGS) warnings.push(phrase(`gate.warnings.${kind}`, { path, excerpt }))
+      if (kind !== 'left-out' && warnings.length < MAX_WARNINGS)
+        warnings.push(phrase(`gate.warnings.${kind}`, { path, excerpt }))
     }
   }
   return { hidden: [...hidden], warnings }

@@ -15,7 +15,7 @@ const VERSIONS = `SELECT v.seq, v.commit_id AS "commit", v.summary, v.time, v.au
   v.parents, p.id AS proposalId, p.chat_id AS chatId, p.message_id AS messageId
   FROM agent_versions v LEFT JOIN proposals p ON p.commit_id = v.commit_id AND p.agent_id = v.agent_id WHERE v.agent_id = ?`
 
-function versionOf({ seq: _, parents, ...row }: Row): Version {
+function versionOf({ seq: _seq, parents, ...row }: Row): Version {
   const known = Object.entries({ ...row, parent: parents.split(' ')[0] || null }).filter(([, value]) => value !== null)
   return Object.fromEntries(known) as unknown as Version
 }
@@ -28,7 +28,8 @@ function describe({ message, author }: Commit): [summary: string, risk: string |
   const paragraphs = message.trim().split('\n\n')
   const subject = paragraphs[0]?.replace(/\s+/g, ' ').slice(0, MAX_SUMMARY_LENGTH) ?? ''
   if (author !== APP_AUTHOR) return [subject, null, null]
-  const trailer = (pattern: RegExp): string | null => (paragraphs.length > 1 && pattern.exec(paragraphs.at(-1) ?? '')?.[1]) || null
+  const trailer = (pattern: RegExp): string | null =>
+    (paragraphs.length > 1 && pattern.exec(paragraphs.at(-1) ?? '')?.[1]) || null
   return [
     /^Intent: (.*)/.exec(paragraphs[1] ?? '')?.[1] ?? subject.replace(/^\w+\(\w+\): /, ''),
     trailer(/^Risk-level: (low|medium|high)$/m),
@@ -73,7 +74,9 @@ export async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
     let seq = continues ? (top?.seq ?? 0) : 0
     for (const [oid, commit] of commits) {
       gate
-        .sql('INSERT INTO agent_versions (agent_id, seq, commit_id, parents, time, author, summary, risk, proposed_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
+        .sql(
+          'INSERT INTO agent_versions (agent_id, seq, commit_id, parents, time, author, summary, risk, proposed_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
+        )
         .run(id, ++seq, oid, commit.parents.join(' '), commit.time.toISOString(), commit.author, ...describe(commit))
     }
   })()
@@ -90,7 +93,8 @@ async function findRow(gate: Gate, agent: Settled, start: string): Promise<Row> 
   throw fail('not-found', 'gate.errors.noSuchVersion', { commit: start.slice(0, 80), versions })
 }
 
-export const versionLine = ({ commit, time, summary }: Version): string => `${commit.slice(0, 7)}  ${time.slice(0, 10)}  ${summary}`
+export const versionLine = ({ commit, time, summary }: Version): string =>
+  `${commit.slice(0, 7)}  ${time.slice(0, 10)}  ${summary}`
 
 export async function findVersion(gate: Gate, agent: Settled, start: string): Promise<Version> {
   return versionOf(await findRow(gate, agent, start))
@@ -122,5 +126,8 @@ export function versionsAfter(gate: Gate, { repo }: Settled, commit: string): { 
     if ([...open].every((one) => kept.has(one))) break
   }
   const byId = gate.sql<Row>(`${VERSIONS} AND v.commit_id = ?`)
-  return { versions: undone.slice(0, MAX_LISTED).map((oid) => versionOf(byId.get(repo.id, oid) as Row)), total: undone.length }
+  return {
+    versions: undone.slice(0, MAX_LISTED).map((oid) => versionOf(byId.get(repo.id, oid) as Row)),
+    total: undone.length,
+  }
 }

@@ -61,13 +61,15 @@ async function revertStep(gate: Gate, repo: Repository, step: Step): Promise<voi
 export function finishStep(gate: Gate, repo: Repository, step: Step): ProposalRecord {
   const { to: commit, receipt } = step
   const receiptPath = join(gate.core.home.runs, step.receiptName)
-  const applied = gate.core.db.transaction(() => {
-    gate.sql('UPDATE agent_heads SET commit_id = ?, step = NULL WHERE agent_id = ?').run(commit, repo.id)
-    const record = getRecord(gate, step.proposalId)
-    const advice = record.advice.state === 'waiting' ? { state: 'none' as const } : record.advice
-    const outcome = { commit, receipt, receiptPath, advice, decidedAt: receipt.timestamp, diskPath: undefined }
-    return saveRecord(gate, { ...record, ...outcome, status: 'applied' })
-  }).immediate()
+  const applied = gate.core.db
+    .transaction(() => {
+      gate.sql('UPDATE agent_heads SET commit_id = ?, step = NULL WHERE agent_id = ?').run(commit, repo.id)
+      const record = getRecord(gate, step.proposalId)
+      const advice = record.advice.state === 'waiting' ? { state: 'none' as const } : record.advice
+      const outcome = { commit, receipt, receiptPath, advice, decidedAt: receipt.timestamp, diskPath: undefined }
+      return saveRecord(gate, { ...record, ...outcome, status: 'applied' })
+    })
+    .immediate()
   const unreviewed = step.unreviewed ? { unreviewed: applied.intent } : {}
   gate.core.events.emit('agents.committed', { agentId: repo.id, commit, ...unreviewed })
   return applied

@@ -11,7 +11,8 @@ export const gate = {
     conflict: '{{path}} has since changed in the same place. Edit the change to settle which text to keep.',
     conflictMarkers: '{{path}} still has conflict markers (<<<<<<<). Keep the text that you want and remove them.',
     defaultAgentStays: 'The default agent cannot be deleted.',
-    diskFull: 'The disk is full. The agent is as it was, and the change is kept. Free some space, then apply it again (prentice agent apply {{id}}).',
+    diskFull:
+      'The disk is full. The agent is as it was, and the change is kept. Free some space, then apply it again (prentice agent apply {{id}}).',
     headMoved: 'Git made a commit at the same moment.',
     fileAndFolder: '{{path}} cannot be both a file and a folder.',
     fileTooLarge: '{{path}} is larger than {{megabytes}} MB. Shorten it, or keep it outside the agent’s folder.',
