@@ -3,12 +3,14 @@ import type { Caller, Handlers } from '../../shared/contract/method.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
 import { createToken, revokeTokens } from '../http/tokens.ts'
+import { isAgentId } from './gate.ts'
 import * as manage from './manage.ts'
 import { apply, recover, reject } from './proposals/decide.ts'
 import { wordIntent } from './proposals/draft.ts'
 import { editProposal, propose, proposeReversal } from './proposals/propose.ts'
 import { type ProposalRecord, selectRecords, viewOf } from './proposals/record.ts'
 import { latestRecord, listPending } from './proposals/refresh.ts'
+import { isUndone } from './proposals/undo.ts'
 import * as read from './read.ts'
 import { seekAdvice } from './review/advice.ts'
 import { withAgent } from './store/heads.ts'
@@ -61,7 +63,11 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
     async proposal({ id }, caller) {
       const record = await visibleRecord(id, caller)
       if (core.watching) void seekAdvice(gate, record)
-      return viewOf(record)
+      if (record.status !== 'applied' || !isAgentId(record.agentId)) return viewOf(record)
+      return {
+        ...viewOf(record),
+        undone: await withAgent(gate, record.agentId, (agent) => isUndone(gate, agent, record)),
+      }
     },
     proposalFile: async ({ id, path }, caller) => read.proposedFile(gate, await visibleRecord(id, caller), path),
     proposalDiff: async ({ id }, caller) => read.proposedDiff(gate, await visibleRecord(id, caller)),

@@ -128,5 +128,7 @@ export interface Proposal {
   /** Once applied. */
   commit?: string
   receipt?: Receipt
+  /** From `agents.proposal`: it was applied, and has since been undone or rolled back. */
+  undone?: boolean
   receiptPath?: string
 }

@@ -131,9 +131,14 @@ export const agentMethods = {
   /** Makes a rejected proposal or a discarded edit pending again. */
   recover: method(z.object({ id })).returns<Proposal>(),
 
-  /** Newest first. For the next page, give the last version's commit as `before`. */
+  /** Newest first. For the next page, give the last version's commit as `before`. With `path`, only those that changed it. */
   history: method(
-    z.object({ agentId, before: commit.optional(), limit: z.int().min(1).max(1_000_000).default(100) }),
+    z.object({
+      agentId,
+      path: path.optional(),
+      before: commit.optional(),
+      limit: z.int().min(1).max(1_000_000).default(100),
+    }),
     everyone,
   ).returns<{ versions: Version[]; total: number; hasMore: boolean }>(),
   version: method(z.object({ agentId, commit }), everyone).returns<Version>(),

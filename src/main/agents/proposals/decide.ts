@@ -15,6 +15,7 @@ export function apply(
   role: Role,
 ): Promise<ProposalRecord> {
   return withProposal(gate, id, async (record, agent) => {
+    await unlockSecrets(gate)
     assertPending(record)
     if (role !== 'owner' && record.analysis.needsOwner) throw fail('forbidden', 'common.errors.ownerOnly')
     if (hash !== record.hash) throw fail('conflict', 'gate.errors.changedSinceShown')
@@ -54,4 +55,12 @@ export function recover(gate: Gate, id: string): Promise<ProposalRecord> {
       saveRecord(gate, { ...record, status: 'pending', rejection: undefined, decidedAt: undefined }),
     )
   })
+}
+
+/** A secret in the keychain is recognised only once it has been read. One that cannot be read here is passed over. */
+async function unlockSecrets({ core: { secrets } }: Gate): Promise<void> {
+  if (secrets.storage !== 'keychain') return
+  await Promise.allSettled(
+    [secrets, secrets.providerKeys].flatMap((shelf) => shelf.names().map((name) => shelf.get(name))),
+  )
 }

@@ -3,10 +3,11 @@ import { fail } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
 import { snapshotOf } from '../git/commits.ts'
 import type { NewObjects } from '../git/objects.ts'
+import { sameEntry } from '../git/trees.ts'
 import { findVersion, versionsAfter } from '../store/history.ts'
 import { wordIntent } from './draft.ts'
 import { rebase } from './rebase.ts'
-import type { Draft } from './record.ts'
+import { type Draft, type ProposalRecord, selectRecords } from './record.ts'
 
 export interface Reversal {
   kind: 'rollback' | 'undo'
@@ -39,4 +40,15 @@ export async function draftReversal(gate: Gate, agent: Settled, reversal: Revers
   const reverse = await files.diffTo(await snapshotOf(objects, parent))
   const deltas = await rebase(reverse, agent.files, objects, added)
   return { ...draft, deltas, undoes: { commit, versions: [version], total: 1 } }
+}
+
+/** Whether an applied change has been taken back, by an undo that still stands or by a return to the files before it. */
+export async function isUndone(gate: Gate, agent: Settled, { commit, deltas }: ProposalRecord): Promise<boolean> {
+  const where =
+    "agent_id = ? AND status = 'applied' AND record ->> 'kind' = 'undo' AND record ->> '$.undoes.commit' = ?"
+  const now = await Promise.all(deltas.map(({ path }) => agent.files.file(path)))
+  if (deltas.every(({ after }, at) => sameEntry(after, now[at]))) return false
+  if (deltas.every(({ before }, at) => sameEntry(before, now[at]))) return true
+  const undo = selectRecords(gate, `${where} ORDER BY rowid DESC LIMIT 1`, agent.repo.id, commit)[0]
+  return undo !== undefined && !(await isUndone(gate, agent, undo))
 }

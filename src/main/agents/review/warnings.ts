@@ -127,7 +127,7 @@ export async function suspectLines(changes: Compared[]): Promise<{ hidden: strin
     await pace()
     if (change.diff.afterBytes > MAX_SETTINGS_BYTES) continue
     const { path } = change.delta
-    for (const { kind, excerpt } of warningsIn(
+    for (const { kind, excerpt = '' } of warningsIn(
       path,
       linesAddedIn(change)
         .join('')

@@ -2,8 +2,9 @@ import { join } from 'node:path'
 import type { Version } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { APP_AUTHOR, type Commit, decodeCommit } from '../git/commits.ts'
+import { APP_AUTHOR, type Commit, decodeCommit, snapshotOf } from '../git/commits.ts'
 import { createPacer, readIfThere } from '../git/files.ts'
+import { type Entry, sameEntry } from '../git/trees.ts'
 
 const MAX_LISTED = 50
 const SUGGESTED = 10
@@ -103,12 +104,32 @@ export async function findVersion(gate: Gate, agent: Settled, start: string): Pr
 export async function pageOfHistory(
   gate: Gate,
   agent: Settled,
-  { before, limit }: { before?: string; limit: number },
+  { before, limit, path }: { before?: string; limit: number; path?: string },
 ): Promise<{ versions: Version[]; total: number; hasMore: boolean }> {
   await indexHistory(gate, agent)
-  const rows = latest(gate, agent.repo.id, limit, before ? (await findRow(gate, agent, before)).seq : undefined)
+  const below = before ? (await findRow(gate, agent, before)).seq : undefined
   const total = latest(gate, agent.repo.id, 1)[0]?.seq ?? 0
-  return { versions: rows.map(versionOf), total, hasMore: (rows.at(-1)?.seq ?? 0) > 1 }
+  const rows = latest(gate, agent.repo.id, path ? total : limit + 1, below)
+  const found = path ? await thatChange(agent, path, rows, limit + 1) : rows
+  return { versions: found.slice(0, limit).map(versionOf), total, hasMore: found.length > limit }
+}
+
+/** A merge counts only if the path differs from every parent's. */
+async function thatChange({ repo }: Settled, path: string, rows: Row[], limit: number): Promise<Row[]> {
+  const entries = new Map<string, Entry | undefined>()
+  const entryIn = async (commit: string): Promise<Entry | undefined> => {
+    if (commit && !entries.has(commit)) entries.set(commit, await (await snapshotOf(repo.objects, commit)).entry(path))
+    return entries.get(commit)
+  }
+  const pace = createPacer()
+  const found = []
+  for (const row of rows) {
+    await pace()
+    const own = await entryIn(row.commit as string)
+    const parents = await Promise.all(row.parents.split(' ').map(entryIn))
+    if (!parents.some((entry) => sameEntry(entry, own)) && found.push(row) === limit) break
+  }
+  return found
 }
 
 /** The changes that a version does not have, newest first. After a merge, some are older than it. */
