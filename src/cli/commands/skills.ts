@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { lazy } from '../../main/core/lazy.ts'
 import { action } from '../action.ts'
+import { addSkillManagementCommands } from './skill-management.ts'
 
 const MAX_LIMIT = 1000
 
@@ -39,4 +40,5 @@ export function addSkillCommands(program: Command): void {
       .option('--yes', 'confirm the change')
       .action(action<{ yes?: boolean }>(async (invocation) => (await work()).setEnabled(invocation, on)))
   }
+  addSkillManagementCommands(skills)
 }

@@ -1,6 +1,7 @@
 import type { Handlers } from '../../shared/contract/method.ts'
 import { skillMethods } from '../../shared/contract/skills.ts'
 import type { Core } from '../core/core.ts'
+import { createManagementHandlers } from './install/handlers.ts'
 import { completeName, listSkills, pageOfSkills, searchSkills } from './manage/listing.ts'
 import { lookAs, withSkill } from './manage/lookup.ts'
 import { usableCount } from './view/view.ts'
@@ -9,6 +10,7 @@ export const methods = skillMethods
 
 export function createHandlers(core: Core): Handlers<typeof methods> {
   return {
+    ...createManagementHandlers(core),
     list: (asker) => listSkills(core, asker),
     page: (request) => pageOfSkills(core, request),
     search: (request) => searchSkills(core, request),

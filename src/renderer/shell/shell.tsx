@@ -3,6 +3,7 @@ import { useUndoToast } from '../agent/use-undo-toast.ts'
 import { ChatScreen } from '../chat/chat-screen.tsx'
 import { ChatNotices } from '../chat/notices.ts'
 import { type Screen, useNavigation } from '../lib/navigation.ts'
+import { useSkillDrop } from '../skills/use-skill-drop.ts'
 import { OpenDialogs } from '../ui/dialogs.tsx'
 import { Toasts } from '../ui/toast.tsx'
 import { ErrorBoundary } from './error-boundary.tsx'
@@ -21,6 +22,7 @@ export function Shell(): ReactNode {
   const screen = useNavigation((navigation) => navigation.screen)
   const Current = SCREENS[screen]
   useShellCommands()
+  useSkillDrop()
   useUndoToast()
   return (
     <div className={styles.shell}>

@@ -3,12 +3,10 @@ import type { Phrase } from '../i18n/phrase.ts'
 import { DEFAULT_AGENT, type Proposal } from './agents.ts'
 import { method } from './method.ts'
 
+export const NEED_KINDS = ['hosts', 'paths', 'secrets'] as const
+
 /** What a code skill declares that it must reach, under `needs` in its frontmatter. */
-export interface SkillNeeds {
-  hosts: string[]
-  paths: string[]
-  secrets: string[]
-}
+export type SkillNeeds = Record<(typeof NEED_KINDS)[number], string[]>
 
 /** Something in a skill's files that deserves a look before it is let in. */
 export interface SkillWarning {
@@ -108,6 +106,7 @@ export const skillManagementMethods = {
   sourceOf: method(z.object(skill)).returns<string | undefined>(),
   update: method(z.object({ ...skill, prefer })).returns<InstallOutcome>(),
   uninstall: method(z.object(skill)).returns<Proposal>(),
+  attachedFolders: method(z.object(agent)).returns<string[]>(),
   attachFolder: method(z.object(folder)).returns<Proposal>(),
   detachFolder: method(z.object(folder)).returns<Proposal>(),
 }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 import { DEFAULT_AGENT } from './agents.ts'
 import { method } from './method.ts'
+import { skillManagementMethods } from './skill-management.ts'
 
 /** Where a skill comes from. Only the agent's own are versioned. */
 export const SKILL_SCOPES = ['agent', 'project', 'user', 'extra', 'builtin', 'mcp'] as const
@@ -94,6 +95,7 @@ const skill = z.string().min(1)
 const query = z.string().max(100_000)
 
 export const skillMethods = {
+  ...skillManagementMethods,
   /** Every skill, by name. Waits for a complete index. */
   list: method(z.object(viewpoint)).returns<SkillSummary[]>(),
   /** A slice of the library: by name, or best first with a `query`. Answers at once, from what is indexed. */

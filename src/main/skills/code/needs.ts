@@ -2,11 +2,16 @@ import { z } from 'zod'
 import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
-import { frontmatterOf } from '../install/frontmatter.ts'
+import { parseSkill } from '../format/parse.ts'
 
 function listOf(item: z.ZodType<string>): z.ZodType<string[]> {
   const asList = (value: unknown): unknown =>
-    typeof value === 'string' ? value.split(/[,，]/).map((part) => part.trim()) : (value ?? [])
+    typeof value === 'string'
+      ? value
+          .split(/[,，]/)
+          .map((part) => part.trim())
+          .filter(Boolean)
+      : (value ?? [])
   return z.preprocess(asList, z.array(item)).transform((items) => [...new Set(items)].sort())
 }
 
@@ -22,7 +27,7 @@ const needsSchema = z.strictObject({ hosts: listOf(host), paths: listOf(path), s
 
 /** What a `SKILL.md` declares under `needs`. */
 export function needsOf(text: string, file: string): SkillNeeds {
-  const parsed = needsSchema.safeParse(frontmatterOf(text).needs ?? {})
+  const parsed = needsSchema.safeParse(parseSkill(text, '').frontmatter.needs || {})
   if (!parsed.success) throw fail('invalid', 'skillCode.badNeeds', { file, problems: problemsOf(parsed.error) })
   return parsed.data
 }

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import type { Core } from '../../core/core.ts'
 import { entryPath, packageRoot } from '../../core/entries.ts'
+import { expandHome } from '../../tools/paths.ts'
 import type { ProgramResult, ToolContext } from '../../tools/service.ts'
 import type { RunnerReply, RunnerRequest } from './runner.ts'
 import type { Snapshot } from './snapshot.ts'
 import { isBuiltIn } from './trust-store.ts'
 
-export const TIME_LIMIT_MS = 60_000
+const TIME_LIMIT_MS = 60_000
 const MAX_HEAP_MEGABYTES = 1024
 const MAX_RESULT_LENGTH = 100_000
 const SHOWN_LOG_LENGTH = 2000
@@ -40,7 +41,7 @@ export function createRunCode(core: Core, timeoutMs: number = TIME_LIMIT_MS): Ru
       call,
     }
     const runner = entryPath('skill-runner')
-    const paths = needs.paths.map((path) => (path.startsWith('~') ? join(core.userHome, path.slice(1)) : path))
+    const paths = needs.paths.map((path) => expandHome(path, core.userHome))
     const result = await core.tools.runProgram(
       {
         argv: [process.execPath, `--max-old-space-size=${MAX_HEAP_MEGABYTES}`, '--no-warnings', runner],
@@ -49,6 +50,7 @@ export function createRunCode(core: Core, timeoutMs: number = TIME_LIMIT_MS): Ru
         env: { ELECTRON_RUN_AS_NODE: '1', PYTHONDONTWRITEBYTECODE: '1', SKILL_DIR: folder },
         readable: [folder, builtIn ? packageRoot : dirname(runner)],
         needs: { ...needs, paths },
+        skillFolder: folder,
         timeoutMs,
       },
       context,

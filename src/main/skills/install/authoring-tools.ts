@@ -5,10 +5,10 @@ import { z } from 'zod'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Core } from '../../core/core.ts'
 import { defineTool } from '../../tools/define-tool.ts'
+import { isInside } from '../../tools/paths.ts'
 import type { Tool, ToolContext, ToolResult } from '../../tools/service.ts'
 import { isRemote, parseAddress } from './address.ts'
 import { choose } from './choose.ts'
-import { locate, within } from './locate.ts'
 
 const MAX_LISTED = 40
 
@@ -16,8 +16,8 @@ const MAX_LISTED = 40
 export function authoringTools(core: Core): Tool[] {
   async function check(skill: string, { agent, cwd }: ToolContext): Promise<string> {
     await core.skills.catchUp()
-    const { name, path, status, problems } = await locate(core, { agentId: agent.id, cwd, skill })
-    const lines = problems.map((problem) => `- ${JSON.stringify(problem)}`)
+    const { name, path, status, problems } = await core.skills.find({ agentId: agent.id, cwd, skill })
+    const lines = problems.map(({ file, line = 1, text, remedy }) => `- ${file}:${line}: ${text} ${remedy.text}`)
     return [`${name} (${path}) is ${status}.`, ...(lines.length ? lines : ['No problems found.'])].join('\n')
   }
 
@@ -67,7 +67,7 @@ async function install(core: Core, given: string, names: string[], context: Tool
   const { agent, cwd, chatId, messageId } = context
   const remote = isRemote(given)
   const address = remote ? given : await existingPath(core, given, cwd)
-  if (remote || within(await realpath(cwd), address) === undefined) {
+  if (remote || !isInside(address, await realpath(cwd))) {
     const title = phrase(remote ? 'skillInstall.ask.fetch' : 'skillInstall.ask.read')
     const subject = remote ? parseAddress(address).text : address
     const { choice, reason } = await context.ask({ title, subject, notes: [], choices: ['once', 'no'] })

@@ -1,13 +1,12 @@
 import { posix } from 'node:path'
 import { fail } from '../../../shared/errors.ts'
-import { frontmatterOf } from './frontmatter.ts'
+import { MAX_SKILL_BYTES } from '../format/facts.ts'
+import { parseSkill } from '../format/parse.ts'
 import { isSkillFile, SOURCE_FILE } from './names.ts'
 import { folderNameOf } from './scaffold.ts'
 import type { Source } from './source.ts'
 import type { SourceFile } from './source-files.ts'
 import { textOf } from './warnings.ts'
-
-const MAX_SKILL_FILE_BYTES = 2 ** 20
 
 /** A skill found in a source. */
 export interface Candidate {
@@ -20,25 +19,18 @@ export interface Candidate {
   files: SourceFile[]
 }
 
-/** Every folder with a `SKILL.md` that has frontmatter. */
+/** Every folder with a `SKILL.md` that can be used. */
 export async function findCandidates(source: Source): Promise<Candidate[]> {
   const found = new Map<string, Candidate>()
   const skillFiles = source.files.filter(({ path, link }) => !link && isSkillFile(posix.basename(path)))
   for (const file of skillFiles) {
-    const text = file.bytes > MAX_SKILL_FILE_BYTES ? undefined : textOf(await file.read())
-    const { name, description } = frontmatterOf(text ?? '')
-    if (name == null && description == null) continue
     const path = file.path.slice(0, -'/SKILL.md'.length)
-    const fallback = (path || source.address)
-      .split(/[/\\]/)
-      .at(-1)
-      ?.replace(/\.(git|zip|skill)(#.*)?$/i, '')
-    found.set(path, {
-      path,
-      name: folderNameOf(scalar(name)) || folderNameOf(fallback ?? '') || 'skill',
-      description: scalar(description).trim(),
-      files: [],
-    })
+    const lastName = (path || source.address).split(/[/\\]/).at(-1) ?? ''
+    const folderName = folderNameOf(lastName.replace(/\.(git|zip|skill)(#.*)?$/i, '')) || 'skill'
+    const text = file.bytes > MAX_SKILL_BYTES ? undefined : textOf(await file.read())
+    const { usable, facts } = parseSkill(text ?? '', folderName)
+    if (!usable) continue
+    found.set(path, { path, name: folderNameOf(facts.name) || folderName, description: facts.description, files: [] })
   }
   if (found.size === 0) {
     throw skillFiles[0]
@@ -53,8 +45,4 @@ export async function findCandidates(source: Source): Promise<Candidate[]> {
     }
   }
   return [...found.values()]
-}
-
-function scalar(value: unknown): string {
-  return typeof value === 'string' || typeof value === 'number' ? String(value) : ''
 }

@@ -1,30 +1,29 @@
-import { existsSync } from 'node:fs'
-import { mkdir, readFile, realpath, stat, writeFile as writeNewFile } from 'node:fs/promises'
+import { readFile, realpath, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeFile } from 'atomically'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import type { SkillFileView } from '../../../shared/contract/skill-management.ts'
+import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Core } from '../../core/core.ts'
-import { isBuiltIn } from '../code/trust-store.ts'
+import { isInside } from '../../tools/paths.ts'
 import { intentOf } from './intent.ts'
-import { type Located, locate, ownFolder, type Place, type SkillRef, within } from './locate.ts'
+import { ownFolder, type SkillRef } from './locate.ts'
 import { exactText } from './origin.ts'
-import { NEW_SKILLS_FOLDER, scaffold } from './scaffold.ts'
 import { MAX_SHOWN_BYTES, textOf, viewOf } from './warnings.ts'
 
 type FileRef = SkillRef & { file: string }
 
 /** The real path of a skill's file. A link that leaves the folder leads nowhere. */
-async function fileOf(skill: Located, file: string): Promise<string> {
+async function fileOf(skill: SkillSummary, file: string): Promise<string> {
   const path = await realpath(join(skill.path, file)).catch(() => undefined)
-  const inside = path && within(await realpath(skill.path), path) && (await stat(path)).isFile()
+  const inside = path && isInside(path, await realpath(skill.path)) && (await stat(path)).isFile()
   if (!inside) throw fail('not-found', 'skillInstall.noSuchFile', { name: skill.name, file })
   return path
 }
 
 export async function readSkillFile(core: Core, ref: FileRef): Promise<SkillFileView> {
-  const path = await fileOf(await locate(core, ref), ref.file)
+  const path = await fileOf(await core.skills.find(ref), ref.file)
   const { size } = await stat(path)
   return size > MAX_SHOWN_BYTES ? { path: ref.file, bytes: size } : viewOf(ref.file, await readFile(path))
 }
@@ -33,8 +32,8 @@ export async function saveSkillFile(
   core: Core,
   edit: FileRef & { base: string; text: string },
 ): Promise<{ proposal?: Proposal }> {
-  const skill = await locate(core, edit)
-  if (isBuiltIn(skill.path)) throw fail('forbidden', 'skillInstall.builtIn', { name: skill.name })
+  const skill = await core.skills.find(edit)
+  if (skill.scope === 'builtin') throw fail('forbidden', 'skillInstall.builtIn', { name: skill.name })
   const path = await fileOf(skill, edit.file)
   const bytes = await readFile(path)
   if (textOf(bytes) !== edit.base) throw fail('conflict', 'skillInstall.changedOnDisk', { file: edit.file })
@@ -50,27 +49,4 @@ export async function saveSkillFile(
   const intent = await intentOf(core, 'skillInstall.intent.edit', { name: skill.name })
   const changes = [{ path: `${folder}/${edit.file}`, content }]
   return { proposal: await core.agents.propose({ agentId: edit.agentId, intent, changes, proposedBy: 'owner' }) }
-}
-
-export async function createSkill(
-  core: Core,
-  skill: Place & { name: string; description: string; scope: 'agent' | 'user' | 'project' },
-): Promise<{ path: string; proposal?: Proposal }> {
-  const { agentId, name, scope } = skill
-  const content = scaffold(skill)
-  const base = { agent: (await core.agents.current(agentId)).dir, user: core.userHome, project: skill.cwd ?? core.cwd }[
-    scope
-  ]
-  if (!base) throw fail('invalid', 'skillInstall.noWorkingFolder')
-  const path = join(base, scope === 'agent' ? 'skills' : NEW_SKILLS_FOLDER, name)
-  if (existsSync(path)) throw fail('conflict', 'skillInstall.exists', { folder: path })
-  if (scope === 'agent') {
-    const intent = await intentOf(core, 'skillInstall.intent.create', { name })
-    const changes = [{ path: `skills/${name}/SKILL.md`, content }]
-    return { path, proposal: await core.agents.propose({ agentId, intent, changes, proposedBy: 'owner' }) }
-  }
-  await mkdir(path, { recursive: true })
-  await writeNewFile(join(path, 'SKILL.md'), content, { flag: 'wx' })
-  await core.skills.catchUp()
-  return { path }
 }

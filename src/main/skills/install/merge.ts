@@ -1,6 +1,6 @@
-import { diff3Merge } from 'node-diff3'
 import type { FileChange } from '../../../shared/contract/agents.ts'
 import type { InstallOutcome } from '../../../shared/contract/skill-management.ts'
+import { mergeText } from '../../agents/diff/merge.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import { committedFiles } from './git-files.ts'
 import { SOURCE_FILE } from './names.ts'
@@ -87,23 +87,7 @@ async function mergeFile(
     return prefer ? { bytes: sides[prefer]?.bytes } : { conflict: undefined }
   }
   const baseText = (base && (await baseTextOf(agent, base))) ?? ''
-  const { text, clean } = mergeLines(myText, baseText, theirText, prefer)
-  return clean ? { bytes: Buffer.from(text) } : { conflict: text }
-}
-
-function mergeLines(
-  mine: string,
-  base: string,
-  theirs: string,
-  prefer: Side | undefined,
-): { text: string; clean: boolean } {
-  const lines = (text: string): string[] => text.split(/\r?\n/)
-  const regions = diff3Merge(lines(mine), lines(base), lines(theirs))
-  const merged = regions.flatMap(({ ok, conflict }) => {
-    if (ok) return ok
-    if (prefer) return prefer === 'mine' ? conflict.a : conflict.b
-    return ['<<<<<<< mine', ...conflict.a, '=======', ...conflict.b, '>>>>>>> theirs']
-  })
-  const clean = prefer !== undefined || regions.every(({ ok }) => ok)
-  return { text: merged.join(mine.includes('\r\n') ? '\r\n' : '\n'), clean }
+  const side = prefer === 'mine' ? 'ours' : prefer
+  const { text, conflict } = mergeText({ base: baseText, ours: myText, theirs: theirText, prefer: side })
+  return conflict && !prefer ? { conflict: text } : { bytes: Buffer.from(text) }
 }

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url'
 import type { InstallPreview } from '../../../shared/contract/skill-management.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
 import type { Core } from '../../core/core.ts'
+import { expandHome } from '../../tools/paths.ts'
 import { walk } from '../code/walk.ts'
 import { isRemote, parseAddress } from './address.ts'
 import { cloneInto } from './clone.ts'
@@ -40,7 +41,7 @@ export async function openSource(core: Core, given: string, cwd: string | undefi
 /** The real path of what a person typed, pasted or dropped. */
 export async function existingPath(core: Core, given: string, cwd: string | undefined): Promise<string> {
   const bare = given.trim().replace(/^"(.*)"$/, '$1')
-  const expanded = /^~([/\\]|$)/.test(bare) ? join(core.userHome, bare.slice(1)) : bare
+  const expanded = expandHome(bare, core.userHome)
   const path = /^file:/i.test(bare) ? fileURLToPath(bare) : resolve(cwd ?? core.cwd ?? core.userHome, expanded)
   return realpath(path).catch(() => {
     throw fail('not-found', 'skillInstall.noSource', { source: path })

@@ -8,13 +8,13 @@ import type { Core } from '../../core/core.ts'
 import { findCandidates } from './candidates.ts'
 import { proposeInstall } from './installer.ts'
 import { intentOf } from './intent.ts'
-import { locate, ownFolder, type SkillRef } from './locate.ts'
+import { ownFolder, type SkillRef } from './locate.ts'
 import type { Side } from './merge.ts'
 import { originOf } from './origin.ts'
 import { existingPath, openSource } from './source.ts'
 
 async function ownSkill(core: Core, ref: SkillRef): Promise<{ agent: AgentVersion; name: string; folder: string }> {
-  const [agent, skill] = [await core.agents.current(ref.agentId), await locate(core, ref)]
+  const [agent, skill] = [await core.agents.current(ref.agentId), await core.skills.find(ref)]
   const folder = ownFolder(agent, skill)
   if (!folder) throw fail('invalid', 'skillInstall.notInstalled', { name: skill.name, folder: skill.path })
   return { agent, name: skill.name, folder }
@@ -22,7 +22,7 @@ async function ownSkill(core: Core, ref: SkillRef): Promise<{ agent: AgentVersio
 
 export async function sourceOf(core: Core, ref: SkillRef): Promise<string | undefined> {
   const agent = await core.agents.current(ref.agentId)
-  const folder = ownFolder(agent, await locate(core, ref))
+  const folder = ownFolder(agent, await core.skills.find(ref))
   return folder && (await originOf(agent, folder))?.source
 }
 

@@ -17,7 +17,8 @@ const DOWNLOAD_AND_RUN = new RegExp(
   [
     String.raw`${FETCH}.{0,500}?\|\s{0,9}(?:sudo (?:-\w{1,9} ){0,3})?(?:/\w{1,9}/(?:bin/)?)?${SHELL}(?! -m json)`,
     String.raw`${FETCH}.{0,500}?(?:&&|;)\s{0,9}(?:sudo )?(?:chmod \+x|\./|(?:ba|z)?sh )`,
-    String.raw`\b(?:${SHELL}|eval|source)[^|\n]{0,40}?(?:[<$]?\(|\x60)\s{0,9}(?:${FETCH}|\(?new-object)`,
+    String.raw`\b(?:${SHELL}|eval|source)[^|\n]{0,40}?[<$]\(\s{0,9}${FETCH}`,
+    String.raw`\b(?:iex|invoke-expression)[ (]{1,9}(?:${FETCH}|new-object)`,
     String.raw`\b(?:eval|exec)\(.{0,80}?(?:urlopen|requests\.get|fetch|b64decode|atob)\(`,
   ].join('|'),
   'i',

@@ -1,0 +1,90 @@
+import { choose } from '../../main/skills/install/choose.ts'
+import type { Proposal } from '../../shared/contract/agents.ts'
+import type { FoundSkill, InstallOutcome } from '../../shared/contract/skill-management.ts'
+import { fail } from '../../shared/errors.ts'
+import type { Invocation } from '../action.ts'
+import { reviewProposal } from '../review.ts'
+import { showWarnings } from './warnings.ts'
+
+export interface InstallOptions {
+  yes?: boolean
+  all?: boolean
+  prefer?: 'mine' | 'theirs'
+}
+
+type Call = Invocation<InstallOptions>
+
+const DESCRIPTION_LENGTH = 80
+
+export async function install(call: Call): Promise<void> {
+  const { app, terminal, options, agentId, cwd } = call
+  const { previewId, skills } = await app.api.skills.previewInstall({ agentId, cwd, source: call.args[0] ?? '' })
+  const chosen = options.all ? skills : await pick(call, skills)
+  for (const { name, installAs, installed } of chosen) {
+    if (!installed && installAs !== name)
+      terminal.notice(terminal.t('skillInstall.cli.renamed', { name, installAs }), 'yellow')
+  }
+  const paths = chosen.map(({ path }) => path)
+  await conclude(call, await app.api.skills.install({ previewId, paths, prefer: options.prefer }))
+}
+
+export async function update(call: Call): Promise<void> {
+  const { app, args, options, agentId, cwd } = call
+  await conclude(call, await app.api.skills.update({ agentId, cwd, skill: args[0] ?? '', prefer: options.prefer }))
+}
+
+export async function uninstall(call: Call): Promise<void> {
+  const { app, args, agentId, cwd } = call
+  await review(call, await app.api.skills.uninstall({ agentId, cwd, skill: args[0] ?? '' }))
+}
+
+export async function attach(call: Call): Promise<void> {
+  await review(call, await call.app.api.skills.attachFolder({ agentId: call.agentId, folder: call.args[0] ?? '' }))
+}
+
+export async function detach(call: Call): Promise<void> {
+  await review(call, await call.app.api.skills.detachFolder({ agentId: call.agentId, folder: call.args[0] ?? '' }))
+}
+
+async function pick({ terminal, args }: Call, skills: FoundSkill[]): Promise<FoundSkill[]> {
+  let { chosen, unclear } = choose(skills, args.slice(1))
+  if (chosen.length > 0 && unclear.length === 0) return chosen
+  for (const [index, { name, path, description }] of skills.entries()) {
+    const summary = description.replace(/\s+/g, ' ').slice(0, DESCRIPTION_LENGTH).toWellFormed()
+    terminal.notice(`${String(index + 1).padStart(3)}  ${name} (${path || '.'})  ${summary}`, 'reset')
+  }
+  if (unclear.length === 0) {
+    const words = (await terminal.ask(terminal.t('skillInstall.cli.choose'))).split(/[\s,，]+/).filter(Boolean)
+    if (words.join().toLowerCase() === 'all') return skills
+    const numbered = (word: string): string | undefined => skills[Number(word) - 1]?.path.replace(/^$/, '.')
+    ;({ chosen, unclear } = choose(
+      skills,
+      words.map((word) => numbered(word) ?? word),
+    ))
+  }
+  if (unclear[0] !== undefined) throw fail('invalid', 'skillInstall.cli.unclear', { name: unclear[0] })
+  if (chosen.length === 0) throw fail('invalid', 'skillInstall.cli.mustChoose', { count: skills.length })
+  return chosen
+}
+
+async function conclude(call: Call, { proposal, conflicts, warnings }: InstallOutcome): Promise<void> {
+  const { terminal } = call
+  for (const { file, text } of conflicts) {
+    terminal.notice(file, 'bold')
+    for (const [region] of text?.matchAll(/^<{7}[^]*?^>{7}.*/gm) ?? []) terminal.notice(region, 'reset')
+  }
+  if (conflicts.length > 0) throw fail('conflict', 'skillInstall.cli.conflicts')
+  if (!proposal) return terminal.result(null, () => terminal.t('skillInstall.cli.upToDate'))
+  showWarnings(terminal, warnings)
+  await review(call, proposal)
+}
+
+async function review(call: Call, { id }: Proposal): Promise<void> {
+  const proposal = await reviewProposal(call, id, { yes: call.options.yes })
+  if (proposal.status === 'pending') {
+    if (!call.terminal.interactive) throw fail('forbidden', 'skillInstall.cli.leftPending', { id })
+    await call.app.api.agents.reject({ id })
+    throw fail('forbidden', 'skillInstall.cli.declined')
+  }
+  call.terminal.result(proposal, () => '')
+}

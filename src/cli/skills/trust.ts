@@ -1,0 +1,46 @@
+import { type CodeReview, NEED_KINDS } from '../../shared/contract/skill-management.ts'
+import { fail } from '../../shared/errors.ts'
+import type { Invocation } from '../action.ts'
+import { isYes } from '../review.ts'
+import type { Terminal } from '../terminal.ts'
+import { showWarnings } from './warnings.ts'
+
+export async function trust(call: Invocation<{ yes?: boolean; revoke?: boolean }>): Promise<void> {
+  const { app, terminal, args, options, agentId, cwd } = call
+  const ref = { agentId, cwd, skill: args[0] ?? '' }
+  if (options.revoke) {
+    await app.api.skills.distrust(ref)
+    const name = ref.skill
+    return terminal.result({ name, trusted: false }, () =>
+      terminal.paint('reset', terminal.t('skillCode.distrusted', { name })),
+    )
+  }
+  const review = await app.api.skills.reviewCode(ref)
+  const { name, hash, needs, state } = review
+  if (state === 'untrusted' || state === 'changed') {
+    show(terminal, review)
+    const confirmed = options.yes || isYes(await terminal.ask(terminal.t('skillCode.confirm')))
+    if (!confirmed) throw fail('forbidden', 'skillCode.notConfirmed')
+    await app.api.skills.trust({ ...ref, hash })
+  }
+  terminal.result({ name, trusted: true, hash, needs }, () =>
+    terminal.paint('reset', terminal.t('skillCode.trusted', { name })),
+  )
+}
+
+/** What it asks for comes last, next to the question. */
+function show(terminal: Terminal, { files, packageFiles, warnings, needs, newNeeds }: CodeReview): void {
+  const { t, notice } = terminal
+  for (const { path, text, changed } of files) {
+    notice(changed ? `${path} (${t('skillCode.fileChanged')})` : path, 'bold')
+    notice(`${(text ?? t('skillCode.notText')).trimEnd().replace(/^/gm, '  │ ')}\n`, 'reset')
+  }
+  if (packageFiles > 0) notice(t('skillCode.packageFiles', { count: packageFiles }))
+  showWarnings(terminal, warnings)
+  const asked = NEED_KINDS.filter((kind) => needs[kind].length > 0)
+  if (asked.length === 0) notice(t('skillCode.needsNothing'), 'reset')
+  for (const kind of asked) {
+    const items = needs[kind].map((need) => (newNeeds[kind].includes(need) ? `${need} (${t('skillCode.new')})` : need))
+    notice(`${t(`skillCode.needs.${kind}`)}: ${items.join(', ')}`, 'yellow')
+  }
+}

@@ -1,0 +1,98 @@
+import { Plus, Trash2 } from 'lucide-react'
+import { type ReactNode, useId, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { api } from '../../lib/api.ts'
+import { attempt, useAction } from '../../lib/use-action.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { openDialog } from '../../ui/dialogs.tsx'
+import { Field, TextInput } from '../../ui/inputs.tsx'
+import { Card, Section, SettingRow, Stack } from '../../ui/layout.tsx'
+import { Badge, FailureBanner } from '../../ui/status.tsx'
+
+/** The secrets granted to a skill, and those that its code asks for and has not got. */
+export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: string[] }): ReactNode {
+  const { t } = useTranslation()
+  const { data = [] } = useQuery(api.tools.skillSecrets, { skillPath }, ['settings.secretsChanged'])
+  const granted = data.map(({ name }) => name)
+  const names = [...new Set([...wanted, ...granted])]
+  const grant = (name: string): Promise<void> =>
+    openDialog((close) => <SecretDialog skillPath={skillPath} initialName={name} close={close} />)
+  const add = (
+    <Button small icon={Plus} onClick={() => grant('')}>
+      {t('skills.secrets.add')}
+    </Button>
+  )
+  return (
+    <Section title={t('skills.secrets.title')} hint={t('skills.secrets.hint')} action={add}>
+      {names.length > 0 && (
+        <Card>
+          {names.map((name) => (
+            <SettingRow key={name} title={<code>{name}</code>}>
+              {!granted.includes(name) && <Badge tone="warning">{t('skills.secrets.missing')}</Badge>}
+              <Button small onClick={() => grant(name)}>
+                {t(granted.includes(name) ? 'skills.secrets.replace' : 'skills.secrets.set')}
+              </Button>
+              {granted.includes(name) && (
+                <IconButton
+                  small
+                  icon={Trash2}
+                  label={t('skills.secrets.revoke', { name })}
+                  onClick={() => attempt(() => api.tools.revokeSecret({ skillPath, name }))}
+                />
+              )}
+            </SettingRow>
+          ))}
+        </Card>
+      )}
+    </Section>
+  )
+}
+
+function SecretDialog({
+  skillPath,
+  initialName,
+  close,
+}: {
+  skillPath: string
+  initialName: string
+  close(): void
+}): ReactNode {
+  const { t } = useTranslation()
+  const form = useId()
+  const [name, setName] = useState(initialName)
+  const [value, setValue] = useState('')
+  const { run, busy, failure } = useAction()
+  const footer = (
+    <>
+      <Button onClick={() => close()}>{t('common.cancel')}</Button>
+      <Button variant="primary" type="submit" form={form} busy={busy} disabled={!name.trim() || !value.trim()}>
+        {t('common.save')}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title={initialName || t('skills.secrets.add')} footer={footer} onClose={() => close()}>
+      <form
+        id={form}
+        onSubmit={(event) => {
+          event.preventDefault()
+          void run(() => api.tools.grantSecret({ skillPath, name: name.trim(), value }).then(close))
+        }}
+      >
+        <Stack>
+          {!initialName && (
+            <Field label={t('skills.secrets.name')}>
+              <TextInput value={name} placeholder="GITHUB_TOKEN" onChange={(event) => setName(event.target.value)} />
+            </Field>
+          )}
+          <Field label={t('skills.secrets.value')} hint={t('skills.secrets.valueHint')}>
+            <TextInput type="password" value={value} onChange={(event) => setValue(event.target.value)} />
+          </Field>
+        </Stack>
+      </form>
+      <FailureBanner failure={failure} />
+    </Dialog>
+  )
+}

@@ -1,0 +1,149 @@
+import { FolderOpen, Pencil, RefreshCw, ShieldOff, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { SkillDetail } from '../../../shared/contract/skills.ts'
+import { api } from '../../lib/api.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { Segmented } from '../../ui/inputs.tsx'
+import { Page, PaneHeader, Row, Stack } from '../../ui/layout.tsx'
+import { Markdown } from '../../ui/markdown/markdown.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { Badge, FailureBanner, Loading, Spinner } from '../../ui/status.tsx'
+import { conclude } from '../dialogs/conclude.tsx'
+import { openEditor } from '../dialogs/edit-dialog.tsx'
+import { review } from '../review.ts'
+import styles from '../skills.module.css'
+import { StatusBadge } from '../status-badge.tsx'
+import { CHANGES } from '../use-library.ts'
+import type { SkillRef } from '../viewpoint.ts'
+import { Attention } from './attention.tsx'
+import { Explain } from './explain.tsx'
+import { Files } from './files.tsx'
+import { SkillSwitch, Usage } from './usage.tsx'
+
+const TABS = ['instructions', 'usage', 'files', 'explain'] as const
+
+export interface SkillProps {
+  skill: SkillDetail
+  skillRef: SkillRef
+}
+
+export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; whenGone: ReactNode }): ReactNode {
+  const { t } = useTranslation()
+  const [tab, setTab] = useState<(typeof TABS)[number]>('instructions')
+  const { data: skill, failure } = useQuery(api.skills.get, asked, [...CHANGES, 'skills.trustChanged'])
+  if (failure?.kind === 'not-found') return whenGone
+  if (!skill)
+    return failure ? (
+      <Page>
+        <FailureBanner failure={failure} />
+      </Page>
+    ) : (
+      <Loading />
+    )
+
+  // While the next skill loads, every action must still go to the one that is shown.
+  const props = { skill, skillRef: { ...asked, skill: skill.path } }
+  return (
+    <>
+      <Header key={`header ${skill.path}`} {...props} />
+      <Page key={skill.path}>
+        <Stack gap={10}>
+          <p className={styles.description}>{skill.description}</p>
+          <Row gap={6}>
+            <StatusBadge status={skill.status} />
+            <Badge>{t(`skills.scopes.${skill.scope}`)}</Badge>
+            {['project', 'user', 'extra'].includes(skill.scope) && (
+              <Badge title={t('skills.unversionedHint')}>{t('skills.unversioned')}</Badge>
+            )}
+            {skill.scope !== 'builtin' && (
+              <span className={`truncate ${styles.small}`} title={skill.path}>
+                {skill.path}
+              </span>
+            )}
+          </Row>
+          <Attention {...props} />
+        </Stack>
+        <Segmented
+          className={styles.tabs}
+          label={t('skills.tabs.label')}
+          value={tab}
+          options={TABS.map((value) => ({ value, label: t(`skills.tabs.${value}`) }))}
+          onChange={(value) => setTab(value)}
+        />
+        {tab === 'instructions' &&
+          (skill.body.trim() ? <Markdown text={skill.body} /> : <p className="muted">{t('skills.noInstructions')}</p>)}
+        {tab === 'usage' && <Usage {...props} />}
+        {tab === 'files' && <Files {...props} />}
+        {tab === 'explain' && <Explain {...props} />}
+      </Page>
+    </>
+  )
+}
+
+function Header({ skill, skillRef }: SkillProps): ReactNode {
+  const { t } = useTranslation()
+  const [updating, setUpdating] = useState(false)
+  const { data: source } = useQuery(api.skills.sourceOf, skillRef, CHANGES)
+  const isOnDisk = skill.scope !== 'mcp'
+
+  async function update(): Promise<void> {
+    setUpdating(true)
+    const outcome = await api.skills.update(skillRef).finally(() => setUpdating(false))
+    await conclude(outcome, (prefer) => api.skills.update({ ...skillRef, prefer }))
+  }
+  const uninstall = async (): Promise<boolean> => review(await api.skills.uninstall(skillRef))
+  const canDistrust = skill.trusted === true && skill.scope !== 'builtin'
+
+  return (
+    <PaneHeader title={skill.name}>
+      {updating && <Spinner />}
+      {isOnDisk && skill.scope !== 'builtin' && (
+        <Button
+          small
+          icon={Pencil}
+          onClick={() => attempt(() => openEditor(skillRef, skill.file.split(/[/\\]/).at(-1) ?? ''))}
+        >
+          {t('common.edit')}
+        </Button>
+      )}
+      {isOnDisk && (
+        <IconButton
+          icon={FolderOpen}
+          label={t('common.reveal')}
+          onClick={() => attempt(() => api.desktop.reveal({ path: skill.file }))}
+        />
+      )}
+      {(skill.scope === 'agent' || canDistrust) && (
+        <Menu
+          items={[
+            !!source && {
+              label: t('skills.update'),
+              icon: RefreshCw,
+              disabled: updating,
+              onSelect: () => void attempt(update),
+            },
+            canDistrust && {
+              label: t('skills.trust.revoke'),
+              icon: ShieldOff,
+              onSelect: () => void attempt(() => api.skills.distrust(skillRef)),
+            },
+            skill.scope === 'agent' && {
+              label: t('skills.uninstall'),
+              icon: Trash2,
+              danger: true,
+              onSelect: () => void attempt(uninstall),
+            },
+          ]}
+        />
+      )}
+      {(skill.status === 'ready' || skill.status === 'disabled') && (
+        <span className={styles.enabled} title={t('skills.switches.enabled')}>
+          <SkillSwitch skillRef={skillRef} name="enabled" on={skill.status === 'ready'} />
+        </span>
+      )}
+    </PaneHeader>
+  )
+}

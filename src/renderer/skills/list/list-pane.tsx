@@ -1,0 +1,103 @@
+import { Download, FolderSymlink, Plus, RefreshCw, SearchX } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { api, useEvent } from '../../lib/api.ts'
+import { runCommand } from '../../lib/commands.ts'
+import { go, usePlace } from '../../lib/navigation.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { PaneHeader, Stack } from '../../ui/layout.tsx'
+import { ListBox } from '../../ui/list-box.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { EmptyState, FailureBanner, Loading, ProgressBar } from '../../ui/status.tsx'
+import { toast } from '../../ui/toast.tsx'
+import { openFolders } from '../dialogs/folders-dialog.tsx'
+import styles from '../skills.module.css'
+import { type Filters, useLibrary } from '../use-library.ts'
+import type { Viewpoint } from '../viewpoint.ts'
+import { FilterBar } from './filter-bar.tsx'
+import { SkillRow } from './skill-row.tsx'
+import { ViewpointBar } from './viewpoint-bar.tsx'
+
+const NO_FILTERS: Filters = { query: '' }
+
+export function ListPane({
+  viewpoint,
+  onViewpoint,
+}: {
+  viewpoint: Viewpoint
+  onViewpoint(next: Viewpoint): void
+}): ReactNode {
+  const { t } = useTranslation()
+  const place = usePlace('skills')
+  const [filters, setFilters] = useState(NO_FILTERS)
+  const { data, failure, reload } = useLibrary(viewpoint, filters)
+  const selected =
+    place.path ?? data?.skills.find(({ name, status }) => name === place.name && status !== 'shadowed')?.path
+
+  async function refresh(): Promise<void> {
+    const { count } = await api.skills.refresh(viewpoint)
+    toast(t('skills.refreshed', { count }), { id: 'skills.changed' })
+  }
+
+  const clear = <Button onClick={() => setFilters(NO_FILTERS)}>{t('skills.filters.clear')}</Button>
+  return (
+    <>
+      <PaneHeader title={t('shell.screens.skills')}>
+        <IconButton icon={Download} label={t('skills.install.title')} onClick={() => runCommand('installSkill')} />
+        <IconButton icon={Plus} label={t('skills.new.title')} onClick={() => runCommand('newSkill')} />
+        <Menu
+          items={[
+            {
+              label: t('skills.folders.title'),
+              icon: FolderSymlink,
+              onSelect: () => void openFolders(viewpoint.agentId),
+            },
+            { label: t('skills.refresh'), icon: RefreshCw, onSelect: () => void attempt(refresh) },
+          ]}
+        />
+      </PaneHeader>
+      <Stack gap={6} className={styles.filters}>
+        <FilterBar filters={filters} counts={data?.counts} onChange={setFilters} />
+        <Indexing />
+        <FailureBanner
+          failure={failure}
+          action={
+            <Button small onClick={reload}>
+              {t('common.retry')}
+            </Button>
+          }
+        />
+      </Stack>
+      {!data && !failure && <Loading />}
+      {data?.total === 0 &&
+        (data.complete ? <EmptyState icon={SearchX} title={t('common.noMatches')} action={clear} /> : <Loading />)}
+      {data && data.total > 0 && (
+        <ListBox
+          key={JSON.stringify(filters)}
+          label={t('shell.screens.skills')}
+          items={data.skills}
+          keyOf={({ path }) => path}
+          selected={selected}
+          onSelect={({ path }) => go('skills', { path })}
+        >
+          {(skill) => <SkillRow skill={skill} />}
+        </ListBox>
+      )}
+      <ViewpointBar viewpoint={viewpoint} total={data?.total} onChange={onViewpoint} />
+    </>
+  )
+}
+
+function Indexing(): ReactNode {
+  const { t } = useTranslation()
+  const [progress, setProgress] = useState({ done: 0, total: 0 })
+  useEvent('skills.indexing', setProgress)
+  if (progress.done >= progress.total) return null
+  return (
+    <Stack gap={4} className={styles.small}>
+      {t('skills.indexing', progress)}
+      <ProgressBar label={t('skills.indexing', progress)} value={progress.done} max={progress.total} />
+    </Stack>
+  )
+}

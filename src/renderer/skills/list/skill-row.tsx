@@ -1,0 +1,33 @@
+import { Code, Pin, TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { SkillSummary } from '../../../shared/contract/skills.ts'
+import { Row, Spacer } from '../../ui/layout.tsx'
+import styles from '../skills.module.css'
+import { StatusBadge } from '../status-badge.tsx'
+
+export function SkillRow({ skill }: { skill: SkillSummary }): ReactNode {
+  const { t } = useTranslation()
+  const { name, description, scope, status, problems, pinned, hasCode } = skill
+  const isReady = status === 'ready'
+  return (
+    <div className={styles.row} data-off={!isReady || undefined}>
+      <Row gap={5}>
+        <strong className="truncate">{name}</strong>
+        {pinned && <Pin size={12} role="img" aria-label={t('skills.switches.pinned')} />}
+        {hasCode && <Code size={12} role="img" aria-label={t('skills.hasCode')} />}
+        {isReady && problems.length > 0 && (
+          <TriangleAlert
+            size={12}
+            color="var(--warning)"
+            role="img"
+            aria-label={t('skills.problems', { count: problems.length })}
+          />
+        )}
+        <Spacer />
+        {isReady ? <small>{t(`skills.scopes.${scope}`)}</small> : <StatusBadge status={status} />}
+      </Row>
+      <p className="truncate">{description || t('skills.noDescription')}</p>
+    </div>
+  )
+}

@@ -1,0 +1,65 @@
+import { Bot, FolderOpen, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { api } from '../../lib/api.ts'
+import { useQuery } from '../../lib/use-query.ts'
+import { Button } from '../../ui/button.tsx'
+import { Row, Spacer } from '../../ui/layout.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import styles from '../skills.module.css'
+import type { Viewpoint } from '../viewpoint.ts'
+
+interface ViewpointBarProps {
+  viewpoint: Viewpoint
+  total: number | undefined
+  onChange(viewpoint: Viewpoint): void
+}
+
+/** Which agent's skills are shown, together with those of which working folder. */
+export function ViewpointBar({ viewpoint, total, onChange }: ViewpointBarProps): ReactNode {
+  const { t } = useTranslation()
+  const { agentId, cwd, isScratch } = viewpoint
+  const { data: agents = [] } = useQuery(api.agents.list, undefined, ['agents.committed'])
+  const folder = isScratch ? t('skills.viewpoint.scratch') : cwd?.split(/[/\\]/).findLast(Boolean)
+
+  async function pickFolder(): Promise<void> {
+    const picked = await api.desktop.pickFolder()
+    if (picked) onChange({ agentId, cwd: picked })
+  }
+
+  return (
+    <Row gap={2} className={styles.footer}>
+      {agents.length > 1 && (
+        <Menu
+          trigger={
+            <Button small variant="quiet" icon={Bot} title={t('skills.viewpoint.agent')}>
+              <span className="truncate">{agents.find(({ id }) => id === agentId)?.name}</span>
+            </Button>
+          }
+          items={agents.map(({ id, name }) => ({
+            label: name,
+            checked: id === agentId,
+            onSelect: () => onChange({ ...viewpoint, agentId: id }),
+          }))}
+        />
+      )}
+      <Menu
+        trigger={
+          <Button small variant="quiet" icon={FolderOpen} title={cwd}>
+            <span className="truncate">{folder ?? t('skills.viewpoint.noFolder')}</span>
+          </Button>
+        }
+        items={[
+          { label: t('skills.viewpoint.pickFolder'), icon: FolderOpen, onSelect: () => void pickFolder() },
+          cwd !== undefined && {
+            label: t('skills.viewpoint.noFolder'),
+            icon: X,
+            onSelect: () => onChange({ agentId }),
+          },
+        ]}
+      />
+      <Spacer />
+      {total !== undefined && <span role="status">{t('skills.count', { count: total })}</span>}
+    </Row>
+  )
+}

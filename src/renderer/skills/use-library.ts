@@ -1,0 +1,36 @@
+import type { SkillPage, SkillScope, SkillStatus } from '../../shared/contract/skills.ts'
+import { api } from '../lib/api.ts'
+import { type Query, useQuery } from '../lib/use-query.ts'
+import type { Viewpoint } from './viewpoint.ts'
+
+const FIRST_PAGE = 200
+const PAGE = 1000
+
+export const CHANGES = ['skills.changed', 'agents.committed'] as const
+
+export interface Filters {
+  query: string
+  scope?: SkillScope
+  status?: SkillStatus
+  withProblems?: boolean
+}
+
+/** In pages, so that no single message keeps the window waiting. */
+async function everySkill(input: (Viewpoint & Filters) | undefined): Promise<SkillPage | undefined> {
+  if (!input) return undefined
+  const all = await api.skills.page({ ...input, limit: PAGE })
+  for (let offset = PAGE; offset < all.total; offset += PAGE) {
+    all.skills.push(...(await api.skills.page({ ...input, offset, limit: PAGE })).skills)
+  }
+  // A skill added between two pages would shift another into both.
+  return { ...all, skills: [...new Map(all.skills.map((skill) => [skill.path, skill])).values()] }
+}
+
+/** The first page at once and, unless it is a search, the whole of a long list soon after. */
+export function useLibrary(viewpoint: Viewpoint, filters: Filters): Query<SkillPage> {
+  const input = { ...viewpoint, ...filters, query: filters.query.trim() }
+  const first = useQuery(api.skills.page, { ...input, limit: FIRST_PAGE }, [...CHANGES, 'skills.indexing'])
+  const isLong = !first.loading && !input.query && first.data?.complete && first.data.total > FIRST_PAGE
+  const whole = useQuery(everySkill, isLong ? input : undefined, CHANGES)
+  return isLong && whole.data && !whole.loading ? { ...first, data: whole.data } : first
+}

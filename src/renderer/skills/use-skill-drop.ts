@@ -1,0 +1,37 @@
+import { useEffect } from 'react'
+import { create } from 'zustand'
+import { bridge } from '../lib/api.ts'
+import { runCommand } from '../lib/commands.ts'
+import { useNavigation } from '../lib/navigation.ts'
+
+const useDropped = create<{ path?: string }>(() => ({}))
+
+/** The path that led to the Install command, if a drop did. */
+export function takeDropped(): string | undefined {
+  const { path } = useDropped.getState()
+  useDropped.setState({ path: undefined })
+  return path
+}
+
+/** Offers to install from a zip dropped anywhere in the window, and from a folder dropped on the Skills screen. */
+export function useSkillDrop(): void {
+  useEffect(() => {
+    function allow(event: DragEvent): void {
+      if (event.dataTransfer?.types.includes('Files')) event.preventDefault()
+    }
+    function take(event: DragEvent): void {
+      allow(event)
+      const anyFile = useNavigation.getState().screen === 'skills'
+      const file = [...(event.dataTransfer?.files ?? [])].find(({ name }) => anyFile || /\.(zip|skill)$/i.test(name))
+      if (!file) return
+      useDropped.setState({ path: bridge.pathOf(file) })
+      runCommand('installSkill')
+    }
+    window.addEventListener('dragover', allow)
+    window.addEventListener('drop', take)
+    return () => {
+      window.removeEventListener('dragover', allow)
+      window.removeEventListener('drop', take)
+    }
+  }, [])
+}
