@@ -16,7 +16,10 @@ export async function conclude(
   outcome: InstallOutcome,
   retry: (prefer: Side) => Promise<InstallOutcome>,
 ): Promise<void> {
-  if (outcome.proposal) return void (await review(outcome.proposal))
+  if (outcome.proposal) {
+    await review(outcome.proposal)
+    return
+  }
   if (outcome.conflicts.length === 0) return toast(translator.t('skillInstall.cli.upToDate'))
   const side = await openDialog<Side | undefined>((close) => <ConflictDialog {...outcome} close={close} />)
   if (side) await conclude(await retry(side), retry)

@@ -1,9 +1,9 @@
 import { FileArchive, FolderOpen } from 'lucide-react'
-import { type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from 'react'
+import { type ReactNode, useId, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { InstallPreview } from '../../../shared/contract/skill-management.ts'
 import { api } from '../../lib/api.ts'
-import { useAction } from '../../lib/use-action.ts'
+import { attempt, useAction } from '../../lib/use-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
@@ -15,23 +15,22 @@ import { ChooseDialog } from './choose-dialog.tsx'
 
 /** Asks for a source, unless one was dropped on the window, and then lets the owner choose among its skills. */
 export async function openInstall(viewpoint: Viewpoint, dropped?: string): Promise<void> {
-  const preview = await openDialog<InstallPreview | undefined>((close) => (
-    <SourceDialog viewpoint={viewpoint} dropped={dropped} close={close} />
-  ))
+  const preview = dropped
+    ? await attempt(() => api.skills.previewInstall({ ...viewpoint, source: dropped }))
+    : await openDialog<InstallPreview | undefined>((close) => <SourceDialog viewpoint={viewpoint} close={close} />)
   if (preview) await openDialog((close) => <ChooseDialog agentId={viewpoint.agentId} preview={preview} close={close} />)
 }
 
 interface SourceDialogProps {
   viewpoint: Viewpoint
-  dropped: string | undefined
   close(preview: InstallPreview | undefined): void
 }
 
-function SourceDialog({ viewpoint, dropped, close }: SourceDialogProps): ReactNode {
+function SourceDialog({ viewpoint, close }: SourceDialogProps): ReactNode {
   const { t } = useTranslation()
   const form = useId()
   const input = useRef<HTMLInputElement>(null)
-  const [source, setSource] = useState(dropped ?? '')
+  const [source, setSource] = useState('')
   const { run, busy, failure } = useAction()
 
   function open(chosen: string | undefined): void {
@@ -39,8 +38,6 @@ function SourceDialog({ viewpoint, dropped, close }: SourceDialogProps): ReactNo
     setSource(chosen)
     void run(async () => close(await api.skills.previewInstall({ ...viewpoint, source: chosen })))
   }
-  const openDropped = useEffectEvent(() => open(dropped))
-  useEffect(() => openDropped(), [])
 
   const footer = (
     <>
