@@ -5,7 +5,7 @@ import { createPacer, statIfThere, unlessMissing } from './files.ts'
 import { createFreshnessTest, entryOfRecord, readIndex } from './index-file.ts'
 import { oidOf } from './objects.ts'
 import { HAS_FILE_MODES, type Repository } from './repository.ts'
-import { type Delta, type Entry, encodeTree, isFolder, MODE, type Snapshot, sameEntry } from './trees.ts'
+import { byPath, type Delta, type Entry, encodeTree, isFolder, MODE, type Snapshot, sameEntry } from './trees.ts'
 
 /** What systems, editors and interpreters leave behind. It counts only where git already tracks it. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__|\..+\.sw[a-p]|.+~|\.#.+)$/
@@ -99,5 +99,5 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
   for (const path of new Set(paths.map((wanted) => firstNonFolder(repo.dir, wanted)))) {
     await compare(path, await version.entry(path), await scan(path))
   }
-  return [...edits.values()].sort((a, b) => (a.path < b.path ? -1 : 1))
+  return [...edits.values()].sort(byPath)
 }

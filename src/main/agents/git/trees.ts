@@ -21,6 +21,7 @@ export const isFolder = (entry: Entry | undefined): boolean => entry?.mode === M
 export const isRegular = (entry: Entry | undefined): boolean => entry?.mode.startsWith('100') ?? false
 export const sameEntry = (a: Entry | undefined, b: Entry | undefined): boolean =>
   a?.oid === b?.oid && a?.mode === b?.mode
+export const byPath = (a: Delta, b: Delta): number => (a.path < b.path ? -1 : 1)
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`)
 
 export function encodeTree(tree: Tree): Buffer {
@@ -133,6 +134,6 @@ export class Snapshot {
       }
     }
     if (!sameEntry(from, to)) await visit(start, from, to)
-    return deltas
+    return deltas.sort(byPath)
   }
 }

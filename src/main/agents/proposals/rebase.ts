@@ -7,18 +7,19 @@ import { areaOf } from '../review/risk.ts'
 import { textOf } from '../version.ts'
 import type { ProposedFile } from './record.ts'
 
-/** Nothing where one side deleted the file, or it is not text. */
+/** Nothing where the file is not text, or one side deleted what the other changed. */
 export async function mergeFile(
   objects: Objects,
   path: string,
   sides: [base: Entry | undefined, current: Entry | undefined, proposed: Entry | undefined],
 ): Promise<ReturnType<typeof mergeText> | undefined> {
-  if (!isRegular(sides[1]) || !isRegular(sides[2])) return undefined
+  const isList = ['memory', 'principles', 'persona'].includes(areaOf(path)) && /\.(md|txt)$/i.test(path)
+  // Deleting a list takes away the lines that it had then, and leaves those added since.
+  if (!isRegular(sides[1]) || !(isRegular(sides[2]) || (isList && !sides[2]))) return undefined
   const texts = []
   for (const entry of sides) texts.push(entry ? textOf(await contentOf(objects, entry)) : '')
   const [base, ours, theirs] = texts
   if (base === undefined || ours === undefined || theirs === undefined) return undefined
-  const isList = ['memory', 'principles', 'persona'].includes(areaOf(path)) && /\.(md|txt)$/i.test(path)
   return mergeText({ base, ours, theirs, keepBothAdditions: isList })
 }
 
@@ -38,7 +39,7 @@ export async function rebase(
     let next: ProposedFile = { path, before: current, after }
     if (!sameEntry(current, base) && !sameEntry(current, after)) {
       const merged = await mergeFile(objects, path, [base, current, after])
-      const mode = (after?.mode === base?.mode ? current : after)?.mode
+      const mode = (!after || after.mode === base?.mode ? current : after)?.mode
       next =
         merged && mode && !merged.conflict
           ? { ...next, after: { mode, oid: addObject(added, 'blob', Buffer.from(merged.text)) } }

@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest'
+import { testGate } from '../../testing/gate.ts'
+
+test('a change is shown, needs --yes without a terminal, and is rolled back', async () => {
+  const { cli, propose, agents, first, current } = await testGate()
+  const json = async (...args: string[]) => JSON.parse((await cli(['agent', ...args, '--json'])).stdout)
+  const { id } = await propose({ path: 'memory/a.md', content: 'Tea\u001B[2K\n' })
+  expect(await json('pending')).toMatchObject([{ id, intent: 'A change', risk: 'high', files: ['memory/a.md'] }])
+  expect((await json('show', id)).diff_metadata).toMatchObject({ files_affected: 1, lines_added: 1 })
+
+  const unconfirmed = await cli(['agent', 'apply', id])
+  expect(unconfirmed).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringContaining('+Tea\\x1b[2K') })
+  expect(unconfirmed.stderr).toContain('--yes')
+  const { commit } = await json('apply', id, '--yes')
+  expect(await json('history')).toMatchObject([{ commit, summary: 'A change', time: expect.any(String) }, {}])
+
+  expect((await cli(['agent', 'rollback', first.commit])).exitCode).toBe(1)
+  expect(await agents.pending({})).toEqual([])
+  await json('rollback', first.commit.slice(0, 7), '--yes')
+  expect((await current()).memory).toEqual([])
+}, 60_000)
