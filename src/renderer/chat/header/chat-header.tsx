@@ -1,4 +1,4 @@
-import { FoldVertical } from 'lucide-react'
+import { FoldVertical, GraduationCap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useCommand } from '../../lib/commands.ts'
@@ -21,7 +21,9 @@ export function ChatHeader(): ReactNode {
   const started = useView(({ messages }) => messages.length > 0)
   const { agent, agents } = useAgents()
   const compact = (): void => void (started && open.command('/compact'))
+  const learn = (): void => void (started && open.command('/learn'))
 
+  useCommand('learn', learn)
   useCommand('compact', compact)
   useCommand('stop', () => void (chat && open.stop()))
   useCommand('exportChat', () => void (started && exportChat(open.chatId, 'markdown', t)))
@@ -35,6 +37,7 @@ export function ChatHeader(): ReactNode {
             <ContextMeter chat={chat} compact={compact} />
             <Menu
               items={[
+                { label: t('chat.header.learn'), icon: GraduationCap, onSelect: learn },
                 { label: t('chat.context.compact'), icon: FoldVertical, onSelect: compact },
                 'separator',
                 ...chatActions(chat, t),

@@ -2,6 +2,7 @@ import { FileDiff, FilePlus2, FolderOpen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ToolCard } from '../../../shared/contract/tools.ts'
+import { ProposalCard } from '../../agent/proposal-card.tsx'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
@@ -18,6 +19,13 @@ import styles from './rows.module.css'
 const SMALL_PATCH_LINES = 24
 
 export function ResultCard({ card }: { card: ToolCard }): ReactNode {
+  if (card.kind === 'proposal') {
+    return (
+      <div className={styles.card}>
+        <ProposalCard proposalId={card.proposalId} />
+      </div>
+    )
+  }
   return card.kind === 'file' && <FileCard {...card} />
 }
 

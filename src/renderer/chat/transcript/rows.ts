@@ -57,6 +57,11 @@ export function rowsOf(messages: readonly Message[], state: { open: boolean; str
   return rows
 }
 
+export function proposalIn(row: Row | undefined): string | undefined {
+  const card = row?.kind === 'call' || row?.kind === 'note' ? row.message?.card : undefined
+  return card?.kind === 'proposal' ? card.proposalId : undefined
+}
+
 /** The row that shows a message, or else the first one after it. */
 export function rowIndexOf(rows: readonly Row[], messageId: number): number {
   const ids = rows.map((row) => (row.kind === 'actions' ? 0 : (row.message?.id ?? 0)))

@@ -1,5 +1,5 @@
 import { ArrowDown } from 'lucide-react'
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import { useEvent } from '../../lib/api.ts'
@@ -11,14 +11,16 @@ import { FoldsProvider } from './fold.tsx'
 import { NoteRow } from './note-row.tsx'
 import { ReplyActions } from './reply-actions.tsx'
 import { ReplyRow } from './reply-row.tsx'
-import { type Row, rowIndexOf, rowsOf } from './rows.ts'
+import { proposalIn, type Row, rowIndexOf, rowsOf } from './rows.ts'
 import { SummaryCard } from './summary-card.tsx'
 import styles from './transcript.module.css'
 import { TurnStatus } from './turn-status.tsx'
 import { useFollow } from './use-follow.ts'
 import { UserRow } from './user-row.tsx'
+import { WaitingProposal } from './waiting-proposal.tsx'
 
 const LOAD_MORE_WITHIN_PX = 1200
+const CARD_BUTTONS_PX = 40
 const HIT_MARGIN_PX = 72
 
 export function Transcript(): ReactNode {
@@ -65,6 +67,14 @@ function Stretch({ hitId }: { hitId?: number }): ReactNode {
     if (chatId === chat.chatId && isOwn && !message.pinned && message.id > (messages.at(-1)?.id ?? 0)) showEnd()
   })
 
+  const [passedProposal, setPassedProposal] = useState<string>()
+  function watchProposal(offset: number): void {
+    const index = rows.findLastIndex(proposalIn)
+    const end =
+      list.current && index >= 0 ? list.current.getItemOffset(index) + list.current.getItemSize(index) : Infinity
+    setPassedProposal(end - CARD_BUTTONS_PX < offset ? proposalIn(rows[index]) : undefined)
+  }
+
   function loadNearEdges(): void {
     if (!scroller.current) return
     const { scrollTop, scrollHeight, clientHeight } = scroller.current
@@ -84,7 +94,14 @@ function Stretch({ hitId }: { hitId?: number }): ReactNode {
         onWheel={loadNearEdges}
       >
         <div>
-          <Virtualizer ref={list} scrollRef={scroller} data={rows} shift={shifted} onScrollEnd={loadNearEdges}>
+          <Virtualizer
+            ref={list}
+            scrollRef={scroller}
+            data={rows}
+            shift={shifted}
+            onScroll={watchProposal}
+            onScrollEnd={loadNearEdges}
+          >
             {(row, index) => (
               <div key={row.key} className={styles.row} data-kind={row.kind} data-hit={index === hit || undefined}>
                 {contentOf(row)}
@@ -94,6 +111,7 @@ function Stretch({ hitId }: { hitId?: number }): ReactNode {
           <div className={styles.end}>{!hasNewer && <TurnStatus />}</div>
         </div>
       </div>
+      {passedProposal && <WaitingProposal id={passedProposal} />}
       {!following && (
         <IconButton className={styles.toEnd} icon={ArrowDown} label={t('chat.toLatest')} onClick={showEnd} />
       )}

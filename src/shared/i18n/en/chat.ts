@@ -4,6 +4,7 @@ export const chat = {
   toLatest: 'Go to the latest message',
   showAll: 'Show all {{count, number}} characters',
   undone: 'Undone',
+  waitingProposal: 'Waiting for you: {{intent}}',
   welcome: {
     title: 'What shall we work on?',
     folder: { title: 'Work in a folder', hint: 'It reads the files there, and asks before it changes one.' },
@@ -46,6 +47,7 @@ export const chat = {
     label: 'Chat settings',
     agent: 'Agent: {{name}}',
     folder: 'Working folder: {{name}}',
+    learn: 'Learn from this chat',
     openAgent: 'View and edit this agent',
   },
   folder: {

@@ -7,6 +7,7 @@ export const chat: Translation<typeof english> = {
   toLatest: '跳到最新消息',
   showAll: '查看全部 {{count, number}} 个字符',
   undone: '已撤销',
+  waitingProposal: '等你审阅：{{intent}}',
   welcome: {
     title: '今天想做点什么？',
     folder: { title: '在文件夹中工作', hint: '它会读取其中的文件，改动前先问你。' },
@@ -45,6 +46,7 @@ export const chat: Translation<typeof english> = {
     label: '对话设置',
     agent: '智能体：{{name}}',
     folder: '工作文件夹：{{name}}',
+    learn: '从本对话中学习',
     openAgent: '查看和编辑此智能体',
   },
   folder: {
