@@ -1,18 +1,23 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
+import { javascript } from '@codemirror/lang-javascript'
 import { json } from '@codemirror/lang-json'
 import { markdown } from '@codemirror/lang-markdown'
 import { yaml, yamlFrontmatter } from '@codemirror/lang-yaml'
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language'
 import { Annotation, EditorState, type Extension } from '@codemirror/state'
-import { EditorView, keymap, lineNumbers } from '@codemirror/view'
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
 import type { EditorProps } from './editor.tsx'
 
 const fromProps = Annotation.define<true>()
 
+/** Direction marks, word joiners and tag characters, which could make a text read as another. */
+const INVISIBLE = /[\u202A-\u202E\u2060-\u2069\u{E0000}-\u{E007F}]/u
+
 const colours = HighlightStyle.define([
   { tag: tags.heading, color: 'var(--code-name)', fontWeight: '600' },
+  { tag: tags.keyword, color: 'var(--code-keyword)' },
   { tag: tags.strong, fontWeight: '600' },
   { tag: [tags.propertyName, tags.link], color: 'var(--code-name)' },
   { tag: [tags.string, tags.monospace], color: 'var(--code-string)' },
@@ -21,6 +26,7 @@ const colours = HighlightStyle.define([
 ])
 
 function languageOf(path: string): Extension {
+  if (/\.[cm]?[jt]s$/i.test(path)) return javascript({ typescript: true })
   if (/\.json$/i.test(path)) return json()
   if (/\.ya?ml$/i.test(path)) return yaml()
   return /\.md$/i.test(path) ? yamlFrontmatter({ content: markdown() }) : []
@@ -42,6 +48,7 @@ export default function CodeMirror({ label, path, value, onChange, onSave }: Edi
       doc: initial(),
       extensions: [
         lineNumbers(),
+        highlightSpecialChars({ addSpecialChars: INVISIBLE }),
         history(),
         keymap.of([{ key: 'Mod-s', run: () => save() }, ...defaultKeymap, ...historyKeymap]),
         languageOf(path),

@@ -42,18 +42,21 @@ export function Attention({ skill, skillRef }: SkillProps): ReactNode {
           {t('skills.trust.needed')}
         </Banner>
       )}
-      {problems.map((problem, index) => (
-        <Banner key={index} tone={problem.severity === 'error' ? 'danger' : 'warning'}>
-          {say(problem)}
-          <div className={styles.small}>
-            <code>
-              {problem.file.startsWith(path) ? problem.file.slice(path.length + 1) : problem.file}
-              {problem.line && `:${problem.line}`}
-            </code>{' '}
-            {say(problem.remedy)}
-          </div>
-        </Banner>
-      ))}
+      {problems
+        .filter(({ code }) => code !== 'untrusted')
+        .map((problem, index) => (
+          <Banner key={index} tone={problem.severity === 'error' ? 'danger' : 'warning'}>
+            {say(problem)}
+            <div className={styles.small}>
+              <code>
+                {problem.file.startsWith(path) ? problem.file.slice(path.length + 1) : problem.file}
+                {problem.line && `:${problem.line}`}
+              </code>
+              {' · '}
+              {say(problem.remedy)}
+            </div>
+          </Banner>
+        ))}
     </>
   )
 }

@@ -30,7 +30,10 @@ export function Explain({ skill, skillRef }: SkillProps): ReactNode {
         {data && (request || !isOffered) && <Banner tone={isOffered ? 'accent' : 'warning'}>{say(data.reason)}</Banner>}
       </div>
       {data && request && data.best.length > 0 && (
-        <Section title={t('skills.explain.best')}>
+        <Section
+          title={t('skills.explain.best')}
+          hint={data.rank ? t('skills.explain.rank', { rank: data.rank }) : t('skills.explain.unranked')}
+        >
           <Card>
             {data.best.map((match, index) => (
               <button

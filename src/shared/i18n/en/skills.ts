@@ -47,6 +47,8 @@ export const skills = {
   explain: {
     best: 'Best matches',
     hint: 'See whether the agent could find this skill for it. No model is called.',
+    rank: 'This skill ranks {{rank}}.',
+    unranked: 'This skill is not among the matches.',
     request: 'A request that should have used it',
   },
   filters: {

@@ -47,6 +47,8 @@ export const skills: Translation<typeof english> = {
   explain: {
     best: '最匹配的技能',
     hint: '看看智能体能否据此找到这个技能。不会调用模型。',
+    rank: '这个技能排在第 {{rank}} 位。',
+    unranked: '匹配结果中没有这个技能。',
     request: '本该用到它的请求',
   },
   filters: {
