@@ -26,7 +26,7 @@ export function versionText({ commit, time, summary }: Version): string {
   return `${shortId(commit)}  ${local}  ${summary}`
 }
 
-function diffLines(diff: string): Line[] {
+export function diffLines(diff: string): Line[] {
   let inHeader = false
   return diff.split('\n').map((line) => {
     inHeader = line.startsWith('diff --git') || (inHeader && !line.startsWith('@@'))

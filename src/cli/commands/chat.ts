@@ -1,3 +1,50 @@
 import type { Command } from 'commander'
+import { action } from '../action.ts'
+import type { ChatOptions } from '../chat/open-chat.ts'
 
-export function addChatCommands(_program: Command): void {}
+const sessionCommands = () => import('../chat/sessions.ts')
+
+export function addChatCommands(program: Command): void {
+  const withChatOptions = (command: Command) =>
+    command
+      .option('--session <id>', 'continue this chat, or start it')
+      .option('--allow <tools>', 'approve tools in advance: any of files,shell,web,mcp')
+
+  withChatOptions(program.command('run'))
+    .description('run one turn; slash commands work')
+    .argument('<prompt...>', 'what to ask; - reads it from stdin')
+    .option('--attach <file...>', 'send files with the prompt: images, text, PDF, DOCX or XLSX')
+    .action(action<ChatOptions & { attach?: string[] }>(async (call) => (await import('../chat/run.ts')).run(call)))
+
+  withChatOptions(program.command('chat'))
+    .description('chat in the terminal')
+    .action(action<ChatOptions>(async (call) => (await import('../chat/chat.ts')).chat(call), { watch: true }))
+
+  const sessions = program.command('sessions').description('list, search and export chats')
+  sessions
+    .command('list')
+    .description('list the chats, most recent first')
+    .option('--limit <count>', 'at most this many')
+    .action(action<{ limit?: string }>(async (call) => (await sessionCommands()).list(call)))
+  sessions
+    .command('search')
+    .description('find the messages that hold every word, in all chats')
+    .argument('<query...>')
+    .option('--limit <count>', 'at most this many')
+    .action(action<{ limit?: string }>(async (call) => (await sessionCommands()).search(call)))
+  sessions
+    .command('export')
+    .description('print a chat as Markdown or, with --json, every permanent message')
+    .argument('<id>')
+    .action(action(async (call) => (await sessionCommands()).exportChat(call)))
+  sessions
+    .command('delete')
+    .description('delete a chat; it can be restored for 30 days')
+    .argument('<id>')
+    .action(action(({ app, args: [chatId = ''] }) => app.api.chats.delete({ chatId })))
+  sessions
+    .command('restore')
+    .description('bring back a deleted chat')
+    .argument('<id>')
+    .action(action(async ({ app, args: [chatId = ''] }) => void (await app.api.chats.restore({ chatId }))))
+}

@@ -1,9 +1,110 @@
-import { chatMethods } from '../../shared/contract/chats.ts'
+import { chatMethods, type Draft, type TurnResult } from '../../shared/contract/chats.ts'
 import type { Handlers } from '../../shared/contract/method.ts'
+import { fail } from '../../shared/errors.ts'
+import { phrase } from '../../shared/i18n/phrase.ts'
 import type { Core } from '../core/core.ts'
+import { shown } from '../sessions/stored-message.ts'
+import { EMPTY_DRAFT } from '../sessions/unsent-rows.ts'
+import { parseCommand } from './commands/parse.ts'
+import { measure } from './context/measure.ts'
+import { amendSummary, attach, createChat, deleteChat, pinMessage, switchBranch, updateChat } from './manage.ts'
+import { edit, regenerate, resume, send } from './running/requests.ts'
+import type { TurnOptions } from './running/run.ts'
+import { stopRun } from './running/runner.ts'
+import { viewOf } from './running/stored-conversation.ts'
+import { keepUp } from './upkeep.ts'
 
 export const methods = chatMethods
 
-export function createHandlers(_core: Core): Handlers<typeof methods> {
-  return {} as Handlers<typeof methods>
+type Typed = { chatId: string; text: string; attachmentIds: string[] }
+
+export function createHandlers(core: Core): Handlers<typeof methods> {
+  const { hub } = core.chats
+  const { store } = hub
+  keepUp(hub)
+
+  /** Checks that the chat exists, and spells its id as it is stored. */
+  const idOf = (chatId: string) => store.chats.get(chatId).id
+
+  const draftOf = ({ chatId, text, attachmentIds }: Typed): Draft => ({
+    text,
+    attachments: attachmentIds.map((id) => store.attachments.describe(chatId, id)),
+  })
+
+  async function submit(
+    input: Typed & TurnOptions,
+  ): Promise<{ queued: boolean; ended: TurnResult | Promise<TurnResult> }> {
+    const chatId = idOf(input.chatId)
+    const line = hub.runs.has(chatId) && parseCommand(input.text)
+    const printed = line && (await (await import('./commands/run-command.ts')).printAside(hub, chatId, line))
+    if (!printed) return send(hub, chatId, draftOf(input), input)
+    store.unsent.saveDraft(chatId, EMPTY_DRAFT)
+    return { queued: false, ended: printed }
+  }
+
+  return {
+    list({ offset, limit }) {
+      const { chats, total } = store.chats.list(offset, limit)
+      return { chats: chats.map(hub.summarise), total }
+    },
+    create: (choices) => createChat(hub, choices),
+    get: ({ chatId }) => hub.describe(chatId),
+    update: ({ chatId, ...choices }) => updateChat(hub, idOf(chatId), choices),
+    delete: ({ chatId }) => deleteChat(hub, idOf(chatId)),
+    restore: ({ chatId }) => hub.announce(store.chats.update(chatId, { deletedAt: undefined }).id),
+
+    messages: ({ chatId, ...at }) => store.messages.page(idOf(chatId), at),
+    message: ({ chatId, messageId }) => shown(store.messages.get(idOf(chatId), messageId).message),
+    pinMessage: ({ chatId, messageId, pinned }) => pinMessage(hub, idOf(chatId), messageId, pinned),
+
+    send: async (input) => ({ queued: (await submit(input)).queued }),
+    run: async (input) => (await submit(input)).ended,
+    resume: ({ chatId, ...options }) => resume(hub, idOf(chatId), options),
+    stop: ({ chatId }) => stopRun(hub, idOf(chatId)),
+    answer({ chatId, questionId, answer }) {
+      const run = hub.runs.get(idOf(chatId))
+      if (!run) throw fail('not-found', 'conversation.errors.noSuchQuestion')
+      run.live.answer(questionId, answer)
+    },
+    unqueue({ chatId, id }) {
+      store.unsent.unqueue(idOf(chatId), id)
+      hub.announce(chatId)
+    },
+
+    edit: ({ chatId, messageId, text, ...options }) => edit(hub, idOf(chatId), { messageId, text }, options),
+    regenerate: ({ chatId, messageId, ...options }) => regenerate(hub, idOf(chatId), messageId, options),
+    switchBranch: ({ chatId, messageId }) => switchBranch(hub, idOf(chatId), messageId),
+
+    editSummary: ({ chatId, messageId, text }) =>
+      amendSummary(hub, idOf(chatId), messageId, { content: text, edited: true }),
+    undoSummary: ({ chatId, messageId }) => amendSummary(hub, idOf(chatId), messageId, { undone: true }),
+    context: ({ chatId }) => measure(viewOf(hub, idOf(chatId))),
+    lastRequest({ chatId }) {
+      const live = hub.runs.get(idOf(chatId))?.lastRequest
+      return live ? { json: JSON.stringify(live.body), sentAt: live.sentAt } : store.lastRequest(chatId)
+    },
+
+    saveDraft: (input) => store.unsent.saveDraft(idOf(input.chatId), draftOf(input)),
+    attach: ({ chatId, name, bytes }) => attach(hub, idOf(chatId), name, bytes),
+    attachment({ chatId, id }) {
+      const content = store.attachments.read(idOf(chatId), id)
+      return 'text' in content ? content : { dataUrl: `data:${content.image.mediaType};base64,${content.image.base64}` }
+    },
+    async completePath({ chatId, query }) {
+      const { id, cwd } = store.chats.get(chatId)
+      return (await import('./complete-path.ts')).completePath(cwd ?? hub.scratchDir(id), query)
+    },
+    async commands() {
+      const { COMMANDS } = await import('./commands/table.ts')
+      return COMMANDS.map(({ name, usage, description, completes }) => ({
+        name,
+        usage,
+        completes,
+        description: phrase(description),
+      }))
+    },
+
+    search: ({ query, limit }) => store.search.everywhere(query, limit),
+    export: async ({ chatId, format }) => (await import('./export.ts')).exportChat(hub, idOf(chatId), format),
+  }
 }

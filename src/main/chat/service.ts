@@ -1,6 +1,7 @@
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import type { AgentVersion } from '../agents/service.ts'
 import type { ModelProgress, ToolCall, Usage } from '../models/service.ts'
+import type { Hub } from './hub.ts'
 
 /** One turn under a chosen version of the agent, which stores nothing and runs no tool that has effects. */
 export interface Rehearsal {
@@ -26,4 +27,6 @@ export interface RehearsalResult {
 
 export interface Chats {
   rehearse(rehearsal: Rehearsal): Promise<RehearsalResult>
+  /** For this domain's own handlers. */
+  readonly hub: Hub
 }

@@ -243,6 +243,8 @@ export interface ChatEvents {
   'chats.delta': { chatId: string; to: 'text' | 'reasoning' | 'output'; delta: string }
   /** A request is going out with this context. */
   'chats.round': { chatId: string; context: ContextState }
+  /** A tool asked for permission in a turn that nobody attends, and was told no. */
+  'chats.refused': { chatId: string; question: Question }
   /** The turn, and any queued behind it, ended. */
   'chats.ended': { chatId: string; title: string; ending: Ending }
 }

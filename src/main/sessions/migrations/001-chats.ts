@@ -40,6 +40,7 @@ CREATE TABLE messages (
 CREATE INDEX messages_children ON messages (chat_id, parent_id, keep_context);
 CREATE INDEX messages_in_view ON messages (chat_id, id) WHERE in_view;
 CREATE INDEX messages_points ON messages (chat_id, id) WHERE in_view AND kind IN ('summary', 'clear');
+CREATE INDEX messages_clears ON messages (chat_id, id) WHERE in_view AND kind = 'clear';
 CREATE INDEX messages_skill_states ON messages (chat_id, id) WHERE in_view AND skill_state IS NOT NULL;
 CREATE INDEX messages_pinned ON messages (chat_id, id) WHERE in_view AND pinned;
 CREATE INDEX messages_temporary ON messages (chat_id) WHERE NOT keep_context;

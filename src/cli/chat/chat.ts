@@ -1,0 +1,86 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { styleText } from 'node:util'
+import { defaultHomeRoot } from '../../main/core/home.ts'
+import { failureOf } from '../../shared/errors.ts'
+import type { Invocation } from '../action.ts'
+import { complete } from './complete.ts'
+import { LineReader } from './line-reader.ts'
+import { allowedBy, type ChatOptions, openChat } from './open-chat.ts'
+import { takeTurn } from './take-turn.ts'
+
+const RECAP_MESSAGES = 6
+const RECAP_CHARS = 600
+
+export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
+  const { app, terminal, options } = invocation
+  const { t, notice, interactive } = terminal
+  const { chats } = app.api
+  allowedBy(options)
+  const opened = await openChat(invocation)
+  const chatId = opened.id
+  if (interactive) {
+    notice(t('conversation.cli.banner', { id: chatId, folder: opened.cwd ?? opened.scratchDir }))
+    await recap(invocation, chatId)
+    const reason = opened.ending?.reason
+    if (reason && reason !== 'done' && reason !== 'failed') {
+      notice(`${t(`conversation.cli.endings.${reason}`)} ${t('conversation.cli.goOnInChat')}`, 'yellow')
+    }
+  }
+
+  let isBusy = false
+  let interrupts = 0
+  function onInterrupt(): void {
+    if (++interrupts > 1 || !interactive) reader.close()
+    if (isBusy) {
+      reader.dropTypedAhead()
+      chats.stop({ chatId }).catch((error) => terminal.failure(failureOf(error)))
+    } else if (interrupts === 1) {
+      notice(`\n${t('conversation.cli.leaveHint')}`)
+      reader.redraw()
+    }
+  }
+  const reader = new LineReader({
+    isTerminal: interactive,
+    historyFile: join(defaultHomeRoot(process.env, homedir()), 'chat-history'),
+    complete: (line) => complete(app.api, chatId, line).catch(() => [[], line]),
+    onInterrupt,
+  })
+  const leave = () => {
+    reader.close()
+    if (isBusy) onInterrupt()
+  }
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, leave)
+
+  const asking = { ...invocation, terminal: { ...terminal, ask: (question: string) => reader.answer(question) } }
+  const prompt = styleText(['bold', 'cyan'], '› ', { stream: process.stderr })
+  for (let text = await reader.message(prompt); text !== undefined; text = await reader.message(prompt)) {
+    if (/^\/(exit|quit)\s*$/i.test(text)) break
+    if (!text.trim()) continue
+    ;[isBusy, interrupts] = [true, 0]
+    try {
+      const { ending } = await takeTurn(asking, { chatId, text, staysOpen: true })
+      if (!interactive && ending.reason !== 'done') process.exitCode = 1
+    } catch (error) {
+      terminal.failure(failureOf(error))
+      if (!interactive) process.exitCode = 1
+    }
+    ;[isBusy, interrupts] = [false, 0]
+  }
+  reader.close()
+
+  const { messages } = await chats.messages({ chatId })
+  const isUnused = !options.session && !(await chats.get({ chatId })).title && !messages.some((m) => m.keepContext)
+  if (isUnused) await chats.delete({ chatId })
+  else if (interactive) notice(t('conversation.cli.resumeHint', { id: chatId }))
+}
+
+/** The last few things said, for someone who comes back to a chat. */
+async function recap({ app, terminal }: Invocation<object>, chatId: string): Promise<void> {
+  const { messages } = await app.api.chats.messages({ chatId })
+  const said = messages.filter(({ role, content }) => content && (role === 'user' || role === 'assistant'))
+  for (const { role, content } of said.slice(-RECAP_MESSAGES)) {
+    const text = content.length > RECAP_CHARS ? `${content.slice(0, RECAP_CHARS).toWellFormed()}…` : content
+    terminal.notice(role === 'user' ? `› ${text}` : text)
+  }
+}

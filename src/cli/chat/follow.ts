@@ -1,0 +1,106 @@
+import type { Events } from '../../shared/contract/index.ts'
+import type { Message } from '../../shared/contract/messages.ts'
+import { TOOL_GROUPS } from '../../shared/contract/tools.ts'
+import type { Invocation } from '../action.ts'
+import { printable } from '../terminal.ts'
+
+const ROW_CHARS = 160
+
+type ChatEvent = Extract<keyof Events, `chats.${string}`>
+
+/**
+ * Shows a chat's turns as they go, and puts its questions. Replies stream only to a terminal: a pipe could not take
+ * back the start of a reply that is tried again, so it gets the final one from the caller. Returns what stops this.
+ */
+export function follow({ app, terminal, options }: Invocation<object>, chatId: string): () => void {
+  const { t, say } = terminal
+  const streams = isStreaming(options)
+  const calls = new Map<string, string>()
+  let isMidLine = false
+  let isReasoning = false
+  let asked: string | undefined
+
+  function endLine(): void {
+    if (isMidLine) process.stdout.write('\n')
+    isMidLine = false
+  }
+  const notice: typeof terminal.notice = (text, style) => {
+    endLine()
+    terminal.notice(text, style)
+  }
+  const on = <Type extends Exclude<ChatEvent, 'chats.changed'>>(type: Type, show: (event: Events[Type]) => void) =>
+    app.on(type, (event) => event.chatId === chatId && show(event))
+
+  function showMessage(message: Message): void {
+    endLine()
+    if (message.role === 'assistant') {
+      for (const { id, name, arguments: args } of message.toolCalls) calls.set(id, row(`${name} ${args}`))
+      if (!streams && message.content && message.toolCalls.length > 0) notice(message.content)
+    } else if (message.role === 'tool') {
+      if (message.isError) notice(`  ✗ ${row(message.content)}`, 'red')
+      else if (!message.card) notice(`  ${row(message.content)}`)
+    } else if (message.role === 'system') {
+      if (message.kind === 'summary') {
+        const { messageCount: messages, tokensBefore: before, tokensAfter: after } = message
+        notice(t('conversation.cli.compacted', { messages, before, after }))
+      } else if (message.kind !== 'output') {
+        notice(message.phrase ? say(message.phrase) : message.content, message.kind === 'warning' ? 'yellow' : 'dim')
+      } else if (streams) {
+        process.stdout.write(`${printable(message.content)}\n`)
+      }
+    }
+  }
+
+  const stops = [
+    on('chats.message', ({ message }) => showMessage(message)),
+    on('chats.round', ({ context }) => {
+      isReasoning = false
+      notice(t('conversation.cli.tools', { names: context.tools.join(', ') }))
+    }),
+    on('chats.delta', ({ to, delta }) => {
+      if (to === 'reasoning' && !isReasoning) notice(t('conversation.cli.reasoning'))
+      isReasoning ||= to === 'reasoning'
+      if (to !== 'text' || !streams) return
+      process.stdout.write(printable(delta))
+      isMidLine = !delta.endsWith('\n')
+    }),
+    on('chats.turn', ({ turn: { phase, tool, retry, question } }) => {
+      if (phase === 'compacting') notice(t('conversation.cli.compacting'))
+      if (retry) {
+        const seconds = Math.max(0, Math.ceil((retry.at - Date.now()) / 1000))
+        notice(t('conversation.cli.retrying', { cause: say(retry.cause), seconds }), 'yellow')
+      }
+      if (tool && calls.has(tool.callId)) notice(`→ ${calls.get(tool.callId)}`, 'cyan')
+      if (tool) calls.delete(tool.callId)
+      if (!question || question.id === asked) return
+      asked = question.id
+      void import('./questions.ts')
+        .then(({ askPermission }) => askPermission(terminal, question))
+        .then(
+          (answer) => app.api.chats.answer({ chatId, questionId: question.id, answer }),
+          () => app.api.chats.stop({ chatId }),
+        )
+        // The turn was stopped while the question was open.
+        .catch(() => {})
+    }),
+    on('chats.refused', ({ question }) => {
+      notice(t('conversation.cli.refused', { title: say(question.title), subject: row(question.subject) }), 'yellow')
+      notice(t('conversation.cli.allowHint', { groups: TOOL_GROUPS.join(',') }))
+    }),
+    on('chats.ended', endLine),
+    app.on('skills.changed', (change) => change.notice && notice(say(change.notice))),
+  ]
+  return () => stops.forEach((stop) => stop())
+}
+
+export function isStreaming(options: { json?: boolean }): boolean {
+  return Boolean(process.stdout.isTTY) && !options.json
+}
+
+function row(text: string): string {
+  const line = text
+    .slice(0, ROW_CHARS * 4)
+    .trim()
+    .replace(/\s+/g, ' ')
+  return line.length > ROW_CHARS ? `${line.slice(0, ROW_CHARS).toWellFormed()}…` : line
+}

@@ -1,0 +1,37 @@
+import { readFile } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { decodeText } from '../../main/text/decode.ts'
+import { fail } from '../../shared/errors.ts'
+import type { Invocation } from '../action.ts'
+import { allowedBy, type ChatOptions, openChat } from './open-chat.ts'
+import { takeTurn } from './take-turn.ts'
+
+const INTERRUPTED = 130
+
+export async function run(invocation: Invocation<ChatOptions & { attach?: string[] }>): Promise<void> {
+  const { app, args, options } = invocation
+  const { chats } = app.api
+  const typed = args.join(' ')
+  const text =
+    typed === '-'
+      ? decodeText(await buffer(process.stdin), 'stdin')
+          .replaceAll('\r\n', '\n')
+          .trimEnd()
+      : typed
+  // Everything that can be refused is, before a chat is made for it.
+  allowedBy(options)
+  if (!text.trim()) throw fail('invalid', 'conversation.errors.emptyMessage')
+  const files = await Promise.all(
+    (options.attach ?? []).map(async (path) => ({ name: basename(path), bytes: await readFile(path) })),
+  )
+
+  const { id: chatId } = await openChat(invocation)
+  const attachments = await Promise.all(files.map((file) => chats.attach({ chatId, ...file })))
+  // The first signal stops the turn, which keeps what there is of it; a second one ends the program.
+  const stop = () => void chats.stop({ chatId }).catch(() => process.exit(INTERRUPTED))
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop)
+  const attachmentIds = attachments.map(({ id }) => id)
+  const { ending } = await takeTurn(invocation, { chatId, text, attachmentIds, staysOpen: false })
+  if (ending.reason !== 'done') process.exitCode = ending.reason === 'stopped' ? INTERRUPTED : 1
+}

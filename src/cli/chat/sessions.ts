@@ -1,0 +1,41 @@
+import type { Invocation } from '../action.ts'
+
+const EVERY_CHAT = 100_000
+
+const timeOf = (time: number) => new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
+
+export async function list({ app, terminal, options }: Invocation<{ limit?: string }>): Promise<void> {
+  const { chats } = await app.api.chats.list({ limit: Number(options.limit ?? EVERY_CHAT) })
+  const { paint } = terminal
+  const width = chats.reduce((widest, { id }) => Math.max(widest, id.length), 0)
+  terminal.result(chats, () =>
+    chats
+      .map(
+        ({ id, updatedAt, title }) =>
+          `${paint('cyan', id.padEnd(width))}  ${paint('dim', timeOf(updatedAt))}  ${paint('reset', title)}`,
+      )
+      .join('\n'),
+  )
+  if (chats.length === 0) terminal.notice(terminal.t('conversation.cli.noChats'))
+}
+
+export async function search({ app, terminal, args, options }: Invocation<{ limit?: string }>): Promise<void> {
+  const limit = options.limit === undefined ? undefined : Number(options.limit)
+  const hits = await app.api.chats.search({ query: args.join(' '), limit })
+  const { paint } = terminal
+  terminal.result(hits, () =>
+    hits
+      .map(({ chatId, title, createdAt, excerpt: { before, match, after } }) => {
+        const heading = `${paint('cyan', chatId)}  ${paint('dim', `${timeOf(createdAt)}  ${title}`)}`
+        return `${heading}\n  ${paint('reset', before)}${paint(['bold', 'yellow'], match)}${paint('reset', after)}`
+      })
+      .join('\n'),
+  )
+  if (hits.length === 0) terminal.notice(terminal.t('common.noMatches'))
+}
+
+export async function exportChat({ app, terminal, args: [chatId = ''], options }: Invocation<object>): Promise<void> {
+  const { text } = await app.api.chats.export({ chatId, format: options.json ? 'json' : 'markdown' })
+  // A file gets the text exactly as it is stored.
+  process.stdout.write(process.stdout.isTTY ? terminal.paint('reset', text) : text)
+}

@@ -1,0 +1,60 @@
+import type { TurnResult } from '../../shared/contract/chats.ts'
+import type { Invocation } from '../action.ts'
+import { printable } from '../terminal.ts'
+import { follow, isStreaming } from './follow.ts'
+import { allowedBy, type ChatOptions } from './open-chat.ts'
+
+export interface Request {
+  chatId: string
+  text: string
+  attachmentIds?: string[]
+  /** Whether the user can go on by typing, or must run the command again. */
+  staysOpen: boolean
+}
+
+/** Sends one message, shows its turn and how it ended, and offers any change that the agent proposed for review. */
+export async function takeTurn(
+  invocation: Invocation<ChatOptions>,
+  { staysOpen, ...request }: Request,
+): Promise<TurnResult> {
+  const { app, terminal, options } = invocation
+  const stopFollowing = follow(invocation, request.chatId)
+  const result = await app.api.chats
+    .run({ ...request, allow: allowedBy(options), attended: terminal.interactive })
+    .finally(stopFollowing)
+  if (!isStreaming(options)) terminal.result(result, () => printable(result.text))
+  showEnding(invocation, result, staysOpen)
+  await reviewProposals(invocation, result)
+  return result
+}
+
+function showEnding(
+  { terminal }: Invocation<object>,
+  { chatId: id, ending, messages }: TurnResult,
+  staysOpen: boolean,
+): void {
+  const { t, notice } = terminal
+  if (ending.reason === 'done') return
+  if (ending.reason !== 'failed') {
+    const hint = t(staysOpen ? 'conversation.cli.goOnInChat' : 'conversation.cli.goOnLater', { id })
+    return notice(`${t(`conversation.cli.endings.${ending.reason}`)} ${hint}`, 'yellow')
+  }
+  const last = messages.at(-1)
+  // A command's failure was shown as its warning, and left nothing to retry.
+  if (last?.role === 'system' && last.content === ending.failure.text) return
+  terminal.failure(ending.failure)
+  notice(t(staysOpen ? 'conversation.cli.retryInChat' : 'conversation.cli.retryLater', { id }))
+}
+
+async function reviewProposals(invocation: Invocation<object>, { messages, ending }: TurnResult): Promise<void> {
+  const { app, terminal } = invocation
+  const proposed = messages.flatMap((message) =>
+    'card' in message && message.card?.kind === 'proposal' ? [message.card.proposalId] : [],
+  )
+  for (const id of proposed) {
+    if ((await app.api.agents.proposal({ id })).status !== 'pending') continue
+    if (terminal.interactive && ending.reason !== 'stopped')
+      await (await import('../review.ts')).reviewProposal(invocation, id, {})
+    else terminal.notice(terminal.t('conversation.cli.pending', { id }), 'yellow')
+  }
+}

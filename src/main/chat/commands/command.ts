@@ -1,0 +1,27 @@
+import type { TFunction } from 'i18next'
+import type { SlashCommand } from '../../../shared/contract/chats.ts'
+import type { PhraseKey } from '../../../shared/i18n/phrase.ts'
+import type { SkillRecord } from '../../sessions/stored-message.ts'
+import type { Conversation } from '../context/conversation.ts'
+
+export interface CommandContext {
+  /** Its transcript takes any message, such as a `system` one with a proposal's card. */
+  conversation: Conversation
+  /** Everything after the name. */
+  args: string
+  /** In the user's language. */
+  t: TFunction
+  /** Shows plain text, as a temporary message. */
+  print(text: string): void
+  onCompacting(): void
+}
+
+/** Returned by a command that a turn follows. For a `new` one, the command's line is stored as the user's message. */
+export type StartsTurn = { turn: 'new'; skillState: SkillRecord[] } | { turn: 'resumed' }
+
+export interface Command extends Omit<SlashCommand, 'description'> {
+  description: PhraseKey
+  /** It only prints, and so is answered at once even while a turn runs. */
+  onlyPrints?: boolean
+  run(context: CommandContext): Promise<StartsTurn | void> | StartsTurn | void
+}

@@ -1,0 +1,51 @@
+import { fail, messageOf } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import { compact, messagesToSummarise, roomForMessages } from '../compaction/compact.ts'
+import { compose } from '../context/compose.ts'
+import { frameOf } from '../context/frame.ts'
+import { measure } from '../context/measure.ts'
+import type { CommandContext } from './command.ts'
+
+export async function compactNow({ conversation, args, t, print, onCompacting }: CommandContext): Promise<void> {
+  const frame = await frameOf(conversation)
+  const room = roomForMessages(conversation, frame, compose(conversation, frame))
+  const messages = messagesToSummarise(conversation, room, true)
+  if (messages.length === 0) return print(t('conversation.output.nothingToCompact'))
+  onCompacting()
+  try {
+    await compact(conversation, frame, { messages, focus: args })
+  } catch (error) {
+    throw fail('failed', 'conversation.errors.notCompacted', { cause: messageOf(error) })
+  }
+}
+
+export function clearContext({ conversation }: CommandContext): void {
+  conversation.transcript.note('clear', phrase('conversation.notes.cleared'), [])
+  conversation.store.chats.update(conversation.chatId, { ending: undefined })
+}
+
+export async function showTokens({ conversation, t, print }: CommandContext): Promise<void> {
+  const { used, window, limit, parts } = await measure(conversation)
+  const { inputTokens, outputTokens, cachedTokens, cost } = conversation.store.chats.get(conversation.chatId).totals
+  const number = (tokens: number) => tokens.toLocaleString('en')
+  const percent = (part: number, whole: number) => Math.round((100 * part) / (whole || 1))
+  const lines = [
+    t('conversation.output.context', {
+      used: number(used),
+      window: number(window),
+      percent: percent(used, window),
+      limit: number(limit),
+    }),
+    ...(Object.keys(parts) as (keyof typeof parts)[]).map(
+      (part) => `${number(parts[part]).padStart(9)}  ${t(`conversation.output.parts.${part}`)}`,
+    ),
+    t('conversation.output.totals', {
+      input: number(inputTokens),
+      output: number(outputTokens),
+      cached: number(cachedTokens),
+      percent: percent(cachedTokens, inputTokens),
+    }),
+  ]
+  if (cost !== undefined) lines.push(t('conversation.output.cost', { cost: cost.toFixed(cost < 1 ? 4 : 2) }))
+  print(lines.join('\n'))
+}

@@ -1,0 +1,60 @@
+import type { TurnResult } from '../../../shared/contract/chats.ts'
+import { createTranslator, speak } from '../../../shared/i18n/translator.ts'
+import type { Conversation } from '../context/conversation.ts'
+import { measure } from '../context/measure.ts'
+import type { Hub } from '../hub.ts'
+import type { LiveTurn } from '../running/live-turn.ts'
+import { viewOf } from '../running/stored-conversation.ts'
+import type { CommandContext, StartsTurn } from './command.ts'
+import type { CommandLine } from './parse.ts'
+import { startSkill } from './skill-commands.ts'
+import { commandNamed } from './table.ts'
+
+export async function runCommand(
+  hub: Hub,
+  conversation: Conversation,
+  { name, args }: CommandLine,
+  live: LiveTurn,
+): Promise<StartsTurn | void> {
+  const context: CommandContext = {
+    conversation,
+    args,
+    t: await translatorOf(hub),
+    print: (content) => void conversation.transcript.append({ role: 'system', kind: 'output', content }),
+    onCompacting: () => live.enter('compacting'),
+  }
+  const command = commandNamed(name)
+  const turn = await (command ? command.run(context) : startSkill(context, name))
+  if (turn) return turn
+  // The header follows what the command did. With no model set up there is nothing to measure, and no need.
+  const measured = await measure(conversation).catch(() => undefined)
+  hub.store.chats.update(conversation.chatId, { context: measured })
+}
+
+/** Answers a command that only prints, beside the turn that is running. Nothing for any other command. */
+export async function printAside(
+  hub: Hub,
+  chatId: string,
+  { name, args }: CommandLine,
+): Promise<TurnResult | undefined> {
+  const command = commandNamed(name)
+  if (!command?.onlyPrints) return undefined
+  const result: TurnResult = { chatId, ending: { reason: 'done' }, text: '', messages: [] }
+  await command.run({
+    conversation: viewOf(hub, chatId),
+    args,
+    t: await translatorOf(hub),
+    print(content) {
+      result.messages.push(hub.post(chatId, { role: 'system', kind: 'output', content }))
+      result.text = content
+    },
+    onCompacting() {},
+  })
+  return result
+}
+
+export async function translatorOf({ core }: Hub): Promise<CommandContext['t']> {
+  const translator = createTranslator()
+  await speak(translator, core.language())
+  return translator.t
+}

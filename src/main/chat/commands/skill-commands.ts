@@ -1,0 +1,68 @@
+import { fail, PrenticeError } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import type { SkillRecord } from '../../sessions/stored-message.ts'
+import { activeRecords, unload } from '../context/active-skills.ts'
+import type { Conversation } from '../context/conversation.ts'
+import type { CommandContext, StartsTurn } from './command.ts'
+
+const LISTED_SKILLS = 100
+const DESCRIPTION_CHARS = 90
+
+export async function listSkills({ conversation, args, t, print }: CommandContext): Promise<void> {
+  const { core, folder } = conversation
+  const agent = await conversation.agent()
+  await core.skills.catchUp()
+  const { skills, total } = await core
+    .apiFor({ role: 'owner', via: 'library' })
+    .skills.page({ agentId: agent.id, cwd: folder, query: args, status: 'ready', limit: LISTED_SKILLS })
+  const active = (await activeRecords(conversation, agent)).map(({ name }) => name)
+  const width = Math.min(30, Math.max(...skills.map(({ name }) => name.length)))
+  const lines = skills.map(({ name, description }) => {
+    const line = description.replace(/\s+/g, ' ')
+    const short = line.length > DESCRIPTION_CHARS ? `${line.slice(0, DESCRIPTION_CHARS).toWellFormed()}…` : line
+    return `${name.padEnd(width)}  ${short}`
+  })
+  if (total === 0) lines.push(t('common.noMatches'))
+  if (total > skills.length) lines.push(t('conversation.output.moreSkills', { more: total - skills.length }))
+  if (active.length > 0) lines.push('', t('conversation.output.active', { names: active.join(', ') }))
+  print(lines.join('\n'))
+}
+
+export async function useSkill({ conversation, args }: CommandContext): Promise<StartsTurn | void> {
+  const [, wanted, request] = /^(\S+)\s*(.*)$/s.exec(args) ?? []
+  if (!wanted) throw fail('invalid', 'conversation.errors.nameASkill', { command: 'use' })
+  const { name, skillState } = await load(conversation, wanted, request)
+  if (request) return { turn: 'new', skillState }
+  conversation.transcript.note('event', phrase('conversation.notes.skillLoaded', { name }), skillState)
+}
+
+/** `/<skill> [request]`. */
+export async function startSkill({ conversation, args }: CommandContext, name: string): Promise<StartsTurn> {
+  try {
+    return { turn: 'new', skillState: (await load(conversation, name, args)).skillState }
+  } catch (error) {
+    const isUnknown = error instanceof PrenticeError && error.failure.kind === 'not-found'
+    throw isUnknown ? fail('not-found', 'conversation.errors.noSuchCommand', { name }) : error
+  }
+}
+
+export async function dropSkill({ conversation, args }: CommandContext): Promise<void> {
+  if (!args) throw fail('invalid', 'conversation.errors.nameASkill', { command: 'drop' })
+  const active = await activeRecords(conversation, await conversation.agent())
+  const record = active.find(({ name }) => name.toLowerCase() === args.toLowerCase())
+  if (!record) throw fail('not-found', 'conversation.errors.notActive', { name: args })
+  unload(conversation.transcript, record, phrase('conversation.notes.skillDropped', { name: record.name }))
+}
+
+async function load(
+  conversation: Conversation,
+  wanted: string,
+  request?: string,
+): Promise<{ name: string; skillState: SkillRecord[] }> {
+  const { core, folder, transcript } = conversation
+  await core.skills.catchUp()
+  const skillSet = await core.skills.visibleTo(await conversation.agent(), folder)
+  const args = request || undefined
+  const { name } = await skillSet.load(wanted, { by: 'user', args })
+  return { name, skillState: transcript.skillsWith({ name, by: 'user', args }) }
+}

@@ -1,0 +1,40 @@
+import type { Command, CommandContext } from './command.ts'
+import { clearContext, compactNow, showTokens } from './context-commands.ts'
+import { dropSkill, listSkills, useSkill } from './skill-commands.ts'
+
+/** Every slash command, in the order of `/help`. Any other `/name` starts the skill of that name. */
+export const COMMANDS: readonly Command[] = [
+  { name: 'skills', usage: '[query]', description: 'conversation.commands.skills', onlyPrints: true, run: listSkills },
+  {
+    name: 'use',
+    usage: '<skill> [request]',
+    description: 'conversation.commands.use',
+    completes: 'skill',
+    run: useSkill,
+  },
+  {
+    name: 'drop',
+    usage: '<skill>',
+    description: 'conversation.commands.drop',
+    completes: 'active-skill',
+    run: dropSkill,
+  },
+  { name: 'compact', usage: '[focus]', description: 'conversation.commands.compact', run: compactNow },
+  { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
+  { name: 'clear', usage: '', description: 'conversation.commands.clear', run: clearContext },
+  { name: 'retry', usage: '', description: 'conversation.commands.retry', run: () => ({ turn: 'resumed' }) },
+  { name: 'continue', usage: '', description: 'conversation.commands.continue', run: () => ({ turn: 'resumed' }) },
+  { name: 'help', usage: '', description: 'conversation.commands.help', onlyPrints: true, run: showHelp },
+]
+
+export function commandNamed(name: string): Command | undefined {
+  return COMMANDS.find((command) => command.name === name.toLowerCase())
+}
+
+function showHelp({ t, print }: CommandContext): void {
+  const skill = { name: '<skill>', usage: '[request]', description: 'conversation.commands.skill' } as const
+  const lines = [...COMMANDS, skill].map(
+    ({ name, usage, description }) => `${`/${name} ${usage}`.padEnd(24)}${t(description)}`,
+  )
+  print(lines.join('\n'))
+}

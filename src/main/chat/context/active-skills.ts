@@ -1,0 +1,100 @@
+import { messageOf } from '../../../shared/errors.ts'
+import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import type { ToolSpec } from '../../models/service.ts'
+import type { SkillRecord } from '../../sessions/stored-message.ts'
+import type { LoadedSkill, SkillSet } from '../../skills/service.ts'
+import { estimateTokens } from '../../text/tokens.ts'
+import { clipPoint, clipped } from './clip.ts'
+import type { Conversation } from './conversation.ts'
+import type { Transcript } from './transcript.ts'
+
+export interface ActiveSkill extends LoadedSkill {
+  record: SkillRecord
+  /** Its text as the model gets it, which is clipped if it is too large even alone. */
+  sent: string
+}
+
+export const SKILL_SOURCE = 'skill:'
+const SKILLS_SHARE = 0.4
+/** Providers take 128 tools, and a few are the chat's own. */
+const MAX_SKILL_TOOLS = 124
+/** Room for the line that tells how to read on. */
+const CLIP_NOTE_TOKENS = 40
+const TRUSTED_FOLDER_SKILLS = ['files', 'shell']
+
+export function tokensOfTools(tools: ToolSpec[]): number {
+  return estimateTokens(JSON.stringify(tools.map(specOf))) + 10 * tools.length
+}
+
+export function specOf({ name, description, parameters }: ToolSpec): ToolSpec {
+  return { name, description, parameters }
+}
+
+/** The tools of these skills in the order of loading. Where two share a name, the later skill's is used. */
+export function toolsOf(skills: LoadedSkill[]): LoadedSkill['tools'] {
+  return [...new Map(skills.flatMap((skill) => skill.tools).map((tool) => [tool.name, tool])).values()]
+}
+
+/** The records of the active skills, those that are active from the start included. */
+export async function activeRecords(conversation: Conversation, agent: AgentVersion): Promise<SkillRecord[]> {
+  const { core, transcript, folder } = conversation
+  const isTrusted = await core.tools.isTrustedFolder(agent, folder)
+  const preloaded = new Set([...agent.config.skills.preloaded, ...(isTrusted ? TRUSTED_FOLDER_SKILLS : [])])
+  for (const name of [...transcript.skills.map((skill) => skill.name), ...agent.config.skills.disabled]) {
+    preloaded.delete(name)
+  }
+  return [...[...preloaded].map((name): SkillRecord => ({ name, by: 'user' })), ...transcript.activeSkills]
+}
+
+export function unload(transcript: Transcript, record: SkillRecord, why: Phrase): void {
+  transcript.note('event', why, transcript.skillsWith({ name: record.name, by: record.by, dropped: true }))
+}
+
+/** Loads the active skills as they are on disk now, and unloads, with a note, those that are gone or do not fit. */
+export async function loadActiveSkills(
+  conversation: Conversation,
+  { agent, skillSet, window }: { agent: AgentVersion; skillSet: SkillSet; window: number },
+): Promise<ActiveSkill[]> {
+  const { core, transcript } = conversation
+  const budget = Math.floor(window * SKILLS_SHARE)
+  const toolsFit = (tools: ToolSpec[], tokens: number) =>
+    tools.length <= MAX_SKILL_TOOLS && tokensOfTools(tools) <= tokens
+
+  let active: ActiveSkill[] = []
+  for (const record of await activeRecords(conversation, agent)) {
+    const { name, args } = record
+    try {
+      const skill = await skillSet.load(name, { by: 'state', args })
+      if (toolsFit(skill.tools, budget)) active.push({ ...skill, record, sent: skill.text })
+      else unload(transcript, record, phrase('conversation.notes.skillTooLarge', { name }))
+    } catch (error) {
+      const cause = core.secrets.redact(messageOf(error))
+      unload(transcript, record, phrase('conversation.notes.skillGone', { name, cause }))
+    }
+  }
+
+  const allFit = () => toolsFit(toolsOf(active), budget - estimateTokens(active.map(({ text }) => text).join('')))
+  while (active.length > 1 && !allFit()) {
+    const oldest = leastRecentlyUsed(active.slice(0, -1), transcript)
+    unload(transcript, oldest.record, phrase('conversation.notes.skillEvicted', { name: oldest.name }))
+    active = active.filter((skill) => skill !== oldest)
+  }
+  if (allFit()) return active
+  return active.map((skill) => {
+    const room = Math.max(0, budget - tokensOfTools(skill.tools) - CLIP_NOTE_TOKENS)
+    return { ...skill, sent: clipped(skill.text, clipPoint(skill.text, room), SKILL_SOURCE + skill.name) }
+  })
+}
+
+/** A skill is used when it is selected or one of its tools is called. Among equals, the first loaded is the oldest. */
+function leastRecentlyUsed(skills: ActiveSkill[], { recent }: Transcript): ActiveSkill {
+  const lastUse = ({ name, tools }: ActiveSkill) =>
+    recent.findLastIndex((message) => {
+      if (message.skillState?.at(-1)?.name === name) return true
+      if (message.role !== 'tool') return false
+      const selects = message.card?.kind === 'skill' && message.card.name === name
+      return selects || tools.some((tool) => tool.name === message.toolName)
+    })
+  return skills.reduce((oldest, skill) => (lastUse(skill) < lastUse(oldest) ? skill : oldest))
+}

@@ -1,0 +1,119 @@
+import type { ContextState } from '../../../shared/contract/chats.ts'
+import type { ModelRequest, ToolSpec } from '../../models/service.ts'
+import type { StoredMessage } from '../../sessions/stored-message.ts'
+import { estimateTokens } from '../../text/tokens.ts'
+import { RECALL } from '../turn/recall.ts'
+import { type ActiveSkill, specOf, tokensOfTools, toolsOf } from './active-skills.ts'
+import type { Conversation } from './conversation.ts'
+import { type Entry, entryFor, entryOf, squeezedEntryOf, tokensOf } from './entries.ts'
+import type { Frame } from './frame.ts'
+
+export interface Composed {
+  request: ModelRequest
+  /** In estimated tokens. A skill's text counts under `skills`, wherever in the request it is. */
+  parts: ContextState['parts']
+  tokens: number
+}
+
+/** The most tokens that each text of a message may take. */
+export type Cap = (message: StoredMessage) => number
+
+const LEFT_OUT =
+  '[From the app] The oldest messages are left out of this request for lack of room. Search them with recall.'
+
+/** The request that the context makes as it stands. */
+export function compose(conversation: Conversation, frame: Frame, cap?: Cap): Composed {
+  const { transcript } = conversation
+  const entry = (message: StoredMessage) =>
+    cap ? squeezedEntryOf(conversation, message, cap(message)) : entryOf(conversation, message)
+
+  const carriers = carriersOf(frame.skills, transcript.recent)
+  const entries = [
+    ...olderEntries(conversation, entry),
+    ...transcript.recent.map((message): Entry => {
+      if (message.role !== 'tool' || !message.instructionsOf) return entry(message)
+      const skill = carriers.get(message)
+      const result = { role: 'tool', toolCallId: message.toolCallId } as const
+      if (!skill) return entryFor({ ...result, content: '[These instructions were unloaded later.]' })
+      return { ...entryFor({ ...result, content: '' }), message: { ...result, content: skill.sent } }
+    }),
+  ]
+
+  const carried = new Set(carriers.values())
+  const inSystem = frame.skills.filter((skill) => !carried.has(skill))
+  const system = [frame.system.text, ...inSystem.map(({ name, sent }) => `# Active skill: ${name}\n\n${sent}`)]
+
+  const needsRecall =
+    Boolean(transcript.summary ?? transcript.leftOutThrough) ||
+    frame.system.isCut ||
+    frame.skills.some(({ sent, text }) => sent !== text) ||
+    entries.some(({ isClipped }) => isClipped)
+  const { selector, finder } = frame.catalog
+  const catalog: ToolSpec[] = finder ? [selector, finder] : [selector]
+  const reserved = [...catalog, RECALL].map(({ name }) => name)
+  const tools = [
+    ...toolsOf(frame.skills).filter(({ name }) => !reserved.includes(name)),
+    ...(needsRecall ? [RECALL] : []),
+  ]
+
+  const parts = {
+    system: estimateTokens(frame.system.text),
+    catalog: tokensOfTools(catalog),
+    skills: frame.skills.reduce((sum, { name, sent }) => sum + estimateTokens(name + sent) + 6, 0),
+    tools: tools.length > 0 ? tokensOfTools(tools) : 0,
+    messages: tokensOf(entries),
+  }
+  return {
+    request: {
+      system: system.join('\n\n'),
+      messages: entries.map(({ message }) => message),
+      tools: [...catalog, ...tools].map(specOf),
+    },
+    parts,
+    tokens: Object.values(parts).reduce((sum, part) => sum + part),
+  }
+}
+
+/** A skill's text stays in the result that first gave it for as long as that is in the context. */
+function carriersOf(skills: ActiveSkill[], recent: StoredMessage[]): Map<StoredMessage, ActiveSkill> {
+  const carriers = new Map<StoredMessage, ActiveSkill>()
+  for (const skill of skills.filter(({ record }) => record.by === 'model')) {
+    const result = recent.findLast((message) => message.role === 'tool' && message.instructionsOf === skill.record.name)
+    if (result) carriers.set(result, skill)
+  }
+  return carriers
+}
+
+function olderEntries({ transcript }: Conversation, entry: (message: StoredMessage) => Entry): Entry[] {
+  const { summary, kept, leftOutThrough, request } = transcript
+  // It is still rendered as a request once a newer one has come, or the prefix would move.
+  const answering = kept.find((message) => message.id === summary?.requestId || message === request)
+  const pinned = kept
+    .filter((message) => message !== answering)
+    .map((stored) => {
+      const { message, isClipped } = entry(stored)
+      const lead = `[From the app] An earlier message by ${stored.role === 'user' ? 'the user' : 'you'}, word for word:`
+      const images = message.role === 'user' ? message.images : undefined
+      return entryFor({ role: 'user', content: `${lead}\n\n${message.content}`, images }, isClipped)
+    })
+  return [
+    ...(summary ? [entry(summary)] : []),
+    ...(leftOutThrough ? [entryFor({ role: 'user', content: LEFT_OUT })] : []),
+    ...pinned,
+    ...(answering ? [entry(answering)] : []),
+  ]
+}
+
+/** The numbers for the context meter, in the model's own tokens as far as they are known. */
+export function stateOf(conversation: Conversation, frame: Frame, { request, parts }: Composed): ContextState {
+  const { ratio } = frame.calibration
+  const real = Object.entries(parts).map(([part, tokens]) => [part, Math.round(tokens * ratio)] as const)
+  return {
+    skills: frame.skills.map(({ name }) => name),
+    tools: request.tools.map(({ name }) => name),
+    window: frame.window,
+    limit: Math.floor(frame.window * conversation.core.settings.get().compactAt),
+    used: real.reduce((sum, [, tokens]) => sum + tokens, 0),
+    parts: Object.fromEntries(real) as ContextState['parts'],
+  }
+}

@@ -1,0 +1,45 @@
+import type { ModelRef } from '../../../shared/contract/settings.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Core } from '../../core/core.ts'
+import { lazy } from '../../core/lazy.ts'
+import type { Calibration } from '../../sessions/chat-rows.ts'
+import type { ChatStore } from '../../sessions/store.ts'
+import type { StoredMessage } from '../../sessions/stored-message.ts'
+import type { Entry } from './entries.ts'
+import { type Instructions, readInstructions } from './project-instructions.ts'
+import type { Transcript } from './transcript.ts'
+
+interface Setting {
+  core: Core
+  store: ChatStore
+  chatId: string
+  transcript: Transcript
+  /** The chat's working folder, or else its scratch folder. */
+  folder: string
+  scratchDir: string
+  startedAt: number
+  recentSkills: string[]
+  calibration?: Calibration
+  /** For a rehearsal: the last stored message that it may know of. */
+  storedThrough?: number
+  signal: AbortSignal
+  /** Asked before every request, since both can change in the middle of a turn. */
+  agent(): Promise<AgentVersion>
+  model(): ModelRef | undefined
+}
+
+/** All that one turn, command or rehearsal works with. */
+export interface Conversation extends Setting {
+  /** Read once, so that a tool which edits them does not move the prefix in the middle of a turn. */
+  instructions(): Promise<Instructions[]>
+  /** Each message is made ready for the model only once. */
+  entries: WeakMap<StoredMessage, Entry>
+}
+
+export function openConversation(setting: Setting): Conversation {
+  return {
+    ...setting,
+    instructions: lazy(() => readInstructions(setting.folder, setting.transcript)),
+    entries: new WeakMap(),
+  }
+}

@@ -1,0 +1,96 @@
+import type { Image, ModelMessage } from '../../models/service.ts'
+import { attachmentsOf, type StoredMessage } from '../../sessions/stored-message.ts'
+import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
+import { clipPoint, clipped } from './clip.ts'
+import type { Conversation } from './conversation.ts'
+
+/** A message as the model gets it. */
+export interface Entry {
+  message: ModelMessage
+  tokens: number
+  isClipped: boolean
+}
+
+/** What chat templates add around a message or a call. */
+const FRAMING_TOKENS = 8
+const IMAGE_TOKENS = 1200
+
+export function entryFor(message: ModelMessage, isClipped = false): Entry {
+  let tokens = FRAMING_TOKENS + estimateTokens(message.content)
+  if (message.role === 'assistant') {
+    tokens += estimateTokens(message.reasoning ?? '')
+    for (const call of message.toolCalls) tokens += 2 * FRAMING_TOKENS + estimateTokens(call.name + call.arguments)
+  } else {
+    tokens += (message.images?.length ?? 0) * IMAGE_TOKENS
+  }
+  return { message, tokens, isClipped }
+}
+
+export function tokensOf(entries: { tokens: number }[]): number {
+  return entries.reduce((sum, entry) => sum + entry.tokens, 0)
+}
+
+export function entryOf(conversation: Conversation, stored: StoredMessage): Entry {
+  const entry = conversation.entries.get(stored) ?? render(conversation, stored, Infinity)
+  conversation.entries.set(stored, entry)
+  return entry
+}
+
+/** The same, but with each text in it cut to `cap` tokens. */
+export function squeezedEntryOf(conversation: Conversation, stored: StoredMessage, cap: number): Entry {
+  const whole = entryOf(conversation, stored)
+  if (whole.tokens <= cap) return whole
+  const squeezed = render(conversation, stored, cap)
+  return squeezed.tokens < whole.tokens ? squeezed : whole
+}
+
+export function dayOf(time: number): string {
+  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
+}
+
+function render(conversation: Conversation, stored: StoredMessage, cap: number): Entry {
+  const { store, chatId } = conversation
+  const text = store.attachments.wholeText(chatId, stored)
+  const storedClip = stored.role === 'tool' ? stored.clipAt : undefined
+  const length = cap === Infinity ? storedClip : (clipPoint(text, cap) ?? storedClip)
+  let content = clipped(text, length, stored.id, stored.role !== 'assistant')
+  const isClipped = content !== text
+
+  const pictures = attachmentsOf(stored).filter(({ kind }) => kind === 'image')
+  const images = pictures.slice(0, Math.floor(cap / IMAGE_TOKENS)).flatMap(({ id }): Image[] => {
+    const attachment = store.attachments.read(chatId, id)
+    return 'image' in attachment ? [attachment.image] : []
+  })
+  if (images.length < pictures.length) content += '\n[An image is left out for lack of room.]'
+  const withImages = images.length > 0 ? { images } : {}
+
+  switch (stored.role) {
+    case 'user': {
+      // The system prompt holds the day on which the chat began, and never changes it.
+      const day = dayOf(stored.createdAt)
+      if (day !== dayOf(conversation.startedAt)) content += `\n\n[Sent on ${day}]`
+      if (stored.hint && estimateTokens(stored.hint) <= cap) content += `\n\n${stored.hint}`
+      return entryFor({ role: 'user', content, ...withImages }, isClipped)
+    }
+    case 'tool':
+      return entryFor({ role: 'tool', toolCallId: stored.toolCallId, content, ...withImages }, isClipped)
+    case 'assistant': {
+      const { toolCalls, reasoning, replay } = stored
+      if (cap === Infinity) return entryFor({ role: 'assistant', content, toolCalls, reasoning, replay })
+      const shortCalls = toolCalls.map((call) =>
+        estimateTokens(call.arguments) > cap
+          ? { ...call, arguments: JSON.stringify({ shortened: clipToTokens(call.arguments, cap / 2) }) }
+          : call,
+      )
+      // What a provider signed is void once the message is changed.
+      return entryFor({ role: 'assistant', content, toolCalls: shortCalls }, isClipped)
+    }
+    case 'system': {
+      const lead = stored.kind === 'summary' ? SUMMARY_LEAD : '[From the app] '
+      return entryFor({ role: 'user', content: lead + content }, isClipped)
+    }
+  }
+}
+
+const SUMMARY_LEAD =
+  '[From the app] The earlier part of this chat was replaced by this summary. For anything it lacks, use recall.\n\n'

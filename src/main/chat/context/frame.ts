@@ -1,0 +1,41 @@
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Model } from '../../models/service.ts'
+import type { Calibration } from '../../sessions/chat-rows.ts'
+import type { Catalog, SkillSet } from '../../skills/service.ts'
+import { type ActiveSkill, loadActiveSkills, toolsOf } from './active-skills.ts'
+import { calibrationFor } from './calibration.ts'
+import type { Conversation } from './conversation.ts'
+import { type SystemPrompt, systemPrompt } from './system-prompt.ts'
+
+/** Everything about the next request but its messages. */
+export interface Frame {
+  agent: AgentVersion
+  model: Model
+  /** In the model's own tokens. */
+  window: number
+  calibration: Calibration
+  skillSet: SkillSet
+  catalog: Catalog
+  skills: ActiveSkill[]
+  system: SystemPrompt
+}
+
+/** `windowCap` is the window that the provider named in refusing a request. */
+export async function frameOf(conversation: Conversation, windowCap = Infinity): Promise<Frame> {
+  const { core } = conversation
+  const agent = await conversation.agent()
+  const [model, skillSet] = await Promise.all([
+    core.models.get(conversation.model() ?? agent.config.model),
+    core.skills.visibleTo(agent, conversation.folder),
+    conversation.instructions(),
+  ])
+  const calibration = calibrationFor(model, conversation.calibration)
+  const window = Math.min(model.contextWindow, windowCap)
+  // Budgets are counted in estimated tokens.
+  const scaled = Math.floor(window / calibration.scale)
+  const catalog = await skillSet.catalog({ contextWindow: scaled, recentlyUsed: conversation.recentSkills })
+  const skills = await loadActiveSkills(conversation, { agent, skillSet, window: scaled })
+  const hasShell = toolsOf(skills).some((tool) => tool.name === 'bash')
+  const system = await systemPrompt(conversation, { agent, window: scaled, hasShell })
+  return { agent, model, window, calibration, skillSet, catalog, skills, system }
+}

@@ -1,0 +1,64 @@
+import type { TFunction } from 'i18next'
+import type { Message } from '../../shared/contract/chats.ts'
+import { attachmentsOf, shown } from '../sessions/stored-message.ts'
+import { translatorOf } from './commands/run-command.ts'
+import type { Hub } from './hub.ts'
+
+export async function exportChat(
+  hub: Hub,
+  chatId: string,
+  format: 'markdown' | 'json',
+): Promise<{ fileName: string; text: string }> {
+  const { core, store } = hub
+  const { id, title, agentId, cwd, createdAt, updatedAt, totals } = store.chats.get(chatId)
+  const messages = store.messages
+    .permanent(id)
+    .map(({ message, parentId, inView }) => ({ ...shown(message), parentId, inView }))
+  const name =
+    title
+      .replace(/[<>:"/\\|?*\p{Cc}…]/gu, ' ')
+      .replace(/^[. ]+|[. ]+$/g, '')
+      .slice(0, 80)
+      .toWellFormed() || id
+
+  if (format === 'markdown') {
+    const t = await translatorOf(hub)
+    const sections = messages.filter(({ inView }) => inView).map((message) => asMarkdown(message, t))
+    return { fileName: `${name}.md`, text: core.secrets.redact(`${[`# ${title || id}`, ...sections].join('\n\n')}\n`) }
+  }
+  const attachments = Object.fromEntries(
+    messages.flatMap(attachmentsOf).map((attachment) => [attachment.id, store.attachments.read(id, attachment.id)]),
+  )
+  const chat = { id, title, agentId, cwd, createdAt, updatedAt, totals, messages, attachments }
+  const redacted = (_: string, value: unknown) => (typeof value === 'string' ? core.secrets.redact(value) : value)
+  return { fileName: `${name}.json`, text: `${JSON.stringify(chat, redacted, 2)}\n` }
+}
+
+function asMarkdown(message: Message, t: TFunction): string {
+  const join = (...parts: string[]) => parts.filter(Boolean).join('\n\n')
+  switch (message.role) {
+    case 'user': {
+      const files = attachmentsOf(message).map(({ name }) => t('conversation.export.attachment', { name }))
+      return join(`## ${t('conversation.export.user')}`, message.content, ...files)
+    }
+    case 'assistant': {
+      const calls = message.toolCalls.map(({ name, arguments: args }) =>
+        join(t('conversation.export.call', { name }), fenced(args, 'json')),
+      )
+      return join(`## ${t('conversation.export.agent')}`, message.content, ...calls)
+    }
+    case 'tool':
+      return join(t('conversation.export.result', { name: message.toolName }), fenced(message.content))
+    case 'system': {
+      const heading = message.kind === 'summary' ? `**${t('conversation.export.summary')}**` : ''
+      return join(heading, message.content).replace(/^/gm, '> ')
+    }
+  }
+}
+
+/** In a fence longer than any run of backticks inside. */
+function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}${language}\n${text}\n${fence}`
+}

@@ -1,0 +1,86 @@
+import { join } from 'node:path'
+import type { Chat, ChatSummary, Message } from '../../shared/contract/chats.ts'
+import type { Core } from '../core/core.ts'
+import type { StoredChat } from '../sessions/chat-rows.ts'
+import { isLocked } from '../sessions/process-lock.ts'
+import { type ChatStore, createChatStore } from '../sessions/store.ts'
+import type { NewMessage, StoredMessage } from '../sessions/stored-message.ts'
+import type { Run } from './running/run.ts'
+
+/** The stored chats together with the turns that this process is running in them. */
+export interface Hub {
+  core: Core
+  store: ChatStore
+  runs: Map<string, Run>
+  lockFile(chatId: string): string
+  scratchDir(chatId: string): string
+  summarise(chat: StoredChat): ChatSummary
+  describe(chatId: string): Chat
+  /** Tells this process's listeners how the chat is now, and returns that. */
+  announce(chatId: string): Chat
+  announceMessage(chatId: string, message: StoredMessage): Message
+  /** Adds a message outside any turn's transcript, and announces it. */
+  post(chatId: string, message: NewMessage): Message
+}
+
+export function createHub(core: Core): Hub {
+  const store = createChatStore(core.db)
+  const runs = new Map<string, Run>()
+  const lockFile = (chatId: string) => join(core.home.root, 'locks', 'chats', chatId)
+  const scratchDir = (chatId: string) => join(core.home.workspaces, chatId)
+
+  function activityOf({ id, running }: StoredChat): ChatSummary['activity'] {
+    const run = runs.get(id)
+    if (run) return run.live.turn.question ? 'asking' : 'running'
+    return running && isLocked(lockFile(id)) ? 'elsewhere' : 'idle'
+  }
+
+  function summarise(chat: StoredChat): ChatSummary {
+    const { id, title, agentId, pinned, createdAt, updatedAt } = chat
+    return { id, title, agentId, pinned, createdAt, updatedAt, activity: activityOf(chat) }
+  }
+
+  function describe(chatId: string): Chat {
+    const chat = store.chats.get(chatId)
+    const { id, cwd, model, context, totals } = chat
+    const summary = summarise(chat)
+    const run = runs.get(id)
+    const ending = chat.running ? ({ reason: 'interrupted' } as const) : chat.ending
+    return {
+      ...summary,
+      cwd,
+      model,
+      context,
+      totals,
+      scratchDir: scratchDir(id),
+      draft: store.unsent.draft(id),
+      queue: store.unsent.queue(id).filter((queued) => queued.id !== run?.takenId),
+      ending: summary.activity === 'idle' ? ending : undefined,
+      turn: run && structuredClone(run.live.turn),
+      summaryId: store.contexts.summaryInForce(id)?.id,
+    }
+  }
+
+  function announceMessage(chatId: string, stored: StoredMessage): Message {
+    const message = store.messages.forDisplay(chatId, stored)
+    core.events.emit('chats.message', { chatId, message })
+    return message
+  }
+
+  return {
+    core,
+    store,
+    runs,
+    lockFile,
+    scratchDir,
+    summarise,
+    describe,
+    announceMessage,
+    announce(chatId) {
+      const chat = describe(chatId)
+      core.events.emit('chats.changed', chat)
+      return chat
+    },
+    post: (chatId, message) => announceMessage(chatId, store.messages.append(chatId, message)),
+  }
+}

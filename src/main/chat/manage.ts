@@ -1,0 +1,98 @@
+import { resolve } from 'node:path'
+import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import { type Attachment, type Chat, MAX_ATTACHMENT_BYTES } from '../../shared/contract/chats.ts'
+import type { ModelRef } from '../../shared/contract/settings.ts'
+import { fail } from '../../shared/errors.ts'
+import type { StoredChat } from '../sessions/chat-rows.ts'
+import type { Hub } from './hub.ts'
+import { whileHolding } from './running/hold.ts'
+import { stopRun } from './running/runner.ts'
+import { requireFolder } from './running/stored-conversation.ts'
+
+interface Choices {
+  title?: string
+  pinned?: boolean
+  agentId?: string
+  cwd?: string | null
+  model?: ModelRef | null
+}
+
+export async function createChat(hub: Hub, { id, ...choices }: Choices & { id?: string }): Promise<Chat> {
+  const { chats } = hub.store
+  const chosen = await checked(hub, choices)
+  const chat = hub.store.atomically(
+    () => (id ? chats.find(id) : undefined) ?? chats.insert({ id, agentId: DEFAULT_AGENT, ...chosen }),
+  )
+  if (chat.deletedAt) throw fail('conflict', 'conversation.errors.chatDeleted', { id: chat.id })
+  return hub.announce(chat.id)
+}
+
+export async function updateChat(hub: Hub, chatId: string, choices: Choices): Promise<Chat> {
+  hub.store.chats.update(chatId, await checked(hub, choices))
+  return hub.announce(chatId)
+}
+
+async function checked({ core }: Hub, { title, pinned, agentId, cwd, model }: Choices): Promise<Partial<StoredChat>> {
+  return {
+    ...(title !== undefined && { title, provisionalTitle: undefined }),
+    ...(pinned !== undefined && { pinned }),
+    ...(agentId !== undefined && { agentId: (await core.agents.current(agentId)).id }),
+    ...(cwd !== undefined && {
+      cwd: cwd === null ? undefined : requireFolder(resolve(core.cwd ?? core.userHome, cwd)),
+    }),
+    ...(model !== undefined && { model: model ?? undefined }),
+  }
+}
+
+export async function deleteChat(hub: Hub, chatId: string): Promise<void> {
+  await stopRun(hub, chatId)
+  hub.store.chats.update(chatId, { deletedAt: Date.now() })
+  hub.core.events.emit('chats.deleted', { chatId })
+}
+
+export async function attach(
+  { core, store }: Hub,
+  chatId: string,
+  name: string,
+  bytes: Uint8Array,
+): Promise<Attachment> {
+  if (bytes.byteLength > MAX_ATTACHMENT_BYTES) {
+    throw fail('invalid', 'conversation.errors.attachmentTooLarge', { name, megabytes: MAX_ATTACHMENT_BYTES / 2 ** 20 })
+  }
+  return store.attachments.add(chatId, { name, size: bytes.byteLength }, await core.tools.readDocument(name, bytes))
+}
+
+export function pinMessage(hub: Hub, chatId: string, messageId: number, pinned: boolean): void {
+  const { messages } = hub.store
+  const { role } = messages.get(chatId, messageId).message
+  if (role !== 'user' && role !== 'assistant') throw fail('invalid', 'conversation.errors.notPinnable')
+  hub.announceMessage(chatId, messages.amend(chatId, messageId, { pinned }))
+}
+
+/** Each summary builds on the one before, so only the last can change. */
+export function amendSummary(
+  hub: Hub,
+  chatId: string,
+  messageId: number,
+  changes: { content: string; edited: true } | { undone: true },
+): void {
+  const { contexts, messages, chats } = hub.store
+  whileHolding(hub, chatId, () => {
+    if (contexts.summaryInForce(chatId)?.id !== messageId)
+      throw fail('conflict', 'conversation.errors.notLatestSummary')
+    messages.amend(chatId, messageId, changes)
+    chats.update(chatId, { context: undefined })
+  })
+}
+
+export function switchBranch(hub: Hub, chatId: string, messageId: number): void {
+  const { messages, chats } = hub.store
+  if (messages.get(chatId, messageId).inView) return
+  whileHolding(hub, chatId, () => {
+    messages.reveal(chatId, messageId)
+    const [last] = messages.backwards(chatId)
+    const isAnswered =
+      last?.role === 'system' || (last?.role === 'assistant' && !last.incomplete && last.toolCalls.length === 0)
+    chats.update(chatId, { context: undefined, running: false, ending: { reason: isAnswered ? 'done' : 'stopped' } })
+  })
+}

@@ -1,0 +1,129 @@
+import { isDeepStrictEqual } from 'node:util'
+import { fail } from '../../shared/errors.ts'
+import type { ToolCall } from '../models/service.ts'
+import type { ChatStore } from '../sessions/store.ts'
+import { attachmentsOf, type StoredMessage } from '../sessions/stored-message.ts'
+import type { ToolResult } from '../tools/service.ts'
+import { openConversation } from './context/conversation.ts'
+import { type Ledger, Transcript, unstoredLedger } from './context/transcript.ts'
+import type { Hub } from './hub.ts'
+import type { Rehearsal, RehearsalResult } from './service.ts'
+import { argumentsOf } from './turn/answer-call.ts'
+import { runTurn } from './turn/loop.ts'
+import { unattendedContext } from './turn/tool-context.ts'
+import { addUsage, NO_USAGE } from './usage.ts'
+
+/** Stands for the chat of a rehearsal that starts from none. No real id can hold a space. */
+const NO_CHAT = 'a rehearsal'
+
+type Recorded = { call: ToolCall; result: ToolResult }
+
+/** Runs the chat's own loop on a transcript that is never stored. */
+export async function rehearse({ core, store, scratchDir }: Hub, rehearsal: Rehearsal): Promise<RehearsalResult> {
+  const { agent, prompt, from } = rehearsal
+  const chat = from && store.chats.get(from.chatId)
+  const chatId = chat?.id ?? NO_CHAT
+  const added: StoredMessage[] = []
+  const { append, amend } = unstoredLedger()
+  const ledger: Ledger = {
+    amend,
+    append(message) {
+      const stored = append(message)
+      added.push(stored)
+      return stored
+    },
+  }
+
+  const original = from && store.messages.get(chatId, from.messageId)
+  if (original && original.message.role !== 'user') throw fail('invalid', 'conversation.errors.notUsersMessage')
+  const { transcript, storedThrough } = transcriptThrough(store, chatId, original?.parentId ?? 0, ledger)
+  const earlier = recordedIn(transcript.recent).reverse()
+  const ahead = original ? recordedIn(repliesTo(store, chatId, original.message)) : []
+  const replayed: Recorded[] = []
+  const attachments = original?.message.content === prompt ? attachmentsOf(original.message) : []
+  transcript.append({ role: 'user', content: prompt, attachments })
+
+  const conversation = openConversation({
+    core,
+    store,
+    chatId,
+    transcript,
+    storedThrough,
+    folder: rehearsal.cwd ?? chat?.cwd ?? scratchDir(chatId),
+    scratchDir: scratchDir(chatId),
+    startedAt: chat?.createdAt ?? Date.now(),
+    recentSkills: chat?.recentSkills ?? [],
+    calibration: chat?.calibration,
+    signal: rehearsal.signal ?? new AbortController().signal,
+    agent: async () => agent,
+    model: () => rehearsal.model ?? chat?.model,
+  })
+  const end = await runTurn(conversation, {
+    onProgress: rehearsal.onProgress,
+    onCall: (call) => rehearsal.onProgress?.({ type: 'tool', call }),
+    async runTool(tool, args, frame) {
+      if (tool === frame.catalog.finder) return tool.run(args, unattendedContext(conversation, frame))
+      const matches = ({ call }: Recorded) => call.name === tool.name && hasArguments(call, args)
+      // A call that the turn made twice, before and after an edit say, gets its results in that order.
+      const next = ahead.find((recorded) => matches(recorded) && !replayed.includes(recorded))
+      if (next) replayed.push(next)
+      return (next ?? replayed.findLast(matches) ?? earlier.find(matches))?.result
+    },
+  })
+
+  const replies = added.filter((message) => message.role === 'assistant')
+  const selected = added.flatMap((message) =>
+    message.role === 'tool' && message.card?.kind === 'skill' ? [message.card.name] : [],
+  )
+  return {
+    text: replies
+      .map(({ content }) => content)
+      .filter(Boolean)
+      .join('\n\n'),
+    skills: [...new Set(selected)],
+    calls: replies.flatMap(({ toolCalls }) => toolCalls),
+    wouldCall: end.reason === 'would-call' ? end.call : undefined,
+    usage: added.reduce((sum, message) => addUsage(sum, 'usage' in message ? message.usage : undefined), NO_USAGE),
+  }
+}
+
+/** The context with this message as the last, on whichever branch it is. */
+function transcriptThrough(
+  store: ChatStore,
+  chatId: string,
+  lastId: number,
+  ledger: Ledger,
+): { transcript: Transcript; storedThrough: number } {
+  const hidden: StoredMessage[] = []
+  let fork = store.messages.find(chatId, lastId)
+  for (; fork && !fork.inView; fork = store.messages.find(chatId, fork.parentId)) hidden.push(fork.message)
+  const storedThrough = fork?.message.id ?? 0
+  const transcript = new Transcript(store.contexts.load(chatId, storedThrough), ledger)
+  for (const message of hidden.reverse()) transcript.accept(message)
+  return { transcript, storedThrough }
+}
+
+function repliesTo(store: ChatStore, chatId: string, request: StoredMessage): StoredMessage[] {
+  const replies: StoredMessage[] = []
+  let next = store.messages.successor(chatId, request.id)
+  for (; next && next.role !== 'user'; next = store.messages.successor(chatId, next.id)) replies.push(next)
+  return replies
+}
+
+function recordedIn(messages: StoredMessage[]): Recorded[] {
+  let calls: ToolCall[] = []
+  return messages.flatMap((message) => {
+    if (message.role === 'assistant') calls = message.toolCalls
+    if (message.role !== 'tool') return []
+    const call = calls.find(({ id }) => id === message.toolCallId)
+    return call ? [{ call, result: { text: message.content, isError: message.isError } }] : []
+  })
+}
+
+function hasArguments(call: ToolCall, args: unknown): boolean {
+  try {
+    return isDeepStrictEqual(argumentsOf(call), args)
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,43 @@
+import { fail } from '../../../shared/errors.ts'
+import { tryLock } from '../../sessions/process-lock.ts'
+import type { Hub } from '../hub.ts'
+import { failedCall } from '../turn/answer-call.ts'
+
+/** Takes the right to change a chat's transcript, which one process has at a time, and returns what gives it up. */
+export function hold(hub: Hub, chatId: string): () => void {
+  if (hub.runs.has(chatId)) throw fail('conflict', 'conversation.errors.busy')
+  const release = tryLock(hub.lockFile(chatId))
+  if (!release) throw fail('conflict', 'conversation.errors.busyElsewhere')
+  return release
+}
+
+/** Changes the transcript between turns, and announces the result. */
+export function whileHolding(hub: Hub, chatId: string, change: () => void): void {
+  const release = hold(hub, chatId)
+  try {
+    hub.store.atomically(change)
+  } finally {
+    release()
+  }
+  hub.core.events.emit('chats.reset', { chatId })
+  hub.announce(chatId)
+}
+
+/** Gives a result to each call that a crash left without one. The tool is never run again in its place. */
+export function answerOpenCalls(hub: Hub, chatId: string): void {
+  const answered = new Set<string>()
+  for (const message of hub.store.messages.backwards(chatId)) {
+    if (message.role === 'tool') {
+      answered.add(message.toolCallId)
+      continue
+    }
+    const open = message.role === 'assistant' ? message.toolCalls.filter(({ id }) => !answered.has(id)) : []
+    // Calls run one after another, so only the first can have started.
+    open.forEach((call, index) => hub.post(chatId, failedCall(call, index === 0 ? MAY_HAVE_RUN : DID_NOT_RUN)))
+    return
+  }
+}
+
+const MAY_HAVE_RUN =
+  'The app was interrupted during this call, so it may have run in part or in full. Check before repeating it.'
+const DID_NOT_RUN = 'This call did not run: the app was interrupted before it.'

@@ -1,0 +1,129 @@
+import type { Draft, Ending } from '../../../shared/contract/chats.ts'
+import { type Failure, failureOf, PrenticeError } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import type { NewMessage, SkillRecord } from '../../sessions/stored-message.ts'
+import type { Queued } from '../../sessions/unsent-rows.ts'
+import { type CommandLine, parseCommand } from '../commands/parse.ts'
+import type { Hub } from '../hub.ts'
+import { provisionalTitle } from '../titles.ts'
+import { runTurn } from '../turn/loop.ts'
+import { deliverOutcomes, liveHost } from './live-host.ts'
+import type { Run, TurnOptions } from './run.ts'
+import { conversationOf } from './stored-conversation.ts'
+
+export interface Outcome {
+  ending: Ending
+  /** A command that starts no turn leaves the chat's own ending, and so its Retry or Continue, as it was. */
+  wasTurn: boolean
+}
+
+export type Job = () => Promise<Outcome>
+
+const GO_ON = 'Your last reply was cut off. The user asks you to go on from exactly where it ended.'
+
+/** Asks the model from where the transcript stands. */
+export function turnJob(hub: Hub, run: Run, options: TurnOptions): Job {
+  return async () => {
+    const conversation = conversationOf(hub, run)
+    const { reason } = await runTurn(conversation, liveHost(hub, run, conversation, options))
+    // Only a rehearsal's host declines to run a tool.
+    return { ending: { reason } as Ending, wasTurn: true }
+  }
+}
+
+/** Retry and Continue. */
+export function resumeJob(hub: Hub, run: Run, options: TurnOptions): Job {
+  const last = Iterator.from(hub.store.messages.backwards(run.chatId)).find(
+    (message) => message.role !== 'system' || message.kind === 'clear',
+  )
+  if (last?.role === 'assistant' && last.incomplete) {
+    addToTranscript(hub, run, {
+      role: 'system',
+      kind: 'event',
+      phrase: phrase('conversation.notes.goOn'),
+      content: GO_ON,
+    })
+  } else if (last?.role !== 'user' && last?.role !== 'tool') {
+    const nothing = phrase('conversation.notes.nothingToResume')
+    addToTranscript(hub, run, { role: 'system', kind: 'notice', phrase: nothing, content: nothing.text })
+    return async () => ({ ending: { reason: 'done' }, wasTurn: true })
+  }
+  return turnJob(hub, run, options)
+}
+
+/** What a queued message asks for. An ordinary one is in the transcript by the time this returns. */
+export function jobFor(hub: Hub, run: Run, queued: Queued, options: TurnOptions): Job {
+  const line = parseCommand(queued.text)
+  if (line) return () => commandJob(hub, run, { ...queued, line }, options)
+  take(hub, run, queued)
+  return turnJob(hub, run, options)
+}
+
+function addToTranscript(hub: Hub, run: Run, message: NewMessage): void {
+  const stored = hub.store.messages.append(run.chatId, message)
+  run.added.push(stored)
+  hub.announceMessage(run.chatId, stored)
+}
+
+export function addRequest(hub: Hub, run: Run, { text, attachments }: Draft, skillState?: SkillRecord[]): void {
+  const { chats } = hub.store
+  const title = chats.get(run.chatId).title ? {} : provisionalTitle({ text, attachments })
+  chats.update(run.chatId, { ...title, updatedAt: Date.now() })
+  addToTranscript(hub, run, {
+    role: 'user',
+    content: text.toWellFormed(),
+    attachments: attachments.length > 0 ? attachments : undefined,
+    skillState,
+  })
+}
+
+function take(hub: Hub, run: Run, queued: Queued, skillState?: SkillRecord[]): void {
+  deliverOutcomes(hub, run.chatId, (message) => addToTranscript(hub, run, message))
+  hub.store.atomically(() => {
+    hub.store.unsent.unqueue(run.chatId, queued.id)
+    addRequest(hub, run, queued, skillState)
+  })
+}
+
+async function commandJob(
+  hub: Hub,
+  run: Run,
+  queued: Queued & { line: CommandLine },
+  options: TurnOptions,
+): Promise<Outcome> {
+  const { unsent } = hub.store
+  const { chatId } = run
+  // The turn that may follow is not awaited in here: its failure is not the command's.
+  try {
+    const { runCommand } = await import('../commands/run-command.ts')
+    const next = await runCommand(hub, conversationOf(hub, run), queued.line, run.live)
+    if (next?.turn === 'new') {
+      take(hub, run, queued, next.skillState)
+      return turnJob(hub, run, options)()
+    }
+    unsent.unqueue(chatId, queued.id)
+    return next ? resumeJob(hub, run, options)() : { ending: { reason: 'done' }, wasTurn: false }
+  } catch (error) {
+    const ending = endingOf(hub, run, error)
+    hub.store.atomically(() => {
+      unsent.unqueue(chatId, queued.id)
+      if (ending.reason !== 'failed') return
+      // A mistyped command may stand before a long request.
+      if (!unsent.draft(chatId).text) unsent.saveDraft(chatId, queued)
+      addToTranscript(hub, run, {
+        role: 'system',
+        kind: 'warning',
+        phrase: ending.failure,
+        content: ending.failure.text,
+      })
+    })
+    return { ending, wasTurn: false }
+  }
+}
+
+export function endingOf({ core }: Hub, run: Run, error: unknown): Ending {
+  if (run.controller.signal.aborted) return { reason: run.isClosing ? 'interrupted' : 'stopped' }
+  if (!(error instanceof PrenticeError)) core.log.error('A turn failed', error)
+  const redacted = (_: string, value: unknown) => (typeof value === 'string' ? core.secrets.redact(value) : value)
+  return { reason: 'failed', failure: JSON.parse(JSON.stringify(failureOf(error), redacted)) as Failure }
+}

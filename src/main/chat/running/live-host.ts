@@ -1,0 +1,88 @@
+import { once } from 'node:events'
+import { mkdirSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { ContextState } from '../../../shared/contract/chats.ts'
+import type { NewMessage } from '../../sessions/stored-message.ts'
+import type { ToolResult } from '../../tools/service.ts'
+import type { Conversation } from '../context/conversation.ts'
+import type { Hub } from '../hub.ts'
+import type { TurnHost } from '../turn/host.ts'
+import { unattendedContext } from '../turn/tool-context.ts'
+import type { Run, TurnOptions } from './run.ts'
+
+/** How long Stop waits for a tool to wind down before going on without its result. */
+const STOP_GRACE_MS = 3000
+
+/** Lets the model hear what became of its proposals. */
+export function deliverOutcomes({ core }: Hub, chatId: string, append: (message: NewMessage) => unknown): void {
+  core.agents.deliverOutcomes(chatId, ({ proposalId, text }) => {
+    append({ role: 'system', kind: 'event', content: text, proposalId })
+  })
+}
+
+export function showContext({ core, store }: Hub, chatId: string, context: ContextState): void {
+  store.chats.update(chatId, { context })
+  core.events.emit('chats.round', { chatId, context })
+}
+
+/** Runs tools for real, and shows the turn as it goes. */
+export function liveHost(hub: Hub, run: Run, conversation: Conversation, options: TurnOptions): TurnHost {
+  const { core } = hub
+  const { chatId, live } = run
+  const { transcript, signal } = conversation
+  let hasWarned = false
+
+  return {
+    beforeRequest: () => deliverOutcomes(hub, chatId, (message) => transcript.append(message)),
+    onCompacting: () => live.enter('compacting'),
+    onRequest(context, { model }) {
+      const isFirstOfModel = !transcript.recent.some((m) => m.role === 'assistant' && m.model.model === model.ref.model)
+      if (model.warning && !hasWarned && isFirstOfModel) transcript.note('warning', model.warning)
+      hasWarned = true
+      live.enter('thinking')
+      showContext(hub, chatId, context)
+    },
+    onProgress(progress) {
+      if (progress.type === 'request') run.lastRequest = { body: progress.body, sentAt: Date.now() }
+      else if (progress.type !== 'retry') live.stream(progress.type, progress.delta)
+      else {
+        const { attempt, cause, waitMs } = progress
+        live.enter('thinking', { retry: { attempt, cause, at: Date.now() + waitMs } })
+      }
+    },
+    onCall: ({ id, name }) => live.enter('tool', { tool: { callId: id, name, output: '' } }),
+    async runTool(tool, args, frame) {
+      mkdirSync(conversation.scratchDir, { recursive: true })
+      const unattended = unattendedContext(conversation, frame)
+      const finished = new AbortController()
+      const isLive = () => !finished.signal.aborted && !signal.aborted
+      const running = tool.run(args, {
+        ...unattended,
+        allowed: options.allow,
+        ask(question) {
+          if (options.attended && isLive()) return live.ask(question)
+          if (isLive()) core.events.emit('chats.refused', { chatId, question })
+          return unattended.ask(question)
+        },
+        onOutput: (text) => void (isLive() && live.stream('output', core.secrets.redact(text))),
+      })
+      const givenUp = once(signal, 'abort', finished).then(() => sleep(STOP_GRACE_MS, undefined, finished))
+      try {
+        return (await Promise.race([running, givenUp])) ?? stoppedResult(run)
+      } catch (error) {
+        if (signal.aborted) return stoppedResult(run)
+        throw error
+      } finally {
+        finished.abort()
+        live.dismissQuestions()
+        if (tool.writes) await core.skills.catchUp().catch((error) => core.log.error('Rescanning skills failed', error))
+      }
+    },
+  }
+}
+
+function stoppedResult({ live }: Run): ToolResult {
+  const output = live.turn.tool?.output
+  const soFar = output ? ` Its last output:\n${output}` : ''
+  return { text: `The turn was stopped during this call, so it may have run in part.${soFar}`, isError: true }
+}

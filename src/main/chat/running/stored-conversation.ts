@@ -1,0 +1,73 @@
+import { statSync } from 'node:fs'
+import { fail } from '../../../shared/errors.ts'
+import type { StoredChat } from '../../sessions/chat-rows.ts'
+import { isSummary, type NewMessage } from '../../sessions/stored-message.ts'
+import { type Conversation, openConversation } from '../context/conversation.ts'
+import { type Ledger, Transcript, unstoredLedger } from '../context/transcript.ts'
+import type { Hub } from '../hub.ts'
+import { addUsage } from '../usage.ts'
+import type { Run } from './run.ts'
+
+export function requireFolder(folder: string): string {
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder
+  throw fail('not-found', 'common.errors.noSuchFolder', { folder })
+}
+
+/** A stored chat's conversation, for reading only: whatever is added to its transcript is forgotten. */
+export function viewOf(hub: Hub, chatId: string): Conversation {
+  return open(hub, chatId, unstoredLedger(), new AbortController().signal)
+}
+
+/** A stored chat's conversation, in which each added message is stored and announced at once. */
+export function conversationOf(hub: Hub, run: Run): Conversation {
+  const { core, store } = hub
+  const { chatId } = run
+
+  function tally(chat: StoredChat, message: NewMessage): Partial<StoredChat> {
+    const loaded = message.skillState?.at(-1)
+    if (loaded && !loaded.dropped) store.chats.noteSkillUse(chat.agentId, loaded.name)
+    const usage = 'usage' in message ? message.usage : undefined
+    return { totals: addUsage(chat.totals, usage), calibration: conversation.calibration }
+  }
+
+  const ledger: Ledger = {
+    append(message) {
+      const stored = store.atomically(() => {
+        if ('usage' in message || message.skillState)
+          store.chats.update(chatId, tally(store.chats.get(chatId), message))
+        if (message.role === 'system' && message.kind === 'summary') store.messages.deleteTemporary(chatId)
+        return store.messages.append(chatId, message)
+      })
+      run.added.push(stored)
+      hub.announceMessage(chatId, stored)
+      if (stored.role === 'assistant') run.live.enter('thinking')
+      if (isSummary(stored)) {
+        core.events.emit('chats.reset', { chatId })
+        hub.announce(chatId)
+      }
+      return stored
+    },
+    amend: (id, changes) => void store.messages.amend(chatId, id, changes),
+    reload: () => store.contexts.load(chatId),
+  }
+  const conversation = open(hub, chatId, ledger, run.controller.signal)
+  return conversation
+}
+
+function open({ core, store, scratchDir }: Hub, chatId: string, ledger: Ledger, signal: AbortSignal): Conversation {
+  const chat = store.chats.get(chatId)
+  return openConversation({
+    core,
+    store,
+    chatId,
+    signal,
+    transcript: new Transcript(store.contexts.load(chatId), ledger),
+    folder: chat.cwd === undefined ? scratchDir(chatId) : requireFolder(chat.cwd),
+    scratchDir: scratchDir(chatId),
+    startedAt: chat.createdAt,
+    recentSkills: chat.recentSkills,
+    calibration: chat.calibration,
+    agent: () => core.agents.current(store.chats.get(chatId).agentId),
+    model: () => store.chats.get(chatId).model,
+  })
+}

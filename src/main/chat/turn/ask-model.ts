@@ -1,0 +1,95 @@
+import { fail } from '../../../shared/errors.ts'
+import { ContextOverflow, type ModelProgress, type ModelReply } from '../../models/service.ts'
+import type { StoredReply } from '../../sessions/stored-message.ts'
+import { fit } from '../compaction/fit.ts'
+import { recalibrated } from '../context/calibration.ts'
+import { stateOf } from '../context/compose.ts'
+import type { Conversation } from '../context/conversation.ts'
+import { type Frame, frameOf } from '../context/frame.ts'
+import type { TurnHost } from './host.ts'
+
+/** After each overflow the chat is compacted and the request sent again, this many times in a row. */
+const OVERFLOW_RETRIES = 2
+/** When a compacted request is refused too, the share of its messages that the next may hold. */
+const SHRINK = 0.5
+const MIN_CEILING = 300
+const HINT_QUERY_CHARS = 4000
+
+/** What the provider's refusals have shown so far in this turn. */
+export interface Bounds {
+  window: number
+  ceiling: number
+}
+
+export interface Step {
+  frame: Frame
+  reply: StoredReply
+  /** The names of the tools that the request offered. */
+  offered: string[]
+}
+
+/** Sends one request and adds the reply to the transcript. */
+export async function askModel(conversation: Conversation, host: TurnHost, bounds: Bounds): Promise<Step> {
+  for (let overflows = 0; ; overflows++) {
+    const frame = await frameOf(conversation, bounds.window)
+    await addHint(conversation, frame)
+    const composed = await fit(conversation, frame, {
+      overflowed: overflows > 0,
+      ceiling: bounds.ceiling,
+      onCompacting: () => host.onCompacting?.(),
+    })
+    const learn = (reportedTokens: number | undefined) => {
+      if (reportedTokens) conversation.calibration = recalibrated(frame.calibration, composed.tokens, reportedTokens)
+    }
+    conversation.signal.throwIfAborted()
+    host.onRequest?.(stateOf(conversation, frame, composed), frame)
+
+    let streamed = { text: '', reasoning: '' }
+    const onProgress = (progress: ModelProgress) => {
+      if (progress.type === 'retry') streamed = { text: '', reasoning: '' }
+      else if (progress.type !== 'request') streamed[progress.type] += progress.delta
+      host.onProgress?.(progress)
+    }
+    try {
+      const answer = await frame.model.complete(composed.request, { signal: conversation.signal, onProgress })
+      learn(answer.usage?.inputTokens)
+      const reply = store(conversation, frame, answer, answer.finish === 'length' ? 'length' : undefined)
+      return { frame, reply, offered: composed.request.tools.map(({ name }) => name) }
+    } catch (error) {
+      if (conversation.signal.aborted && streamed.text) {
+        const message = { content: streamed.text, reasoning: streamed.reasoning || undefined, toolCalls: [] }
+        store(conversation, frame, { message: { role: 'assistant', ...message } }, 'stopped')
+      }
+      if (!(error instanceof ContextOverflow)) throw error
+      if (overflows === OVERFLOW_RETRIES) throw fail('failed', 'conversation.errors.overflow', { cause: error.message })
+      const { requestTokens, contextWindow } = error.reported
+      learn(requestTokens)
+      bounds.window = Math.min(bounds.window, contextWindow ?? Infinity)
+      if (overflows > 0) bounds.ceiling = Math.max(MIN_CEILING, Math.floor(composed.parts.messages * SHRINK))
+    }
+  }
+}
+
+async function addHint({ transcript }: Conversation, { catalog }: Frame): Promise<void> {
+  const last = transcript.recent.findLast((message) => message.role !== 'system')
+  if (last?.role !== 'user' || last.hint) return
+  const hint = await catalog.hint(last.content.slice(0, HINT_QUERY_CHARS))
+  if (hint) transcript.addHint(last, hint)
+}
+
+function store(
+  { transcript }: Conversation,
+  { agent, model, skills }: Frame,
+  { message, usage }: Omit<ModelReply, 'finish'>,
+  incomplete: StoredReply['incomplete'],
+): StoredReply {
+  return transcript.append({
+    ...message,
+    content: message.content.toWellFormed(),
+    agentCommit: agent.commit,
+    skills: skills.map(({ name }) => name),
+    model: model.ref,
+    usage,
+    incomplete,
+  }) as StoredReply
+}

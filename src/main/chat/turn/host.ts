@@ -1,0 +1,16 @@
+import type { ContextState } from '../../../shared/contract/chats.ts'
+import type { ModelProgress, ToolCall } from '../../models/service.ts'
+import type { Tool, ToolResult } from '../../tools/service.ts'
+import type { Frame } from '../context/frame.ts'
+
+/** What differs between a real turn and a rehearsal. */
+export interface TurnHost {
+  /** The last moment to add to the transcript. */
+  beforeRequest?(): void
+  onCompacting?(): void
+  onRequest?(context: ContextState, frame: Frame): void
+  onProgress?(progress: ModelProgress): void
+  onCall?(call: ToolCall): void
+  /** Gives a tool's result, or nothing to end the turn there. */
+  runTool(tool: Tool, args: unknown, frame: Frame): Promise<ToolResult | undefined>
+}

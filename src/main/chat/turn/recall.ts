@@ -1,0 +1,147 @@
+import { z } from 'zod'
+import type { ToolSpec } from '../../models/service.ts'
+import { indexable, locate, looseTermsOf } from '../../sessions/search-text.ts'
+import type { StoredMessage } from '../../sessions/stored-message.ts'
+import { problemsOf } from '../../text/schema-problems.ts'
+import { clipToTokens } from '../../text/tokens.ts'
+import { badArguments } from '../../tools/define-tool.ts'
+import { SKILL_SOURCE } from '../context/active-skills.ts'
+import { readOn } from '../context/clip.ts'
+import type { Conversation } from '../context/conversation.ts'
+import { dayOf } from '../context/entries.ts'
+import type { Frame } from '../context/frame.ts'
+
+export const RECALL: ToolSpec = {
+  name: 'recall',
+  description:
+    'Search the earlier messages of this chat and your memory by keywords, or read a source that was cut short.',
+  parameters: {
+    type: 'object',
+    properties: {
+      query: { type: 'string' },
+      source: { type: 'string', description: 'Read this instead of searching' },
+      offset: { type: 'integer' },
+    },
+  },
+}
+
+const input = z.object({
+  query: z.string().nullish(),
+  source: z.union([z.string(), z.int().transform(String)]).nullish(),
+  offset: z.coerce.number().int().min(0).nullish(),
+})
+
+const MESSAGE_HITS = 8
+const MEMORY_HITS = 5
+const EXCERPT_TOKENS = 250
+/** What a page or an excerpt needs for its heading and the line that tells how to read on. */
+const FRAMING_TOKENS = 50
+
+interface Passage {
+  source: string
+  label: string
+  text: string
+  /** Where in the text the excerpt starts, and where it must end at the latest. */
+  from: number
+  to?: number
+}
+
+/** Runs `recall`. Its answer stays within `tokens`, so that it is not clipped in its turn. */
+export async function recall(conversation: Conversation, frame: Frame, args: unknown, tokens: number): Promise<string> {
+  const parsed = input.safeParse(args)
+  if (!parsed.success) throw badArguments(RECALL.name, problemsOf(parsed.error))
+  const { query, source, offset } = parsed.data
+  if (!source && !query?.trim()) throw badArguments(RECALL.name, 'give query, or else source and offset')
+  const terms = looseTermsOf(query ?? '')
+
+  if (source) {
+    const text = await textOf(conversation, frame, source)
+    const from = offset ?? startNear(text, terms)
+    if (from >= text.length) throw new Error(`${source} has only ${text.length} characters.`)
+    return excerpt({ source, label: `Source ${source}`, text, from }, tokens - FRAMING_TOKENS)
+  }
+
+  const found = [...inMemory(frame, terms), ...(await inMessages(conversation, terms))]
+  if (found.length === 0) return 'Nothing matches. Try other keywords, in the language that was used.'
+  const shown = found.slice(0, Math.max(1, Math.floor(tokens / (EXCERPT_TOKENS / 2 + FRAMING_TOKENS))))
+  const each = Math.min(EXCERPT_TOKENS, tokens / shown.length - FRAMING_TOKENS)
+  return shown.map((passage) => excerpt(passage, each)).join('\n\n')
+}
+
+function excerpt({ source, label, text, from, to = text.length }: Passage, tokens: number): string {
+  const part = clipToTokens(text.slice(from, to), Math.max(tokens, 20))
+  const end = from + part.length
+  const more = end < to ? `\n[${text.length - end} characters more. ${readOn(source, end)}]` : ''
+  return `[${label}${from > 0 ? `, from offset ${from}` : ''}]\n${part.toWellFormed()}${more}`
+}
+
+function startNear(text: string, terms: string[]): number {
+  return Math.max(0, locate(text, terms).at - 80)
+}
+
+async function textOf(conversation: Conversation, { agent, skills }: Frame, source: string): Promise<string> {
+  const { store, chatId, transcript } = conversation
+  const id = Number(source)
+  const message = transcript.recent.find((other) => other.id === id) ?? store.messages.find(chatId, id || 0)?.message
+  const text = message?.keepContext
+    ? wholeText(conversation, message)
+    : (
+        skills.find(({ name }) => SKILL_SOURCE + name === source) ??
+        agent.memory.find(({ path }) => path === source) ??
+        (await conversation.instructions()).find(({ name }) => name === source)
+      )?.text
+  if (text === undefined) throw new Error(`There is no source "${source}". Search with query instead.`)
+  return text
+}
+
+function wholeText({ store, chatId }: Conversation, message: StoredMessage): string {
+  const calls = message.role === 'assistant' ? message.toolCalls : []
+  const text = store.attachments.wholeText(chatId, message)
+  return [text, ...calls.map((call) => `${call.name} ${call.arguments}`)].join('\n')
+}
+
+async function inMessages(conversation: Conversation, terms: string[]): Promise<Passage[]> {
+  const { store, chatId, transcript } = conversation
+  // What is in the context anyway would come first, being the very question, and is of no use unless it was clipped.
+  const inContext = [...transcript.kept, ...transcript.recent]
+  const seen = new Set(inContext.filter((m) => !conversation.entries.get(m)?.isClipped).map(({ id }) => id))
+  const found = await store.search.recall(chatId, terms, {
+    throughId: conversation.storedThrough ?? Number.MAX_SAFE_INTEGER,
+    except: [...seen],
+    limit: MESSAGE_HITS,
+  })
+  return found.map((message) => {
+    const text = wholeText(conversation, message)
+    const by = message.role === 'tool' ? `result of ${message.toolName}` : message.role
+    const label = `Source ${message.id}: ${by}, ${dayOf(message.createdAt)}`
+    return { source: String(message.id), label, text, from: startNear(text, terms) }
+  })
+}
+
+/** The lines of memory that hold the most terms, a rare term counting for more. */
+function inMemory({ agent, system }: Frame, terms: string[]): Passage[] {
+  if (!system.isCut) return []
+  const words = (text: string) =>
+    ` ${indexable(text)
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
+      .trim()}`
+  const lines = agent.memory.flatMap(({ path, text }) =>
+    [...text.matchAll(/.+/g)].map(({ 0: line, index }) => ({ path, text, line, index, words: words(line), score: 0 })),
+  )
+  for (const term of terms.map(words)) {
+    const holders = lines.filter((line) => line.words.includes(term))
+    for (const line of holders) line.score += 1 / holders.length
+  }
+  return lines
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MEMORY_HITS)
+    .map(({ path, text, line, index }) => ({
+      source: path,
+      label: `Source ${path}`,
+      text,
+      from: index + startNear(line, terms),
+      to: index + line.length,
+    }))
+}

@@ -1,0 +1,20 @@
+import type { ToolContext } from '../../tools/service.ts'
+import type { Conversation } from '../context/conversation.ts'
+import type { Frame } from '../context/frame.ts'
+
+/** A tool's context with nothing approved, nobody to ask and nobody watching. */
+export function unattendedContext(conversation: Conversation, { agent, skills }: Frame): ToolContext {
+  const { chatId, transcript, folder, scratchDir, signal } = conversation
+  return {
+    chatId,
+    messageId: transcript.request?.id ?? 0,
+    agent,
+    cwd: folder,
+    scratchDir,
+    activeSkills: skills.map(({ name, folder }) => ({ name, folder })),
+    allowed: [],
+    signal,
+    ask: async () => ({ choice: 'no', reason: 'Nobody is there to answer. Say what you needed permission for.' }),
+    onOutput() {},
+  }
+}

@@ -1,0 +1,153 @@
+import { randomBytes } from 'node:crypto'
+import type { ContextState, Ending, TokenUsage } from '../../shared/contract/chats.ts'
+import type { ModelRef } from '../../shared/contract/settings.ts'
+import { fail } from '../../shared/errors.ts'
+import type { Queries } from './queries.ts'
+
+/** What a model's reported usage has taught about token estimates. */
+export interface Calibration {
+  model: string
+  /** Real tokens for each estimated one, at the last request. */
+  ratio: number
+  /** The same, but moved only by a large change, since the budgets that shape the prefix depend on it. */
+  scale: number
+}
+
+export interface StoredChat {
+  id: string
+  title: string
+  agentId: string
+  pinned: boolean
+  createdAt: number
+  updatedAt: number
+  deletedAt?: number
+  running: boolean
+  cwd?: string
+  model?: ModelRef
+  /** The title is only the start of the first message. */
+  provisionalTitle?: boolean
+  /** As they were when the chat began, so that work in other chats does not change its catalog. */
+  recentSkills: string[]
+  totals: TokenUsage
+  ending?: Ending
+  context?: ContextState
+  calibration?: Calibration
+}
+
+interface ChatRow {
+  id: string
+  title: string
+  agent_id: string
+  pinned: number
+  created_at: number
+  updated_at: number
+  deleted_at: number | null
+  running: number
+  details: string
+}
+
+export interface ChatRows {
+  /** Finds a deleted chat too. */
+  find(id: string): StoredChat | undefined
+  get(id: string): StoredChat
+  insert(chat: Pick<StoredChat, 'agentId' | 'cwd' | 'model'> & { id?: string }): StoredChat
+  update(id: string, changes: Partial<StoredChat>): StoredChat
+  /** Lets other processes know that something in the chat changed. */
+  touch(id: string): void
+  list(offset: number, limit: number): { chats: StoredChat[]; total: number }
+  /** The chats that other processes wrote to since the last call. */
+  changedElsewhere(): StoredChat[]
+  deletedBefore(time: number): string[]
+  noteSkillUse(agentId: string, name: string): void
+}
+
+const RECENT_SKILLS = 8
+
+export function createChatRows(sql: Queries): ChatRows {
+  const writer = randomBytes(6).toString('hex')
+  const newestRevision = () => sql.column<number | null>('SELECT max(revision) FROM chats')[0] ?? 0
+  let seenRevision = newestRevision()
+
+  function find(id: string): StoredChat | undefined {
+    const row = sql.one<ChatRow>('SELECT * FROM chats WHERE id = ?', id)
+    return row && chatFrom(row)
+  }
+
+  function get(id: string): StoredChat {
+    const chat = find(id)
+    if (!chat || chat.deletedAt) throw fail('not-found', 'conversation.errors.noSuchChat', { id })
+    return chat
+  }
+
+  function touch(id: string): void {
+    sql.run('UPDATE chats SET revision = (SELECT max(revision) + 1 FROM chats), writer = ? WHERE id = ?', writer, id)
+  }
+
+  function save(chat: StoredChat): StoredChat {
+    const { id, title, agentId, pinned, createdAt, updatedAt, deletedAt, running, ...details } = chat
+    sql.run(
+      `INSERT INTO chats (id, title, agent_id, pinned, created_at, updated_at, deleted_at, running, details)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET title = excluded.title, agent_id = excluded.agent_id, pinned = excluded.pinned,
+         updated_at = excluded.updated_at, deleted_at = excluded.deleted_at, running = excluded.running,
+         details = excluded.details`,
+      [id, title, agentId, Number(pinned), createdAt, updatedAt, deletedAt, Number(running), JSON.stringify(details)],
+    )
+    touch(id)
+    return chat
+  }
+
+  return {
+    find,
+    get,
+    touch,
+    insert: ({ id = randomBytes(6).toString('hex'), ...chosen }) =>
+      save({
+        id,
+        ...chosen,
+        title: '',
+        pinned: false,
+        running: false,
+        createdAt: Date.now(),
+        updatedAt: Date.now(),
+        totals: { inputTokens: 0, outputTokens: 0, cachedTokens: 0 },
+        recentSkills: sql.column(
+          `SELECT name FROM recent_skills WHERE agent_id = ? ORDER BY used_at DESC LIMIT ${RECENT_SKILLS}`,
+          chosen.agentId,
+        ),
+      }),
+    update: (id, changes) => sql.atomically(() => save({ ...(find(id) ?? get(id)), ...changes })),
+    list: (offset, limit) => ({
+      chats: sql
+        .all<ChatRow>(
+          'SELECT * FROM chats WHERE deleted_at IS NULL ORDER BY pinned DESC, updated_at DESC LIMIT ? OFFSET ?',
+          limit,
+          offset,
+        )
+        .map(chatFrom),
+      total: sql.column<number>('SELECT count(*) FROM chats WHERE deleted_at IS NULL')[0] ?? 0,
+    }),
+    changedElsewhere() {
+      const since = seenRevision
+      seenRevision = newestRevision()
+      return sql.all<ChatRow>('SELECT * FROM chats WHERE revision > ? AND writer != ?', since, writer).map(chatFrom)
+    },
+    deletedBefore: (time) => sql.column('SELECT id FROM chats WHERE deleted_at < ?', time),
+    noteSkillUse: (agentId, name) =>
+      void sql.run('INSERT OR REPLACE INTO recent_skills VALUES (?, ?, ?)', agentId, name, Date.now()),
+  }
+}
+
+function chatFrom(row: ChatRow): StoredChat {
+  return {
+    ...JSON.parse(row.details),
+    id: row.id,
+    title: row.title,
+    agentId: row.agent_id,
+    pinned: row.pinned === 1,
+    createdAt: row.created_at,
+    updatedAt: row.updated_at,
+    deletedAt: row.deleted_at ?? undefined,
+    running: row.running === 1,
+  }
+}

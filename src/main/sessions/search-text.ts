@@ -1,0 +1,60 @@
+import type { SearchHit } from '../../shared/contract/chats.ts'
+
+// Scripts written without spaces. Each character is indexed as a word, and a query is a phrase of characters, so a
+// word of any length is found wherever a dictionary would have drawn its boundaries.
+const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー'
+const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu')
+const RUNS = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu')
+/** A shorter prefix matches so many words that the query would be slow. */
+const MIN_PREFIX = 3
+const MAX_TERMS = 32
+
+export function indexable(text: string): string {
+  return text.normalize('NFKC').replace(UNSPACED_CHARACTER, ' $& ')
+}
+
+/** What a person typed, as the pieces that must all be present. Quotation marks hold a phrase together. */
+export function termsOf(query: string): string[] {
+  const terms = [...query.normalize('NFKC').matchAll(/["“]([^"”]+)["”]|\S+/g)].map(([word, quoted]) => quoted ?? word)
+  return terms.filter((term) => /[\p{L}\p{N}]/u.test(term)).slice(0, MAX_TERMS)
+}
+
+/** What a model wrote, as pieces of which any may be present: word stems, and pairs of characters. */
+export function looseTermsOf(query: string): string[] {
+  const terms = (query.normalize('NFKC').toLowerCase().match(RUNS) ?? []).flatMap((run) => {
+    const characters = run.match(UNSPACED_CHARACTER)
+    if (!characters) return run.replace(/(?<=\p{L}{4})(ing|ed|es|s)$/u, '')
+    return characters.length === 1 ? run : characters.slice(1).map((second, at) => characters[at] + second)
+  })
+  return [...new Set(terms)].slice(0, MAX_TERMS)
+}
+
+/** An FTS5 expression in which nothing that was typed can act as syntax. */
+export function matchExpression(terms: string[], operator: 'AND' | 'OR'): string {
+  const phrases = terms.map((term) => {
+    const spaced = indexable(term)
+    const lastWord = /[\p{L}\p{N}]*$/u.exec(spaced)?.[0] ?? ''
+    return `"${spaced.replace(/["\0]/g, ' ')}"${lastWord.length >= MIN_PREFIX ? '*' : ''}`
+  })
+  return `text : (${phrases.join(` ${operator} `)})`
+}
+
+/** Where the longest term that occurs in `text` first does; the start of the text if none does to the letter. */
+export function locate(text: string, terms: string[]): { at: number; length: number } {
+  for (const term of terms.toSorted((a, b) => b.length - a.length)) {
+    const found = new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i').exec(text)
+    if (found) return { at: found.index, length: found[0].length }
+  }
+  return { at: 0, length: 0 }
+}
+
+export function excerptOf(text: string, terms: string[]): SearchHit['excerpt'] {
+  const { at, length } = locate(text, terms)
+  const line = (from: number, to: number) => text.slice(Math.max(0, from), to).replace(/\s+/g, ' ').toWellFormed()
+  const [from, to] = [at - 30, at + length + 100]
+  return {
+    before: (from > 0 ? '…' : '') + line(from, at).trimStart(),
+    match: line(at, at + length),
+    after: line(at + length, to).trimEnd() + (to < text.length ? '…' : ''),
+  }
+}

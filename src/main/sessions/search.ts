@@ -1,0 +1,134 @@
+import { setImmediate as breathe } from 'node:timers/promises'
+import type { SearchHit } from '../../shared/contract/chats.ts'
+import type { AttachmentRows } from './attachment-rows.ts'
+import type { Queries } from './queries.ts'
+import { excerptOf, indexable, matchExpression, termsOf } from './search-text.ts'
+import { isSummary, type MessageRow, messageFrom, type StoredMessage } from './stored-message.ts'
+
+/** Of a longer message, only the start can be found. */
+const INDEXED_CHARS = 1_000_000
+/** Work is done in slices of about this long, so that streams keep flowing. */
+const SLICE_MS = 15
+
+export interface MessageSearch {
+  /** Indexes the messages added since the last call. It is kept off the path from a reply to the next request. */
+  catchUp(): Promise<void>
+  everywhere(query: string, limit: number): Promise<SearchHit[]>
+  /** The best matches for any of the terms among a chat's messages in view, up to this one. */
+  recall(
+    chatId: string,
+    terms: string[],
+    options: { throughId: number; except: number[]; limit: number },
+  ): Promise<StoredMessage[]>
+  /** Call before deleting the chat's messages. */
+  forget(chatId: string): void
+}
+
+type ChatMessageRow = MessageRow & { chat_id: string }
+
+export function createMessageSearch(sql: Queries, attachments: AttachmentRows): MessageSearch {
+  const chatToken = (chatId: string) => Buffer.from(chatId).toString('hex')
+  const nextToIndex = (after: number) =>
+    sql.one<ChatMessageRow>('SELECT * FROM messages WHERE id > ? ORDER BY id LIMIT 1', after)
+  const progress = () => sql.column<number>('SELECT indexed_through FROM message_search_progress')[0] ?? 0
+
+  function searchableText(chatId: string, message: StoredMessage): string {
+    const calls = message.role === 'assistant' ? message.toolCalls.map((call) => `\n${call.arguments}`).join('') : ''
+    return (attachments.wholeText(chatId, message) + calls).slice(0, INDEXED_CHARS)
+  }
+
+  function indexSlice(): void {
+    const deadline = performance.now() + SLICE_MS
+    let through = progress()
+    for (let row = nextToIndex(through); row; row = performance.now() < deadline ? nextToIndex(through) : undefined) {
+      through = row.id
+      const message = messageFrom(row)
+      if (!isWorthFinding(message)) continue
+      const text = indexable(searchableText(row.chat_id, message))
+      sql.run('INSERT INTO message_search (rowid, text, chat) VALUES (?, ?, ?)', row.id, text, chatToken(row.chat_id))
+    }
+    sql.run('UPDATE message_search_progress SET indexed_through = ?', through)
+  }
+
+  async function catchUp(): Promise<void> {
+    while (sql.one('SELECT 1 FROM messages WHERE id > ?', progress())) {
+      sql.atomically(indexSlice)
+      await breathe()
+    }
+  }
+
+  function titleHits(terms: string[], limit: number): SearchHit[] {
+    return sql
+      .all<{ id: string; title: string; updated_at: number }>(
+        `SELECT id, title, updated_at FROM chats
+         WHERE deleted_at IS NULL AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(lower(title), lower(value)))
+         ORDER BY updated_at DESC LIMIT ?`,
+        JSON.stringify(terms),
+        limit,
+      )
+      .map(({ id, title, updated_at }) => ({
+        chatId: id,
+        title,
+        onOtherBranch: false,
+        excerpt: excerptOf(title, terms),
+        createdAt: updated_at,
+      }))
+  }
+
+  return {
+    catchUp,
+    async everywhere(query, limit) {
+      const terms = termsOf(query)
+      if (terms.length === 0) return []
+      await catchUp()
+      const rows = sql.all<ChatMessageRow & { title: string }>(
+        `SELECT messages.*, title FROM message_search
+         CROSS JOIN messages ON messages.id = message_search.rowid CROSS JOIN chats ON chats.id = chat_id
+         WHERE message_search MATCH ? AND deleted_at IS NULL ORDER BY message_search.rowid DESC LIMIT ?`,
+        matchExpression(terms, 'AND'),
+        limit,
+      )
+      const hits = rows.map((row): SearchHit => {
+        const message = messageFrom(row)
+        return {
+          chatId: row.chat_id,
+          title: row.title,
+          messageId: row.id,
+          role: message.role,
+          onOtherBranch: !row.in_view,
+          excerpt: excerptOf(searchableText(row.chat_id, message), terms),
+          createdAt: row.created_at,
+        }
+      })
+      const found = new Set(hits.map((hit) => hit.chatId))
+      const byTitle = titleHits(terms, Math.ceil(limit / 5)).filter((hit) => !found.has(hit.chatId))
+      return [...byTitle, ...hits].slice(0, limit)
+    },
+    async recall(chatId, terms, { throughId, except, limit }) {
+      if (terms.length === 0) return []
+      await catchUp()
+      return sql
+        .all<MessageRow>(
+          `SELECT * FROM (
+             SELECT messages.id AS found, bm25(message_search, 1, 0) AS score
+             FROM message_search CROSS JOIN messages ON messages.id = message_search.rowid
+             WHERE message_search MATCH ? AND in_view AND messages.id <= ?
+               AND messages.id NOT IN (SELECT value FROM json_each(?)) ORDER BY score, messages.id DESC LIMIT ?
+           ) CROSS JOIN messages ON id = found`,
+          `chat : "${chatToken(chatId)}" AND ${matchExpression(terms, 'OR')}`,
+          throughId,
+          JSON.stringify(except),
+          limit,
+        )
+        .map(messageFrom)
+    },
+    forget: (chatId) =>
+      void sql.run('DELETE FROM message_search WHERE rowid IN (SELECT id FROM messages WHERE chat_id = ?)', chatId),
+  }
+}
+
+// Summaries, recalled excerpts and skill listings only repeat what is said elsewhere, and would crowd it out.
+function isWorthFinding(message: StoredMessage): boolean {
+  if (!message.keepContext || isSummary(message)) return false
+  return message.role !== 'tool' || !['recall', 'select_skill', 'find_skills'].includes(message.toolName)
+}

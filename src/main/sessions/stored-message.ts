@@ -1,0 +1,104 @@
+import type { Message, Note, Reply, SummaryPoint, ToolMessage, UserMessage } from '../../shared/contract/messages.ts'
+
+/** A skill that was loaded or unloaded in a chat. Preloaded skills need no record until they are unloaded. */
+export interface SkillRecord {
+  name: string
+  by: 'model' | 'user'
+  args?: string
+  dropped?: boolean
+}
+
+export type StoredUserMessage = UserMessage & {
+  /** The skills that matched, as the model first saw them, so that later requests repeat this message exactly. */
+  hint?: string
+}
+export type StoredReply = Reply & { replay?: unknown }
+export type StoredToolMessage = ToolMessage & {
+  /** How many characters the model gets. Fixed when stored, so that later requests repeat this message exactly. */
+  clipAt?: number
+  /** This result holds the instructions of that skill. */
+  instructionsOf?: string
+}
+
+/** A message with what only the loop needs. */
+export type StoredMessage = (StoredUserMessage | StoredReply | StoredToolMessage | Note | SummaryPoint) & {
+  skillState?: SkillRecord[]
+}
+
+type Unsaved<Stored> = Stored extends unknown ? Omit<Stored, 'id' | 'createdAt' | 'pinned' | 'keepContext'> : never
+export type NewMessage = Unsaved<StoredMessage>
+
+export interface MessageRow {
+  id: number
+  parent_id: number
+  in_view: number
+  role: string
+  kind: string | null
+  keep_context: number
+  pinned: number
+  created_at: number
+  skill_state: string | null
+  details: string
+  content: string
+}
+
+export function isPermanent(message: NewMessage): boolean {
+  return message.role !== 'system' || !['notice', 'warning', 'output'].includes(message.kind)
+}
+
+export function isSummary(message: StoredMessage | Message): message is SummaryPoint {
+  return message.role === 'system' && message.kind === 'summary'
+}
+
+export function attachmentsOf(message: StoredMessage | Message): NonNullable<UserMessage['attachments']> {
+  return ('attachments' in message && message.attachments) || []
+}
+
+export function messageFrom(row: MessageRow): StoredMessage {
+  const message = {
+    id: row.id,
+    role: row.role,
+    content: row.content,
+    keepContext: row.keep_context === 1,
+    pinned: row.pinned === 1,
+    createdAt: row.created_at,
+    ...JSON.parse(row.details),
+  }
+  if (row.kind) message.kind = row.kind
+  if (row.skill_state) message.skillState = JSON.parse(row.skill_state)
+  return message
+}
+
+/** The values of a message's columns. Whatever has no column of its own goes into `details`. */
+export function columnsOf(message: StoredMessage): Omit<MessageRow, 'parent_id' | 'in_view'> {
+  const { id, role, kind, keepContext, pinned, createdAt, skillState, content, ...details } = {
+    kind: null,
+    ...message,
+  }
+  return {
+    id,
+    role,
+    kind,
+    keep_context: Number(keepContext),
+    pinned: Number(pinned),
+    created_at: createdAt,
+    skill_state: skillState ? JSON.stringify(skillState) : null,
+    details: JSON.stringify(details),
+    content,
+  }
+}
+
+/** A message as the contract has it, with at most `maxChars` of its text. */
+export function shown(stored: StoredMessage, maxChars = Infinity): Message {
+  const {
+    hint: _h,
+    replay: _r,
+    clipAt: _c,
+    instructionsOf: _i,
+    skillState: _s,
+    ...message
+  } = stored as StoredMessage & Record<string, unknown>
+  const { content } = stored
+  if (content.length <= maxChars) return message as Message
+  return { ...message, content: content.slice(0, maxChars).toWellFormed(), fullLength: content.length } as Message
+}
