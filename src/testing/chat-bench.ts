@@ -9,8 +9,10 @@ export const skillFile = (name: string, body: string, frontmatter = 'tools: [rea
 export async function openTestChat(world: World, options: AppOptions = {}) {
   const { core, api } = openCore(world, options)
   const { id: chatId } = await api.chats.create({ id: 'test', cwd: world.cwd })
-  const next = <Type extends Parameters<typeof core.events.on>[0]>(type: Type, wanted = (_: any): unknown => true) =>
-    new Promise<any>((resolve) => core.events.on(type, (event) => wanted(event) && resolve(event)))
+  const next = <Type extends Parameters<typeof core.events.on>[0]>(
+    type: Type,
+    wanted: (event: any) => unknown = () => true,
+  ) => new Promise<any>((resolve) => core.events.on(type, (event) => wanted(event) && resolve(event)))
   return {
     ...world,
     world,

@@ -46,5 +46,9 @@ export function addChatCommands(program: Command): void {
     .command('restore')
     .description('bring back a deleted chat')
     .argument('<id>')
-    .action(action(async ({ app, args: [chatId = ''] }) => void (await app.api.chats.restore({ chatId }))))
+    .action(
+      action(async ({ app, args: [chatId = ''] }) => {
+        await app.api.chats.restore({ chatId })
+      }),
+    )
 }

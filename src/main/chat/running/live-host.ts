@@ -64,7 +64,9 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
           if (isLive()) core.events.emit('chats.refused', { chatId, question })
           return unattended.ask(question)
         },
-        onOutput: (text) => void (isLive() && live.stream('output', core.secrets.redact(text))),
+        onOutput(text) {
+          if (isLive()) live.stream('output', core.secrets.redact(text))
+        },
       })
       const givenUp = once(signal, 'abort', finished).then(() => sleep(STOP_GRACE_MS, undefined, finished))
       try {
