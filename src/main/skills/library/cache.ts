@@ -25,6 +25,7 @@ export class CacheFailure extends Error {}
 
 export interface Cache {
   entries(root: string): Entry[]
+  count(root: string): number
   save(root: string, readings: Reading[]): void
   remove(root: string, folders: string[]): void
   /** Runs a query of the search index. */
@@ -98,6 +99,7 @@ export function createCache(folder: string): Cache {
           return entry
         }),
       ),
+    count: (root) => guarded(() => prepare('SELECT count(*) FROM skills WHERE root = ?').pluck().get(root) as number),
     save: (root, readings) =>
       write(() => {
         if (!isPruned) prune()

@@ -47,17 +47,21 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
     },
   }
 
+  function inBackground(root: Root, task: () => Promise<void>): void {
+    const isInUse = (): boolean => roots.get(root.folder) === root
+    run(() => (isInUse() ? task() : undefined))
+      .then(onChange)
+      .catch((error: unknown) => {
+        if (!isClosed) core.log.error(`Indexing ${root.folder} failed`, error)
+      })
+  }
+
   function work(): void {
     timer = undefined
     for (const root of roots.values()) {
-      if (root.isExact || (!core.watching && root.isComplete)) continue
-      run(() => (roots.get(root.folder) === root ? root.glance().then(() => root.verify()) : undefined))
-        .then(onChange)
-        .catch((error: unknown) => {
-          if (roots.get(root.folder) === root) core.log.error(`Indexing ${root.folder} failed`, error)
-        })
+      if (root.isBehind) inBackground(root, () => root.verify())
     }
-    // A request may have taken up the change already, for its own view alone.
+    // Looking through every open view takes up what the watchers heard.
     if (core.watching)
       onChange().catch((error: unknown) => isClosed || core.log.error('Refreshing skills failed', error))
   }
@@ -66,7 +70,7 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
     for (const root of roots.values()) {
       if (root.isWatched) continue
       root.doubt()
-      host.onWork()
+      inBackground(root, () => root.verify())
     }
   }
 

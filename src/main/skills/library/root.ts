@@ -49,20 +49,40 @@ export class Root {
   /** When every file was last looked at, unless there is reason to doubt that look. */
   #verifiedAt: number | undefined
   #doubts = 0
+  #isAllWatched = false
   #running: { isLong: boolean; done: Promise<void> } | undefined
 
   constructor(folder: string, host: RootHost) {
     this.folder = folder
     this.#host = host
-    this.#watcher = host.watching ? watchRoot(folder, (path) => this.#hear(path)) : undefined
+    const hear = (path: string): void => {
+      this.touch(path)
+      host.onWork()
+    }
+    this.#watcher = host.watching ? watchRoot(folder, hear) : undefined
+  }
+
+  /** Whether every change that is known of is in the entries. */
+  get isSettled(): boolean {
+    return this.isComplete && this.#changed.size === 0 && !this.#running
   }
 
   get isExact(): boolean {
-    return this.#verifiedAt !== undefined && this.#changed.size === 0 && !this.#running
+    return this.isSettled && this.#verifiedAt !== undefined
+  }
+
+  /** Whether glances have left work undone: skills to read, or folders to start watching. */
+  get isBehind(): boolean {
+    return !this.isComplete || (this.#host.watching && !this.#isAllWatched)
   }
 
   get isWatched(): boolean {
     return this.#watcher?.isWorking() ?? false
+  }
+
+  /** This path has changed. */
+  touch(path: string): void {
+    this.#changed.add(++this.#events > EVENT_FLOOD ? this.folder : path)
   }
 
   /** Anything may have been written, unless the watcher would have said so. */
@@ -88,8 +108,9 @@ export class Root {
 
   /** Makes the entries match the files, however long that takes. */
   async verify(): Promise<void> {
+    await this.glance()
     while (this.#running) await this.#running.done
-    if (!this.isExact) await this.#run(this.entries.size > SMALL_ROOT || !this.isComplete, true)
+    if (!this.isExact) await this.#run(true)
   }
 
   async close(): Promise<void> {
@@ -98,15 +119,15 @@ export class Root {
     await this.#running?.done.catch(() => undefined)
   }
 
-  #hear(path: string): void {
+  /** A change inside a skill's folder is a change to the skill. */
+  #outermostSkill(path: string): string {
     let outermost = path
     for (let up = path; up.length > this.folder.length; up = dirname(up)) if (this.entries.has(up)) outermost = up
-    this.#changed.add(++this.#events > EVENT_FLOOD ? this.folder : outermost)
-    this.#host.onWork()
+    return outermost
   }
 
-  #run(isLong: boolean, isThorough = false): Promise<void> {
-    const changed = this.#changed
+  #run(isThorough: boolean): Promise<void> {
+    const changed = new Set(Array.from(this.#changed, (path) => this.#outermostSkill(path)))
     this.#changed = new Set()
     this.#events = 0
     this.#wantsGlance = false
@@ -116,7 +137,7 @@ export class Root {
         throw error
       })
       .finally(() => (this.#running = undefined))
-    this.#running = { isLong, done }
+    this.#running = { isLong: isThorough && (this.entries.size > SMALL_ROOT || !this.isComplete), done }
     return done
   }
 
@@ -124,11 +145,7 @@ export class Root {
     const { signal } = this.#closing
     signal.throwIfAborted()
     const doubts = this.#doubts
-    if (!this.#isLoaded && realFolder(this.folder)) {
-      for (const entry of this.#host.cache.entries(this.folder)) this.entries.set(entry.folder, entry)
-      this.#isLoaded = true
-      this.revision += 1
-    }
+    this.#load()
     const isLarge = this.entries.size > SMALL_ROOT
     const looksAtAll = this.#verifiedAt === undefined && (isThorough || !isLarge)
     this.#watcher?.begin()
@@ -150,7 +167,19 @@ export class Root {
     this.unread = []
     this.looks += 1
     if (looksAtAll && doubts === this.#doubts) this.#verifiedAt = performance.now()
-    if (this.#host.watching && this.#verifiedAt === undefined) this.#host.onWork()
+    this.#isAllWatched ||= looksAtAll
+    if (this.isBehind) this.#host.onWork()
+  }
+
+  /** Takes up what the cache holds: at first, and again if another process has dropped skills from it. */
+  #load(): void {
+    const { cache } = this.#host
+    if (this.#isLoaded ? cache.count(this.folder) >= this.entries.size : !realFolder(this.folder)) return
+    const entries = cache.entries(this.folder)
+    this.entries.clear()
+    for (const entry of entries) this.entries.set(entry.folder, entry)
+    this.#isLoaded = true
+    this.revision += 1
   }
 
   #isKnownSkill(folder: string): boolean {
@@ -166,6 +195,7 @@ export class Root {
   #leave(unread: Place[], changed: Set<string>): void {
     if (changed.size > 0) this.#watcher?.end(new Set())
     this.#verifiedAt = undefined
+    this.#isAllWatched = false
     if (this.isComplete || this.unread.length === 0) {
       this.unread = unread.map(({ folder }) => basename(folder))
       this.revision += 1
@@ -204,7 +234,7 @@ export class Root {
             this.entries.set(entry.folder, entry)
             isChanged = true
           }
-          if (!previous && this.isComplete && !isBulk)
+          if (!previous && this.isComplete && places.length <= NEWCOMERS)
             this.newcomers = [...this.newcomers, entry.folder].slice(-NEWCOMERS)
         }
         done += readings.length

@@ -52,8 +52,8 @@ export async function walk(root: string, { changed, known, limit, onEnter, signa
   const stops: Stop[] = [{ folder: root, real: realRoot, depth: 0, isLink: true, isChanged: changed.has(root) }]
   const links: Stop[] = []
   const entered = new Set<string>()
-  const report = ({ folder, outer }: Stop, fault: Finding): void =>
-    void found.places.push({ folder, outer, stamp: fault.code, fault })
+  const report = ({ folder, real, outer }: Stop, fault: Finding): void =>
+    void found.places.push({ folder, real, outer, stamp: fault.code, fault })
 
   function follow(link: Stop): void {
     const real = realFolder(link.folder)

@@ -120,12 +120,13 @@ export function shorten(text: string, bytes: number): string {
   return read === text.length ? text : `${text.slice(0, read).replace(/[\s,;:]+[\w-]{0,20}$/, '')}…`
 }
 
+const PIECE = /[ -]?[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|\d{1,3}|[^\sA-Za-z\d]{1,2}|\n/g
+/** Letters that seldom merge with their neighbours, and the halves of an emoji. */
+const RARITY = /[jqxz]|[b-df-hj-np-tv-xz]{4}|[\uD800-\uDFFF]/g
+
 /** Names and jargon take more tokens than prose of the same length, so this also counts their pieces. */
 export function tokensOf(text: string): number {
-  return Math.max(
-    estimateTokens(text),
-    text.match(/[ -]?[A-Z]?[a-z]{1,5}|[A-Z]{1,2}|\d{1,3}|[^\sA-Za-z\d]{1,2}|\n/g)?.length ?? 0,
-  )
+  return Math.max(estimateTokens(text), (text.match(PIECE)?.length ?? 0) + (text.match(RARITY)?.length ?? 0))
 }
 
 function take(words: string[], tokens: number): string[] {

@@ -38,12 +38,16 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
       if (refusal) throw refusal
       return skill
     }
-    const view = by === 'state' ? seen : await views.look(from, 'fresh', (fresh) => fresh)
+    let view = by === 'state' ? seen : await views.look(from, 'fresh', (fresh) => fresh)
+    const stale = view.byName.get(key)
+    if (stale?.root && !(by === 'state' && stale.root.isExact) && !isUnchanged(stale)) {
+      stale.root.touch(stale.entry.folder)
+      view = await views.look(from, 'known', (known) => known)
+    }
     const known = view.byName.get(key)
-    if (known && isCertain(view, known, by)) return allowed(view, known)
-    if (!known && by === 'state' && view.isComplete) throw notFound(name, [])
-    if (known?.root?.isExact && !isUnchanged(known)) known.root.doubt({ evenIfWatched: true })
-    else if (!known) views.doubt()
+    if (known && (by === 'state' || isCertain(view, known))) return allowed(view, known)
+    if (by === 'state' && view.isComplete) throw notFound(name, [])
+    if (!known) views.doubt()
     return views.look(from, 'exact', async (exact) => {
       const skill = exact.byName.get(key)
       if (skill) return allowed(exact, skill)
@@ -63,7 +67,7 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
         for (const skill of view.skills) {
           const { name, entry, server } = skill
           if (!isOffered(view, skill)) continue
-          if (server && toolName.replace(/^mcp_+/, '').startsWith(`${server.name}_`)) return name
+          if (server && toolName.startsWith(`${server.name}__`)) return name
           if (!entry.hasCode) continue
           const known = await core.skills.code.knownTools({ name, folder: entry.folder })
           if ((known?.map((tool) => tool.name) ?? entry.facts.tools)?.includes(toolName)) return name
@@ -78,11 +82,10 @@ function isUnchanged({ entry }: Skill): boolean {
   return entry.stamp !== UNSETTLED && entry.stamp === stampOf(fileOf(entry))
 }
 
-/** Whether looking at every file could not give this name to another skill, or change this one. */
-function isCertain({ layers }: View, skill: Skill, by: LoadOptions['by']): boolean {
+/** Whether looking at every file could not give this name to another skill. */
+function isCertain({ layers }: View, skill: Skill): boolean {
   if (skill.server || (skill.scope === 'builtin' && APP_SKILLS.has(skill.name))) return true
-  if (by === 'state') return skill.root?.isExact || isUnchanged(skill)
   const position = layers.findIndex(({ root }) => root === skill.root)
   const isFirst = layers.slice(0, position).every(({ root }) => root.isExact)
-  return isFirst && skill.status === 'ready' && skill.root?.isComplete === true && isUnchanged(skill)
+  return isFirst && skill.status === 'ready' && skill.root?.isSettled === true
 }

@@ -14,7 +14,7 @@ const WEIGHTS = { description: 0.3, name: 0.4, pairs: 0.3 }
 /** An MCP server has no indexed text, so its name and description must count for more. */
 const SERVER_FACTOR = 4
 
-const SCORES = 'SELECT words.rowid AS hit, -bm25(words, 3, 1.5, 0.35)'
+const SCORES = 'SELECT words.rowid AS hit, -bm25(words, 4, 2, 0.7)'
 const BEST = 'ORDER BY score DESC LIMIT :limit) CROSS JOIN skills ON id = hit'
 const OF_ONE_WEIGHT = `SELECT folder, score FROM (${SCORES} * :weight AS score FROM words WHERE words MATCH :match ${BEST}`
 const OF_MANY_WEIGHTS = `

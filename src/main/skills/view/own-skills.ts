@@ -9,25 +9,25 @@ import type { Root } from '../library/root.ts'
 export interface Drift {
   /** Every path that differs. */
   paths: string[]
-  /** Skills that are committed but gone from disk. They keep their names until that change is decided. */
-  missing: Entry[]
+  /** Skills whose `SKILL.md` differs or is gone, as committed: they keep their names until the change is decided. */
+  committed: Entry[]
 }
 
-export const NO_DRIFT: Drift = { paths: [], missing: [] }
+export const NO_DRIFT: Drift = { paths: [], committed: [] }
 
 export async function driftOf(core: Core, agent: AgentVersion, root: Root): Promise<Drift> {
   if (root.entries.size === 0 && (await agent.list('skills')).length === 0) return NO_DRIFT
   const paths = await core.agents.uncommittedSkillPaths(agent.id)
-  const missing: Entry[] = []
+  const committed: Entry[] = []
   for (const path of paths) {
     const folder = dirname(join(agent.dir, path))
-    if (basename(path) !== SKILL_FILE || root.entries.has(folder)) continue
+    if (basename(path).toLowerCase() !== SKILL_FILE.toLowerCase()) continue
     const text = await agent.read(path).catch(() => undefined)
     if (text === undefined) continue
     const { facts } = (await import('../format/parse.ts')).parseSkill(text, basename(folder))
-    missing.push({ folder, stamp: '', checksum: 0, facts })
+    committed.push({ folder, stamp: '', checksum: 0, ...root.entries.get(folder), facts })
   }
-  return { paths: paths.map((path) => join(agent.dir, path)), missing }
+  return { paths: paths.map((path) => join(agent.dir, path)), committed }
 }
 
 /** Whether a path that differs lies in a skill's folder, or is a link that leads to it. */

@@ -13,10 +13,10 @@ export function createVersionCopies(core: Core): (agent: AgentVersion) => Promis
   async function write(agent: AgentVersion): Promise<string> {
     const folder = await realpath(await mkdtemp(join(tmpdir(), 'prentice-version-')))
     for (const path of await agent.list('skills')) {
-      const file = await agent.read(path)
+      const file = await agent.readBytes(path)
       if (!file) continue
       await mkdir(dirname(join(folder, path)), { recursive: true })
-      await writeFile(join(folder, path), file)
+      await writeFile(join(folder, path), file.bytes, { mode: file.executable ? 0o755 : 0o644 })
     }
     return folder
   }

@@ -98,7 +98,7 @@ export function resolveView({ layers, config, drift, servers, agentDir }: ViewPa
   }
   for (const layer of layers) {
     const entries = layer.root.entries.values()
-    addLayer(layer, layer.scope === 'agent' ? [...entries, ...drift.missing] : entries)
+    addLayer(layer, layer.scope === 'agent' ? [...drift.committed, ...entries] : entries)
   }
   for (const server of servers) {
     const name = byName.has(keyOf(server.name)) ? `mcp:${server.name}` : server.name

@@ -44,13 +44,11 @@ export function createViews(core: Core): Views {
   const copyOf = lazy(async () => (await import('./version-copies.ts')).createVersionCopies(core))
 
   /** A broken `mcp.json` must not take the skills with it. */
-  async function serversOf(agent: AgentVersion): Promise<McpSkill[]> {
-    try {
-      return await core.tools.mcpSkills(agent)
-    } catch (error) {
+  function serversOf(agent: AgentVersion): Promise<McpSkill[]> {
+    return core.tools.mcpSkills(agent).catch((error: unknown) => {
       core.log.error('Reading the MCP servers failed', error)
       return []
-    }
+    })
   }
 
   async function slotFor({ agent, cwd }: Viewpoint): Promise<Slot> {

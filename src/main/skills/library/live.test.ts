@@ -1,0 +1,145 @@
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { nextRequest, numbered, skillText, writeSkills } from '../../../testing/skill-files.ts'
+import { openCore, testApp } from '../../../testing/test-app.ts'
+import { writeFiles } from '../../../testing/world.ts'
+import { SMALL_ROOT } from './root.ts'
+
+vi.setConfig({ testTimeout: 30_000 })
+const LARGE = SMALL_ROOT + 100
+
+describe.each([false, true])('watching: %s', (watch) => {
+  test('what a tool call writes is in the very next request, even in a new root', async () => {
+    const { core, cwd } = await testApp({ watch })
+    const notices: unknown[] = []
+    core.events.on('skills.changed', ({ notice }) => notices.push(notice?.text))
+    const builtIn = (await nextRequest(core)).names!.length
+    const after = async (change: () => void) => {
+      change()
+      await core.skills.catchUp()
+      return (await nextRequest(core)).selector.description
+    }
+    const root = join(cwd, '.claude/skills')
+
+    expect(await after(() => writeSkills(root, ['fresh']))).toContain('fresh: Does fresh.')
+    expect(notices).toEqual([`Skills refreshed: ${builtIn + 1}`])
+    expect(await after(() => writeSkills(root, ['fresh'], () => 'Does other.'))).toContain('fresh: Does other.')
+    expect(await after(() => writeFiles(cwd, { 'notes.txt': '' }))).toContain('fresh: Does other.')
+    expect(notices).toHaveLength(2)
+    expect(await after(() => rmSync(join(cwd, '.claude'), { recursive: true }))).not.toContain('fresh')
+    expect(await after(() => writeSkills(root, ['again']))).toContain('again:')
+  })
+
+  test('in a large root, selecting and finding are never stale', async () => {
+    const { core, cwd } = await testApp({ watch })
+    const root = join(cwd, 'skills')
+    writeSkills(root, numbered('bulk', LARGE))
+    expect(await (await nextRequest(core)).find('bulk-650')).toContain('bulk-650:')
+
+    writeSkills(root, ['newcomer'])
+    writeFiles(root, {
+      'bulk-1/SKILL.md': skillText('renamed', 'Tunes pianos.'),
+      'bulk-2/in/SKILL.md': skillText('inner'),
+    })
+    rmSync(join(root, 'bulk-3'), { recursive: true })
+    await core.skills.catchUp()
+    const { selector, select, find } = await nextRequest(core)
+    expect(selector.description).toContain('newcomer: Does newcomer.')
+    await expect(select('bulk-1')).rejects.toThrow('no skill named')
+    await expect(select('bulk-3')).rejects.toThrow('no skill named')
+    expect((await select('inner')).text).toContain('How to inner.')
+    expect(await find('piano tuning')).toContain('renamed: Tunes pianos.')
+  })
+})
+
+test('a watcher reports outside edits by itself', async () => {
+  const { core, api, userHome, root: outside } = await testApp({ watch: true })
+  await api.skills.list({})
+  const root = join(userHome, '.agents/skills')
+  const expectSeen = async (change: () => void, expected: string[]) => {
+    const heard = vi.fn()
+    onTestFinished(core.events.on('skills.changed', heard))
+    change()
+    await vi.waitFor(() => expect(heard).toHaveBeenCalled(), 10_000)
+    await vi.waitFor(async () => {
+      const skills = await api.skills.complete({ text: '' })
+      expect(skills.filter(({ scope }) => scope === 'user').map(({ description }) => description)).toEqual(expected)
+    }, 10_000)
+  }
+
+  await expectSeen(() => writeSkills(root, ['a'], () => 'Made'), ['Made'])
+  writeFiles(outside, { 'draft.md': skillText('a', 'Saved by renaming') })
+  await expectSeen(() => renameSync(join(outside, 'draft.md'), join(root, 'a/SKILL.md')), ['Saved by renaming'])
+  writeSkills(join(outside, 'pack/deep'), ['b'], () => 'Moved in')
+  await expectSeen(() => renameSync(join(outside, 'pack'), join(root, 'pack')), ['Saved by renaming', 'Moved in'])
+  await expectSeen(() => rmSync(join(root, 'a'), { recursive: true }), ['Moved in'])
+  await expectSeen(() => {
+    rmSync(join(root, 'pack'), { recursive: true })
+    writeSkills(join(root, 'pack/deep'), ['b'], () => 'Replaced')
+  }, ['Replaced'])
+  await expectSeen(() => writeSkills(join(root, 'pack/deep'), ['b'], () => 'Edited'), ['Edited'])
+})
+
+test('a first indexing holds up no request, and keeps its progress when the process ends', async () => {
+  const { core, api, world, cwd } = await testApp()
+  writeSkills(join(cwd, 'skills'), numbered('invoice', LARGE * 2))
+  const first = await nextRequest(core)
+  expect(first.selector.description).toContain('Many more skills are not listed, on invoice')
+  expect((await first.select('files')).tools).not.toEqual([])
+  expect((await api.skills.page({})).complete).toBe(false)
+  await new Promise((resolve) => core.events.on('skills.indexing', resolve))
+  await core.close()
+
+  const second = openCore(world)
+  const totals = new Set<number>()
+  second.core.events.on('skills.indexing', ({ total }) => totals.add(total))
+  expect(await second.api.skills.list({})).toHaveLength(LARGE * 2 + first.selector.description.split('\n').length - 2)
+  expect([...totals][0]).toBeLessThan(LARGE * 2)
+})
+
+test.each([
+  ['deleted', (cache: string) => rmSync(cache, { recursive: true })],
+  [
+    'overwritten',
+    (cache: string) =>
+      readdirSync(cache).forEach((name) => name.endsWith('.db') && writeFileSync(join(cache, name), 'x'.repeat(9000))),
+  ],
+  [
+    'damaged in the middle',
+    (cache: string) => {
+      const file = join(cache, readdirSync(cache).find((name) => name.endsWith('.db'))!)
+      writeFileSync(file, readFileSync(file).fill(7, 4096))
+    },
+  ],
+  [
+    'replaced by a file',
+    (cache: string) => {
+      rmSync(cache, { recursive: true })
+      writeFileSync(cache, '')
+    },
+  ],
+])('the cache can be %s, between runs or during one', async (_, damage) => {
+  const { core, api, world, cwd, home } = await testApp()
+  writeSkills(join(cwd, 'skills'), ['piano'])
+  await api.skills.list({})
+  await core.close()
+  const running = openCore(world)
+  await running.api.skills.list({})
+  damage(join(home, 'cache'))
+  writeSkills(join(cwd, 'skills'), ['piano-two'])
+  for (const opened of [openCore(world), running]) {
+    expect((await opened.api.skills.search({ query: 'piano' })).map(({ name }) => name)).toEqual(['piano', 'piano-two'])
+  }
+})
+
+test('a skill that another process saw leave is found again once it is back', async () => {
+  const { api, world, cwd } = await testApp()
+  writeSkills(join(cwd, 'skills'), ['tuner'], () => 'Tunes pianos.')
+  await new Promise((resolve) => setTimeout(resolve, 50))
+  await api.skills.list({})
+  renameSync(join(cwd, 'skills/tuner'), join(cwd, 'away'))
+  expect(await openCore(world).api.skills.search({ query: 'piano' })).toEqual([])
+  renameSync(join(cwd, 'away'), join(cwd, 'skills/tuner'))
+  expect(await api.skills.search({ query: 'piano' })).toMatchObject([{ name: 'tuner' }])
+})
