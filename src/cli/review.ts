@@ -17,7 +17,7 @@ type Style = Parameters<Terminal['paint']>[0]
 type Line = [style: Style, text: string]
 
 const RISK_STYLES = { low: 'green', medium: 'yellow', high: 'red' } as const
-const ADVICE_WAIT_MS = 5000
+const ADVICE_WAIT_MS = 3000
 
 export const shortId = (commit: string): string => commit.slice(0, 7)
 

@@ -24,6 +24,7 @@ const [TWINS, PLAIN] = ['аеорсухіѕνοεθ絕須', 'aeopcyxisvoe0绝须
 /** A title as it reads, whatever its case, width, accents, markup or invisible characters. */
 function skeleton(title: string): string {
   return title
+    .replace(/\s+/g, ' ')
     .slice(0, MAX_TITLE_LENGTH)
     .replace(/&#(x[\da-f]{1,5}|\d{1,6});/gi, (_, code: string) => String.fromCodePoint(Number(`0${code}`)))
     .replace(/<[^<>]*>/g, '')
@@ -36,8 +37,8 @@ function skeleton(title: string): string {
     .trim()
 }
 
-function isNamed({ title, level }: Heading, name: string): boolean {
-  const [read, wanted] = [skeleton(title), skeleton(name)]
+function isNamed({ title, level }: Heading, wanted: string): boolean {
+  const read = skeleton(title)
   // A bold rule such as "Never guess" is not the section "Never"; a bold "L0: …" is the section "L0".
   if (level === LOOKALIKE) return read === wanted || (/\d$/.test(wanted) && read.startsWith(`${wanted} `))
   const spaced = (text: string): string =>
@@ -99,6 +100,7 @@ export function plainLines(text: string): string[] {
 /** Every part of a Markdown text that a reader could take for the section `name`, hidden ones included. */
 export function sectionsNamed(text: string, name: string): Section[] {
   const lines = plainLines(text)
+  const wanted = skeleton(name)
   const sections: Section[] = []
   const above: Heading[] = []
   let open: { heading: Heading; setting: string } | undefined
@@ -112,7 +114,7 @@ export function sectionsNamed(text: string, name: string): Section[] {
       if (open && heading.level <= open.heading.level) close(heading.line)
       while ((above.at(-1)?.level ?? 0) >= heading.level) above.pop()
     }
-    if (!open && isNamed(heading, name)) {
+    if (!open && isNamed(heading, wanted)) {
       open = {
         heading,
         setting: [...above.map(({ title }) => title.slice(0, MAX_TITLE_LENGTH)), heading.inside].join('\n'),

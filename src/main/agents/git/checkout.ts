@@ -3,10 +3,10 @@ import { dirname, join, posix } from 'node:path'
 import { fail } from '../../../shared/errors.ts'
 import { assertInsideAgent } from '../paths.ts'
 import { entryOnDisk, firstNonFolder } from './disk-edits.ts'
-import { createPacer, replaceFile, statIfThere } from './files.ts'
+import { createPacer, flushFiles, replaceFile, statIfThere } from './files.ts'
 import { type GitIndex, indexRecord, readIndex, writeIndex } from './index-file.ts'
 import { HAS_FILE_MODES, type Repository } from './repository.ts'
-import { type Entry, MODE, type Snapshot, sameEntry } from './trees.ts'
+import { type Entry, isRegular, MODE, type Snapshot, sameEntry } from './trees.ts'
 
 /** A path to bring in line, and the object ids that may be overwritten there because they are kept elsewhere. */
 export type Replaceable = [path: string, oids: string[]]
@@ -22,6 +22,7 @@ export async function checkout(repo: Repository, version: Snapshot, paths: Repla
     assertInsideAgent(path)
     wanted.push({ path, oids, entry: await version.file(path) })
   }
+  const written = []
   // Deletions go first: they make room for a folder that replaces a file, and for a name that only changes its case.
   for (const { path, oids, entry } of wanted.toSorted((a, b) => Number(!!a.entry) - Number(!!b.entry))) {
     await pace()
@@ -34,7 +35,9 @@ export async function checkout(repo: Repository, version: Snapshot, paths: Repla
     if (sameEntry(found, entry) || (found && !oids.includes(found.oid))) continue
     if (entry) await place(repo, version, path, entry)
     else remove(repo.dir, path)
+    if (isRegular(entry)) written.push(join(repo.dir, path))
   }
+  await flushFiles(written)
 
   const index = readIndex(repo.gitDir)
   if (!index) return rebuildIndex(repo, version)
@@ -68,7 +71,7 @@ async function place(repo: Repository, version: Snapshot, path: string, entry: E
   const bytes = await version.objects.read(entry.oid)
   if (statIfThere(file)?.isDirectory() && !removeIfEmpty(file)) throw fail('conflict', 'gate.errors.inTheWay', { path })
   if (entry.mode !== MODE.link || !HAS_FILE_MODES) {
-    return replaceFile(repo.gitDir, file, bytes, { mode: entry.mode === MODE.program ? 0o777 : 0o666 })
+    return replaceFile(repo.gitDir, file, bytes, { mode: entry.mode === MODE.program ? 0o777 : 0o666, flush: false })
   }
   mkdirSync(dirname(file), { recursive: true })
   rmSync(file, { force: true })

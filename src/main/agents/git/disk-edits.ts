@@ -7,8 +7,8 @@ import { oidOf } from './objects.ts'
 import { HAS_FILE_MODES, type Repository } from './repository.ts'
 import { byPath, type Delta, type Entry, encodeTree, isFolder, MODE, type Snapshot, sameEntry } from './trees.ts'
 
-/** What systems, editors and interpreters leave behind. It counts only where git already tracks it. */
-const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__|\..+\.sw[a-p]|.+~|\.#.+)$/
+/** Files that systems, editors and Python leave behind. They count only where git already tracks them. */
+const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__\/[^/]+\.pyc|\.[^/]+\.sw[a-p]|[^/]+~)$/
 
 interface DiskNode extends Entry {
   children?: Map<string, DiskNode>
@@ -70,8 +70,8 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
     await pace()
     const children = new Map<string, DiskNode>()
     for (const found of unlessMissing(() => readdirSync(`${repo.dir}/${path}`, { withFileTypes: true })) ?? []) {
-      if (found.name.toLowerCase() === '.git' || LITTER.test(found.name)) continue
       const child = inside(path, found.name)
+      if (found.name.toLowerCase() === '.git' || (found.isFile() && LITTER.test(child))) continue
       const node = found.isDirectory() ? await scanFolder(child) : scanFile(child, statIfThere(`${repo.dir}/${child}`))
       if (node) children.set(found.name, node)
     }
@@ -91,7 +91,8 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
     const tree = await version.children(committed)
     for (const name of new Set([...tree.keys(), ...(node?.children?.keys() ?? [])])) {
       const child = inside(path, name)
-      const found = LITTER.test(name) && !after ? await scan(child) : node?.children?.get(name)
+      const isLitter = LITTER.test(child) && firstNonFolder(repo.dir, child) === child
+      const found = isLitter ? await scan(child) : node?.children?.get(name)
       if (!sameEntry(tree.get(name), found)) await compare(child, tree.get(name), found)
     }
   }

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import type { BigIntStats } from 'node:fs'
+import { open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { codeOf } from '../../../shared/errors.ts'
 
 const SLICE_MS = 15
+const PARALLEL_FLUSHES = 4
 
 /** Where a repository's half-written files live, so that a crash leaves none among the agent's own. */
 export const scratchOf = (gitDir: string): string => join(gitDir, 'prentice-tmp')
@@ -26,6 +28,18 @@ export function replaceFile(
     rmSync(temporary, { force: true })
     throw error
   }
+}
+
+/** Flushing files together, once all are written, is many times quicker than flushing each in turn. */
+export async function flushFiles(files: string[]): Promise<void> {
+  const queue = files.values()
+  const work = async (): Promise<void> => {
+    for (const file of queue) {
+      const handle = await open(file, 'r+')
+      await handle.datasync().finally(() => handle.close())
+    }
+  }
+  await Promise.all(Array.from({ length: PARALLEL_FLUSHES }, work))
 }
 
 export function unlessMissing<Value>(read: () => Value): Value | undefined {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { deflateSync, inflateSync } from 'node:zlib'
 import { codeOf, fail } from '../../../shared/errors.ts'
-import { createPacer, readIfThere, replaceFile } from './files.ts'
+import { createPacer, flushFiles, readIfThere, replaceFile } from './files.ts'
 
 export interface GitObject {
   type: 'blob' | 'tree' | 'commit'
@@ -38,13 +38,17 @@ export function withNew(objects: Objects, added: NewObjects): Objects {
 }
 
 /** isomorphic-git writes in place, without a flush, and never mends an emptied object; so objects are written here. */
-export async function writeObjects(gitDir: string, objects: NewObjects, { flush = true } = {}): Promise<void> {
+export async function writeObjects(gitDir: string, objects: NewObjects): Promise<void> {
   const pace = createPacer()
   const folder = join(gitDir, 'objects')
+  const written = []
   for (const [oid, object] of objects) {
-    if (!readLoose(folder, oid)) replaceFile(gitDir, looseFile(folder, oid), toLoose(object), { flush })
     await pace()
+    if (readLoose(folder, oid)) continue
+    replaceFile(gitDir, looseFile(folder, oid), toLoose(object), { flush: false })
+    written.push(looseFile(folder, oid))
   }
+  await flushFiles(written)
 }
 
 /**

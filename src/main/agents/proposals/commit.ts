@@ -7,6 +7,7 @@ import { type NewObjects, oidOf } from '../git/objects.ts'
 import { unfinishedWork } from '../git/refs.ts'
 import { type Delta, sameEntry } from '../git/trees.ts'
 import { assertInsideAgent } from '../paths.ts'
+import { extendHistory } from '../store/history.ts'
 import { finishStep, journal, type Step, takeStep } from '../store/step.ts'
 import { review } from './draft.ts'
 import { captureEdits } from './outside.ts'
@@ -62,7 +63,9 @@ export async function commitProposal(
     if (key === 'common.errors.diskFull') throw fail('failed', 'gate.errors.diskFull', { id: record.id })
     throw fail('failed', 'gate.errors.writeFailed', { cause: text.replace(/[^.]$/, '$&.'), id: record.id })
   }
-  return finishStep(gate, repo, step)
+  const applied = finishStep(gate, repo, step)
+  await extendHistory(gate, agent, to).catch((error: unknown) => gate.core.log.error('Indexing history failed', error))
+  return applied
 }
 
 /** A file that is being adopted is never replaced, even if the step is reverted: it is the user's own copy. */

@@ -66,12 +66,13 @@ test('sees edits of the same size and changes of mode in skills, but not litter'
   )
   writeFiles(agentDir, { 'skills/a/__pycache__/run.pyc': 'x', 'skills/.DS_Store': 'x' })
   expect(await core.agents.uncommittedSkillPaths('default')).toEqual([])
-  writeFiles(agentDir, { 'skills/a/SKILL.md': skillText('b'), 'skills/a/kept~': '2' })
+  writeFiles(agentDir, { 'skills/a/SKILL.md': skillText('b'), 'skills/a/kept~': '2', 'skills/b~/SKILL.md': 'x' })
   chmodSync(join(agentDir, 'skills/a/run.py'), 0o755)
   expect(await core.agents.uncommittedSkillPaths('default')).toEqual([
     'skills/a/SKILL.md',
     'skills/a/kept~',
     'skills/a/run.py',
+    'skills/b~/SKILL.md',
   ])
 })
 

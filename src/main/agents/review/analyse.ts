@@ -3,6 +3,7 @@ import type { Risk } from '../../../shared/contract/agents.ts'
 import { type Failure, fail } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { type Compared, compareFiles, linesAddedIn, summaryOf, unifiedDiff } from '../diff/file-diff.ts'
+import { defaultRules } from '../formats/default-rules.ts'
 import { rulesOf } from '../formats/rules.ts'
 import type { Gate, Settled } from '../gate.ts'
 import { type NewObjects, type Objects, withNew } from '../git/objects.ts'
@@ -60,8 +61,12 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
     ...(isNew ? await duplicates(changes, result) : []),
     ...suspects.warnings,
   ]
+  // The identity and the red lines are the owner's even where the rules file leaves them out.
   const needsOwner =
-    draft.kind !== 'change' || protections.length > 0 || areas.some((area) => !MEMBERS_AREAS.includes(area))
+    draft.kind !== 'change' ||
+    protections.length > 0 ||
+    areas.some((area) => !MEMBERS_AREAS.includes(area)) ||
+    protectionsHit(defaultRules('en'), changes).length > 0
 
   const hash = createHash('sha256').update(JSON.stringify([risk, protections, problems.length > 0]))
   for (const change of changes) hash.update(unifiedDiff(change, { positions: false }))

@@ -114,6 +114,21 @@ test('credentials under tools/ are blocked, however they are written', async () 
     await expect(propose({ path, content }), path).rejects.toThrow('Credentials')
 })
 
+test('a protected key is noticed when it is emptied, dropped or imitated', async () => {
+  const { propose, change } = await testGate()
+  const config = (value: object) => ({ path: 'agent.json', content: JSON.stringify(value) })
+  await change(config({ name: 'A', privacy: { share: [] } }))
+  for (const value of [
+    { privacy: {} },
+    { 'privacy.share': [] },
+    { Privacy: { share: [] } },
+    { privacy: { share: {} } },
+  ]) {
+    expect((await propose(config(value))).analysis.protections, JSON.stringify(value)).toHaveLength(1)
+  }
+  expect((await propose(config({ privacy: { share: [] }, name: 'B' }))).risk).toBe('medium')
+})
+
 test('only the owner makes a blocked change, as high risk', async () => {
   const { agents, as, approve, first, core } = await testGate()
   await expect(as('member').propose({ changes: [identity] })).rejects.toThrow('Only the owner')

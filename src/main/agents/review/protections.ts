@@ -54,10 +54,15 @@ function guarded({ section, pattern }: Rule, path: string, text: string): unknow
 
 /** One `key.key: value` line for each value, so that escapes, aliases and layout make no difference. */
 function valuesOf(path: string, text: string): string[] | undefined {
-  const flatten = (value: unknown, key: string): string[] =>
-    typeof value === 'object' && value !== null
-      ? Object.entries(value).flatMap(([name, inner]) => flatten(inner, key ? `${key}.${name}` : name))
-      : [`${key}: ${JSON.stringify(value)}`]
+  const flatten = (value: unknown, key: string): string[] => {
+    const entries = typeof value === 'object' && value !== null ? Object.entries(value) : []
+    if (entries.length === 0) return [`${key}: ${JSON.stringify(value)}`]
+    return entries.flatMap(([name, inner]) => {
+      // Quoted, a key with a dot cannot pass for two keys, nor a number for a place in a list.
+      const part = Array.isArray(value) || !/^\d|[.:"]|^$/.test(name) ? name : JSON.stringify(name)
+      return flatten(inner, key ? `${key}.${part}` : part)
+    })
+  }
   try {
     const source = text.replace(/^\uFEFF/, '')
     if (!source.trim()) return []

@@ -6,7 +6,7 @@ import { snapshotOf } from '../git/commits.ts'
 import { type Head, isRewriting, readHead, writeHead, writeRef } from '../git/refs.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Snapshot } from '../git/trees.ts'
-import { createAgentFolder, moveToTrash } from './folders.ts'
+import { agentIds, createAgentFolder, moveToTrash } from './folders.ts'
 import { unsandboxedRuns } from './unsandboxed-runs.ts'
 
 interface Approved extends Head {
@@ -44,6 +44,10 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
     if (agentId !== DEFAULT_AGENT) throw fail('not-found', 'gate.errors.noSuchAgent', { id: agentId })
     await createAgentFolder(gate, agentId, 'Prentice')
     approve(gate, agentId, readHead(repo.gitDir) as Head)
+  }
+  // Where the file system ignores case, another spelling would otherwise pass for a second, unknown agent.
+  if (!approvedHead(gate, agentId) && !agentIds(gate).includes(agentId)) {
+    throw fail('not-found', 'gate.errors.noSuchAgent', { id: agentId })
   }
   const step = approvedHead(gate, agentId)?.step
   if (step) await (await import('./step.ts')).recoverStep(gate, repo, step)

@@ -39,7 +39,7 @@ function describe({ message, author }: Commit): [summary: string, risk: string |
 }
 
 /** Reads only the commits that are new. If the head no longer builds on the indexed one, it starts afresh. */
-export async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
+async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
   const { id, gitDir, objects } = agent.repo
   const [top] = latest(gate, id, 1)
   if (top?.commit === agent.commit) return
@@ -81,6 +81,14 @@ export async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
         .run(id, ++seq, oid, commit.parents.join(' '), commit.time.toISOString(), commit.author, ...describe(commit))
     }
   })()
+}
+
+/** Adds a new commit to an index that was up to date, so that opening the history never has many to read. */
+export async function extendHistory(gate: Gate, before: Settled, commit: string): Promise<void> {
+  const [top] = latest(gate, before.repo.id, 1)
+  const isFirst = async (): Promise<boolean> =>
+    decodeCommit(await before.repo.objects.read(before.commit)).parents.length === 0
+  if (top ? top.commit === before.commit : await isFirst()) await indexHistory(gate, { ...before, commit })
 }
 
 async function findRow(gate: Gate, agent: Settled, start: string): Promise<Row> {
