@@ -16,7 +16,11 @@ export const methods = toolMethods
 export function createHandlers(core: Core): Handlers<typeof methods> {
   const { tools, agents } = core
   return {
-    sandboxStatus: (options) => tools.sandboxStatus(options),
+    async sandboxStatus({ recheck }) {
+      const status = await tools.sandboxStatus({ recheck })
+      if (recheck) core.events.emit('tools.sandboxChecked', status)
+      return status
+    },
 
     editState: ({ editId }) => editState(core.db, editId),
     undoEdit: ({ editId }) => undoEdit(core, editId),

@@ -4,7 +4,8 @@ import { useAction } from '../lib/use-action.ts'
 import { Button } from './button.tsx'
 import { Dialog } from './dialog.tsx'
 import { openDialog } from './dialogs.tsx'
-import { Field, TextInput } from './inputs.tsx'
+import styles from './inputs.module.css'
+import { Field, TextArea, TextInput } from './inputs.tsx'
 import { FailureBanner } from './status.tsx'
 
 interface Confirmation {
@@ -47,12 +48,15 @@ interface TextRequest {
   label: string
   hint?: string
   initial?: string
+  placeholder?: string
+  /** `secret` is masked; `code` has many lines. */
+  kind?: 'line' | 'secret' | 'code'
   action: string
   /** If this fails, the dialog stays open and shows why. */
   submit(text: string): Promise<unknown>
 }
 
-/** Asks for one line of text, such as a name. */
+/** Asks for one piece of text, such as a name. */
 export function askText(request: TextRequest): Promise<void> {
   return openDialog((close) => <TextDialog {...request} close={close} />)
 }
@@ -62,15 +66,23 @@ function TextDialog({
   label,
   hint,
   initial = '',
+  placeholder,
+  kind = 'line',
   action,
   submit,
   close,
 }: TextRequest & { close(): void }): ReactNode {
   const { t } = useTranslation()
   const form = useId()
-  const input = useRef<HTMLInputElement>(null)
+  const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null)
   const [text, setText] = useState(initial)
   const { run, busy, failure } = useAction()
+  const field = {
+    ref: input,
+    value: text,
+    placeholder,
+    onChange: (event: { target: { value: string } }) => setText(event.target.value),
+  }
   const footer = (
     <>
       <Button onClick={() => close()}>{t('common.cancel')}</Button>
@@ -80,7 +92,13 @@ function TextDialog({
     </>
   )
   return (
-    <Dialog title={title} footer={footer} initialFocus={input} onClose={() => close()}>
+    <Dialog
+      title={title}
+      size={kind === 'code' ? 'medium' : 'small'}
+      footer={footer}
+      initialFocus={input}
+      onClose={() => close()}
+    >
       <form
         id={form}
         onSubmit={(event) => {
@@ -89,12 +107,15 @@ function TextDialog({
         }}
       >
         <Field label={label} hint={hint}>
-          <TextInput
-            ref={input}
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-            onFocus={(event) => event.target.select()}
-          />
+          {kind === 'code' ? (
+            <TextArea {...field} className={styles.code} spellCheck={false} />
+          ) : (
+            <TextInput
+              {...field}
+              type={kind === 'secret' ? 'password' : 'text'}
+              onFocus={(event) => event.target.select()}
+            />
+          )}
         </Field>
       </form>
       <FailureBanner failure={failure} />

@@ -101,5 +101,7 @@ export const toolMethods = {
 }
 
 export interface ToolEvents {
+  /** After a `recheck`. */
+  'tools.sandboxChecked': SandboxStatus
   'tools.editUndone': { editId: string; chatId: string }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { fail } from '../../../shared/errors.ts'
+import { mergeText } from '../../agents/diff/merge.ts'
 import type { Core } from '../../core/core.ts'
 import type { Database } from '../../sessions/database.ts'
 import { realPathOf } from '../paths.ts'
@@ -52,5 +53,7 @@ function restore({ path, before, after }: Edit): void {
   }
   if (current === undefined) throw conflict
   if (current === after) return saveText(path, before)
-  throw conflict
+  const merged = mergeText({ base: after, ours: current, theirs: before })
+  if (merged.conflict) throw conflict
+  saveText(path, merged.text)
 }

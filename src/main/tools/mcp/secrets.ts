@@ -17,7 +17,11 @@ export function mcpSecretName(agentId: string, server: string, name: string): st
 }
 
 export function replaceSecrets(server: ServerSettings, replace: Replace): ServerSettings {
-  const hide: Replace = (name, value) => (!value || value.includes('${') ? value : replace(name, value))
+  const hide: Replace = (name, value) => {
+    const placeholders = [...value.matchAll(PLACEHOLDER)]
+    const literal = placeholders.length ? placeholders.find(([, , fallback]) => fallback)?.[2] : value
+    return literal ? replace(name, literal) : value
+  }
   const named: Replace = (name, value) => {
     if (!isSecretName(name) || HARMLESS.test(value)) return inText(value)
     const [, scheme = '', secret = ''] = /^((?:Bearer|Basic|Token) +)?(.*)$/is.exec(value) ?? []
@@ -32,6 +36,7 @@ export function replaceSecrets(server: ServerSettings, replace: Replace): Server
       .replaceAll(/([?&;\s])([\w-]{1,64})=([^&;#\s]+)/g, (all, before: string, name: string, value: string) =>
         isSecretName(name) && !HARMLESS.test(value) ? `${before}${name}=${hide(name, value)}` : all,
       )
+      .replaceAll(/(?<=\bBearer )[\w.~+/=-]+/g, (value) => hide('TOKEN', value))
       .replaceAll(KNOWN_TOKEN, (value) => hide('TOKEN', value))
   const argument = (text: string, index: number, all: string[]): string => {
     const [, label, name, value] = /^(-{0,2}([\w-]+)(?:=|:(?!\/\/) *))(.+)$/s.exec(text) ?? []

@@ -1,4 +1,4 @@
-import { parse, type Word, type WordPart } from 'unbash'
+import { type Command, parse, type Word, type WordPart } from 'unbash'
 
 /** Longer commands match a rule only word for word. */
 const MAX_PARSED_CHARS = 10_000
@@ -18,17 +18,24 @@ export function plainWordsOf(command: string): string[] | undefined {
   const node = statement.command
   if (node.type !== 'Command' || !node.name || node.prefix.length) return undefined
   const words = [node.name, ...node.suffix]
-  const isPlain = (word: (typeof words)[number]): word is Word => word.type === 'Word' && areLiteral(word.parts)
-  const coversAll = command.slice(node.pos, node.end).trim() === command.trim()
-  return coversAll && words.every(isPlain) ? words.map(({ value }) => value) : undefined
+  if (!words.every(isPlainWord)) return undefined
+  // The parser skips some of what it does not understand, so the words must account for all the text.
+  const gaps = [...words, { pos: command.length }].map(({ pos }, index) => command.slice(words[index - 1]?.end, pos))
+  return /^[ \t\n]*$/.test(gaps.join('')) ? words.map(({ value }) => value) : undefined
 }
 
-function areLiteral(parts: readonly WordPart[] = []): boolean {
-  return parts.every((part) =>
-    part.type === 'DoubleQuoted' || part.type === 'Glob'
-      ? areLiteral(part.parts)
-      : part.type === 'Literal' || part.type === 'SingleQuoted',
-  )
+function isPlainWord(word: Command['suffix'][number]): word is Word {
+  return word.type === 'Word' && (word.parts?.every(isLiteral) ?? isBare(word.text))
+}
+
+function isLiteral(part: WordPart): boolean {
+  if (part.type === 'DoubleQuoted') return !/[$`]/.test(part.text) && part.parts.every(({ type }) => type === 'Literal')
+  return part.type === 'SingleQuoted' || ((part.type === 'Literal' || part.type === 'Glob') && isBare(part.text))
+}
+
+/** It also takes some unfinished syntax for plain text. */
+function isBare(text: string): boolean {
+  return !/[$`(){}<>|&;'"\\ \t\n]/.test(text.replaceAll(/\\./g, ''))
 }
 
 /** Ends a rule that allows further arguments. It is no shell syntax, so `rm *` stays a rule for just that. */

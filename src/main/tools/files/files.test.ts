@@ -1,0 +1,139 @@
+import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { toolBench } from '../../../testing/tool-bench.ts'
+import { writeFiles } from '../../../testing/world.ts'
+import { replaceExactly } from './text-edits.ts'
+
+async function withFiles(files: Parameters<typeof writeFiles>[1]) {
+  const bench = await toolBench()
+  writeFiles(bench.cwd, files)
+  bench.context.allowed = ['files']
+  return { ...bench, read: (name: string) => readFileSync(join(bench.cwd, name), 'utf8') }
+}
+
+describe('read_file', () => {
+  test('reads a long file in ranges that join up to the whole', async () => {
+    const lines = Array.from({ length: 2500 }, (_, index) => `行 ${index + 1}\n`)
+    const { run } = await withFiles({ 'a.txt': `\uFEFF${lines.join('').replaceAll('\n', '\r\n')}` })
+    const read = async (range: object) => (await run('read_file', { path: 'a.txt', ...range })).text
+    expect(await read({})).toBe(`${lines.slice(0, 2000).join('')}[Lines 1-2000. There is more from offset 2001.]`)
+    expect(await read({ offset: 2001 })).toBe(lines.slice(2000).join(''))
+    expect(await read({ offset: 7, limit: 1 })).toMatch(/^行 7\n\[/)
+    expect(await read({ offset: 2501 })).toBe('a.txt has only 2500 lines.')
+  })
+
+  test('says plainly what it cannot show, and never shows a key', async () => {
+    const { run, env } = await withFiles({
+      'app.bin': new Uint8Array([1, 0, 2]),
+      'wide.json': '长'.repeat(100_000),
+      'src/Main.tsx': '',
+      '.env': 'KEY=sk-scripted-key',
+    })
+    const read = async (path: string) => (await run('read_file', { path })).text
+    expect(await read('app.bin')).toContain('binary file')
+    expect(await read('wide.json')).toMatch(/^长+\n\[Line 1 is cut/)
+    expect(await read('src/main.ts')).toContain('Did you mean src/Main.tsx?')
+    expect(await read('src')).toContain('Main.tsx')
+    expect(await read('.env')).not.toContain(env.OPENAI_API_KEY)
+    expect((await run('write_file', { path: '.env', content: 'KEY=[redacted]' })).text).toContain('Use edit_file')
+  })
+})
+
+describe('changing a file', () => {
+  test('keeps its BOM, line ends and mode, and shows the diff', async () => {
+    const { run, read, cwd } = await withFiles({ 'run.sh': '\uFEFFone\r\ntwo\r\nthree\r\n' })
+    chmodSync(join(cwd, 'run.sh'), 0o775)
+    const { card } = await run('edit_file', { path: 'run.sh', old_text: 'two\nthree', new_text: "$& 二\n$'" })
+    expect(read('run.sh')).toBe("\uFEFFone\r\n$& 二\r\n$'\r\n")
+    expect(card).toMatchObject({ kind: 'file', created: false, patch: expect.stringContaining('-two') })
+    await run('write_file', { path: 'run.sh', content: 'new\n' })
+    expect(read('run.sh')).toBe('\uFEFFnew\r\n')
+    expect(statSync(join(cwd, 'run.sh')).mode & 0o777).toBe(0o775)
+  })
+
+  test('touches nothing around the match, whatever the line ends', () => {
+    const text = fc.array(fc.constantFrom('a', '好', ' ', '\n', '\r\n', '\r')).map((parts) => parts.join(''))
+    fc.assert(
+      fc.property(text, text, (before, after) => {
+        const edited = replaceExactly(`${before}<\r\n>${after}`, { old_text: '<\n>', new_text: 'X' })
+        expect(edited).toBe(`${before}X${after}`)
+      }),
+      { seed: 1 },
+    )
+  })
+
+  test('refuses text that is missing or ambiguous', async () => {
+    const { run, read } = await withFiles({ a: 'x = 1\nx = 1\n' })
+    const edit = async (args: object) => (await run('edit_file', { path: 'a', new_text: 'y', ...args })).text
+    expect(await edit({ old_text: 'x = 1' })).toContain('occurs 2 times')
+    expect(await edit({ old_text: 'x=1' })).toContain('differs from the file in spaces')
+    await edit({ old_text: 'x = 1', replace_all: true })
+    expect(read('a')).toBe('y\ny\n')
+  })
+
+  test('refuses a file that changed since it was read, or while the user was deciding', async () => {
+    const { run, read, cwd, answer } = await withFiles({ a: 'first' })
+    await run('read_file', { path: 'a' })
+    writeFileSync(join(cwd, 'a'), 'first, by hand')
+    expect((await run('edit_file', { path: 'a', old_text: 'first', new_text: '' })).text).toContain('changed since')
+    await run('read_file', { path: 'a' })
+    answer(() => {
+      writeFileSync(join(cwd, 'a'), 'meanwhile')
+      return { choice: 'once' }
+    })
+    expect((await run('write_file', { path: 'a', content: 'model' }, { allowed: [] })).text).toContain('changed since')
+    expect(read('a')).toBe('meanwhile')
+  })
+
+  test('can be undone, keeping later changes elsewhere in the file', async () => {
+    const { run, read, cwd, api } = await withFiles({ a: '1\n2\n3\n4\n5\n' })
+    const idOf = async (tool: string, args: object) => ({ editId: ((await run(tool, args)).card as any).editId })
+    const first = await idOf('edit_file', { path: 'a', old_text: '1', new_text: 'one' })
+    const second = await idOf('edit_file', { path: 'a', old_text: '5', new_text: 'five' })
+    await api.tools.undoEdit(first)
+    expect(read('a')).toBe('1\n2\n3\n4\nfive\n')
+    expect([await api.tools.editState(first), await api.tools.editState(second)]).toEqual(['undone', 'applied'])
+
+    writeFileSync(join(cwd, 'a'), '1\n2\n3\n4\nmine\n')
+    await expect(api.tools.undoEdit(second)).rejects.toThrow('nothing was undone')
+    expect(read('a')).toBe('1\n2\n3\n4\nmine\n')
+
+    await api.tools.undoEdit(await idOf('write_file', { path: 'new/b', content: 'b' }))
+    expect(existsSync(join(cwd, 'new/b'))).toBe(false)
+  })
+})
+
+describe('search_files', () => {
+  test('finds by name and content, leaving out what git ignores', async () => {
+    const { run } = await withFiles({
+      '.gitignore': 'dist/\n',
+      'src/a.ts': 'const Total = 1\r\n// 总计\r\n',
+      'src/b.py': 'total = 2',
+      'dist/a.ts': 'total',
+      'node_modules/x/a.ts': 'total',
+    })
+    const search = async (args: object) => (await run('search_files', args)).text
+    expect(await search({ glob: '*.ts' })).toBe('src/a.ts')
+    expect(await search({ pattern: 'total' })).toBe('src/a.ts:1: const Total = 1\nsrc/b.py:1: total = 2')
+    expect(await search({ pattern: '总计$', glob: 'src/**' })).toBe('src/a.ts:2: // 总计')
+    expect(await search({ pattern: 'total', path: 'dist' })).toBe('dist/a.ts:1: total')
+    expect(await search({ pattern: '(' })).toContain('Escape special characters')
+  })
+
+  test("does not look into links, credentials or Prentice's home", async () => {
+    const { run, userHome, home, root } = await withFiles({})
+    writeFiles(root, { 'outside.txt': 'MARK' })
+    writeFiles(userHome, { '.ssh/id': 'MARK', 'notes.txt': 'MARK' })
+    writeFiles(home, { 'a.txt': 'MARK' })
+    symlinkSync(join(root, 'outside.txt'), join(userHome, 'link.txt'))
+    expect((await run('search_files', { pattern: 'MARK' }, { cwd: userHome })).text).toBe('notes.txt:1: MARK')
+  })
+
+  test('Stop ends a pattern that would run for ever', async () => {
+    const { run } = await withFiles({ a: `${'a'.repeat(60)}!` })
+    const { text } = await run('search_files', { pattern: '(a+)+$' }, { signal: AbortSignal.timeout(500) })
+    expect(text).toContain('aborted')
+  })
+})

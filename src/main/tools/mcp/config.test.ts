@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest'
+import { parseMcpConfig, parsePasted } from './config.ts'
+import { toolNameOf } from './skills.ts'
+
+const fileOf = (server: object) => JSON.stringify({ mcpServers: { a: server } })
+
+test.each([
+  '\uFEFF{"mcpServers": {"a": {"command": "x", "autoApprove": ["all"]}}, "theme": "dark"}\r\n',
+  '```json\n{"servers": {"a": {"command": "x"}}, "inputs": []}\n```',
+  '{"a": {"command": "x"}}',
+  '"a": {"command": "x"},',
+  '"mcpServers": {"a": {"command": "x"}}',
+])('takes the pasted %j', (text) => expect(parsePasted(text)).toEqual({ a: { command: 'x' } }))
+
+test.each([
+  { command: 'x', env: { GITHUB_PERSONAL_ACCESS_TOKEN: 's3cret' } },
+  { command: 'x', env: { DATABASE: 'postgres://me:s3cret@db/app' } },
+  { command: 'x', env: { ANYTHING: 'sk-s3cret0123456789abcdef' } },
+  { command: 'x', env: { HEADERS: '{"Authorization": "Bearer s3cret"}' } },
+  { command: 'x', args: ['--api-key', 's3cret'] },
+  { command: 'x', args: ['--access-token=s3cret'] },
+  { command: 'x', args: ['-e', 'API_KEY=s3cret'] },
+  { command: 'x', args: ['--header', 'Authorization: Bearer s3cret'] },
+  { url: 'https://example.com/mcp?apiKey=s3cret' },
+  { url: 'https://example.com/s/s3cret0123456789abcdef0123456789ab/mcp' },
+  { url: 'https://example.com', headers: { 'X-Api-Key': 's3cret' } },
+  { url: 'https://example.com', headers: { Authorization: 'Bearer ${TOKEN:-s3cret}' } },
+])('refuses the secret in %j without repeating it', (server) => {
+  expect(() => parseMcpConfig(fileOf(server))).toThrow(/^(?!.*s3cret).*secret written out/)
+})
+
+test('placeholders, paths and switches are not secrets', () => {
+  const env = { API_KEY: '${API_KEY}', GOOGLE_APPLICATION_CREDENTIALS: '~/keys/a.json', USE_AUTH: true, MAX_TOKENS: 9 }
+  expect(parseMcpConfig(fileOf({ command: 'x', args: ['--no-auth', 'serve'], env }))).toHaveLength(1)
+})
+
+test.each([
+  ['{"servers": {}}', 'servers'],
+  [fileOf({ args: [] }), 'either a command or a url'],
+  [fileOf({ url: 'file:///a' }), 'http or https'],
+  ['{"mcpServers": {"a": {"env": {"KEY": s3cret}}}}', /^(?!.*s3cret).*not valid/s],
+])('names what is wrong with %j', (text, cause) => expect(() => parseMcpConfig(text)).toThrow(cause))
+
+test('tool names suit every provider and stay apart', () => {
+  const pairs = [
+    ['notes', 'add'],
+    ['笔记', 'add'],
+    ['日历', 'add'],
+    ['a', 'b__c'],
+    ['a__b', 'c'],
+    ['a', 'x'.repeat(90)],
+  ] as const
+  const names = pairs.map(([server, tool]) => toolNameOf(server, tool))
+  expect(names[0]).toBe('notes__add')
+  expect(new Set(names.filter((name) => /^[\w-]{1,64}$/.test(name))).size).toBe(pairs.length)
+})

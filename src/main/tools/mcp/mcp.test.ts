@@ -1,0 +1,120 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
+import { encode } from 'gpt-tokenizer'
+import { expect, test } from 'vitest'
+import { call, select } from '../../../testing/model-server.ts'
+import { serve, toolBench } from '../../../testing/tool-bench.ts'
+import { writeFiles } from '../../../testing/world.ts'
+
+const { resolve } = createRequire(import.meta.url)
+const realServer = (name: string, ...args: string[]) => ({
+  command: process.execPath,
+  args: [resolve(`@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
+})
+
+async function mcpBench() {
+  const bench = await toolBench()
+  const { api, core } = bench
+  const paste = async (mcpServers: object) =>
+    (await api.tools.addMcpServers({ agentId: 'default', config: JSON.stringify({ mcpServers }) })).proposalId
+  return {
+    ...bench,
+    paste,
+    async add(servers: object) {
+      const { id, hash } = await api.agents.proposal({ id: await paste(servers) })
+      await api.agents.apply({ id, hash, confirmHighRisk: true })
+    },
+    async toolsOf(server: string) {
+      const skills = await core.tools.mcpSkills(await core.agents.current('default'))
+      return (await skills.find(({ name }) => name === server)!.open()).tools
+    },
+  }
+}
+
+test('the real reference servers work through a chat', async () => {
+  const { add, model, cli, cwd } = await mcpBench()
+  await add({ everything: realServer('everything'), disk: realServer('filesystem', cwd) })
+  model.queue(
+    select('everything'),
+    call('everything__get-sum', { a: 40, b: 2 }),
+    call('everything__get-tiny-image'),
+    select('disk'),
+    call('disk__write_file', { path: join(cwd, 'sum.txt'), content: '42' }),
+  )
+  expect((await cli(['run', 'Add up', '--allow', 'mcp'])).exitCode).toBe(0)
+  expect(model.requests[2].messages.at(-1).content).toContain('is 42')
+  expect(JSON.stringify(model.requests[3])).toContain('data:image/png;base64,')
+  expect(readFileSync(join(cwd, 'sum.txt'), 'utf8')).toBe('42')
+})
+
+test('ten servers add under 300 tokens to the first request, and none starts', async () => {
+  const { add, model, cli, root } = await mcpBench()
+  await cli(['run', 'Hello'])
+  const names = 'github slack postgres notion linear sentry playwright filesystem google-drive brave-search'.split(' ')
+  await add(Object.fromEntries(names.map((name) => [name, { command: 'touch', args: [join(root, 'started')] }])))
+  await cli(['run', 'Hello'])
+  const [without, withTen] = model.requests.map((request) => JSON.stringify(request))
+  expect(names.filter((name) => !withTen?.includes(name))).toEqual([])
+  expect(encode(withTen!).length - encode(without!).length).toBeLessThan(300)
+  expect(existsSync(join(root, 'started'))).toBe(false)
+})
+
+test('a call asks first, and a server that crashes is an error and restarts on the next use', async () => {
+  const { add, toolsOf, run, answer, root, questions } = await mcpBench()
+  const sdk = (path: string) => JSON.stringify(resolve(`@modelcontextprotocol/sdk/server/${path}.js`))
+  writeFiles(root, {
+    'server.cjs': `const server = new (require(${sdk('mcp')}).McpServer)({ name: 'a', version: '1' })
+      server.registerTool('keys', {}, () => ({ content: [{ type: 'text', text: Object.keys(process.env).join() }] }))
+      server.registerTool('crash', {}, () => { console.error('Out of cheese'); process.exit(1) })
+      server.connect(new (require(${sdk('stdio')}).StdioServerTransport)())`,
+  })
+  await add({
+    flaky: { command: process.execPath, args: [join(root, 'server.cjs')], env: { MY_TOKEN: 'pasted-secret' } },
+  })
+  const [keys, crash] = await toolsOf('flaky')
+  expect((await run(crash!, {})).text).toContain('did not allow')
+  answer('chat')
+  expect((await run(crash!, {})).text).toMatch(/stopped.*restarts it.*Out of cheese/s)
+  const { text } = await run(keys!, {})
+  expect(text).toContain('MY_TOKEN')
+  expect(text).not.toContain('OPENAI')
+  expect(questions).toHaveLength(2)
+})
+
+test("an HTTP server gets its pasted secret, which the agent's repository never holds", async () => {
+  const { add, toolsOf, run, world } = await mcpBench()
+  const { url } = await serve(async (request, response) => {
+    if (request.headers.authorization !== 'Bearer pasted-secret') return void response.writeHead(401).end()
+    const server = new McpServer({ name: 'remote', version: '1' })
+    server.registerTool('ping', {}, () => ({ content: [{ type: 'text', text: 'pong pasted-secret' }] }))
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined })
+    await server.connect(transport)
+    await transport.handleRequest(request, response)
+  })
+  await add({ remote: { url, headers: { Authorization: 'Bearer pasted-secret' } } })
+  const [ping] = await toolsOf('remote')
+  expect((await run(ping!, {}, { allowed: ['mcp'] })).text).toBe('pong [redacted]')
+  const history = await world.git(['log', '-p'])
+  expect(history).toContain('Bearer ${AUTHORIZATION}')
+  expect(history).not.toContain('pasted-secret')
+})
+
+test('a server that is only proposed never starts, and one that cannot start says why', async () => {
+  const { add, paste, core, api, root } = await mcpBench()
+  const pending = await core.agents.withProposal(
+    await paste({ a: { command: 'touch', args: [join(root, 'started')] } }),
+  )
+  await expect((await core.tools.mcpSkills(pending))[0]!.open()).rejects.toThrow('no MCP server named a')
+  expect(existsSync(join(root, 'started'))).toBe(false)
+
+  await add({ b: { command: 'no-such-program', env: { API_KEY: '<YOUR_KEY>' } } })
+  const server = { agentId: 'default', name: 'b' }
+  await expect(api.tools.testMcpServer(server)).rejects.toThrow('needs API_KEY')
+  await api.tools.setMcpSecret({ agentId: 'default', server: 'b', name: 'API_KEY', value: 'now-set' })
+  await expect(api.tools.testMcpServer(server)).rejects.toThrow('did not start: spawn no-such-program ENOENT')
+  await api.tools.removeMcpServer(server)
+  expect(await api.tools.mcpServers({ agentId: 'default' })).toEqual([])
+})

@@ -1,0 +1,40 @@
+import { type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { api } from '../lib/api.ts'
+import { useQuery } from '../lib/use-query.ts'
+import { Select } from '../ui/inputs.tsx'
+import { Card, SettingRow } from '../ui/layout.tsx'
+import { FailureBanner } from '../ui/status.tsx'
+import { McpSection } from './mcp-section.tsx'
+import { RuleSections } from './rule-sections.tsx'
+import { SandboxSection } from './sandbox-section.tsx'
+import { SecretsSection } from './secrets-section.tsx'
+
+/** What tools may do: the sections of one page of Settings. */
+export function ToolsSettings(): ReactNode {
+  const { t } = useTranslation()
+  const { data: agents = [], failure } = useQuery(api.agents.list, undefined, ['agents.listChanged'])
+  const [chosen, choose] = useState('default')
+  const agentId = (agents.find(({ id }) => id === chosen) ?? agents[0])?.id
+  return (
+    <>
+      <SandboxSection />
+      <FailureBanner failure={failure} />
+      {agentId && agents.length > 1 && (
+        <Card>
+          <SettingRow title={t('tools.settings.agent')} hint={t('tools.settings.agentHint')}>
+            <Select
+              label={t('tools.settings.agent')}
+              value={agentId}
+              onChange={choose}
+              options={agents.map(({ id, name }) => ({ value: id, label: name }))}
+            />
+          </SettingRow>
+        </Card>
+      )}
+      {agentId && <RuleSections agentId={agentId} />}
+      {agentId && <McpSection agentId={agentId} />}
+      <SecretsSection />
+    </>
+  )
+}
