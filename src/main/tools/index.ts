@@ -43,7 +43,9 @@ export function createTools(core: Core): Tools {
         },
       }))
     },
-    isTrustedFolder: async (agent, folder) => (await rules.of(agent)).some((rule) => rules.trusts(rule, folder)),
+    isTrustedFolder: async (agent, folder) =>
+      // A damaged rules file must not stop a chat. The first tool that needs leave reports it.
+      (await rules.of(agent).catch(() => [])).some((rule) => rules.trusts(rule, folder)),
     readDocument: async (name, bytes) => (await import('./documents/read-document.ts')).readDocument(name, bytes),
     forgetChat(chatId) {
       for (const table of ['chat_grants', 'seen_files', 'file_edits']) {

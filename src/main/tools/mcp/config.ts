@@ -35,13 +35,14 @@ const serversSchema = z.record(z.string().regex(/^[^/\p{Cc}]{1,64}$/u), serverSc
   error: ({ code }) => (code === 'invalid_key' ? 'a name has at most 64 characters, and no /' : undefined),
 })
 
+const fileSchema = z.strictObject({ $schema: z.string().optional(), mcpServers: serversSchema.optional() })
+
 export type ServerSettings = z.output<typeof serverSchema>
 export type McpServerConfig = ServerSettings & { name: string }
 
 /** The servers in the text of `tools/mcp.json`. Throws an error that names what is wrong, a literal secret included. */
 export function parseMcpConfig(source: string): McpServerConfig[] {
-  const parsed = z.strictObject({ $schema: z.string().optional(), mcpServers: serversSchema.optional() })
-  return Object.entries(checked(parsed, jsonOf(source)).mcpServers ?? {}).map(([name, server]) => {
+  return Object.entries(checked(fileSchema, jsonOf(source)).mcpServers ?? {}).map(([name, server]) => {
     replaceSecrets(server, (place) => {
       throw fail('invalid', 'tools.errors.literalSecret', { file: MCP_FILE, place: `${name} (${place})` })
     })

@@ -14,6 +14,15 @@ export interface Target {
 }
 
 export async function requireRead(
+  toolbox: Toolbox,
+  target: Target & { isFolder?: boolean },
+  context: ToolContext,
+): Promise<void> {
+  await askToRead(toolbox, target, context)
+  if (realPathOf(target.path) !== target.path) throw new Error('The path became a link meanwhile. Try again.')
+}
+
+async function askToRead(
   { permissions }: Toolbox,
   { path, places, isFolder }: Target & { isFolder?: boolean },
   context: ToolContext,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
 import type { Core } from '../../core/core.ts'
-import { expandHome, isInside, realPathOf } from '../paths.ts'
+import { expandHome, isInside, realPathOf, shownPath } from '../paths.ts'
 import type { ToolContext } from '../service.ts'
 
 /** Under `~`. */
@@ -41,13 +41,25 @@ export interface Places {
 }
 
 export function placesOf(core: Core, context: ToolContext): Places {
-  return {
+  const places: Places = {
     cwd: realPathOf(context.cwd),
     scratch: realPathOf(context.scratchDir),
     home: realPathOf(core.home.root),
     userHome: realPathOf(core.userHome),
-    activeSkills: context.activeSkills.flatMap(({ folder }) => (folder ? [realPathOf(folder)] : [])),
+    activeSkills: [],
   }
+  const folders = context.activeSkills.flatMap(({ folder }) => (folder ? [realPathOf(folder)] : []))
+  return { ...places, activeSkills: folders.filter((folder) => canBeSkill(folder, places)) }
+}
+
+/** A command can replace a skill in the working folder with a link, which must not open what it points at. */
+export function canBeSkill(folder: string, places: Places): boolean {
+  const { home, userHome } = places
+  if (isInPrenticeHome(folder, places)) return /^agents\/[^/]+\/skills\/./.test(shownPath(folder, home))
+  const guarded = [home, '/proc', ...credentialPaths(userHome)]
+  return (
+    !guarded.some((place) => isInside(place, folder) || isWithin(folder, place)) || isInside(folder, places.scratch)
+  )
 }
 
 /** The real path of one that a model or a rule gives. */

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
-import { isInside } from '../paths.ts'
+import { packageRoot } from '../../core/entries.ts'
+import { expandHome, isInside, realPathOf } from '../paths.ts'
 import {
   AUTORUN_FILES,
+  canBeSkill,
   credentialPaths,
   isCredential,
   isInPrenticeHome,
@@ -28,7 +30,7 @@ export interface Grounds {
 
 export function policyOf({ places, tempRoot, temp, packageCache, readable, paths }: Grounds): SandboxRuntimeConfig {
   const { cwd, scratch, home, userHome } = places
-  const declared = paths.map((path) => locate(path, places)).filter((path) => !isInPrenticeHome(path, places))
+  const declared = declaredPaths(paths, places)
   const isCwdOpen = !isInPrenticeHome(cwd, places) && !isCredential(cwd, userHome)
   const own = [scratch, temp, packageCache]
   const writable = [...(isCwdOpen ? [cwd] : []), ...own, ...declared]
@@ -36,31 +38,49 @@ export function policyOf({ places, tempRoot, temp, packageCache, readable, paths
     (path) => existsSync(path) && !declared.includes(path),
   )
   const isHidden = (path: string): boolean => hidden.some((folder) => isInside(path, folder) && path !== folder)
-  const skills = [...places.activeSkills, ...readable.map((path) => locate(path, places))].filter(isHidden)
+  const skills = [
+    ...places.activeSkills,
+    ...readable.map((path) => locate(path, places)).filter((path) => canBeSkill(path, places)),
+  ].filter(isHidden)
   const allowRead = [...own, ...declared.filter(isHidden), ...skills]
 
-  // On Linux the library stands a placeholder in for a path that is missing. In a project that would break
-  // `git init` and end up in `git add -A`, so there only what exists is guarded.
-  const guarded = [
-    ...projectsIn(cwd).flatMap((project) => AUTORUN_FILES.map((name) => join(project, name))),
-    // The library opens these by default.
-    ...['/tmp/claude', join(userHome, '.npm/_logs'), join(userHome, '.claude/debug')].filter(
-      (path) => !isInside(cwd, path),
-    ),
-  ].filter((path) => existsSync(path))
-  const startup = [...STARTUP_FILES, '.ssh'].map((name) => join(userHome, name))
-  const exposedStartup = startup.filter((path) => writable.some((folder) => isInside(path, folder) && path !== folder))
-  const denyWrite = [
-    ...guarded,
-    ...exposedStartup.filter((path) => !hidden.includes(path)),
-    ...skills.filter((path) => !own.some((folder) => isInside(path, folder))),
-  ]
+  const readOnlySkills = skills.filter((path) => !isInside(path, scratch))
+  const denyWrite = [...guardedPaths(places, writable).filter((path) => !hidden.includes(path)), ...readOnlySkills]
 
   return {
     // Every connection is put to the core, which holds the rules.
     network: { allowedDomains: [], deniedDomains: [] },
     filesystem: { denyRead: hidden, allowRead, allowWrite: writable, denyWrite },
   }
+}
+
+/** The owner approved each path as it is written, so a link that a command could have made is not followed. */
+function declaredPaths(paths: string[], places: Places): string[] {
+  const { cwd, userHome } = places
+  const written = paths.map((path) => resolve(cwd, expandHome(path, userHome)))
+  return written.flatMap((path) => {
+    const real = realPathOf(path)
+    const isBelowWritable = [cwd, ...written].some((folder) => folder !== path && isInside(path, folder))
+    const isRedirected = real !== path && (isBelowWritable || isCredential(real, userHome))
+    return isRedirected || isInPrenticeHome(real, places) ? [] : [real]
+  })
+}
+
+/** What must stay as it is although it may lie in a writable folder. */
+function guardedPaths({ cwd, userHome }: Places, writable: string[]): string[] {
+  const holdsWork = (path: string): boolean => writable.some((folder) => isInside(folder, path))
+  const inHome = (name: string): string => join(userHome, name)
+  const openByDefault = ['/tmp/claude', inHome('.npm/_logs'), inHome('.claude/debug')]
+  // On Linux the library stands a placeholder in for a path that is missing. In a project that would break
+  // `git init` and end up in `git add -A`, so there only what exists is guarded.
+  const existing = [
+    ...projectsIn(cwd).flatMap((project) => AUTORUN_FILES.map((name) => join(project, name))),
+    packageRoot,
+    ...openByDefault,
+  ].filter((path) => existsSync(path))
+  const isHomeWritable = writable.some((folder) => isInside(userHome, folder))
+  const startup = [...STARTUP_FILES, '.ssh'].map(inHome).filter((path) => isHomeWritable || existsSync(path))
+  return [...existing, ...startup].filter((path) => !holdsWork(path))
 }
 
 function projectsIn(cwd: string): string[] {

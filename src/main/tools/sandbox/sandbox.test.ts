@@ -114,7 +114,7 @@ test("ordinary work succeeds: a skill's Python script, a commit, and the local A
   expect(readFileSync(join(cwd, '.git/config'), 'utf8')).not.toContain('pager')
 
   const api = await bash(
-    'curl -s -o /dev/null -w "%{http_code}" -H "Authorization: Bearer $PRENTICE_TOKEN" $PRENTICE_API/agents',
+    'curl -s -o /dev/null -w "%{http_code}" -H "Authorization: Bearer $PRENTICE_TOKEN" $PRENTICE_API/api/agents',
   )
   expect(api.text).toBe('200')
   expect(questions).toEqual([])
@@ -154,4 +154,25 @@ test("a code skill gets what it declared and nothing else, least of all Prentice
   expect(readdirSync(notes)).toEqual(['a'])
   expect(existsSync(join(home, 'planted'))).toBe(false)
   expect(questions).toHaveLength(1)
+})
+
+test('a link put in place of a skill or a declared path opens nothing', async () => {
+  const { core, context, bash, run, cwd, home, userHome } = await toolBench()
+  writeFiles(userHome, { '.ssh/id': 'MARK' })
+  writeFiles(home, { 'note.txt': 'MARK' })
+  const targets = { keys: join(userHome, '.ssh'), data: home, user: userHome }
+  for (const [name, target] of Object.entries(targets)) symlinkSync(target, join(cwd, name))
+  context.activeSkills = Object.keys(targets).map((name) => ({ name, folder: join(cwd, name) }))
+
+  const script = 'cat keys/id data/note.txt; touch user/planted'
+  const needs = { ...NO_NEEDS, paths: Object.keys(targets) }
+  const program = { argv: ['sh', '-c', script], stdin: '', readable: [join(cwd, 'data')], needs, timeoutMs: 20_000 }
+  const results = [
+    await bash(script),
+    await core.tools.runProgram(program, context),
+    await run('read_file', { path: 'keys/id' }),
+    await run('read_file', { path: 'data/note.txt' }),
+  ]
+  expect(JSON.stringify(results)).not.toContain('MARK')
+  expect(existsSync(join(userHome, 'planted'))).toBe(false)
 })

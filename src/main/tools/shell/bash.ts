@@ -63,7 +63,7 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
     // One pipe keeps errors in their place among the output.
     argv: shell.argv(shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`),
     env: { ...secrets, PRENTICE_API: localApi?.url, PRENTICE_TOKEN: localApi?.token },
-    openHosts: localApi?.url ? [new URL(localApi.url).host] : [],
+    openHosts: localApi ? [new URL(localApi.url).host] : [],
     timeoutMs: seconds * 1000,
     isSandboxed,
     onStdout: collect,

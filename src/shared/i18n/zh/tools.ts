@@ -90,7 +90,6 @@ export const tools: Translation<typeof english> = {
     config: '配置',
     configHint: '其中的密钥会移入密钥库，其余内容经你审阅后才会运行。',
     test: '测试',
-    works_one: '运行正常，共有 {{count}} 个工具。',
     works_other: '运行正常，共有 {{count}} 个工具。',
     needsSecret: '有待填写的值',
     setSecret: '填写 {{name}}',
