@@ -56,7 +56,7 @@ export async function toolBench({ env, ...options }: AppOptions = {}) {
 }
 
 /** A loopback HTTP server that lasts for the test and notes what it was asked for. */
-export async function serve(listener: RequestListener) {
+export async function serve(listener: (...exchange: Parameters<RequestListener>) => unknown) {
   const hits: string[] = []
   const server = createServer((request, response) => {
     hits.push(request.url ?? '')

@@ -1,9 +1,11 @@
 import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { applyPatch } from 'diff'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
+import { patchOf } from './patch.ts'
 import { replaceExactly } from './text-edits.ts'
 
 async function withFiles(files: Parameters<typeof writeFiles>[1]) {
@@ -62,6 +64,19 @@ describe('changing a file', () => {
       }),
       { seed: 1 },
     )
+  })
+
+  test('the diff that is shown is the change that is made', () => {
+    const text = fc.array(fc.constantFrom('a', 'b', '\n', 'c\n'), { maxLength: 30 }).map((parts) => parts.join(''))
+    fc.assert(
+      fc.property(text, text, text, text, (head, older, newer, tail) => {
+        const [before, after] = [head + older + tail, head + newer + tail]
+        expect(applyPatch(before, patchOf('a', before, after).patch)).toBe(after)
+      }),
+      { seed: 3, numRuns: 500 },
+    )
+    const long = Array.from({ length: 100_000 }, (_, index) => `${index + 1}\n`).join('')
+    expect(patchOf('a', long, long.replace('\n5000\n', '\nx\n')).patch).toContain('@@ -4997,7 +4997,7 @@')
   })
 
   test('refuses text that is missing or ambiguous', async () => {

@@ -1,13 +1,15 @@
 const BOM = '\uFEFF'
 
 function lineEndOf(text: string): string {
+  if (!text.includes('\r')) return '\n'
   const all = text.split('\n').length - 1
   const crlf = text.split('\r\n').length - 1
   return crlf * 2 > all ? '\r\n' : '\n'
 }
 
 function withLineEnd(text: string, lineEnd: string): string {
-  return text.replaceAll(/\r?\n/g, lineEnd)
+  const plain = text.replaceAll('\r\n', '\n')
+  return lineEnd === '\n' ? plain : plain.replaceAll('\n', lineEnd)
 }
 
 /** New content for a file, with the BOM and line ends that the file has. */
@@ -31,6 +33,7 @@ export function replaceExactly(text: string, { old_text, new_text, replace_all }
     throw new Error(`old_text occurs ${tails.length} times. Add nearby lines to single one out, or set replace_all.`)
   }
   const replacement = withLineEnd(new_text, lineEndOf(text))
+  if (!text.includes('\r')) return [head, ...tails].join(replacement)
   let at = 0
   /** The stretch of `text` that the next `length` characters of its LF form come from. */
   const take = ({ length }: string): string => {

@@ -37,7 +37,7 @@ export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: str
     const shownName = toolNameOf(server, name)
     return {
       name: shownName,
-      description: description ?? name,
+      description: description || name,
       parameters: inputSchema,
       writes: true,
       async run(args, context) {
@@ -53,7 +53,7 @@ export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: str
       .filter(({ disabled }) => !disabled)
       .map(({ name, description }) => ({
         name,
-        description: description ?? `Tools of the ${name} MCP server.`,
+        description: description || `Tools of the ${name} MCP server.`,
         async open() {
           const { instructions, tools } = await (await connectionTo(agentId, name)).list()
           return { instructions, tools: tools.map((tool) => toolOf(agentId, name, tool)) }

@@ -9,11 +9,13 @@ test.each(['git status', ' git  status -s\n', `git "status" 'a; b' 说明.md`, '
   (command) => expect(coversCommand('git status ...', command)).toBe(true),
 )
 
-test.each([
-  ...['; id', ' && id', ' || id', ' | sh', ' &', '\nid', '\rid', ' # a\nid', ' > a', ' < a', ' <<< a'],
-  ...[' $(id)', ' "$(id)"', ' `id`', ' <(id)', ' $HOME', ' ${a:-$(id)}', ' $((1))', " $'\\n'", ' {a,b}'],
-  ...[' [$(id)]', " 'open", 'x', ' )'],
-])('it does not cover git status followed by %j', (rest) => {
+test.each(
+  [
+    ['; id', ' && id', ' || id', ' | sh', ' &', '\nid', '\rid', ' # a\nid', ' > a', ' < a', ' <<< a'],
+    [' $(id)', ' "$(id)"', ' `id`', ' <(id)', ' $HOME', ' ${a:-$(id)}', ' $((1))', " $'\\n'", ' {a,b}'],
+    [' [$(id)]', " 'open", 'x', ' )'],
+  ].flat(),
+)('it does not cover git status followed by %j', (rest) => {
   expect(coversCommand('git status ...', `git status${rest}`)).toBe(false)
 })
 
@@ -35,7 +37,7 @@ test('"Always" widens only a known subcommand', () => {
 
 test('whatever is judged plain, bash itself runs as one command with those words', async () => {
   const marks = [
-    ...' \t\n\\\'"`$(){}[]<>|&;#!*?=,@+-',
+    ...' \t\n\\\'"`$(){}[]<>|&;#!*?=,@+-'.split(''),
     '$(',
     '${',
     '$[',
