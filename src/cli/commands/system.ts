@@ -1,3 +1,54 @@
 import type { Command } from 'commander'
+import { fail } from '../../shared/errors.ts'
+import { action } from '../action.ts'
 
-export function addSystemCommands(_program: Command): void {}
+const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], problem: ['red', '✗'] } as const
+
+export function addSystemCommands(program: Command): void {
+  program
+    .command('doctor')
+    .description('check the provider, sandbox, database, agents and skills, and say how to mend them')
+    .action(
+      action(async ({ app, terminal }) => {
+        const { t, paint, say } = terminal
+        const findings = await app.api.system.doctor({})
+        const lines = findings.flatMap(({ area, status, subject, summary, remedy }) => {
+          const [colour, mark] = MARKS[status]
+          return [
+            `${paint(colour, mark)} ${paint('bold', t(`system.areas.${area}`))}: ${paint('none', say(summary))}`,
+            ...[subject, remedy && say(remedy)].flatMap((line) => (line ? [`  ${paint('dim', line)}`] : [])),
+          ]
+        })
+        terminal.result(findings, () => lines.join('\n'))
+        if (findings.some(({ status }) => status === 'problem')) process.exitCode = 1
+      }),
+    )
+
+  program
+    .command('backup')
+    .description('save chats, agents and settings, without keys, to a zip file')
+    .argument('[file]', 'where to save it (default: a dated name in the working folder)')
+    .option('--force', 'replace the file if it exists')
+    .action(
+      action<{ force?: boolean }>(async ({ app, terminal, args: [file], options }) => {
+        const { backupName } = await import('../../shared/contract/system.ts')
+        const made = await app.api.system.backup({ file: file ?? backupName(new Date()), overwrite: options.force })
+        terminal.result(made, () => terminal.paint('none', terminal.t('system.backedUp', made)))
+      }),
+    )
+
+  program
+    .command('restore')
+    .description('return to a backup; what it replaces is kept')
+    .argument('<file>', 'a zip file made by `prentice backup`')
+    .option('--yes', 'do not ask first')
+    .action(
+      action<{ yes?: boolean }>(async ({ app, terminal, args: [file = ''], options }) => {
+        if (!options.yes && !/^(y|yes|是)$/i.test(await terminal.ask(terminal.t('system.askRestore')))) {
+          throw fail('forbidden', 'system.notConfirmed')
+        }
+        const restored = await app.api.system.restore({ file })
+        terminal.result(restored, () => terminal.paint('none', terminal.t('system.restored', restored)))
+      }),
+    )
+}

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { createClient } from '../../shared/contract/client.ts'
+import type { Settings } from '../../shared/contract/settings.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
 import { createAgents } from '../agents/index.ts'
 import { createChats } from '../chat/index.ts'
@@ -12,6 +13,7 @@ import { createSecrets } from '../settings/secrets.ts'
 import { createSettingsStore } from '../settings/store.ts'
 import { createSkills } from '../skills/index.ts'
 import { createTools } from '../tools/index.ts'
+import { watchOutsideChanges } from '../system/outside-changes.ts'
 import type { Core } from './core.ts'
 import { createDispatcher } from './dispatch.ts'
 import { createEventBus } from './events.ts'
@@ -55,7 +57,7 @@ export function createCore(options: AppOptions): Core {
     log: createLog(home.logs, (text) => core.secrets.redact(text)),
     apiFor: (caller) => createClient(dispatcher()(caller)),
     language() {
-      const { language } = core.settings.get()
+      const language = chosenLanguage(core)
       if (language !== 'system') return language
       return languageOf(options.locale ?? (env.LC_ALL || env.LC_MESSAGES || env.LANG || 'en'))
     },
@@ -70,7 +72,17 @@ export function createCore(options: AppOptions): Core {
       }
     },
   } satisfies Omit<Core, keyof typeof parts>)
+  if (core.watching) watchOutsideChanges(core)
   return core
+}
+
+/** Damaged settings must still be reported in some language. */
+function chosenLanguage(core: Core): Settings['language'] {
+  try {
+    return core.settings.get().language
+  } catch {
+    return 'system'
+  }
 }
 
 function withGetters<Getters extends Record<string, () => unknown>, Rest extends object>(

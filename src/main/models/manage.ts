@@ -16,18 +16,18 @@ export async function saveProvider(core: Core, { id, key, ...draft }: ProviderDr
     baseUrl: baseOf(draft.baseUrl),
     api: draft.api,
   }
-  // A key belongs to the host it was entered for. It goes first, so that no crash can leave it paired with another.
-  if (!saved || !isSameHost(saved, provider)) core.secrets.providerKeys.delete(provider.id)
+  const keys = core.secrets.providerKeys(provider.baseUrl)
+  if (key) await keys.set(provider.id, key)
+  else if (!saved || !isSameHost(saved, provider)) keys.delete(provider.id)
   core.settings.update(({ providers }) => ({
     providers: saved ? providers.map((each) => (each.id === id ? provider : each)) : [...providers, provider],
   }))
-  if (key) await core.secrets.providerKeys.set(provider.id, key)
   return describeProvider(core, provider)
 }
 
 export function removeProvider(core: Core, id: string): void {
   editableProvider(core, id)
-  core.secrets.providerKeys.delete(id)
+  core.secrets.providerKeys().delete(id)
   core.settings.update(({ providers, defaultModel }) => ({
     providers: providers.filter((provider) => provider.id !== id),
     defaultModel: defaultModel?.provider === id ? undefined : defaultModel,

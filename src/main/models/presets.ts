@@ -1,4 +1,4 @@
-import type { PresetInfo } from '../../shared/contract/models.ts'
+import { CUSTOM_PRESET, type PresetInfo } from '../../shared/contract/models.ts'
 
 /** Every way in which one server's wire format differs from another's. */
 export interface Dialect {
@@ -44,8 +44,6 @@ const USUAL_DIALECT: Dialect = {
 const cloud = { local: false, fallbackWindow: 128_000 }
 
 export const OPENAI_ADDRESS = 'https://api.openai.com/v1'
-
-const CUSTOM: Preset = { id: 'custom', name: 'Custom', addresses: [], local: false }
 
 export const PRESETS: readonly Preset[] = [
   {
@@ -114,7 +112,7 @@ export const PRESETS: readonly Preset[] = [
   { id: 'lmstudio', name: 'LM Studio', addresses: ['http://127.0.0.1:1234/v1'], local: true, fallbackWindow: 4096 },
   { id: 'llamacpp', name: 'llama.cpp', addresses: ['http://127.0.0.1:8080/v1'], local: true },
   { id: 'vllm', name: 'vLLM', addresses: ['http://127.0.0.1:8000/v1'], local: true },
-  CUSTOM,
+  CUSTOM_PRESET,
 ]
 
 /** Differences that follow a model through any gateway, or through the one named. */
@@ -132,9 +130,9 @@ const MODEL_DIALECTS: { model: RegExp; preset?: string; dialect: Partial<Dialect
 export function presetOf({ preset, baseUrl }: { preset?: string; baseUrl: string }): Preset {
   const { origin } = new URL(baseUrl)
   return (
-    PRESETS.find(({ id }) => id === preset?.toLowerCase() && id !== CUSTOM.id) ??
+    PRESETS.find(({ id }) => id === preset?.toLowerCase() && id !== CUSTOM_PRESET.id) ??
     PRESETS.find(({ local, addresses }) => !local && addresses.some((address) => new URL(address).origin === origin)) ??
-    CUSTOM
+    CUSTOM_PRESET
   )
 }
 

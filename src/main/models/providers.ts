@@ -53,7 +53,9 @@ export function defaultModel(core: Core): ModelRef | undefined {
 export function describeProvider(core: Core, provider: ProviderSettings): Provider {
   const { id, baseUrl, api } = provider
   const hasKey =
-    id === ENVIRONMENT_PROVIDER ? Boolean(core.env.OPENAI_API_KEY) : core.secrets.providerKeys.names().includes(id)
+    id === ENVIRONMENT_PROVIDER
+      ? Boolean(core.env.OPENAI_API_KEY)
+      : core.secrets.providerKeys(baseUrl).names().includes(id)
   return { id, name: nameOf(provider), preset: presetOf(provider).id, baseUrl, api, hasKey }
 }
 
@@ -80,7 +82,7 @@ function connectionTo(settings: ProviderSettings, key: string | undefined): Conn
 async function keyOf(core: Core, provider: ProviderSettings): Promise<string | undefined> {
   if (provider.id === ENVIRONMENT_PROVIDER) return core.env.OPENAI_API_KEY?.trim() || undefined
   try {
-    return await core.secrets.providerKeys.get(provider.id)
+    return await core.secrets.providerKeys(provider.baseUrl).get(provider.id)
   } catch (error) {
     // The CLI cannot open the keychain. The environment's key stands in, but only at the host it is meant for.
     const environment = environmentProvider(core)

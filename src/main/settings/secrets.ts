@@ -20,8 +20,11 @@ export interface SecretShelf {
 /** The named secrets of skills and MCP servers. */
 export interface Secrets extends SecretShelf {
   readonly storage: 'keychain' | 'file'
-  /** Kept apart, so that no skill can ask for one by name. */
-  readonly providerKeys: SecretShelf
+  /**
+   * Kept apart, so that no skill can ask for one by name. Each is bound to the host of the address it was entered
+   * for, so no edit or restore of the settings can send it elsewhere. Without an address, all are listed.
+   */
+  providerKeys(address?: string): SecretShelf
   /** Hides every secret that this process could know, for text that is about to be stored, shown or sent. */
   redact(text: string): string
 }
@@ -32,7 +35,9 @@ const SECRET_VARIABLE = /^PRENTICE_(KEY|SECRET)_|(API_?KEY|ACCESS_KEY|SECRET_KEY
 const MIN_HIDDEN_LENGTH = { providers: 12, named: 6, environment: 12 }
 const VARIABLE_PREFIX = { providers: 'PRENTICE_KEY_', named: 'PRENTICE_SECRET_' }
 
-const entries = z.array(z.looseObject({ name: z.string(), value: z.string(), encrypted: z.boolean() })).default([])
+const entries = z
+  .array(z.looseObject({ name: z.string(), value: z.string(), encrypted: z.boolean(), host: z.string().optional() }))
+  .default([])
 const secretsSchema = z.looseObject({ providers: entries, named: entries })
 
 type ShelfName = keyof typeof VARIABLE_PREFIX
@@ -60,22 +65,22 @@ export function createSecrets(core: Core, keychain: Keychain | undefined): Secre
     }
   }
 
-  function openShelf(shelf: ShelfName): SecretShelf {
+  function openShelf(shelf: ShelfName, host?: string): SecretShelf {
+    const visible = (): z.infer<typeof entries> => file.get()[shelf].filter((entry) => !host || entry.host === host)
     function replace(name: string, ...added: z.infer<typeof entries>): void {
       file.update((stored) => ({ [shelf]: [...stored[shelf].filter((entry) => entry.name !== name), ...added] }))
       core.events.emit('settings.secretsChanged', undefined)
     }
     return {
       names: () =>
-        file
-          .get()
-          [shelf].map(({ name }) => name)
+        visible()
+          .map(({ name }) => name)
           .sort(),
       async get(name) {
-        const variable = VARIABLE_PREFIX[shelf] + name.toUpperCase().replace(/\W/g, '_')
+        const variable = VARIABLE_PREFIX[shelf] + name.toUpperCase().replace(/\W+/g, '_')
         const given = core.env[variable]?.trim()
         if (given) return learn(shelf, given)
-        const entry = file.get()[shelf].find((candidate) => candidate.name === name)
+        const entry = visible().find((candidate) => candidate.name === name)
         if (!entry?.encrypted) return entry && learn(shelf, entry.value)
         if (!keychain) throw fail('forbidden', 'system.secretInKeychain', { name, variable })
         const value = await keychain.decrypt(Buffer.from(entry.value, 'base64')).catch(() => {
@@ -86,7 +91,7 @@ export function createSecrets(core: Core, keychain: Keychain | undefined): Secre
       async set(name, value) {
         learn(shelf, value)
         const stored = keychain ? Buffer.from(await keychain.encrypt(value)).toString('base64') : value
-        replace(name, { name, value: stored, encrypted: Boolean(keychain) })
+        replace(name, { name, value: stored, encrypted: Boolean(keychain), host })
       },
       delete: (name) => replace(name),
     }
@@ -99,7 +104,7 @@ export function createSecrets(core: Core, keychain: Keychain | undefined): Secre
   return {
     ...openShelf('named'),
     storage: keychain ? 'keychain' : 'file',
-    providerKeys: openShelf('providers'),
+    providerKeys: (address) => openShelf('providers', address && new URL(address).origin),
     redact(text) {
       learnStored()
       const longestFirst = [...known].sort((a, b) => b.length - a.length)

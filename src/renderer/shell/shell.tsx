@@ -4,6 +4,7 @@ import { ChatScreen } from '../chat/chat-screen.tsx'
 import { ChatNotices } from '../chat/notices.ts'
 import { type Screen, useNavigation } from '../lib/navigation.ts'
 import { useSkillDrop } from '../skills/use-skill-drop.ts'
+import { useFirstRun } from '../setup/open-setup.tsx'
 import { OpenDialogs } from '../ui/dialogs.tsx'
 import { Toasts } from '../ui/toast.tsx'
 import { ErrorBoundary } from './error-boundary.tsx'
@@ -23,6 +24,7 @@ export function Shell(): ReactNode {
   const Current = SCREENS[screen]
   useShellCommands()
   useSkillDrop()
+  useFirstRun()
   useUndoToast()
   return (
     <div className={styles.shell}>

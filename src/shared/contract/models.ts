@@ -15,6 +15,8 @@ export interface PresetInfo {
   local: boolean
 }
 
+export const CUSTOM_PRESET: PresetInfo = { id: 'custom', name: 'Custom', addresses: [], local: false }
+
 export interface Provider {
   id: string
   name: string

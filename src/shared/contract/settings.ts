@@ -16,7 +16,19 @@ export const addressSchema = z
   )
   .refine((address) => URL.canParse(address), 'Not a valid address')
 
-export const contextWindowSchema = z.int().min(1000).max(100_000_000)
+export const RANGES = {
+  contextWindow: { min: 1000, max: 100_000_000 },
+  stepLimit: { min: 1, max: 1000 },
+  compactAt: { min: 0.3, max: 0.95 },
+  recentMessages: { min: 0, max: 200 },
+  catalogTokens: { min: 200, max: 50_000 },
+}
+
+function within(name: keyof typeof RANGES): z.ZodNumber {
+  return z.number().min(RANGES[name].min).max(RANGES[name].max)
+}
+
+export const contextWindowSchema = within('contextWindow').int()
 
 export const providerSchema = z.looseObject({
   id: z.string().min(1),
@@ -39,13 +51,13 @@ const preferences = {
   language: z.enum(['system', 'en', 'zh']),
   theme: z.enum(['system', 'light', 'dark']),
   /** Rounds of tool calls in one turn, after which it waits for Continue. */
-  stepLimit: z.int().min(1).max(1000),
+  stepLimit: within('stepLimit').int(),
   /** The share of the model's window that a request may fill before the chat is compacted. */
-  compactAt: z.number().min(0.3).max(0.95),
+  compactAt: within('compactAt'),
   /** Messages that compaction keeps word for word. */
-  recentMessages: z.int().min(0).max(200),
+  recentMessages: within('recentMessages').int(),
   /** Tokens that the skill catalog may take. */
-  catalogTokens: z.int().min(200).max(50_000),
+  catalogTokens: within('catalogTokens').int(),
   /** Lets low-risk memory changes apply themselves, with an Undo toast. */
   autoApplyMemory: z.boolean(),
   setupDone: z.boolean(),
@@ -78,7 +90,7 @@ export interface SecretList {
   names: string[]
 }
 
-const secretName = z.string().trim().min(1).max(200)
+const secretName = z.string().min(1).max(5000)
 export const secretValueSchema = z.string().trim().min(1).max(65_536)
 
 export const settingsMethods = {

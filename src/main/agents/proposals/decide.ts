@@ -61,6 +61,6 @@ export function recover(gate: Gate, id: string): Promise<ProposalRecord> {
 async function unlockSecrets({ core: { secrets } }: Gate): Promise<void> {
   if (secrets.storage !== 'keychain') return
   await Promise.allSettled(
-    [secrets, secrets.providerKeys].flatMap((shelf) => shelf.names().map((name) => shelf.get(name))),
+    [secrets, secrets.providerKeys()].flatMap((shelf) => shelf.names().map((name) => shelf.get(name))),
   )
 }

@@ -1,0 +1,113 @@
+import {
+  chmodSync,
+  createWriteStream,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
+import { join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { expect, test } from 'vitest'
+import { ZipFile } from 'yazl'
+import { openCore, testApp, testWorld } from '../../testing/test-app.ts'
+import { writeFiles } from '../../testing/world.ts'
+
+async function backedUpApp() {
+  const app = await testApp()
+  await app.api.agents.rename({ name: 'Ada' })
+  await app.api.settings.update({ theme: 'dark' })
+  await app.api.models.saveProvider({ baseUrl: app.model.url, key: 'sk-must-stay-home' })
+  app.core.db.exec("CREATE TABLE notes (text); INSERT INTO notes VALUES ('early')")
+  writeFiles(app.home, { 'workspaces/a/笔记.sh': 'echo', 'desktop/state': '', 'cache/index': '' })
+  chmodSync(join(app.home, 'workspaces/a/笔记.sh'), 0o755)
+  symlinkSync('../../secrets.json', join(app.home, 'workspaces/a/link'))
+  return { ...app, file: (await app.api.system.backup({ file: 'saved.zip' })).file }
+}
+
+test('a backup made while in use restores on another machine, without keys', async () => {
+  const { file } = await backedUpApp()
+  const other = await testWorld()
+  expect((await other.cli(['restore', file])).stderr).toContain('--yes')
+  expect((await other.cli(['restore', file, '--yes'])).exitCode).toBe(0)
+
+  const { core, api } = openCore(other)
+  expect(core.db.prepare('SELECT text FROM notes').pluck().all()).toEqual(['early'])
+  expect((await core.agents.current('default')).config.name).toBe('Ada')
+  expect(await api.agents.pending({})).toEqual([])
+  expect(await other.git(['fsck', '--no-dangling'])).toBe('')
+  expect(await other.git(['status', '--porcelain'])).toBe('')
+  expect((await api.models.overview()).providers[0]).toMatchObject({ id: 'custom', hasKey: false })
+  expect(['secrets.json', 'desktop', 'cache/index'].filter((name) => existsSync(join(other.home, name)))).toEqual([])
+  expect(readlinkSync(join(other.home, 'workspaces/a/link'))).toBe(join('../../secrets.json'))
+  if (process.platform !== 'win32') expect(statSync(join(other.home, 'workspaces/a/笔记.sh')).mode & 0o100).toBe(0o100)
+})
+
+test('a restore keeps what it replaces, and leaves the keys in place', async () => {
+  const { core, api, world, file } = await backedUpApp()
+  await api.agents.rename({ name: 'Grace' })
+  core.db.exec("INSERT INTO notes VALUES ('late')")
+  const { keptIn } = await api.system.restore({ file })
+
+  const [restored, kept] = [openCore(world), openCore(world, { home: keptIn })]
+  expect((await restored.core.agents.current('default')).config.name).toBe('Ada')
+  expect((await restored.api.models.overview()).providers[0]?.hasKey).toBe(true)
+  expect((await kept.core.agents.current('default')).config.name).toBe('Grace')
+  expect(kept.core.db.prepare('SELECT text FROM notes').pluck().all()).toEqual(['early', 'late'])
+})
+
+test('a restore is refused while another process has the home open', async () => {
+  const { api, world, file } = await backedUpApp()
+  const { exitCode, stderr } = await world.cli(['restore', file, '--yes'])
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('Close it and try again')])
+
+  const second = openCore(world)
+  await second.api.settings.update({ stepLimit: 4 })
+  await expect(api.system.restore({ file })).rejects.toThrow(/Close it/)
+  await api.settings.update({ stepLimit: 5 })
+  expect(await second.api.settings.update({ theme: 'light' })).toMatchObject({ stepLimit: 5 })
+})
+
+test('a home whose database and settings are damaged can be restored', async () => {
+  const { core, world, file } = await backedUpApp()
+  await core.close()
+  writeFiles(world.home, { 'prentice.db': 'garbage '.repeat(1000), 'settings.json': '{' })
+  const { keptIn } = await openCore(world).api.system.restore({ file })
+  expect(readFileSync(join(keptIn, 'prentice.db'), 'utf8')).toMatch(/^garbage/)
+  expect((await openCore(world).api.settings.get()).theme).toBe('dark')
+})
+
+async function zipOf(file: string, entries: [name: string, content: string, mode?: number][]) {
+  const zip = new ZipFile()
+  for (const [name, content, mode] of entries)
+    zip.addBuffer(Buffer.from(content), name, { compress: false, ...(mode && { mode }) })
+  zip.end()
+  await pipeline(zip.outputStream, createWriteStream(file))
+}
+
+test('a cut, altered, foreign or newer file changes nothing', async () => {
+  const { api, home, file, cwd } = await backedUpApp()
+  const before = readdirSync(home)
+  const expectRefusal = (cause: RegExp) => expect(api.system.restore({ file })).rejects.toThrow(cause)
+
+  writeFileSync(file, readFileSync(file).subarray(0, 2000))
+  await expectRefusal(/not a whole Prentice backup/)
+  await zipOf(file, [['notes.txt', 'original']])
+  await expectRefusal(/no prentice-backup.json/)
+  writeFileSync(file, readFileSync(file, 'latin1').replace('original', 'tampered'), 'latin1')
+  await expectRefusal(/checksum/)
+  await zipOf(file, [['prentice-backup.json', '{"format":2}']])
+  await expectRefusal(/newer Prentice/)
+  await zipOf(file, [
+    ['way-out', cwd, 0o120777],
+    ['way-out/planted', 'x'],
+  ])
+  await expectRefusal(/not a whole/)
+
+  expect(readdirSync(cwd)).toEqual(['saved.zip'])
+  expect(readdirSync(home)).toEqual(before)
+  await expect(api.system.backup({ file })).rejects.toThrow(/exists already/)
+})

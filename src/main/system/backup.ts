@@ -1,0 +1,101 @@
+import { createWriteStream, existsSync, statSync } from 'node:fs'
+import { glob, lstat, mkdtemp, open, readdir, readlink, rename, rm, stat } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { finished, pipeline } from 'node:stream/promises'
+import { ZipFile } from 'yazl'
+import { codeOf, fail } from '../../shared/errors.ts'
+import type { Core } from '../core/core.ts'
+import { isData, MANIFEST, WORK_PREFIX } from './home-data.ts'
+
+const MAX_TRIES = 3
+
+export async function backUp(core: Core, file: string, overwrite: boolean): Promise<{ file: string; bytes: number }> {
+  if (!existsSync(dirname(file))) throw fail('not-found', 'common.errors.noSuchFolder', { folder: dirname(file) })
+  if (!overwrite && existsSync(file)) throw fail('conflict', 'system.backupExists', { file })
+  const work = await mkdtemp(join(core.home.root, WORK_PREFIX))
+  const partial = `${file}${basename(work)}`
+  try {
+    // The database records each agent's version, so the two must be from the same moment.
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      const before = await agentsStamp(core)
+      const snapshot = join(work, `${tries}.db`)
+      await core.db.backup(snapshot)
+      if (
+        !(await writeZip(core, {
+          snapshot,
+          partial,
+          file,
+          isSettled: async () => before === (await agentsStamp(core)),
+        }))
+      )
+        continue
+      await rename(partial, file)
+      return { file, bytes: statSync(file).size }
+    }
+    throw fail('conflict', 'system.backupBusy')
+  } finally {
+    await rm(work, { recursive: true, force: true })
+    await rm(partial, { force: true })
+  }
+}
+
+/** Changes with every commit, and when an agent comes or goes. */
+async function agentsStamp({ home }: Core): Promise<string> {
+  const refs = await Array.fromAsync(glob('*/.git/{HEAD,packed-refs,refs/heads/*}', { cwd: home.agents }))
+  return refs
+    .sort()
+    .map((ref) => `${ref} ${statSync(join(home.agents, ref), { throwIfNoEntry: false })?.mtimeMs}`)
+    .join()
+}
+
+interface ZipJob {
+  snapshot: string
+  partial: string
+  file: string
+  isSettled(): Promise<boolean>
+}
+
+/** Returns whether the agents stood still while they were read. */
+async function writeZip({ home }: Core, { snapshot, partial, file, isSettled }: ZipJob): Promise<boolean> {
+  const zip = new ZipFile()
+
+  async function add(path: string, name: string): Promise<void> {
+    if (path === partial || path === file) return
+    try {
+      // An agent, or a whole folder of the home, may be a link to where the user keeps it: its content is the data.
+      const stats = await (/^(agents\/)?[^/]+$/.test(name) ? stat : lstat)(path)
+      const options = { mode: stats.mode, mtime: stats.mtime }
+      if (stats.isSymbolicLink()) zip.addBuffer(Buffer.from(await readlink(path)), name, options)
+      else if (stats.isDirectory()) {
+        zip.addEmptyDirectory(name, options)
+        for (const child of await readdir(path)) await add(join(path, child), `${name}/${child}`)
+      } else if (stats.isFile()) {
+        const content = (await open(path)).createReadStream()
+        // Git has compressed its objects already.
+        zip.addReadStream(content, name, { ...options, compress: !name.includes('/.git/objects/') })
+        await finished(content)
+      }
+    } catch (error) {
+      // A running chat may delete its files meanwhile.
+      if (codeOf(error) !== 'ENOENT') throw error
+    }
+  }
+
+  async function fill(): Promise<boolean> {
+    try {
+      zip.addBuffer(Buffer.from(JSON.stringify({ format: MANIFEST.format, time: new Date() })), MANIFEST.name)
+      const agents = basename(home.agents)
+      await add(home.agents, agents)
+      if (!(await isSettled())) return false
+      const others = (await readdir(home.root)).filter((name) => name !== agents && isData(home, name))
+      await add(snapshot, basename(home.database))
+      for (const name of others) await add(join(home.root, name), name)
+      return true
+    } finally {
+      zip.end()
+    }
+  }
+
+  const written = pipeline(zip.outputStream, createWriteStream(partial, { mode: 0o600, flush: true }))
+  return (await Promise.all([fill(), written]))[0]
+}

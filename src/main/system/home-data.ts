@@ -1,0 +1,26 @@
+import { basename } from 'node:path'
+import type { Home } from '../core/home.ts'
+
+/** Marks a zip as a backup, and says which layout it has. */
+export const MANIFEST = { name: 'prentice-backup.json', format: 1 }
+
+/** Holds what restores replaced, and the work in progress of backups and restores. */
+export const REPLACED_FOLDER = 'replaced'
+export const WORK_PREFIX = '.working-'
+
+/**
+ * Whether an entry at the top of the home is the user's data, which a backup holds and a restore replaces. The rest
+ * is keys, what belongs to this machine, and the database, which is handled apart. Unknown entries count as data.
+ */
+export function isData(home: Home, name: string): boolean {
+  const lower = name.toLowerCase()
+  const folders = [home.cache, home.logs, home.desktop, 'locks', REPLACED_FOLDER, MANIFEST.name]
+  // By their start, to cover SQLite's side files and half-written or hand-made copies.
+  const stems = [home.secrets, home.database, WORK_PREFIX]
+  const isBackup = /^prentice-backup-.*\.zip/.test(lower)
+  return (
+    !isBackup &&
+    !folders.some((path) => basename(path) === lower) &&
+    !stems.some((path) => lower.startsWith(basename(path)))
+  )
+}

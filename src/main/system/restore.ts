@@ -1,0 +1,87 @@
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { codeOf, fail, messageOf, outcomeOf, PrenticeError } from '../../shared/errors.ts'
+import type { Core } from '../core/core.ts'
+import type { Home } from '../core/home.ts'
+import { MIGRATIONS } from '../sessions/migrations/index.ts'
+import { checkDatabase } from './database-check.ts'
+import { isData, MANIFEST, REPLACED_FOLDER, WORK_PREFIX } from './home-data.ts'
+import { unpack } from './unpack.ts'
+
+/** Nothing is touched until the whole backup has been unpacked and checked. */
+export async function restore(core: Core, file: string): Promise<{ keptIn: string }> {
+  const { home } = core
+  const staged = mkdtempSync(join(home.root, WORK_PREFIX))
+  try {
+    await stage(home, file, staged)
+    await excludeOthers(core)
+    await core.close()
+    const replaced = join(home.root, REPLACED_FOLDER)
+    mkdirSync(replaced, { recursive: true })
+    const keptIn = mkdtempSync(join(replaced, `${new Date().toISOString().slice(0, 10)}-`))
+    swap(home, staged, keptIn)
+    core.log.info(`Restored ${file}; what it replaced is in ${keptIn}`)
+    return { keptIn }
+  } finally {
+    await rm(staged, { recursive: true, force: true })
+  }
+}
+
+async function stage(home: Home, file: string, staged: string): Promise<void> {
+  try {
+    await unpack(file, staged)
+    const manifest = join(staged, MANIFEST.name)
+    if (!existsSync(manifest)) throw new Error(`it has no ${MANIFEST.name}`)
+    const { format } = JSON.parse(readFileSync(manifest, 'utf8')) as { format: number }
+    if (format > MANIFEST.format) throw fail('conflict', 'system.backupNewer', { file })
+    const database = join(staged, basename(home.database))
+    const report = lstatSync(database).isFile() ? await checkDatabase(database) : { damage: 'it has no database' }
+    if ('damage' in report) throw new Error(report.damage)
+    if (report.format > MIGRATIONS.length) throw fail('conflict', 'system.backupNewer', { file })
+  } catch (error) {
+    if (error instanceof PrenticeError || codeOf(error) === 'ENOSPC') throw error
+    throw fail('invalid', 'system.notABackup', { file, cause: messageOf(error) })
+  }
+}
+
+/** Another process would go on writing to the database that was moved away. The lock lasts until this one closes. */
+async function excludeOthers(core: Core): Promise<void> {
+  // A database that this process cannot open, no other has open either.
+  if (!(await outcomeOf(() => core.db)).ok) return
+  const { db } = core
+  const patience = db.pragma('busy_timeout', { simple: true }) as number
+  try {
+    db.exec(
+      'PRAGMA busy_timeout = 200; SELECT 1 FROM sqlite_schema; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT',
+    )
+  } catch (error) {
+    db.pragma('locking_mode = NORMAL')
+    if (codeOf(error)?.startsWith('SQLITE_BUSY')) throw fail('conflict', 'system.homeInUse')
+  } finally {
+    db.pragma(`busy_timeout = ${patience}`)
+  }
+}
+
+type Move = [from: string, to: string]
+
+/** A handful of renames, all taken back if one fails. */
+function swap(home: Home, staged: string, keptIn: string): void {
+  const database = basename(home.database)
+  const current = readdirSync(home.root).filter((name) => isData(home, name) || name.startsWith(database))
+  const restored = readdirSync(staged).filter((name) => isData(home, name) || name === database)
+  const moves: Move[] = [
+    ...current.map((name): Move => [join(home.root, name), join(keptIn, name)]),
+    ...restored.map((name): Move => [join(staged, name), join(home.root, name)]),
+  ]
+  const done: Move[] = []
+  try {
+    for (const [from, to] of moves) {
+      renameSync(from, to)
+      done.unshift([from, to])
+    }
+  } catch (error) {
+    for (const [from, to] of done) renameSync(to, from)
+    throw fail('failed', 'system.restoreFailed', { cause: messageOf(error) })
+  }
+}

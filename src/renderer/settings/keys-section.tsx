@@ -1,0 +1,75 @@
+import { FileLock, LockKeyhole, Pencil, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { api } from '../lib/api.ts'
+import { attempt } from '../lib/use-action.ts'
+import { useQuery } from '../lib/use-query.ts'
+import { askText, confirm } from '../ui/ask.tsx'
+import { IconButton } from '../ui/button.tsx'
+import { Card, Row, Section, SettingRow } from '../ui/layout.tsx'
+import { Banner, FailureBanner } from '../ui/status.tsx'
+
+export function KeysSection(): ReactNode {
+  const { t } = useTranslation()
+  const { data, failure } = useQuery(api.settings.secrets, undefined, ['settings.secretsChanged'])
+  if (!data) return <FailureBanner failure={failure} />
+  return (
+    <>
+      <Section title={t('settings.keys.where')} hint={t('settings.keys.never')}>
+        <Banner
+          tone={data.storage === 'keychain' ? 'success' : 'neutral'}
+          icon={data.storage === 'keychain' ? LockKeyhole : FileLock}
+        >
+          {t(`system.keysIn.${data.storage}`, { file: data.file })}
+        </Banner>
+      </Section>
+      <Section title={t('settings.keys.named')} hint={t('settings.keys.namedHint')}>
+        <Card>
+          {data.names.map((name) => (
+            <SecretRow key={name} name={name} />
+          ))}
+          {!data.names.length && <SettingRow title={<span className="muted">{t('settings.keys.none')}</span>} />}
+        </Card>
+      </Section>
+    </>
+  )
+}
+
+/** Stored names are `skill:<variable>:<folder>` and `mcp:<agent>:<server>:<variable>`. */
+const OWNED_NAMES = {
+  skill: /^skill:(?<variable>\w+):(?<owner>.+)$/,
+  mcp: /^mcp:[^:]+:(?<owner>.+):(?<variable>[^:]+)$/,
+}
+
+function SecretRow({ name }: { name: string }): ReactNode {
+  const { t } = useTranslation()
+  const kind = name.startsWith('mcp:') ? 'mcp' : 'skill'
+  const { variable = name, owner } = OWNED_NAMES[kind].exec(name)?.groups ?? {}
+  const hint = owner && t(`settings.keys.of.${kind}`, { owner })
+
+  function replace(): Promise<void> {
+    return askText({
+      title: t('settings.editNamed', { name: variable }),
+      label: t('settings.keys.newValue'),
+      kind: 'secret',
+      action: t('common.save'),
+      submit: (value) => api.settings.setSecret({ name, value }),
+    })
+  }
+
+  async function remove(): Promise<void> {
+    const title = t('settings.models.removeTitle', { name: variable })
+    if (!(await confirm({ title, body: t('settings.keys.removeBody'), action: t('settings.remove'), danger: true })))
+      return
+    await attempt(() => api.settings.deleteSecret({ name }))
+  }
+
+  return (
+    <SettingRow title={<code>{variable}</code>} hint={hint}>
+      <Row gap={2}>
+        <IconButton icon={Pencil} label={t('settings.editNamed', { name: variable })} onClick={replace} />
+        <IconButton icon={Trash2} label={t('settings.removeNamed', { name: variable })} onClick={remove} />
+      </Row>
+    </SettingRow>
+  )
+}

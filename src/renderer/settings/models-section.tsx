@@ -1,0 +1,121 @@
+import { Pencil, Plus, Sparkles, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { ENVIRONMENT_PROVIDER, type Provider } from '../../shared/contract/models.ts'
+import { type ModelRef, RANGES } from '../../shared/contract/settings.ts'
+import { api } from '../lib/api.ts'
+import { useSay } from '../lib/language.ts'
+import { attempt } from '../lib/use-action.ts'
+import { useQuery } from '../lib/use-query.ts'
+import { openSetup } from '../setup/open-setup.tsx'
+import { confirm } from '../ui/ask.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
+import { Card, Row, Section, SettingRow } from '../ui/layout.tsx'
+import { Badge, Banner, EmptyState, FailureBanner } from '../ui/status.tsx'
+import { ModelPicker } from './model-picker.tsx'
+import { NumberInput } from './number-input.tsx'
+import { useModels } from './use-models.ts'
+
+export function ModelsSection(): ReactNode {
+  const { t } = useTranslation()
+  const { data, failure } = useModels()
+  if (!data) return <FailureBanner failure={failure} />
+
+  const add = (variant: 'primary' | 'default'): ReactNode => (
+    <Button variant={variant} icon={Plus} onClick={() => void openSetup()}>
+      {t('settings.models.add')}
+    </Button>
+  )
+  if (!data.providers.length) {
+    return (
+      <EmptyState icon={Sparkles} title={t('settings.models.none')} action={add('primary')}>
+        {t('settings.setup.intro')}
+      </EmptyState>
+    )
+  }
+  return (
+    <>
+      <Section title={t('settings.models.default')}>
+        <Card>
+          <SettingRow
+            title={t('settings.setup.model')}
+            hint={t(data.defaultFromEnvironment ? 'settings.models.fixed' : 'settings.models.defaultHint')}
+          >
+            <ModelPicker
+              variant="default"
+              value={data.defaultModel}
+              disabled={data.defaultFromEnvironment}
+              onChange={(model) => void attempt(() => api.models.setDefault(model))}
+            />
+          </SettingRow>
+          {data.defaultModel && <WindowRow model={data.defaultModel} />}
+        </Card>
+      </Section>
+      <Section title={t('settings.models.providers')} action={add('default')}>
+        <Card>
+          {data.providers.map((provider) => (
+            <ProviderRow key={provider.id} provider={provider} />
+          ))}
+        </Card>
+      </Section>
+    </>
+  )
+}
+
+function WindowRow({ model }: { model: ModelRef }): ReactNode {
+  const { t } = useTranslation()
+  const say = useSay()
+  const { data, failure } = useQuery(api.models.details, model, ['settings.changed'])
+  const problem = failure ?? data?.warning
+  const source = data?.windowSource
+  return (
+    <>
+      <SettingRow
+        title={t('settings.models.window')}
+        hint={source ? t(`settings.models.windowFrom.${source}`) : '\u00a0'}
+      >
+        <NumberInput
+          {...RANGES.contextWindow}
+          label={t('settings.models.window')}
+          value={source === 'settings' ? data?.contextWindow : undefined}
+          placeholder={String(data?.contextWindow ?? t('settings.automatic'))}
+          disabled={source === 'environment' || model.provider === ENVIRONMENT_PROVIDER}
+          onChange={(tokens) => void attempt(() => api.models.setContextWindow({ ...model, tokens }))}
+        />
+      </SettingRow>
+      {problem && <SettingRow title={<Banner tone="warning">{say(problem)}</Banner>} />}
+    </>
+  )
+}
+
+function ProviderRow({ provider }: { provider: Provider }): ReactNode {
+  const { t } = useTranslation()
+  const { id, name, baseUrl, hasKey } = provider
+
+  async function remove(): Promise<void> {
+    const title = t('settings.models.removeTitle', { name })
+    if (!(await confirm({ title, body: t('settings.models.removeBody'), action: t('settings.remove'), danger: true })))
+      return
+    await attempt(() => api.models.removeProvider({ id }))
+  }
+
+  return (
+    <SettingRow title={name} hint={baseUrl}>
+      {id === ENVIRONMENT_PROVIDER ? (
+        <Badge>{t('settings.setup.fromEnvironment')}</Badge>
+      ) : (
+        <>
+          {hasKey && <Badge>{t('settings.models.keySaved')}</Badge>}
+          <Row gap={2}>
+            <IconButton
+              icon={Pencil}
+              label={t('settings.editNamed', { name })}
+              onClick={() => void openSetup({ editing: provider })}
+            />
+            <IconButton icon={Trash2} label={t('settings.removeNamed', { name })} onClick={remove} />
+          </Row>
+        </>
+      )}
+    </SettingRow>
+  )
+}
