@@ -4,7 +4,7 @@ import type { Core } from '../../core/core.ts'
 import { searchOffered } from '../prompt/finding.ts'
 import { notFound } from '../prompt/refusals.ts'
 import { keyOf } from '../view/names.ts'
-import { type Skill, skillsByFolder, type View } from '../view/view.ts'
+import { type Skill, type View } from '../view/view.ts'
 import type { Effort, Views } from '../view/views.ts'
 import { summaryOf } from './summaries.ts'
 
@@ -34,7 +34,7 @@ export async function lookAs<Result>(
 }
 
 export function skillIn(view: View, nameOrFolder: string): Skill | undefined {
-  return view.byName.get(keyOf(nameOrFolder.normalize())) ?? skillsByFolder(view).get(nameOrFolder)
+  return view.byName.get(keyOf(nameOrFolder.normalize())) ?? view.byFolder.get(nameOrFolder)
 }
 
 /** A folder names its skill for certain, so it need not wait for the index as a name must. */
@@ -44,7 +44,7 @@ export async function withSkill<Result>(
   work: (skill: Skill, view: View) => Promise<Result>,
 ): Promise<Result> {
   await core.skills.catchUp()
-  const isKnownFolder = await lookAs(core, ref, 'fresh', (view) => skillsByFolder(view).has(ref.skill))
+  const isKnownFolder = await lookAs(core, ref, 'fresh', (view) => view.byFolder.has(ref.skill))
   const [skill, view] = await lookAs(core, ref, isKnownFolder ? 'known' : 'exact', (seen, views) => {
     const found = skillIn(seen, ref.skill)
     if (!found) throw notFound(ref.skill, searchOffered(views, seen, ref.skill, NEAREST))

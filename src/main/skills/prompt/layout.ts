@@ -2,7 +2,7 @@ import { STOP_WORDS } from '../../text/stop-words.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import type { Root } from '../library/root.ts'
 import { compareText, keyOf } from '../view/names.ts'
-import { isOffered, isOn, perView, type Skill, skillsByFolder, type View } from '../view/view.ts'
+import { isOffered, isOn, perView, type Skill, type View } from '../view/view.ts'
 
 /** How much of a description is shown, in bytes of UTF-8, which track tokens better than characters do. */
 export const DETAIL = { full: 3072, short: 160, brief: 70, name: 0 } as const
@@ -14,6 +14,7 @@ const RECENT_SKILLS = 8
 /** A root this small is listed even when the library as a whole is only outlined. */
 const NEAR_ROOT = 25
 const OUTLINE_WORDS = 80
+const OUTLINE_SAMPLE = 1000
 const OUTLINE_SHARE = 0.2
 
 /** For the favoured skills, those of small roots, and the rest. The first step that fits is taken. */
@@ -78,7 +79,7 @@ export function layOut(view: View, budget: number, finderTokens: number, recentl
 
 function groupsOf(view: View, recentlyUsed: string[]): Skill[][] {
   const offered = offeredIn(view)
-  const newcomers = view.layers.flatMap(({ root }) => root.newcomers).map((folder) => skillsByFolder(view).get(folder))
+  const newcomers = view.layers.flatMap(({ root }) => root.newcomers).map((folder) => view.byFolder.get(folder))
   const favoured = new Set(
     [
       ...offered.filter(({ scope }) => scope === 'builtin').sort(byName),
@@ -134,10 +135,13 @@ function take(words: string[], tokens: number): string[] {
   return words.filter((word) => (room -= tokensOf(`, ${word}`)) >= 0)
 }
 
-/** The commonest words of the skills' names. */
+/** The commonest words of the skills' names. In a large library a sample will do, picked by content to be stable. */
 const topicsOf = perView((view) => {
   const counts = new Map<string, number>()
-  const names = offeredIn(view).flatMap(({ entry, scope }) => (scope === 'builtin' ? [] : entry.facts.name))
+  const offered = offeredIn(view)
+  const oneIn = Math.max(1, Math.floor(offered.length / OUTLINE_SAMPLE))
+  const sample = offered.filter(({ entry, scope }) => entry.checksum % oneIn === 0 && scope !== 'builtin')
+  const names = sample.map(({ entry }) => entry.facts.name)
   for (const name of names.concat(view.layers.flatMap(({ root }) => root.unread))) {
     for (const word of name.toLowerCase().match(/\p{L}[\p{L}\d]{1,19}/gu) ?? [])
       counts.set(word, (counts.get(word) ?? 0) + 1)

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { createAnalyser } from '../../text/search-terms.ts'
 import type { Cache } from '../library/cache.ts'
 import { compareText, keyOf } from '../view/names.ts'
-import { perView, type Skill, skillsByFolder, type View } from '../view/view.ts'
+import { perView, type Skill, type View } from '../view/view.ts'
 import { type Query, weigh } from './query.ts'
 
 const MAX_QUERY_LENGTH = 4000
@@ -74,7 +74,7 @@ function bestIndexed(cache: Cache, view: View, { expressions }: Query, { limit, 
     )
     const found = new Map<Skill, number>()
     for (const [folder, score] of rows) {
-      const skill = skillsByFolder(view).get(folder)
+      const skill = view.byFolder.get(folder)
       if (skill && accepts(skill)) found.set(skill, score)
     }
     if (found.size >= limit || rows.length < asked) return [...found].sort(compareScored).slice(0, limit)

@@ -32,6 +32,8 @@ export interface View {
   skills: Skill[]
   /** The holder of each name, by `keyOf`. */
   byName: Map<string, Skill>
+  /** By folder and, for a linked skill, by its real folder too. */
+  byFolder: Map<string, Skill>
   switches: Switches
   isComplete: boolean
   /** What `perView` has worked out. */
@@ -57,16 +59,17 @@ export function resolveView({ layers, config, drift, servers, agentDir }: ViewPa
   }
   const skills: Skill[] = []
   const byName = new Map<string, Skill>()
-  const seen = new Set<string>()
+  const byFolder = new Map<string, Skill>()
   const hasDrifted = createDriftTest(drift)
 
   function admit(entry: Entry, { root, scope }: Layer): Skill | undefined {
-    if (seen.has(entry.real ?? entry.folder)) return undefined
-    seen.add(entry.real ?? entry.folder)
+    if (byFolder.has(entry.real ?? entry.folder)) return undefined
     const isBroken = entry.facts.findings?.some(isFatal)
     const status = scope === 'agent' && hasDrifted(entry.folder) ? 'unavailable' : isBroken ? 'broken' : 'ready'
     const skill: Skill = { name: entry.facts.name, entry, scope, status, root }
     skills.push(skill)
+    byFolder.set(entry.folder, skill)
+    if (entry.real) byFolder.set(entry.real, skill)
     return skill
   }
 
@@ -107,6 +110,7 @@ export function resolveView({ layers, config, drift, servers, agentDir }: ViewPa
     const skill: Skill = { name, entry, scope: 'mcp', status: 'ready', server }
     skills.push(skill)
     byName.set(keyOf(name), skill)
+    byFolder.set(folder, skill)
   }
   for (const skill of skills) {
     if (skill.status === 'broken' && !byName.has(keyOf(skill.name))) byName.set(keyOf(skill.name), skill)
@@ -117,6 +121,7 @@ export function resolveView({ layers, config, drift, servers, agentDir }: ViewPa
     layers,
     skills,
     byName,
+    byFolder,
     switches,
     isComplete: layers.every(({ root }) => root.isComplete),
     derived: new Map(),
@@ -152,9 +157,3 @@ export function perView<Value>(make: (view: View) => Value): (view: View) => Val
     return view.derived.get(make) as Value
   }
 }
-
-export const skillsByFolder: (view: View) => Map<string, Skill> = perView(({ skills }) => {
-  const byFolder = new Map<string, Skill>()
-  for (const skill of skills) byFolder.set(skill.entry.folder, skill)
-  return byFolder
-})
