@@ -33,7 +33,7 @@ test('with only the built-in skills, the selector stands alone and is small', as
 
 test.each([
   [10, true, `ledger-3: ${PROSE}\n`],
-  [22, true, 'to explain each difference. Use this skill to reconcile the accounts at the end of a…\n'],
+  [25, true, 'to explain each difference. Use this skill to reconcile the accounts at the end of a month…\n'],
   [50, true, 'ledger-3: Use this skill to reconcile the accounts at the end of a month, and…\n'],
   [200, true, 'The other skills are named in skill_name.'],
   [700, false, '700 more skills are not listed, on ledger'],
