@@ -16,8 +16,7 @@ test('a skill made in a chat is used in that same turn, and shows on the Skills 
     call('init_skill', { name: 'doubler', description: 'Double a number.', instructions: 'Calculate 2^70 * 2.' }),
     select('doubler'),
     select('calculator'),
-    ({ messages }) =>
-      call('calculate', { expression: /Calculate (.+?)\.\\n/.exec(JSON.stringify(messages.slice(-3)))?.[1] }),
+    ({ messages }) => call('calculate', { expression: /Calculate (.+?)\./.exec(messages.at(-3).content)?.[1] }),
     ({ messages }) => `It comes to ${messages.at(-1).content}.`,
   )
   await send(page, 'Learn to double numbers, then try it.')

@@ -54,6 +54,8 @@ function plain(expression: string): string {
     .replace(/\*\*|[×÷−π°]/g, (sign) => SIGNS[sign] ?? sign)
     .trim()
   if (!text) throw new Error('The expression is empty.')
+  if (/\d,\d{3}\b/.test(text) && /, /.test(text))
+    throw new Error('Leave out thousands separators: write 1200, not 1,200.')
   return text
 }
 
@@ -96,7 +98,7 @@ function extentOf(node: MathJs.MathNode, math: MathJs.MathJsInstance): number {
   node.forEach((child, path) => {
     if (path !== 'fn') extent = Math.max(extent, extentOf(child, math))
   })
-  refuseLongCounting(node)
+  refuseOutOfRange(node)
   const value: unknown = node.evaluate()
   if (!math.isBigNumber(value)) return extent
   if (!value.isFinite()) throw new Error(`${node.toString()} has no finite value: it is undefined or too large.`)
@@ -105,13 +107,18 @@ function extentOf(node: MathJs.MathNode, math: MathJs.MathJsInstance): number {
   return Math.max(extent, digits)
 }
 
-/** These multiply once for every unit of their argument, so their size must be checked before they run. */
-function refuseLongCounting(node: MathJs.MathNode): void {
+/** What the library would take for ever over, or answer wrongly. */
+function refuseOutOfRange(node: MathJs.MathNode): void {
   if (!library.isOperatorNode(node) && !library.isFunctionNode(node)) return
   const name = library.isFunctionNode(node) ? node.fn.name : node.fn
-  if (!['factorial', 'combinations', 'permutations'].includes(name)) return
-  if (Number(node.args.at(-1)?.evaluate()) > MAX_DIGITS) {
+  const isZero = (part: MathJs.MathNode | undefined): boolean => String(part?.evaluate()) === '0'
+  const counts = ['factorial', 'combinations', 'permutations'].includes(name)
+  if (counts && Number(node.args.at(-1)?.evaluate()) > MAX_DIGITS) {
     throw new Error(`${node.toString()} is too large to calculate.`)
+  }
+  if (name === 'mod' && isZero(node.args[1])) throw new Error(`${node.toString()} is a division by zero.`)
+  if (['pow', 'exp'].includes(name) && isZero(node) && !isZero(node.args[0])) {
+    throw new Error(`${node.toString()} is too small to calculate.`)
   }
 }
 

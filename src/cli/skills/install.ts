@@ -18,7 +18,13 @@ const DESCRIPTION_LENGTH = 80
 
 export async function install(call: Call): Promise<void> {
   const { app, terminal, options, agentId, cwd } = call
-  const { previewId, skills } = await app.api.skills.previewInstall({ agentId, cwd, source: call.args[0] ?? '' })
+  const { previewId, skills, unusable } = await app.api.skills.previewInstall({
+    agentId,
+    cwd,
+    source: call.args[0] ?? '',
+  })
+  if (unusable.length > 0)
+    terminal.notice(terminal.t('skillInstall.unusable', { files: unusable.join(', ') }), 'yellow')
   const chosen = options.all ? skills : await pick(call, skills)
   for (const { name, installAs, installed } of chosen) {
     if (!installed && installAs !== name)

@@ -21,7 +21,8 @@ export async function trust(call: Invocation<{ yes?: boolean; revoke?: boolean }
     show(terminal, review)
     const confirmed = options.yes || isYes(await terminal.ask(terminal.t('skillCode.confirm')))
     if (!confirmed) throw fail('forbidden', 'skillCode.notConfirmed')
-    await app.api.skills.trust({ ...ref, hash })
+    const { problem } = await app.api.skills.trust({ ...ref, hash })
+    if (problem) terminal.notice(terminal.say(problem), 'yellow')
   }
   terminal.result({ name, trusted: true, hash, needs }, () =>
     terminal.paint('reset', terminal.t('skillCode.trusted', { name })),

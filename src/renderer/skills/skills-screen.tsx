@@ -1,5 +1,5 @@
 import { Blocks, Download, Plus } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useDeferredValue } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useCommand } from '../lib/commands.ts'
 import { usePlace } from '../lib/navigation.ts'
@@ -22,7 +22,8 @@ export function SkillsScreen(): ReactNode {
 function Library({ viewpoint, onViewpoint }: { viewpoint: Viewpoint; onViewpoint(next: Viewpoint): void }): ReactNode {
   const { t } = useTranslation()
   const { name, path } = usePlace('skills')
-  const selected = path ?? name
+  // Arrow keys move through the list without waiting for each skill's page.
+  const selected = useDeferredValue(path ?? name)
   const install = (): void => void openInstall(viewpoint, takeDropped())
   const create = (): void => void openNewSkill(viewpoint)
   useCommand('installSkill', install)

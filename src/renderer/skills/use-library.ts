@@ -26,11 +26,11 @@ async function everySkill(input: (Viewpoint & Filters) | undefined): Promise<Ski
   return { ...all, skills: [...new Map(all.skills.map((skill) => [skill.path, skill])).values()] }
 }
 
-/** The first page at once and, unless it is a search, the whole of a long list soon after. */
+/** The first page at once, and the whole of a long list soon after. */
 export function useLibrary(viewpoint: Viewpoint, filters: Filters): Query<SkillPage> {
   const input = { ...viewpoint, ...filters, query: filters.query.trim() }
   const first = useQuery(api.skills.page, { ...input, limit: FIRST_PAGE }, [...CHANGES, 'skills.indexing'])
-  const isLong = !first.loading && !input.query && first.data?.complete && first.data.total > FIRST_PAGE
+  const isLong = !first.loading && first.data?.complete && first.data.total > FIRST_PAGE
   const whole = useQuery(everySkill, isLong ? input : undefined, CHANGES)
   return isLong && whole.data && !whole.loading ? { ...first, data: whole.data } : first
 }

@@ -60,6 +60,8 @@ export interface InstallPreview {
   source: string
   kind: 'folder' | 'zip' | 'git'
   skills: FoundSkill[]
+  /** The `SKILL.md` files that cannot be used, and so are not on offer. */
+  unusable: string[]
 }
 
 export interface SkillContent {
@@ -87,8 +89,8 @@ const prefer = z.enum(['mine', 'theirs']).optional()
 
 export const skillManagementMethods = {
   reviewCode: method(z.object(skill)).returns<CodeReview>(),
-  /** Refused if the content is no longer what `hash` stands for. */
-  trust: method(z.object({ ...skill, hash: z.string() })).returns<void>(),
+  /** Refused if the content is no longer what `hash` stands for. It then loads the code, and tells if that fails. */
+  trust: method(z.object({ ...skill, hash: z.string() })).returns<{ problem?: Phrase }>(),
   distrust: method(z.object(skill)).returns<void>(),
 
   readFile: method(z.object(file)).returns<SkillFileView>(),

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { call, select, toolNames } from '../../../testing/model-server.ts'
 import { openCore, testApp } from '../../../testing/test-app.ts'
-import { toolBench } from '../../../testing/tool-bench.ts'
+import { serve, toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
 import { createRunCode } from './run.ts'
 import { createToolLoader } from './tools.ts'
@@ -107,7 +107,6 @@ test('a throw, an exit, a stray error and a promise that never settles each beco
 test('a hang is stopped at the time limit', async () => {
   const app = await codeSkill({ 'index.ts': toolWith('() => { for (;;); }') }, { timeoutMs: 500 })
   await app.trust()
-  await app.core.skills.code.tools({ name: 'demo', folder: app.folder }, app.context.agent)
   expect(await app.run()).toEqual({ isError: true, text: expect.stringContaining('within 0.5 seconds') })
 })
 
@@ -117,7 +116,7 @@ test.each([
   ["export default [{ name: 'two words', execute() {} }]", /0\.name: expected at most 64/],
 ])('code that cannot load names the cause: %s', async (code, cause) => {
   const { trust, tools } = await codeSkill({ 'index.ts': code })
-  await trust()
+  expect((await trust()).problem?.text).toMatch(cause)
   await expect(tools()).rejects.toThrow(cause)
 })
 
@@ -196,6 +195,22 @@ test('new needs are shown and need new trust; a granted secret and a declared pa
 
   writeFiles(folder, { 'SKILL.md': skillFile('needs:\n  hosts: ["*"]\n') })
   await expect(review()).rejects.toThrow('hosts.0: expected a host')
+})
+
+test('code reaches a host that it declared without a question, and no other', async () => {
+  const [declared, other] = [
+    await serve((_, response) => response.end('sunny')),
+    await serve((_, response) => response.end()),
+  ]
+  const { trust, run, questions } = await codeSkill({
+    'SKILL.md': skillFile(`needs:\n  hosts: ["${declared.host}"]\n`),
+    'index.ts': toolWith('async ({ text }) => (await fetch(text)).text()'),
+  })
+  await trust()
+  expect(await run({ text: declared.url })).toEqual({ text: 'sunny' })
+  expect(questions).toEqual([])
+  await run({ text: other.url })
+  expect(other.hits).toEqual([])
 })
 
 test('the built-in skills are sound, and their code runs in a chat with no trust step', async () => {

@@ -1,7 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { CodeReview, SkillNeeds } from '../../../shared/contract/skill-management.ts'
-import { fail } from '../../../shared/errors.ts'
+import { fail, outcomeOf } from '../../../shared/errors.ts'
+import type { Phrase } from '../../../shared/i18n/phrase.ts'
+import type { Core } from '../../core/core.ts'
+import type { SkillRef } from '../install/locate.ts'
 import { textOf, viewOf, warningsIn } from '../install/warnings.ts'
 import type { CodeSkill, CodeSkills } from './index.ts'
 import { sha256 } from './snapshot.ts'
@@ -41,8 +44,14 @@ export async function reviewCode(code: CodeSkills, { name, folder }: CodeSkill):
   return review
 }
 
-export async function trustCode(code: CodeSkills, folder: string, reviewedHash: string): Promise<void> {
+/** Loads the code at once, so that its tools can be shown and a fault is heard of now rather than in a chat. */
+export async function trustCode(core: Core, ref: SkillRef, reviewedHash: string): Promise<{ problem?: Phrase }> {
+  const { code } = core.skills
+  const { name, path: folder } = await core.skills.find(ref)
   const snapshot = await code.snapshot(folder)
   if (snapshot.hash !== reviewedHash) throw fail('conflict', 'skillCode.changedMeanwhile')
   code.trust.add(snapshot)
+  const loaded = await outcomeOf(async () => code.tools({ name, folder }, await core.agents.current(ref.agentId)))
+  core.events.emit('skills.trustChanged', { path: snapshot.folder })
+  return loaded.ok ? {} : { problem: loaded.failure }
 }

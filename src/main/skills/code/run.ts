@@ -8,7 +8,8 @@ import type { RunnerReply, RunnerRequest } from './runner.ts'
 import type { Snapshot } from './snapshot.ts'
 import { isBuiltIn } from './trust-store.ts'
 
-const TIME_LIMIT_MS = 60_000
+const CALL_LIMIT_MS = 60_000
+const LOAD_LIMIT_MS = 15_000
 const MAX_HEAP_MEGABYTES = 1024
 const MAX_RESULT_LENGTH = 100_000
 const SHOWN_LOG_LENGTH = 2000
@@ -16,7 +17,7 @@ const SHOWN_LOG_LENGTH = 2000
 /** Runs a snapshot's code in a sandboxed process: one call, or with none, the listing of its tools. */
 export type RunCode = (snapshot: Snapshot, call: RunnerRequest['call'], context: ToolContext) => Promise<RunnerReply>
 
-export function createRunCode(core: Core, timeoutMs: number = TIME_LIMIT_MS): RunCode {
+export function createRunCode(core: Core, callLimitMs: number = CALL_LIMIT_MS): RunCode {
   const latest = new Map<string, { hash: string; compiled: RunnerRequest['compiled'] }>()
 
   async function compiledOf(snapshot: Snapshot): Promise<RunnerRequest['compiled']> {
@@ -40,6 +41,7 @@ export function createRunCode(core: Core, timeoutMs: number = TIME_LIMIT_MS): Ru
       maxResultLength: MAX_RESULT_LENGTH,
       call,
     }
+    const timeoutMs = call ? callLimitMs : LOAD_LIMIT_MS
     const runner = entryPath('skill-runner')
     const paths = needs.paths.map((path) => expandHome(path, core.userHome))
     const result = await core.tools.runProgram(

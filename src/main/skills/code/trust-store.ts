@@ -37,7 +37,6 @@ export function createTrustStore(core: Core): TrustStore {
       core.db
         .prepare('INSERT OR REPLACE INTO skill_trust (folder, hash, needs, files, trusted_at) VALUES (?, ?, ?, ?, ?)')
         .run(folder, hash, JSON.stringify(needs), JSON.stringify(Object.fromEntries(files)), Date.now())
-      core.events.emit('skills.trustChanged', { path: folder })
     },
     remove(folder) {
       const path = realpathSync.native(folder)

@@ -63,6 +63,7 @@ export function authoringTools(core: Core): Tool[] {
 
 async function install(core: Core, given: string, names: string[], context: ToolContext): Promise<ToolResult> {
   const { existingPath, openSource } = await import('./source.ts')
+  const { findCandidates } = await import('./candidates.ts')
   const { proposeInstall, targetsIn } = await import('./installer.ts')
   const { agent, cwd, chatId, messageId } = context
   const remote = isRemote(given)
@@ -75,14 +76,14 @@ async function install(core: Core, given: string, names: string[], context: Tool
   }
 
   const source = await openSource(core, address, cwd)
-  const found = await targetsIn(agent, source)
+  const found = await findCandidates(source)
   const { chosen, unclear } = choose(found, names)
   if (unclear.length > 0 || chosen.length === 0) {
     const lines = found.slice(0, MAX_LISTED).map(({ name, path }) => `- ${name} (${path || '.'})`)
     const text = `The source has ${found.length} skills. Call again with the names or paths of those that the user wants:`
     return { text: [text, ...lines].join('\n'), isError: unclear.length > 0 }
   }
-  const targets = await targetsIn(agent, source, new Set(chosen.map(({ path }) => path)))
+  const targets = await targetsIn(agent, source, chosen)
   const proposer = { proposedBy: 'agent' as const, chatId, messageId }
   const { proposal, conflicts, warnings } = await proposeInstall(core, { agent, source, targets }, proposer)
   if (conflicts.length > 0) {

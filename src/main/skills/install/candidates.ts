@@ -19,12 +19,20 @@ export interface Candidate {
   files: SourceFile[]
 }
 
+export function skillFilesOf(source: Source): SourceFile[] {
+  return source.files.filter(({ path, link }) => !link && isSkillFile(posix.basename(path)))
+}
+
+export function folderOf(skillFile: string): string {
+  return skillFile.slice(0, -'/SKILL.md'.length)
+}
+
 /** Every folder with a `SKILL.md` that can be used. */
 export async function findCandidates(source: Source): Promise<Candidate[]> {
   const found = new Map<string, Candidate>()
-  const skillFiles = source.files.filter(({ path, link }) => !link && isSkillFile(posix.basename(path)))
+  const skillFiles = skillFilesOf(source)
   for (const file of skillFiles) {
-    const path = file.path.slice(0, -'/SKILL.md'.length)
+    const path = folderOf(file.path)
     const lastName = (path || source.address).split(/[/\\]/).at(-1) ?? ''
     const folderName = folderNameOf(lastName.replace(/\.(git|zip|skill)(#.*)?$/i, '')) || 'skill'
     const text = file.bytes > MAX_SKILL_BYTES ? undefined : textOf(await file.read())

@@ -15,7 +15,7 @@ export function createManagementHandlers(core: Core): Handlers<typeof skillManag
       const { name, path } = await core.skills.find(ref)
       return (await review()).reviewCode(core.skills.code, { name, folder: path })
     },
-    trust: async (ref) => (await review()).trustCode(core.skills.code, (await core.skills.find(ref)).path, ref.hash),
+    trust: async (ref) => (await review()).trustCode(core, ref, ref.hash),
     distrust: async (ref) => core.skills.code.trust.remove((await core.skills.find(ref)).path),
 
     readFile: async (ref) => (await editing()).readSkillFile(core, ref),

@@ -64,7 +64,8 @@ describe('installing', () => {
     chmodSync(join(source, 'a/pdf/run.sh'), 0o755)
     symlinkSync(join(source, 'notes/skill.md'), join(source, 'a/pdf/link.md'))
 
-    const { previewId, skills } = await api.skills.previewInstall({ source })
+    const { previewId, skills, unusable } = await api.skills.previewInstall({ source })
+    expect(unusable).toEqual(['broken/SKILL.md'])
     expect(skills).toMatchObject([
       { path: 'a/pdf', name: 'pdf', hasScripts: true, files: 4 },
       { path: 'notes', installAs: 'meeting-notes', hasScripts: false },

@@ -5,7 +5,7 @@ import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion, ChangeRequest } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
 import { skillSecretName, skillSecrets } from '../../tools/skill-secrets.ts'
-import { type Candidate, findCandidates } from './candidates.ts'
+import type { Candidate } from './candidates.ts'
 import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
 import { isScript, isSkillFile, SOURCE_FILE } from './names.ts'
@@ -26,7 +26,7 @@ export interface Target extends Candidate {
 }
 
 /** Gives each skill the folder that it was installed in before, or else one that nothing uses. */
-export async function targetsIn(agent: AgentVersion, source: Source, only?: Set<string>): Promise<Target[]> {
+export async function targetsIn(agent: AgentVersion, source: Source, candidates: Candidate[]): Promise<Target[]> {
   const paths = await agent.list('skills')
   const taken = new Set(paths.map((path) => path.split('/')[1]?.toLowerCase()))
   const installed = new Map<string, Pick<Target, 'folder' | 'renamedTo'>>()
@@ -38,7 +38,6 @@ export async function targetsIn(agent: AgentVersion, source: Source, only?: Set<
       installed.set(origin.path, { folder, renamedTo: origin.renamed_to })
     }
   }
-  const candidates = (await findCandidates(source)).filter(({ path }) => only?.has(path) ?? true)
   return candidates.map((candidate) => {
     const before = installed.get(candidate.path)
     if (before) return { ...candidate, ...before, installed: true }

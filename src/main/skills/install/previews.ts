@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { InstallOutcome, InstallPreview, SkillContent } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Core } from '../../core/core.ts'
+import { findCandidates, folderOf, skillFilesOf } from './candidates.ts'
 import {
   contentOf,
   type Proposer,
@@ -19,6 +20,7 @@ import { viewOf } from './warnings.ts'
 
 /** A preview may hold a whole repository in memory. */
 const KEPT_MS = 30 * 60_000
+const MOST_KEPT = 4
 
 export interface Previews {
   open(place: Place, source: string): Promise<InstallPreview>
@@ -39,11 +41,14 @@ export function createPreviews(core: Core): Previews {
   return {
     async open({ agentId, cwd }, address) {
       const source = await openSource(core, address, cwd)
-      const targets = await targetsIn(await core.agents.current(agentId), source)
+      const targets = await targetsIn(await core.agents.current(agentId), source, await findCandidates(source))
       const previewId = randomUUID()
       open.set(previewId, { agentId, source, targets })
+      for (const old of [...open.keys()].slice(0, -MOST_KEPT)) open.delete(old)
       setTimeout(() => open.delete(previewId), KEPT_MS).unref()
-      return { previewId, source: source.address, kind: source.kind, skills: targets.map(summaryOf) }
+      const usable = new Set(targets.map(({ path }) => path))
+      const unusable = skillFilesOf(source).flatMap(({ path }) => (usable.has(folderOf(path)) ? [] : [path]))
+      return { previewId, source: source.address, kind: source.kind, skills: targets.map(summaryOf), unusable }
     },
     async content(previewId, path) {
       const { source, targets } = previewOf(previewId)
@@ -54,17 +59,17 @@ export function createPreviews(core: Core): Previews {
       return { files: views.sort((a, b) => Number(isSkillFile(b.path)) - Number(isSkillFile(a.path))), warnings }
     },
     async install(previewId, paths, options) {
-      const { agentId, source } = previewOf(previewId)
+      const { agentId, source, targets: found } = previewOf(previewId)
       // The agent may have gained a skill of the same name since the preview was made.
       const agent = await core.agents.current(agentId)
-      const all = await targetsIn(agent, source, new Set(paths))
-      const targets = [...new Set(paths)].map((path) => targetAt(source, all, path))
+      const chosen = [...new Set(paths)].map((path) => targetAt(source, found, path))
+      const targets = await targetsIn(agent, source, chosen)
       return proposeInstall(core, { agent, source, targets }, options)
     },
   }
 }
 
-export function targetAt(source: Source, targets: Target[], path: string): Target {
+function targetAt(source: Source, targets: Target[], path: string): Target {
   const target = targets.find((candidate) => candidate.path === path)
   if (!target) throw fail('not-found', 'skillInstall.notInSource', { source: source.address, name: path || 'SKILL.md' })
   return target

@@ -25,7 +25,7 @@ export function ChooseDialog({
   close(): void
 }): ReactNode {
   const { t } = useTranslation()
-  const { previewId, skills, source, kind } = preview
+  const { previewId, skills, source, kind, unusable } = preview
   const several = skills.length > 1
   const [shown, setShown] = useState(skills[0])
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set(several ? [] : skills.map(({ path }) => path)))
@@ -69,6 +69,11 @@ export function ChooseDialog({
         {several && <FoundList skills={skills} shown={shown} chosen={chosen} onShow={setShown} onChoose={setChosen} />}
         {shown && <Preview key={shown.path} previewId={previewId} skill={shown} />}
       </div>
+      {unusable.length > 0 && (
+        <p className={`muted truncate ${styles.source}`} title={unusable.join('\n')}>
+          {t('skillInstall.unusable', { files: unusable.join(', ') })}
+        </p>
+      )}
       <FailureBanner failure={failure} />
     </Dialog>
   )

@@ -2,11 +2,13 @@ import { type ReactNode, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CodeReview } from '../../../shared/contract/skill-management.ts'
 import { api } from '../../lib/api.ts'
+import { useSay } from '../../lib/language.ts'
 import { useAction } from '../../lib/use-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { FailureBanner } from '../../ui/status.tsx'
+import { toast } from '../../ui/toast.tsx'
 import { Needs } from '../needs.tsx'
 import type { SkillRef } from '../viewpoint.ts'
 import { Inspector } from './inspector.tsx'
@@ -19,18 +21,22 @@ export async function openTrust(skill: SkillRef): Promise<void> {
 
 function TrustDialog({ skill, review, close }: { skill: SkillRef; review: CodeReview; close(): void }): ReactNode {
   const { t } = useTranslation()
+  const say = useSay()
   const { run, busy, failure } = useAction()
   const cancel = useRef<HTMLButtonElement>(null)
+
+  async function trust(): Promise<void> {
+    const { problem } = await api.skills.trust({ ...skill, hash: review.hash })
+    if (problem) toast(say(problem), { tone: 'danger' })
+    close()
+  }
+
   const footer = (
     <>
       <Button ref={cancel} onClick={() => close()}>
         {t('common.cancel')}
       </Button>
-      <Button
-        variant="primary"
-        busy={busy}
-        onClick={() => run(() => api.skills.trust({ ...skill, hash: review.hash }).then(close))}
-      >
+      <Button variant="primary" busy={busy} onClick={() => run(trust)}>
         {t('skills.trust.confirm')}
       </Button>
     </>

@@ -1,12 +1,12 @@
 import { Code, Pin, TriangleAlert } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { Row, Spacer } from '../../ui/layout.tsx'
 import styles from '../skills.module.css'
 import { StatusBadge } from '../status-badge.tsx'
 
-export function SkillRow({ skill }: { skill: SkillSummary }): ReactNode {
+export const SkillRow = memo(function SkillRow({ skill }: { skill: SkillSummary }): ReactNode {
   const { t } = useTranslation()
   const { name, description, scope, status, problems, pinned, hasCode } = skill
   const isReady = status === 'ready'
@@ -30,4 +30,4 @@ export function SkillRow({ skill }: { skill: SkillSummary }): ReactNode {
       <p className="truncate">{description || t('skills.noDescription')}</p>
     </div>
   )
-}
+})

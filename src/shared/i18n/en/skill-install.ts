@@ -33,6 +33,7 @@ export const skillInstall = {
     'One install takes at most {{files}} files and {{megabytes}} MB. Choose fewer skills, or attach the collection as an extra folder.',
   twice: '{{source}} was refused: it holds two files named {{path}}.',
   unreachable: '{{source}} could not be fetched: {{cause}}',
+  unusable: 'Left out, since they cannot be read as skills: {{files}}',
   zipDamaged: '{{source}} is not a zip file, or is damaged: {{cause}}',
   zipEncrypted: '{{source}} has a password. Unpack it yourself and install from the folder.',
   zipLink: '{{source}} was refused: {{path}} is a link, which could lead out of its folder.',

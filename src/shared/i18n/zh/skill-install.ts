@@ -32,6 +32,7 @@ export const skillInstall: Translation<typeof english> = {
   tooLarge: '一次最多安装 {{files}} 个文件、{{megabytes}} MB。请少选一些技能，或把整个合集关联为额外文件夹。',
   twice: '已拒绝 {{source}}：其中有两个名为 {{path}} 的文件。',
   unreachable: '无法获取 {{source}}：{{cause}}',
+  unusable: '以下文件无法作为技能读取，已略过：{{files}}',
   zipDamaged: '{{source}} 不是 zip 文件，或已损坏：{{cause}}',
   zipEncrypted: '{{source}} 设有密码。请自行解压后从文件夹安装。',
   zipLink: '已拒绝 {{source}}：{{path}} 是链接，可能指向文件夹之外。',
