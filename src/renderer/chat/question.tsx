@@ -11,6 +11,7 @@ import { DiffView } from '../ui/diff/diff-view.tsx'
 import { visibleText } from '../ui/diff/pieces.ts'
 import { TextInput } from '../ui/inputs.tsx'
 import { Row } from '../ui/layout.tsx'
+import { Banner } from '../ui/status.tsx'
 import { focusComposer } from './composer/keys.ts'
 import styles from './question.module.css'
 import { useOpenChat, useView } from './state/open-chat.ts'
@@ -47,10 +48,8 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
         <pre>{question.subject.split('\n').map(visibleText).join('\n')}</pre>
         {question.patch && <DiffView patch={question.patch} />}
       </div>
+      {question.notes.length > 0 && <Banner tone="warning">{question.notes.map(say).join('\n')}</Banner>}
       <ul className={styles.notes}>
-        {question.notes.map((note) => (
-          <li key={note.text}>{say(note)}</li>
-        ))}
         {allowing.map((choice) => {
           const covers = question.covers?.[choice]
           return (

@@ -1,16 +1,35 @@
-import { Blocks, FolderOpen, GraduationCap, type LucideIcon, MessageCircle } from 'lucide-react'
+import { Blocks, FolderOpen, GraduationCap, type LucideIcon, MessageCircle, Plug } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { runCommand } from '../lib/commands.ts'
+import { useModels } from '../settings/use-models.ts'
+import { openSetup } from '../setup/open-setup.tsx'
+import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/status.tsx'
 import styles from './chat.module.css'
 import { focusComposer } from './composer/keys.ts'
-import { useOpenChat } from './state/open-chat.ts'
+import { useOpenChat, useView } from './state/open-chat.ts'
 
 /** An empty chat: the three things that are worth knowing first. */
 export function Welcome(): ReactNode {
   const { t } = useTranslation()
   const { draft } = useOpenChat()
+  const models = useModels()
+  const chosen = useView(({ chat }) => chat?.model)
+
+  if (models.loading) return null
+  if (models.data && !models.data.defaultModel && !chosen) {
+    const setUp = (
+      <Button variant="primary" onClick={() => openSetup()}>
+        {t('chat.noModel.action')}
+      </Button>
+    )
+    return (
+      <EmptyState icon={Plug} title={t('chat.noModel.title')} action={setUp}>
+        {t('chat.noModel.hint')}
+      </EmptyState>
+    )
+  }
 
   function begin(text: string): void {
     if (!draft.store.getState().text) draft.change({ text })

@@ -2,6 +2,7 @@ import { FoldVertical, GraduationCap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useCommand } from '../../lib/commands.ts'
+import { ModelPicker } from '../../settings/model-picker.tsx'
 import { PaneHeader, Spacer } from '../../ui/layout.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { chatActions, exportChat, titleOf } from '../list/chat-actions.ts'
@@ -48,6 +49,7 @@ export function ChatHeader(): ReactNode {
       </PaneHeader>
       <div className={styles.setup} role="group" aria-label={t('chat.header.label')}>
         <AgentMenu agent={agent} agents={agents} />
+        <ModelPicker value={chat?.model ?? agent?.model} onChange={(model) => void open.change({ model })} />
         <FolderMenu />
         <Spacer />
         {chat?.context && <Loaded context={chat.context} />}
