@@ -10,7 +10,7 @@ import { focusComposer } from './composer/keys.ts'
 import { Queue } from './composer/queue.tsx'
 import { ChatHeader } from './header/chat-header.tsx'
 import { ChatList } from './list/chat-list.tsx'
-import { OpenChatContext, useView } from './state/open-chat.ts'
+import { OpenChatContext, useOpenChat, useView } from './state/open-chat.ts'
 import { useShownChat } from './state/use-shown-chat.ts'
 import { Welcome } from './welcome.tsx'
 
@@ -31,7 +31,7 @@ export function ChatScreen(): ReactNode {
         </div>
       )}
       {open && (
-        <OpenChatContext key={open.chatId} value={open}>
+        <OpenChatContext value={open}>
           <ChatPane flow={flow} leaving={leaving} />
         </OpenChatContext>
       )}
@@ -49,12 +49,13 @@ function useFlow(wanted: boolean): Flow | undefined {
 }
 
 function ChatPane({ flow, leaving }: { flow?: Flow; leaving: boolean }): ReactNode {
+  const { chatId } = useOpenChat()
   const isEmpty = useView(({ messages, turn, chat }) => messages.length === 0 && !turn && !chat?.ending)
   return (
     <DropZone className={styles.pane}>
       <ChatHeader />
-      {isEmpty ? <Welcome /> : flow && <flow.Transcript />}
-      <div className={styles.dock}>
+      {isEmpty ? <Welcome /> : flow && <flow.Transcript key={chatId} />}
+      <div key={`dock ${chatId}`} className={styles.dock}>
         {flow && <flow.OpenQuestion />}
         <Queue />
         <Composer leaving={leaving} />

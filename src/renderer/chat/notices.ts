@@ -9,6 +9,12 @@ import { toast } from '../ui/toast.tsx'
 import { titleOf } from './list/chat-actions.ts'
 import { retireNewChat, useShownChatId } from './state/new-chat.ts'
 
+declare global {
+  interface Document {
+    ariaNotify(announcement: string): void
+  }
+}
+
 /** The chats that finished out of sight and have not been opened since. */
 export const useUnread = create<{ ids: string[] }>(() => ({ ids: [] }))
 
@@ -24,7 +30,8 @@ export function ChatNotices(): null {
 
   function tell(chatId: string, title: string, body: string): void {
     if (!document.hasFocus()) void attempt(() => api.desktop.notify({ chatId, title, body }))
-    if (chatId === visibleId) return
+    // The transcript itself is silent to screen readers, or they would read out every delta.
+    if (chatId === visibleId) return document.ariaNotify(body)
     const open = { label: t('common.open'), run: () => go('chats', { chatId }) }
     toast(t('chat.notices.about', { title, body }), { id: `chat ${chatId}`, action: open })
   }

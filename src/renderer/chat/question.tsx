@@ -1,9 +1,9 @@
 import { ShieldQuestion } from 'lucide-react'
-import { type MouseEvent, type ReactNode, useId, useState } from 'react'
+import { type MouseEvent, type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Turn } from '../../shared/contract/chats.ts'
 import type { Answer } from '../../shared/contract/tools.ts'
-import { api } from '../lib/api.ts'
+import { api, bridge } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { attempt } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
@@ -16,6 +16,8 @@ import { focusComposer } from './composer/keys.ts'
 import styles from './question.module.css'
 import { useOpenChat, useView } from './state/open-chat.ts'
 
+const isMac = bridge.platform === 'darwin'
+
 /** The open request for permission. It never takes the focus, so that no key meant for a message can answer it. */
 export function OpenQuestion(): ReactNode {
   const question = useView(({ turn }) => turn?.question)
@@ -25,10 +27,12 @@ export function OpenQuestion(): ReactNode {
 function QuestionCard({ question }: { question: NonNullable<Turn['question']> }): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
-  const { chatId } = useOpenChat()
+  const { chatId, draft } = useOpenChat()
   const title = useId()
   const [reason, setReason] = useState('')
   const allowing = question.choices.filter((choice) => choice !== 'no')
+  const nameOf = (choice: Answer['choice']): string => t(`chat.question.choices.${choice}`)
+  const covered = Map.groupBy(allowing, (choice) => question.covers?.[choice] && say(question.covers[choice]))
 
   async function answer(choice: Answer['choice']): Promise<void> {
     focusComposer()
@@ -37,6 +41,21 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
   }
   // The second half of a double click would answer the next question unread.
   const onFirstClick = (choice: Answer['choice']) => (event: MouseEvent) => event.detail < 2 && answer(choice)
+
+  const allowByKey = useEffectEvent((event: KeyboardEvent) => {
+    const isPressed = event.key === 'Enter' && (isMac ? event.metaKey : event.ctrlKey) && !event.repeat
+    const isWriting =
+      reason || draft.store.getState().text || document.querySelector('[data-modal], [role=log] textarea')
+    if (!isPressed || isWriting || !allowing.includes('once')) return
+    event.preventDefault()
+    event.stopPropagation()
+    void answer('once')
+  })
+  useEffect(() => {
+    const press = (event: KeyboardEvent): void => allowByKey(event)
+    window.addEventListener('keydown', press, { capture: true })
+    return () => window.removeEventListener('keydown', press, { capture: true })
+  }, [])
 
   return (
     <section className={styles.question} role="group" aria-label={t('chat.question.label')} aria-describedby={title}>
@@ -50,21 +69,18 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
       </div>
       {question.notes.length > 0 && <Banner tone="warning">{question.notes.map(say).join('\n')}</Banner>}
       <ul className={styles.notes}>
-        {allowing.map((choice) => {
-          const covers = question.covers?.[choice]
-          return (
+        {[...covered].map(
+          ([covers, choices]) =>
             covers && (
-              <li key={choice} className="muted">
-                {t('chat.question.covers', { choice: t(`chat.question.choices.${choice}`), covers: say(covers) })}
-              </li>
-            )
-          )
-        })}
+              <li key={covers}>{t('chat.question.covers', { choice: choices.map(nameOf).join(' / '), covers })}</li>
+            ),
+        )}
       </ul>
       <Row wrap gap={6}>
         {allowing.map((choice, index) => (
           <Button key={choice} variant={index === 0 ? 'primary' : 'default'} onClick={onFirstClick(choice)}>
-            {t(`chat.question.choices.${choice}`)}
+            {nameOf(choice)}
+            {choice === 'once' && <kbd aria-hidden>{isMac ? '⌘↵' : 'Ctrl ↵'}</kbd>}
           </Button>
         ))}
         <form

@@ -3,8 +3,8 @@ import { persist } from 'zustand/middleware'
 
 /** Where each screen can stand. A screen keeps its place while another is shown, and across restarts. */
 export interface Places {
-  /** `messageId` asks the chat to jump to that message. */
-  chats: { chatId?: string; messageId?: number }
+  /** `messageId` asks the chat to jump to that message, and `match` to mark those words in it. */
+  chats: { chatId?: string; messageId?: number; match?: string }
   skills: { name?: string; path?: string }
   agent: { agentId?: string; tab?: string; commit?: string; path?: string; proposalId?: string; check?: string }
   settings: { section?: string }

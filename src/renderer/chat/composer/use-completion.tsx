@@ -47,7 +47,8 @@ export function useCompletion(
     if (isComposing(event) || event.shiftKey || !offer || !current) return false
     const step = { ArrowDown: 1, ArrowUp: items.length - 1 }[event.key]
     // Enter sends what is typed in full, and never takes an offer that was made for fewer letters.
-    const completes = offer.trigger === trigger && current.value !== trigger.query
+    const isTyped = (position === 0 ? items : [current]).some(({ value }) => value === trigger?.query)
+    const completes = offer.trigger === trigger && !isTyped
     if (step !== undefined) setOffer({ ...offer, position: (position + step) % items.length })
     else if (event.key === 'Escape') setOffer(undefined)
     else if (event.key === 'Tab' || (event.key === 'Enter' && completes)) choose(current)

@@ -21,6 +21,8 @@ export function ChatHeader(): ReactNode {
   const chat = useView((view) => view.chat)
   const started = useView(({ messages }) => messages.length > 0)
   const { agent, agents } = useAgents()
+  // Trying the sandbox out starts processes, which a chat that only talks can do without.
+  const mayRunCommands = chat?.cwd || chat?.context?.tools.includes('bash')
   const compact = (): void => void (started && open.command('/compact'))
   const learn = (): void => void (started && open.command('/learn'))
 
@@ -32,7 +34,7 @@ export function ChatHeader(): ReactNode {
   return (
     <div className={styles.header}>
       <PaneHeader title={titleOf(chat, t)}>
-        <SandboxWarning />
+        {mayRunCommands && <SandboxWarning />}
         {chat && started && (
           <>
             <ContextMeter chat={chat} compact={compact} />

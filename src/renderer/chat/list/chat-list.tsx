@@ -99,7 +99,11 @@ const ChatRow = memo(function ChatRow(chat: ChatSummary): ReactNode {
   // A menu is slow to make, and most rows are only scrolled past.
   const [pointedAt, setPointedAt] = useState(false)
   return (
-    <div className={styles.chat} onPointerEnter={() => setPointedAt(true)}>
+    <div
+      className={styles.chat}
+      onPointerEnter={() => setPointedAt(true)}
+      onContextMenu={({ currentTarget }) => currentTarget.querySelector('button')?.click()}
+    >
       <span className="truncate" title={chat.title}>
         {titleOf(chat, t)}
       </span>

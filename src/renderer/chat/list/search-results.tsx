@@ -31,7 +31,7 @@ export function SearchResults({ query }: { query: string }): ReactNode {
     const { chatId, messageId } = hit
     setSelected(keyOf(hit))
     if (hit.onOtherBranch && messageId) await attempt(() => api.chats.switchBranch({ chatId, messageId }))
-    go('chats', { chatId, messageId })
+    go('chats', { chatId, messageId, match: hit.excerpt.match })
   }
 
   return (

@@ -9,6 +9,8 @@ const SAVE_AFTER_MS = 300
 export interface DraftState extends Draft {
   /** The files that are still being read. */
   reading: File[]
+  /** How many messages have been sent since the chat was opened. */
+  sent: number
 }
 
 export interface DraftKeeper {
@@ -23,7 +25,7 @@ export interface DraftKeeper {
 
 /** Holds what is being typed, and keeps the core's copy up to date. `ensureChat` makes the chat if it is new. */
 export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Promise<unknown>): DraftKeeper {
-  const store = createStore<DraftState>(() => ({ ...initial, reading: [] }))
+  const store = createStore<DraftState>(() => ({ ...initial, reading: [], sent: 0 }))
   let timer: number | undefined
   let attaching: Promise<unknown> = Promise.resolve()
 
@@ -89,7 +91,7 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
       const draft = store.getState()
       if (!draft.text.trim() && draft.attachments.length === 0) return
       cancelSave()
-      store.setState({ text: '', attachments: [] })
+      store.setState({ text: '', attachments: [], sent: draft.sent + 1 })
       try {
         await ensureChat()
         await api.chats.send(inputOf(draft))

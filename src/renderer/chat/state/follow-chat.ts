@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from 'zustand'
 import type { Chat, ChatEvents, Message, MessagePage } from '../../../shared/contract/chats.ts'
 import { api, onEvent } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
-import { EMPTY_VIEW, type View, withDelta, withMessage } from './view.ts'
+import { EMPTY_VIEW, type Hit, type View, withDelta, withMessage } from './view.ts'
 
 const PAGE = 60
 /** A chat that grows past this while it is open lets go of its oldest messages. */
@@ -11,7 +11,7 @@ const MAX_HELD = 400
 export interface FollowedChat {
   store: StoreApi<View>
   /** Shows the end of the chat, or the messages around one. */
-  open(around?: number): Promise<void>
+  open(hit?: Hit): Promise<void>
   loadMore(side: 'older' | 'newer'): Promise<void>
   /** Call only while the end is in view. */
   forgetOldest(): void
@@ -52,8 +52,11 @@ export function followChat(chatId: string): FollowedChat {
     publish({ ...view, ...merge(page), messages }, where.before !== undefined)
   }
 
-  function open(around?: number): Promise<void> {
-    return loadPage({ around }, (page) => ({ ...page, opening: { count: view.opening.count + 1, around } }))
+  function open({ messageId, match }: Hit = {}): Promise<void> {
+    return loadPage({ around: messageId }, (page) => ({
+      ...page,
+      opening: { count: view.opening.count + 1, messageId, match },
+    }))
   }
 
   /** Reads the same stretch again, so that the reader keeps their place. */

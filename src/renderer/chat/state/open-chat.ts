@@ -5,7 +5,7 @@ import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { type DraftKeeper, keepDraft } from './draft.ts'
 import { type FollowedChat, followChat } from './follow-chat.ts'
-import type { View } from './view.ts'
+import type { Hit, View } from './view.ts'
 
 type ChatChange = Omit<Parameters<typeof api.chats.update>[0], 'chatId'>
 
@@ -21,9 +21,9 @@ export interface OpenChat extends FollowedChat {
   stop(): Promise<unknown>
 }
 
-export async function openChat(chatId: string, options: { isNew: boolean; around?: number }): Promise<OpenChat> {
+export async function openChat(chatId: string, options: { isNew: boolean; hit: Hit }): Promise<OpenChat> {
   const followed = followChat(chatId)
-  const loading = [api.chats.get({ chatId }).then(followed.setChat), followed.open(options.around)]
+  const loading = [api.chats.get({ chatId }).then(followed.setChat), followed.open(options.hit)]
   const loaded = await outcomeOf(() => Promise.all(loading))
   if (!loaded.ok && !(options.isNew && loaded.failure.kind === 'not-found')) {
     followed.close()

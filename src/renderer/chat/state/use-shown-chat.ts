@@ -20,14 +20,14 @@ function setPlace(chats: { chatId?: string }): void {
 /** Opens the chat that the navigation points to, at the message that it names. */
 export function useShownChat(): ShownChat {
   const chatId = useShownChatId()
-  const { messageId } = usePlace('chats')
+  const { messageId, match } = usePlace('chats')
   const [shown, setShown] = useState<{ chatId: string; open?: OpenChat; failure?: Failure }>()
   const open = shown?.chatId === chatId ? shown.open : undefined
 
   useEffect(() => {
     let wanted = true
-    const around = useNavigation.getState().places.chats.messageId
-    const opening = outcomeOf(() => openChat(chatId, { isNew: chatId === useNewChat.getState().id, around }))
+    const hit = useNavigation.getState().places.chats
+    const opening = outcomeOf(() => openChat(chatId, { isNew: chatId === useNewChat.getState().id, hit }))
     void opening.then((outcome) => {
       if (!wanted) return
       if (outcome.ok && outcome.value.store.getState().messages.length > 0) retireNewChat(chatId)
@@ -45,9 +45,9 @@ export function useShownChat(): ShownChat {
   useEffect(() => {
     if (!open || messageId === undefined) return
     const { opening } = open.store.getState()
-    if (opening.count > 1 || opening.around !== messageId) void attempt(() => open.open(messageId))
+    if (opening.count > 1 || opening.messageId !== messageId) void attempt(() => open.open({ messageId, match }))
     setPlace({ chatId: open.chatId })
-  }, [open, messageId])
+  }, [open, messageId, match])
 
   useEvent('chats.deleted', (deleted) => {
     retireNewChat(deleted.chatId)

@@ -2,6 +2,12 @@ import type { Chat, ChatEvents, Message, MessagePage, Turn } from '../../../shar
 
 const MAX_LIVE_OUTPUT_CHARS = 8000
 
+/** A message to open a chat at, and the words to mark in it. */
+export interface Hit {
+  messageId?: number
+  match?: string
+}
+
 /** What the window knows of the open chat. */
 export interface View extends MessagePage {
   /** Missing in a new chat until something is put in it. */
@@ -10,7 +16,7 @@ export interface View extends MessagePage {
   /** Whether the last change was at the start of `messages`, so that the list must hold on to its end. */
   shifted: boolean
   /** Changes when `messages` is another stretch of the chat altogether. */
-  opening: { count: number; around?: number }
+  opening: Hit & { count: number }
 }
 
 export const EMPTY_VIEW: View = {

@@ -51,11 +51,13 @@ interface CallRowProps {
   rowKey: string
   call: ToolCall
   result?: ToolMessage
+  /** A search found something in it, so it starts open. */
+  isHit: boolean
 }
 
-export const CallRow = memo(function CallRow({ rowKey, call, result }: CallRowProps): ReactNode {
+export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: CallRowProps): ReactNode {
   const { t } = useTranslation()
-  const [open = false, setOpen] = useRowState<boolean>(rowKey)
+  const [open = isHit, setOpen] = useRowState<boolean>(rowKey)
   const running = useView(({ turn }) => !result && turn?.tool?.callId === call.id)
   const asking = useView(({ turn }) => running && !!turn?.question)
   const pairs = useMemo(() => argumentsOf(call.arguments), [call.arguments])

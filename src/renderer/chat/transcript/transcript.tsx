@@ -1,13 +1,23 @@
 import { ArrowDown } from 'lucide-react'
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import {
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react'
 import { useTranslation } from 'react-i18next'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
-import { useEvent } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { useOpenChat, useView } from '../state/open-chat.ts'
+import type { Hit } from '../state/view.ts'
 import { CallRow } from './call-row.tsx'
 import { FoldsProvider } from './fold.tsx'
+import { markMatch } from './mark-match.ts'
 import { NoteRow } from './note-row.tsx'
 import { ReplyActions } from './reply-actions.tsx'
 import { ReplyRow } from './reply-row.tsx'
@@ -21,19 +31,21 @@ import { WaitingProposal } from './waiting-proposal.tsx'
 
 const LOAD_MORE_WITHIN_PX = 1200
 const CARD_BUTTONS_PX = 40
+/** On the tall side, so that opening a chat draws few rows that turn out to be out of view. */
+const GUESSED_ROW_PX = 140
 const HIT_MARGIN_PX = 72
 
 export function Transcript(): ReactNode {
-  const { count, around } = useView((view) => view.opening)
+  const { count, ...hit } = useView((view) => view.opening)
   return (
     <FoldsProvider>
-      <Stretch key={count} hitId={around} />
+      <Stretch key={count} {...hit} />
     </FoldsProvider>
   )
 }
 
 /** The loaded messages, opened at their end or at a search hit. */
-function Stretch({ hitId }: { hitId?: number }): ReactNode {
+function Stretch({ messageId: hitId, match }: Hit): ReactNode {
   const { t } = useTranslation()
   const chat = useOpenChat()
   const messages = useView((view) => view.messages)
@@ -54,6 +66,21 @@ function Stretch({ hitId }: { hitId?: number }): ReactNode {
   })
   useLayoutEffect(() => showStart(), [])
 
+  const hasShownMatch = useRef(false)
+  const watchHit = useCallback(
+    (row: HTMLDivElement) => {
+      if (!match) return
+      return markMatch(row, match, (range) => {
+        if (hasShownMatch.current) return
+        hasShownMatch.current = true
+        const depth = range.getBoundingClientRect().top - row.getBoundingClientRect().top
+        const isBelowView = depth > window.innerHeight / 3
+        if (isBelowView) list.current?.scrollToIndex(Number(row.dataset.hit), { offset: depth - 2 * HIT_MARGIN_PX })
+      })
+    },
+    [match],
+  )
+
   useEffect(() => {
     if (following) chat.forgetOldest()
   }, [chat, following, messages])
@@ -62,10 +89,8 @@ function Stretch({ hitId }: { hitId?: number }): ReactNode {
     if (hasNewer) void attempt(() => chat.open())
     else follow(true)
   }
-  useEvent('chats.message', ({ chatId, message }) => {
-    const isOwn = message.role === 'user' || (message.role === 'system' && message.kind === 'output')
-    if (chatId === chat.chatId && isOwn && !message.pinned && message.id > (messages.at(-1)?.id ?? 0)) showEnd()
-  })
+  const showSent = useEffectEvent(showEnd)
+  useEffect(() => chat.draft.store.subscribe((now, before) => now.sent > before.sent && showSent()), [chat])
 
   const [passedProposal, setPassedProposal] = useState<string>()
   function watchProposal(offset: number): void {
@@ -98,13 +123,21 @@ function Stretch({ hitId }: { hitId?: number }): ReactNode {
             ref={list}
             scrollRef={scroller}
             data={rows}
+            keepMounted={streaming ? [rows.length - 1] : undefined}
+            itemSize={GUESSED_ROW_PX}
             shift={shifted}
             onScroll={watchProposal}
             onScrollEnd={loadNearEdges}
           >
             {(row, index) => (
-              <div key={row.key} className={styles.row} data-kind={row.kind} data-hit={index === hit || undefined}>
-                {contentOf(row)}
+              <div
+                key={row.key}
+                className={styles.row}
+                data-kind={row.kind}
+                data-hit={index === hit ? index : undefined}
+                ref={index === hit ? watchHit : undefined}
+              >
+                {contentOf(row, index === hit)}
               </div>
             )}
           </Virtualizer>
@@ -119,14 +152,14 @@ function Stretch({ hitId }: { hitId?: number }): ReactNode {
   )
 }
 
-function contentOf(row: Row): ReactNode {
+function contentOf(row: Row, isHit: boolean): ReactNode {
   switch (row.kind) {
     case 'user':
       return <UserRow message={row.message} />
     case 'reply':
       return <ReplyRow rowKey={row.key} message={row.message} />
     case 'call':
-      return <CallRow rowKey={row.key} call={row.call} result={row.message} />
+      return <CallRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
     case 'actions':
       return <ReplyActions reply={row.reply} fork={row.fork} />
     case 'note':

@@ -2,13 +2,27 @@ import { CirclePause, RotateCw } from 'lucide-react'
 import { type ReactNode, useSyncExternalStore } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Ending, Turn } from '../../../shared/contract/chats.ts'
+import type { PhraseKey } from '../../../shared/i18n/phrase.ts'
 import { api } from '../../lib/api.ts'
 import { useSay } from '../../lib/language.ts'
+import { go } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Banner, FailureBanner, Spinner } from '../../ui/status.tsx'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import styles from './rows.module.css'
+
+const MENDED_IN_SETTINGS: PhraseKey[] = [
+  'models.badKey',
+  'models.environmentGone',
+  'models.malformedKey',
+  'models.needsKey',
+  'models.noModel',
+  'models.noSuchProvider',
+  'models.notFound',
+  'models.notSetUp',
+  'models.unreachable',
+]
 
 /** Under the last message: what the agent is busy with, or why it stopped short. */
 export function TurnStatus(): ReactNode {
@@ -57,7 +71,24 @@ function Ended({ ending }: { ending: Ending }): ReactNode {
       {t(ending.reason === 'failed' ? 'common.retry' : 'common.continue')}
     </Button>
   )
-  if (ending.reason === 'failed') return <FailureBanner failure={ending.failure} action={resume} />
+  if (ending.reason === 'failed') {
+    const settings = MENDED_IN_SETTINGS.includes(ending.failure.key as PhraseKey) && (
+      <Button small onClick={() => go('settings', { section: 'models' })}>
+        {t('chat.turn.modelSettings')}
+      </Button>
+    )
+    return (
+      <FailureBanner
+        failure={ending.failure}
+        action={
+          <>
+            {settings}
+            {resume}
+          </>
+        }
+      />
+    )
+  }
   return (
     <Banner icon={CirclePause} action={resume}>
       {t(`chat.endings.${ending.reason}`)}

@@ -57,9 +57,13 @@ export function useFollow(
       options,
     )
 
+    let measured = 0
     const sizes = new ResizeObserver(() => {
       if (unfolding && distance() > AT_END_PX) follow(false)
       else if (isOn.current) follow(true)
+      // A new branch is shorter than the old one, and leaves the view at its end.
+      else if (element.scrollHeight < measured && distance() <= 1) arrive()
+      measured = element.scrollHeight
       unfolding = false
     })
     for (const watched of [element, ...element.children]) sizes.observe(watched)

@@ -1,5 +1,5 @@
 import clsx from 'clsx'
-import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react'
+import { memo, type ReactNode, useEffect, useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import remend from 'remend'
 import { Button } from '../button.tsx'
@@ -9,8 +9,8 @@ import { parseBlock } from './parse.ts'
 import { draw, Fenced } from './tokens.tsx'
 
 const PAGE_CHARS = 100_000
-/** Up to here a text is drawn at once, so that lists can measure it. The rest is drawn in slices. */
-const FIRST_PAINT_CHARS = 4000
+/** A longer text is drawn over several frames, since laying it out cannot be interrupted. */
+const FRAME_CHARS = 4000
 
 interface MarkdownProps {
   text: string
@@ -23,7 +23,14 @@ interface MarkdownProps {
 export const Markdown = memo(function Markdown({ text, streaming, className }: MarkdownProps): ReactNode {
   const { t } = useTranslation()
   const [pages, setPages] = useState(1)
-  const shown = useDeferredValue(text.slice(0, pages * PAGE_CHARS), text.slice(0, FIRST_PAINT_CHARS))
+  const [drawn, setDrawn] = useState(FRAME_CHARS)
+  const isBehind = drawn < Math.min(text.length, pages * PAGE_CHARS)
+  useEffect(() => {
+    if (!isBehind) return
+    const frame = requestAnimationFrame(() => setDrawn(drawn + FRAME_CHARS))
+    return () => cancelAnimationFrame(frame)
+  }, [isBehind, drawn])
+  const shown = text.slice(0, drawn)
   const blocks = useMemo(() => splitBlocks(shown), [shown])
   const left = text.length - pages * PAGE_CHARS
   return (

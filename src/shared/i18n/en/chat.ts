@@ -160,6 +160,7 @@ export const chat = {
     thinking: 'Thinking…',
     compacting: 'Summarising older messages…',
     elsewhere: 'Running in another Prentice process…',
+    modelSettings: 'Model settings',
     retryIn: 'Trying again in {{seconds}} s (attempt {{attempt}})',
     retrying: 'Trying again (attempt {{attempt}})…',
   },

@@ -151,6 +151,7 @@ export const chat: Translation<typeof english> = {
     thinking: '正在思考…',
     compacting: '正在压缩较早的消息…',
     elsewhere: '正在另一个 Prentice 进程中运行…',
+    modelSettings: '模型设置',
     retryIn: '{{seconds}} 秒后重试（第 {{attempt}} 次）',
     retrying: '正在重试（第 {{attempt}} 次）…',
   },
