@@ -41,7 +41,7 @@ export async function readFile(
   const entry = await files.file(path)
   const bytes = await contentOf(files.objects, entry)
   if (!bytes) throw fail('not-found', 'gate.errors.noSuchFile', { path })
-  const rules = (await rulesOf(files, gate.core.language())).filter((rule) => pathMatcher(rule.path)(path))
+  const rules = (await rulesOf(files, gate.core.language())).rules.filter((rule) => pathMatcher(rule.path)(path))
   const protections = rules.map((rule) => protectionOf(rule, path))
   return {
     path,

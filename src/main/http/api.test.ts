@@ -1,6 +1,7 @@
 import { get } from 'node:http'
 import { expect, test } from 'vitest'
 import { testGate } from '../../testing/gate.ts'
+import { MAX_FILE_BYTES } from '../agents/limits.ts'
 
 async function testApi() {
   const app = await testGate()
@@ -77,4 +78,17 @@ test('a chat’s token proposes for its own agent and approves nothing', async (
   expect((await shell('GET', `default/pending/${foreign.id}`)).status).toBe(404)
   const smuggled = await shell('POST', 'default/pending', { agentId, changes: [{ path: 'memory/b.md', content: 'x' }] })
   expect(smuggled.body.agentId).toBe('default')
+})
+
+test('a body may be absent or come in chunks, up to the limit', async () => {
+  const { url, token, owner, change } = await testApi()
+  await change({ path: 'memory/a.md', content: 'Tea' })
+  expect((await owner('DELETE', 'default/files/memory')).body.changes).toMatchObject([{ status: 'deleted' }])
+  const put = async (bytes: number) => {
+    const body = new Blob([Buffer.alloc(bytes, 'a')]).stream()
+    const init = { method: 'PUT', headers: { authorization: `Bearer ${token}` }, body, duplex: 'half' }
+    return (await fetch(`${url}/api/agents/default/files/a.txt`, init)).status
+  }
+  expect(await put(10)).toBe(202)
+  expect(await put(MAX_FILE_BYTES + 1)).toBe(413)
 })

@@ -1,12 +1,10 @@
 import type { RequestListener } from 'node:http'
 import { getRequestListener, type HttpBindings } from '@hono/node-server'
 import { type Context, Hono } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import type { Api } from '../../shared/contract/index.ts'
 import { type ErrorKind, fail, failureOf } from '../../shared/errors.ts'
 import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
-import { MAX_FILE_BYTES } from '../agents/limits.ts'
 import type { Core } from '../core/core.ts'
 import { addRoutes } from './routes.ts'
 import type { Bearer } from './tokens.ts'
@@ -51,19 +49,13 @@ export function createListener(core: Core, bearerOf: (token: string) => Bearer |
     c.set('agents', core.apiFor({ role: bearer.role, via: 'http' }).agents)
     return next()
   })
-  app.use(
-    bodyLimit({
-      maxSize: MAX_FILE_BYTES,
-      onError: (c) => refuse(c, 413, phrase('gate.http.tooLarge', { megabytes: MAX_FILE_BYTES / 2 ** 20 })),
-    }),
-  )
   addRoutes(app)
   app.notFound((c) => {
     throw fail('not-found', 'gate.http.noSuchRoute', { method: c.req.method, path: c.req.path })
   })
   app.onError((error, c) => {
     const failure = failureOf(error)
-    return refuse(c, STATUS[failure.kind], failure)
+    return refuse(c, failure.key === 'gate.http.tooLarge' ? 413 : STATUS[failure.kind], failure)
   })
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false })
   return (request, response) => void listener(request, response)

@@ -1,16 +1,31 @@
 import type { Context, Hono } from 'hono'
 import type { FileChange } from '../../shared/contract/agents.ts'
 import { fail } from '../../shared/errors.ts'
+import { MAX_FILE_BYTES } from '../agents/limits.ts'
+import { decodeText } from '../text/decode.ts'
 import type { Env } from './app.ts'
 
 const AGENT = '/api/agents/:agentId'
 const FILE = `${AGENT}/files/:path{.+}` as const
 const PROPOSAL = `${AGENT}/pending/:id` as const
 
+/** Hono's own limit works only by replacing the process's global `Request`, which a library must not do. */
+async function bytesOf({ env: { incoming } }: Context<Env>): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of incoming.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    size += chunk.length
+    if (size > MAX_FILE_BYTES) throw fail('invalid', 'gate.http.tooLarge', { megabytes: MAX_FILE_BYTES / 2 ** 20 })
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
+
 /** The contract checks the fields, so they are passed on as they came. */
-async function bodyOf<Fields>(c: Context): Promise<Fields> {
+async function bodyOf<Fields>(c: Context<Env>): Promise<Fields> {
+  const text = decodeText(await bytesOf(c), c.req.path)
   try {
-    return JSON.parse((await c.req.text()) || '{}') ?? {}
+    return JSON.parse(text || '{}') ?? {}
   } catch {
     throw fail('invalid', 'gate.http.badJson')
   }
@@ -47,7 +62,7 @@ export function addRoutes(app: Hono<Env>): void {
   })
   app.put(FILE, async (c) => {
     const { agentId, path } = c.req.param()
-    return proposeOne(c, agentId, { path, content: new Uint8Array(await c.req.arrayBuffer()) })
+    return proposeOne(c, agentId, { path, content: await bytesOf(c) })
   })
   app.delete(FILE, (c) => proposeOne(c, c.req.param('agentId'), { path: c.req.param('path'), delete: true }))
 

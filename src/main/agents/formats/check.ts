@@ -1,6 +1,6 @@
-import { parse } from 'yaml'
 import { z } from 'zod'
 import { parseFile } from './parse.ts'
+import { parseAsText } from './yaml.ts'
 
 const text = z.string().trim().min(1)
 /** One value or a list of them; all must hold. */
@@ -20,9 +20,8 @@ export type Check = z.output<typeof checkSchema>
 
 export const isCheckPath = (path: string): boolean => /^checks\/[^/]+\.ya?ml$/i.test(path)
 
-/** Every value stays the text that was typed, so `contains: 1.50` means "1.50". */
 export function parseCheck(yaml: string, file: string): Check {
-  return parseFile(file, () => checkSchema.parse(parse(yaml, { schema: 'failsafe', logLevel: 'error' })))
+  return parseFile(file, () => checkSchema.parse(parseAsText(yaml)))
 }
 
 /** Whether `after` asks the same question and expects at least as much. */

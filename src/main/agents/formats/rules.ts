@@ -1,11 +1,13 @@
-import { parse } from 'yaml'
 import { z } from 'zod'
+import { messageOf } from '../../../shared/errors.ts'
+import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import type { Language } from '../../../shared/i18n/translator.ts'
+import { decodeText } from '../../text/decode.ts'
 import type { Snapshot } from '../git/trees.ts'
 import { foldPath, PROTECTIONS } from '../paths.ts'
-import { textOf } from '../version.ts'
 import { defaultRules, type Rule } from './default-rules.ts'
 import { parseFile } from './parse.ts'
+import { parseAsText } from './yaml.ts'
 
 const text = z.string().trim().min(1)
 
@@ -27,30 +29,30 @@ const rulesSchema = z.looseObject({
         section: text.optional(),
         pattern: text.refine(isPattern, 'is not a regular expression').optional(),
         protection: text.toLowerCase().pipe(z.enum(['block', 'owner_only'])),
-        reason: text.default(PROTECTIONS),
+        reason: text.catch(PROTECTIONS),
       }),
     )
     .min(1),
 })
 
 export function parseRules(yaml: string): Rule[] {
-  return parseFile(PROTECTIONS, () => rulesSchema.parse(parse(yaml, { schema: 'failsafe', logLevel: 'error' })))
-    .protected_paths
+  return parseFile(PROTECTIONS, () => rulesSchema.parse(parseAsText(yaml))).protected_paths
 }
 
 /** A missing or broken file means the defaults, and the file always protects itself. */
-export async function rulesOf(files: Snapshot, language: Language): Promise<Rule[]> {
+export async function rulesOf(files: Snapshot, language: Language): Promise<{ rules: Rule[]; broken?: Phrase }> {
   const defaults = defaultRules(language)
-  const yaml = textOf(await files.bytes(PROTECTIONS)) ?? ''
+  const bytes = await files.bytes(PROTECTIONS)
+  if (!bytes) return { rules: defaults }
   let rules: Rule[]
   try {
-    rules = parseRules(yaml)
-  } catch {
-    return defaults
+    rules = parseRules(decodeText(bytes, PROTECTIONS))
+  } catch (error) {
+    return { rules: defaults, broken: phrase('gate.warnings.brokenRules', { cause: messageOf(error) }) }
   }
   const isOwnRule = ({ path, section, pattern, protection }: Rule): boolean =>
     path === PROTECTIONS && protection === 'block' && !section && !pattern
-  return rules.some(isOwnRule) ? rules : [...rules, ...defaults.filter(isOwnRule)]
+  return { rules: rules.some(isOwnRule) ? rules : [...rules, ...defaults.filter(isOwnRule)] }
 }
 
 /** Whether a rule's path covers a file. Unlike a shell's, its wildcards match names that start with a dot. */

@@ -30,7 +30,8 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
   const changes = await compareFiles(objects, draft.deltas)
   const result = await resultOf(agent.files, draft.deltas, objects)
   const areas = [...new Set(draft.deltas.map(({ path }) => areaOf(path)))]
-  const protections = protectionsHit(await rulesOf(agent.files, gate.core.language()), changes)
+  const { rules, broken } = await rulesOf(agent.files, gate.core.language())
+  const protections = protectionsHit(rules, changes)
   // A rollback brings back what was once approved, exactly as it was.
   const isNew = draft.kind !== 'rollback'
   const suspects = await suspectLines(isNew ? changes : [])
@@ -57,6 +58,7 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
     ),
   ]
   const warnings = [
+    ...(broken ? [broken] : []),
     ...(await dependencies(changes, result, agent.repo.dir)),
     ...(isNew ? await duplicates(changes, result) : []),
     ...suspects.warnings,

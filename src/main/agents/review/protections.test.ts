@@ -176,7 +176,8 @@ test('a missing or broken rules file means the defaults, and new rules reach wai
     await commitRules(text)
     await expect(propose(identity), text).rejects.toThrow('core identity')
   }
-  await commitRules('protected_paths:\n  - {path: Memory/**/*.md, protection: Block, reason: Mine}')
+  expect((await agents.proposal(waiting)).analysis.warnings[0]!.text).toContain('protected_paths.0.protection')
+  await commitRules('protected_paths:\r  - {path: Memory/**/*.md, protection: Block, reason: Mine}')
   await expect(approve(await agents.proposal(waiting))).rejects.toThrow('Mine')
   await expect(propose({ path: '_protected-paths.yaml', delete: true })).rejects.toThrow('protected')
 })

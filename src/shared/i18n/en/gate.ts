@@ -82,6 +82,7 @@ export const gate = {
     tools: 'Which tools run, and what they may do without asking.',
   },
   warnings: {
+    brokenRules: 'Only the default protections are in force. {{cause}}',
     dependency: '{{path}} names the skill {{name}}, which would no longer be there.',
     'download-and-run': '{{path}} downloads something and runs it: {{excerpt}}',
     'encoded-blob': '{{path}} has encoded content that cannot be reviewed: {{excerpt}}',

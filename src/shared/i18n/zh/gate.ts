@@ -82,6 +82,7 @@ export const gate: Translation<typeof english> = {
     tools: '哪些工具可以运行，以及无需询问即可做什么。',
   },
   warnings: {
+    brokenRules: '目前只有默认的保护规则生效。{{cause}}',
     dependency: '{{path}} 提到了技能 {{name}}，而该技能将不再可用。',
     'download-and-run': '{{path}} 会下载内容并运行：{{excerpt}}',
     'encoded-blob': '{{path}} 含有无法审核的编码内容：{{excerpt}}',
