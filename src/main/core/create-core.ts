@@ -8,6 +8,7 @@ import { createAgents } from '../agents/index.ts'
 import { createChats } from '../chat/index.ts'
 import { createLocalApi } from '../http/index.ts'
 import { createModels } from '../models/index.ts'
+import { plainFetch } from '../models/wire/plain-fetch.ts'
 import { openDatabase } from '../sessions/database.ts'
 import { createSecrets } from '../settings/secrets.ts'
 import { createSettingsStore } from '../settings/store.ts'
@@ -53,6 +54,7 @@ export function createCore(options: AppOptions): Core {
     cwd: options.cwd === undefined ? undefined : resolve(options.cwd),
     watching: options.watch ?? false,
     fetch: options.fetch ?? ((input, init) => fetch(input, init)),
+    modelFetch: options.fetch ?? plainFetch,
     events: createEventBus(),
     log: createLog(home.logs, (text) => core.secrets.redact(text)),
     apiFor: (caller) => createClient(dispatcher()(caller)),

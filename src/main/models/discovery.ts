@@ -31,8 +31,10 @@ export async function listModels(core: Core, provider: string | ProviderDraft): 
   const connection = await connect(core, provider)
   const scene = { connection, redact: core.secrets.redact }
   const signal = AbortSignal.timeout(LIST_TIMEOUT_MS)
-  const list = await createClient(connection, core.fetch)
-    .get<{ data?: unknown } | undefined>('/models', { signal })
+  const list = await createClient(connection, core.modelFetch)
+    .get('/models', { signal })
+    .asResponse()
+    .then((response) => response.json().catch(() => undefined) as Promise<{ data?: unknown } | undefined>)
     .catch((error) => {
       throw signal.aborted
         ? failureIn(scene, 'models.stalled', '', { seconds: LIST_TIMEOUT_MS / 1000 })

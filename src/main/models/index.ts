@@ -44,7 +44,7 @@ export function createModels(core: Core): Models {
     dialects.set(dialectKey, dialect)
     const target = { model, origin, dialect, contextWindow: details.contextWindow }
     const scene = { connection, model, redact: core.secrets.redact }
-    const client = lazy(async () => (await wire()).createClient(connection, core.fetch))
+    const client = lazy(async () => (await wire()).createClient(connection, core.modelFetch))
     const firstWaitMs = Number(core.env.PRENTICE_RETRY_MS) || undefined
 
     return {

@@ -28,7 +28,12 @@ export async function askServer(core: Core, connection: Connection, model?: stri
   async function ask<Reply>(url: string, schema: z.ZodType<Reply>, init: RequestInit = {}): Promise<Reply | undefined> {
     try {
       const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS)
-      const response = await core.fetch(url, { headers: headersFor(connection), redirect: 'error', signal, ...init })
+      const response = await core.modelFetch(url, {
+        headers: headersFor(connection),
+        redirect: 'error',
+        signal,
+        ...init,
+      })
       return schema.parse(await response.json())
     } catch {
       return undefined

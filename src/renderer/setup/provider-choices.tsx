@@ -19,9 +19,9 @@ export function ProviderChoices({
   const { t } = useTranslation()
   const found = useQuery(api.models.detect, undefined)
 
-  function tiles(shown: PresetInfo[]): ReactNode {
+  function tiles(shown: PresetInfo[], columns: number): ReactNode {
     return (
-      <div className={styles.tiles}>
+      <div className={styles.tiles} style={{ gridTemplateColumns: `repeat(${columns}, 1fr)` }}>
         {shown.map(({ id, name, addresses: [baseUrl = ''] }) => (
           <button key={id} type="button" className={styles.tile} onClick={() => onChoose({ preset: id, baseUrl })}>
             {baseUrl ? name : t('settings.setup.custom')}
@@ -60,10 +60,16 @@ export function ProviderChoices({
         </Section>
       )}
       <Section title={t('settings.setup.cloud')}>
-        {tiles(presets.filter(({ local, addresses }) => !local && addresses.length))}
+        {tiles(
+          presets.filter(({ local, addresses }) => !local && addresses.length),
+          4,
+        )}
       </Section>
       <Section title={t('settings.setup.own')}>
-        {tiles(presets.filter(({ local, addresses }) => local || !addresses.length))}
+        {tiles(
+          presets.filter(({ local, addresses }) => local || !addresses.length),
+          5,
+        )}
       </Section>
     </>
   )

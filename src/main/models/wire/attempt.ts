@@ -67,7 +67,7 @@ export async function attempt(
   signal?.throwIfAborted()
   if (!raw.finishReason) stall.signal.throwIfAborted()
 
-  const finish = judge(raw, target, scene)
+  const finish = judge(raw, request, target, scene)
   const hasReplay = Object.keys(raw.replay).length > 0
   return {
     message: {
@@ -82,16 +82,23 @@ export async function attempt(
   }
 }
 
-function judge(raw: RawReply, { dialect, contextWindow }: Target, scene: Scene): ModelReply['finish'] {
+function judge(
+  raw: RawReply,
+  request: ModelRequest,
+  { dialect, contextWindow }: Target,
+  scene: Scene,
+): ModelReply['finish'] {
   const isEmpty = !raw.content && !raw.reasoning && !raw.calls.length
   const assumed = scene.connection.settings.omitsFinishReason && !isEmpty ? 'stop' : undefined
   const reason = raw.finishReason?.toLowerCase() ?? assumed
   if (!reason) throw passing(scene, 'models.streamCut')
   const isCut = reason === 'length' || reason === 'max_tokens'
   const requestTokens = raw.usage?.inputTokens
+  // Hidden reasoning can use up a limit that we set, which says nothing about the window.
+  const mayBeFull = !request.maxOutputTokens || (requestTokens ?? 0) + request.maxOutputTokens > contextWindow
   if (
     reason === 'model_context_window_exceeded' ||
-    (isCut && isEmpty && (raw.usage?.outputTokens ?? 0) <= 1) ||
+    (isCut && isEmpty && mayBeFull && (raw.usage?.outputTokens ?? 0) <= 1) ||
     (dialect.overflowsSilently && (requestTokens ?? 0) > contextWindow)
   ) {
     throw new ContextOverflow(failureIn(scene, 'models.overflow', reason).message, { requestTokens })

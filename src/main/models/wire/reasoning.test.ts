@@ -115,7 +115,7 @@ test('OpenAI is reached through the Responses API, storing nothing and replaying
   expect(sent().input).toEqual([
     user('Hi'),
     reasoningItem,
-    { role: 'assistant', content: 'Looking.', phase: 'commentary' },
+    { type: 'message', role: 'assistant', content: 'Looking.', phase: 'commentary' },
     { type: 'function_call', call_id: 'c1', name: 'lookup', arguments: '{"q":1}' },
     { type: 'function_call_output', call_id: 'c1', output: 'found' },
   ])

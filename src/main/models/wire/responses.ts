@@ -42,7 +42,7 @@ function inputItems(message: PreparedMessage): object[] {
   const { items = [], phase } = message.replay ?? {}
   return [
     ...items,
-    ...(content ? [{ role, content, ...(phase && { phase }) }] : []),
+    ...(content ? [{ type: 'message', role, content, ...(phase && { phase }) }] : []),
     ...message.toolCalls.map(({ id, ...call }) => ({ type: 'function_call', call_id: id, ...call })),
   ]
 }

@@ -121,3 +121,9 @@ test.each<[string, object[]]>([
   answer(stream(...events))
   await expect(ask()).rejects.toBeInstanceOf(ContextOverflow)
 })
+
+test('a small output limit spent on hidden reasoning is no overflow', async () => {
+  const { ask, answer } = await wiredModel()
+  answer(stream(finished('length', { prompt_tokens: 50, completion_tokens: 0 })))
+  expect((await ask({ maxOutputTokens: 64 })).finish).toBe('length')
+})
