@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { createServer, type ServerResponse } from 'node:http'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
@@ -33,13 +33,14 @@ export const hello = stream(delta({ content: 'Hello' }), finished())
 export async function startWireServer(routes: Record<string, Answer> = {}) {
   const seen: { path: string; headers: any; body: any }[] = []
   const answers: Answer[] = []
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => void respond(request, response))
+  async function respond(request: IncomingMessage, response: ServerResponse) {
     const path = request.url!.split('?')[0]!
     const body = JSON.parse((await text(request)) || 'null')
     seen.push({ path, headers: request.headers, body })
     const answer = /completions$|responses$/.test(path) ? (answers.shift() ?? hello) : routes[path]
     ;(answer ?? refusal(404, 'Not found'))(response, body)
-  })
+  }
   await once(server.listen(0, '127.0.0.1'), 'listening')
   function close() {
     server.closeAllConnections()

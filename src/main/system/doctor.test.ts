@@ -29,7 +29,7 @@ test('a wrong key, a broken skill and a damaged agent each come with what to do'
   expect(await api.system.doctor({ area: 'provider' })).toMatchObject([
     { status: 'problem', summary: { key: 'models.badKey' } },
   ])
-  expect((await api.system.doctor({ area: 'skills' }))[1]).toMatchObject({
+  expect((await api.system.doctor({ area: 'skills' }))[2]).toMatchObject({
     subject: join(userHome, '.agents/skills/empty'),
     remedy: { text: expect.any(String) },
   })

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
 import type { Api } from '../../shared/contract/index.ts'
@@ -61,13 +61,18 @@ const CHECKS: Record<HealthArea, Check> = {
     const file = core.db.name
     const report = await checkDatabase(file)
     if ('damage' in report) throw fail('failed', 'system.databaseDamaged', { file, cause: report.damage })
-    return [ok(phrase('system.doctor.databaseOk', { megabytes: (statSync(file).size / 1e6).toFixed(1) }))]
+    const bytes = core.db
+      .prepare('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size')
+      .pluck()
+      .get()
+    return [ok(phrase('system.doctor.databaseOk', { megabytes: (Number(bytes) / 1e6).toFixed(1) }))]
   },
 
   async agents(core, api) {
     // A new home has no folders until its first agent is asked for.
-    await outcomeOf(() => core.agents.current(DEFAULT_AGENT))
-    void core.db
+    await core.agents.current(DEFAULT_AGENT).catch((error: unknown) => {
+      if (FOUNDATIONS[failureOf(error).key] || !existsSync(core.home.agents)) throw error
+    })
     const ids = readdirSync(core.home.agents, { withFileTypes: true })
       .filter((entry) => !entry.isFile() && !entry.name.startsWith('.'))
       .map(({ name }) => name)
@@ -99,11 +104,11 @@ const CHECKS: Record<HealthArea, Check> = {
         ? [{ ...warning({ key: cause.key, values: cause.values, text: cause.text }, cause.remedy), subject: path }]
         : []
     })
-    const count = broken.length - named.length
+    const count = broken.length
     return [
       ok(phrase('system.doctor.skillsOk', { count: skills.filter(({ status }) => status === 'ready').length })),
+      ...(count ? [warning(phrase('system.doctor.brokenSkills', { count }), phrase('system.doctor.checkSkills'))] : []),
       ...named,
-      ...(count ? [warning(phrase('system.doctor.moreBroken', { count }), phrase('system.doctor.checkSkills'))] : []),
     ]
   },
 }

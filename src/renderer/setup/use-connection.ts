@@ -28,7 +28,8 @@ export interface ConnectionState {
 }
 
 /** The key is sent only on Connect, never while an address is half typed. */
-export function useConnection({ found, hasKey: _, ...start }: Start, onSaved: () => void): ConnectionState {
+export function useConnection(start: Start, onSaved: () => void): ConnectionState {
+  const { found } = start
   const [draft, setDraft] = useState<ProviderDraft>(start)
   const [models, setModels] = useState<string[]>()
   const [model, setModel] = useState('')

@@ -35,7 +35,7 @@ export const system: Translation<typeof english> = {
     keysShared: '这台电脑的其他用户可能可以读取 {{file}}。',
     mendAgent: '没有替换任何内容。请恢复备份，或用 `git fsck` 检查 {{folder}}。',
     modelUnlisted: '服务商有响应，但其列表中没有 {{model}}。',
-    moreBroken_other: '另有 {{count}} 个技能无法使用。',
+    brokenSkills_other: '有 {{count}} 个技能无法使用。',
     notChecked: '未检查：它依赖的文件已损坏。',
     providerOk: '{{model}} 可用，上下文窗口为 {{tokens, number}} 个 token。',
     review: '请在“智能体”页面审核，或运行 `prentice agent pending`。',
