@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -26,6 +27,8 @@ export function createToolLoader(
   }
 
   function remembered({ folder, hash }: Snapshot): ToolSpec[] | undefined {
+    // A built-in skill keeps its tool's description as data, so that selecting it starts no process.
+    if (isBuiltIn(folder)) return specsOf([JSON.parse(readFileSync(join(folder, 'tool.json'), 'utf8'))])
     const select = 'SELECT tools FROM skill_tools WHERE folder = ? AND hash = ?'
     const tools = core.db.prepare<[string, string], string>(select).pluck().get(folder, hash)
     return tools === undefined ? undefined : (JSON.parse(tools) as ToolSpec[])
