@@ -42,6 +42,10 @@ export function stampOf(file: string): string {
   }
 }
 
+export function isStamped(path: string, stamp: string): boolean {
+  return stamp !== UNSETTLED && stamp === stampOf(path)
+}
+
 export function isSamePlace(one: Place, other: Place): boolean {
   return (
     one.real === other.real &&

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { nextRequest, numbered, skillText, writeSkills } from '../../../testing/skill-files.ts'
 import { openCore, testApp } from '../../../testing/test-app.ts'
 import { writeFiles } from '../../../testing/world.ts'
-import { SMALL_ROOT } from './root.ts'
+import { SMALL_ROOT } from './shelf.ts'
 
 vi.setConfig({ testTimeout: 30_000 })
 const LARGE = SMALL_ROOT + 100
@@ -51,6 +51,38 @@ describe.each([false, true])('watching: %s', (watch) => {
     expect((await select('inner')).text).toContain('How to inner.')
     expect(await find('piano tuning')).toContain('renamed: Tunes pianos.')
   })
+})
+
+test('a later run, which reads only the skills that it names, offers the same as one that reads all', async () => {
+  const { core, api, world, cwd, userHome } = await testApp()
+  const root = join(userHome, '.claude/skills')
+  writeSkills(root, [...numbered('bulk', LARGE), 'pack/bulk-5', 'weather', 'near'])
+  writeFiles(root, {
+    'tuner/SKILL.md': skillText('tuner', 'Tunes pianos.'),
+    'pack/bulk-5/SKILL.md': skillText('bulk-5', 'Twin.'),
+  })
+  writeSkills(join(cwd, 'skills'), ['near'], () => 'Of the project.')
+  await api.skills.setSwitch({ skill: 'pack:bulk-5', switch: 'pinned', on: true })
+  await api.skills.list({})
+  const offerOf = async (opened: typeof core) => {
+    const { selector, hint, select, load } = await nextRequest(opened, { recentlyUsed: ['bulk-9'] })
+    const loaded = [await select('bulk-20'), await load('bulk-21', { by: 'state' })]
+    return [selector.description, await hint('my piano'), ...loaded.map(({ text }) => text)]
+  }
+  const whole = await offerOf(core)
+  expect(whole.join('\n')).toMatch(/bulk-9: [^]*near: Of the project[^]*pack:bulk-5: Twin[^]*tuner:/)
+  expect(whole[0]).not.toContain('weather: Current')
+
+  const later = openCore(world).core
+  const changed = vi.fn()
+  later.events.on('skills.changed', changed)
+  expect(await offerOf(later)).toEqual(whole)
+  expect((await later.skills.views()).library.root(root).entries.size).toBeLessThan(20)
+  expect(await (await nextRequest(later)).find('bulk-600')).toContain('bulk-600:')
+  expect(changed).not.toHaveBeenCalled()
+
+  writeSkills(join(root, 'pack'), ['organ'])
+  expect(await (await nextRequest(openCore(world).core)).hint('my organ')).toContain('organ:')
 })
 
 test('a watcher reports outside edits by itself', async () => {

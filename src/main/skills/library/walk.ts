@@ -41,12 +41,14 @@ export interface WalkOptions {
 export interface Walk {
   places: Place[]
   passedOver: Set<string>
+  /** The folders that are in no skill, each with its stamp. */
+  holders: [string, string][]
   gaveUp: boolean
 }
 
 /** Finds the skills in and below `root`. Links are followed, and each real folder counts once. */
 export async function walk(root: string, { changed, known, limit, onEnter, signal }: WalkOptions): Promise<Walk> {
-  const found: Walk = { places: [], passedOver: new Set(), gaveUp: false }
+  const found: Walk = { places: [], passedOver: new Set(), holders: [], gaveUp: false }
   const realRoot = realFolder(root)
   if (!realRoot) return found
   const stops: Stop[] = [{ folder: root, real: realRoot, depth: 0, isLink: true, isChanged: changed.has(root) }]
@@ -76,6 +78,7 @@ export async function walk(root: string, { changed, known, limit, onEnter, signa
     const file = skillFileAmong(children)
     if (file) found.places.push(placeOf(stop, file, children))
     const outer = stop.outer ?? (file && depth > 0 ? folder : undefined)
+    if (!outer) found.holders.push([folder, stampOf(folder)])
     const target = file?.isSymbolicLink() && onEnter && realPath(folder + sep + file.name)
     if (target) onEnter({ ...stop, folder: dirname(target), outer: outer ?? folder, isLink: true })
     for (const child of children) {

@@ -36,7 +36,7 @@ test.each([
   [25, true, 'to explain each difference. Use this skill to reconcile the accounts at the end of a month…\n'],
   [50, true, 'ledger-3: Use this skill to reconcile the accounts at the end of a month, and…\n'],
   [200, true, 'The other skills are named in skill_name.'],
-  [700, false, '700 more skills are not listed, on ledger'],
+  [700, false, 'Hundreds more skills are not listed, on ledger'],
 ])('steps down to fit %i skills', async (count, namesAll, text) => {
   const { core } = await libraryOf(numbered('ledger', count))
   const request = await nextRequest(core)

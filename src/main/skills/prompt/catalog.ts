@@ -1,5 +1,6 @@
 import type { Core } from '../../core/core.ts'
 import type { ToolSpec } from '../../models/service.ts'
+import { SMALL_ROOT } from '../library/shelf.ts'
 import { perView, type View } from '../view/view.ts'
 import { byName, type Layout, layOut, tokensOf } from './layout.ts'
 
@@ -43,6 +44,13 @@ export function listingOf(core: Core, view: View, contextWindow: number, recentl
   return listing
 }
 
+/** A large library is not counted, so that its catalog stands still as skills come and go. */
+function amountOf(leftOut: number, { isComplete, layers }: View): string {
+  const largest = Math.max(...layers.map(({ root }) => root.size))
+  if (!isComplete) return 'Many'
+  return largest <= SMALL_ROOT ? String(leftOut) : largest < 2000 ? 'Hundreds' : 'Thousands'
+}
+
 function selectorOf({ shown, leftOut, outline }: Layout, view: View): ToolSpec {
   const skills = [...shown.keys()].sort(byName)
   const described = skills.filter((skill) => shown.get(skill))
@@ -51,7 +59,7 @@ function selectorOf({ shown, leftOut, outline }: Layout, view: View): ToolSpec {
   if (bare.length > 0) lines.push(outline ? `Also: ${bare.join(', ')}` : 'The other skills are named in skill_name.')
   if (outline) {
     const topics = outline.length > 0 ? `, on ${outline.join(', ')} and more` : ''
-    lines.push(`${view.isComplete ? leftOut : 'Many'} more skills are not listed${topics}. Find them with find_skills.`)
+    lines.push(`${amountOf(leftOut, view)} more skills are not listed${topics}. Find them with find_skills.`)
   }
   const names = outline || skills.length === 0 ? {} : { enum: skills.map(({ name }) => name) }
   return {

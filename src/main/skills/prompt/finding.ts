@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { badArguments } from '../../tools/define-tool.ts'
 import type { ToolResult } from '../../tools/service.ts'
 import { fileOf } from '../library/entry.ts'
-import { search } from '../search/rank.ts'
+import { lookUp, namesIn, rank, search } from '../search/rank.ts'
 import { isOffered, type Skill, type View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER } from './catalog.ts'
@@ -39,10 +39,23 @@ export async function findSkills(views: Views, from: Viewpoint, args: unknown): 
 }
 
 /** The best matches for a message, but for those that the catalog describes in full. */
-export function hintFor(views: Views, view: View, { shown }: Layout, message: string): string | undefined {
+export async function hintFor(
+  views: Views,
+  from: Viewpoint,
+  layout: Layout,
+  message: string,
+): Promise<string | undefined> {
+  const { library } = views
+  const best = await library.run(() => {
+    const lookup = lookUp(library.cache, message)
+    return views.look({ ...from, needs: namesIn(lookup) }, 'known', (view) =>
+      rank(lookup, view, { limit: HINTED, accepts: (skill) => isOffered(view, skill) }),
+    )
+  })
+  const shown = new Map(Array.from(layout.shown, ([{ name }, description]) => [name, description]))
   let room = HINT_TOKENS
-  const lines = searchOffered(views, view, message, HINTED)
-    .filter((skill) => shown.get(skill) !== uncut(skill) && (skill.server || existsSync(fileOf(skill.entry))))
+  const lines = best
+    .filter((skill) => shown.get(skill.name) !== uncut(skill) && (skill.server || existsSync(fileOf(skill.entry))))
     .map((skill) => `${skill.name}: ${describe(skill, 'short')}`)
     .filter((line) => (room -= tokensOf(line)) >= 0)
   if (lines.length === 0) return undefined

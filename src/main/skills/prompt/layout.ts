@@ -14,7 +14,6 @@ const RECENT_SKILLS = 8
 /** A root this small is listed even when the library as a whole is only outlined. */
 const NEAR_ROOT = 25
 const OUTLINE_WORDS = 80
-const OUTLINE_SAMPLE = 1000
 const OUTLINE_SHARE = 0.2
 
 /** For the favoured skills, those of small roots, and the rest. The first step that fits is taken. */
@@ -52,7 +51,10 @@ export function layOut(view: View, budget: number, finderTokens: number, recentl
   const groups = groupsOf(view, recentlyUsed)
   let shown = new Map<Skill, string>()
   for (const step of STEPS) {
-    const namesAll = view.isComplete && groups.every((group, at) => step[at] !== undefined || group.length === 0)
+    // A name alone takes three tokens, so most steps need no trying for a large library.
+    if (step[2] && (view.isPartial || offered.length * 3 > budget)) continue
+    const namesAll =
+      view.isComplete && !view.isPartial && groups.every((group, at) => step[at] !== undefined || group.length === 0)
     const outline = namesAll ? undefined : take(topicsOf(view), budget * OUTLINE_SHARE)
     shown = new Map()
     let isWhole = namesAll
@@ -88,7 +90,7 @@ function groupsOf(view: View, recentlyUsed: string[]): Skill[][] {
       ...newcomers,
     ].filter((skill): skill is Skill => skill !== undefined && isOffered(view, skill)),
   )
-  const isNear = (root: Root | undefined): boolean => !root || root.entries.size <= NEAR_ROOT
+  const isNear = (root: Root | undefined): boolean => !root || root.size <= NEAR_ROOT
   const others = offered.filter((skill) => !favoured.has(skill))
   return [[...favoured], others.filter(({ root }) => isNear(root)), others.filter(({ root }) => !isNear(root))]
 }
@@ -135,13 +137,14 @@ function take(words: string[], tokens: number): string[] {
   return words.filter((word) => (room -= tokensOf(`, ${word}`)) >= 0)
 }
 
-/** The commonest words of the skills' names. In a large library a sample will do, picked by content to be stable. */
+/** The commonest words of the skills' names, for which a sample of a large root will do. */
 const topicsOf = perView((view) => {
   const counts = new Map<string, number>()
-  const offered = offeredIn(view)
-  const oneIn = Math.max(1, Math.floor(offered.length / OUTLINE_SAMPLE))
-  const sample = offered.filter(({ entry, scope }) => entry.checksum % oneIn === 0 && scope !== 'builtin')
-  const names = sample.map(({ entry }) => entry.facts.name)
+  const sampled = view.layers
+    .flatMap(({ root }) => root.sample ?? [])
+    .filter((name) => !view.switches.disabled.has(keyOf(name)))
+  const others = offeredIn(view).filter(({ root, scope }) => !root?.sample && scope !== 'builtin')
+  const names = [...sampled, ...others.map(({ entry }) => entry.facts.name)]
   for (const name of names.concat(view.layers.flatMap(({ root }) => root.unread))) {
     for (const word of name.toLowerCase().match(/\p{L}[\p{L}\d]{1,19}/gu) ?? [])
       counts.set(word, (counts.get(word) ?? 0) + 1)

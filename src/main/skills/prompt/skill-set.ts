@@ -1,11 +1,11 @@
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
 import { lazy } from '../../core/lazy.ts'
-import { fileOf, stampOf, UNSETTLED } from '../library/entry.ts'
+import { fileOf, isStamped } from '../library/entry.ts'
 import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { keyOf } from '../view/names.ts'
 import { isOffered, type Skill, type View } from '../view/view.ts'
-import type { Viewpoint, Views } from '../view/views.ts'
+import type { Effort, Viewpoint, Views } from '../view/views.ts'
 import { FINDER, listingOf } from './catalog.ts'
 import { notFound, refusalOf } from './refusals.ts'
 import { APP_SKILLS, PROVIDERS } from './tool-names.ts'
@@ -24,10 +24,7 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
     return {
       selector: listing.selector,
       finder: { ...FINDER, run: async (args) => (await finding()).findSkills(views, from, args) },
-      async hint(message) {
-        const { hintFor } = await finding()
-        return views.look(from, 'known', (now) => hintFor(views, now, listing, message))
-      },
+      hint: async (message) => (await finding()).hintFor(views, from, listing, message),
     }
   }
 
@@ -38,11 +35,12 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
       if (refusal) throw refusal
       return skill
     }
-    let view = by === 'state' ? seen : await views.look(from, 'fresh', (fresh) => fresh)
+    const look = (effort: Effort): Promise<View> => views.look({ ...from, needs: [key] }, effort, (view) => view)
+    let view = by !== 'state' ? await look('fresh') : seen.isPartial ? await look('known') : seen
     const stale = view.byName.get(key)
-    if (stale?.root && !(by === 'state' && stale.root.isExact) && !isUnchanged(stale)) {
+    if (stale?.root && !(by === 'state' && stale.root.isExact) && !isStamped(fileOf(stale.entry), stale.entry.stamp)) {
       stale.root.touch(stale.entry.folder)
-      view = await views.look(from, 'known', (known) => known)
+      view = await look('known')
     }
     const known = view.byName.get(key)
     if (known && (by === 'state' || isCertain(view, known))) return allowed(view, known)
@@ -57,14 +55,16 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
 
   return async (agent, cwd) => {
     const from = { agent, cwd }
-    const view = await views.look(from, 'known', (known) => known)
+    const look = (needs?: string[]): Promise<View> => views.look({ ...from, needs }, 'known', (known) => known)
+    const view = await look([])
     return {
-      catalog: async ({ contextWindow, recentlyUsed }) => catalogOf(from, view, contextWindow, recentlyUsed),
+      catalog: async ({ contextWindow, recentlyUsed }) =>
+        catalogOf(from, view.isPartial ? await look(recentlyUsed) : view, contextWindow, recentlyUsed),
       load: async (name, { by, args }) => (await loader())(await usable(from, view, name, by), agent, args),
       async providerOf(toolName) {
         const builtIn = view.byName.get(PROVIDERS.get(toolName) ?? '')
         if (builtIn?.scope === 'builtin' && isOffered(view, builtIn)) return builtIn.name
-        for (const skill of view.skills) {
+        for (const skill of (await look()).skills) {
           const { name, entry, server } = skill
           if (!isOffered(view, skill)) continue
           if (server && toolName.startsWith(`${server.name}__`)) return name
@@ -76,10 +76,6 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
       },
     }
   }
-}
-
-function isUnchanged({ entry }: Skill): boolean {
-  return entry.stamp !== UNSETTLED && entry.stamp === stampOf(fileOf(entry))
 }
 
 /** Whether looking at every file could not give this name to another skill. */

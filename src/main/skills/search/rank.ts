@@ -8,6 +8,7 @@ import { type Query, weigh } from './query.ts'
 const MAX_QUERY_LENGTH = 4000
 /** So many of the index's best get a closer look at their names and descriptions. */
 const RERANKED = 40
+const SPARE_ROWS = 3
 const USUAL_DESCRIPTION_TERMS = 35
 /** Beside the index's BM25 score. They were tuned on one half of a set of requests and checked on the other. */
 const WEIGHTS = { description: 0.3, name: 0.4, pairs: 0.3 }
@@ -16,12 +17,12 @@ const SERVER_FACTOR = 4
 
 const SCORES = 'SELECT words.rowid AS hit, -bm25(words, 4, 2, 0.7)'
 const BEST = 'ORDER BY score DESC LIMIT :limit) CROSS JOIN skills ON id = hit'
-const OF_ONE_WEIGHT = `SELECT folder, score FROM (${SCORES} * :weight AS score FROM words WHERE words MATCH :match ${BEST}`
+const OF_ONE_WEIGHT = `SELECT folder, score, key FROM (${SCORES} * :weight AS score FROM words WHERE words MATCH :match ${BEST}`
 const OF_MANY_WEIGHTS = `
   WITH parts AS MATERIALIZED (
     ${SCORES} * (value ->> 0) AS part FROM json_each(:expressions) CROSS JOIN words WHERE words MATCH value ->> 1
   )
-  SELECT folder, score FROM (SELECT hit, sum(part) AS score FROM parts GROUP BY hit ${BEST}`
+  SELECT folder, score, key FROM (SELECT hit, sum(part) AS score FROM parts GROUP BY hit ${BEST}`
 
 export interface SearchOptions {
   limit: number
@@ -29,20 +30,63 @@ export interface SearchOptions {
 }
 
 type Scored = [Skill, number]
+type Row = [folder: string, score: number, key: string]
+
+/** A query, looked up in the index. */
+export interface Lookup {
+  text: string
+  words: string[]
+  query: Query
+  /** The index's best, which may be of any root. */
+  rows(count: number): Row[]
+}
 
 const analyserOf = perView(() => createAnalyser())
 const serversOf = perView(({ skills }) => skills.filter(({ server }) => server))
 
-/** The skills of a view that match a query, best first. */
-export function search(cache: Cache, view: View, text: string, options: SearchOptions): Skill[] {
-  const termsOf = analyserOf(view)
-  const words = termsOf(text.slice(0, MAX_QUERY_LENGTH))
+export function lookUp(cache: Cache, text: string): Lookup {
+  const words = createAnalyser()(text.slice(0, MAX_QUERY_LENGTH))
   const total = cache.query((prepare) => prepare('SELECT count(*) FROM words_docsize').pluck().get() as number)
   const query = weigh(cache, words, total)
+  const [first, ...others] = query.expressions
+  const [sql, values] =
+    others.length === 0
+      ? [OF_ONE_WEIGHT, { weight: first?.[0], match: first?.[1] }]
+      : [OF_MANY_WEIGHTS, { expressions: JSON.stringify(query.expressions) }]
+  const found = new Map<number, Row[]>()
+  function rows(limit: number): Row[] {
+    if (first && !found.has(limit))
+      found.set(
+        limit,
+        cache.query(
+          (prepare) =>
+            prepare(sql)
+              .raw()
+              .all({ ...values, limit }) as Row[],
+        ),
+      )
+    return found.get(limit) ?? []
+  }
+  return { text, words, query, rows }
+}
+
+/** The names that a partial view must hold to rank a lookup. */
+export function namesIn({ rows }: Lookup): string[] {
+  return rows(RERANKED * SPARE_ROWS).map(([, , key]) => key)
+}
+
+/** The skills of a view that match a query, best first. */
+export function search(cache: Cache, view: View, text: string, options: SearchOptions): Skill[] {
+  return rank(lookUp(cache, text), view, options)
+}
+
+export function rank(lookup: Lookup, view: View, options: SearchOptions): Skill[] {
+  const { text, words, query } = lookup
+  const termsOf = analyserOf(view)
   const pairs = new Set(pairsOf(words))
   const closely = (skill: Skill): number => headScore(skill, query, pairs, termsOf)
 
-  const candidates = bestIndexed(cache, view, query, { ...options, limit: Math.max(options.limit, RERANKED) })
+  const candidates = bestIndexed(lookup, view, { ...options, limit: Math.max(options.limit, RERANKED) })
   const servers = serversOf(view).filter((skill) => options.accepts(skill))
   const reranked = [
     ...candidates.slice(0, RERANKED).map(([skill, score]): Scored => [skill, score + closely(skill)]),
@@ -58,26 +102,16 @@ function compareScored([one, ofOne]: Scored, [other, ofOther]: Scored): number {
 }
 
 /** The index also holds skills that this view does not see or want, so it is asked for more until enough remain. */
-function bestIndexed(cache: Cache, view: View, { expressions }: Query, { limit, accepts }: SearchOptions): Scored[] {
-  const [first, ...others] = expressions
-  if (!first) return []
-  const [sql, values] =
-    others.length === 0
-      ? [OF_ONE_WEIGHT, { weight: first[0], match: first[1] }]
-      : [OF_MANY_WEIGHTS, { expressions: JSON.stringify(expressions) }]
-  for (let asked = limit * 3; ; asked *= 16) {
-    const rows = cache.query(
-      (prepare) =>
-        prepare(sql)
-          .raw()
-          .all({ ...values, limit: asked }) as [string, number][],
-    )
+function bestIndexed(lookup: Lookup, view: View, { limit, accepts }: SearchOptions): Scored[] {
+  for (let asked = limit * SPARE_ROWS; ; asked *= 16) {
+    const rows = lookup.rows(asked)
     const found = new Map<Skill, number>()
     for (const [folder, score] of rows) {
       const skill = view.byFolder.get(folder)
       if (skill && accepts(skill)) found.set(skill, score)
     }
-    if (found.size >= limit || rows.length < asked) return [...found].sort(compareScored).slice(0, limit)
+    if (found.size >= limit || rows.length < asked || view.isPartial)
+      return [...found].sort(compareScored).slice(0, limit)
   }
 }
 

@@ -16,7 +16,7 @@ export interface Drift {
 export const NO_DRIFT: Drift = { paths: [], committed: [] }
 
 export async function driftOf(core: Core, agent: AgentVersion, root: Root): Promise<Drift> {
-  if (root.entries.size === 0 && (await agent.list('skills')).length === 0) return NO_DRIFT
+  if (root.size === 0 && (await agent.list('skills')).length === 0) return NO_DRIFT
   const paths = await core.agents.uncommittedSkillPaths(agent.id)
   const committed: Entry[] = []
   for (const path of paths) {

@@ -36,6 +36,8 @@ export interface View {
   byFolder: Map<string, Skill>
   switches: Switches
   isComplete: boolean
+  /** Of some large root, it holds only the skills that were asked for by name. */
+  isPartial: boolean
   /** What `perView` has worked out. */
   derived: Map<unknown, unknown>
 }
@@ -124,6 +126,7 @@ export function resolveView({ layers, config, drift, servers, agentDir }: ViewPa
     byFolder,
     switches,
     isComplete: layers.every(({ root }) => root.isComplete),
+    isPartial: layers.some(({ root }) => root.isPartial),
     derived: new Map(),
   }
 }
@@ -147,7 +150,8 @@ export function isOffered(view: View, skill: Skill): boolean {
 }
 
 export function usableCount(view: View): number {
-  return view.skills.reduce((count, { status }) => count + Number(status === 'ready'), 0)
+  const unfetched = view.layers.reduce((count, { root }) => count + root.size - root.entries.size, 0)
+  return view.skills.reduce((count, { status }) => count + Number(status === 'ready'), unfetched)
 }
 
 /** Makes a function of a view that does its work once for each view. */

@@ -5,11 +5,14 @@ import type { Core } from '../../core/core.ts'
 import { lazy } from '../../core/lazy.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import { createLibrary, type Library } from '../library/library.ts'
+import { declarableAs, keyOf } from './names.ts'
 import { type Drift, driftOf, NO_DRIFT } from './own-skills.ts'
 import { type Source, sourcesOf } from './sources.ts'
 import { type Layer, resolveView, usableCount, type View } from './view.ts'
 
 const VIEWS_KEPT = 16
+/** A catalog that could name all of a root's skills at this price must see them all. */
+const LEAST_TOKENS_PER_NAME = 3
 
 /**
  * How hard to look at the files. `known`: only if something is known or feared to have changed. `fresh`: at small
@@ -20,6 +23,8 @@ export type Effort = 'known' | 'fresh' | 'exact'
 export interface Viewpoint {
   agent: AgentVersion
   cwd: string | undefined
+  /** Set if a partial view will do, as long as it holds the skills of these names. */
+  needs?: string[]
 }
 
 export interface Views {
@@ -35,6 +40,7 @@ interface Slot extends Viewpoint {
   servers: McpSkill[]
   drift?: { key: string; found: Promise<Drift> }
   signature?: string
+  held?: string
   view?: View
 }
 
@@ -74,23 +80,38 @@ export function createViews(core: Core): Views {
     return slot
   }
 
-  async function update(slot: Slot, effort: Effort): Promise<View> {
+  async function update(slot: Slot, effort: Effort, needs: string[] | undefined): Promise<View> {
     const layers = slot.sources.map(({ folder, scope }): Layer => ({ root: library.root(folder), scope }))
     for (const { root } of layers) {
       if (effort !== 'known') root.expire()
       if (!root.isExact) await (effort === 'exact' ? root.verify() : root.glance())
     }
+    if (layers.some(({ root }) => root.isPartial)) fetch(layers, slot.agent, needs)
     const drift = await driftFor(slot, layers[0] as Layer)
     const { agent, servers, view: previous } = slot
     const config = agent.config.skills
     const revisions = layers.map(({ root }) => root.revision)
     const signature = JSON.stringify([revisions, config, drift.paths, servers])
     const hasSameRoots = layers.every(({ root }, index) => root === previous?.layers[index]?.root)
-    if (previous && hasSameRoots && signature === slot.signature) return previous
+    const isSame = hasSameRoots && signature === slot.signature
+    const held = layers.map(({ root }) => root.isPartial && root.entries.size).join()
+    if (previous && isSame && held === slot.held) return previous
     const view = resolveView({ layers, config, drift, servers, agentDir: agent.dir })
-    Object.assign(slot, { view, signature })
-    if (previous && slot.isCurrent) announce(slot, view, previous)
+    Object.assign(slot, { view, signature, held })
+    if (previous && !isSame && slot.isCurrent) announce(slot, view, previous)
     return view
+  }
+
+  /** Fills partial roots with every skill that could bear on the names in play. */
+  function fetch(layers: Layer[], agent: AgentVersion, needs: string[] | undefined): void {
+    for (const { root, scope } of layers) {
+      const isNameable = root.size * LEAST_TOKENS_PER_NAME < core.settings.get().catalogTokens
+      if (root.isPartial && (!needs || isNameable || scope === 'agent')) root.fetchAll()
+    }
+    const near = layers.flatMap(({ root }) => (root.isPartial ? [] : [...root.entries.values()]))
+    const names = [...(needs ?? []), ...agent.config.skills.pinned].flatMap(declarableAs)
+    const keys = [...names, ...near.map(({ facts }) => facts.name)].map(keyOf)
+    for (const { root } of layers) if (root.isPartial) root.fetch(keys)
   }
 
   function driftFor(slot: Slot, { root }: Layer): Drift | Promise<Drift> {
@@ -112,14 +133,14 @@ export function createViews(core: Core): Views {
 
   const look: Views['look'] = async (from, effort, work) => {
     const slot = await slotFor(from)
-    return library.run(async () => work(await update(slot, effort)))
+    return library.run(async () => work(await update(slot, effort, from.needs)))
   }
 
   async function refreshAll(): Promise<void> {
     for (const [key, { agent, cwd, isCurrent }] of Array.from(slots)) {
       if (!isCurrent) continue
       const current = await core.agents.current(agent.id).catch(() => undefined)
-      if (current) await look({ agent: current, cwd }, 'known', () => undefined)
+      if (current) await look({ agent: current, cwd, needs: [] }, 'known', () => undefined)
       else slots.delete(key)
     }
   }
