@@ -13,9 +13,9 @@ test('a full disk at any write is a clear error that leaves the old version and 
     { path: 'memory/a.md', content: 'Tea' },
   )
   const write = fs.writeFileSync
-  let writesLeft = 0
+  let writesLeft = Infinity
   const spy = vi.spyOn(fs, 'writeFileSync').mockImplementation((...args) => {
-    if (writesLeft-- === 0) throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' })
+    if (writesLeft-- <= 0) throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' })
     write(...args)
   })
   syncBuiltinESMExports()
@@ -31,6 +31,8 @@ test('a full disk at any write is a clear error that leaves the old version and 
     const error = await approve(proposal).then(() => undefined, String)
     if (!error) break
     expect(error).toContain('The disk is full')
+    // Until now even reverting failed. With space again, the change must not apply itself.
+    writesLeft = Infinity
     expect((await current()).commit).toBe(first.commit)
     expect(await git(['status', '--porcelain'])).toBe('')
   }

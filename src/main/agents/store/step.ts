@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { stringify } from 'yaml'
 import type { Receipt } from '../../../shared/contract/agents.ts'
@@ -28,7 +28,14 @@ export interface Step {
   unreviewed: boolean
 }
 
+/**
+ * There while a step should go forward. On a full disk the journal may be impossible to clear, but a file can always
+ * be removed, so a step that was reported as failed is never finished later.
+ */
+const goAheadOf = (gate: Gate, agentId: string): string => join(gate.locksDir, `step-${agentId}`)
+
 export function journal(gate: Gate, agentId: string, step: Step | undefined): void {
+  if (step) writeFileSync(goAheadOf(gate, agentId), '')
   gate.sql('UPDATE agent_heads SET step = ? WHERE agent_id = ?').run(step ? JSON.stringify(step) : null, agentId)
 }
 
@@ -52,6 +59,7 @@ export async function takeStep(gate: Gate, repo: Repository, step: Step, objects
 }
 
 async function revertStep(gate: Gate, repo: Repository, step: Step): Promise<void> {
+  rmSync(goAheadOf(gate, repo.id), { force: true })
   const head = readHead(repo.gitDir)?.commit ?? step.from
   unlessMissing(() => rmSync(join(gate.core.home.runs, step.receiptName)))
   await checkout(repo, await snapshotOf(repo.objects, head), step.paths)
@@ -70,6 +78,7 @@ export function finishStep(gate: Gate, repo: Repository, step: Step): ProposalRe
       return saveRecord(gate, { ...record, ...outcome, status: 'applied' })
     })
     .immediate()
+  rmSync(goAheadOf(gate, repo.id), { force: true })
   const unreviewed = step.unreviewed ? { unreviewed: applied.intent } : {}
   gate.core.events.emit('agents.committed', { agentId: repo.id, commit, ...unreviewed })
   return applied
@@ -81,7 +90,7 @@ export async function recoverStep(gate: Gate, repo: Repository, journalled: stri
   rmSync(scratchOf(repo.gitDir), { recursive: true, force: true })
   const head = readHead(repo.gitDir)?.commit
   try {
-    if (head === step.from) {
+    if (head === step.from && existsSync(goAheadOf(gate, repo.id))) {
       const objects = ownObjects(gate, step.proposalId)
       await (await snapshotOf(repo.objects, step.from)).changed(getRecord(gate, step.proposalId).deltas, objects)
       await takeStep(gate, repo, step, objects)
