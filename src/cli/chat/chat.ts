@@ -6,7 +6,7 @@ import { failureOf } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { complete } from './complete.ts'
 import { LineReader } from './line-reader.ts'
-import { allowedBy, type ChatOptions, openChat } from './open-chat.ts'
+import { allowedBy, type ChatOptions, discardIfUnused, openChat } from './open-chat.ts'
 import { takeTurn } from './take-turn.ts'
 
 const RECAP_MESSAGES = 6
@@ -69,10 +69,8 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
   }
   reader.close()
 
-  const { messages } = await chats.messages({ chatId })
-  const isUnused = !options.session && !(await chats.get({ chatId })).title && !messages.some((m) => m.keepContext)
-  if (isUnused) await chats.delete({ chatId })
-  else if (interactive) notice(t('conversation.cli.resumeHint', { id: chatId }))
+  if (!(await discardIfUnused(invocation, chatId)) && interactive)
+    notice(t('conversation.cli.resumeHint', { id: chatId }))
 }
 
 /** The last few things said, for someone who comes back to a chat. */

@@ -26,3 +26,10 @@ export async function openChat({ app, terminal, options, agentId, cwd }: Invocat
     terminal.notice(terminal.t('conversation.cli.otherFolder', { folder: chat.cwd ?? chat.scratchDir }))
   return chat
 }
+
+/** Keeps a chat that was opened only for `/help`, or for nothing, out of the list. */
+export async function discardIfUnused({ app, options }: Invocation<ChatOptions>, chatId: string): Promise<boolean> {
+  const isUnused = !options.session && !(await app.api.chats.get({ chatId })).title
+  if (isUnused) await app.api.chats.delete({ chatId })
+  return isUnused
+}

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers'
 import { decodeText } from '../../main/text/decode.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
-import { allowedBy, type ChatOptions, openChat } from './open-chat.ts'
+import { allowedBy, type ChatOptions, discardIfUnused, openChat } from './open-chat.ts'
 import { takeTurn } from './take-turn.ts'
 
 const INTERRUPTED = 130
@@ -33,5 +33,6 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop)
   const attachmentIds = attachments.map(({ id }) => id)
   const { ending } = await takeTurn(invocation, { chatId, text, attachmentIds, staysOpen: false })
+  await discardIfUnused(invocation, chatId)
   if (ending.reason !== 'done') process.exitCode = ending.reason === 'stopped' ? INTERRUPTED : 1
 }

@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty'
 import type { Command } from 'commander'
 import { action } from '../action.ts'
 import type { ChatOptions } from '../chat/open-chat.ts'
@@ -18,7 +19,7 @@ export function addChatCommands(program: Command): void {
 
   withChatOptions(program.command('chat'))
     .description('chat in the terminal')
-    .action(action<ChatOptions>(async (call) => (await import('../chat/chat.ts')).chat(call), { watch: true }))
+    .action(action<ChatOptions>(async (call) => (await import('../chat/chat.ts')).chat(call), { watch: isatty(0) }))
 
   const sessions = program.command('sessions').description('list, search and export chats')
   sessions

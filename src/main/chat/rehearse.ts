@@ -15,6 +15,7 @@ import { addUsage, NO_USAGE } from './usage.ts'
 
 /** Stands for the chat of a rehearsal that starts from none. No real id can hold a space. */
 const NO_CHAT = 'a rehearsal'
+const MCP_CONFIG = 'tools/mcp.json'
 
 type Recorded = { call: ToolCall; result: ToolResult }
 
@@ -43,12 +44,14 @@ export async function rehearse({ core, store, scratchDir }: Hub, rehearsal: Rehe
   const attachments = original?.message.content === prompt ? attachmentsOf(original.message) : []
   transcript.append({ role: 'user', content: prompt, attachments })
 
+  const approved = await core.agents.current(agent.id)
   const conversation = openConversation({
     core,
     store,
     chatId,
     transcript,
     storedThrough,
+    withoutServers: (await agent.read(MCP_CONFIG)) !== (await approved.read(MCP_CONFIG)),
     folder: rehearsal.cwd ?? chat?.cwd ?? scratchDir(chatId),
     scratchDir: scratchDir(chatId),
     startedAt: chat?.createdAt ?? Date.now(),

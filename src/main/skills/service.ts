@@ -27,6 +27,8 @@ export interface LoadOptions {
   /** `state` is for a skill that is active or preloaded already: it is cheap, and asks not who may start it. */
   by: 'model' | 'user' | 'state'
   args?: string
+  /** For a version of the agent whose MCP servers the owner has not approved: none of them is started. */
+  withoutServers?: boolean
 }
 
 /** The skills that one version of an agent sees from one working folder. */

@@ -124,6 +124,7 @@ export interface TurnResult {
 const newChatId = z
   .string()
   .regex(/^[\p{L}\p{N}_]([\p{L}\p{N}_.-]{0,62}[\p{L}\p{N}_-])?$/u, 'use up to 64 letters, digits, "_", "-" and "."')
+  .refine((id) => !/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(id), 'Windows reserves this name')
 const chat = z.object({ chatId: z.string() })
 const message = chat.extend({ messageId: z.int() })
 const draft = {

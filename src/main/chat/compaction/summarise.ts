@@ -9,7 +9,7 @@ import { addUsage, NO_USAGE } from '../usage.ts'
 const TOOL_TEXT_CHARS = 2000
 const SUMMARY = { share: 0.08, maxTokens: 2500 }
 /** Far above the summary's length, since a model's reasoning counts as output. */
-const OUTPUT = { share: 0.3, maxTokens: 16_000 }
+const OUTPUT = { share: 0.3, maxTokens: 8000 }
 const INPUT_SHARE = 0.6
 const MIN_INPUT_TOKENS = 400
 

@@ -56,7 +56,7 @@ export async function loadActiveSkills(
   conversation: Conversation,
   { agent, skillSet, window }: { agent: AgentVersion; skillSet: SkillSet; window: number },
 ): Promise<ActiveSkill[]> {
-  const { core, transcript } = conversation
+  const { core, transcript, withoutServers } = conversation
   const budget = Math.floor(window * SKILLS_SHARE)
   const toolsFit = (tools: ToolSpec[], tokens: number) =>
     tools.length <= MAX_SKILL_TOOLS && tokensOfTools(tools) <= tokens
@@ -65,7 +65,7 @@ export async function loadActiveSkills(
   for (const record of await activeRecords(conversation, agent)) {
     const { name, args } = record
     try {
-      const skill = await skillSet.load(name, { by: 'state', args })
+      const skill = await skillSet.load(name, { by: 'state', args, withoutServers })
       if (toolsFit(skill.tools, budget)) active.push({ ...skill, record, sent: skill.text })
       else unload(transcript, record, phrase('conversation.notes.skillTooLarge', { name }))
     } catch (error) {

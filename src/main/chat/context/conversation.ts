@@ -22,6 +22,8 @@ interface Setting {
   calibration?: Calibration
   /** For a rehearsal: the last stored message that it may know of. */
   storedThrough?: number
+  /** For a rehearsal of a version whose MCP servers are not the approved ones. */
+  withoutServers?: boolean
   signal: AbortSignal
   /** Asked before every request, since both can change in the middle of a turn. */
   agent(): Promise<AgentVersion>

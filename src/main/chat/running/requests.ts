@@ -3,7 +3,7 @@ import { fail } from '../../../shared/errors.ts'
 import { attachmentsOf, type StoredMessage } from '../../sessions/stored-message.ts'
 import { EMPTY_DRAFT } from '../../sessions/unsent-rows.ts'
 import type { Hub } from '../hub.ts'
-import { addRequest, resumeJob, turnJob } from './jobs.ts'
+import { addRequest, type Job, resumeJob, turnJob } from './jobs.ts'
 import type { Run, TurnOptions } from './run.ts'
 import { startRun } from './runner.ts'
 
@@ -47,6 +47,7 @@ export function edit(
     messages.reveal(chatId, messageId)
     messages.hideFrom(chatId, messageId)
     addRequest(hub, run, draft, editedSkillState(message, text))
+    return turnJob(hub, run, options)
   })
 }
 
@@ -57,17 +58,24 @@ export function regenerate(hub: Hub, chatId: string, messageId: number, options:
     if (!request.parentId) throw fail('invalid', 'conversation.errors.notUsersMessage')
     request = messages.get(chatId, request.parentId)
   }
-  branch(hub, chatId, options, () => {
+  const requestId = request.message.id
+  branch(hub, chatId, options, (run) => {
     messages.reveal(chatId, messageId)
-    messages.hideFrom(chatId, request.message.id + 1)
+    const original = messages.successor(chatId, requestId)
+    messages.hideFrom(chatId, requestId + 1)
+    return () =>
+      turnJob(hub, run, options)().catch((error) => {
+        if (!original || !run.controller.signal.aborted || run.added.some((added) => added.keepContext)) throw error
+        // Stopped before it had a branch to show, it would leave no way back to the original.
+        messages.reveal(chatId, original.id)
+        hub.core.events.emit('chats.reset', { chatId })
+        return { ending: { reason: 'done' }, wasTurn: false }
+      })
   })
 }
 
-function branch(hub: Hub, chatId: string, options: TurnOptions, fork: (run: Run) => void): void {
-  startRun(hub, chatId, options, (run) => {
-    fork(run)
-    return turnJob(hub, run, options)
-  })
+function branch(hub: Hub, chatId: string, options: TurnOptions, fork: (run: Run) => Job): void {
+  startRun(hub, chatId, options, fork)
   hub.core.events.emit('chats.reset', { chatId })
 }
 

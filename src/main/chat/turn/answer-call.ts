@@ -90,11 +90,15 @@ async function dispatch(
   throw new Error(`The tool ${call.name} was not loaded, so nothing ran. ${remedy}`)
 }
 
-async function selectSkill({ transcript }: Conversation, frame: Frame, call: ToolCall): Promise<Answer> {
+async function selectSkill(
+  { transcript, withoutServers }: Conversation,
+  frame: Frame,
+  call: ToolCall,
+): Promise<Answer> {
   const { skill_name: wanted } = argumentsOf(call)
   if (typeof wanted !== 'string' || !wanted.trim()) throw badArguments(call.name, 'skill_name must name a skill')
   const isActive = (name: string) => [...frame.skills, ...transcript.activeSkills].some((skill) => skill.name === name)
-  const skill = isActive(wanted) ? undefined : await frame.skillSet.load(wanted.trim(), { by: 'model' })
+  const skill = isActive(wanted) ? undefined : await frame.skillSet.load(wanted.trim(), { by: 'model', withoutServers })
   const name = skill?.name ?? wanted
   const card = { kind: 'skill', name } as const
   if (!skill || isActive(name)) {

@@ -60,7 +60,12 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
     return {
       catalog: async ({ contextWindow, recentlyUsed }) =>
         catalogOf(from, view.isPartial ? await look(recentlyUsed) : view, contextWindow, recentlyUsed),
-      load: async (name, { by, args }) => (await loader())(await usable(from, view, name, by), agent, args),
+      async load(name, { by, args, withoutServers }) {
+        const skill = await usable(from, view, name, by)
+        if (skill.server && withoutServers)
+          return { name: skill.name, text: 'Its server is not started in a trial.', tools: [] }
+        return (await loader())(skill, agent, args)
+      },
       async providerOf(toolName) {
         const builtIn = view.byName.get(PROVIDERS.get(toolName) ?? '')
         if (builtIn?.scope === 'builtin' && isOffered(view, builtIn)) return builtIn.name

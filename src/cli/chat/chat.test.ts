@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { call, select } from '../../testing/model-server.ts'
+import { testWorld } from '../../testing/test-app.ts'
+import { writeFiles } from '../../testing/world.ts'
+import { createTerminal } from '../terminal.ts'
+import { askPermission } from './questions.ts'
+
+test('run prints only the answer on stdout, and the tools of each round on stderr', async () => {
+  const { cli, model, cwd } = await testWorld()
+  const write = (path: string) => call('write_file', { path, content: 'x' })
+  model.queue({ ...select('files'), content: 'One moment' }, write('a'), 'Refused \x1b[2J')
+  const { stdout, stderr, exitCode } = await cli(['run', '-', '--session', 's'], { input: '\uFEFF写文件\r\n' })
+  expect([stdout, exitCode]).toEqual(['Refused \\x1b[2J', 0])
+  expect(stderr).toMatch(/Tools: select_skill\n.*Tools: select_skill, read_file.*--allow/s)
+  expect(model.requests[0].messages[1].content).toBe('写文件')
+
+  model.queue(write('b'))
+  writeFiles(cwd, { 'note.txt': 'Attached words' })
+  const allowed = await cli(['run', 'Again', '--session', 's', '--allow', 'files', '--json', '--attach', 'note.txt'])
+  expect(JSON.parse(allowed.stdout)).toMatchObject({ chatId: 's', text: 'Done.' })
+  expect(JSON.stringify(model.requests.at(-1))).toContain('Attached words')
+  expect(['a', 'b'].map((file) => existsSync(join(cwd, file)))).toEqual([false, true])
+})
+
+test('a wrong key fails with the way to retry, and a proposal stays pending', async () => {
+  const { cli, model } = await testWorld()
+  model.key = 'another'
+  const failed = await cli(['run', 'Remember tea', '--session', 's'])
+  expect(failed).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringMatching(/key.*\/retry/s) })
+  model.key = undefined
+  const changes = [{ path: 'memory/tea.md', content: 'Likes tea.' }]
+  model.queue(select('update-agent'), call('update_agent', { intent: 'Remember', impact: 'None', changes }))
+  expect((await cli(['run', '/retry', '--session', 's'])).stderr).toContain('prentice agent apply')
+})
+
+test('Ctrl-C stops the turn and keeps what there is of it', async () => {
+  const { cli, model } = await testWorld()
+  const child = cli(['run', 'Talk', '--json'])
+  model.script = () => {
+    child.kill('SIGINT')
+    return { content: 'word '.repeat(1000), pace: 20 }
+  }
+  const { exitCode, stdout } = await child
+  expect([exitCode, JSON.parse(stdout).ending]).toEqual([130, { reason: 'stopped' }])
+})
+
+test('chat takes a message a line from a pipe, and sessions lists, searches and exports it', async () => {
+  const { cli, model } = await testWorld()
+  model.queue('First', 'Second')
+  expect((await cli(['chat'], { input: '我想喝咖啡\r\n\r\n/use web\r\nthanks' })).stdout).toBe('First\nSecond')
+  expect((await cli(['run', '/help'])).stdout).toContain('/compact')
+  const listed = JSON.parse((await cli(['sessions', 'list', '--json'])).stdout)
+  expect(listed).toMatchObject([{ title: '我想喝咖啡' }])
+  expect((await cli(['sessions', 'search', '咖啡'])).stdout).toContain(listed[0].id)
+  expect((await cli(['sessions', 'export', listed[0].id])).stdout).toContain('## User\n\nthanks\n\n## Agent\n\nSecond')
+})
+
+test.each([
+  [['Y'], { choice: 'once' }],
+  [[''], { choice: 'no' }],
+  [['no, use pnpm'], { choice: 'no', reason: 'use pnpm' }],
+  [['a better way is pnpm', 't', 'constructor', 'a'], { choice: 'always' }],
+])('answering %j to a question', async (typed, answer) => {
+  const terminal = { ...createTerminal({ json: false }), notice() {}, ask: async () => typed.shift()! }
+  const question = { title: { key: 'x', text: 'Run?' }, subject: 'ls', notes: [], choices: ['once', 'always', 'no'] }
+  expect(await askPermission(terminal, question as any)).toEqual(answer)
+  expect(typed).toEqual([])
+})

@@ -1,0 +1,48 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { faultIn, testChat } from '../../testing/chat-bench.ts'
+
+const KILLS = Number(process.env.PRENTICE_KILLS ?? 4)
+const ROUNDS = 4
+
+test('a kill loses nothing that was finished, and no tool runs twice', { timeout: KILLS * 20_000 }, async () => {
+  const { model, cli, say, cwd, chats, chatId, messages } = await testChat()
+  await say('/use files')
+  const moments = fc.sample(fc.tuple(fc.nat(ROUNDS - 1), fc.nat(25)), { seed: 3, numRuns: KILLS, unbiased: true })
+  let written = 0
+
+  for (const [round, [killAfterRequest, delay]] of moments.entries()) {
+    const child = cli(['run', `Round ${round}`, '--session', chatId, '--allow', 'files'])
+    let requests = 0
+    model.script = () => {
+      if (requests === killAfterRequest) void sleep(delay).then(() => child.kill('SIGKILL'))
+      if (requests++ === ROUNDS) return { content: 'Never finished. '.repeat(100), pace: 50 }
+      const write = () => ({ name: 'write_file', arguments: { path: `out/${++written}`, content: 'x' } })
+      return { calls: [write(), write(), write()] }
+    }
+    expect((await child).signal).toBe('SIGKILL')
+    const sentBefore = model.requests.at(-1).messages.slice(1)
+    const files = existsSync(join(cwd, 'out')) ? readdirSync(join(cwd, 'out')) : []
+    rmSync(join(cwd, 'out'), { recursive: true, force: true })
+    expect(await chats.get({ chatId })).toMatchObject({ activity: 'idle', ending: { reason: 'interrupted' } })
+
+    model.script = () => 'Recovered.'
+    expect((await chats.run({ chatId, text: '/continue', allow: ['files'] })).text).toBe('Recovered.')
+    expect(existsSync(join(cwd, 'out'))).toBe(false)
+    const resumed = model.requests.at(-1)
+    expect(faultIn(resumed)).toBeUndefined()
+    expect(resumed.messages.slice(1, sentBefore.length + 1)).toEqual(sentBefore)
+
+    // Whatever did happen, the model is not told that it did not.
+    const all = await messages()
+    for (const file of files.filter((name) => /^\d+$/.test(name))) {
+      const { id } = all.flatMap((m) => m.toolCalls ?? []).find((made) => made.arguments.includes(`"out/${file}"`))
+      expect(all.find((message) => message.toolCallId === id).content).not.toContain('did not run')
+    }
+    await say('/clear')
+    await say('/use files')
+  }
+})

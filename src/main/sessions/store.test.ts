@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { testChat } from '../../testing/chat-bench.ts'
+import { writeFiles } from '../../testing/world.ts'
+
+async function chatWith(texts: string[]) {
+  const chat = await testChat()
+  const ids = texts.map((content) => chat.core.chats.hub.post(chat.chatId, { role: 'user', content }).id)
+  return { ...chat, ids }
+}
+
+test('pages lead both ways from any message, and carry only the start of a long one', async () => {
+  const { chats, chatId, ids } = await chatWith([...'abcdefg', 'h'.repeat(200_000)])
+  const page = async (at: object) => {
+    const { messages, hasOlder, hasNewer } = await chats.messages({ chatId, limit: 3, ...at })
+    return `${hasOlder ? '<' : ''}${messages.map(({ content }) => content[0]).join('')}${hasNewer ? '>' : ''}`
+  }
+  const at = [{}, { before: ids[2] }, { after: ids[2] }, { around: ids[3] }, { after: ids[7] }, { before: ids[0] }]
+  expect(await Promise.all(at.map(page))).toEqual(['<fgh', 'ab>', '<def>', '<cde>', '<', '>'])
+  expect((await chats.messages({ chatId })).messages.at(-1)).toMatchObject({ fullLength: 200_000 })
+  expect((await chats.message({ chatId, messageId: ids[7]! })).content).toHaveLength(200_000)
+})
+
+test.each([
+  ['咖啡', ['咖啡']],
+  ['啡馆', ['啡馆']],
+  ['咖 店', []],
+  ['typescript', ['TypeScript']],
+  ['用TypeScript', ['用TypeScript']],
+  ['ＴＹＰＥ', ['Type']],
+  ['コーヒー', ['コーヒー']],
+  ['"green tea"', ['green tea']],
+  ['"tea green"', []],
+  ['tea NOT green', []],
+  ['main.ts(', ['main.ts(']],
+  ['* " - :', []],
+])('searching for %s', async (query, matches) => {
+  const { chats } = await chatWith(['我想去咖啡馆用TypeScript写代码', 'コーヒーが好き', 'green tea in main.ts(12)'])
+  expect((await chats.search({ query })).map(({ excerpt }) => excerpt.match)).toEqual(matches)
+})
+
+test('a hit names its message and its branch, and a title is found too', async () => {
+  const { chats, chatId, ids, turn } = await chatWith(['about herons'])
+  await turn(() => chats.edit({ chatId, messageId: ids[0]!, text: 'about storks' }))
+  expect(await chats.search({ query: 'heron' })).toMatchObject([{ chatId, messageId: ids[0], onOtherBranch: true }])
+  await chats.update({ chatId, title: 'Wading birds' })
+  expect(await chats.search({ query: 'BIRDS' })).toMatchObject([{ chatId, excerpt: { match: 'birds' } }])
+})
+
+test('a deleted chat can be restored for 30 days, and is then purged with its files', async () => {
+  const { chats, chatId, core, world } = await chatWith(['a secret plan'])
+  const { scratchDir } = await chats.get({ chatId })
+  writeFiles(scratchDir, { 'made.txt': '' })
+  await chats.delete({ chatId })
+  expect([(await chats.list({})).total, await chats.search({ query: 'plan' })]).toEqual([0, []])
+  await expect(chats.create({ id: chatId })).rejects.toThrow('restore')
+  await chats.restore({ chatId })
+  expect(await chats.search({ query: 'plan' })).toHaveLength(1)
+
+  await chats.delete({ chatId })
+  vi.setSystemTime(Date.now() + 31 * 24 * 60 * 60 * 1000)
+  onTestFinished(() => void vi.useRealTimers())
+  await chats.delete({ chatId: (await chats.create({ cwd: world.cwd })).id })
+  await vi.waitFor(() => expect(core.db.prepare('SELECT count(*) FROM messages').pluck().get()).toBe(0))
+  expect(core.db.prepare("SELECT count(*) FROM message_search('plan')").pluck().get()).toBe(0)
+  expect(existsSync(scratchDir)).toBe(false)
+})
+
+test('pinned chats come first, and an id must be able to name a folder', async () => {
+  const { chats, chatId } = await chatWith([])
+  await chats.update({ chatId, pinned: true })
+  await chats.create({ id: '周报.2' })
+  expect((await chats.list({})).chats.map(({ id }) => id)).toEqual([chatId, '周报.2'])
+  expect((await chats.create({ id: chatId.toUpperCase() })).id).toBe(chatId)
+  for (const id of ['../up', 'a/b', '..', 'end.', '', 'nul', 'COM1.txt'])
+    await expect(chats.create({ id })).rejects.toThrow('id:')
+})
