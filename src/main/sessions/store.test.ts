@@ -10,7 +10,7 @@ async function chatWith(texts: string[]) {
 }
 
 test('pages lead both ways from any message, and carry only the start of a long one', async () => {
-  const { chats, chatId, ids } = await chatWith([...'abcdefg', 'h'.repeat(200_000)])
+  const { chats, chatId, ids } = await chatWith([...'abcdefg'.split(''), 'h'.repeat(200_000)])
   const page = async (at: object) => {
     const { messages, hasOlder, hasNewer } = await chats.messages({ chatId, limit: 3, ...at })
     return `${hasOlder ? '<' : ''}${messages.map(({ content }) => content[0]).join('')}${hasNewer ? '>' : ''}`
