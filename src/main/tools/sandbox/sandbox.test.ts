@@ -114,7 +114,7 @@ test("ordinary work succeeds: a skill's Python script, a commit, and the local A
   expect(readFileSync(join(cwd, '.git/config'), 'utf8')).not.toContain('pager')
 
   const api = await bash(
-    'curl -s -o /dev/null -w "%{http_code}" -H "Authorization: Bearer $PRENTICE_TOKEN" $PRENTICE_API/api/agents',
+    'curl -s -o /dev/null -w "%{http_code}" -H "Authorization: Bearer $PRENTICE_TOKEN" $PRENTICE_API/api/agents/default/history',
   )
   expect(api.text).toBe('200')
   expect(questions).toEqual([])
@@ -132,10 +132,12 @@ test('npm installs from a registry that the user allows', async () => {
     const version = { name: 'tiny', version: '1.0.0', dist: { tarball: `${registry.url}/tiny.tgz` } }
     response.end(JSON.stringify({ name: 'tiny', 'dist-tags': { latest: '1.0.0' }, versions: { '1.0.0': version } }))
   })
-  writeFiles(cwd, { 'package.json': '{}', '.npmrc': `registry=${registry.url}\naudit=false\nupdate-notifier=false` })
+  writeFiles(cwd, { 'package.json': '{}', '.npmrc': `registry=${registry.url}\naudit=false` })
   answer('once')
   expect((await bash(`npm install tiny && node -p "require('tiny').n"`)).text).toMatch(/42$/)
+  await bash('npm run')
   expect(questions).toHaveLength(1)
+  expect(registry.hits).not.toContain('/npm')
   expect(readdirSync(cwd).sort()).toEqual(['.npmrc', 'node_modules', 'package-lock.json', 'package.json'])
 })
 

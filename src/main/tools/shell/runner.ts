@@ -14,6 +14,16 @@ const PROGRAM_STDERR_BYTES = 8192
 /** Nobody can answer a prompt or close a pager. */
 const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0', NO_COLOR: '1' }
 
+/** Update checks and telemetry would each raise a question about a host that the job does not need. */
+const NO_CALLS_HOME = {
+  npm_config_update_notifier: 'false',
+  NO_UPDATE_NOTIFIER: '1',
+  PIP_DISABLE_PIP_VERSION_CHECK: '1',
+  DO_NOT_TRACK: '1',
+  DOTNET_CLI_TELEMETRY_OPTOUT: '1',
+  NEXT_TELEMETRY_DISABLED: '1',
+}
+
 /** Runs what the user has allowed: in the sandbox where there is one. */
 export interface Runner {
   environment(): Promise<NodeJS.ProcessEnv>
@@ -37,7 +47,7 @@ export function createRunner(toolbox: Toolbox): Runner {
     const isLetOut = !isSandboxed && !job.needs
     const env = {
       ...scrubbed(core, await environment(), isLetOut ? 'provider-keys' : 'all'),
-      ...UNATTENDED,
+      ...UNATTENDED, ...NO_CALLS_HOME,
       ...job.env,
     }
     if (isSandboxed) return sandbox.run({ ...job, env }, context)

@@ -1,0 +1,69 @@
+import { readdirSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { docxOf, pdfOf, xlsxOf } from '../src/testing/documents.ts'
+import { call, select } from '../src/testing/model-server.ts'
+import { writeFiles } from '../src/testing/world.ts'
+import { answer, chooseFolder, expectReply, send } from './support/chat.ts'
+import { expect, expectAccessible, test } from './support/test.ts'
+
+const results = (request: any) =>
+  request.messages.filter(({ role }: any) => role === 'tool').map(({ content }: any) => content)
+
+test('fixing a bug takes one question, and Settings takes the trust back', async ({ launch, world }) => {
+  const { model, cwd } = world
+  writeFiles(cwd, {
+    'sum.js': 'exports.sum = (a, b) => a - b\n',
+    'test.js': "require('assert').equal(require('./sum').sum(2, 2), 4); console.log('passed')\n",
+    'bug.pdf': pdfOf('Sums are wrong'),
+    'bug.docx': await docxOf(['合计不对']),
+    'bug.xlsx': await xlsxOf([['expected', 4]]),
+  })
+  const app = await launch()
+  const { page } = app
+  await chooseFolder(app, cwd)
+  model.queue(
+    select('files'),
+    select('shell'),
+    ...['bug.pdf', 'bug.docx', 'bug.xlsx'].map((path) => call('read_file', { path })),
+    call('search_files', { pattern: 'exports' }),
+    call('edit_file', { path: 'sum.js', old_text: 'a - b', new_text: 'a + b' }),
+    call('bash', { command: 'node test.js; touch ../escaped 2>/dev/null || echo held' }),
+    'Fixed.',
+  )
+  await send(page, 'Fix the bug')
+  await answer(page, 'Trust this folder')
+  await expectReply(page, 'Fixed.')
+  expect(results(model.requests.at(-1)).slice(2)).toEqual([
+    '[Page 1]\nSums are wrong',
+    '合计不对',
+    '[Sheet: Sales]\nexpected,4',
+    'sum.js:1: exports.sum = (a, b) => a - b',
+    'Changed sum.js (+1 -1 lines).',
+    'passed\nheld',
+  ])
+  expect(readdirSync(cwd)).toHaveLength(5)
+
+  await page.getByRole('button', { name: 'Settings', exact: true }).click()
+  await page.getByRole('row', { name: 'Tools and access' }).click()
+  await page.getByRole('button', { name: `Remove ${cwd}` }).click()
+  await expect(page.getByText('No folder is trusted yet.')).toBeVisible()
+})
+
+test('a pasted MCP config is reviewed without its secret, and then works', async ({ launch, world }) => {
+  const { page } = await launch()
+  await page.getByRole('button', { name: 'Settings', exact: true }).click()
+  await page.getByRole('row', { name: 'Tools and access' }).click()
+  await page.getByRole('button', { name: 'Add servers' }).click()
+  const script = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-filesystem/dist/index.js')
+  const disk = { command: 'node', args: [script, world.cwd], env: { DISK_TOKEN: 'pasted-secret' } }
+  await page.getByRole('textbox', { name: 'Config' }).fill(JSON.stringify({ mcpServers: { disk } }))
+  await page.getByRole('button', { name: 'Continue' }).click()
+
+  await expect(page.getByRole('dialog').getByText('${DISK_TOKEN}')).toBeVisible()
+  await page.getByRole('checkbox', { name: /accept the risk/ }).check()
+  await page.getByRole('button', { name: 'Apply', exact: true }).click()
+  const server = page.getByRole('group', { name: 'disk' })
+  await server.getByRole('button', { name: 'Test' }).click()
+  await expect(server).toContainText(/It works, and has \d+ tools/, { timeout: 20_000 })
+  await expectAccessible(page)
+})
