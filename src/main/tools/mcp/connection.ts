@@ -11,6 +11,7 @@ import { expandHome } from '../paths.ts'
 import { scrubbed } from '../shell/environment.ts'
 import { createOutput } from '../shell/output.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { reachOf } from '../web/address.ts'
 import type { ServerSettings } from './config.ts'
 
 /** The first start through `npx` or `uvx` downloads the server. */
@@ -125,8 +126,9 @@ async function transportFor(
     transport.stderr?.on('data', onStderr)
     return transport
   }
-  const options = { requestInit: { headers }, fetch: core.fetch }
   const address = new URL(url ?? '')
+  // The window's fetch cannot hand a redirect back, and many local servers redirect /mcp to /mcp/. They need no proxy.
+  const options = { requestInit: { headers }, fetch: reachOf(address.hostname) === 'local' ? undefined : core.fetch }
   if (type === 'sse') {
     return new (await import('@modelcontextprotocol/sdk/client/sse.js')).SSEClientTransport(address, options)
   }

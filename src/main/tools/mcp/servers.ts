@@ -2,6 +2,7 @@ import type { McpServerSummary } from '../../../shared/contract/tools.ts'
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Core } from '../../core/core.ts'
+import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { MCP_FILE } from '../agent-files.ts'
 import { type McpServerConfig, parseMcpConfig, parsePasted, type ServerSettings, withServers } from './config.ts'
 import { fillPlaceholders, placeholdersOf, replaceSecrets, mcpSecretName } from './secrets.ts'
@@ -72,7 +73,10 @@ export async function addServers(core: Core, agentId: string, pasted: string): P
   })
   const proposal = await core.agents.propose({
     agentId,
-    intent: phrase('tools.changes.addServers', { names: servers.map(([name]) => name).join(', ') }).text,
+    intent: await inOwnersLanguage(
+      core,
+      phrase('tools.changes.addServers', { names: servers.map(([name]) => name).join(', ') }),
+    ),
     changes: [{ path: MCP_FILE, content: withServers(before, Object.fromEntries(servers)) }],
     proposedBy: 'owner',
   })
@@ -84,7 +88,7 @@ export async function addServers(core: Core, agentId: string, pasted: string): P
 export async function removeServer(core: Core, agentId: string, name: string): Promise<{ commit: string }> {
   await approvedServer(core, agentId, name)
   return core.agents.commitSwitch(agentId, {
-    intent: phrase('tools.changes.removeServer', { name }).text,
+    intent: await inOwnersLanguage(core, phrase('tools.changes.removeServer', { name })),
     path: MCP_FILE,
     rewrite: (text) => withServers(text ?? '', { [name]: undefined }),
   })

@@ -17,7 +17,8 @@ export function sandboxedRequest(command: string): PermissionRequest {
     isCoveredBy: (rule) =>
       rule.kind === 'commands' && (rule.value === EVERY_COMMAND || coversCommand(rule.value, command)),
     chat: { rule: { kind: 'commands', value: EVERY_COMMAND }, covers: phrase('tools.covers.everyCommand') },
-    always: isWildcard(command) ? undefined : always,
+    // A script of many lines will not come again word for word.
+    always: isWildcard(command) || command.includes('\n') ? undefined : always,
   }
 }
 

@@ -2,6 +2,7 @@ import type { Rule } from '../../../shared/contract/tools.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
+import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { PERMISSIONS_FILE } from '../agent-files.ts'
 import { expandHome, realPathOf } from '../paths.ts'
 
@@ -16,9 +17,13 @@ export interface RuleBook {
 
 export function createRuleBook(core: Core): RuleBook {
   const parsed = new Map<string, { text: string; rules: Rule[] }>()
-  const commit = (agentId: string, summary: Phrase, rewrite: (text: string) => string): Promise<{ commit: string }> =>
+  const commit = async (
+    agentId: string,
+    summary: Phrase,
+    rewrite: (text: string) => string,
+  ): Promise<{ commit: string }> =>
     core.agents.commitSwitch(agentId, {
-      intent: summary.text,
+      intent: await inOwnersLanguage(core, summary),
       path: PERMISSIONS_FILE,
       rewrite: (text) => rewrite(text ?? ''),
     })

@@ -17,9 +17,9 @@ const OUTPUT_HEAD_BYTES = 10_000
 const OUTPUT_TAIL_BYTES = 20_000
 
 const SANDBOX_SYMPTOMS =
-  /Read-only file system|EROFS|Operation not permitted|EPERM|resource busy|publickey|could not read Username/i
+  /Read-only file system|EROFS|Operation not permitted|EPERM|resource busy|unable to create|publickey|could not read Username/i
 const SANDBOX_ADVICE =
-  'The sandbox hides credentials, and allows writes only in the working folder and $TMPDIR, git config and hooks excepted. If this command needs more, call again with unsandboxed: true, and the user will be asked.'
+  'The sandbox hides credentials, and allows writes only in the working folder (but not to git config or hooks) and in $TMPDIR, which replaces /tmp. If that will not do, call again with unsandboxed: true, and the user will be asked.'
 
 const input = z.object({
   command: z.string().trim().min(1),

@@ -47,7 +47,8 @@ export function createRunner(toolbox: Toolbox): Runner {
     const isLetOut = !isSandboxed && !job.needs
     const env = {
       ...scrubbed(core, await environment(), isLetOut ? 'provider-keys' : 'all'),
-      ...UNATTENDED, ...NO_CALLS_HOME,
+      ...UNATTENDED,
+      ...NO_CALLS_HOME,
       ...job.env,
     }
     if (isSandboxed) return sandbox.run({ ...job, env }, context)
