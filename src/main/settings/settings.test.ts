@@ -4,7 +4,7 @@ import { openCore, testApp } from '../../testing/test-app.ts'
 
 test('settings saved by a Windows editor are read, and unknown keys survive a save', async () => {
   const { core, api } = await testApp()
-  writeFileSync(core.home.settings, '\ufeff{\r\n"theme": "dark",\r\n"fromTheFuture": "你好"\r\n}\r\n\r\n')
+  writeFileSync(core.home.settings, '\ufeff{\r\n"theme": "Dark ",\r\n"fromTheFuture": "你好"\r\n}\r\n\r\n')
   await api.settings.update({ stepLimit: 7 })
   expect(JSON.parse(readFileSync(core.home.settings, 'utf8'))).toMatchObject({
     theme: 'dark',
@@ -19,6 +19,7 @@ test.each([
   ['{"stepLimit": "many"}', /stepLimit/],
   ['{"providers": [{"id": "a", "baseUrl": "example.com"}]}', /providers.0.baseUrl/],
   ['{"Theme": "dark"}', /Theme: .*“theme”/],
+  ['{"providers": [{"id": "a", "baseUrl": "https://example.com", "apiKey": "sk-1"}]}', /apiKey: Keys are not kept/],
   ['{"step_limit": 5}', /step_limit: .*“stepLimit”/],
 ])('settings of %j are reported and left as they are', async (text, cause) => {
   const { core, api } = await testApp()

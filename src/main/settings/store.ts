@@ -1,5 +1,5 @@
 import type { RefinementCtx } from 'zod'
-import { type Settings, settingsSchema } from '../../shared/contract/settings.ts'
+import { providerSchema, type Settings, settingsSchema } from '../../shared/contract/settings.ts'
 import type { Core } from '../core/core.ts'
 import { type JsonFile, openJsonFile } from './json-file.ts'
 
@@ -7,17 +7,22 @@ export type SettingsStore = JsonFile<Settings>
 
 const plain = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '')
 
-/** Unknown keys are kept for newer releases, but `Theme` or `step_limit` would be ignored in silence. */
-function refuseNearMisses(settings: Settings, context: RefinementCtx): void {
-  const known = Object.keys(settingsSchema.shape)
-  for (const key of Object.keys(settings)) {
-    const meant = known.find((name) => name !== key && plain(name) === plain(key))
-    if (meant) context.addIssue({ code: 'custom', path: [key], message: `Write it as “${meant}”` })
+/** Unknown keys are kept for newer releases, but `step_limit` would be ignored in silence, and `apiKey` backed up. */
+function refuseStrayKeys(settings: Settings, context: RefinementCtx): void {
+  function check(written: object, shape: object, at: (string | number)[]): void {
+    for (const key of Object.keys(written)) {
+      const refuse = (message: string): void => context.addIssue({ code: 'custom', path: [...at, key], message })
+      const meant = Object.keys(shape).find((name) => name !== key && plain(name) === plain(key))
+      if (meant) refuse(`Write it as “${meant}”`)
+      if (/^(api)?key$/.test(plain(key))) refuse('Keys are not kept in this file; enter it in Settings')
+    }
   }
+  check(settings, settingsSchema.shape, [])
+  settings.providers.forEach((provider, index) => check(provider, providerSchema.shape, ['providers', index]))
 }
 
 export function createSettingsStore(core: Core): SettingsStore {
-  const file = openJsonFile(core, core.home.settings, settingsSchema.superRefine(refuseNearMisses))
+  const file = openJsonFile(core, core.home.settings, settingsSchema.superRefine(refuseStrayKeys))
   return {
     get: file.get,
     update(change) {

@@ -30,13 +30,16 @@ function within(name: keyof typeof RANGES): z.ZodNumber {
 
 export const contextWindowSchema = within('contextWindow').int()
 
+/** A choice as someone typed it into the file. */
+const typedWord = z.string().trim().toLowerCase()
+
 export const providerSchema = z.looseObject({
   id: z.string().min(1),
   name: z.string().min(1).optional(),
   /** Whose differences to allow for. By default, those of the preset that has this address. */
   preset: z.string().optional(),
   baseUrl: addressSchema,
-  api: z.enum(['chat', 'responses']).optional(),
+  api: typedWord.pipe(z.enum(['chat', 'responses'])).optional(),
   /** Overrides, in tokens, by model. */
   contextWindows: z.record(z.string(), contextWindowSchema).optional(),
   /** How long the server may stay silent before the request counts as stalled. */
@@ -65,8 +68,8 @@ const preferences = {
 
 // Loose, so that keys written by a newer release survive a save.
 export const settingsSchema = z.looseObject({
-  language: preferences.language.default('system'),
-  theme: preferences.theme.default('system'),
+  language: typedWord.pipe(preferences.language).default('system'),
+  theme: typedWord.pipe(preferences.theme).default('system'),
   stepLimit: preferences.stepLimit.default(50),
   compactAt: preferences.compactAt.default(0.8),
   recentMessages: preferences.recentMessages.default(10),
