@@ -30,6 +30,8 @@ export interface ChangeRequest {
   /** The version that the changes were written against, if not the current one. */
   baseCommit?: string
   proposedBy: Role
+  /** It waits even where the owner lets memory apply itself. */
+  alwaysReview?: boolean
   chatId?: string
   messageId?: number
 }

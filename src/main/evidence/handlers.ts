@@ -1,9 +1,66 @@
 import { evidenceMethods } from '../../shared/contract/evidence.ts'
 import type { Handlers } from '../../shared/contract/method.ts'
+import { fail, PrenticeError } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
+import { lazy } from '../core/lazy.ts'
+import { bisect } from './bisect.ts'
+import { checkNamed, readChecks, saveCheck } from './checks/files.ts'
+import { compareChecks, runChecks } from './checks/suite.ts'
+import { versionsThrough } from './history.ts'
+import { originsOf } from './origins.ts'
+import { draftCheck, exchangeOf, recentRequests } from './requests.ts'
+import { createRuns } from './run.ts'
+import { runTrial } from './trial.ts'
 
 export const methods = evidenceMethods
 
-export function createHandlers(_core: Core): Handlers<typeof methods> {
-  return {}
+export function createHandlers(core: Core): Handlers<typeof methods> {
+  const api = core.apiFor({ role: 'owner', via: 'library' })
+  const runs = createRuns(core)
+  const imports = lazy(async () => (await import('./import/imports.ts')).createImports(core))
+  return {
+    requests: ({ proposalId }) => recentRequests(api, proposalId),
+    trial: ({ runId, proposalId, side, request }) =>
+      runs.start(runId, async (run) => {
+        const proposed = await core.agents.withProposal(proposalId)
+        const version = side === 'proposed' ? proposed : await core.agents.current(proposed.id)
+        const scene =
+          typeof request === 'string'
+            ? { prompt: request }
+            : { prompt: (await api.chats.message(request)).content, from: request }
+        return runTrial(run, version, scene, (trial) => runId && core.events.emit('evidence.trial', { runId, trial }))
+      }),
+
+    checks: async ({ agentId }) => readChecks(await core.agents.current(agentId)),
+    draftCheck: async (message) => draftCheck(await exchangeOf(api, message)),
+    saveCheck: ({ agentId, name, check }) => saveCheck(core, agentId, name?.trim() || check.prompt, check),
+    runChecks: ({ runId, agentId, names }) => runs.start(runId, (run) => runChecks(run, agentId, names)),
+    compareChecks: ({ runId, proposalId }) => runs.start(runId, (run) => compareChecks(run, proposalId)),
+
+    bisect: ({ runId, agentId, check }) =>
+      runs.start(runId, async (run) => {
+        const current = await core.agents.current(agentId)
+        const file = checkNamed(await readChecks(current), check)
+        if ('problem' in file) throw new PrenticeError({ kind: 'invalid', ...file.problem })
+        // A check is usually saved at a time when it passes.
+        const [saved] = (await api.agents.history({ agentId, path: file.path, limit: 1 })).versions
+        const versions = await versionsThrough(api, agentId, current.commit)
+        return bisect(run, { agentId, versions, probe: file.check, likelyGood: saved?.commit })
+      }),
+    bisectReply: ({ runId, expect, ...message }) =>
+      runs.start(runId, async (run) => {
+        if (Object.values(expect).flat().length === 0) throw fail('invalid', 'evidence.errors.expectsNothing')
+        const { request, reply } = await exchangeOf(api, message)
+        const { agentId } = await api.chats.get({ chatId: message.chatId })
+        const versions = await versionsThrough(api, agentId, reply.agentCommit)
+        return bisect(run, { agentId, versions, probe: { prompt: request.text, from: request, expect } })
+      }),
+    cancel: ({ runId }) => runs.cancel(runId),
+
+    origins: (where) => originsOf(api, where),
+
+    previewImport: async ({ source }) => (await imports()).preview(source),
+    importFile: async ({ importId, path }) => (await imports()).file(importId, path),
+    import: async ({ importId, name }) => (await imports()).finish(importId, name),
+  }
 }

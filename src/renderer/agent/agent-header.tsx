@@ -1,7 +1,8 @@
-import { ChevronDown, Plus, SlidersHorizontal } from 'lucide-react'
+import { ChevronDown, Download, Plus, SlidersHorizontal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { AgentSummary } from '../../shared/contract/agents.ts'
+import { openImport } from '../evidence/open.tsx'
 import { api } from '../lib/api.ts'
 import { go } from '../lib/navigation.ts'
 import { askText } from '../ui/ask.tsx'
@@ -39,6 +40,7 @@ export function AgentHeader({ agent, agents }: { agent: AgentSummary; agents: Ag
         })),
         'separator',
         { label: `${t('agent.agents.create')}…`, icon: Plus, onSelect: create },
+        { label: `${t('evidence.import.title')}…`, icon: Download, onSelect: openImport },
       ]}
     />
   )

@@ -1,6 +1,7 @@
 import type { ComponentType, ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { AgentSummary } from '../../shared/contract/agents.ts'
+import { CheckList, CheckPane } from '../evidence/checks-tab.tsx'
 import { api } from '../lib/api.ts'
 import { usePlace } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'
@@ -22,6 +23,7 @@ const TABS = {
   files: { List: FileList, Pane: FilePane },
   waiting: { List: WaitingList, Pane: WaitingPane },
   history: { List: HistoryList, Pane: VersionPane },
+  checks: { List: CheckList, Pane: CheckPane },
 } satisfies Record<string, Record<'List' | 'Pane', ComponentType<TabProps>>>
 const TAB_NAMES = Object.keys(TABS) as (keyof typeof TABS)[]
 

@@ -5,6 +5,7 @@ import { api } from '../lib/api.ts'
 import { go } from '../lib/navigation.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
+import { ModelPicker } from '../settings/model-picker.tsx'
 import { askText } from '../ui/ask.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -49,6 +50,18 @@ export function AgentSettings({ agentId, onClose }: { agentId: string; onClose()
           >
             {t('common.rename')}
           </Button>
+        </SettingRow>
+        <SettingRow title={t('agent.settings.model')} hint={t('agent.settings.modelHint')}>
+          {agent.model && (
+            <Button variant="quiet" onClick={() => attempt(() => api.agents.setModel({ agentId, model: null }))}>
+              {t('agent.settings.useDefault')}
+            </Button>
+          )}
+          <ModelPicker
+            variant="default"
+            value={agent.model}
+            onChange={(model) => attempt(() => api.agents.setModel({ agentId, model }))}
+          />
         </SettingRow>
         <SettingRow title={t('agent.settings.autoMemory')} hint={t('agent.settings.autoMemoryHint')}>
           <Switch

@@ -39,16 +39,19 @@ interface ChatLinkProps {
   onLeave?(): void
 }
 
-export function ChatLink({ to: { chatId, messageId }, onLeave }: ChatLinkProps): ReactNode {
-  const { t } = useTranslation()
-  if (!chatId) return null
-  const open = async (): Promise<void> => {
+export async function showInChat({ chatId = '', messageId }: ChatLinkProps['to'], onLeave?: () => void): Promise<void> {
+  await attempt(async () => {
     await (messageId === undefined ? api.chats.get({ chatId }) : api.chats.switchBranch({ chatId, messageId }))
     onLeave?.()
     go('chats', { chatId, messageId })
-  }
+  })
+}
+
+export function ChatLink({ to, onLeave }: ChatLinkProps): ReactNode {
+  const { t } = useTranslation()
+  if (!to.chatId) return null
   return (
-    <Button small icon={MessageSquare} onClick={() => attempt(open)}>
+    <Button small icon={MessageSquare} onClick={() => showInChat(to, onLeave)}>
       {t('agent.openChat')}
     </Button>
   )

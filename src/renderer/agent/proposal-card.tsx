@@ -34,7 +34,7 @@ export function ProposalCard({ proposalId }: { proposalId: string }): ReactNode 
   const { t } = useTranslation()
   const { data: proposal, failure } = useQuery(api.agents.proposal, { id: proposalId }, AGENT_EVENTS)
   if (!proposal) return <FailureBanner failure={failure} />
-  const state = proposal.status
+  const state = proposal.undone ? 'undone' : proposal.status
   const Icon = ICONS[state]
   return (
     <div className={styles.card} role="group" aria-label={t(`agent.card.${state}`)} data-tone={TONES[state]}>
@@ -97,7 +97,7 @@ function Decision({ proposal }: { proposal: Proposal }): ReactNode {
 
 function Outcome({ proposal }: { proposal: Proposal }): ReactNode {
   const { t } = useTranslation()
-  const { id, agentId, commit, status } = proposal
+  const { id, agentId, commit, status, undone } = proposal
   const { run, busy, failure } = useAction()
   return (
     <>
@@ -114,9 +114,11 @@ function Outcome({ proposal }: { proposal: Proposal }): ReactNode {
             <Button small variant="quiet" onClick={() => go('agent', { agentId, tab: 'history', commit })}>
               {t('agent.card.inHistory')}
             </Button>
-            <Button small icon={Undo2} busy={busy} onClick={() => run(() => undoNow({ agentId, commit }))}>
-              {t('common.undo')}
-            </Button>
+            {!undone && (
+              <Button small icon={Undo2} busy={busy} onClick={() => run(() => undoNow({ agentId, commit }))}>
+                {t('common.undo')}
+              </Button>
+            )}
           </>
         )}
       </Row>

@@ -38,7 +38,8 @@ export function SearchInput({ label, value, onChange }: Controlled<string>): Rea
   )
 }
 
-interface Choosing<Value> extends Controlled<Value> {
+interface Choosing<Value> extends Omit<Controlled<Value>, 'onChange'> {
+  onChange(value: NoInfer<Value>): void
   options: readonly { value: Value; label: string }[]
   className?: string
 }

@@ -52,7 +52,7 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
     const intent = request.intent?.trim() || (await wordIntent(gate, 'gate.intents.edit', { files }))
     const draft: Draft = { kind: 'change', intent, impact, proposedBy, author: proposedBy, chatId, messageId, deltas }
     const kept = await keep(gate, agent, draft, added)
-    return appliesItself(gate, kept) ? commitProposal(gate, agent, kept, 'automatic') : kept
+    return !request.alwaysReview && appliesItself(gate, kept) ? commitProposal(gate, agent, kept, 'automatic') : kept
   })
   void seekAdvice(gate, record)
   return record

@@ -20,6 +20,12 @@ export const COMMANDS: readonly Command[] = [
     run: dropSkill,
   },
   { name: 'compact', usage: '[focus]', description: 'conversation.commands.compact', run: compactNow },
+  {
+    name: 'learn',
+    usage: '[focus]',
+    description: 'evidence.learn.description',
+    run: async (context) => (await import('../../evidence/learn/command.ts')).learnFromChat(context),
+  },
   { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
   { name: 'clear', usage: '', description: 'conversation.commands.clear', run: clearContext },
   { name: 'retry', usage: '', description: 'conversation.commands.retry', run: () => ({ turn: 'resumed' }) },

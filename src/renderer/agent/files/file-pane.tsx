@@ -1,7 +1,8 @@
 import { FileQuestion, FolderOpen, Lock, Trash2 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { AgentSummary, FileChange } from '../../../shared/contract/agents.ts'
+import { OriginsView } from '../../evidence/origins-view.tsx'
 import { api } from '../../lib/api.ts'
 import { useSay } from '../../lib/language.ts'
 import { usePlace } from '../../lib/navigation.ts'
@@ -9,6 +10,7 @@ import { attempt, useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Editor } from '../../ui/editor.tsx'
+import { Segmented } from '../../ui/inputs.tsx'
 import { PaneHeader, Row } from '../../ui/layout.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Banner, EmptyState, FailureBanner } from '../../ui/status.tsx'
@@ -17,7 +19,9 @@ import styles from '../agent.module.css'
 import { show, type TabProps } from '../place.ts'
 import { openReview } from '../review/open-review.tsx'
 import { draftKey, setDraft, useDrafts } from './drafts.ts'
-import { describeFile, FIRST_FILE, groupOf } from './file-kinds.ts'
+import { describeFile, FIRST_FILE, groupOf, isTaught } from './file-kinds.ts'
+
+const VIEWS = ['text', 'origins'] as const
 
 export function FilePane({ agent, pending }: TabProps): ReactNode {
   const { path = FIRST_FILE } = usePlace('agent')
@@ -40,6 +44,7 @@ function OneFile({
   const { data: file, failure } = useQuery(api.agents.file, { agentId, path }, ['agents.committed'])
   const draft = useDrafts((drafts) => drafts[draftKey(agentId, path)])
   const action = useAction()
+  const [view, setView] = useState<(typeof VIEWS)[number]>('text')
   const { name, purpose } = describeFile(t, path)
   const text = draft?.text ?? file?.text
   const baseCommit = draft?.baseCommit ?? file?.commit ?? agent.commit
@@ -71,6 +76,14 @@ function OneFile({
           </>
         }
       >
+        {isTaught(path) && file && !draft && (
+          <Segmented
+            label={t('agent.files.view')}
+            value={view}
+            onChange={setView}
+            options={VIEWS.map((value) => ({ value, label: t(`agent.files.views.${value}`) }))}
+          />
+        )}
         {draft && (
           <Button variant="quiet" onClick={discard}>
             {t('agent.discard')}
@@ -123,7 +136,9 @@ function OneFile({
           <FailureBanner failure={action.failure} />
         </div>
       )}
-      {text !== undefined ? (
+      {view === 'origins' && file && !draft ? (
+        <OriginsView agentId={agentId} path={path} commit={file.commit} />
+      ) : text !== undefined ? (
         <Editor
           label={path}
           path={path}

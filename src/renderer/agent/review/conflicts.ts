@@ -8,7 +8,7 @@ export interface Conflict {
   proposed?: string
 }
 
-const MARKED = /^<{7}(?: .*)?\r?\n([^]*?)^={7}\r?\n([^]*?)^>{7}(?: .*)?(?:\r?\n|$)/gm
+const MARKED = /(?<=^\uFEFF?)<{7} current\r?\n([^]*?)^={7}\r?\n([^]*?)^>{7} proposed(?:\r?\n|$)/gm
 
 /** The places where two changes disagree. Without marked places, that is the whole file. */
 export function conflictsOf({ merged = '', before, after }: FileDiff): Conflict[] {

@@ -1,11 +1,46 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
 import type { Proposal } from '../../../shared/contract/agents.ts'
+import { ComparePanel } from '../../evidence/compare-panel.tsx'
+import { TryPanel } from '../../evidence/try-panel.tsx'
 import { api } from '../../lib/api.ts'
+import { Segmented } from '../../ui/inputs.tsx'
 import { ChangesView } from '../changes-view.tsx'
+import { canApply } from './can-apply.ts'
+import styles from './review.module.css'
 
+const TABS = ['changes', 'try', 'checks'] as const
+
+/** What a change says, and what it does. All stay mounted, so that a trial goes on while the diff is read. */
 export function ReviewTabs({ proposal, onShown }: { proposal: Proposal; onShown(hash: string): void }): ReactNode {
+  const { t } = useTranslation()
   const { id, hash, files } = proposal
+  const [tab, setTab] = useState<(typeof TABS)[number]>('changes')
+  const canTry = canApply(proposal)
   return (
-    <ChangesView id={hash} paths={files} load={(path) => api.agents.proposalFile({ id, path })} onShown={onShown} />
+    <>
+      {canTry && (
+        <Segmented
+          className={styles.tabs}
+          label={t('agent.tabs.label')}
+          value={tab}
+          onChange={setTab}
+          options={TABS.map((value) => ({ value, label: t(`agent.review.tabs.${value}`) }))}
+        />
+      )}
+      <div className={styles.tab} hidden={canTry && tab !== 'changes'}>
+        <ChangesView id={hash} paths={files} load={(path) => api.agents.proposalFile({ id, path })} onShown={onShown} />
+      </div>
+      {canTry && (
+        <>
+          <div className={styles.tab} hidden={tab !== 'try'}>
+            <TryPanel proposalId={id} />
+          </div>
+          <div className={styles.tab} hidden={tab !== 'checks'}>
+            <ComparePanel proposal={proposal} />
+          </div>
+        </>
+      )}
+    </>
   )
 }

@@ -2,10 +2,12 @@ import { RefreshCw } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Message, Reply } from '../../../shared/contract/chats.ts'
+import { ReplyEvidence } from '../../evidence/reply-evidence.tsx'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { RelativeTime } from '../../ui/relative-time.tsx'
+import { useAgentId } from '../header/use-agent.ts'
 import { useOpenChat } from '../state/open-chat.ts'
 import { BranchSwitch, CopyMessage, PinMessage, useIsBusy } from './message-controls.tsx'
 import styles from './rows.module.css'
@@ -14,6 +16,7 @@ import styles from './rows.module.css'
 export const ReplyActions = memo(function ReplyActions({ reply, fork }: { reply: Reply; fork?: Message }): ReactNode {
   const { t } = useTranslation()
   const { chatId } = useOpenChat()
+  const agentId = useAgentId()
   const busy = useIsBusy()
   return (
     <div className={styles.replyActions} role="group" aria-label={t('chat.message.replyActions')}>
@@ -27,6 +30,7 @@ export const ReplyActions = memo(function ReplyActions({ reply, fork }: { reply:
         onClick={() => attempt(() => api.chats.regenerate({ chatId, messageId: reply.id }))}
       />
       {reply.content && <PinMessage message={reply} />}
+      <ReplyEvidence chatId={chatId} agentId={agentId} reply={reply} />
       <span className={styles.byline}>
         {reply.model.model} · <RelativeTime time={reply.createdAt} />
       </span>

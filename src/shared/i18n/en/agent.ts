@@ -38,6 +38,7 @@ export const agent = {
     inHistory: 'Show in history',
   },
   review: {
+    tabs: { changes: 'Changes', try: 'Try it', checks: 'Checks' },
     title: { rollback: 'Roll back to this version?', undo: 'Undo this change?' },
     apply: { change: 'Apply', outside: 'Adopt', rollback: 'Roll back', undo: 'Undo this change' },
     reject: 'Cancel change',
@@ -82,8 +83,10 @@ export const agent = {
     noText: '(nothing here)',
     next: 'You will see the result before it is applied.',
   },
-  tabs: { label: 'View', files: 'Files', waiting: 'Waiting', history: 'History' },
+  tabs: { label: 'View', files: 'Files', waiting: 'Waiting', history: 'History', checks: 'Checks' },
   files: {
+    view: 'Show',
+    views: { text: 'Text', origins: 'Origins' },
     search: 'Find a file',
     groups: { character: 'Character', memory: 'Memory', skills: 'Skills', checks: 'Checks', setup: 'Set-up' },
     names: {
@@ -142,6 +145,7 @@ export const agent = {
   settings: {
     title: 'Agent settings',
     model: 'Model',
+    useDefault: 'Use the default',
     modelHint: 'A chat can still choose another.',
     autoMemory: 'Remember without asking',
     autoMemoryHint: 'For all agents: low-risk memory is applied at once, and you are offered Undo.',

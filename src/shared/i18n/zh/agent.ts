@@ -39,6 +39,7 @@ export const agent: Translation<typeof english> = {
     inHistory: '在历史中查看',
   },
   review: {
+    tabs: { changes: '改动', try: '试一试', checks: '检查项' },
     title: { rollback: '回滚到这个版本？', undo: '撤销这项改动？' },
     apply: { change: '应用', outside: '采纳', rollback: '回滚', undo: '撤销这项改动' },
     reject: '取消改动',
@@ -80,8 +81,10 @@ export const agent: Translation<typeof english> = {
     noText: '（此处为空）',
     next: '应用之前，你会先看到结果。',
   },
-  tabs: { label: '视图', files: '文件', waiting: '待确认', history: '历史' },
+  tabs: { label: '视图', files: '文件', waiting: '待确认', history: '历史', checks: '检查项' },
   files: {
+    view: '显示',
+    views: { text: '内容', origins: '来源' },
     search: '查找文件',
     groups: { character: '性格与规则', memory: '记忆', skills: '技能', checks: '检查项', setup: '设置' },
     names: {
@@ -139,6 +142,7 @@ export const agent: Translation<typeof english> = {
   settings: {
     title: '智能体设置',
     model: '模型',
+    useDefault: '使用默认模型',
     modelHint: '每个对话仍可以另选模型。',
     autoMemory: '记忆无需确认',
     autoMemoryHint: '对所有智能体生效：低风险的记忆会立即应用，并提示你可以撤销。',

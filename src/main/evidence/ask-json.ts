@@ -1,0 +1,44 @@
+import type { z } from 'zod'
+import { messageOf } from '../../shared/errors.ts'
+import { addUsage, NO_USAGE } from '../chat/usage.ts'
+import type { Model, ModelMessage, Usage } from '../models/service.ts'
+import { problemsOf } from '../text/schema-problems.ts'
+
+const ATTEMPTS = 2
+
+interface Question<Value> {
+  system: string
+  messages: ModelMessage[]
+  schema: z.ZodType<Value>
+  signal: AbortSignal
+}
+
+/** Asks for a JSON object, and once more if the answer is not one. Without a `value`, the model did not manage. */
+export async function askForJson<Value>(
+  model: Model,
+  { system, messages, schema, signal }: Question<Value>,
+): Promise<{ value?: Value; usage: Usage }> {
+  const conversation = [...messages]
+  let usage: Usage = NO_USAGE
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const reply = await model.complete({ system, messages: conversation, tools: [] }, { signal })
+    usage = addUsage(usage, reply.usage)
+    const read = readJson(reply.message.content, schema)
+    if ('value' in read) return { value: read.value, usage }
+    conversation.push(reply.message, {
+      role: 'user',
+      content: `That was not usable (${read.problem}). Answer with the JSON object alone.`,
+    })
+  }
+  return { usage }
+}
+
+function readJson<Value>(text: string, schema: z.ZodType<Value>): { value: Value } | { problem: string } {
+  try {
+    // Models like to wrap it in a code fence or a sentence.
+    const parsed = schema.safeParse(JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)))
+    return parsed.success ? { value: parsed.data } : { problem: problemsOf(parsed.error) }
+  } catch (error) {
+    return { problem: messageOf(error) }
+  }
+}

@@ -1,0 +1,66 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { CheckComparison, CheckFile, CheckOutcome, CheckResult } from '../../../shared/contract/evidence.ts'
+import type { AgentVersion } from '../../agents/service.ts'
+import type { Run } from '../run.ts'
+import { errorOutcome, evaluate, together } from './evaluate.ts'
+import { checkNamed, readChecks } from './files.ts'
+
+/** Few enough to stay under a provider's rate limit. */
+const CHECKS_AT_ONCE = 3
+
+export async function runChecks(run: Run, agentId: string, names: string[] | undefined): Promise<CheckResult[]> {
+  const version = await run.core.agents.current(agentId)
+  const all = await readChecks(version)
+  return forEachCheck(run, names?.map((name) => checkNamed(all, name)) ?? all, async (file) => {
+    const first = await once(run, version, file)
+    const outcome = first.status === 'failed' ? together(first, await once(run, version, file)) : first
+    return { name: file.name, ...outcome }
+  })
+}
+
+export async function compareChecks(run: Run, proposalId: string): Promise<CheckComparison[]> {
+  const after = await run.core.agents.withProposal(proposalId)
+  const before = await run.core.agents.current(after.id)
+  // Every current check is run as it stands, so a proposal cannot hide what it breaks by changing the check too.
+  const current = await readChecks(before)
+  const added = (await readChecks(after)).filter((file) => !current.some((known) => isDeepStrictEqual(known, file)))
+  return forEachCheck(run, [...current, ...added], async (file) => {
+    const sides = { current: await once(run, before, file), proposed: await once(run, after, file) }
+    if (['breaks', 'fixes'].includes(verdictOf(sides))) {
+      sides.current = together(sides.current, await once(run, before, file))
+      sides.proposed = together(sides.proposed, await once(run, after, file))
+    }
+    return { name: file.name, isProposed: added.includes(file), verdict: verdictOf(sides), ...sides }
+  })
+}
+
+async function once(run: Run, version: AgentVersion, file: CheckFile): Promise<CheckOutcome> {
+  return 'check' in file ? evaluate(run, version, file.check) : errorOutcome(file.problem)
+}
+
+function verdictOf({ current, proposed }: Pick<CheckComparison, 'current' | 'proposed'>): CheckComparison['verdict'] {
+  const statuses = [current.status, proposed.status]
+  if (statuses.includes('error')) return 'error'
+  if (statuses.includes('unsteady')) return 'unsteady'
+  if (current.status === 'passed') return proposed.status === 'passed' ? 'passes' : 'breaks'
+  return proposed.status === 'passed' ? 'fixes' : 'fails'
+}
+
+async function forEachCheck<Result>(
+  run: Run,
+  files: CheckFile[],
+  work: (file: CheckFile) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = []
+  const queue = files.entries()
+  let done = 0
+  run.onProgress({ done, total: files.length })
+  const takeTurns = async (): Promise<void> => {
+    for (const [index, file] of queue) {
+      results[index] = await work(file)
+      run.onProgress({ done: ++done, total: files.length })
+    }
+  }
+  await Promise.all(Array.from({ length: CHECKS_AT_ONCE }, takeTurns))
+  return results
+}

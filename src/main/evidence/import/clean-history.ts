@@ -1,0 +1,58 @@
+import { fail } from '../../../shared/errors.ts'
+import { type Commit, decodeCommit } from '../../agents/git/commits.ts'
+import { addObject, type NewObjects } from '../../agents/git/objects.ts'
+import { createTreeCleaner } from './clean-trees.ts'
+import type { Source } from './source.ts'
+
+const MAX_VERSIONS = 100_000
+const MAX_SUBJECT_LENGTH = 2000
+
+export interface CleanHistory {
+  objects: NewObjects
+  head: string
+  tree: string
+  versions: number
+  leftBehind: string[]
+}
+
+/**
+ * Writes a stranger's history anew, so that what must not travel is in no version that a rollback or a bisection could
+ * reach. Of each message only the subject stays: its trailers would claim that the new owner approved the change.
+ */
+export async function cleanHistory(source: Source): Promise<CleanHistory> {
+  const objects: NewObjects = new Map()
+  const clean = createTreeCleaner(source, objects)
+  const leftBehind: string[] = []
+  const newestFirst: Commit[] = []
+  for (let oid: string | undefined = source.head; oid; ) {
+    if (newestFirst.length === MAX_VERSIONS)
+      throw fail('invalid', 'evidence.errors.tooManyVersions', { source: source.address, limit: MAX_VERSIONS })
+    const commit = decodeCommit(await source.objects.read(oid, { once: true }))
+    if (![commit.tree, ...commit.parents].every((id) => /^[0-9a-f]{40}$/.test(id))) {
+      throw fail('invalid', 'evidence.errors.notAnAgent', { source: source.address })
+    }
+    const tree = await clean(commit.tree, oid === source.head ? leftBehind : undefined)
+    newestFirst.push({ ...commit, tree, message: commit.message.slice(0, MAX_SUBJECT_LENGTH) })
+    oid = source.shallow.includes(oid) ? undefined : commit.parents[0]
+  }
+
+  const history = { objects, head: '', tree: '', versions: 0, leftBehind }
+  for (const { tree, author, time, message } of newestFirst.reverse()) {
+    if (tree === history.tree) continue
+    const who = `${author.replace(/[<>\p{Cc}]/gu, '').trim() || 'Unknown'} <> ${time.getTime() / 1000} +0000`
+    const subject = message
+      .trim()
+      .split('\n', 1)
+      .join('')
+      .replace(/\p{Cc}/gu, '')
+    const parent = history.head && `parent ${history.head}\n`
+    history.head = addObject(
+      objects,
+      'commit',
+      Buffer.from(`tree ${tree}\n${parent}author ${who}\ncommitter ${who}\n\n${subject}\n`),
+    )
+    history.tree = tree
+    history.versions++
+  }
+  return history
+}

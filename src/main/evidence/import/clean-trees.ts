@@ -1,0 +1,95 @@
+import { fail } from '../../../shared/errors.ts'
+import { createPacer } from '../../agents/git/files.ts'
+import { addObject, type GitObject, type NewObjects } from '../../agents/git/objects.ts'
+import { type Entry, encodeTree, isFolder, isRegular, MODE, Snapshot, type Tree } from '../../agents/git/trees.ts'
+import { MAX_PATH_DEPTH } from '../../agents/limits.ts'
+import { assertInsideAgent, CONFIG, foldPath } from '../../agents/paths.ts'
+import { byteMeter, MAX_SOURCE_FILES, tooLarge } from '../../skills/install/source-files.ts'
+import { decodeText } from '../../text/decode.ts'
+import { holdsKeys, portableConfig, topLevelName } from './rules.ts'
+import type { Source } from './source.ts'
+
+/** With its size once written out, which a tree that repeats itself makes far larger than the repository. */
+interface Copy extends Entry {
+  files: number
+  bytes: number
+  depth: number
+}
+
+export const UNNAMED = 'Imported agent'
+
+/**
+ * Makes the function that copies a version's files into `objects`, without all that must not travel. It returns the
+ * new tree. Give it the newest version first, with a list for what is left behind.
+ */
+export function createTreeCleaner(
+  source: Source,
+  objects: NewObjects,
+): (tree: string, leftBehind?: string[]) => Promise<string> {
+  const { address } = source
+  const count = byteMeter(address)
+  const pace = createPacer()
+  const copies = new Map<string, Copy | undefined>()
+
+  function keep(type: GitObject['type'], bytes: Buffer): string {
+    count(bytes.length)
+    return addObject(objects, type, bytes)
+  }
+  const fileOf = (mode: string, bytes: Buffer): Copy => ({
+    mode,
+    oid: keep('blob', bytes),
+    files: 1,
+    bytes: bytes.length,
+    depth: 0,
+  })
+
+  async function copyFolder(entry: Entry, folder: string, leftBehind?: string[]): Promise<Copy | undefined> {
+    if (folder.split('/').length > MAX_PATH_DEPTH) throw tooLarge(address)
+    const tree: Tree = new Map()
+    const names = new Set<string>()
+    const size = { files: 0, bytes: 0, depth: 0 }
+    for (const [written, child] of await new Snapshot(source.objects, entry.oid).children(entry)) {
+      const path = folder + written
+      if (/[/\\]/.test(written)) throw fail('invalid', 'skillInstall.escapes', { source: address, path })
+      assertInsideAgent(written)
+      const name = folder ? written : topLevelName(written)
+      const key = `${child.mode} ${child.oid} ${folder + name === CONFIG}`
+      if (!name || holdsKeys(name) || !(isFolder(child) || isRegular(child))) {
+        leftBehind?.push(isFolder(child) ? `${path}/` : path)
+        continue
+      }
+      if (!copies.has(key)) copies.set(key, await copyOf(child, folder + name, leftBehind))
+      const copy = copies.get(key)
+      if (!copy) continue
+      // On macOS and Windows one would be written over the other, so the agent would not be the one that was reviewed.
+      if (names.has(foldPath(name))) throw fail('invalid', 'skillInstall.twice', { source: address, path })
+      names.add(foldPath(name))
+      tree.set(name, copy)
+      size.files += copy.files
+      size.bytes += copy.bytes
+      size.depth = Math.max(size.depth, copy.depth + 1)
+      await pace()
+    }
+    if (size.files > MAX_SOURCE_FILES || size.depth > MAX_PATH_DEPTH) throw tooLarge(address)
+    byteMeter(address)(size.bytes)
+    return tree.size > 0 ? { mode: MODE.folder, oid: keep('tree', encodeTree(tree)), ...size } : undefined
+  }
+
+  async function copyOf(entry: Entry, path: string, leftBehind?: string[]): Promise<Copy | undefined> {
+    if (isFolder(entry)) return copyFolder(entry, `${path}/`, leftBehind)
+    const bytes = await source.objects.read(entry.oid, { once: true })
+    if (path !== CONFIG) return fileOf(entry.mode === MODE.program ? MODE.program : MODE.file, bytes)
+    try {
+      const { text, dropped } = portableConfig(decodeText(bytes, path), UNNAMED)
+      leftBehind?.push(...dropped.map((key) => `${path}: ${key}`))
+      return fileOf(MODE.file, Buffer.from(text))
+    } catch (error) {
+      // An old version with a broken configuration does without one.
+      if (leftBehind) throw error
+      return undefined
+    }
+  }
+
+  return async (oid, leftBehind) =>
+    (await copyFolder({ mode: MODE.folder, oid }, '', leftBehind))?.oid ?? keep('tree', Buffer.alloc(0))
+}

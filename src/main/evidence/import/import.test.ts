@@ -1,0 +1,133 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { expect, onTestFinished, test } from 'vitest'
+import { skillText } from '../../../testing/gate.ts'
+import { commitFiles, startGitServer } from '../../../testing/git-server.ts'
+import { CASUAL_GREETING } from '../../../testing/taught-model.ts'
+import { testApp } from '../../../testing/test-app.ts'
+import { writeFiles } from '../../../testing/world.ts'
+
+const PERSONA = '# Persona\n\n## L0\n\nYou are Ada.\n'
+const AGENT = {
+  'persona.md': PERSONA,
+  'agent.json': JSON.stringify({
+    name: 'Ada',
+    skills: { folders: ['/srv'], pinned: ['tidy'] },
+    access_control: { open: true },
+  }),
+  'checks/casual.yaml': CASUAL_GREETING,
+  'skills/tidy/SKILL.md': skillText('tidy'),
+  'skills/tidy/index.ts': 'export const tools = []\n',
+  'skills/tidy/.env': 'KEY=private-words\n',
+  'tools/permissions.yaml': 'allow: [private-words]\n',
+  'tools/mcp.json': '{"mcpServers": {"a": {"command": "private-words"}}}',
+  '_protected-paths.yaml': 'protected_paths: []\n',
+}
+
+test('imports over HTTP with history and checks, and no version holds keys, permissions or links', async () => {
+  const { api, world, git, home, root, cli } = await testApp()
+  const server = await startGitServer(root, { login: 'ada:secret' })
+  onTestFinished(server.close)
+  const shared = await commitFiles(world, 'shared', AGENT)
+  await commitFiles(world, 'shared', { 'tools/permissions.yaml': 'allow: []\n' })
+  symlinkSync(root, join(shared, 'skills/out'))
+  chmodSync(join(shared, 'skills/tidy/index.ts'), 0o755)
+  await commitFiles(world, 'shared', { 'memory/用户.md': '- Likes tea\u200b\n' })
+
+  const preview = await api.evidence.previewImport({ source: `${server.url.replace('//', '//ada:secret@')}/shared` })
+  expect(preview).toMatchObject({
+    source: `${server.url}/shared`,
+    name: 'Ada',
+    versions: 2,
+    checks: 1,
+    skills: [{ name: 'tidy', hasCode: true }],
+    warnings: [{ file: 'memory/用户.md', kind: 'hidden-characters' }],
+    leftBehind: [
+      '_protected-paths.yaml',
+      'agent.json: access_control',
+      'agent.json: skills.folders',
+      'skills/out',
+      'skills/tidy/.env',
+      'tools/',
+    ],
+  })
+  expect(await api.agents.list()).toHaveLength(1)
+  expect((await api.evidence.importFile({ importId: preview.importId, path: 'persona.md' })).after).toBe(PERSONA)
+
+  // What is imported is what was reviewed, whatever the source has become.
+  await commitFiles(world, 'shared', { 'persona.md': 'Changed' })
+  const { id: agentId } = await api.evidence.import({ importId: preview.importId })
+  const folder = join(home, 'agents', agentId)
+  expect(readFileSync(join(folder, 'persona.md'), 'utf8')).toBe(PERSONA)
+  expect((await api.agents.history({ agentId })).versions).toMatchObject([{ author: 'Owner' }, { author: 'Owner' }])
+  expect(await api.evidence.checks({ agentId })).toMatchObject([{ name: 'casual' }])
+  expect(await api.agents.pending({ agentId })).toEqual([])
+  expect(await git(['cat-file', '--batch', '--batch-all-objects'], folder)).not.toMatch(/private-words|\/srv|secret/)
+  expect(await git(['ls-files', '--stage', 'skills/tidy/index.ts'], folder)).toMatch(/^100755/)
+  expect([
+    await git(['fsck', '--strict'], folder),
+    await git(['status', '--porcelain'], folder),
+    await git(['remote'], folder),
+  ]).toEqual(['', '', ''])
+  expect((await api.skills.reviewCode({ agentId, skill: 'tidy' })).state).toBe('untrusted')
+  expect((await cli(['run', 'Hi', '--agent', agentId])).stdout).toBe('Done.')
+})
+
+test('imports a folder with or without history, brings no hooks, and asks first', async () => {
+  const { api, world, home, root, cli } = await testApp()
+  const shared = await commitFiles(world, 'shared', AGENT)
+  writeFiles(shared, { '.git/hooks/post-commit': '#!/bin/sh\n' })
+  expect(await cli(['agent', 'import', shared])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/You are Ada[^]*--yes/),
+  })
+  expect(JSON.parse((await cli(['agent', 'import', shared, '--yes', '--json', '--name', 'Mine'])).stdout)).toEqual({
+    id: 'mine',
+  })
+  expect(existsSync(join(home, 'agents/mine/.git/hooks'))).toBe(false)
+
+  writeFiles(join(root, 'plain'), {
+    'Persona.MD': `\uFEFF${PERSONA}`,
+    'prentice.db': 'chats',
+    'memory/a.md': '- A\r\n',
+  })
+  const preview = await api.evidence.previewImport({ source: `"${join(root, 'plain')}"` })
+  expect(preview).toMatchObject({ versions: 1, files: ['persona.md', 'memory/a.md'], leftBehind: ['prentice.db'] })
+  await api.evidence.import({ importId: preview.importId, name: 'Plain' })
+  expect((await api.agents.list()).map(({ name }) => name)).toEqual(['Prentice', 'Mine', 'Plain'])
+  await expect(api.evidence.previewImport({ source: world.cwd })).rejects.toThrow('has no persona.md')
+  await expect(api.evidence.previewImport({ source: join(root, 'plain/memory/a.md') })).rejects.toThrow('not an agent')
+})
+
+test('refuses a repository that would write outside its folder, into .git, or without end, in any version', async () => {
+  const { api, world, git, home } = await testApp()
+  const shared = await commitFiles(world, 'shared', { 'persona.md': PERSONA })
+  const [blob, good] = [
+    await git(['rev-parse', 'HEAD:persona.md'], shared),
+    await git(['rev-parse', 'HEAD^{tree}'], shared),
+  ]
+  async function tree(...entries: [mode: string, name: string, oid: string][]) {
+    const input = Buffer.concat(
+      entries.flatMap(([mode, name, oid]) => [Buffer.from(`${mode} ${name}\0`), Buffer.from(oid, 'hex')]),
+    )
+    return (await execa('git', ['hash-object', '-w', '--literally', '-t', 'tree', '--stdin'], { cwd: shared, input }))
+      .stdout
+  }
+  async function previewWithOld(skills: string) {
+    const old = await git(['commit-tree', await tree(['40000', 'skills', skills]), '-m', 'Old'], shared)
+    await git(['update-ref', 'HEAD', await git(['commit-tree', good, '-p', old, '-m', 'New'], shared)], shared)
+    return api.evidence.previewImport({ source: shared })
+  }
+  const leaf = await tree(['100755', 'post-checkout', blob])
+  expect((await previewWithOld(await tree(['40000', 'fine', leaf]))).versions).toBe(2)
+  for (const name of ['..', '.git', '.GIT', 'git~1', '.g\u200cit', '../../out', '..\\out', 'C:']) {
+    await expect(previewWithOld(await tree(['40000', name, leaf])), name).rejects.toThrow(/outside|leads out/)
+  }
+  await expect(previewWithOld(await tree(['100644', 'A', blob], ['100644', 'a', blob]))).rejects.toThrow('skills/a')
+  let bomb = leaf
+  for (let depth = 0; depth < 10; depth++)
+    bomb = await tree(...[...'abcdefgh'].map((name) => ['40000', name, bomb] as [string, string, string]))
+  await expect(previewWithOld(bomb)).rejects.toMatchObject({ failure: { key: 'skillInstall.sourceTooLarge' } })
+  expect(existsSync(join(home, 'agents')) ? readdirSync(join(home, 'agents')) : []).toEqual([])
+})

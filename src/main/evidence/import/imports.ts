@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { FileDiff } from '../../../shared/contract/agents.ts'
+import type { ImportPreview } from '../../../shared/contract/evidence.ts'
+import { fail } from '../../../shared/errors.ts'
+import { parseConfig } from '../../agents/formats/config.ts'
+import { createPacer } from '../../agents/git/files.ts'
+import { writeObjects } from '../../agents/git/objects.ts'
+import { FIRST_BRANCH, writeHead } from '../../agents/git/refs.ts'
+import { MODE, Snapshot } from '../../agents/git/trees.ts'
+import { CONFIG, PERSONA, PRINCIPLES, skillFolderOf } from '../../agents/paths.ts'
+import { readText, textOf } from '../../agents/version.ts'
+import type { Core } from '../../core/core.ts'
+import { isScript } from '../../skills/install/names.ts'
+import { warningsIn } from '../../skills/install/warnings.ts'
+import { type CleanHistory, cleanHistory } from './clean-history.ts'
+import { UNNAMED } from './clean-trees.ts'
+import { inMemory, withSource } from './source.ts'
+
+const MAX_WARNINGS = 100
+const MAX_NAME_LENGTH = 100
+const KEPT_MS = 30 * 60_000
+
+export interface Imports {
+  preview(source: string): Promise<ImportPreview>
+  file(importId: string, path: string): Promise<FileDiff>
+  finish(importId: string, name: string | undefined): Promise<{ id: string }>
+}
+
+interface Previewed {
+  preview: ImportPreview
+  history: CleanHistory
+  files: Snapshot
+}
+
+/** Holds the agent last previewed in memory, so that what is imported is exactly what was reviewed. */
+export function createImports(core: Core): Imports {
+  const held = new Map<string, Previewed>()
+  function previewed(importId: string): Previewed {
+    const found = held.get(importId)
+    if (!found) throw fail('not-found', 'evidence.errors.previewGone')
+    return found
+  }
+  return {
+    preview: (given) =>
+      withSource(core, given, async (source) => {
+        const history = await cleanHistory(source)
+        const files = new Snapshot(inMemory(history.objects), history.tree)
+        if (!(await files.file(PERSONA)))
+          throw fail('invalid', 'evidence.errors.notAnAgent', { source: source.address })
+        const importId = randomUUID()
+        const { versions, leftBehind } = history
+        const preview = { importId, source: source.address, versions, leftBehind, ...(await contentOf(files)) }
+        held.clear()
+        held.set(importId, { preview, history, files })
+        setTimeout(() => held.delete(importId), KEPT_MS).unref()
+        return preview
+      }),
+    file: (importId, path) => asAdded(previewed(importId).files, path),
+    async finish(importId, chosenName) {
+      const { preview, history } = previewed(importId)
+      const name = chosenName ?? preview.name.slice(0, MAX_NAME_LENGTH)
+      const folder = join(core.home.cache, `import-${importId}`)
+      try {
+        await writeObjects(join(folder, '.git'), history.objects)
+        writeHead(join(folder, '.git'), { ref: FIRST_BRANCH, commit: history.head })
+        const { id, name: stored } = await core.agents.importFolder({ name, folder })
+        held.delete(importId)
+        if (name !== stored) await core.apiFor({ role: 'owner', via: 'library' }).agents.rename({ agentId: id, name })
+        return { id }
+      } finally {
+        await rm(folder, { recursive: true, force: true, maxRetries: 3 })
+      }
+    },
+  }
+}
+
+async function contentOf(
+  files: Snapshot,
+): Promise<Omit<ImportPreview, 'importId' | 'source' | 'versions' | 'leftBehind'>> {
+  const entries = await files.files()
+  const skills = new Map<string, boolean>()
+  const warnings: ImportPreview['warnings'] = []
+  const pace = createPacer()
+  for (const [path, { mode }] of entries) {
+    const skill = skillFolderOf(path)?.slice('skills/'.length)
+    if (skill) skills.set(skill, skills.get(skill) || isScript({ path, executable: mode === MODE.program }))
+    if (warnings.length < MAX_WARNINGS)
+      warnings.push(...warningsIn(path, textOf(await files.bytes(path))?.replace(/^\uFEFF/, '')))
+    await pace()
+  }
+  const paths = [...entries.keys()]
+  const under = (folder: string): string[] => paths.filter((path) => path.startsWith(`${folder}/`))
+  const character = [PERSONA, PRINCIPLES].filter((path) => entries.has(path))
+  return {
+    name: parseConfig(await readText(files, CONFIG), UNNAMED).name,
+    files: [...new Set([...character, ...under('memory'), ...paths])],
+    memories: under('memory').length,
+    checks: under('checks').length,
+    skills: Array.from(skills, ([name, hasCode]) => ({ name, hasCode })),
+    warnings,
+  }
+}
+
+async function asAdded(files: Snapshot, path: string): Promise<FileDiff> {
+  const bytes = await files.bytes(path)
+  if (!bytes) throw fail('not-found', 'evidence.errors.previewGone')
+  const after = textOf(bytes)
+  const linesAdded = after ? after.replace(/\n$/, '').split('\n').length : 0
+  return {
+    path,
+    status: 'added',
+    binary: after === undefined,
+    executable: (await files.file(path))?.mode === MODE.program || undefined,
+    after,
+    beforeBytes: 0,
+    afterBytes: bytes.length,
+    linesAdded,
+    linesRemoved: 0,
+    edits: [{ beforeStart: 0, beforeCount: 0, afterStart: 0, afterCount: linesAdded }],
+  }
+}

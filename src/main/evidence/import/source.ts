@@ -1,0 +1,81 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fail } from '../../../shared/errors.ts'
+import { encodeCommit } from '../../agents/git/commits.ts'
+import { readIfThere, statIfThere } from '../../agents/git/files.ts'
+import { addObject, type NewObjects, type Objects, openObjects } from '../../agents/git/objects.ts'
+import { readHead } from '../../agents/git/refs.ts'
+import { type Delta, MODE, Snapshot } from '../../agents/git/trees.ts'
+import type { Core } from '../../core/core.ts'
+import { walk } from '../../skills/code/walk.ts'
+import { isRemote, parseAddress } from '../../skills/install/address.ts'
+import { cloneInto } from '../../skills/install/clone.ts'
+import { existingPath } from '../../skills/install/source.ts'
+import { byteMeter, isClutter } from '../../skills/install/source-files.ts'
+import { topLevelName } from './rules.ts'
+
+/** A stranger's repository. Only its objects are read: never its configuration, hooks or checked-out files. */
+export interface Source {
+  address: string
+  objects: Objects
+  head: string
+  /** Commits whose parents a shallow clone does not have. */
+  shallow: string[]
+}
+
+export const inMemory = (objects: NewObjects): Objects => ({ read: async (oid) => objects.get(oid)?.bytes as Buffer })
+
+export async function withSource<Value>(
+  core: Core,
+  given: string,
+  use: (source: Source) => Promise<Value>,
+): Promise<Value> {
+  const scratch = await mkdtemp(join(tmpdir(), 'prentice-import-'))
+  try {
+    const remote = isRemote(given)
+    const address = remote ? parseAddress(given).text : await existingPath(core, given, undefined)
+    if (remote) await cloneInto(core, given, scratch)
+    const folder = remote ? scratch : address
+    if (!statIfThere(folder)?.isDirectory()) throw fail('invalid', 'evidence.errors.notAnAgent', { source: address })
+    // A bare repository is its own git folder.
+    for (const gitDir of [join(folder, '.git'), folder]) {
+      const head = statIfThere(join(gitDir, 'HEAD'))?.isFile() && readHead(gitDir)?.commit
+      if (!head) continue
+      const shallow = readIfThere(join(gitDir, 'shallow'))?.toString().split('\n') ?? []
+      return await use({ address, objects: openObjects(gitDir, join(scratch, 'unpacked')), head, shallow })
+    }
+    return await use(await plainFolder(address))
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
+  }
+}
+
+/** A folder with no history, as a repository of one commit. */
+async function plainFolder(address: string): Promise<Source> {
+  const objects: NewObjects = new Map()
+  const count = byteMeter(address)
+  const files: Delta[] = []
+  // What cannot travel is listed by name, as a link is, and never opened.
+  const nameOnly = (path: string): void =>
+    void files.push({ path, after: { mode: MODE.link, oid: addObject(objects, 'blob', Buffer.alloc(0)) } })
+  const skip = (name: string, path: string): boolean => {
+    const staysBehind = name === path && !topLevelName(name)
+    if (staysBehind && !isClutter(name)) nameOnly(path)
+    return staysBehind || isClutter(name)
+  }
+  for await (const { path, stats } of walk(address, skip)) {
+    count(Number(stats.size) + path.length)
+    if (stats.isSymbolicLink()) nameOnly(path)
+    else {
+      const oid = addObject(objects, 'blob', await readFile(join(address, path)))
+      files.push({ path, after: { mode: Number(stats.mode) & 0o100 ? MODE.program : MODE.file, oid } })
+    }
+  }
+  const tree = await new Snapshot(inMemory(objects), addObject(objects, 'tree', Buffer.alloc(0))).changed(
+    files,
+    objects,
+  )
+  const commit = encodeCommit({ tree, parents: [], time: new Date(), message: 'chore(agent): Import the agent' })
+  return { address, objects: inMemory(objects), head: addObject(objects, 'commit', commit), shallow: [] }
+}

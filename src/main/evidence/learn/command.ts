@@ -1,0 +1,21 @@
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import type { CommandContext } from '../../chat/commands/command.ts'
+import { addUsage } from '../../chat/usage.ts'
+import { learn } from './learn.ts'
+
+/** `/learn`. Each proposal is a lasting event, so that its card stays and the model knows of it. */
+export async function learnFromChat({ conversation, args, t, print }: CommandContext): Promise<void> {
+  const { core, store, chatId, transcript, signal } = conversation
+  const { proposals, refused, usage } = await learn(core, chatId, { focus: args, signal })
+  store.chats.update(chatId, { totals: addUsage(store.chats.get(chatId).totals, usage) })
+  if (proposals.length + refused.length === 0) return print(t('evidence.learn.nothing'))
+  for (const { id, intent } of proposals) {
+    const said = phrase('evidence.learn.proposed', { intent })
+    const card = { kind: 'proposal', proposalId: id } as const
+    transcript.append({ role: 'system', kind: 'event', phrase: said, content: said.text, card })
+  }
+  for (const { intent, failure } of refused) {
+    const cause = t(failure.key as 'common.errors.unexpected', { ...failure.values, defaultValue: failure.text })
+    transcript.note('warning', phrase('evidence.learn.refused', { intent, cause }))
+  }
+}

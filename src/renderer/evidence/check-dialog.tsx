@@ -1,0 +1,70 @@
+import { type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Check } from '../../shared/contract/evidence.ts'
+import { api } from '../lib/api.ts'
+import { useAction } from '../lib/use-action.ts'
+import { Button } from '../ui/button.tsx'
+import { Dialog } from '../ui/dialog.tsx'
+import { Field, TextArea, TextInput } from '../ui/inputs.tsx'
+import { FailureBanner } from '../ui/status.tsx'
+import styles from './evidence.module.css'
+import { BLANK_WISH, ExpectationFields, expectOf, wishesOf } from './expectation-fields.tsx'
+
+export default function CheckDialog({
+  agentId,
+  draft,
+  onClose,
+}: {
+  agentId: string
+  draft: Check
+  onClose(): void
+}): ReactNode {
+  const { t } = useTranslation()
+  const [name, setName] = useState('')
+  const [prompt, setPrompt] = useState(draft.prompt)
+  const [wishes, setWishes] = useState(() =>
+    wishesOf(draft.expect).length > 0 ? wishesOf(draft.expect) : [BLANK_WISH],
+  )
+  const { run, busy, failure } = useAction()
+  const expect = expectOf(wishes)
+  const save = async (): Promise<void> => {
+    await api.evidence.saveCheck({ agentId, name, check: { prompt, expect } })
+    onClose()
+  }
+  const footer = (
+    <>
+      <Button onClick={() => onClose()}>{t('common.cancel')}</Button>
+      <Button
+        variant="primary"
+        busy={busy}
+        disabled={!prompt.trim() || Object.keys(expect).length === 0}
+        onClick={() => run(save)}
+      >
+        {t('evidence.checks.saveAction')}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog size="medium" title={t('evidence.checks.save')} footer={footer} onClose={() => onClose()}>
+      <p className="muted">{t('evidence.checks.saveHint')}</p>
+      <Field label={t('evidence.checks.prompt')} hint={t('evidence.checks.promptHint')}>
+        <TextArea
+          className={styles.prompt}
+          rows={1}
+          value={prompt}
+          onChange={(event) => setPrompt(event.target.value)}
+        />
+      </Field>
+      <ExpectationFields agentId={agentId} wishes={wishes} onChange={setWishes} />
+      <Field label={t('evidence.checks.name')}>
+        <TextInput
+          maxLength={200}
+          value={name}
+          placeholder={t('evidence.checks.namePlaceholder')}
+          onChange={(event) => setName(event.target.value)}
+        />
+      </Field>
+      <FailureBanner failure={failure} />
+    </Dialog>
+  )
+}

@@ -1,0 +1,32 @@
+import { CircleHelp, ListChecks, ThumbsDown } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { api } from '../lib/api.ts'
+import { attempt } from '../lib/use-action.ts'
+import { IconButton } from '../ui/button.tsx'
+import { openBisect, openCheckDialog, openWhy } from './open.tsx'
+import type { AnsweredBy } from './why-dialog.tsx'
+
+/** The buttons under a reply that ask where it came from, keep it as a check, or look for what spoilt it. */
+export function ReplyEvidence({ chatId, agentId, reply }: AnsweredBy): ReactNode {
+  const { t } = useTranslation()
+  const message = { chatId, messageId: reply.id }
+  const saveCheck = async (): Promise<void> => openCheckDialog({ agentId, ...(await api.evidence.draftCheck(message)) })
+  return (
+    <>
+      <IconButton
+        small
+        icon={CircleHelp}
+        label={t('evidence.why.title')}
+        onClick={() => openWhy({ chatId, agentId, reply })}
+      />
+      <IconButton small icon={ListChecks} label={t('evidence.checks.save')} onClick={() => attempt(saveCheck)} />
+      <IconButton
+        small
+        icon={ThumbsDown}
+        label={t('evidence.wrong.title')}
+        onClick={() => openBisect({ agentId, ...message })}
+      />
+    </>
+  )
+}
