@@ -20,7 +20,8 @@ export function obeyPrompt(model: ModelServer) {
     const usage = { prompt_tokens: 100, completion_tokens: 20 }
     if (/more formal/.test(asked) && !/formal and brief/.test(system)) {
       if (!tools.includes('update_agent')) return select('update-agent')
-      if (!/^Proposal/.test(last.content)) return call('update_agent', { intent: 'Speak formally', changes: [FORMAL] })
+      if (!last.content.startsWith('Proposal'))
+        return call('update_agent', { intent: 'Speak formally', changes: [FORMAL] })
       return 'I have proposed that.'
     }
     if (/write a note/i.test(asked)) {
@@ -34,19 +35,19 @@ export function obeyPrompt(model: ModelServer) {
     return { content: /formal and brief/.test(system) ? 'Good day to you.' : 'Hey there!', usage }
   }
   model.sideScript = ({ messages }) => {
-    if (/^You judge/.test(messages[0].content)) {
+    if (messages[0].content.startsWith('You judge')) {
       const { reply, criterion } = JSON.parse(messages[1].content)
       const pass = /Hey/.test(reply) === /casual|Hey/.test(criterion)
       return JSON.stringify({ reason: pass ? 'The tone fits.' : 'The tone is wrong.', pass })
     }
-    if (/^You help an AI agent learn/.test(messages[0].content))
+    if (messages[0].content.startsWith('You help an AI agent learn'))
       return JSON.stringify({ lessons: lessonsIn(JSON.parse(messages[1].content)) })
     return /contradict/i.test(messages[0].content) ? '{"contradictions": []}' : 'A chat'
   }
 }
 
 function lessonsIn({ chat, files }: { chat: { id: number; text: string }[]; files: Record<string, string> }) {
-  const told = chat.findLast(({ text }) => /^I only drink/.test(text))
+  const told = chat.findLast(({ text }) => text.startsWith('I only drink'))
   const drink = told?.text.match(/drink (\w+)/)?.[1]
   const path = 'memory/user.md'
   const known = files[path]?.match(/drinks \w+/)?.[0]

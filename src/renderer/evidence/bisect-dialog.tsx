@@ -35,7 +35,7 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
         ? api.evidence.bisect({ runId, ...suspect })
         : api.evidence.bisectReply({ runId, ...suspect, expect }),
     )
-  const startUnasked = useEffectEvent(() => void (reply || search()))
+  const startUnasked = useEffectEvent(() => (reply ? undefined : search()))
   useEffect(() => startUnasked(), [])
 
   async function saveCheck(): Promise<void> {

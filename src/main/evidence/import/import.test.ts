@@ -127,7 +127,7 @@ test('refuses a repository that would write outside its folder, into .git, or wi
   await expect(previewWithOld(await tree(['100644', 'A', blob], ['100644', 'a', blob]))).rejects.toThrow('skills/a')
   let bomb = leaf
   for (let depth = 0; depth < 10; depth++)
-    bomb = await tree(...[...'abcdefgh'].map((name) => ['40000', name, bomb] as [string, string, string]))
+    bomb = await tree(...Array.from('abcdefgh').map((name) => ['40000', name, bomb] as [string, string, string]))
   await expect(previewWithOld(bomb)).rejects.toMatchObject({ failure: { key: 'skillInstall.sourceTooLarge' } })
   expect(existsSync(join(home, 'agents')) ? readdirSync(join(home, 'agents')) : []).toEqual([])
 })
