@@ -29,7 +29,7 @@ export const inMemory = (objects: NewObjects): Objects => ({ read: async (oid) =
 export async function withSource<Value>(
   core: Core,
   given: string,
-  use: (source: Source) => Promise<Value>,
+  read: (source: Source) => Promise<Value>,
 ): Promise<Value> {
   const scratch = await mkdtemp(join(tmpdir(), 'prentice-import-'))
   try {
@@ -43,9 +43,9 @@ export async function withSource<Value>(
       const head = statIfThere(join(gitDir, 'HEAD'))?.isFile() && readHead(gitDir)?.commit
       if (!head) continue
       const shallow = readIfThere(join(gitDir, 'shallow'))?.toString().split('\n') ?? []
-      return await use({ address, objects: openObjects(gitDir, join(scratch, 'unpacked')), head, shallow })
+      return await read({ address, objects: openObjects(gitDir, join(scratch, 'unpacked')), head, shallow })
     }
-    return await use(await plainFolder(address))
+    return await read(await plainFolder(address))
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
