@@ -24,6 +24,7 @@ test.each([
   ['a BOM', `\uFEFF${CLEAN}`],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['CR', CLEAN.replaceAll('\n', '\r')],
+  ['no-break spaces', CLEAN.replaceAll(' ', '\u00A0')],
   ['no last newline', CLEAN.trimEnd()],
   ['blank lines first', `\n\n${CLEAN}`],
   ['spaces after the fences', CLEAN.replaceAll('---', '--- ')],

@@ -35,7 +35,8 @@ export function parseSkill(text: string, folderName: string): ParsedSkill {
   if (typeof parts === 'string') return broken({ code: parts, line: 1 }, text)
   if (parts.frontmatter.length > MAX_FRONTMATTER_LENGTH) return broken({ code: 'frontmatterTooLarge', line: 1 })
 
-  const read = readFrontmatter(parts.frontmatter, parts.firstLine)
+  // Text pasted from a web page has no-break spaces, which YAML takes for letters.
+  const read = readFrontmatter(parts.frontmatter.replaceAll('\u00A0', ' '), parts.firstLine)
   const fields = new Map([...read.fields].map(([key, field]) => [spellingOf(key), field]))
   const facts = factsOf(fields, parts.body, folderName, read.findings)
   const frontmatter = Object.fromEntries([...fields].map(([key, { value }]) => [key, value]))
