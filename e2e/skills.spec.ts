@@ -57,6 +57,7 @@ test('skills are installed from a git address, trusted, found, edited and switch
   await expect(dialog).toContainText("execute: () => 'counted'")
   await button('Trust this code').click()
   await expect(page.getByText('does not run until you trust it')).toBeHidden()
+  await expect(page.getByRole('row', { name: /words/ }).getByRole('img', { name: /problem/ })).toBeHidden()
   expect(await api.skills.get({ skill: 'words' })).toMatchObject({ trusted: true })
 
   const folder = join(world.userHome, '.claude/skills/coffee')

@@ -19,6 +19,7 @@ export async function trust(call: Invocation<{ yes?: boolean; revoke?: boolean }
   const { name, hash, needs, state } = review
   if (state === 'untrusted' || state === 'changed') {
     show(terminal, review)
+    if (!(await app.api.tools.sandboxStatus({})).available) terminal.notice(terminal.t('skillCode.noSandbox'), 'red')
     const confirmed = options.yes || isYes(await terminal.ask(terminal.t('skillCode.confirm')))
     if (!confirmed) throw fail('forbidden', 'skillCode.notConfirmed')
     const { problem } = await app.api.skills.trust({ ...ref, hash })

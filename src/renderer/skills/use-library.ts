@@ -6,7 +6,7 @@ import type { Viewpoint } from './viewpoint.ts'
 const FIRST_PAGE = 200
 const PAGE = 1000
 
-export const CHANGES = ['skills.changed', 'agents.committed'] as const
+export const CHANGES = ['skills.changed', 'skills.trustChanged', 'agents.committed'] as const
 
 export interface Filters {
   query: string

@@ -1,11 +1,14 @@
+import { ListChecks } from 'lucide-react'
 import { type ReactNode, useDeferredValue, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { openCheckDialog } from '../../evidence/open.tsx'
 import { api } from '../../lib/api.ts'
 import { useSay } from '../../lib/language.ts'
 import { go } from '../../lib/navigation.ts'
 import { useQuery } from '../../lib/use-query.ts'
+import { Button } from '../../ui/button.tsx'
 import { Field, TextArea } from '../../ui/inputs.tsx'
-import { Card, Section, Stack } from '../../ui/layout.tsx'
+import { Card, Row, Section, Stack } from '../../ui/layout.tsx'
 import { Banner, FailureBanner } from '../../ui/status.tsx'
 import { SkillRow } from '../list/skill-row.tsx'
 import styles from '../skills.module.css'
@@ -18,7 +21,7 @@ export function Explain({ skill, skillRef }: SkillProps): ReactNode {
   const say = useSay()
   const [typed, setTyped] = useState('')
   const request = useDeferredValue(typed.trim())
-  const { data, failure } = useQuery(api.skills.explain, { ...skillRef, request }, [...CHANGES, 'skills.trustChanged'])
+  const { data, failure } = useQuery(api.skills.explain, { ...skillRef, request }, CHANGES)
   const isOffered = data?.verdict === 'offered'
   return (
     <Stack gap={16}>
@@ -49,6 +52,18 @@ export function Explain({ skill, skillRef }: SkillProps): ReactNode {
             ))}
           </Card>
         </Section>
+      )}
+      {request && isOffered && (
+        <Row>
+          <Button
+            icon={ListChecks}
+            onClick={() =>
+              openCheckDialog({ agentId: skillRef.agentId, prompt: request, expect: { selects_skill: [skill.name] } })
+            }
+          >
+            {t('skills.explain.saveCheck')}
+          </Button>
+        </Row>
       )}
     </Stack>
   )

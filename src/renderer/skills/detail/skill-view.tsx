@@ -33,7 +33,7 @@ export interface SkillProps {
 export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; whenGone: ReactNode }): ReactNode {
   const { t } = useTranslation()
   const [tab, setTab] = useState<(typeof TABS)[number]>('instructions')
-  const { data: skill, failure } = useQuery(api.skills.get, asked, [...CHANGES, 'skills.trustChanged'])
+  const { data: skill, failure } = useQuery(api.skills.get, asked, CHANGES)
   if (failure?.kind === 'not-found') return whenGone
   if (!skill)
     return failure ? (

@@ -60,7 +60,7 @@ export function Usage(props: SkillProps): ReactNode {
 
 function CodeAccess({ skill, skillRef }: SkillProps): ReactNode {
   const { t } = useTranslation()
-  const { data, failure } = useQuery(api.skills.reviewCode, skillRef, [...CHANGES, 'skills.trustChanged'])
+  const { data, failure } = useQuery(api.skills.reviewCode, skillRef, CHANGES)
   return (
     <>
       <Section title={t('skills.access')} hint={t('skills.accessHint')}>

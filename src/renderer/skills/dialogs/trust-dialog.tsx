@@ -4,10 +4,11 @@ import type { CodeReview } from '../../../shared/contract/skill-management.ts'
 import { api } from '../../lib/api.ts'
 import { useSay } from '../../lib/language.ts'
 import { useAction } from '../../lib/use-action.ts'
+import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
-import { FailureBanner } from '../../ui/status.tsx'
+import { Banner, FailureBanner } from '../../ui/status.tsx'
 import { toast } from '../../ui/toast.tsx'
 import { Needs } from '../needs.tsx'
 import type { SkillRef } from '../viewpoint.ts'
@@ -23,6 +24,7 @@ function TrustDialog({ skill, review, close }: { skill: SkillRef; review: CodeRe
   const { t } = useTranslation()
   const say = useSay()
   const { run, busy, failure } = useAction()
+  const { data: sandbox } = useQuery(api.tools.sandboxStatus, {})
   const cancel = useRef<HTMLButtonElement>(null)
 
   async function trust(): Promise<void> {
@@ -51,6 +53,7 @@ function TrustDialog({ skill, review, close }: { skill: SkillRef; review: CodeRe
     >
       <p className="muted">{t(review.state === 'changed' ? 'skills.trust.explainChanged' : 'skills.trust.explain')}</p>
       <Needs {...review} />
+      {sandbox?.available === false && <Banner tone="warning">{t('skillCode.noSandbox')}</Banner>}
       <Inspector {...review} />
       {review.packageFiles > 0 && (
         <p className="muted">{t('skillCode.packageFiles', { count: review.packageFiles })}</p>

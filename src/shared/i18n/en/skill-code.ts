@@ -5,6 +5,7 @@ export const skillCode = {
   changedMeanwhile: 'The skill’s files changed just now. Look at them again.',
   doesNotLoad: 'The code of {{name}} does not load: {{cause}}',
   noCode: 'There is no code to trust: {{folder}} has no index.ts or index.js.',
+  noSandbox: 'This computer has no sandbox, so trusted code can reach everything that you can, whatever it declares.',
   tooLarge: '{{folder}} is too large for a skill with code: the limit is {{files}} files and {{megabytes}} MB.',
   untrusted:
     '{{name}} has code, which runs only once the user has trusted it, on the Skills screen or with “prentice skills trust {{name}}”.',

@@ -48,6 +48,7 @@ export const skills = {
     best: 'Best matches',
     hint: 'See whether the agent could find this skill for it. No model is called.',
     rank: 'This skill ranks {{rank}}.',
+    saveCheck: 'Save as a check',
     unranked: 'This skill is not among the matches.',
     request: 'A request that should have used it',
   },

@@ -48,6 +48,7 @@ export const skills: Translation<typeof english> = {
     best: '最匹配的技能',
     hint: '看看智能体能否据此找到这个技能。不会调用模型。',
     rank: '这个技能排在第 {{rank}} 位。',
+    saveCheck: '存为检查项',
     unranked: '匹配结果中没有这个技能。',
     request: '本该用到它的请求',
   },
