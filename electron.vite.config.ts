@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import { ENTRIES } from './src/main/core/entries.ts'
@@ -5,6 +6,12 @@ import { ENTRIES } from './src/main/core/entries.ts'
 // Everything but `dependencies` is bundled: that loads several times faster than `node_modules` does.
 export default defineConfig({
   main: {
+    plugins: [
+      {
+        name: 'pdf-character-maps',
+        writeBundle: ({ dir }) => cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/cmaps`, { recursive: true }),
+      },
+    ],
     build: {
       externalizeDeps: { exclude: ['zod'] },
       rolldownOptions: {

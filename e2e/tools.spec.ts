@@ -14,7 +14,7 @@ test('fixing a bug takes one question, and Settings takes the trust back', async
   writeFiles(cwd, {
     'sum.js': 'exports.sum = (a, b) => a - b\n',
     'test.js': "require('assert').equal(require('./sum').sum(2, 2), 4); console.log('passed')\n",
-    'bug.pdf': pdfOf('Sums are wrong'),
+    'bug.pdf': pdfOf('Sums 有误'),
     'bug.docx': await docxOf(['合计不对']),
     'bug.xlsx': await xlsxOf([['expected', 4]]),
   })
@@ -34,7 +34,7 @@ test('fixing a bug takes one question, and Settings takes the trust back', async
   await answer(page, 'Trust this folder')
   await expectReply(page, 'Fixed.')
   expect(results(model.requests.at(-1)).slice(2)).toEqual([
-    '[Page 1]\nSums are wrong',
+    '[Page 1]\nSums 有误',
     '合计不对',
     '[Sheet: Sales]\nexpected,4',
     'sum.js:1: exports.sum = (a, b) => a - b',

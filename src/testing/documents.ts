@@ -10,13 +10,17 @@ function zipOf(files: Record<string, string>) {
   return buffer(zip.outputStream)
 }
 
+/** In a Chinese font that is not embedded, so that reading it takes a character map. */
 export function pdfOf(text: string) {
-  const content = `BT /F1 12 Tf 20 100 Td (${text}) Tj ET`
+  const content = `BT /F1 12 Tf 20 100 Td <${Buffer.from(text, 'utf16le').swap16().toString('hex')}> Tj ET`
   return Buffer.from(`%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
 3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 200]/Contents 4 0 R
-  /Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+  /Resources<</Font<</F1<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H
+  /DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light
+  /CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>
+  /FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6>>>>]>>>>>>>> endobj
 4 0 obj <</Length ${content.length}>> stream\n${content}\nendstream endobj
 trailer <</Root 1 0 R>>`)
 }

@@ -20,6 +20,12 @@ export const packageRoot: string = join(import.meta.dirname, isSource ? '../../.
 
 export const resourcesDir: string = join(packageRoot, 'resources')
 
+/** Without these maps, Chinese text is missing from many PDFs. The build copies them. */
+export const pdfCharacterMapsDir: string = join(
+  packageRoot,
+  isSource ? 'node_modules/pdfjs-dist/cmaps' : 'out/main/cmaps',
+)
+
 export function entryPath(name: keyof typeof ENTRIES): string {
   return join(packageRoot, isSource ? ENTRIES[name] : `out/main/${name}.js`)
 }

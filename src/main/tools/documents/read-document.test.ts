@@ -6,7 +6,7 @@ import { resourcesDir } from '../../core/entries.ts'
 import { readDocument } from './read-document.ts'
 
 test('reads PDF, Word, Excel and text', async () => {
-  expect(await readDocument('a.PDF', pdfOf('Total 42'))).toEqual({ text: '[Page 1]\nTotal 42' })
+  expect(await readDocument('a.PDF', pdfOf('Total 合计 42'))).toEqual({ text: '[Page 1]\nTotal 合计 42' })
   expect(await readDocument('a.docx', await docxOf(['季度报告', 'Second']))).toEqual({ text: '季度报告\n\nSecond' })
   const rows = [
     ['city', 'sum'],
