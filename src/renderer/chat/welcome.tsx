@@ -1,5 +1,6 @@
 import { Blocks, FolderOpen, GraduationCap, type LucideIcon, MessageCircle, Plug } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { flushSync } from 'react-dom'
 import { useTranslation } from 'react-i18next'
 import { runCommand } from '../lib/commands.ts'
 import { useModels } from '../settings/use-models.ts'
@@ -32,7 +33,7 @@ export function Welcome(): ReactNode {
   }
 
   function begin(text: string): void {
-    if (!draft.store.getState().text) draft.change({ text })
+    if (!draft.store.getState().text) flushSync(() => draft.change({ text }))
     focusComposer()
   }
 

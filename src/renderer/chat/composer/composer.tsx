@@ -100,6 +100,7 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
             setCaret(target.selectionEnd)
           }}
           onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}
+          onFocus={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}
           onBlur={() => setCaret(undefined)}
           onKeyDown={press}
           onPaste={paste}
@@ -111,7 +112,8 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
             icon={Square}
             label={t('chat.composer.stop')}
             shortcut={shortcutOf('stop')}
-            onClick={() => chat.stop().then(() => area.current?.focus())}
+            // It comes up where Send was, under the second half of a double click.
+            onClick={({ detail }) => detail < 2 && chat.stop().then(() => area.current?.focus())}
           />
         )}
         {(hasDraft || !running) && (

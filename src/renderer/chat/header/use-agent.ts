@@ -1,10 +1,13 @@
-import { type AgentSummary, DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
+import type { AgentSummary, DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
 import { api } from '../../lib/api.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { useView } from '../state/open-chat.ts'
 
+// Importing the value would put the contract's schema library in the first bundle.
+const FIRST_AGENT: typeof DEFAULT_AGENT = 'default'
+
 export function useAgentId(): string {
-  return useView(({ chat }) => chat?.agentId) ?? DEFAULT_AGENT
+  return useView(({ chat }) => chat?.agentId) ?? FIRST_AGENT
 }
 
 /** The open chat's agent, and all that it could have. */

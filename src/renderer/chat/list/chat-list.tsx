@@ -1,4 +1,4 @@
-import { SquarePen } from 'lucide-react'
+import { Hand, SquarePen } from 'lucide-react'
 import { type KeyboardEvent, memo, type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ChatSummary } from '../../../shared/contract/chats.ts'
@@ -109,7 +109,8 @@ const ChatRow = memo(function ChatRow(chat: ChatSummary): ReactNode {
       </span>
       {state && (
         <span className={styles.state} data-state={state} role="img" title={t(`chat.list.states.${state}`)}>
-          {state === 'running' && <Spinner size={13} />}
+          {state === 'running' && <Spinner />}
+          {state === 'asking' && <Hand size={14} aria-hidden />}
         </span>
       )}
       {pointedAt && (

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand'
-import { type Draft, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from '../../../shared/contract/chats.ts'
+import type { Draft } from '../../../shared/contract/chats.ts'
 import { fail } from '../../../shared/errors.ts'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
@@ -58,6 +58,8 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
 
   async function read(file: File): Promise<void> {
     const { name, size } = file
+    // The contract brings its schema library with it.
+    const { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } = await import('../../../shared/contract/chats.ts')
     if (store.getState().attachments.length >= MAX_ATTACHMENTS) {
       throw fail('invalid', 'chat.composer.tooManyFiles', { name, most: MAX_ATTACHMENTS })
     }

@@ -1,4 +1,4 @@
-import { lazy, memo, type ReactNode, Suspense } from 'react'
+import { lazy, memo, type ReactNode, Suspense, useDeferredValue } from 'react'
 import { CopyButton } from '../button.tsx'
 import styles from './markdown.module.css'
 
@@ -11,6 +11,8 @@ export const CodeBlock = memo(function CodeBlock({
   code: string
   language?: string
 }): ReactNode {
+  // Colours change no size, so they can wait until the code is on the screen.
+  const colours = useDeferredValue(language, '')
   return (
     <div className={styles.code}>
       <div className={styles.codeBar}>
@@ -19,7 +21,7 @@ export const CodeBlock = memo(function CodeBlock({
       </div>
       <pre tabIndex={0}>
         <code>
-          <Suspense fallback={code}>{language ? <Highlighted code={code} language={language} /> : code}</Suspense>
+          <Suspense fallback={code}>{colours ? <Highlighted code={code} language={colours} /> : code}</Suspense>
         </code>
       </pre>
     </div>

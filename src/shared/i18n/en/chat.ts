@@ -7,7 +7,7 @@ export const chat = {
   waitingProposal: 'Waiting for you: {{intent}}',
   welcome: {
     title: 'What shall we work on?',
-    folder: { title: 'Work in a folder', hint: 'It reads the files there, and asks before it changes one.' },
+    folder: { title: 'Work in a folder', hint: 'It reads your files, and asks before editing.' },
     skill: { title: 'Use a skill', hint: 'It picks skills by itself, or you can name one.' },
     teach: {
       title: 'Teach it something',
