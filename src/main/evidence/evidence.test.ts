@@ -174,7 +174,7 @@ test('`agent check` exits 0, 1 for a failed check and 2 for one that could not r
   const { id, hash } = await api.agents.propose({ changes: [FORMAL] })
   expect(await cli(['agent', 'check', '--proposal', id])).toMatchObject({
     exitCode: 1,
-    stdout: 'Broken  casual\n    Not met: Contains “hey”',
+    stdout: 'Breaks  casual\n    Not met: Contains “hey”',
   })
   await api.agents.apply({ id, hash })
   const failed = await cli(['agent', 'check', '--json'])

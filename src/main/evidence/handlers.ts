@@ -32,7 +32,7 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
       }),
 
     checks: async ({ agentId }) => readChecks(await core.agents.current(agentId)),
-    draftCheck: async (message) => draftCheck(await exchangeOf(api, message)),
+    draftCheck: async (message) => draftCheck(core, await exchangeOf(api, message)),
     saveCheck: ({ agentId, name, check }) => saveCheck(core, agentId, name?.trim() || check.prompt, check),
     runChecks: ({ runId, agentId, names }) => runs.start(runId, (run) => runChecks(run, agentId, names)),
     compareChecks: ({ runId, proposalId }) => runs.start(runId, (run) => compareChecks(run, proposalId)),

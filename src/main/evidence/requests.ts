@@ -2,6 +2,8 @@ import type { Api } from '../../shared/contract/index.ts'
 import type { Check, Request } from '../../shared/contract/evidence.ts'
 import type { Message, Reply } from '../../shared/contract/messages.ts'
 import { fail, outcomeOf } from '../../shared/errors.ts'
+import type { Core } from '../core/core.ts'
+import { intentOf } from '../skills/install/intent.ts'
 import { SELECTOR } from './trial.ts'
 
 const RECENT = { chats: 30, messages: 60, perChat: 5, requests: 15 }
@@ -63,7 +65,7 @@ export async function exchangeOf(
 }
 
 /** A check ends at its first real tool call, so where there is one it asks for that, and otherwise for the answer. */
-export function draftCheck({ request, reply, turn }: Exchange): Check {
+export async function draftCheck(core: Core, { request, reply, turn }: Exchange): Promise<Check> {
   const results = turn.filter((message) => message.role === 'tool').filter(({ isError }) => !isError)
   const firstUse = results.findIndex(({ toolName }) => ![SELECTOR, 'find_skills', 'recall'].includes(toolName))
   const skills = results
@@ -77,7 +79,7 @@ export function draftCheck({ request, reply, turn }: Exchange): Check {
       selects_skill: [...new Set(skills)],
       ...(tool
         ? { calls_tool: [tool] }
-        : { judge: [`The reply agrees in substance and tone with this one: ${quoted}`] }),
+        : { judge: [await intentOf(core, 'evidence.checks.likeThis', { reply: quoted })] }),
     },
   }
 }

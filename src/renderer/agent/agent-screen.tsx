@@ -69,7 +69,7 @@ function OneAgent({ agent, agents }: { agent: AgentSummary; agents: AgentSummary
     </>
   )
   return (
-    <SplitView id="agent" initialWidth={310} list={list}>
+    <SplitView id="agent" initialWidth={330} list={list}>
       <Pane agent={agent} pending={pending} />
     </SplitView>
   )

@@ -21,7 +21,7 @@ export function RiskBadge({ risk }: { risk: Risk }): ReactNode {
 }
 
 /** Who made a change, and when. */
-export function Byline({ of }: { of: Version | Proposal }): ReactNode {
+export function Byline({ of, withRisk }: { of: Version | Proposal; withRisk?: boolean }): ReactNode {
   const { t } = useTranslation()
   const isVersion = 'summary' in of
   const role = !isVersion && of.kind === 'outside' ? 'outside' : of.proposedBy
@@ -29,6 +29,14 @@ export function Byline({ of }: { of: Version | Proposal }): ReactNode {
     <small className="muted truncate">
       {role ? t(`agent.by.${role}`) : isVersion && of.author} ·{' '}
       <RelativeTime time={isVersion ? of.time : of.createdAt} />
+      {withRisk && of.risk && (
+        <>
+          {' · '}
+          <span data-tone={of.risk === 'high' ? 'danger' : 'neutral'} style={{ color: 'var(--tone)' }}>
+            {t(`agent.risk.${of.risk}`)}
+          </span>
+        </>
+      )}
     </small>
   )
 }

@@ -1,5 +1,5 @@
 import type { AgentSummary, Proposal } from '../../shared/contract/agents.ts'
-import { go, type Places, useNavigation } from '../lib/navigation.ts'
+import { type Places, useNavigation } from '../lib/navigation.ts'
 
 /** What each tab's list and pane are given. */
 export interface TabProps {
@@ -7,7 +7,7 @@ export interface TabProps {
   pending: Proposal[] | undefined
 }
 
-/** Moves within the Agent screen, keeping what the other tabs have selected. */
+/** Moves within the Agent screen, keeping what the other tabs have selected. It never brings that screen to the front. */
 export function show(change: Places['agent']): void {
-  go('agent', { ...useNavigation.getState().places.agent, ...change })
+  useNavigation.setState(({ places }) => ({ places: { ...places, agent: { ...places.agent, ...change } } }))
 }

@@ -115,7 +115,12 @@ function Outcome({ proposal }: { proposal: Proposal }): ReactNode {
               {t('agent.card.inHistory')}
             </Button>
             {!undone && (
-              <Button small icon={Undo2} busy={busy} onClick={() => run(() => undoNow({ agentId, commit }))}>
+              <Button
+                small
+                icon={Undo2}
+                busy={busy}
+                onClick={() => run(() => undoNow({ agentId, commit }, { tookOneClick: proposal.risk === 'low' }))}
+              >
                 {t('common.undo')}
               </Button>
             )}

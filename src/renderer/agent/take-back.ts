@@ -17,13 +17,16 @@ export const rollBack = (target: Target): Promise<boolean> => takeBack(api.agent
 /** Takes back one change, after one confirmation. */
 export const undoAfterReview = (target: Target): Promise<boolean> => takeBack(api.agents.undo, target, () => false)
 
-/** Takes back one change at once, unless that is itself a high risk. */
-export const undoNow = (target: Target): Promise<boolean> =>
-  takeBack(api.agents.undo, target, ({ risk }) => risk !== 'high')
-
-/** Takes back what a switch just did. While nothing has come after it, that is only flipping the switch again. */
-export const undoSwitch = (target: Target): Promise<boolean> =>
-  takeBack(api.agents.undo, target, ({ risk, baseCommit }) => risk !== 'high' || baseCommit === target.commit)
+/**
+ * Takes back one change at once, unless that is itself a high risk. A change that took one click, and after which
+ * nothing has come, never takes more than one click to undo.
+ */
+export const undoNow = (target: Target, { tookOneClick }: { tookOneClick: boolean }): Promise<boolean> =>
+  takeBack(
+    api.agents.undo,
+    target,
+    ({ risk, baseCommit }) => risk !== 'high' || (tookOneClick && baseCommit === target.commit),
+  )
 
 async function takeBack(
   propose: (target: Target) => Promise<Proposal>,

@@ -31,12 +31,19 @@ export function TrialView({ trial, streaming }: { trial: Omit<Trial, 'usage'>; s
       {wouldCall && (
         <Banner icon={Hand} className={styles.wouldCall}>
           {t('evidence.trial.wouldCall', { name: wouldCall.name })}
-          <pre>{wouldCall.arguments}</pre>
+          <pre>{readable(wouldCall.arguments)}</pre>
         </Banner>
       )}
       {!text && !wouldCall && !streaming && <p className="muted">{t('evidence.trial.noAnswer')}</p>}
     </>
   )
+}
+
+/** An argument a line. A call that gets as far as a tool has a JSON object for its arguments, or none. */
+function readable(json: string): string {
+  return Object.entries<unknown>(JSON.parse(json.trim() || '{}'))
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`)
+    .join('\n')
 }
 
 /** One of two answers side by side. */

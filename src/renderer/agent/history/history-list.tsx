@@ -4,7 +4,6 @@ import { api } from '../../lib/api.ts'
 import { usePlace } from '../../lib/navigation.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
-import { Row } from '../../ui/layout.tsx'
 import { ListBox } from '../../ui/list-box.tsx'
 import { Badge, FailureBanner } from '../../ui/status.tsx'
 import styles from '../agent.module.css'
@@ -36,18 +35,7 @@ export function HistoryList({ agent }: TabProps): ReactNode {
             <span className="truncate" title={version.summary}>
               {version.summary}
             </span>
-            <Row gap={5}>
-              {version.risk && (
-                <span
-                  className={styles.risk}
-                  role="img"
-                  data-risk={version.risk}
-                  aria-label={t(`agent.risk.${version.risk}`)}
-                  title={t(`agent.risk.${version.risk}`)}
-                />
-              )}
-              <Byline of={version} />
-            </Row>
+            <Byline of={version} withRisk />
           </div>
           {version === data.versions[0] ? (
             <Badge tone="accent">{t('agent.history.current')}</Badge>

@@ -42,10 +42,11 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   const action = useAction()
   /** Texts by path, while the proposal is being edited. */
   const [edits, setEdits] = useState<Record<string, string>>()
-  /** The content that the reader has been given to read, and the content whose diff is on screen. */
-  const [expectedHash, setExpectedHash] = useState<string>()
+  /** The content that the reader opened, wrote or has read again, and the content whose diff is on screen. */
+  const [known, setKnown] = useState<string[]>([])
+  const acknowledge = ({ hash }: Proposal): void => setKnown([...known, hash])
   const [shownHash, setShownHash] = useState<string>()
-  if (proposal && !expectedHash) setExpectedHash(proposal.hash)
+  if (proposal && known.length === 0) acknowledge(proposal)
 
   async function leave(): Promise<void> {
     const question = { title: t('agent.review.dropEdits'), body: t('agent.review.dropEditsBody') }
@@ -63,7 +64,7 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   }
 
   function acceptEdit(edited: Proposal): void {
-    setExpectedHash(edited.hash)
+    acknowledge(edited)
     setEdits(undefined)
     reload()
   }
@@ -73,9 +74,11 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
       acceptEdit(changes.length > 0 ? await api.agents.editProposal({ id, changes }) : proposal)
     })
 
+  const { kind, intent } = proposal
+  const title = transient && (kind === 'rollback' || kind === 'undo') ? t(`agent.review.title.${kind}`) : intent
   const isPending = proposal.status === 'pending'
   const conflict = isPending && proposal.changes.find((file) => file.conflict)
-  const hasMoved = isPending && proposal.hash !== expectedHash && proposal.hash === shownHash
+  const hasMoved = isPending && !known.includes(proposal.hash) && proposal.hash === shownHash
   const work = edits ? (
     <ProposalEditor proposal={proposal} edits={edits} onChange={setEdits} onSave={saveEdits} />
   ) : conflict ? (
@@ -90,7 +93,7 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
         <Banner
           tone="warning"
           action={
-            <Button small onClick={() => setExpectedHash(proposal.hash)}>
+            <Button small onClick={() => acknowledge(proposal)}>
               {t('agent.review.readAgain')}
             </Button>
           }
@@ -101,7 +104,7 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
       {!isPending && <Banner>{t(`agent.card.${proposal.status}`)}</Banner>}
       <div className={styles.review}>
         <div className={styles.columns}>
-          <Summary ref={start} proposal={proposal} onLeave={leave} />
+          <Summary ref={start} proposal={proposal} heading={title === intent ? undefined : intent} onLeave={leave} />
           <div className={styles.work}>{work}</div>
         </div>
       </div>
@@ -125,7 +128,7 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
       <Decision
         key={proposal.hash}
         proposal={proposal}
-        wasRead={proposal.hash === expectedHash && proposal.hash === shownHash}
+        wasRead={known.includes(proposal.hash) && proposal.hash === shownHash}
         transient={transient}
         action={action}
         onSettled={reload}
@@ -133,8 +136,5 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
       />
     </>
   )
-  const { kind, undoes, intent } = proposal
-  const title =
-    transient && undoes && (kind === 'rollback' || kind === 'undo') ? t(`agent.review.title.${kind}`) : intent
   return children({ title, body, footer, leave })
 }

@@ -11,18 +11,22 @@ import styles from './review.module.css'
 interface SummaryProps {
   ref: Ref<HTMLDivElement> | undefined
   proposal: Proposal
+  heading?: string
   onLeave(): void
 }
 
 /** What the app has worked out about a change, the gravest first. */
-export function Summary({ ref, proposal, onLeave }: SummaryProps): ReactNode {
+export function Summary({ ref, proposal, heading, onLeave }: SummaryProps): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
   const { analysis, undoes, impact, risk, kind, onDisk, status } = proposal
   const listOf = (phrases: Phrase[]): ReactNode[] => phrases.map(say)
+  // A conflict is explained where it is settled.
+  const problems = analysis.problems.filter(({ key }) => key !== 'gate.errors.conflict')
   const more = undoes ? undoes.total - undoes.versions.length : 0
   return (
     <div ref={ref} className={styles.summary} role="group" tabIndex={0} aria-label={t('agent.review.about')}>
+      {heading && <strong>{heading}</strong>}
       <Row wrap>
         <RiskBadge risk={risk} />
         <Byline of={proposal} />
@@ -30,7 +34,7 @@ export function Summary({ ref, proposal, onLeave }: SummaryProps): ReactNode {
       {kind === 'outside' && status === 'pending' && (
         <p>{t(onDisk ? 'agent.review.onDisk' : 'agent.review.setAside')}</p>
       )}
-      {analysis.problems.map((problem, index) => (
+      {problems.map((problem, index) => (
         <Banner key={index} tone="danger">
           {say(problem)}
         </Banner>
@@ -57,12 +61,6 @@ export function Summary({ ref, proposal, onLeave }: SummaryProps): ReactNode {
       )}
       <Points title={t('agent.review.effects')} points={listOf(analysis.effects)} />
       <Points title={t(`agent.review.reasons.${risk}`)} points={listOf(analysis.reasons)} />
-      <Points
-        title={t('agent.review.protections')}
-        points={analysis.protections.map(
-          ({ path, section, reason }) => `${[path, section].filter(Boolean).join(' › ')}: ${reason}`,
-        )}
-      />
       {status === 'pending' && <AdviceNote advice={proposal.advice} />}
       {impact && <Points title={t('agent.review.impact')} points={[impact]} />}
       <p className={styles.aside}>{t('agent.review.reversible')}</p>

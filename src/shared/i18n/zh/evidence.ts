@@ -4,14 +4,15 @@ import type { Translation } from '../translation.ts'
 export const evidence: Translation<typeof english> = {
   stop: '停止',
   tokens_other: '{{count, number}} 个 token',
+  noUsage: '未报告 token 用量',
   sides: { current: '现在', proposed: '应用改动之后', before: '改动之前', after: '改动之后', again: '再问一次' },
   states: {
     passed: '通过',
     failed: '未通过',
     unsteady: '不稳定',
     error: '无法运行',
-    fixes: '已修复',
-    breaks: '被破坏',
+    fixes: '会修复',
+    breaks: '会破坏',
     passes: '仍然通过',
     fails: '仍未通过',
   },
@@ -44,7 +45,7 @@ export const evidence: Translation<typeof english> = {
     not_contains: '不包含',
     selects_skill: '使用技能',
     calls_tool: '调用工具',
-    judge: '由模型评判',
+    judge: '符合（由模型评判）',
     examples: {
       contains: '一个词或一句话',
       not_contains: '一个词或一句话',
@@ -85,6 +86,7 @@ export const evidence: Translation<typeof english> = {
     promptHint: '它会在全新的对话中提出，所以不能依赖上文。',
     name: '名称',
     namePlaceholder: '默认取自请求',
+    likeThis: '内容和语气与这条回复一致：{{reply}}',
     added: '添加检查项 {{name}}',
   },
   wrong: {
