@@ -33,12 +33,13 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
 
   async function submit(
     input: Typed & TurnOptions,
+    onAccepted?: () => void,
   ): Promise<{ queued: boolean; ended: TurnResult | Promise<TurnResult> }> {
     const chatId = idOf(input.chatId)
     const line = hub.runs.has(chatId) && parseCommand(input.text)
     const printed = line && (await (await import('./commands/run-command.ts')).printAside(hub, chatId, line))
-    if (!printed) return send(hub, chatId, draftOf(input), input)
-    store.unsent.saveDraft(chatId, EMPTY_DRAFT)
+    if (!printed) return send(hub, chatId, { ...draftOf(input), onAccepted }, input)
+    onAccepted?.()
     return { queued: false, ended: printed }
   }
 
@@ -57,7 +58,10 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
     message: ({ chatId, messageId }) => shown(store.messages.get(idOf(chatId), messageId).message),
     pinMessage: ({ chatId, messageId, pinned }) => pinMessage(hub, idOf(chatId), messageId, pinned),
 
-    send: async (input) => ({ queued: (await submit(input)).queued }),
+    async send(input) {
+      const { queued } = await submit(input, () => store.unsent.saveDraft(idOf(input.chatId), EMPTY_DRAFT))
+      return { queued }
+    },
     run: async (input) => (await submit(input)).ended,
     resume: ({ chatId, ...options }) => resume(hub, idOf(chatId), options),
     stop: ({ chatId }) => stopRun(hub, idOf(chatId)),

@@ -179,9 +179,10 @@ test('a draft and its attachments survive a restart, and reach the model', async
   await first.chats.saveDraft(draft)
   await first.core.close()
 
-  const { chats, sent } = await openTestChat(first.world)
+  const { chats, sent, say, turn } = await openTestChat(first.world)
+  await say('From a script')
   expect((await chats.get({ chatId })).draft).toEqual({ text: 'See these', attachments: files })
-  await chats.run(draft)
+  await turn(() => chats.send(draft))
   expect(sent()).toContain('周五发布')
   expect(sent()).toContain(`data:image/png;base64,${picture.toString('base64')}`)
   expect((await chats.get({ chatId })).draft.text).toBe('')

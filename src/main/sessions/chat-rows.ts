@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { ContextState, Ending, TokenUsage } from '../../shared/contract/chats.ts'
+import type { ChatSummary, ContextState, Ending, TokenUsage } from '../../shared/contract/chats.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Queries } from './queries.ts'
@@ -13,13 +13,7 @@ export interface Calibration {
   scale: number
 }
 
-export interface StoredChat {
-  id: string
-  title: string
-  agentId: string
-  pinned: boolean
-  createdAt: number
-  updatedAt: number
+export interface StoredChat extends Omit<ChatSummary, 'activity'> {
   deletedAt?: number
   running: boolean
   cwd?: string

@@ -173,6 +173,13 @@ export function createMessageRows(sql: Queries, chats: ChatRows): MessageRows {
         sql.run('UPDATE messages SET in_view = 1 WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(hidden))
       }),
     deleteTemporary: (chatId) =>
-      write(chatId, () => void sql.run('DELETE FROM messages WHERE chat_id = ? AND NOT keep_context', chatId)),
+      write(
+        chatId,
+        () =>
+          void sql.run(
+            'DELETE FROM messages INDEXED BY messages_temporary WHERE chat_id = ? AND NOT keep_context',
+            chatId,
+          ),
+      ),
   }
 }

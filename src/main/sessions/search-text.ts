@@ -1,4 +1,5 @@
 import type { SearchHit } from '../../shared/contract/chats.ts'
+import { STOP_WORDS } from '../text/stop-words.ts'
 
 // Scripts written without spaces. Each character is indexed as a word, and a query is a phrase of characters, so a
 // word of any length is found wherever a dictionary would have drawn its boundaries.
@@ -21,7 +22,10 @@ export function termsOf(query: string): string[] {
 
 /** What a model wrote, as pieces of which any may be present: word stems, and pairs of characters. */
 export function looseTermsOf(query: string): string[] {
-  const terms = (query.normalize('NFKC').toLowerCase().match(RUNS) ?? []).flatMap((run) => {
+  const runs: string[] = query.normalize('NFKC').toLowerCase().match(RUNS) ?? []
+  // Ranking by a word that most messages hold costs much and tells nothing.
+  const telling = runs.filter((run) => !STOP_WORDS.has(run))
+  const terms = (telling.length > 0 ? telling : runs).flatMap((run) => {
     const characters = run.match(UNSPACED_CHARACTER)
     if (!characters) return run.replace(/(?<=\p{L}{4})(ing|ed|es|s)$/u, '')
     return characters.length === 1 ? run : characters.slice(1).map((second, at) => characters[at] + second)

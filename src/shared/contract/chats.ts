@@ -183,7 +183,7 @@ export const chatMethods = {
 
   /** Stores a message or runs a slash command, clears the draft and returns at once. During a turn it is queued. */
   send: method(chat.extend({ ...draft, ...turnOptions })).returns<{ queued: boolean }>(),
-  /** Like `send`, but waits until the chat is idle again, and by default nobody answers questions. */
+  /** Like `send`, but leaves the draft alone, waits until the chat is idle, and by default answers questions no. */
   run: method(chat.extend({ ...draft, ...turnOptions, attended: z.boolean().default(false) })).returns<TurnResult>(),
   /** Retry and Continue: asks the model again from where the chat stands. No tool is run again. */
   resume: method(chat.extend(turnOptions)).returns<void>(),

@@ -36,8 +36,9 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
     beforeRequest: () => deliverOutcomes(hub, chatId, (message) => transcript.append(message)),
     onCompacting: () => live.enter('compacting'),
     onRequest(context, { model }) {
-      const isFirstOfModel = !transcript.recent.some((m) => m.role === 'assistant' && m.model.model === model.ref.model)
-      if (model.warning && !hasWarned && isFirstOfModel) transcript.note('warning', model.warning)
+      const hasAnswered = () =>
+        transcript.recent.some((m) => m.role === 'assistant' && m.model.model === model.ref.model)
+      if (model.warning && !hasWarned && !hasAnswered()) transcript.note('warning', model.warning)
       hasWarned = true
       live.enter('thinking')
       showContext(hub, chatId, context)

@@ -1,7 +1,6 @@
 import type { Draft, TurnResult } from '../../../shared/contract/chats.ts'
 import { fail } from '../../../shared/errors.ts'
 import { attachmentsOf, type StoredMessage } from '../../sessions/stored-message.ts'
-import { EMPTY_DRAFT } from '../../sessions/unsent-rows.ts'
 import type { Hub } from '../hub.ts'
 import { addRequest, type Job, resumeJob, turnJob } from './jobs.ts'
 import type { Run, TurnOptions } from './run.ts'
@@ -11,16 +10,13 @@ import { startRun } from './runner.ts'
 export function send(
   hub: Hub,
   chatId: string,
-  draft: Draft,
+  { onAccepted, ...draft }: Draft & { onAccepted?(): void },
   options: TurnOptions,
 ): { queued: boolean; ended: Promise<TurnResult> } {
-  const { store } = hub
   requireContent(draft)
   const enqueue = (run: Run): undefined => {
-    store.atomically(() => {
-      run.optionsOf.set(store.unsent.enqueue(chatId, draft), options)
-      store.unsent.saveDraft(chatId, EMPTY_DRAFT)
-    })
+    run.optionsOf.set(hub.store.unsent.enqueue(chatId, draft), options)
+    onAccepted?.()
   }
   const running = hub.runs.get(chatId)
   if (!running) return { queued: false, ended: startRun(hub, chatId, options, enqueue).ended.promise }

@@ -82,7 +82,7 @@ CREATE TABLE recent_skills (
 
 -- Derived from the messages up to indexed_through. To rebuild it, empty it and set that to 0.
 CREATE VIRTUAL TABLE message_search USING fts5 (
-  text, chat, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
+  text, chat, content = '', contentless_delete = 1, prefix = '3', tokenize = 'unicode61 remove_diacritics 2'
 );
 CREATE TABLE message_search_progress (indexed_through INTEGER NOT NULL) STRICT;
 INSERT INTO message_search_progress VALUES (0);
