@@ -76,6 +76,9 @@ test('a conversation: failure and retry, branches, queue and stop, summary, and 
   await page.getByRole('dialog').getByRole('textbox').fill('My own summary')
   await button('Save').click()
   await expect(summary).toContainText('Edited')
+  await page.getByRole('button', { name: /scripted$/ }).click()
+  await page.getByRole('combobox').fill('larger')
+  await page.getByRole('option', { name: /larger/ }).click()
   model.queue('After the summary')
   await send(page, 'Go on')
   await expectReply(page, 'After the summary')
@@ -84,7 +87,7 @@ test('a conversation: failure and retry, branches, queue and stop, summary, and 
 
   await button(/^Context: /).click()
   await button('View last request').click()
-  await expect(page.getByRole('dialog', { name: /^The request/ })).toContainText('"model": "scripted"')
+  await expect(page.getByRole('dialog', { name: /^The request/ })).toContainText('"model": "larger"')
   await page.keyboard.press('Escape')
   await page.keyboard.press('Escape')
   await summary.getByRole('button', { name: 'Undo' }).click()

@@ -9,6 +9,7 @@ import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/status.tsx'
 import styles from './chat.module.css'
 import { focusComposer } from './composer/keys.ts'
+import { useAgents } from './header/use-agent.ts'
 import { useOpenChat, useView } from './state/open-chat.ts'
 
 /** An empty chat: the three things that are worth knowing first. */
@@ -16,7 +17,8 @@ export function Welcome(): ReactNode {
   const { t } = useTranslation()
   const { draft } = useOpenChat()
   const models = useModels()
-  const chosen = useView(({ chat }) => chat?.model)
+  const { agent } = useAgents()
+  const chosen = useView(({ chat }) => chat?.model) ?? agent?.model
 
   if (models.loading) return null
   if (models.data && !models.data.defaultModel && !chosen) {

@@ -1,4 +1,4 @@
-import { ChevronDown } from 'lucide-react'
+import { ChevronDown, Sparkles } from 'lucide-react'
 import { lazy, type ReactNode, Suspense, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ModelRef } from '../../shared/contract/settings.ts'
@@ -24,7 +24,13 @@ export function ModelPicker({ value, onChange, variant = 'quiet', disabled }: Mo
   const [open, setOpen] = useState(false)
   const { data } = useModels()
   const current = value ?? data?.defaultModel
-  const look = { variant, small: variant === 'quiet', className: styles.trigger, disabled }
+  const look = {
+    variant,
+    icon: variant === 'quiet' ? Sparkles : undefined,
+    small: variant === 'quiet',
+    className: styles.trigger,
+    disabled,
+  }
   if (!data) return null
   if (!data.providers.length) {
     return (
@@ -38,7 +44,7 @@ export function ModelPicker({ value, onChange, variant = 'quiet', disabled }: Mo
   const trigger = (
     <Button {...look} aria-label={t('settings.picker.label', { name })} title={name}>
       <span className="truncate">{name}</span>
-      <ChevronDown size={13} aria-hidden />
+      <ChevronDown size={12} aria-hidden />
     </Button>
   )
   return (

@@ -1,7 +1,9 @@
+import clsx from 'clsx'
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { isComposing } from '../../lib/keyboard.ts'
 import { useSay } from '../../lib/language.ts'
+import overlay from '../../ui/overlay.module.css'
 import { useOpenChat } from '../state/open-chat.ts'
 import styles from './composer.module.css'
 import { type Suggestion, suggestionsFor } from './suggestions.ts'
@@ -59,7 +61,7 @@ export function useCompletion(
   const list = (
     <div
       id={id}
-      className={styles.suggestions}
+      className={clsx(overlay.floating, styles.suggestions)}
       role="listbox"
       tabIndex={0}
       aria-label={t('chat.composer.suggestions')}

@@ -12,7 +12,7 @@ const SHOWN_CHARS = 20_000
 export const NoteRow = memo(function NoteRow({ note }: { note: Note }): ReactNode {
   return (
     <div className={styles.call}>
-      <NoteText note={note} />
+      {note.card?.kind !== 'proposal' && <NoteText note={note} />}
       {note.card && <ResultCard card={note.card} />}
     </div>
   )

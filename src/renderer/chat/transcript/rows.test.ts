@@ -37,6 +37,10 @@ test('a result whose call is on an earlier page still shows', () => {
   expect(rowsOf([result(3, 'a')], idle)).toMatchObject([{ kind: 'call', call: { name: 'bash' } }])
 })
 
+test('what the model is told of a proposal has no row', () => {
+  expect(kinds([user(1), { ...note(2), kind: 'event', proposalId: 'p1' }], idle)).toEqual(['user'])
+})
+
 test('a reply keeps its row when it is stored', () => {
   const streamed = rowsOf([user(1)], { open: true, streaming: true })
   expect(rowsOf([user(1), reply(7, 'Hi')], idle)[1]?.key).toBe(streamed[1]?.key)

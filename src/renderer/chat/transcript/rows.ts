@@ -45,8 +45,11 @@ export function rowsOf(messages: readonly Message[], state: { open: boolean; str
       // Its call may be on a page that is not loaded.
       if (row) row.message = message
       else rows.push({ key, kind: 'call', call, message })
-    } else {
-      rows.push(message.kind === 'summary' ? { key, kind: 'summary', message } : { key, kind: 'note', message })
+    } else if (message.kind === 'summary') {
+      rows.push({ key, kind: 'summary', message })
+    } else if (!message.proposalId || message.card) {
+      // What became of a proposal is written for the model. People see it on the proposal's card.
+      rows.push({ key, kind: 'note', message })
     }
     if (message.role !== 'user' && message.branches) fork = message
     replyKey = `reply after ${key}`
