@@ -157,6 +157,7 @@ test('long and many chats: a search hit, following the stream, word from the bac
   await search.fill('咖啡')
   await page.getByRole('row', { name: /咖啡/ }).click()
   await expect(transcript(page).getByText('我每天早上喝咖啡')).toBeInViewport()
+  await expect(page.getByText('The reply is ready')).toBeHidden({ timeout: 3000 })
   await page.getByRole('button', { name: 'Go to the latest message' }).click()
   await expect(transcript(page).getByText('Question 49')).toBeInViewport()
   await expect(async () => {

@@ -5,7 +5,7 @@ import { api, useEvent } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { go, useNavigation } from '../lib/navigation.ts'
 import { attempt } from '../lib/use-action.ts'
-import { toast } from '../ui/toast.tsx'
+import { dismissToast, toast } from '../ui/toast.tsx'
 import { titleOf } from './list/chat-actions.ts'
 import { retireNewChat, useShownChatId } from './state/new-chat.ts'
 
@@ -26,7 +26,10 @@ export function ChatNotices(): null {
   const visibleId = useNavigation(({ screen }) => (screen === 'chats' ? shownId : undefined))
   const asking = useRef(new Set<string>())
 
-  useEffect(() => useUnread.setState(({ ids }) => ({ ids: ids.filter((id) => id !== visibleId) })), [visibleId])
+  useEffect(() => {
+    useUnread.setState(({ ids }) => ({ ids: ids.filter((id) => id !== visibleId) }))
+    dismissToast(`chat ${visibleId}`)
+  }, [visibleId])
 
   function tell(chatId: string, title: string, body: string): void {
     if (!document.hasFocus()) void attempt(() => api.desktop.notify({ chatId, title, body }))

@@ -32,6 +32,10 @@ export function toast(text: string, { tone, action, id }: ToastOptions = {}): vo
   })
 }
 
+export function dismissToast(id: string): void {
+  manager.close(id)
+}
+
 export function Toasts(): ReactNode {
   const { t } = useTranslation()
   return (
