@@ -2,8 +2,9 @@ import type { Api } from '../../shared/contract/index.ts'
 import type { Check, Request } from '../../shared/contract/evidence.ts'
 import type { Message, Reply } from '../../shared/contract/messages.ts'
 import { fail, outcomeOf } from '../../shared/errors.ts'
+import { phrase } from '../../shared/i18n/phrase.ts'
 import type { Core } from '../core/core.ts'
-import { intentOf } from '../skills/install/intent.ts'
+import { inOwnersLanguage } from '../text/in-owners-language.ts'
 import { SELECTOR } from './trial.ts'
 
 const RECENT = { chats: 30, messages: 60, perChat: 5, requests: 15 }
@@ -79,7 +80,7 @@ export async function draftCheck(core: Core, { request, reply, turn }: Exchange)
       selects_skill: [...new Set(skills)],
       ...(tool
         ? { calls_tool: [tool] }
-        : { judge: [await intentOf(core, 'evidence.checks.likeThis', { reply: quoted })] }),
+        : { judge: [await inOwnersLanguage(core, phrase('evidence.checks.likeThis', { reply: quoted }))] }),
     },
   }
 }

@@ -2,11 +2,12 @@ import { posix } from 'node:path'
 import { stringify } from 'yaml'
 import { type Check, type CheckFile } from '../../../shared/contract/evidence.ts'
 import { fail, outcomeOf } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
 import { isCheckPath, parseCheck } from '../../agents/formats/check.ts'
 import { foldPath } from '../../agents/paths.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
-import { intentOf } from '../../skills/install/intent.ts'
+import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 
 const NAME_LENGTH = 40
 
@@ -57,7 +58,7 @@ export async function saveCheck(core: Core, agentId: string, title: string, chec
   const taken = (await readChecks(await core.agents.current(agentId))).map(({ name }) => name)
   const { name, path, content } = newCheckFile(title, check, taken)
   await core.agents.commitSwitch(agentId, {
-    intent: await intentOf(core, 'evidence.checks.added', { name }),
+    intent: await inOwnersLanguage(core, phrase('evidence.checks.added', { name })),
     path,
     rewrite(existing) {
       if (existing !== undefined) throw fail('conflict', 'evidence.errors.nameTaken', { name })

@@ -30,7 +30,15 @@ export function createTreeCleaner(
   const count = byteMeter(address)
   const pace = createPacer()
   const copies = new Map<string, Copy | undefined>()
+  // Most names are in every version, so each is looked at once.
+  const foldedNames = new Map<string, string>()
 
+  function admit(name: string, path: string): string {
+    if (/[/\\]/.test(name)) throw fail('invalid', 'skillInstall.escapes', { source: address, path })
+    assertInsideAgent(name)
+    foldedNames.set(name, foldPath(name))
+    return foldPath(name)
+  }
   function keep(type: GitObject['type'], bytes: Buffer): string {
     count(bytes.length)
     return addObject(objects, type, bytes)
@@ -50,8 +58,7 @@ export function createTreeCleaner(
     const size = { files: 0, bytes: 0, depth: 0 }
     for (const [written, child] of await new Snapshot(source.objects, entry.oid).children(entry)) {
       const path = folder + written
-      if (/[/\\]/.test(written)) throw fail('invalid', 'skillInstall.escapes', { source: address, path })
-      assertInsideAgent(written)
+      const folded = foldedNames.get(written) ?? admit(written, path)
       const name = folder ? written : topLevelName(written)
       const key = `${child.mode} ${child.oid} ${folder + name === CONFIG}`
       if (!name || holdsKeys(name) || !(isFolder(child) || isRegular(child))) {
@@ -62,20 +69,21 @@ export function createTreeCleaner(
       const copy = copies.get(key)
       if (!copy) continue
       // On macOS and Windows one would be written over the other, so the agent would not be the one that was reviewed.
-      if (names.has(foldPath(name))) throw fail('invalid', 'skillInstall.twice', { source: address, path })
-      names.add(foldPath(name))
+      if (names.has(folded)) throw fail('invalid', 'skillInstall.twice', { source: address, path })
+      names.add(folded)
       tree.set(name, copy)
       size.files += copy.files
       size.bytes += copy.bytes
       size.depth = Math.max(size.depth, copy.depth + 1)
-      await pace()
     }
+    await pace()
     if (size.files > MAX_SOURCE_FILES || size.depth > MAX_PATH_DEPTH) throw tooLarge(address)
     byteMeter(address)(size.bytes)
     return tree.size > 0 ? { mode: MODE.folder, oid: keep('tree', encodeTree(tree)), ...size } : undefined
   }
 
   async function copyOf(entry: Entry, path: string, leftBehind?: string[]): Promise<Copy | undefined> {
+    await pace()
     if (isFolder(entry)) return copyFolder(entry, `${path}/`, leftBehind)
     const bytes = await source.objects.read(entry.oid, { once: true })
     if (path !== CONFIG) return fileOf(entry.mode === MODE.program ? MODE.program : MODE.file, bytes)

@@ -10,9 +10,9 @@ Where a lesson goes:
 - a fact about the user or their work: a bullet in memory/<topic>.md
 - tone or style: persona.md, under L1 or L2; never L0
 - a standing rule: a bullet in principles.md under "Must do" (必须做); never under "Never" (绝不做)
-- a procedure worth repeating: a new skills/<name>/SKILL.md, whose frontmatter has "name" and a "description" that says when to use it
+- a procedure worth repeating: a new skills/<name>/SKILL.md, whose frontmatter has "name" (the folder's: lower case and hyphens) and a "description" that says when to use it
 - a fault in a skill that was used: an edit of its SKILL.md, if that is among the files
-If an entry on the subject exists, edit that entry rather than adding a second one. If it already says the same, propose nothing. Write in the language of the file, and the intent in the user's.
+The user approves each lesson by itself, so none may rely on another. If an entry on the subject exists, edit that entry rather than adding a second one. If it already says the same, propose nothing. Write in the language of the file, and the intent in the user's.
 
 Answer with a JSON object alone, with at most ${MAX_LESSONS} lessons:
 {"lessons": [{

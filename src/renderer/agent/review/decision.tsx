@@ -17,7 +17,10 @@ interface DecisionProps {
   onClose: (() => void) | undefined
 }
 
-/** The buttons that decide a proposal. High risk takes a tick first. */
+/**
+ * The buttons that decide a proposal. High risk takes a tick first. The second half of a double click is ignored,
+ * since it would land on the next proposal in the list.
+ */
 export function Decision({ proposal, wasRead, transient, action, onSettled, onClose }: DecisionProps): ReactNode {
   const { t } = useTranslation()
   const { id, hash, kind, risk, status } = proposal
@@ -42,7 +45,7 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
       {transient ? (
         <Button onClick={() => onClose?.()}>{t('common.cancel')}</Button>
       ) : (
-        <Button onClick={() => decide(() => api.agents.reject({ id, hash }))}>
+        <Button onClick={({ detail }) => detail <= 1 && decide(() => api.agents.reject({ id, hash }))}>
           {t(kind === 'outside' ? 'agent.discard' : 'agent.review.reject')}
         </Button>
       )}
@@ -50,7 +53,9 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
         variant={isHigh ? 'danger' : 'primary'}
         busy={action.busy}
         disabled={!wasRead || !canApply(proposal) || (isHigh && !understood)}
-        onClick={() => decide(() => api.agents.apply({ id, hash, confirmHighRisk: understood }))}
+        onClick={({ detail }) =>
+          detail <= 1 && decide(() => api.agents.apply({ id, hash, confirmHighRisk: understood }))
+        }
       >
         {t(`agent.review.apply.${kind}`)}
       </Button>
