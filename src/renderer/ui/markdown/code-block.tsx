@@ -19,7 +19,7 @@ export const CodeBlock = memo(function CodeBlock({
         <span className="truncate">{language}</span>
         <CopyButton text={code} />
       </div>
-      <pre tabIndex={0}>
+      <pre tabIndex={0} style={{ containIntrinsicHeight: `${code.split('\n').length}lh` }}>
         <code>
           <Suspense fallback={code}>{colours ? <Highlighted code={code} language={colours} /> : code}</Suspense>
         </code>
