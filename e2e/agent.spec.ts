@@ -58,6 +58,17 @@ test('a file is edited through the review, versions are compared, and changes ar
   await page.getByRole('status').getByRole('button', { name: 'Undo' }).click()
   await expect(button(page, 'Prentice')).toBeVisible()
   expect(await world.git(['status', '--porcelain'])).toBe('')
+
+  await button(page, 'Agent settings').click()
+  await button(page, 'Duplicate').click()
+  await page.getByRole('textbox', { name: 'Name' }).press('Enter')
+  await expect(button(page, 'Prentice (copy)')).toBeVisible()
+  await button(page, 'Agent settings').click()
+  await button(page, 'Delete').click()
+  await expect(button(page, 'Prentice')).toBeVisible()
+  await button(page, 'Agent settings').click()
+  await button(page, 'Bring back').click()
+  await expect(button(page, 'Prentice (copy)')).toBeVisible()
 })
 
 test('an edit on disk, a change that moves and a conflict each wait for a deliberate decision', async ({

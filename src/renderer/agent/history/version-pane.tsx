@@ -29,6 +29,7 @@ export function VersionPane({ agent }: TabProps): ReactNode {
     )
 
   const other = held?.commit === version.commit ? undefined : held
+  const [older, newer] = other && other.time > version.time ? [version, other] : [other, version]
   const undo = async (): Promise<unknown> =>
     (await undoAfterReview({ agentId, commit: version.commit })) && show({ commit: undefined })
   return (
@@ -56,9 +57,9 @@ export function VersionPane({ agent }: TabProps): ReactNode {
           >
             {other ? (
               <Row>
-                <span className="truncate">{other.summary}</span>
+                <span className="truncate">{older?.summary}</span>
                 <ArrowRight size={14} aria-hidden />
-                <span className="truncate">{version.summary}</span>
+                <span className="truncate">{newer.summary}</span>
               </Row>
             ) : (
               t('agent.history.pickOther')
@@ -72,7 +73,7 @@ export function VersionPane({ agent }: TabProps): ReactNode {
             <ChatLink to={version} />
           </Row>
         )}
-        <VersionDiff agentId={agentId} from={other?.commit} to={version.commit} />
+        <VersionDiff agentId={agentId} from={older?.commit} to={newer.commit} />
       </div>
     </>
   )
