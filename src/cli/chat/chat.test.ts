@@ -13,7 +13,7 @@ test('run prints only the answer on stdout, and the tools of each round on stder
   model.queue({ ...select('files'), content: 'One moment' }, write('a'), 'Refused \x1b[2J')
   const { stdout, stderr, exitCode } = await cli(['run', '-', '--session', 's'], { input: '\uFEFF写文件\r\n' })
   expect([stdout, exitCode]).toEqual(['Refused \\x1b[2J', 0])
-  expect(stderr).toMatch(/Tools: select_skill\n.*Tools: select_skill, read_file.*--allow/s)
+  expect(stderr).toMatch(/Tools: select_skill\n.*Tools: select_skill, read_file.*add --allow files\./s)
   expect(model.requests[0].messages[1].content).toBe('写文件')
 
   model.queue(write('b'))

@@ -1,6 +1,5 @@
 import type { Events } from '../../shared/contract/index.ts'
 import type { Message } from '../../shared/contract/messages.ts'
-import { TOOL_GROUPS } from '../../shared/contract/tools.ts'
 import type { Invocation } from '../action.ts'
 import { printable } from '../terminal.ts'
 
@@ -85,7 +84,7 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     }),
     on('chats.refused', ({ question }) => {
       notice(t('conversation.cli.refused', { title: say(question.title), subject: row(question.subject) }), 'yellow')
-      notice(t('conversation.cli.allowHint', { groups: TOOL_GROUPS.join(',') }))
+      notice(t(question.group ? 'conversation.cli.allowHint' : 'conversation.cli.askHint', { group: question.group }))
     }),
     on('chats.ended', endLine),
     app.on('skills.changed', (change) => change.notice && notice(say(change.notice))),

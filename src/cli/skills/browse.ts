@@ -2,10 +2,10 @@ import { createInterface } from 'node:readline'
 import type { SkillProblem, SkillSummary } from '../../shared/contract/skills.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
+import { isYes } from '../review.ts'
 import { printable, type Terminal } from '../terminal.ts'
+import { table } from './table.ts'
 
-const NAME_COLUMN = 32
-const SHOWN_DESCRIPTION = 100
 /** A library that takes less than a moment to index needs no notice. */
 const NOTICE_FROM = 500
 
@@ -19,18 +19,14 @@ function noticeIndexing({ app, terminal }: Invocation<object>): void {
 }
 
 function tableOf({ t, paint }: Terminal, skills: SkillSummary[]): string {
-  const width = Math.min(
-    NAME_COLUMN,
-    skills.reduce((widest, { name }) => Math.max(widest, name.length), 0),
-  )
-  const rows = skills.map(({ name, description, scope, status }) => {
-    const characters = Array.from(description.replace(/\s+/g, ' '))
-    const text = characters.slice(0, SHOWN_DESCRIPTION).join('') + (characters.length > SHOWN_DESCRIPTION ? '…' : '')
-    const state = status === 'ready' ? '' : paint('yellow', `[${t(`skillProblems.cli.status.${status}`)}] `)
-    const origin = paint('dim', t(`skillProblems.cli.scope.${scope}`).padEnd(8))
-    return `${paint('bold', name.padEnd(width))}  ${origin}  ${state}${printable(text)}`
-  })
-  return rows.join('\n')
+  const rows = skills.map(({ name, description, scope, status }) => [
+    name,
+    t(`skillProblems.cli.scope.${scope}`),
+    status === 'ready' ? description : `[${t(`skillProblems.cli.status.${status}`)}] ${description}`,
+  ])
+  return table(rows, process.stdout)
+    .map((line, row) => (skills[row]?.status === 'ready' ? line : paint('dim', line)))
+    .join('\n')
 }
 
 export async function list(invocation: Invocation<object>): Promise<void> {
@@ -82,7 +78,7 @@ export async function setEnabled(invocation: Invocation<{ yes?: boolean }>, on: 
   const { name, path, status } = await app.api.skills.get({ agentId, skill: args[0] ?? '' })
   if (status !== (on ? 'ready' : 'disabled')) {
     terminal.notice(`${t(`skillProblems.intents.enabled${on ? 'On' : 'Off'}`, { name })} (${path})`, 'bold')
-    const isConfirmed = options.yes || /^(y|yes|是)$/i.test(await terminal.ask(t('skillProblems.cli.confirm')))
+    const isConfirmed = options.yes || isYes(await terminal.ask(t('skillProblems.cli.confirm')))
     if (!isConfirmed) throw fail('forbidden', 'skillProblems.cli.notConfirmed')
   }
   const skill = await app.api.skills.setSwitch({ agentId, skill: path, switch: 'enabled', on })

@@ -4,6 +4,7 @@ import type { FoundSkill, InstallOutcome } from '../../shared/contract/skill-man
 import { fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { reviewProposal } from '../review.ts'
+import { table } from './table.ts'
 import { showWarnings } from './warnings.ts'
 
 export interface InstallOptions {
@@ -13,8 +14,6 @@ export interface InstallOptions {
 }
 
 type Call = Invocation<InstallOptions>
-
-const DESCRIPTION_LENGTH = 80
 
 export async function install(call: Call): Promise<void> {
   const { app, terminal, options, agentId, cwd } = call
@@ -55,22 +54,35 @@ export async function detach(call: Call): Promise<void> {
 async function pick({ terminal, args }: Call, skills: FoundSkill[]): Promise<FoundSkill[]> {
   let { chosen, unclear } = choose(skills, args.slice(1))
   if (chosen.length > 0 && unclear.length === 0) return chosen
-  for (const [index, { name, path, description }] of skills.entries()) {
-    const summary = description.replace(/\s+/g, ' ').slice(0, DESCRIPTION_LENGTH).toWellFormed()
-    terminal.notice(`${String(index + 1).padStart(3)}  ${name} (${path || '.'})  ${summary}`, 'reset')
+  const rows = skills.map(({ name, path, description }, index) => [
+    `${index + 1}`,
+    name === path ? name : `${name} (${path || '.'})`,
+    description,
+  ])
+  terminal.notice(table(rows, process.stderr).join('\n'), 'reset')
+  if (!terminal.interactive) {
+    throw unclear[0] === undefined
+      ? fail('invalid', 'skillInstall.cli.mustChoose', { count: skills.length })
+      : fail('invalid', 'skillInstall.cli.unclear', { name: unclear[0] })
   }
-  if (unclear.length === 0) {
-    const words = (await terminal.ask(terminal.t('skillInstall.cli.choose'))).split(/[\s,，]+/).filter(Boolean)
-    if (words.join().toLowerCase() === 'all') return skills
-    const numbered = (word: string): string | undefined => skills[Number(word) - 1]?.path.replace(/^$/, '.')
-    ;({ chosen, unclear } = choose(
-      skills,
-      words.map((word) => numbered(word) ?? word),
-    ))
-  }
-  if (unclear[0] !== undefined) throw fail('invalid', 'skillInstall.cli.unclear', { name: unclear[0] })
-  if (chosen.length === 0) throw fail('invalid', 'skillInstall.cli.mustChoose', { count: skills.length })
+  do {
+    for (const name of unclear) terminal.notice(terminal.t('skillInstall.cli.unclear', { name }), 'yellow')
+    const answer = await terminal.ask(terminal.t('skillInstall.cli.choose'))
+    if (!answer) throw fail('forbidden', 'skillInstall.cli.declined')
+    ;({ chosen, unclear } = choose(skills, namedIn(answer, skills)))
+  } while (unclear.length > 0)
   return chosen
+}
+
+/** The names and paths in an answer such as `1-3, 7 pdf` or `all`. */
+export function namedIn(answer: string, skills: { path: string }[]): string[] {
+  const paths = skills.map(({ path }) => path || '.')
+  if (answer.toLowerCase() === 'all') return paths
+  const words = answer.split(/[\s,，、]+/).flatMap((word) => {
+    const [first = 0, last = first] = /^\d+(-\d+)?$/.test(word) ? word.split('-').map(Number) : []
+    return first >= 1 && first <= last && last <= paths.length ? paths.slice(first - 1, last) : [word]
+  })
+  return [...new Set(words)].filter(Boolean)
 }
 
 async function conclude(call: Call, { proposal, conflicts, warnings }: InstallOutcome): Promise<void> {

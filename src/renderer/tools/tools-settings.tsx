@@ -8,7 +8,6 @@ import { FailureBanner } from '../ui/status.tsx'
 import { McpSection } from './mcp-section.tsx'
 import { RuleSections } from './rule-sections.tsx'
 import { SandboxSection } from './sandbox-section.tsx'
-import { SecretsSection } from './secrets-section.tsx'
 
 /** What tools may do: the sections of one page of Settings. */
 export function ToolsSettings(): ReactNode {
@@ -34,7 +33,6 @@ export function ToolsSettings(): ReactNode {
       )}
       {agentId && <RuleSections agentId={agentId} />}
       {agentId && <McpSection agentId={agentId} />}
-      <SecretsSection />
     </>
   )
 }

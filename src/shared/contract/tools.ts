@@ -32,6 +32,8 @@ export interface Question {
   choices: Answer['choice'][]
   /** What each lasting answer would allow from now on. */
   covers?: Partial<Record<Answer['choice'], Phrase>>
+  /** The `--allow` group that would have approved it, if any does. */
+  group?: ToolGroup
 }
 
 export const RULE_KINDS = ['trusted_folders', 'read', 'write', 'commands', 'unsandboxed', 'hosts', 'mcp'] as const

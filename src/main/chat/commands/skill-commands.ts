@@ -1,4 +1,4 @@
-import { fail, PrenticeError } from '../../../shared/errors.ts'
+import { fail, outcomeOf, PrenticeError, unwrap } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { SkillRecord } from '../../sessions/stored-message.ts'
 import { activeRecords, unload } from '../context/active-skills.ts'
@@ -29,9 +29,9 @@ export async function listSkills({ conversation, args, t, print }: CommandContex
 }
 
 export async function useSkill({ conversation, args }: CommandContext): Promise<StartsTurn | void> {
-  const [, wanted, request] = /^(\S+)\s*(.*)$/s.exec(args) ?? []
-  if (!wanted) throw fail('invalid', 'conversation.errors.nameASkill', { command: 'use' })
-  const { name, skillState } = await load(conversation, wanted, request)
+  const [, word, rest = ''] = /^(\S+)\s*(.*)$/s.exec(args) ?? []
+  if (!word) throw fail('invalid', 'conversation.errors.nameASkill', { command: 'use' })
+  const { name, request, skillState } = await loadNamed(conversation, word, rest)
   if (request) return { turn: 'new', skillState }
   conversation.transcript.note('event', phrase('conversation.notes.skillLoaded', { name }), skillState)
 }
@@ -39,7 +39,7 @@ export async function useSkill({ conversation, args }: CommandContext): Promise<
 /** `/<skill> [request]`. */
 export async function startSkill({ conversation, args }: CommandContext, name: string): Promise<StartsTurn> {
   try {
-    return { turn: 'new', skillState: (await load(conversation, name, args)).skillState }
+    return { turn: 'new', skillState: (await loadNamed(conversation, name, args)).skillState }
   } catch (error) {
     const isUnknown = error instanceof PrenticeError && error.failure.kind === 'not-found'
     throw isUnknown ? fail('not-found', 'conversation.errors.noSuchCommand', { name }) : error
@@ -54,15 +54,41 @@ export async function dropSkill({ conversation, args }: CommandContext): Promise
   unload(conversation.transcript, record, phrase('conversation.notes.skillDropped', { name: record.name }))
 }
 
-async function load(
-  conversation: Conversation,
-  wanted: string,
-  request?: string,
-): Promise<{ name: string; skillState: SkillRecord[] }> {
+interface Loaded {
+  name: string
+  request: string
+  skillState: SkillRecord[]
+}
+
+/** Names such as `Error Handling` hold spaces, so the longest one that starts the line is meant. */
+async function loadNamed(conversation: Conversation, word: string, rest: string): Promise<Loaded> {
+  // First, since it brings the list of names up to date.
+  const byWord = await outcomeOf(() => load(conversation, word, rest))
+  if (!rest) return unwrap(byWord)
+  const { core, folder } = conversation
+  const line = `${word} ${rest}`
+  const similar = await core
+    .apiFor({ role: 'owner', via: 'library' })
+    .skills.complete({ agentId: (await conversation.agent()).id, cwd: folder, text: line.split(/\s+/, 2).join(' ') })
+  const [longest] = similar
+    .map(({ name }) => name)
+    .filter(
+      (name) =>
+        name.length > word.length &&
+        line
+          .slice(0, name.length + 1)
+          .trimEnd()
+          .toLowerCase() === name.toLowerCase(),
+    )
+    .toSorted((one, other) => other.length - one.length)
+  return longest ? load(conversation, longest, line.slice(longest.length).trim()) : unwrap(byWord)
+}
+
+async function load(conversation: Conversation, wanted: string, request: string): Promise<Loaded> {
   const { core, folder, transcript } = conversation
   await core.skills.catchUp()
   const skillSet = await core.skills.visibleTo(await conversation.agent(), folder)
   const args = request || undefined
   const { name } = await skillSet.load(wanted, { by: 'user', args })
-  return { name, skillState: transcript.skillsWith({ name, by: 'user', args }) }
+  return { name, request, skillState: transcript.skillsWith({ name, by: 'user', args }) }
 }

@@ -83,6 +83,11 @@ async function dispatch(
   if (!provider) {
     throw new Error(`There is no tool named ${call.name}. Use one of: ${offered.join(', ')}. Skills add more tools.`)
   }
+  if (frame.skills.some(({ name }) => name === provider)) {
+    throw new Error(
+      `The skill ${provider} is active, but its tool ${call.name} is not available: its instructions say why. Tell the user.`,
+    )
+  }
   const isJustSelected = conversation.transcript.activeSkills.some(({ name }) => name === provider)
   const remedy = isJustSelected
     ? 'It is now: call it again.'

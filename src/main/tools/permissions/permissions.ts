@@ -50,6 +50,7 @@ export function createPermissions(core: Core, ruleBook: RuleBook): Permissions {
     const lasting = Object.keys(grants) as Answer['choice'][]
     const { choice, reason } = await context.ask({
       ...request.question,
+      group: request.group,
       subject: core.secrets.redact(request.question.subject),
       choices: ['once', ...lasting, 'no'],
       covers: Object.fromEntries(lasting.map((name) => [name, grants[name]?.covers])),

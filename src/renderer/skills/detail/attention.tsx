@@ -21,6 +21,11 @@ export function Attention({ skill, skillRef }: SkillProps): ReactNode {
     </Button>
   )
   const toPending = (): void => go('agent', { agentId: skillRef.agentId, tab: 'waiting' })
+  // The two that are left out have banners of their own, with a button.
+  const byRemedy = Map.groupBy(
+    problems.filter(({ code }) => code !== 'untrusted' && code !== 'shadowed'),
+    ({ remedy }) => say(remedy),
+  )
   return (
     <>
       {shadowedBy && (
@@ -42,21 +47,20 @@ export function Attention({ skill, skillRef }: SkillProps): ReactNode {
           {t('skills.trust.needed')}
         </Banner>
       )}
-      {problems
-        .filter(({ code }) => code !== 'untrusted')
-        .map((problem, index) => (
-          <Banner key={index} tone={problem.severity === 'error' ? 'danger' : 'warning'}>
-            {say(problem)}
-            <div className={styles.small}>
-              <code>
+      {[...byRemedy].map(([remedy, group]) => (
+        <Banner key={remedy} tone={group.some(({ severity }) => severity === 'error') ? 'danger' : 'warning'}>
+          {group.map((problem, index) => (
+            <div key={index}>
+              {say(problem)}{' '}
+              <code className={styles.small}>
                 {problem.file.startsWith(path) ? problem.file.slice(path.length + 1) : problem.file}
                 {problem.line && `:${problem.line}`}
               </code>
-              {' · '}
-              {say(problem.remedy)}
             </div>
-          </Banner>
-        ))}
+          ))}
+          <div className={styles.small}>{remedy}</div>
+        </Banner>
+      ))}
     </>
   )
 }

@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
 import { attempt, useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
+import { confirm } from '../../ui/ask.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
@@ -19,6 +20,11 @@ export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: stri
   const names = [...new Set([...wanted, ...granted])]
   const grant = (name: string): Promise<void> =>
     openDialog((close) => <SecretDialog skillPath={skillPath} initialName={name} close={close} />)
+  async function revoke(name: string): Promise<void> {
+    const question = { title: t('settings.models.removeTitle', { name }), body: t('settings.keys.removeBody') }
+    if (await confirm({ ...question, action: t('settings.remove'), danger: true }))
+      await api.tools.revokeSecret({ skillPath, name })
+  }
   const add = (
     <Button small icon={Plus} onClick={() => grant('')}>
       {t('skills.secrets.add')}
@@ -39,7 +45,7 @@ export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: stri
                   small
                   icon={Trash2}
                   label={t('skills.secrets.revoke', { name })}
-                  onClick={() => attempt(() => api.tools.revokeSecret({ skillPath, name }))}
+                  onClick={() => attempt(() => revoke(name))}
                 />
               )}
             </SettingRow>

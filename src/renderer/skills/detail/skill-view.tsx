@@ -1,8 +1,9 @@
-import { FolderOpen, Pencil, RefreshCw, ShieldOff, Trash2 } from 'lucide-react'
+import { FolderOpen, MessageSquarePlus, Pencil, RefreshCw, ShieldOff, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { SkillDetail } from '../../../shared/contract/skills.ts'
 import { api } from '../../lib/api.ts'
+import { go } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -95,11 +96,23 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
     await conclude(outcome, (prefer) => api.skills.update({ ...skillRef, prefer }))
   }
   const uninstall = async (): Promise<boolean> => review(await api.skills.uninstall(skillRef))
+  async function startChat(): Promise<void> {
+    const { agentId, cwd, isScratch } = skillRef
+    const { id: chatId } = await api.chats.create({ agentId, cwd: isScratch ? undefined : cwd })
+    await api.chats.saveDraft({ chatId, text: `/use ${skill.name} ` })
+    go('chats', { chatId })
+  }
+  const isInScratch = skillRef.isScratch && skill.scope === 'project'
   const canDistrust = skill.trusted === true && skill.scope !== 'builtin'
 
   return (
     <PaneHeader title={skill.name}>
       {updating && <Spinner />}
+      {skill.status === 'ready' && skill.userInvocable && !isInScratch && (
+        <Button small icon={MessageSquarePlus} onClick={() => attempt(startChat)}>
+          {t('skills.use')}
+        </Button>
+      )}
       {isOnDisk && skill.scope !== 'builtin' && (
         <Button
           small

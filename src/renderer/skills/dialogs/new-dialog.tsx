@@ -34,8 +34,7 @@ function NewDialog({ viewpoint, close }: { viewpoint: Viewpoint; close(): void }
   async function create(): Promise<void> {
     const { path, proposal } = await api.skills.create({ ...viewpoint, name, description, scope })
     close()
-    if (proposal) await review(proposal)
-    go('skills', { path })
+    if (!proposal || (await review(proposal))) go('skills', { path })
   }
 
   const footer = (

@@ -10,10 +10,15 @@ export const SkillRow = memo(function SkillRow({ skill }: { skill: SkillSummary 
   const { t } = useTranslation()
   const { name, description, scope, status, problems, pinned, hasCode } = skill
   const isReady = status === 'ready'
+  // Skills that share a name get their collection's as a prefix, which would leave no room for their own.
+  const prefix = problems.some(({ code }) => code === 'duplicateName') ? name.slice(0, name.lastIndexOf(':') + 1) : ''
   return (
     <div className={styles.row} data-off={!isReady || undefined}>
       <Row gap={5}>
-        <strong className="truncate">{name}</strong>
+        <strong className="truncate" title={name}>
+          {name.slice(prefix.length)}
+          {prefix && <span className={styles.small}> {prefix.slice(0, -1)}</span>}
+        </strong>
         {pinned && <Pin size={12} role="img" aria-label={t('skills.switches.pinned')} />}
         {hasCode && <Code size={12} role="img" aria-label={t('skills.hasCode')} />}
         {isReady && problems.length > 0 && (

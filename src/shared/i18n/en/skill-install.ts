@@ -56,7 +56,7 @@ export const skillInstall = {
     link: 'A link or submodule, which is left out',
   },
   cli: {
-    choose: 'Which ones? Type their numbers or names, or “all”:',
+    choose: 'Which ones? Type their numbers (1, 3-5) or names, or “all”:',
     conflicts:
       'You and the source changed the same lines, so nothing was changed. Run it again with --prefer mine or --prefer theirs.',
     created: 'Created {{path}}',

@@ -28,6 +28,7 @@ export const skills = {
   unversioned: 'Unversioned',
   unversionedHint: 'These are your own files. Edits take effect at once, and are not in the agent’s history.',
   update: 'Update from its source',
+  use: 'Use in a chat',
   warnings: 'Warnings',
   conflict: {
     explain:
@@ -145,7 +146,7 @@ export const skills = {
     files: 'Files',
     instructions: 'Instructions',
     label: 'View',
-    usage: 'Settings',
+    usage: 'Tools and settings',
   },
   trust: {
     confirm: 'Trust this code',

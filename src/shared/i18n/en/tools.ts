@@ -93,11 +93,6 @@ export const tools = {
     setSecret: 'Set {{name}}',
     changeSecret: 'Change {{name}}',
     value: 'Value',
-    secrets: 'Secrets granted to skills',
-    secretsHint: 'Commands can use a skill’s secrets while it is active. Grant one on the skill’s page.',
-    noSecrets: 'No skill has a secret.',
-    chooseSkill: 'Go to Skills',
-    revokeBody: 'Its value is deleted, and this cannot be undone.',
   },
   errors: {
     badFile: '{{file}} is not valid: {{problems}}',

@@ -55,7 +55,7 @@ export const skillInstall: Translation<typeof english> = {
     link: '链接或子模块，不会安装',
   },
   cli: {
-    choose: '安装哪些？输入序号或名称，或输入 “all”：',
+    choose: '安装哪些？输入序号（如 1, 3-5）或名称，或输入 “all”：',
     conflicts: '你和来源改动了同样的内容，因此未做任何更改。请加上 --prefer mine 或 --prefer theirs 重新运行。',
     created: '已创建 {{path}}',
     mustChoose: '来源中有 {{count}} 个技能。请在来源后面写出要安装的名称，或加上 --all。',

@@ -95,11 +95,6 @@ export const tools: Translation<typeof english> = {
     setSecret: '填写 {{name}}',
     changeSecret: '更改 {{name}}',
     value: '值',
-    secrets: '授予技能的密钥',
-    secretsHint: '技能启用期间，命令可以使用它的密钥。请在技能的页面上授予。',
-    noSecrets: '还没有技能持有密钥。',
-    chooseSkill: '前往技能',
-    revokeBody: '它的值将被删除，且无法撤销。',
   },
   errors: {
     badFile: '{{file}} 有误：{{problems}}',
