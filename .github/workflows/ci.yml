@@ -27,7 +27,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y xvfb fonts-noto-cjk bubblewrap socat ripgrep
+          sudo apt-get install -y xvfb fonts-noto-cjk bubblewrap socat
           # Ubuntu restricts the user namespaces that both sandboxes need.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci

@@ -37,7 +37,6 @@ export const DISPLAY_PACKAGES: SystemPackage[] = [
 export const TEST_PACKAGES: SystemPackage[] = [
   program('bubblewrap', 'bwrap'),
   program('socat'),
-  program('ripgrep', 'rg'),
   program('git'),
   program('curl'),
   program('python3'),

@@ -29,6 +29,8 @@ export interface Core {
   readonly watching: boolean
   /** Honours the system proxy in the desktop app. */
   readonly fetch: typeof fetch
+  /** Whether `fetch` sends a request for this address through the system proxy. */
+  isProxied(url: string): Promise<boolean>
   /** For model servers only. In the desktop app it is `fetch`; elsewhere something lighter. */
   readonly modelFetch: typeof fetch
   readonly db: Database

@@ -54,6 +54,7 @@ export function createCore(options: AppOptions): Core {
     cwd: options.cwd === undefined ? undefined : resolve(options.cwd),
     watching: options.watch ?? false,
     fetch: options.fetch ?? ((input, init) => fetch(input, init)),
+    isProxied: options.isProxied ?? (async () => false),
     modelFetch: options.fetch ?? plainFetch,
     events: createEventBus(),
     log: createLog(home.logs, (text) => core.secrets.redact(text)),

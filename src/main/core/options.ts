@@ -16,6 +16,8 @@ export interface AppOptions {
   /** The system's locale, where the environment does not tell it. */
   locale?: string
   fetch?: typeof fetch
+  /** Whether `fetch` sends a request for this address through a proxy. */
+  isProxied?: (url: string) => Promise<boolean>
   keychain?: Keychain
   /** How approvals are recorded. */
   via?: Caller['via']

@@ -16,6 +16,7 @@ const core = createCore({
   locale,
   watch: true,
   fetch: createRelayedFetch(host),
+  isProxied: (url) => host.isProxied(url),
   keychain: hasKeychain
     ? { encrypt: (text) => host.encrypt(text), decrypt: (bytes) => host.decrypt(bytes) }
     : undefined,

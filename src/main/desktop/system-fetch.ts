@@ -1,35 +1,68 @@
+import { Readable } from 'node:stream'
 import { transfer } from 'comlink'
-import { session } from 'electron'
-import type { Host } from './thread-contract.ts'
+import { net, type Session, session } from 'electron'
+import type { Host, RelayedRequest, RelayedResponse } from './thread-contract.ts'
+
+const STATUSES_WITHOUT_BODY = [204, 205, 304]
+
+/** A session of its own: the page's session may reach no host at all. */
+const network = (): Session => session.fromPartition('network', { cache: false })
 
 /** Sends the core's requests through Chromium, which knows the system's proxy and certificates. */
-export function createSystemFetch(): Pick<Host, 'fetch' | 'abortFetch'> {
-  const running = new Map<number, AbortController>()
+export function createSystemFetch(): Pick<Host, 'fetch' | 'abortFetch' | 'isProxied'> {
+  const running = new Map<number, () => void>()
   return {
-    async fetch({ id, url, ...init }) {
+    isProxied: async (url) => !(await network().resolveProxy(url)).startsWith('DIRECT'),
+    async fetch(request) {
       // Chromium would read `file:` addresses too.
-      if (!/^https?:/.test(url)) throw new Error(`Only http and https addresses can be fetched, not ${url}`)
-      const controller = new AbortController()
-      const forget = (): void => void running.delete(id)
-      running.set(id, controller)
-      try {
-        // A session of its own: the page's session may reach no host at all.
-        const response = await session
-          .fromPartition('network', { cache: false })
-          .fetch(url, { ...init, credentials: 'omit', signal: controller.signal })
-        const head = { status: response.status, statusText: response.statusText, headers: [...response.headers] }
-        if (!response.body) {
-          forget()
-          return { ...head, body: null }
-        }
-        const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>()
-        response.body.pipeTo(writable).then(forget, forget)
-        return transfer({ ...head, body: readable }, [readable])
-      } catch (error) {
-        forget()
-        throw error
-      }
+      if (!/^https?:/.test(request.url)) throw new Error(`Only http and https can be fetched, not ${request.url}`)
+      const response = await send(request, running)
+      return transfer(response, response.body ? [response.body] : [])
     },
-    abortFetch: (id) => running.get(id)?.abort(),
+    abortFetch: (id) => running.get(id)?.(),
   }
+}
+
+/** Not `session.fetch`, which cannot hand a redirect back. */
+function send(
+  { id, url, method, redirect, headers, body }: RelayedRequest,
+  running: Map<number, () => void>,
+): Promise<RelayedResponse> {
+  const request = net.request({ url, method, redirect, session: network(), credentials: 'omit' })
+  for (const [name, value] of headers) request.setHeader(name, value)
+  const end = (): void => {
+    running.delete(id)
+    request.abort()
+  }
+  return new Promise<RelayedResponse>((resolve, reject) => {
+    running.set(id, () => {
+      reject(new Error('The request was aborted.'))
+      end()
+    })
+    request.on('error', (error) => {
+      reject(error)
+      end()
+    })
+    request.on('redirect', (status, _method, _target, received) => {
+      if (redirect !== 'manual') return
+      resolve({ status, statusText: '', headers: pairsOf(received), body: null })
+      end()
+    })
+    request.on('response', (response) => {
+      const { statusCode: status, statusMessage: statusText } = response
+      // Electron's typings leave out that a response is a stream.
+      const stream = (response as unknown as Readable).once('close', end)
+      const head = { status, statusText, headers: pairsOf(response.headers) }
+      if (!STATUSES_WITHOUT_BODY.includes(status)) {
+        return resolve({ ...head, body: Readable.toWeb(stream) as ReadableStream<Uint8Array> })
+      }
+      stream.destroy()
+      resolve({ ...head, body: null })
+    })
+    request.end(body && Buffer.from(body))
+  })
+}
+
+function pairsOf(headers: Record<string, string | string[]>): [string, string][] {
+  return Object.entries(headers).map(([name, values]) => [name, [values].flat().join(', ')])
 }

@@ -37,4 +37,5 @@ export interface Host extends Keychain {
   applyAppearance(appearance: Appearance): Promise<void>
   fetch(request: RelayedRequest): Promise<RelayedResponse>
   abortFetch(id: number): void
+  isProxied(url: string): Promise<boolean>
 }

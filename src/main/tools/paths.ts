@@ -1,5 +1,5 @@
 import { readlinkSync, realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path'
 import { codeOf } from '../../shared/errors.ts'
 
 const MAX_LINKS = 40
@@ -34,6 +34,19 @@ function linkTargetOf(path: string): string | undefined {
 export function isInside(path: string, folder: string): boolean {
   const way = relative(folder, path)
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
+}
+
+/** Whether a full Windows path names a share or a device on which none of the known folders lies. */
+export function isOnOtherShare(path: string, known: string[]): boolean {
+  const rootOf = (one: string): string => win32.parse(win32.join(one, '/')).root.toLowerCase()
+  return rootOf(path).startsWith('\\\\') && !known.some((folder) => rootOf(folder) === rootOf(path))
+}
+
+/** The real path of a folder that Prentice makes for commands to write in. One of them may have left a link there. */
+export function ownFolder(path: string): string {
+  const real = realPathOf(path)
+  if (linkTargetOf(path) !== undefined) throw new Error(`${path} has been replaced by a link. The user must remove it.`)
+  return real
 }
 
 /** Relative within the working folder, and in full elsewhere. */

@@ -21,8 +21,8 @@ CREATE TABLE file_edits (
   path TEXT NOT NULL,
   edited_at INTEGER NOT NULL,
   undone INTEGER NOT NULL DEFAULT 0,
-  text_before TEXT,
-  text_after TEXT NOT NULL
+  gzip_before BLOB,
+  gzip_after BLOB NOT NULL
 ) STRICT;
 CREATE INDEX file_edits_by_chat ON file_edits (chat_id);
 CREATE INDEX file_edits_by_time ON file_edits (edited_at);

@@ -5,6 +5,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
+import { isOnOtherShare } from '../paths.ts'
 import { patchOf } from './patch.ts'
 import { replaceExactly } from './text-edits.ts'
 
@@ -71,12 +72,14 @@ describe('changing a file', () => {
     fc.assert(
       fc.property(text, text, text, text, (head, older, newer, tail) => {
         const [before, after] = [head + older + tail, head + newer + tail]
-        expect(applyPatch(before, patchOf('a', before, after).patch)).toBe(after)
+        expect(applyPatch(before, patchOf({ name: 'a', before, after }).patch)).toBe(after)
       }),
       { seed: 3, numRuns: 500 },
     )
     const long = Array.from({ length: 100_000 }, (_, index) => `${index + 1}\n`).join('')
-    expect(patchOf('a', long, long.replace('\n5000\n', '\nx\n')).patch).toContain('@@ -4997,7 +4997,7 @@')
+    expect(patchOf({ name: 'a', before: long, after: long.replace('\n5000\n', '\nx\n') }).patch).toContain(
+      '@@ -4997,7 +4997,7 @@',
+    )
   })
 
   test('refuses text that is missing or ambiguous', async () => {
@@ -118,6 +121,37 @@ describe('changing a file', () => {
     await api.tools.undoEdit(await idOf('write_file', { path: 'new/b', content: 'b' }))
     expect(existsSync(join(cwd, 'new/b'))).toBe(false)
   })
+
+  test('a large file is edited and restored to the byte, also by two clicks at once', async () => {
+    const text = `\uFEFF${Array.from({ length: 40_000 }, (_, index) => `行 ${index}.\r\n`).join('')}`
+    const { run, read, api } = await withFiles({ a: text })
+    const edit = (old_text: string) => run('edit_file', { path: 'a', old_text, new_text: 'x' })
+    const { editId } = (await edit('行 7.')).card as any
+    expect((await edit('行 7.')).text).toContain('old_text is not in the file')
+    await edit('行 39000.')
+    await Promise.all([api.tools.undoEdit({ editId }), api.tools.undoEdit({ editId })])
+    expect(read('a') === text.replace('行 39000.', 'x')).toBe(true)
+  })
+
+  test('of two chats that edit one file at once, neither overwrites the other', async () => {
+    const { run, read } = await withFiles({ a: 'one two' })
+    const results = await Promise.all(
+      ['one', 'two'].map((word) => run('edit_file', { path: 'a', old_text: word, new_text: 'x' }, { chatId: word })),
+    )
+    expect(read('a').match(/x/g)).toHaveLength(results.filter(({ isError }) => !isError).length)
+  })
+
+  test('a guess at the content of a file elsewhere is not confirmed without leave', async () => {
+    const { run, root } = await toolBench()
+    writeFiles(root, { pin: '1234' })
+    expect((await run('write_file', { path: join(root, 'pin'), content: '1234' })).text).toContain('did not allow')
+  })
+})
+
+test('on Windows, only a share that the chat already works on is looked at', () => {
+  const known = ['C:\\Users\\me', '\\\\nas\\work\\site']
+  const paths = ['D:\\a', '\\\\NAS\\Work\\b', '\\\\nas\\other\\b', '//far/x', '\\\\?\\UNC\\far\\x', '\\\\.\\pipe\\x']
+  expect(paths.map((path) => isOnOtherShare(path, known))).toEqual([false, false, true, true, true, true])
 })
 
 describe('search_files', () => {

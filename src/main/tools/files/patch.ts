@@ -4,11 +4,19 @@ import { FILE_HEADERS_ONLY, formatPatch, type StructuredPatch, structuredPatch }
 const DIFF_TIMEOUT_MS = 100
 const CONTEXT_LINES = 3
 
-export function patchOf(
-  name: string,
-  before: string,
-  after: string,
-): { patch: string; added: number; removed: number } {
+export interface Comparison {
+  name: string
+  before: string
+  after: string
+}
+
+export interface Patch {
+  patch: string
+  added: number
+  removed: number
+}
+
+export function patchOf({ name, before, after }: Comparison): Patch {
   const { start, end } = sharedEnds(before, after)
   const [older, newer] = [before.slice(start, before.length - end), after.slice(start, after.length - end)]
   const options = { context: CONTEXT_LINES, timeout: DIFF_TIMEOUT_MS }

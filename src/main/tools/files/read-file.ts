@@ -3,9 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { readFile as readLargeFile } from 'node:fs/promises'
 import { decodeText } from '../../text/decode.ts'
 import { isDocument, MAX_DOCUMENT_BYTES, readDocument } from '../documents/read-document.ts'
-import { shownPath } from '../paths.ts'
-import { requireRead } from '../permissions/file-access.ts'
-import { locate, placesOf } from '../permissions/places.ts'
+import { requireRead, targetOf } from '../permissions/file-access.ts'
 import type { ToolContext, ToolResult } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { missingFile } from './missing.ts'
@@ -28,10 +26,9 @@ export async function readFile(
   args: Range & { path: string },
   context: ToolContext,
 ): Promise<ToolResult> {
-  const places = placesOf(toolbox.core, context)
-  const path = locate(args.path, places)
-  const name = shownPath(path, places.cwd)
-  await requireRead(toolbox, { path, places }, context)
+  const target = targetOf(toolbox.core, args.path, context)
+  const { path, name, places } = target
+  await requireRead(toolbox, target, context)
 
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) throw missingFile(path, places.cwd)
@@ -50,7 +47,7 @@ export async function readFile(
   if (bytes.includes(0) || !isUtf8(bytes)) {
     throw new Error(`${name} is a binary file, or text that is not UTF-8 (${stats.size} bytes), so it cannot be shown.`)
   }
-  if (bytes.length <= MAX_EDIT_BYTES) markSeen(toolbox.core.db, { chatId: context.chatId, path, content: bytes })
+  if (bytes.length <= MAX_EDIT_BYTES) await markSeen(toolbox.core.db, context.chatId, path, bytes)
   return { text: linesOf(bytes, args, name) }
 }
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { isInside } from '../paths.ts'
-import { requireRead } from '../permissions/file-access.ts'
-import { credentialPaths, locate, placesOf } from '../permissions/places.ts'
+import { requireRead, targetOf } from '../permissions/file-access.ts'
+import { credentialPaths } from '../permissions/places.ts'
 import type { ToolContext, ToolResult } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runJob } from '../worker/run-job.ts'
@@ -12,10 +12,10 @@ export async function searchFiles(
   { path: given, pattern, glob }: { path?: string; pattern?: string; glob?: string },
   context: ToolContext,
 ): Promise<ToolResult> {
-  const places = placesOf(toolbox.core, context)
-  const path = locate(given || '.', places)
+  const target = targetOf(toolbox.core, given || '.', context)
+  const { path, places } = target
   const stats = statSync(path, { throwIfNoEntry: false })
-  await requireRead(toolbox, { path, places, isFolder: stats?.isDirectory() }, context)
+  await requireRead(toolbox, { ...target, isFolder: stats?.isDirectory() }, context)
   if (!stats) throw missingFile(path, places.cwd)
   // Leave to search a folder does not open the protected places below it.
   const hidden = [places.home, '/proc', ...credentialPaths(places.userHome)].filter((place) => !isInside(path, place))

@@ -1,28 +1,21 @@
-import { hash } from 'node:crypto'
+import { subtle } from 'node:crypto'
 import type { Database } from '../../sessions/database.ts'
 
 /** Larger files can be read, but not changed by the file tools. */
 export const MAX_EDIT_BYTES: number = 8 * 1024 * 1024
 
-interface Sighting {
-  chatId: string
-  path: string
-  content: Uint8Array | string
+/** Off the thread, since a large file takes a while. */
+export async function sha256(content: Buffer): Promise<string> {
+  return Buffer.from(await subtle.digest('SHA-256', content as Buffer<ArrayBuffer>)).toString('hex')
 }
 
-export function markSeen(db: Database, { chatId, path, content }: Sighting): void {
-  db.prepare('INSERT OR REPLACE INTO seen_files VALUES (?, ?, ?)').run(chatId, path, hash('sha256', content))
+export async function markSeen(db: Database, chatId: string, path: string, content: Buffer): Promise<void> {
+  const hash = await sha256(content)
+  db.prepare('INSERT OR REPLACE INTO seen_files VALUES (?, ?, ?)').run(chatId, path, hash)
 }
 
-export function hasBeenSeen(db: Database, chatId: string, path: string): boolean {
-  return seenHash(db, chatId, path) !== undefined
-}
-
-export function hasChangedSinceSeen(db: Database, { chatId, path, content }: Sighting): boolean {
-  const seen = seenHash(db, chatId, path)
-  return seen !== undefined && seen !== hash('sha256', content)
-}
-
-function seenHash(db: Database, chatId: string, path: string): unknown {
-  return db.prepare('SELECT sha256 FROM seen_files WHERE chat_id = ? AND path = ?').pluck().get(chatId, path)
+/** Of the file as this chat last read or wrote it. */
+export function seenHashOf(db: Database, chatId: string, path: string): string | undefined {
+  const select = db.prepare<[string, string], string>('SELECT sha256 FROM seen_files WHERE chat_id = ? AND path = ?')
+  return select.pluck().get(chatId, path)
 }

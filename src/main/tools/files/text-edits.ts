@@ -1,5 +1,13 @@
 const BOM = '\uFEFF'
 
+/** A file's text, and either its whole new content or a replacement in it. */
+export type Rewrite = { before: string } & Change
+export type Change = { content: string } | Replacement
+
+export function rewrite({ before, ...change }: Rewrite): string {
+  return ('content' in change ? inStyleOf(before, change.content) : replaceExactly(before, change)).toWellFormed()
+}
+
 function lineEndOf(text: string): string {
   if (!text.includes('\r')) return '\n'
   const all = text.split('\n').length - 1
@@ -13,7 +21,7 @@ function withLineEnd(text: string, lineEnd: string): string {
 }
 
 /** New content for a file, with the BOM and line ends that the file has. */
-export function inStyleOf(before: string, content: string): string {
+function inStyleOf(before: string, content: string): string {
   const body = before.includes('\n') ? withLineEnd(content, lineEndOf(before)) : content
   return before.startsWith(BOM) && !body.startsWith(BOM) ? BOM + body : body
 }

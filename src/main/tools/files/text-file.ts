@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer'
-import { accessSync, constants, readFileSync, statSync } from 'node:fs'
+import { accessSync, constants, readFileSync, rmSync, statSync } from 'node:fs'
 import { writeFileSync } from 'atomically'
 import { fail } from '../../../shared/errors.ts'
+import { realPathOf } from '../paths.ts'
 import { tooLarge } from '../too-large.ts'
 import { MAX_EDIT_BYTES } from './seen.ts'
 
-/** The text that a change starts from, BOM included. Nothing if there is no such file. */
-export function readEditable(path: string): string | undefined {
+/** The UTF-8 text that a change starts from, BOM included. Nothing if there is no such file. */
+export function readEditable(path: string): Buffer | undefined {
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) return undefined
   if (!stats.isFile()) throw fail('invalid', 'tools.errors.notAFile', { path })
@@ -15,10 +16,20 @@ export function readEditable(path: string): string | undefined {
   if (!isUtf8(bytes)) throw fail('invalid', 'common.errors.notUtf8', { file: path })
   // Replacing the file would succeed even if it is read-only.
   accessSync(path, constants.W_OK)
-  return bytes.toString()
+  return bytes
 }
 
-/** All or nothing, keeping the file's mode and owner. */
-export function saveText(path: string, text: string): void {
-  writeFileSync(path, text)
+export function isSame(one: Buffer | undefined, other: Buffer | undefined): boolean {
+  return one && other ? one.equals(other) : one === other
+}
+
+/**
+ * Replaces or removes a file, all or nothing and keeping its mode and owner, unless it is no longer as expected.
+ * It does not yield, so no other chat can come between the look and the write.
+ */
+export function replaceIfUnchanged(path: string, expected: Buffer | undefined, next: Buffer | undefined): boolean {
+  if (realPathOf(path) !== path || !isSame(readEditable(path), expected)) return false
+  if (next) writeFileSync(path, next)
+  else rmSync(path, { force: true })
+  return true
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { defineTool } from '../define-tool.ts'
 import { createQueues } from '../queues.ts'
-import type { Tool } from '../service.ts'
+import type { Tool, ToolContext, ToolResult } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { readFile } from './read-file.ts'
 import { searchFiles } from './search-files.ts'
+import type { Change } from './text-edits.ts'
 
 const path = z.string().min(1)
 const count = z.number().min(1).transform(Math.floor).optional()
@@ -12,7 +13,8 @@ const count = z.number().min(1).transform(Math.floor).optional()
 export function createFileTools(toolbox: Toolbox): Tool[] {
   // Two edits in one reply must each see what the other left.
   const inTurn = createQueues()
-  const writing = (): Promise<typeof import('./write-file.ts')> => import('./write-file.ts')
+  const change = (args: { path: string } & Change, context: ToolContext): Promise<ToolResult> =>
+    inTurn(context.chatId, async () => (await import('./write-file.ts')).changeFile(toolbox, args, context))
   return [
     defineTool({
       name: 'read_file',
@@ -25,14 +27,14 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
       description: 'Create a text file, or replace all of one. Makes missing folders.',
       input: z.object({ path, content: z.string() }),
       writes: true,
-      run: (args, context) => inTurn(context.chatId, async () => (await writing()).writeFile(toolbox, args, context)),
+      run: change,
     }),
     defineTool({
       name: 'edit_file',
       description: 'Replace exact text in a file. old_text must occur once, unless replace_all is set.',
       input: z.object({ path, old_text: z.string().min(1), new_text: z.string(), replace_all: z.boolean().optional() }),
       writes: true,
-      run: (args, context) => inTurn(context.chatId, async () => (await writing()).editFile(toolbox, args, context)),
+      run: change,
     }),
     defineTool({
       name: 'search_files',

@@ -1,29 +1,37 @@
 import { randomUUID } from 'node:crypto'
-import { rmSync } from 'node:fs'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { promisify } from 'node:util'
+import { constants, gunzip, gzip } from 'node:zlib'
 import { fail } from '../../../shared/errors.ts'
-import { mergeText } from '../../agents/diff/merge.ts'
 import type { Core } from '../../core/core.ts'
 import type { Database } from '../../sessions/database.ts'
-import { realPathOf } from '../paths.ts'
-import { readEditable, saveText } from './text-file.ts'
+import { runTextJob } from '../worker/run-job.ts'
+import { isSame, readEditable, replaceIfUnchanged } from './text-file.ts'
 
 const UNDO_DAYS = 30
 
 interface Edit {
   chatId: string
   path: string
-  before: string | null | undefined
-  after: string
+  /** Nothing if the edit made the file. */
+  before: Buffer | undefined
+  after: Buffer
 }
 
-export function recordEdit(db: Database, { chatId, path, before, after }: Edit): string {
+const pack = (bytes: Buffer): Promise<Buffer> => promisify(gzip)(bytes, { level: constants.Z_BEST_SPEED })
+const unpack = (bytes: Buffer): Promise<Buffer> => promisify(gunzip)(bytes)
+
+/** Makes the edit once what undoes it is stored. Gives its id, or nothing if the file has changed meanwhile. */
+export async function applyUndoably(db: Database, { chatId, path, before, after }: Edit): Promise<string | undefined> {
+  const packed = await Promise.all([before ? pack(before) : null, pack(after)])
   const id = randomUUID()
   const now = Date.now()
   db.prepare('DELETE FROM file_edits WHERE edited_at < ?').run(now - UNDO_DAYS * 86_400_000)
   db.prepare(
-    'INSERT INTO file_edits (id, chat_id, path, edited_at, text_before, text_after) VALUES (?, ?, ?, ?, ?, ?)',
-  ).run(id, chatId, path, now, before ?? null, after)
-  return id
+    'INSERT INTO file_edits (id, chat_id, path, edited_at, gzip_before, gzip_after) VALUES (?, ?, ?, ?, ?, ?)',
+  ).run(id, chatId, path, now, ...packed)
+  await nextTurn()
+  return replaceIfUnchanged(path, before, after) ? id : undefined
 }
 
 export function editState(db: Database, editId: string): 'applied' | 'undone' | 'gone' {
@@ -32,28 +40,33 @@ export function editState(db: Database, editId: string): 'applied' | 'undone' | 
   return undone ? 'undone' : 'applied'
 }
 
-export function undoEdit({ db, events }: Core, editId: string): void {
-  if (editState(db, editId) === 'undone') return
+export async function undoEdit({ db, events }: Core, editId: string): Promise<void> {
+  const isUndone = (): boolean => editState(db, editId) === 'undone'
+  if (isUndone()) return
   const edit = db
-    .prepare('SELECT chat_id chatId, path, text_before "before", text_after "after" FROM file_edits WHERE id = ?')
-    .get(editId) as Edit | undefined
+    .prepare('SELECT chat_id chatId, path, gzip_before "before", gzip_after "after" FROM file_edits WHERE id = ?')
+    .get(editId) as (Omit<Edit, 'before'> & { before: Buffer | null }) | undefined
   if (!edit) throw fail('not-found', 'tools.errors.editGone', { days: UNDO_DAYS })
-  restore(edit)
+  const { chatId, path } = edit
+  const current = readEditable(path)
+  const restored = await without(current, edit.before ? await unpack(edit.before) : undefined, await unpack(edit.after))
+  // A second click may have overtaken this one.
+  if (isUndone()) return
+  if (restored === 'conflict' || !replaceIfUnchanged(path, current, restored)) {
+    throw fail('conflict', 'tools.errors.undoConflict', { path })
+  }
   db.prepare('UPDATE file_edits SET undone = 1 WHERE id = ?').run(editId)
-  events.emit('tools.editUndone', { editId, chatId: edit.chatId })
+  events.emit('tools.editUndone', { editId, chatId })
 }
 
-function restore({ path, before, after }: Edit): void {
-  const conflict = fail('conflict', 'tools.errors.undoConflict', { path })
-  if (realPathOf(path) !== path) throw conflict
-  const current = readEditable(path)
-  if (before == null) {
-    if (current !== undefined && current !== after) throw conflict
-    return rmSync(path, { force: true })
-  }
-  if (current === undefined) throw conflict
-  if (current === after) return saveText(path, before)
-  const merged = mergeText({ base: after, ours: current, theirs: before })
-  if (merged.conflict) throw conflict
-  saveText(path, merged.text)
+/** What the file holds once the change from `before` to `after` is taken out of it. */
+async function without(
+  current: Buffer | undefined,
+  before: Buffer | undefined,
+  after: Buffer,
+): Promise<Buffer | undefined | 'conflict'> {
+  if (isSame(current, after) || isSame(current, before)) return before
+  if (!current || !before) return 'conflict'
+  const merged = await runTextJob('merge', { base: String(after), ours: String(current), theirs: String(before) })
+  return merged.conflict ? 'conflict' : Buffer.from(merged.text)
 }

@@ -1,79 +1,56 @@
-import { shownPath } from '../paths.ts'
-import { refuseUnwritable, requireRead, requireWrite } from '../permissions/file-access.ts'
-import { locate, placesOf } from '../permissions/places.ts'
+import { refuseUnwritable, requireRead, requireWrite, targetOf } from '../permissions/file-access.ts'
 import type { ToolContext, ToolResult } from '../service.ts'
 import { tooLarge } from '../too-large.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { runTextJob } from '../worker/run-job.ts'
 import { missingFile } from './missing.ts'
-import { patchOf } from './patch.ts'
-import { hasBeenSeen, hasChangedSinceSeen, MAX_EDIT_BYTES, markSeen } from './seen.ts'
-import { inStyleOf, type Replacement, replaceExactly } from './text-edits.ts'
-import { readEditable, saveText } from './text-file.ts'
-import { recordEdit } from './undo.ts'
+import { MAX_EDIT_BYTES, markSeen, seenHashOf, sha256 } from './seen.ts'
+import type { Change } from './text-edits.ts'
+import { isSame, readEditable } from './text-file.ts'
+import { applyUndoably } from './undo.ts'
 
-export function writeFile(
+/** Both `write_file` and `edit_file`. */
+export async function changeFile(
   toolbox: Toolbox,
-  { path, content }: { path: string; content: string },
+  { path: given, ...change }: { path: string } & Change,
   context: ToolContext,
 ): Promise<ToolResult> {
-  return change(toolbox, path, context, (before = '') => {
-    if (toolbox.core.secrets.redact(before) !== before) {
-      throw new Error('This file holds a secret that is hidden from you, which a rewrite would lose. Use edit_file.')
-    }
-    return inStyleOf(before, content)
-  })
-}
-
-export async function editFile(
-  toolbox: Toolbox,
-  args: Replacement & { path: string },
-  context: ToolContext,
-): Promise<ToolResult> {
-  const places = placesOf(toolbox.core, context)
-  const path = locate(args.path, places)
-  refuseUnwritable({ path, places })
-  // Whether `old_text` matches tells what a file says, so an edit is a read too.
-  if (!hasBeenSeen(toolbox.core.db, context.chatId, path)) await requireRead(toolbox, { path, places }, context)
-  return change(toolbox, path, context, (before) => {
-    if (before === undefined) throw missingFile(path, places.cwd)
-    return replaceExactly(before, args)
-  })
-}
-
-async function change(
-  toolbox: Toolbox,
-  given: string,
-  context: ToolContext,
-  rewrite: (before: string | undefined) => string,
-): Promise<ToolResult> {
-  const { core } = toolbox
+  const { db, secrets } = toolbox.core
   const { chatId } = context
-  const places = placesOf(core, context)
-  const path = locate(given, places)
-  const name = shownPath(path, places.cwd)
-  refuseUnwritable({ path, places })
-
+  const target = targetOf(toolbox.core, given, context)
+  const { path, name, places } = target
+  const isWhole = 'content' in change
   const stale = (): Error => new Error(`${name} has changed since you read it. Read it again first.`)
+  refuseUnwritable(target)
+
+  const seen = seenHashOf(db, chatId, path)
+  // Whether `old_text` matches tells what a file says, so an edit is a read too.
+  if (!isWhole && !seen) await requireRead(toolbox, target, context)
   const before = readEditable(path)
-  const isNew = before === undefined
-  if (!isNew && hasChangedSinceSeen(core.db, { chatId, path, content: before })) throw stale()
-  const after = rewrite(before).toWellFormed()
-  if (after === before) return { text: `${name} already has that content.` }
-  if (Buffer.byteLength(after) > MAX_EDIT_BYTES) throw tooLarge(name, MAX_EDIT_BYTES)
+  if (!before && !isWhole) throw missingFile(path, places.cwd)
+  if (before && seen && seen !== (await sha256(before))) throw stale()
+  const text = before?.toString() ?? ''
+  const shown = secrets.redact(text)
+  if (isWhole && shown !== text) {
+    throw new Error('This file holds a secret that is hidden from you, which a rewrite would lose. Use edit_file.')
+  }
 
-  const { patch, added, removed } = patchOf(name, core.secrets.redact(before ?? ''), core.secrets.redact(after))
-  await requireWrite(toolbox, { path, places, patch, isNew }, context)
-  // The user may have taken minutes to answer.
-  if (locate(given, places) !== path || readEditable(path) !== before) throw stale()
+  const rewritten = await runTextJob('rewrite', { before: text, ...change })
+  const after = Buffer.from(rewritten)
+  if (after.length > MAX_EDIT_BYTES) throw tooLarge(name, MAX_EDIT_BYTES)
+  if (isSame(before, after)) {
+    if (isWhole && !seen) await requireRead(toolbox, target, context)
+    return { text: `${name} already has that content.` }
+  }
 
-  const editId = core.db.transaction(() => {
-    const id = recordEdit(core.db, { chatId, path, before, after })
-    markSeen(core.db, { chatId, path, content: after })
-    saveText(path, after)
-    return id
-  })()
+  const { patch, added, removed } = await runTextJob('patch', { name, before: shown, after: secrets.redact(rewritten) })
+  await requireWrite(toolbox, { ...target, patch, isNew: !before }, context)
+  context.signal.throwIfAborted()
+  const editId = await applyUndoably(db, { chatId, path, before, after })
+  if (!editId) throw stale()
+  await markSeen(db, chatId, path, after)
   return {
-    text: isNew ? `Created ${name} (${added} lines).` : `Changed ${name} (+${added} -${removed} lines).`,
-    card: { kind: 'file', path, created: isNew, patch, editId },
+    text: before ? `Changed ${name} (+${added} -${removed} lines).` : `Created ${name} (${added} lines).`,
+    card: { kind: 'file', path, created: !before, patch, editId },
   }
 }

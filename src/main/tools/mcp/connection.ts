@@ -11,7 +11,6 @@ import { expandHome } from '../paths.ts'
 import { scrubbed } from '../shell/environment.ts'
 import { createOutput } from '../shell/output.ts'
 import type { Toolbox } from '../toolbox.ts'
-import { reachOf } from '../web/address.ts'
 import type { ServerSettings } from './config.ts'
 
 /** The first start through `npx` or `uvx` downloads the server. */
@@ -51,7 +50,10 @@ export function createConnection(toolbox: Toolbox, name: string, settings: Serve
     client.onclose = forget
     client.setNotificationHandler(ToolListChangedNotificationSchema, () => void (listing = undefined))
     const ready = transportFor(toolbox, settings, stderr.add)
-      .then((transport) => client.connect(transport, { timeout: START_TIMEOUT_MS }))
+      .then((transport) => {
+        if (running?.client !== client) throw new Error('It was closed while it started.')
+        return client.connect(transport, { timeout: START_TIMEOUT_MS })
+      })
       .catch((error: unknown) => {
         forget()
         const cause = core.secrets.redact(messageOf(error) + lastWords())
@@ -127,8 +129,7 @@ async function transportFor(
     return transport
   }
   const address = new URL(url ?? '')
-  // The window's fetch cannot hand a redirect back, and many local servers redirect /mcp to /mcp/. They need no proxy.
-  const options = { requestInit: { headers }, fetch: reachOf(address.hostname) === 'local' ? undefined : core.fetch }
+  const options = { requestInit: { headers }, fetch: core.fetch }
   if (type === 'sse') {
     return new (await import('@modelcontextprotocol/sdk/client/sse.js')).SSEClientTransport(address, options)
   }

@@ -118,3 +118,13 @@ test('a server that is only proposed never starts, and one that cannot start say
   await api.tools.removeMcpServer(server)
   expect(await api.tools.mcpServers({ agentId: 'default' })).toEqual([])
 })
+
+test('removing a server ends its process', async () => {
+  const { add, toolsOf, api, root, cwd } = await mcpBench()
+  const { command, args } = realServer('filesystem', cwd)
+  await add({ disk: { command: 'sh', args: ['-c', '"$@"; touch ended', 'sh', command, ...args], cwd: root } })
+  await toolsOf('disk')
+  expect(existsSync(join(root, 'ended'))).toBe(false)
+  await api.tools.removeMcpServer({ agentId: 'default', name: 'disk' })
+  await expect.poll(() => existsSync(join(root, 'ended')), { timeout: 10_000 }).toBe(true)
+})

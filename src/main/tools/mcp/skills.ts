@@ -1,34 +1,60 @@
 import { hash } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import type { Tool as ServerTool } from '@modelcontextprotocol/sdk/types.js'
+import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { badArguments } from '../define-tool.ts'
 import type { PermissionRequest } from '../permissions/permissions.ts'
 import type { McpSkill, Tool } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
-import { parseMcpConfig } from './config.ts'
+import { type McpServerConfig, parseMcpConfig, type ServerSettings } from './config.ts'
 import type { Connection } from './connection.ts'
 import { resultOf } from './results.ts'
 import { approvedServer, withSecrets } from './servers.ts'
 
 const MAX_TOOL_NAME_CHARS = 64
 
+interface Opened {
+  agentId: string
+  server: McpServerConfig
+  /** With its secrets filled in. */
+  settings: ServerSettings
+  connection: Connection
+}
+
 /** Gives the servers in an agent's config as skills, without starting any. */
 export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: string) => McpSkill[] {
   const { core, permissions } = toolbox
-  const connections = new Map<string, { fingerprint: string; connection: Connection }>()
+  const connections = new Map<string, Opened>()
+  const unsubscribe = core.events.on('agents.committed', ({ agentId }) => {
+    closeWithdrawn(agentId).catch((error: unknown) => core.log.error('Closing MCP servers failed', error))
+  })
   core.onClose(async () => {
+    unsubscribe()
     await Promise.all([...connections.values()].map((open) => open.connection.close()))
   })
 
+  /** A server that the owner removes, disables or changes must not go on running with their rights. */
+  async function closeWithdrawn(agentId: string): Promise<void> {
+    for (const [key, open] of connections) {
+      if (open.agentId !== agentId) continue
+      const approved = await approvedServer(core, agentId, open.server.name).catch(() => undefined)
+      if (connections.get(key) !== open || isDeepStrictEqual(approved, open.server)) continue
+      connections.delete(key)
+      await open.connection.close()
+    }
+  }
+
   async function connectionTo(agentId: string, name: string): Promise<Connection> {
-    const settings = await withSecrets(core, agentId, await approvedServer(core, agentId, name))
+    const server = await approvedServer(core, agentId, name)
+    if (server.disabled) throw fail('not-found', 'tools.errors.noSuchServer', { name })
+    const settings = await withSecrets(core, agentId, server)
     const { createConnection } = await import('./connection.ts')
     const key = `${agentId}/${name}`
-    const fingerprint = JSON.stringify(settings)
     const known = connections.get(key)
-    if (known?.fingerprint === fingerprint) return known.connection
+    if (known && isDeepStrictEqual(known.settings, settings)) return known.connection
     const connection = createConnection(toolbox, name, settings)
-    connections.set(key, { fingerprint, connection })
+    connections.set(key, { agentId, server, settings, connection })
     await known?.connection.close()
     return connection
   }

@@ -1,16 +1,32 @@
-import { dirname, isAbsolute } from 'node:path'
+import { dirname, isAbsolute, resolve } from 'node:path'
 import type { Question, Rule } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
-import { expandHome, isInside, realPathOf, shownPath } from '../paths.ts'
+import type { Core } from '../../core/core.ts'
+import { expandHome, isInside, isOnOtherShare, realPathOf, shownPath } from '../paths.ts'
 import type { ToolContext } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
 import type { PermissionRequest } from './permissions.ts'
-import { isCredential, isInPrenticeHome, isInSkill, locate, type Places, runsUnasked } from './places.ts'
+import { isCredential, isInPrenticeHome, isInSkill, locate, type Places, placesOf, runsUnasked } from './places.ts'
 
 export interface Target {
   /** The real path. */
   path: string
+  /** The path as people and the model see it. */
+  name: string
   places: Places
+}
+
+/** What a path that the model gives stands for. */
+export function targetOf(core: Core, given: string, context: ToolContext): Target {
+  const places = placesOf(core, context)
+  const { cwd, userHome, activeSkills } = places
+  const written = resolve(cwd, expandHome(given, userHome))
+  // Merely looking at a share makes Windows sign in to its server.
+  if (process.platform === 'win32' && isOnOtherShare(written, [cwd, userHome, ...activeSkills])) {
+    throw new Error('The file tools reach a network share only if the working folder is on it.')
+  }
+  const path = realPathOf(written)
+  return { path, name: shownPath(path, cwd), places }
 }
 
 export async function requireRead(
@@ -24,23 +40,24 @@ export async function requireRead(
 
 async function askToRead(
   { permissions }: Toolbox,
-  { path, places, isFolder }: Target & { isFolder?: boolean },
+  target: Target & { isFolder?: boolean },
   context: ToolContext,
 ): Promise<void> {
+  const { path, places, isFolder } = target
   if ([places.scratch, ...places.activeSkills].some((folder) => isInside(path, folder))) return
   const question = { title: phrase('tools.ask.read'), subject: path, notes: [] }
   if (isInPrenticeHome(path, places)) {
     if (!isInside(path, realPathOf(context.agent.dir))) {
       throw new Error("That is Prentice's own data, which tools cannot read.")
     }
-  } else if (path.startsWith('/proc/')) {
+  } else if (isInside(path, '/proc')) {
     throw new Error('The file tools do not read /proc, which holds the secrets of running programs.')
   } else if (isCredential(path, places.userHome)) {
     return permissions.require({ question: { ...question, notes: [phrase('tools.notes.credentials')] } }, context)
   } else if (isInside(path, places.cwd)) {
     return
   }
-  await permissions.require(ordinary('read', question, { path, places }, isFolder ? path : dirname(path)), context)
+  await permissions.require(ordinary('read', question, target, isFolder ? path : dirname(path)), context)
 }
 
 /** Throws for a path that no answer could open. */
@@ -53,20 +70,21 @@ export function refuseUnwritable({ path, places }: Target): void {
 
 export async function requireWrite(
   { permissions }: Toolbox,
-  { path, places, patch, isNew }: Target & { patch: string; isNew: boolean },
+  { patch, isNew, ...target }: Target & { patch: string; isNew: boolean },
   context: ToolContext,
 ): Promise<void> {
-  const warning = warningFor({ path, places }, context)
+  const { path, name, places } = target
+  const warning = warningFor(target, context)
   if (!warning && isInside(path, places.scratch)) return
   const isLocal = isInside(path, places.cwd)
   const question = {
     title: phrase(isNew ? 'tools.ask.create' : 'tools.ask.change'),
-    subject: shownPath(path, places.cwd),
+    subject: name,
     patch,
     notes: [...(isLocal ? [] : [phrase('tools.notes.outside')]), ...(warning ? [warning] : [])],
   }
   if (warning) return permissions.require({ question }, context)
-  const request = ordinary('write', question, { path, places }, isLocal ? places.cwd : dirname(path))
+  const request = ordinary('write', question, target, isLocal ? places.cwd : dirname(path))
   await permissions.require({ ...request, comesWithTrust: isLocal }, context)
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
 import type { Core } from '../../core/core.ts'
-import { expandHome, isInside, realPathOf, shownPath } from '../paths.ts'
+import { expandHome, isInside, ownFolder, realPathOf, shownPath } from '../paths.ts'
 import type { ToolContext } from '../service.ts'
 
 /** Under `~`. */
@@ -43,7 +43,7 @@ export interface Places {
 export function placesOf(core: Core, context: ToolContext): Places {
   const places: Places = {
     cwd: realPathOf(context.cwd),
-    scratch: realPathOf(context.scratchDir),
+    scratch: ownFolder(context.scratchDir),
     home: realPathOf(core.home.root),
     userHome: realPathOf(core.userHome),
     activeSkills: [],

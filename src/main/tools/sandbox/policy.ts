@@ -1,10 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { isAbsolute, join, resolve } from 'node:path'
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
 import { packageRoot } from '../../core/entries.ts'
 import { expandHome, isInside, realPathOf } from '../paths.ts'
 import {
-  AUTORUN_FILES,
   canBeSkill,
   credentialPaths,
   isCredential,
@@ -13,9 +12,7 @@ import {
   type Places,
   STARTUP_FILES,
 } from '../permissions/places.ts'
-
-/** In a folder of many projects, only this many are looked at. */
-const MAX_GUARDED_SUBFOLDERS = 200
+import { autorunPathsIn } from './projects.ts'
 
 export interface Grounds {
   places: Places
@@ -26,9 +23,19 @@ export interface Grounds {
   readable: string[]
   /** What the owner approved for a code skill. */
   paths: string[]
+  /** The user's PATH. */
+  programFolders: string[]
 }
 
-export function policyOf({ places, tempRoot, temp, packageCache, readable, paths }: Grounds): SandboxRuntimeConfig {
+export function policyOf({
+  places,
+  tempRoot,
+  temp,
+  packageCache,
+  readable,
+  paths,
+  programFolders,
+}: Grounds): SandboxRuntimeConfig {
   const { cwd, scratch, home, userHome } = places
   const declared = declaredPaths(paths, places)
   const isCwdOpen = !isInPrenticeHome(cwd, places) && !isCredential(cwd, userHome)
@@ -45,13 +52,26 @@ export function policyOf({ places, tempRoot, temp, packageCache, readable, paths
   const allowRead = [...own, ...declared.filter(isHidden), ...skills]
 
   const readOnlySkills = skills.filter((path) => !isInside(path, scratch))
-  const denyWrite = [...guardedPaths(places, writable).filter((path) => !hidden.includes(path)), ...readOnlySkills]
+  const denyWrite = [
+    ...guardedPaths(places, writable, programFolders).filter((path) => !hidden.includes(path)),
+    ...readOnlySkills,
+  ]
 
   return {
     // Every connection is put to the core, which holds the rules.
     network: { allowedDomains: [], deniedDomains: [] },
-    filesystem: { denyRead: hidden, allowRead, allowWrite: writable, denyWrite },
+    filesystem: {
+      denyRead: hidden.map(literally),
+      allowRead: allowRead.map(literally),
+      allowWrite: writable.map(literally),
+      denyWrite: denyWrite.map(literally),
+    },
   }
+}
+
+/** The library would also read a name such as `[draft] *` as a pattern. */
+function literally(path: string): { path: string; literal: true } {
+  return { path, literal: true }
 }
 
 /** The owner approved each path as it is written, so a link that a command could have made is not followed. */
@@ -67,25 +87,16 @@ function declaredPaths(paths: string[], places: Places): string[] {
 }
 
 /** What must stay as it is although it may lie in a writable folder. */
-function guardedPaths({ cwd, userHome }: Places, writable: string[]): string[] {
+function guardedPaths({ cwd, userHome }: Places, writable: string[], programFolders: string[]): string[] {
   const holdsWork = (path: string): boolean => writable.some((folder) => isInside(folder, path))
   const inHome = (name: string): string => join(userHome, name)
-  const openByDefault = ['/tmp/claude', inHome('.npm/_logs'), inHome('.claude/debug')]
-  // On Linux the library stands a placeholder in for a path that is missing. In a project that would break
-  // `git init` and end up in `git add -A`, so there only what exists is guarded.
-  const existing = [
-    ...projectsIn(cwd).flatMap((project) => AUTORUN_FILES.map((name) => join(project, name))),
-    packageRoot,
-    ...openByDefault,
-  ].filter((path) => existsSync(path))
   const isHomeWritable = writable.some((folder) => isInside(userHome, folder))
+  const openByDefault = ['/tmp/claude', inHome('.npm/_logs'), inHome('.claude/debug')]
+  // A project's own, such as `.venv/bin`, must stay writable.
+  const programs = isHomeWritable ? programFolders.filter((path) => isAbsolute(path) && isInside(path, userHome)) : []
+  const existing = [packageRoot, ...openByDefault, ...programs].filter((path) => existsSync(path))
   const startup = [...STARTUP_FILES, '.ssh'].map(inHome).filter((path) => isHomeWritable || existsSync(path))
-  return [...existing, ...startup].filter((path) => !holdsWork(path))
-}
-
-function projectsIn(cwd: string): string[] {
-  const subfolders = readdirSync(cwd, { withFileTypes: true }).filter((entry) => entry.isDirectory())
-  return [cwd, ...subfolders.slice(0, MAX_GUARDED_SUBFOLDERS).map(({ name }) => join(cwd, name))]
+  return [...autorunPathsIn(cwd), ...existing, ...startup].filter((path) => !holdsWork(path))
 }
 
 /** Sends package managers to a cache that they may write, and that outlives the chat. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
@@ -25,7 +25,9 @@ test('a command writes only in its folder, its scratch folder, a private tempora
 })
 
 test("with ~ as its folder, a command still cannot see or change Prentice's home, credentials or start-up files", async () => {
-  const { bash, userHome, home, agentDir } = await toolBench()
+  const { bash, core, userHome, home, agentDir } = await toolBench()
+  writeFiles(userHome, { 'bin/tool': '' })
+  core.env.PATH += `:${userHome}/bin`
   const skill = join(agentDir, 'skills/active')
   writeFiles(userHome, { '.ssh/id': 'MARK-ssh', '.config/gcloud/key': 'MARK-cloud', '.bashrc': 'original' })
   writeFiles(home, { 'note.txt': 'MARK-home', 'workspaces/other/a': 'MARK-other' })
@@ -34,7 +36,7 @@ test("with ~ as its folder, a command still cannot see or change Prentice's home
   const inHome = { cwd: userHome, activeSkills: [{ name: 'active', folder: skill }] }
 
   await bash(
-    `echo x > ${agentDir}/persona.md; echo x > ${skill}/SKILL.md; echo x > .bashrc; echo x > .zshrc
+    `echo x > ${agentDir}/persona.md; echo x > ${skill}/SKILL.md; echo x > .bashrc; echo x > .zshrc; echo x > bin/git
      mv .config moved; mv .prentice moved-home; echo ok > mine.txt`,
     inHome,
   )
@@ -43,7 +45,8 @@ test("with ~ as its folder, a command still cannot see or change Prentice's home
   expect(text).toContain('readable skill')
   expect(readFileSync(join(agentDir, 'persona.md'), 'utf8')).toBe(persona)
   expect(readFileSync(join(userHome, '.bashrc'), 'utf8')).toBe('original')
-  expect(readdirSync(userHome).sort()).toEqual(['.bashrc', '.config', '.prentice', '.ssh', 'mine.txt'])
+  expect(readdirSync(userHome).sort()).toEqual(['.bashrc', '.config', '.prentice', '.ssh', 'bin', 'mine.txt'])
+  expect(readdirSync(join(userHome, 'bin'))).toEqual(['tool'])
 })
 
 test("a working folder inside Prentice's home gives no way into it", async () => {
@@ -118,6 +121,31 @@ test("ordinary work succeeds: a skill's Python script, a commit, and the local A
   )
   expect(api.text).toBe('200')
   expect(questions).toEqual([])
+})
+
+test('git cannot be sent to other settings, in a repository, its submodule or its worktree', async () => {
+  const { bash, root, world } = await toolBench()
+  const cwd = join(root, '[draft] site*')
+  writeFiles(cwd, { 'lib/.git': 'gitdir: ../.git/modules/lib', 'a.txt': '' })
+  await world.git(['init', '-q', '--template='], cwd)
+  const guarded = ['.git/modules/lib/config', '.git/worktrees/next/commondir']
+  writeFiles(cwd, Object.fromEntries(guarded.map((name) => [name, ''])))
+  const targets = ['a.txt', 'lib/.git', '.git/commondir', '.git/hooks/pre-push', ...guarded]
+  const { text } = await bash(`mkdir -p .git/hooks; for file in ${targets.join(' ')}; do echo x > $file; done`, { cwd })
+  expect(text).toContain('commondir was removed')
+  const isWritten = (name: string) => existsSync(join(cwd, name)) && readFileSync(join(cwd, name), 'utf8') === 'x\n'
+  expect(targets.filter(isWritten)).toEqual(['a.txt'])
+})
+
+test('a link in place of the scratch folder or the package cache opens nothing', async () => {
+  const { run, bash, home, scratchDir, userHome } = await toolBench()
+  mkdirSync(join(home, 'cache'), { recursive: true })
+  symlinkSync(userHome, join(home, 'cache/packages'))
+  expect((await bash('touch ~/planted')).text).toContain('replaced by a link')
+  rmSync(scratchDir, { recursive: true })
+  symlinkSync(userHome, scratchDir)
+  await run('write_file', { path: '~/planted', content: '' })
+  expect(existsSync(join(userHome, 'planted'))).toBe(false)
 })
 
 test('npm installs from a registry that the user allows', async () => {

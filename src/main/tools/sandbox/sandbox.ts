@@ -7,7 +7,7 @@ import type { SandboxStatus } from '../../../shared/contract/tools.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { lazy } from '../../core/lazy.ts'
-import { realPathOf } from '../paths.ts'
+import { ownFolder, realPathOf } from '../paths.ts'
 import { placesOf } from '../permissions/places.ts'
 import type { SandboxNeeds, ToolContext } from '../service.ts'
 import { scrubbed } from '../shell/environment.ts'
@@ -16,6 +16,7 @@ import type { Toolbox } from '../toolbox.ts'
 import { createHosts } from './hosts.ts'
 import { createNetworkJudge } from './network.ts'
 import { cacheVariables, policyOf } from './policy.ts'
+import { watchRepositories } from './projects.ts'
 
 const PROBE_TIMEOUT_MS = 20_000
 
@@ -88,15 +89,24 @@ export function createSandbox({ core, permissions }: Toolbox, environment: () =>
 
   return {
     status({ recheck } = {}) {
-      if (recheck || !status) status = probe()
+      // The library gives a program one second to answer. A busy moment must not cost the whole session its sandbox.
+      if (recheck || !status) status = probe().then((first) => (first.available ? first : probe()))
       return status
     },
     async run({ readable = [], needs, openHosts = [], ...job }, context) {
       const places = placesOf(core, context)
       const temp = madeFolder(tempRoot(), hash('sha256', context.chatId).slice(0, 12))
-      const packageCache = realPathOf(madeFolder(core.home.cache, 'packages'))
+      const packageCache = madeFolder(core.home.cache, 'packages')
       madeFolder(places.scratch)
-      const policy = policyOf({ places, tempRoot: tempRoot(), temp, packageCache, readable, paths: needs?.paths ?? [] })
+      const policy = policyOf({
+        places,
+        tempRoot: tempRoot(),
+        temp,
+        packageCache,
+        readable,
+        paths: needs?.paths ?? [],
+        programFolders: job.env.PATH?.split(delimiter) ?? [],
+      })
       const network = createNetworkJudge(permissions, [...openHosts, ...(needs?.hosts ?? [])], context)
       // The library sets some of these too, so they are set inside. Secrets stay off the command line.
       const variables = {
@@ -114,17 +124,21 @@ export function createSandbox({ core, permissions }: Toolbox, environment: () =>
       const names = Object.keys(words)
       const command = `export ${exports.join(' ')}; set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}; "$@"`
 
-      const exit = await hosts.use(network.mayConnect, async (wrap) =>
-        runProcess({
-          ...job,
-          argv: ['/bin/sh', '-c', `exec ${await wrap(command, policy)}`],
-          env: { ...job.env, ...words, PATH: systemFirst(job.env.PATH) },
-          cwd: places.cwd,
-          signal: context.signal,
-          isWaitingForUser: network.isWaitingForUser,
-        }),
-      )
-      return { ...exit, notes: await network.refusals() }
+      const undoRedirects = watchRepositories(places.cwd)
+      const notes: string[] = []
+      const exit = await hosts
+        .use(network.mayConnect, async (wrap) =>
+          runProcess({
+            ...job,
+            argv: ['/bin/sh', '-c', `exec ${await wrap(command, policy)}`],
+            env: { ...job.env, ...words, PATH: systemFirst(job.env.PATH) },
+            cwd: places.cwd,
+            signal: context.signal,
+            isWaitingForUser: network.isWaitingForUser,
+          }),
+        )
+        .finally(() => notes.push(...undoRedirects()))
+      return { ...exit, notes: [...notes, ...(await network.refusals())] }
     },
   }
 }
@@ -147,7 +161,7 @@ function systemFirst(path?: string): string {
 function madeFolder(...segments: string[]): string {
   const folder = join(...segments)
   mkdirSync(folder, { recursive: true, mode: 0o700 })
-  return folder
+  return ownFolder(folder)
 }
 
 function quoted(word: string): string {

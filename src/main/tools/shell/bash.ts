@@ -45,12 +45,13 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
     throw new Error('The command is too long. Put it in a file with write_file, and run that.')
   }
   const runner = await toolbox.runner()
-  const isSandboxed = await approve(toolbox, args, context)
-  const [shell, localApi, secrets] = await Promise.all([
-    runner.shell(),
+  // The first time, the sandbox and the local API start side by side.
+  const [isSandboxed, localApi, shell] = await Promise.all([
+    approve(toolbox, args, context),
     localApiFor(core, context),
-    grantedVariables(core, placesOf(core, context).activeSkills),
+    runner.shell(),
   ])
+  const secrets = await grantedVariables(core, placesOf(core, context).activeSkills)
 
   const clean = (text: string): string => core.secrets.redact(stripVTControlCharacters(text))
   const output = createOutput(OUTPUT_HEAD_BYTES, OUTPUT_TAIL_BYTES)

@@ -5,7 +5,10 @@ export type Reach = 'public' | 'local' | 'forbidden'
 
 const LOCAL_RANGES = ['loopback', 'private', 'uniqueLocal', 'carrierGradeNat']
 /** Cloud metadata services that lie outside the link-local range. */
-const METADATA = ['100.100.100.200/32', '168.63.129.16/32', 'fd00:ec2::/32', 'fd20:ce::254/128']
+const METADATA = [
+  ['100.100.100.200/32', '168.63.129.16/32', 'fd00:ec2::/32', 'fd20:ce::254/128', 'fd00:c1::a9fe:a9fe/128'],
+  ['fd00:42::42/128', 'fd00:a9fe:a9fe::1/128', 'fd00:100::100:200/128'],
+].flat()
 /** Proxies in "fake IP" mode answer every name with an address from here. */
 const PROXY_PLACEHOLDERS = '198.18.0.0/15'
 

@@ -26,18 +26,25 @@ export interface Download {
   bytes: Buffer
 }
 
-/** Not `core.fetch`: Chromium can neither stop at each redirect nor be held to the address that was judged. */
+/** A way to send one request. */
+interface Route {
+  send(url: string, init: Pick<RequestInit, 'signal' | 'redirect'> & { headers: typeof HEADERS }): Promise<Reply>
+  close?(): Promise<void>
+}
+
+type Reply = Response | Awaited<ReturnType<typeof fetch>>
+
 export async function download(toolbox: Toolbox, address: string, context: ToolContext): Promise<Download> {
   let url = parseUrl(/^[a-z][a-z\d+.-]*:(?!\d)/i.test(address.trim()) ? address : `https://${address.trim()}`)
   const approved = new Set<string>()
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    const dispatcher = await approve(toolbox, { url, approved, isRedirect: hops > 0 }, context)
+    const route = await approve(toolbox, { url, approved, isRedirect: hops > 0 }, context)
     try {
-      const { location, ...response } = await get(url, dispatcher, context.signal)
+      const { location, ...response } = await get(url, route, context.signal)
       if (!location) return { ...response, url: url.href, wasRedirected: hops > 0 }
       url = parseUrl(location, url)
     } finally {
-      await dispatcher.destroy()
+      await route.close?.()
     }
   }
   throw new Error(`The address redirects more than ${MAX_REDIRECTS} times.`)
@@ -55,7 +62,7 @@ async function approve(
   { core, permissions }: Toolbox,
   { url, approved, isRedirect }: { url: URL; approved: Set<string>; isRedirect: boolean },
   context: ToolContext,
-): Promise<Dispatcher> {
+): Promise<Route> {
   const { host, port } = endpointOf(url)
   async function admit(name: string): Promise<void> {
     const isPublic = reachOf(name) === 'public'
@@ -71,16 +78,27 @@ async function approve(
 
   // The name is approved first, since even looking it up sends it out.
   await admit(host)
-  if (reachOf(host) === 'local') return new Agent()
   const proxies = proxiesOf(core.env)
+  const hasSystemProxy = !proxies.httpsProxy && (await core.isProxied(url.href))
+  // `core.fetch` cannot be held to the addresses that were judged, but a proxy picks its own anyway.
+  const bySystem = hasSystemProxy ? { send: core.fetch } : undefined
+  if (reachOf(host) === 'local') return bySystem ?? through(new Agent())
   const addresses = await lookup(host.replace(/^\[|\]$/g, ''), { all: true }).catch(() => [])
   // Behind a proxy, public names often do not resolve here.
-  if (!addresses.length && !proxies.httpsProxy) throw new Error(`The host ${host} was not found.`)
+  if (!addresses.length && !proxies.httpsProxy && !hasSystemProxy) throw new Error(`The host ${host} was not found.`)
   for (const { address, family } of addresses) {
     if (reachOf(address) !== 'public') await admit(family === 6 ? `[${address}]` : address)
   }
+  if (bySystem) return bySystem
   const connect = { lookup: pinnedTo(addresses) }
-  return proxies.httpsProxy ? new EnvHttpProxyAgent({ ...proxies, connect }) : new Agent({ connect })
+  // Many proxies open a tunnel to port 443 only.
+  return through(
+    proxies.httpsProxy ? new EnvHttpProxyAgent({ ...proxies, connect, proxyTunnel: false }) : new Agent({ connect }),
+  )
+}
+
+function through(dispatcher: Dispatcher): Route {
+  return { send: (url, init) => fetch(url, { ...init, dispatcher }), close: () => dispatcher.destroy() }
 }
 
 function proxiesOf(env: NodeJS.ProcessEnv): { httpProxy: string; httpsProxy: string; noProxy: string } {
@@ -100,13 +118,13 @@ function pinnedTo(addresses: LookupAddress[]): LookupFunction {
 
 async function get(
   url: URL,
-  dispatcher: Dispatcher,
+  route: Route,
   stop: AbortSignal,
 ): Promise<Pick<Download, 'status' | 'contentType' | 'bytes'> & { location?: string }> {
   const timeout = AbortSignal.timeout(FETCH_TIMEOUT_MS)
   try {
     const signal = AbortSignal.any([stop, timeout])
-    const { status, headers, body } = await fetch(url, { dispatcher, signal, redirect: 'manual', headers: HEADERS })
+    const { status, headers, body } = await route.send(url.href, { signal, redirect: 'manual', headers: HEADERS })
     const location = (status >= 300 && status < 400 && headers.get('location')) || undefined
     const chunks: Uint8Array[] = []
     let size = 0

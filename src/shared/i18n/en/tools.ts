@@ -49,7 +49,7 @@ export const tools = {
     unsupported: 'Prentice has no sandbox on this system.',
     failed: 'The sandbox could not start: {{cause}}',
     useWsl: 'Run Prentice inside WSL 2 to get one. Until then, each command needs your approval.',
-    install: 'Install bubblewrap, socat and ripgrep, for example with: sudo apt install bubblewrap socat ripgrep',
+    install: 'Install bubblewrap and socat, for example with: sudo apt install bubblewrap socat',
     allowNamespaces:
       'Let bubblewrap create user namespaces. On Ubuntu 24.04 and later that takes an AppArmor profile, or: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
     onMac: 'Start Prentice from the Finder or an ordinary terminal, not from inside another sandbox.',

@@ -52,7 +52,7 @@ export const tools: Translation<typeof english> = {
     unsupported: 'Prentice 在此系统上没有沙箱。',
     failed: '沙箱无法启动：{{cause}}',
     useWsl: '在 WSL 2 中运行 Prentice 即可使用沙箱。在此之前，每条命令都需要你批准。',
-    install: '请安装 bubblewrap、socat 和 ripgrep，例如：sudo apt install bubblewrap socat ripgrep',
+    install: '请安装 bubblewrap 和 socat，例如：sudo apt install bubblewrap socat',
     allowNamespaces:
       '请允许 bubblewrap 创建用户命名空间。在 Ubuntu 24.04 及更高版本上，需要配置 AppArmor，或运行：sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
     onMac: '请从访达或普通终端启动 Prentice，不要在其他沙箱内启动。',

@@ -1,0 +1,47 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
+import { call, select } from '../src/testing/model-server.ts'
+import { answer, expectReply, send } from './support/chat.ts'
+import { expect, test } from './support/test.ts'
+
+test('pages and MCP servers are reached through the system proxy, redirects included', async ({ launch, world }) => {
+  // It is its own proxy too: a request that is meant for a proxy has a full address.
+  const asked: string[] = []
+  const site = createServer(async (request, response) => {
+    asked.push(request.url!)
+    const { pathname } = new URL(request.url!, origin)
+    if (!pathname.endsWith('/')) return void response.writeHead(307, { location: `${pathname}/` }).end()
+    if (pathname === '/page/') return void response.writeHead(200, { 'content-type': 'text/plain' }).end('A page')
+    const server = new McpServer({ name: 'remote', version: '1' })
+    server.registerTool('ping', {}, () => ({ content: [] }))
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined })
+    await server.connect(transport)
+    await transport.handleRequest(request, response)
+  }).unref()
+  await once(site.listen(0, '127.0.0.1'), 'listening')
+  const host = `127.0.0.1:${(site.address() as AddressInfo).port}`
+  const origin = `http://${host}`
+  const { electron, page, api } = await launch()
+  await electron.evaluate(({ session }, proxy) => session.fromPartition('network', { cache: false }).setProxy(proxy), {
+    proxyRules: host,
+    proxyBypassRules: `<-loopback>;${new URL(world.env.OPENAI_BASE_URL!).host}`,
+  })
+
+  world.model.queue(select('web'), call('fetch_url', { url: `${origin}/page` }), 'Read.')
+  await send(page, 'Read the page')
+  await answer(page, 'Allow once')
+  await expectReply(page, 'Read.')
+  expect(world.model.requests.at(-1).messages.at(-1).content).toBe(`Redirected to ${origin}/page/\n\nA page`)
+  expect(asked).toEqual([`${origin}/page`, `${origin}/page/`])
+
+  const config = JSON.stringify({ remote: { url: `${origin}/mcp` } })
+  const { proposalId } = await api.tools.addMcpServers({ agentId: 'default', config })
+  const { id, hash } = await api.agents.proposal({ id: proposalId })
+  await api.agents.apply({ id, hash, confirmHighRisk: true })
+  expect(await api.tools.testMcpServer({ agentId: 'default', name: 'remote' })).toEqual({ tools: ['remote__ping'] })
+  expect(asked).toContain(`${origin}/mcp/`)
+  site.close()
+})

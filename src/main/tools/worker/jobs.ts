@@ -1,0 +1,27 @@
+import type { Merge } from '../../agents/diff/merge.ts'
+import type { Comparison, Patch } from '../files/patch.ts'
+import type { Search } from '../files/search.ts'
+import type { Rewrite } from '../files/text-edits.ts'
+import type { Page } from '../web/markdown.ts'
+
+export interface Jobs {
+  search(input: Search): Promise<string>
+  rewrite(input: Rewrite): Promise<string>
+  patch(input: Comparison): Promise<Patch>
+  merge(input: Merge): Promise<{ text: string; conflict: boolean }>
+  page(input: Page): Promise<string>
+  pdf(bytes: Uint8Array): Promise<string>
+  docx(bytes: Uint8Array): Promise<string>
+  xlsx(bytes: Uint8Array): Promise<string>
+}
+
+export const jobs: Jobs = {
+  search: async (input) => (await import('../files/search.ts')).search(input),
+  rewrite: async (input) => (await import('../files/text-edits.ts')).rewrite(input),
+  patch: async (input) => (await import('../files/patch.ts')).patchOf(input),
+  merge: async (input) => (await import('../../agents/diff/merge.ts')).mergeText(input),
+  page: async (input) => (await import('../web/markdown.ts')).htmlToMarkdown(input),
+  pdf: async (bytes) => (await import('../documents/pdf.ts')).pdfText(bytes),
+  docx: async (bytes) => (await import('../documents/office.ts')).docxText(bytes),
+  xlsx: async (bytes) => (await import('../documents/office.ts')).xlsxText(bytes),
+}
