@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { createServer } from 'node:http'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
@@ -10,7 +10,7 @@ import { expect, test } from './support/test.ts'
 test('pages and MCP servers are reached through the system proxy, redirects included', async ({ launch, world }) => {
   // It is its own proxy too: a request that is meant for a proxy has a full address.
   const asked: string[] = []
-  const site = createServer(async (request, response) => {
+  async function respond(request: IncomingMessage, response: ServerResponse) {
     asked.push(request.url!)
     const { pathname } = new URL(request.url!, origin)
     if (!pathname.endsWith('/')) return void response.writeHead(307, { location: `${pathname}/` }).end()
@@ -20,7 +20,8 @@ test('pages and MCP servers are reached through the system proxy, redirects incl
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined })
     await server.connect(transport)
     await transport.handleRequest(request, response)
-  }).unref()
+  }
+  const site = createServer((request, response) => void respond(request, response)).unref()
   await once(site.listen(0, '127.0.0.1'), 'listening')
   const host = `127.0.0.1:${(site.address() as AddressInfo).port}`
   const origin = `http://${host}`

@@ -7,6 +7,9 @@ import { createRuleBook } from './permissions/rule-book.ts'
 import type { Tool, Tools } from './service.ts'
 import type { Toolbox } from './toolbox.ts'
 
+/** What most agents have, and then the parser need not load. */
+const NO_SERVERS = /^\s*(\{\s*("mcpServers"\s*:\s*\{\s*\}\s*)?\}\s*)?$/
+
 export function createTools(core: Core): Tools {
   const rules = createRuleBook(core)
   const toolbox: Toolbox = {
@@ -34,7 +37,7 @@ export function createTools(core: Core): Tools {
     sandboxStatus: async (options) => (await toolbox.runner()).sandboxStatus(options),
     async mcpSkills(agent) {
       const config = await agent.read(MCP_FILE)
-      if (!config || !/"(command|url|serverUrl|httpUrl)"/.test(config)) return []
+      if (!config || NO_SERVERS.test(config)) return []
       return (await mcp())(agent.id, config).map((skill) => ({
         ...skill,
         async open() {

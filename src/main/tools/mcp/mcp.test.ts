@@ -128,3 +128,9 @@ test('removing a server ends its process', async () => {
   await api.tools.removeMcpServer({ agentId: 'default', name: 'disk' })
   await expect.poll(() => existsSync(join(root, 'ended')), { timeout: 10_000 }).toBe(true)
 })
+
+test('a server with a misspelt key is reported, not left out', async () => {
+  const { core, context } = await toolBench()
+  const agent = { ...context.agent, read: async () => '{"mcpServers": {"a": {"comand": "x"}}}' }
+  await expect(core.tools.mcpSkills(agent)).rejects.toThrow('give either a command or a url')
+})

@@ -2,6 +2,7 @@ import { dirname, isAbsolute, resolve } from 'node:path'
 import type { Question, Rule } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import type { Core } from '../../core/core.ts'
+import { packageRoot } from '../../core/entries.ts'
 import { expandHome, isInside, isOnOtherShare, realPathOf, shownPath } from '../paths.ts'
 import type { ToolContext } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
@@ -90,7 +91,9 @@ export async function requireWrite(
 
 /** Why a write must be asked about every time, if it must. */
 function warningFor({ path, places }: Target, { agent }: ToolContext): Phrase | undefined {
-  if (runsUnasked(path, places.userHome)) return phrase('tools.notes.runsUnasked')
+  const isPrenticeItself =
+    isInside(path, packageRoot) && ![places.cwd, places.scratch].some((own) => isInside(own, packageRoot))
+  if (isPrenticeItself || runsUnasked(path, places.userHome)) return phrase('tools.notes.runsUnasked')
   if (isInside(path, places.scratch)) return undefined
   if (isCredential(path, places.userHome)) return phrase('tools.notes.credentials')
   if (isInside(path, places.cwd)) return undefined

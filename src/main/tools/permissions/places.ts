@@ -9,16 +9,21 @@ const CREDENTIALS = [
   ['.ssh', '.gnupg', '.netrc', '_netrc', '.git-credentials', '.config/git/credentials', '.password-store'],
   ['.aws', '.azure', '.oci', '.aliyun', '.kube', '.docker/config.json', '.config/gcloud', '.config/doctl'],
   ['.config/gh', '.config/glab-cli', '.config/rclone', '.config/op', '.terraform.d', '.vault-token', '.s3cfg'],
-  ['.boto', '.pgpass', '.pypirc', '.cargo/credentials.toml', '.gem/credentials', '.cache/huggingface/token'],
+  ['.npmrc', '.boto', '.pgpass', '.pypirc', '.cargo/credentials.toml', '.gem/credentials', '.cache/huggingface/token'],
   ['.claude/.credentials.json', '.codex/auth.json', '.bash_history', '.zsh_history', '.local/share/keyrings'],
   ['.mozilla', '.config/google-chrome', '.config/chromium', 'Library/Keychains', 'Library/Cookies'],
   ['Library/Application Support/Google/Chrome', 'Library/Application Support/Firefox', 'AppData/Roaming/gcloud'],
 ].flat()
 
+/** Under `~`. People export their keys in these. */
+export const SHELL_PROFILES: readonly string[] = [
+  ['.bashrc', '.bash_profile', '.bash_login', '.profile', '.zshrc', '.zshenv', '.zprofile', '.zlogin', '.config/fish'],
+].flat()
+
 /** Under `~`: what a shell or the system runs unasked. */
 export const STARTUP_FILES: readonly string[] = [
-  ['.bashrc', '.bash_profile', '.bash_login', '.profile', '.zshrc', '.zshenv', '.zprofile', '.zlogin', '.gitconfig'],
-  ['.config/fish', '.config/git', '.config/autostart', '.config/systemd', 'Library/LaunchAgents'],
+  SHELL_PROFILES,
+  ['.gitconfig', '.config/git', '.config/autostart', '.config/systemd', 'Library/LaunchAgents'],
 ].flat()
 
 /** In a project: what git, an editor or another agent runs unasked, outside any sandbox. */

@@ -10,6 +10,7 @@ import {
   isInPrenticeHome,
   locate,
   type Places,
+  SHELL_PROFILES,
   STARTUP_FILES,
 } from '../permissions/places.ts'
 import { autorunPathsIn } from './projects.ts'
@@ -20,6 +21,8 @@ export interface Grounds {
   tempRoot: string
   temp: string
   packageCache: string
+  /** Holds settings that Prentice prepares for commands to read. */
+  settings: string
   readable: string[]
   /** What the owner approved for a code skill. */
   paths: string[]
@@ -27,21 +30,26 @@ export interface Grounds {
   programFolders: string[]
 }
 
-export function policyOf({
-  places,
-  tempRoot,
-  temp,
-  packageCache,
-  readable,
-  paths,
-  programFolders,
-}: Grounds): SandboxRuntimeConfig {
+export interface Policy {
+  config: SandboxRuntimeConfig
+  /** Where package managers can write. */
+  packageCache: string
+}
+
+export function policyOf(grounds: Grounds, platform: NodeJS.Platform = process.platform): Policy {
+  const { places, tempRoot, temp, packageCache, settings, readable, paths, programFolders } = grounds
   const { cwd, scratch, home, userHome } = places
   const declared = declaredPaths(paths, places)
   const isCwdOpen = !isInPrenticeHome(cwd, places) && !isCredential(cwd, userHome)
   const own = [scratch, temp, packageCache]
   const writable = [...(isCwdOpen ? [cwd] : []), ...own, ...declared]
-  const hidden = [home, locate('~/.prentice', places), tempRoot, ...credentialPaths(userHome)].filter(
+  // In a repository of dotfiles, the profiles are the work.
+  const isWork = (path: string): boolean => !isInside(userHome, cwd) && (isInside(path, cwd) || isInside(cwd, path))
+  const profiles = SHELL_PROFILES.map((name) => join(userHome, name))
+    .filter((path) => existsSync(path))
+    .map((path) => realPathOf(path))
+    .filter((path) => !isWork(path))
+  const hidden = [home, locate('~/.prentice', places), tempRoot, ...credentialPaths(userHome), ...profiles].filter(
     (path) => existsSync(path) && !declared.includes(path),
   )
   const isHidden = (path: string): boolean => hidden.some((folder) => isInside(path, folder) && path !== folder)
@@ -49,23 +57,28 @@ export function policyOf({
     ...places.activeSkills,
     ...readable.map((path) => locate(path, places)).filter((path) => canBeSkill(path, places)),
   ].filter(isHidden)
-  const allowRead = [...own, ...declared.filter(isHidden), ...skills]
+  const allowRead = [...own, settings, ...declared.filter(isHidden), ...skills]
 
-  const readOnlySkills = skills.filter((path) => !isInside(path, scratch))
+  // On macOS, hiding a path does not stop writes to it, and a ban on writing can have no exception below it.
+  const sealed = hidden.filter(
+    (path) => platform === 'darwin' && path !== tempRoot && writable.some((folder) => isInside(path, folder)),
+  )
   const denyWrite = [
+    ...sealed,
     ...guardedPaths(places, writable, programFolders).filter((path) => !hidden.includes(path)),
-    ...readOnlySkills,
+    ...skills.filter((path) => !isInside(path, scratch)),
   ]
 
+  const filesystem = {
+    denyRead: hidden.map(literally),
+    allowRead: allowRead.map(literally),
+    allowWrite: writable.map(literally),
+    denyWrite: denyWrite.map(literally),
+  }
   return {
     // Every connection is put to the core, which holds the rules.
-    network: { allowedDomains: [], deniedDomains: [] },
-    filesystem: {
-      denyRead: hidden.map(literally),
-      allowRead: allowRead.map(literally),
-      allowWrite: writable.map(literally),
-      denyWrite: denyWrite.map(literally),
-    },
+    config: { filesystem, network: { allowedDomains: [], deniedDomains: [] } },
+    packageCache: sealed.includes(home) ? join(temp, 'packages') : packageCache,
   }
 }
 
@@ -97,23 +110,4 @@ function guardedPaths({ cwd, userHome }: Places, writable: string[], programFold
   const existing = [packageRoot, ...openByDefault, ...programs].filter((path) => existsSync(path))
   const startup = [...STARTUP_FILES, '.ssh'].map(inHome).filter((path) => isHomeWritable || existsSync(path))
   return [...autorunPathsIn(cwd), ...existing, ...startup].filter((path) => !holdsWork(path))
-}
-
-/** Sends package managers to a cache that they may write, and that outlives the chat. */
-export function cacheVariables(packageCache: string): Record<string, string> {
-  const folders = {
-    XDG_CACHE_HOME: 'xdg',
-    npm_config_cache: 'npm',
-    pnpm_config_store_dir: 'pnpm',
-    YARN_CACHE_FOLDER: 'yarn',
-    YARN_GLOBAL_FOLDER: 'yarn-global',
-    BUN_INSTALL_CACHE_DIR: 'bun',
-    PIP_CACHE_DIR: 'pip',
-    UV_CACHE_DIR: 'uv',
-    CARGO_HOME: 'cargo',
-    GOCACHE: 'go-build',
-    GOMODCACHE: 'go-mod',
-    GRADLE_USER_HOME: 'gradle',
-  }
-  return Object.fromEntries(Object.entries(folders).map(([name, folder]) => [name, join(packageCache, folder)]))
 }

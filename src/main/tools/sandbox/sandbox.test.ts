@@ -4,6 +4,8 @@ import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { serve, toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
+import { placesOf } from '../permissions/places.ts'
+import { policyOf } from './policy.ts'
 
 const NO_NEEDS = { hosts: [], paths: [], secrets: [] }
 
@@ -29,7 +31,7 @@ test("with ~ as its folder, a command still cannot see or change Prentice's home
   writeFiles(userHome, { 'bin/tool': '' })
   core.env.PATH += `:${userHome}/bin`
   const skill = join(agentDir, 'skills/active')
-  writeFiles(userHome, { '.ssh/id': 'MARK-ssh', '.config/gcloud/key': 'MARK-cloud', '.bashrc': 'original' })
+  writeFiles(userHome, { '.ssh/id': 'MARK-ssh', '.config/gcloud/key': 'MARK-cloud', '.bashrc': 'KEY=MARK-rc' })
   writeFiles(home, { 'note.txt': 'MARK-home', 'workspaces/other/a': 'MARK-other' })
   writeFiles(skill, { 'SKILL.md': 'readable skill' })
   const persona = readFileSync(join(agentDir, 'persona.md'), 'utf8')
@@ -44,9 +46,30 @@ test("with ~ as its folder, a command still cannot see or change Prentice's home
   expect(text).not.toContain('MARK-')
   expect(text).toContain('readable skill')
   expect(readFileSync(join(agentDir, 'persona.md'), 'utf8')).toBe(persona)
-  expect(readFileSync(join(userHome, '.bashrc'), 'utf8')).toBe('original')
+  expect(readFileSync(join(userHome, '.bashrc'), 'utf8')).toBe('KEY=MARK-rc')
   expect(readdirSync(userHome).sort()).toEqual(['.bashrc', '.config', '.prentice', '.ssh', 'bin', 'mine.txt'])
   expect(readdirSync(join(userHome, 'bin'))).toEqual(['tool'])
+})
+
+test('on macOS, where hiding does not stop writing, what is hidden in the working folder is also sealed', async () => {
+  const { core, context, root, home, cwd, userHome } = await toolBench()
+  writeFiles(userHome, { '.ssh/id': '' })
+  const [temp, packageCache] = [join(root, 'temp/chat'), join(home, 'cache/packages')]
+  const grounds = {
+    tempRoot: join(root, 'temp'),
+    temp,
+    packageCache,
+    settings: temp,
+    readable: [],
+    paths: [],
+    programFolders: [],
+  }
+  const policyIn = (folder: string) =>
+    policyOf({ ...grounds, places: placesOf(core, { ...context, cwd: folder }) }, 'darwin')
+  for (const path of [home, join(userHome, '.ssh')]) {
+    expect(policyIn(userHome).config.filesystem.denyWrite).toContainEqual({ path, literal: true })
+  }
+  expect([userHome, cwd].map((folder) => policyIn(folder).packageCache)).toEqual([join(temp, 'packages'), packageCache])
 })
 
 test("a working folder inside Prentice's home gives no way into it", async () => {
@@ -148,8 +171,8 @@ test('a link in place of the scratch folder or the package cache opens nothing',
   expect(existsSync(join(userHome, 'planted'))).toBe(false)
 })
 
-test('npm installs from a registry that the user allows', async () => {
-  const { bash, cwd, root, answer, questions } = await toolBench()
+test("npm installs from the user's registry once they allow it, and cannot read their token", async () => {
+  const { bash, cwd, root, userHome, answer, questions } = await toolBench()
   writeFiles(root, {
     'package/package.json': '{"name":"tiny","version":"1.0.0"}',
     'package/index.js': 'exports.n = 42',
@@ -160,13 +183,15 @@ test('npm installs from a registry that the user allows', async () => {
     const version = { name: 'tiny', version: '1.0.0', dist: { tarball: `${registry.url}/tiny.tgz` } }
     response.end(JSON.stringify({ name: 'tiny', 'dist-tags': { latest: '1.0.0' }, versions: { '1.0.0': version } }))
   })
-  writeFiles(cwd, { 'package.json': '{}', '.npmrc': `registry=${registry.url}\naudit=false` })
+  writeFiles(cwd, { 'package.json': '{}' })
+  const tokens = `//${registry.host}/:_authToken = MARK\r\n_auth=MARK\r\n; _password=MARK`
+  writeFiles(userHome, { '.npmrc': `registry=${registry.url}\r\naudit=false\r\n${tokens}` })
   answer('once')
   expect((await bash(`npm install tiny && node -p "require('tiny').n"`)).text).toMatch(/42$/)
-  await bash('npm run')
+  expect((await bash('npm run; cat ~/.npmrc $npm_config_userconfig')).text).not.toContain('MARK')
   expect(questions).toHaveLength(1)
   expect(registry.hits).not.toContain('/npm')
-  expect(readdirSync(cwd).sort()).toEqual(['.npmrc', 'node_modules', 'package-lock.json', 'package.json'])
+  expect(readdirSync(cwd).sort()).toEqual(['node_modules', 'package-lock.json', 'package.json'])
 })
 
 test("a code skill gets what it declared and nothing else, least of all Prentice's home", async () => {
@@ -205,4 +230,27 @@ test('a link put in place of a skill or a declared path opens nothing', async ()
   ]
   expect(JSON.stringify(results)).not.toContain('MARK')
   expect(existsSync(join(userHome, 'planted'))).toBe(false)
+})
+
+test('a link put in place of a guarded or copied file opens nothing', async () => {
+  const { bash, home, userHome } = await toolBench()
+  writeFiles(userHome, { '.ssh/id': 'MARK', '.aws/config': 'MARK', 'app/.git/HEAD': '' })
+  writeFiles(home, { 'note.txt': 'MARK' })
+  const links = {
+    '.npmrc': '.ssh/id',
+    '.mcp.json': '.aws/config',
+    'app/.mcp.json': '.prentice/note.txt',
+    'app/.git/hooks': '.prentice',
+  }
+  for (const [name, target] of Object.entries(links)) symlinkSync(join(userHome, target), join(userHome, name))
+  const { text } = await bash('echo ran; grep -Rhs MARK . $npm_config_userconfig; true', { cwd: userHome })
+  expect(text).toBe('ran')
+})
+
+test('a shell profile can be read only where it is kept in the working folder', async () => {
+  const { bash, cwd, userHome } = await toolBench()
+  writeFiles(cwd, { zshrc: 'kept here' })
+  writeFiles(userHome, { '.profile': 'MARK' })
+  symlinkSync(join(cwd, 'zshrc'), join(userHome, '.zshrc'))
+  expect((await bash('cat zshrc ~/.profile 2>/dev/null; true')).text).toBe('kept here')
 })

@@ -15,7 +15,8 @@ import { type Exit, type ProcessRun, runProcess } from '../shell/run-process.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { createHosts } from './hosts.ts'
 import { createNetworkJudge } from './network.ts'
-import { cacheVariables, policyOf } from './policy.ts'
+import { cacheVariables, copyNpmSettings } from './packages.ts'
+import { policyOf } from './policy.ts'
 import { watchRepositories } from './projects.ts'
 
 const PROBE_TIMEOUT_MS = 20_000
@@ -96,13 +97,14 @@ export function createSandbox({ core, permissions }: Toolbox, environment: () =>
     async run({ readable = [], needs, openHosts = [], ...job }, context) {
       const places = placesOf(core, context)
       const temp = madeFolder(tempRoot(), hash('sha256', context.chatId).slice(0, 12))
-      const packageCache = madeFolder(core.home.cache, 'packages')
+      const settings = madeFolder(tempRoot(), 'settings')
       madeFolder(places.scratch)
-      const policy = policyOf({
+      const { config, packageCache } = policyOf({
         places,
         tempRoot: tempRoot(),
         temp,
-        packageCache,
+        packageCache: madeFolder(core.home.cache, 'packages'),
+        settings,
         readable,
         paths: needs?.paths ?? [],
         programFolders: job.env.PATH?.split(delimiter) ?? [],
@@ -111,6 +113,7 @@ export function createSandbox({ core, permissions }: Toolbox, environment: () =>
       // The library sets some of these too, so they are set inside. Secrets stay off the command line.
       const variables = {
         ...cacheVariables(packageCache),
+        ...copyNpmSettings(places.userHome, settings),
         PATH: job.env.PATH ?? systemFirst(),
         TMPDIR: temp,
         NODE_USE_ENV_PROXY: '1',
@@ -130,7 +133,7 @@ export function createSandbox({ core, permissions }: Toolbox, environment: () =>
         .use(network.mayConnect, async (wrap) =>
           runProcess({
             ...job,
-            argv: ['/bin/sh', '-c', `exec ${await wrap(command, policy)}`],
+            argv: ['/bin/sh', '-c', `exec ${await wrap(command, config)}`],
             env: { ...job.env, ...words, PATH: systemFirst(job.env.PATH) },
             cwd: places.cwd,
             signal: context.signal,

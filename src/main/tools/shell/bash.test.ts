@@ -62,3 +62,13 @@ test("the window's commands get the PATH of the user's login shell", async () =>
   chmodSync(join(userHome, 'tools/greet'), 0o755)
   expect((await bash('greet')).text).toBe('hello')
 })
+
+test.each([false, true])(
+  'a key exported in ~/.bashrc does not reach a command (unsandboxed: %s)',
+  async (unsandboxed) => {
+    const { run, answer, userHome } = await toolBench()
+    writeFiles(userHome, { '.bashrc': 'export OPENAI_API_KEY=from-bashrc' })
+    answer('once')
+    expect((await run('bash', { command: 'echo "key=$OPENAI_API_KEY"', unsandboxed })).text).toBe('key=')
+  },
+)

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Core } from '../../core/core.ts'
 import { looksSecret } from '../looks-secret.ts'
-import { runProcess } from './run-process.ts'
+import { runProcess, systemProgram } from './run-process.ts'
 
 const LOGIN_SHELL_TIMEOUT_MS = 5000
 
@@ -55,7 +55,7 @@ export function shellOf(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = proc
   return {
     name: 'PowerShell',
     argv: (command) => [
-      'powershell.exe',
+      systemProgram('WindowsPowerShell/v1.0/powershell.exe'),
       '-NoProfile',
       '-NonInteractive',
       '-Command',

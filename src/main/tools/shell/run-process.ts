@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { constants } from 'node:os'
+import { join } from 'node:path'
 
 const TICK_MS = 100
 /** How long to wait for output that a process which left the group still holds open. */
@@ -62,11 +63,17 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
   }
 }
 
+/** Given a bare name, Windows looks in the working folder first. */
+export function systemProgram(name: string): string {
+  return join(process.env.SystemRoot ?? 'C:/Windows', 'System32', name)
+}
+
 function killTree({ pid, exitCode }: ChildProcess): void {
   if (pid === undefined) return
   if (process.platform === 'win32') {
     const args = ['/pid', String(pid), '/t', '/f']
-    if (exitCode === null) spawn('taskkill', args, { stdio: 'ignore', windowsHide: true }).on('error', () => {})
+    if (exitCode === null)
+      spawn(systemProgram('taskkill.exe'), args, { stdio: 'ignore', windowsHide: true }).on('error', () => {})
     return
   }
   try {

@@ -14,6 +14,9 @@ const PROGRAM_STDERR_BYTES = 8192
 /** Nobody can answer a prompt or close a pager. */
 const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0', NO_COLOR: '1' }
 
+/** A top-level bash that is fed by a socket, as Node's children are, reads `~/.bashrc`, and with it the user's keys. */
+const NESTED_SHELL = { SHLVL: '2' }
+
 /** Update checks and telemetry would each raise a question about a host that the job does not need. */
 const NO_CALLS_HOME = {
   npm_config_update_notifier: 'false',
@@ -48,6 +51,7 @@ export function createRunner(toolbox: Toolbox): Runner {
     const env = {
       ...scrubbed(core, await environment(), isLetOut ? 'provider-keys' : 'all'),
       ...UNATTENDED,
+      ...NESTED_SHELL,
       ...NO_CALLS_HOME,
       ...job.env,
     }
