@@ -2,6 +2,7 @@ import clsx from 'clsx'
 import { ChevronDown, Search } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useId, useRef } from 'react'
 import { useCommand } from '../lib/commands.ts'
+import { isComposing } from '../lib/keyboard.ts'
 import styles from './inputs.module.css'
 
 export function TextInput({ className, ...rest }: ComponentProps<'input'>): ReactNode {
@@ -19,7 +20,7 @@ interface Controlled<Value> {
   onChange(value: Value): void
 }
 
-/** A screen's search box, which the Search command focuses. */
+/** A screen's search box, which the Search command focuses. Down leads on to the list below it. */
 export function SearchInput({ label, value, onChange }: Controlled<string>): ReactNode {
   const input = useRef<HTMLInputElement>(null)
   useCommand('find', () => input.current?.select())
@@ -32,6 +33,10 @@ export function SearchInput({ label, value, onChange }: Controlled<string>): Rea
         aria-label={label}
         placeholder={label}
         value={value}
+        onKeyDown={(event) => {
+          if (event.key !== 'ArrowDown' || isComposing(event)) return
+          event.currentTarget.closest('aside')?.querySelector<HTMLElement>('[role=grid]')?.focus()
+        }}
         onChange={(event) => onChange(event.target.value)}
       />
     </div>

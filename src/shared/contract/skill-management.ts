@@ -97,7 +97,13 @@ export const skillManagementMethods = {
   /** `base` is the text that was edited. One of the agent's own skills changes through a proposal. */
   saveFile: method(z.object({ ...file, base: z.string(), text: z.string() })).returns<{ proposal?: Proposal }>(),
   create: method(
-    z.object({ ...place, name: z.string(), description: z.string(), scope: z.enum(['agent', 'user', 'project']) }),
+    z.object({
+      ...place,
+      name: z.string(),
+      description: z.string(),
+      instructions: z.string().optional(),
+      scope: z.enum(['agent', 'user', 'project']),
+    }),
   ).returns<{ path: string; proposal?: Proposal }>(),
 
   /** Finds the skills in a folder, a zip or a git address. It changes nothing and runs nothing. */

@@ -11,7 +11,7 @@ import { NEW_SKILLS_FOLDER, scaffold } from './scaffold.ts'
 /** A skill for the agent waits for review. One for another folder is written at once. */
 export async function createSkill(
   core: Core,
-  skill: Place & { name: string; description: string; scope: 'agent' | 'user' | 'project' },
+  skill: Place & { name: string; description: string; instructions?: string; scope: 'agent' | 'user' | 'project' },
 ): Promise<{ path: string; proposal?: Proposal }> {
   const { agentId, name, scope } = skill
   const content = scaffold(skill)

@@ -30,6 +30,7 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
 
   useCommand('focusComposer', () => area.current?.focus())
   useEffect(() => {
+    area.current?.setSelectionRange(area.current.value.length, area.current.value.length)
     // Whoever walks the list of chats with the arrow keys, or searches it, keeps the focus there.
     if (!document.querySelector('aside :is([role=grid], input):focus-visible, [data-modal]')) area.current?.focus()
   }, [])

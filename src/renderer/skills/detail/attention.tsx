@@ -10,6 +10,9 @@ import { openTrust } from '../dialogs/trust-dialog.tsx'
 import styles from '../skills.module.css'
 import type { SkillProps } from './skill-view.tsx'
 
+/** Problems that have banners of their own. */
+const WITH_A_BUTTON = ['shadowed', 'uncommitted', 'untrusted']
+
 /** Whatever keeps a skill from working, each with its next step. */
 export function Attention({ skill, skillRef }: SkillProps): ReactNode {
   const { t } = useTranslation()
@@ -21,9 +24,8 @@ export function Attention({ skill, skillRef }: SkillProps): ReactNode {
     </Button>
   )
   const toPending = (): void => go('agent', { agentId: skillRef.agentId, tab: 'waiting' })
-  // The two that are left out have banners of their own, with a button.
   const byRemedy = Map.groupBy(
-    problems.filter(({ code }) => code !== 'untrusted' && code !== 'shadowed'),
+    problems.filter(({ code }) => !WITH_A_BUTTON.includes(code)),
     ({ remedy }) => say(remedy),
   )
   return (

@@ -21,7 +21,6 @@ export function Files({ skill, skillRef }: SkillProps): ReactNode {
   const [chosen, setChosen] = useState(main)
   const file = files.includes(chosen) ? chosen : main
   const { data, failure, loading, reload } = useQuery(api.skills.readFile, { ...skillRef, file }, CHANGES)
-  if (skill.scope === 'mcp') return <p className="muted">{t('skills.noFiles')}</p>
   return (
     <Stack gap={8}>
       <Row>

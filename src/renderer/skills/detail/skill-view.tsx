@@ -1,4 +1,4 @@
-import { FolderOpen, MessageSquarePlus, Pencil, RefreshCw, ShieldOff, Trash2 } from 'lucide-react'
+import { FolderOpen, MessageSquarePlus, Pencil, RefreshCw, ShieldOff, Trash2, Wrench } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { SkillDetail } from '../../../shared/contract/skills.ts'
@@ -33,7 +33,7 @@ export interface SkillProps {
 
 export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; whenGone: ReactNode }): ReactNode {
   const { t } = useTranslation()
-  const [tab, setTab] = useState<(typeof TABS)[number]>('instructions')
+  const [chosenTab, setTab] = useState<(typeof TABS)[number]>('instructions')
   const { data: skill, failure } = useQuery(api.skills.get, asked, CHANGES)
   if (failure?.kind === 'not-found') return whenGone
   if (!skill)
@@ -45,6 +45,8 @@ export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; w
       <Loading />
     )
 
+  const tabs = TABS.filter((name) => skill.scope !== 'mcp' || name === 'usage' || name === 'explain')
+  const tab = tabs.includes(chosenTab) ? chosenTab : 'usage'
   // While the next skill loads, every action must still go to the one that is shown.
   const props = { skill, skillRef: { ...asked, skill: skill.path } }
   return (
@@ -59,6 +61,9 @@ export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; w
             {['project', 'user', 'extra'].includes(skill.scope) && (
               <Badge title={t('skills.unversionedHint')}>{t('skills.unversioned')}</Badge>
             )}
+            {!skill.modelInvocable && (
+              <Badge title={t('skills.switchHints.modelInvocable')}>{t('skills.userOnly')}</Badge>
+            )}
             {skill.scope !== 'builtin' && (
               <span className={`truncate ${styles.small}`} title={skill.path}>
                 {skill.path}
@@ -71,7 +76,7 @@ export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; w
           className={styles.tabs}
           label={t('skills.tabs.label')}
           value={tab}
-          options={TABS.map((value) => ({ value, label: t(`skills.tabs.${value}`) }))}
+          options={tabs.map((value) => ({ value, label: t(`skills.tabs.${value}`) }))}
           onChange={(value) => setTab(value)}
         />
         {tab === 'instructions' &&
@@ -120,6 +125,11 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
           onClick={() => attempt(() => openEditor(skillRef, skill.file.split(/[/\\]/).at(-1) ?? ''))}
         >
           {t('common.edit')}
+        </Button>
+      )}
+      {!isOnDisk && (
+        <Button small icon={Wrench} onClick={() => go('settings', { section: 'tools' })}>
+          {t('tools.settings.servers')}
         </Button>
       )}
       {isOnDisk && (

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { FoundSkill, InstallPreview } from '../../../shared/contract/skill-management.ts'
 import { api } from '../../lib/api.ts'
+import { go } from '../../lib/navigation.ts'
 import { attempt, useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
@@ -35,7 +36,9 @@ export function ChooseDialog({
     const request = { previewId, paths: [...chosen] }
     const outcome = await api.skills.install(request)
     close()
-    await attempt(() => conclude(outcome, (prefer) => api.skills.install({ ...request, prefer })))
+    const applied = await attempt(() => conclude(outcome, (prefer) => api.skills.install({ ...request, prefer })))
+    // Its page says what is left to do, such as trusting its code.
+    if (applied) go('skills', { name: skills.find(({ path }) => chosen.has(path))?.installAs })
   }
   async function attach(): Promise<void> {
     const proposal = await api.skills.attachFolder({ agentId, folder: source })

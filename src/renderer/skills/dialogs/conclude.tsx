@@ -5,30 +5,32 @@ import { translator } from '../../lib/language.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
+import { Stack } from '../../ui/layout.tsx'
 import { toast } from '../../ui/toast.tsx'
 import { review } from '../review.ts'
-import { Inspector } from './inspector.tsx'
+import styles from './dialogs.module.css'
 
 type Side = 'mine' | 'theirs'
 
-/** Takes an install or an update through its conflicts, if it has any, and then to the agent's review. */
+const CONFLICT = /^<{7}.*\r?\n([^]*?)^={7}\r?\n([^]*?)^>{7}/gm
+
+/** Takes an install or an update through its conflicts, if it has any, and then to the agent's review. True if it was applied. */
 export async function conclude(
   outcome: InstallOutcome,
   retry: (prefer: Side) => Promise<InstallOutcome>,
-): Promise<void> {
-  if (outcome.proposal) {
-    await review(outcome.proposal)
-    return
+): Promise<boolean> {
+  if (outcome.proposal) return review(outcome.proposal)
+  if (outcome.conflicts.length === 0) {
+    toast(translator.t('skillInstall.cli.upToDate'))
+    return false
   }
-  if (outcome.conflicts.length === 0) return toast(translator.t('skillInstall.cli.upToDate'))
   const side = await openDialog<Side | undefined>((close) => <ConflictDialog {...outcome} close={close} />)
-  if (side) await conclude(await retry(side), retry)
+  return side ? conclude(await retry(side), retry) : false
 }
 
 function ConflictDialog({ conflicts, close }: InstallOutcome & { close(side: Side | undefined): void }): ReactNode {
   const { t } = useTranslation()
   const cancel = useRef<HTMLButtonElement>(null)
-  const files = conflicts.map(({ file, text }) => ({ path: file, bytes: 0, text: text ?? t('skills.conflict.whole') }))
   const footer = (
     <>
       <Button ref={cancel} onClick={() => close(undefined)}>
@@ -42,14 +44,31 @@ function ConflictDialog({ conflicts, close }: InstallOutcome & { close(side: Sid
   )
   return (
     <Dialog
-      size="large"
+      size="medium"
       title={t('skills.conflict.title')}
       footer={footer}
       initialFocus={cancel}
       onClose={() => close(undefined)}
     >
       <p className="muted">{t('skills.conflict.explain')}</p>
-      <Inspector files={files} warnings={[]} />
+      {conflicts.map(({ file, text }) => (
+        <Stack key={file} gap={6}>
+          <h3>{file}</h3>
+          {text === undefined ? (
+            <p className="muted">{t('skills.conflict.whole')}</p>
+          ) : (
+            <div className={styles.sides}>
+              <span className="muted">{t('skills.conflict.yours')}</span>
+              <span className="muted">{t('skills.conflict.sources')}</span>
+              {[...text.matchAll(CONFLICT)]
+                .flatMap(([, mine, theirs]) => [mine, theirs])
+                .map((lines, index) => (
+                  <pre key={index}>{lines}</pre>
+                ))}
+            </div>
+          )}
+        </Stack>
+      ))}
     </Dialog>
   )
 }

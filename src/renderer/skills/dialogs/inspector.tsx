@@ -46,7 +46,7 @@ export function Inspector({ files, warnings }: InspectorProps): ReactNode {
   )
 }
 
-export function Warnings({ warnings }: { warnings: SkillWarning[] }): ReactNode {
+function Warnings({ warnings }: { warnings: SkillWarning[] }): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
   if (warnings.length === 0) return null

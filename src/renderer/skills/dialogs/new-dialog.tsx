@@ -24,6 +24,7 @@ function NewDialog({ viewpoint, close }: { viewpoint: Viewpoint; close(): void }
   const input = useRef<HTMLInputElement>(null)
   const [name, setName] = useState('')
   const [description, setDescription] = useState('')
+  const [instructions, setInstructions] = useState('')
   const [scope, setScope] = useState<(typeof SCOPES)[number]>('agent')
   const { run, busy, failure } = useAction()
   const scopes = SCOPES.filter((value) => value !== 'project' || viewpoint.cwd).map((value) => ({
@@ -32,9 +33,11 @@ function NewDialog({ viewpoint, close }: { viewpoint: Viewpoint; close(): void }
   }))
 
   async function create(): Promise<void> {
-    const { path, proposal } = await api.skills.create({ ...viewpoint, name, description, scope })
+    const { path, proposal } = await api.skills.create({ ...viewpoint, name, description, instructions, scope })
+    // If the review is cancelled, the form is still there with its text.
+    if (proposal && !(await review(proposal))) return
     close()
-    if (!proposal || (await review(proposal))) go('skills', { path })
+    go('skills', { path })
   }
 
   const footer = (
@@ -46,7 +49,7 @@ function NewDialog({ viewpoint, close }: { viewpoint: Viewpoint; close(): void }
     </>
   )
   return (
-    <Dialog title={t('skills.new.title')} footer={footer} initialFocus={input} onClose={() => close()}>
+    <Dialog size="medium" title={t('skills.new.title')} footer={footer} initialFocus={input} onClose={() => close()}>
       <form
         id={form}
         onSubmit={(event) => {
@@ -64,7 +67,10 @@ function NewDialog({ viewpoint, close }: { viewpoint: Viewpoint; close(): void }
             />
           </Field>
           <Field label={t('skills.new.description')} hint={t('skills.new.descriptionHint')}>
-            <TextArea rows={3} value={description} onChange={(event) => setDescription(event.target.value)} />
+            <TextArea rows={2} value={description} onChange={(event) => setDescription(event.target.value)} />
+          </Field>
+          <Field label={t('skills.tabs.instructions')} hint={t('skills.new.instructionsHint')}>
+            <TextArea rows={4} value={instructions} onChange={(event) => setInstructions(event.target.value)} />
           </Field>
           <Field label={t('skills.new.where')} hint={t(`skills.new.whereHint.${scope}`)}>
             <Select

@@ -11,7 +11,6 @@ export const skills: Translation<typeof english> = {
   hasCode: '含代码',
   indexing: '正在读取技能：{{done, number}} / {{total, number}}',
   noDescription: '没有描述',
-  noFiles: 'MCP 服务器在这里没有文件。',
   noInstructions: '这个技能没有说明。',
   problems_other: '{{count}} 个问题',
   refresh: '重新扫描',
@@ -29,10 +28,12 @@ export const skills: Translation<typeof english> = {
   unversionedHint: '这些是你自己的文件，修改立即生效，不会记入智能体的历史。',
   update: '从来源更新',
   use: '在对话中使用',
+  userOnly: '仅由你启动',
   warnings: '警告',
   conflict: {
-    explain:
-      '你和来源改动了同样的几行，见 <<<<<<< 与 >>>>>>> 之间，你的在前。请为这些行选择一方。其余内容会自动合并，应用前你还可以审阅结果。',
+    explain: '你和来源改动了相同的行，请为这些行选择一方。其余内容会自动合并，应用之前你还可以审阅结果。',
+    sources: '来源的',
+    yours: '你的',
     mine: '保留我的内容',
     theirs: '采用来源的内容',
     title: '更新与你的修改有冲突',
@@ -91,8 +92,9 @@ export const skills: Translation<typeof english> = {
     create: '创建',
     description: '描述',
     descriptionHint: '它做什么，什么时候用。智能体根据这段话选择技能。',
+    instructionsHint: '智能体选用这个技能后应当怎么做。也可以以后再写。',
     name: '名称',
-    nameHint: '使用小写字母、数字和连字符。',
+    nameHint: '使用小写英文字母、数字和连字符。',
     title: '新建技能',
     where: '保存位置',
     whereHint: {
