@@ -9,6 +9,7 @@ test.each([
   '```json\n{"servers": {"a": {"command": "x"}}, "inputs": []}\n```',
   '{"a": {"command": "x"}}',
   '"a": {"command": "x"},',
+  '// Add this\n"a": {"command": "x", /* or y */ }, // done',
   '"mcpServers": {"a": {"command": "x"}}',
 ])('takes the pasted %j', (text) => expect(parsePasted(text)).toEqual({ a: { command: 'x' } }))
 

@@ -1,3 +1,4 @@
+import stripJsonComments from 'strip-json-comments'
 import { z } from 'zod'
 import { fail, messageOf } from '../../../shared/errors.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
@@ -52,14 +53,12 @@ export function parseMcpConfig(source: string): McpServerConfig[] {
 
 /** Takes what READMEs and other programs offer: a whole config, the map of servers, or entries cut from it. */
 export function parsePasted(source: string): Record<string, ServerSettings> {
-  const text = source
-    .trim()
-    .replace(/^```\w*|```$/g, '')
-    .trim()
-  const data = checked(z.looseObject({}), jsonOf(text.startsWith('"') ? `{${text.replace(/,$/, '')}}` : text))
+  const text = stripJsonComments(source.trim().replace(/^```\w*|```$/g, '')).trim()
+  const json = stripJsonComments(text.startsWith('"') ? `{${text}}` : text, { trailingCommas: true })
+  const data = checked(z.looseObject({}), jsonOf(json, badPaste), badPaste)
   const found = data.mcpServers ?? data.servers ?? (data.mcp as { servers?: unknown } | undefined)?.servers ?? data
   const isOneServer = typeof data.command === 'string' || typeof data.url === 'string'
-  const servers = isOneServer ? {} : checked(serversSchema, found)
+  const servers = isOneServer ? {} : checked(serversSchema, found, badPaste)
   if (!Object.keys(servers).length) throw fail('invalid', 'tools.errors.noServers')
   return servers
 }
@@ -70,7 +69,7 @@ export function withServers(source: string, servers: Record<string, ServerSettin
   return `${JSON.stringify({ ...file, mcpServers: { ...file.mcpServers, ...servers } }, null, 2)}\n`
 }
 
-function jsonOf(source: string): unknown {
+function jsonOf(source: string, invalid = badFile): unknown {
   if (source.length > MAX_CONFIG_CHARS) throw invalid(`it is longer than ${MAX_CONFIG_CHARS} characters`)
   try {
     return JSON.parse(source.trim() || '{}')
@@ -80,12 +79,16 @@ function jsonOf(source: string): unknown {
   }
 }
 
-function checked<Schema extends z.ZodType>(schema: Schema, data: unknown): z.output<Schema> {
+function checked<Schema extends z.ZodType>(schema: Schema, data: unknown, invalid = badFile): z.output<Schema> {
   const parsed = schema.safeParse(data)
   if (!parsed.success) throw invalid(problemsOf(parsed.error))
   return parsed.data
 }
 
-function invalid(problems: string): Error {
+function badPaste(problems: string): Error {
+  return fail('invalid', 'tools.errors.badPaste', { problems })
+}
+
+function badFile(problems: string): Error {
   return fail('invalid', 'tools.errors.badFile', { file: MCP_FILE, problems })
 }

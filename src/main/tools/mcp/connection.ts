@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
@@ -6,7 +7,7 @@ import {
   type Tool as ServerTool,
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js'
-import { fail, messageOf } from '../../../shared/errors.ts'
+import { codeOf, fail, messageOf } from '../../../shared/errors.ts'
 import { expandHome } from '../paths.ts'
 import { scrubbed } from '../shell/environment.ts'
 import { createOutput } from '../shell/output.ts'
@@ -56,6 +57,11 @@ export function createConnection(toolbox: Toolbox, name: string, settings: Serve
       })
       .catch((error: unknown) => {
         forget()
+        if (codeOf(error) === 'ENOENT')
+          throw fail('failed', 'tools.errors.noProgram', {
+            server: name,
+            program: core.secrets.redact(settings.command ?? ''),
+          })
         const cause = core.secrets.redact(messageOf(error) + lastWords())
         throw fail('failed', 'tools.errors.serverFailed', { server: name, cause })
       })
@@ -117,12 +123,14 @@ async function transportFor(
   if (command) {
     const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js')
     const inherited = scrubbed(core, await (await runner()).environment(), 'all') as Record<string, string>
+    // Never the working folder, where a sandboxed command could plant what `npx` would run.
+    const folder = resolve(core.userHome, expandHome(cwd, core.userHome))
+    if (!existsSync(folder)) throw new Error(`Its cwd, ${folder}, does not exist.`)
     const transport = new StdioClientTransport({
       command: expandHome(command, core.userHome),
       args,
       env: { ...inherited, ...env },
-      // Never the working folder, where a sandboxed command could plant what `npx` would run.
-      cwd: resolve(core.userHome, expandHome(cwd, core.userHome)),
+      cwd: folder,
       stderr: 'pipe',
     })
     transport.stderr?.on('data', onStderr)

@@ -114,7 +114,7 @@ test('a server that is only proposed never starts, and one that cannot start say
   const server = { agentId: 'default', name: 'b' }
   await expect(api.tools.testMcpServer(server)).rejects.toThrow('needs API_KEY')
   await api.tools.setMcpSecret({ agentId: 'default', server: 'b', name: 'API_KEY', value: 'now-set' })
-  await expect(api.tools.testMcpServer(server)).rejects.toThrow('did not start: spawn no-such-program ENOENT')
+  await expect(api.tools.testMcpServer(server)).rejects.toThrow('the program no-such-program was not found')
   await api.tools.removeMcpServer(server)
   expect(await api.tools.mcpServers({ agentId: 'default' })).toEqual([])
 })

@@ -95,6 +95,7 @@ export const tools = {
     value: 'Value',
   },
   errors: {
+    badPaste: 'The pasted config is not valid: {{problems}}',
     badFile: '{{file}} is not valid: {{problems}}',
     tooLarge: '{{file}} is larger than the limit of {{megabytes}} MB.',
     notAFile: '{{path}} is a folder or a device, not a file.',
@@ -110,6 +111,8 @@ export const tools = {
     noServers: 'No server was found in that text. Paste a config that has “mcpServers” in it.',
     noSuchServer: 'There is no MCP server named {{name}}.',
     missingSecret: 'The MCP server {{server}} needs {{name}}. Set it in Settings, or in the environment.',
+    noProgram:
+      'The MCP server {{server}} did not start: the program {{program}} was not found. Install it, or give its full path.',
     serverFailed: 'The MCP server {{server}} did not start: {{cause}}',
   },
 }

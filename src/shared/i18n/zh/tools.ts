@@ -97,6 +97,7 @@ export const tools: Translation<typeof english> = {
     value: '值',
   },
   errors: {
+    badPaste: '粘贴的配置有误：{{problems}}',
     badFile: '{{file}} 有误：{{problems}}',
     tooLarge: '{{file}} 超过了 {{megabytes}} MB 的上限。',
     notAFile: '{{path}} 是文件夹或设备，不是文件。',
@@ -111,6 +112,7 @@ export const tools: Translation<typeof english> = {
     noServers: '这段文字里没有找到服务器。请粘贴含有“mcpServers”的配置。',
     noSuchServer: '没有名为 {{name}} 的 MCP 服务器。',
     missingSecret: 'MCP 服务器 {{server}} 需要 {{name}}。请在设置或环境变量中提供。',
+    noProgram: 'MCP 服务器 {{server}} 未能启动：找不到程序 {{program}}。请先安装，或填写它的完整路径。',
     serverFailed: 'MCP 服务器 {{server}} 未能启动：{{cause}}',
   },
 }
