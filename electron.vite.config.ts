@@ -1,23 +1,47 @@
 import { cpSync } from 'node:fs'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
 import { ENTRIES } from './src/main/core/entries.ts'
+
+const pdfCharacterMaps: Plugin = {
+  name: 'pdf-character-maps',
+  writeBundle: ({ dir }) => cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/cmaps`, { recursive: true }),
+}
+
+/** The `openai` client sets up every API it knows, at each start. We call two. */
+const onlyChatAndResponses: Plugin = {
+  name: 'only-chat-and-responses',
+  transform: {
+    filter: { id: /node_modules\/openai\/client\.mjs$/ },
+    handler: (code) =>
+      code.replace(/^ +this\.(?!chat |responses )\w+ = new API\.\w+\(this\);$|^OpenAI\.(\w+) = \1;$/gm, ''),
+  },
+}
+
+/** Modules that only declare things, and so can be left out where nothing of theirs is used. */
+const DECLARATIONS = /\/src\/shared\/|\/node_modules\/openai\/resources\//
 
 // Everything but `dependencies` is bundled: that loads several times faster than `node_modules` does.
 export default defineConfig({
   main: {
-    plugins: [
-      {
-        name: 'pdf-character-maps',
-        writeBundle: ({ dir }) => cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/cmaps`, { recursive: true }),
-      },
-    ],
+    plugins: [pdfCharacterMaps, onlyChatAndResponses],
     build: {
       externalizeDeps: { exclude: ['zod'] },
       rolldownOptions: {
         input: ENTRIES,
         preserveEntrySignatures: 'allow-extension',
-        output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+        treeshake: { moduleSideEffects: [{ test: DECLARATIONS, sideEffects: false }] },
+        // unpdf looks for its maps through `import.meta`, and is told where they are instead.
+        checks: { emptyImportMeta: false },
+        output: {
+          // Node loads CommonJS faster, and its own modules without waking their lazy parts.
+          format: 'cjs',
+          entryFileNames: '[name].cjs',
+          chunkFileNames: '[name]-[hash].cjs',
+          minify: { compress: false, mangle: false },
+          comments: { jsdoc: false, annotation: false },
+        },
       },
     },
   },

@@ -95,8 +95,10 @@ test('by keyboard alone: set up, use a skill, change the agent, restart and roll
 
     await page.keyboard.press('ControlOrMeta+3')
     await tabTo(page.getByRole('radio', { name: 'Files' }))
-    await page.keyboard.press('ArrowLeft')
-    await expect(page.getByRole('radio', { name: 'History' })).toBeChecked()
+    for (const tab of ['Waiting', 'History']) {
+      await page.keyboard.press('ArrowRight')
+      await expect(page.getByRole('radio', { name: tab })).toBeChecked()
+    }
     await tabTo(page.getByRole('grid'))
     await page.keyboard.press('End')
     await activate(

@@ -1,9 +1,13 @@
 import { Command } from 'commander'
+import { z } from 'zod'
 import { addAgentCommands } from './commands/agent.ts'
 import { addChatCommands } from './commands/chat.ts'
 import { addEvidenceCommands } from './commands/evidence.ts'
 import { addSkillCommands } from './commands/skills.ts'
 import { addSystemCommands } from './commands/system.ts'
+
+// Compiling a schema's parser costs more than the one or two parses that a command makes.
+z.config({ jitless: true })
 
 const program = new Command('prentice')
   .description('An AI agent that you teach, and that cannot change behind your back.')
@@ -25,4 +29,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error
 })
 
-await program.parseAsync()
+void program.parseAsync()

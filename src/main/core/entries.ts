@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 
-/** Files that start a process or a thread. The build makes each into `out/main/<name>.js`. */
+/** Files that start a process or a thread. The build makes each into `out/main/<name>.cjs`. */
 export const ENTRIES = {
   index: 'src/main/index.ts',
   app: 'src/main/app.ts',
@@ -27,5 +27,5 @@ export const pdfCharacterMapsDir: string = join(
 )
 
 export function entryPath(name: keyof typeof ENTRIES): string {
-  return join(packageRoot, isSource ? ENTRIES[name] : `out/main/${name}.js`)
+  return join(packageRoot, isSource ? ENTRIES[name] : `out/main/${name}.cjs`)
 }

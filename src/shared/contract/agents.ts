@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import type { ChangedFile, FileDiff, Proposal, Version } from './agent-changes.ts'
 import { method } from './method.ts'
+import { DEFAULT_AGENT } from './names.ts'
 import { type ModelRef, modelRefSchema } from './settings.ts'
 
 export type * from './agent-changes.ts'
 
-export const DEFAULT_AGENT = 'default'
+export { DEFAULT_AGENT }
 
 /** `agent.json`. */
 export interface AgentConfig {

@@ -3,8 +3,7 @@ import type { Phrase } from '../i18n/phrase.ts'
 import { method } from './method.ts'
 import { addressSchema, contextWindowSchema, type ModelRef, modelRefSchema, secretValueSchema } from './settings.ts'
 
-/** The provider that `OPENAI_BASE_URL` and `OPENAI_API_KEY` describe. It is never saved. */
-export const ENVIRONMENT_PROVIDER = 'environment'
+export { CUSTOM_PRESET, ENVIRONMENT_PROVIDER } from './names.ts'
 
 export interface PresetInfo {
   id: string
@@ -14,8 +13,6 @@ export interface PresetInfo {
   /** Runs on the user's machine, and needs no key. */
   local: boolean
 }
-
-export const CUSTOM_PRESET: PresetInfo = { id: 'custom', name: 'Custom', addresses: [], local: false }
 
 export interface Provider {
   id: string

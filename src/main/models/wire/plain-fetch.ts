@@ -7,7 +7,7 @@ import { Readable } from 'node:stream'
  */
 export async function plainFetch(input: string | URL | Request, init: RequestInit = {}): Promise<Response> {
   const url = new URL(input as string | URL)
-  const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'))
+  const { request } = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http')
   const options = {
     method: init.method,
     headers: init.headers as Record<string, string>,

@@ -33,7 +33,7 @@ interface SkillTool {
   execute(args: unknown): unknown
 }
 
-const request = (await json(process.stdin)) as RunnerRequest
+let request: RunnerRequest
 const pathOf = (url: string | URL): string => relative(request.folder, fileURLToPath(url)).replaceAll(sep, '/')
 const exit = process.exit.bind(process)
 const writeOut = process.stdout.write.bind(process.stdout)
@@ -85,6 +85,7 @@ registerHooks({
 })
 
 async function run(): Promise<unknown> {
+  request = (await json(process.stdin)) as RunnerRequest
   const entry = join(request.folder, request.entry)
   // Code written for tsx or Bun expects these even in a module.
   Object.assign(globalThis, { require: createRequire(entry), __dirname: request.folder, __filename: entry })

@@ -1,0 +1,9 @@
+// Apart from the contracts, so that a command can use these without building every schema.
+import type { PresetInfo } from './models.ts'
+
+export const DEFAULT_AGENT = 'default'
+
+/** The provider that `OPENAI_BASE_URL` and `OPENAI_API_KEY` describe. It is never saved. */
+export const ENVIRONMENT_PROVIDER = 'environment'
+
+export const CUSTOM_PRESET: PresetInfo = { id: 'custom', name: 'Custom', addresses: [], local: false }
