@@ -130,7 +130,7 @@ export const skills: Translation<typeof english> = {
     pinned: '无论有多少技能，都始终列给智能体。',
     preloaded: '每个新对话一开始就带上它的说明和工具。',
   },
-  tabs: { explain: '为什么没用上？', files: '文件', instructions: '说明', label: '视图', usage: '工具与设置' },
+  tabs: { explain: '为什么没用上？', files: '文件', instructions: '操作说明', label: '视图', usage: '工具与设置' },
   trust: {
     confirm: '信任这些代码',
     explain: '受信任的代码会在工作文件夹中直接运行，不再询问。任何文件有改动，都会再次征求你的同意。',
