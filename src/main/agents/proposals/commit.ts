@@ -1,4 +1,5 @@
 import { fail, failureOf } from '../../../shared/errors.ts'
+import { forgetInheritedSecrets } from '../../skills/install/inherited-secrets.ts'
 import type { Gate, Settled } from '../gate.ts'
 import type { Replaceable } from '../git/checkout.ts'
 import { encodeCommit } from '../git/commits.ts'
@@ -57,6 +58,7 @@ export async function commitProposal(
       if (aside) saveRecord(gate, aside, asideObjects)
       journal(gate, repo.id, step)
     })()
+    forgetInheritedSecrets(gate.core, repo.dir, record)
     await takeStep(gate, repo, step, objects)
   } catch (error) {
     const { key, text } = failureOf(error)

@@ -1,8 +1,8 @@
-import { realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import type { Core } from '../../core/core.ts'
 import { resourcesDir } from '../../core/entries.ts'
+import { realPathOf } from '../../tools/paths.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** Trust is in one folder's exact content. Earlier content stays trusted, so a rollback asks nothing. */
@@ -15,7 +15,7 @@ export interface TrustStore {
 }
 
 export function isBuiltIn(folder: string): boolean {
-  return dirname(realpathSync.native(folder)) === realpathSync.native(join(resourcesDir, 'skills'))
+  return dirname(realPathOf(folder)) === realPathOf(join(resourcesDir, 'skills'))
 }
 
 export function createTrustStore(core: Core): TrustStore {
@@ -28,7 +28,7 @@ export function createTrustStore(core: Core): TrustStore {
         .prepare<[string], { needs: string; files: string }>(
           'SELECT needs, files FROM skill_trust WHERE folder = ? ORDER BY id DESC LIMIT 1',
         )
-        .get(realpathSync.native(folder))
+        .get(realPathOf(folder))
       if (!row) return undefined
       const files = new Map(Object.entries(JSON.parse(row.files) as Record<string, string>))
       return { needs: JSON.parse(row.needs) as SkillNeeds, files }
@@ -39,7 +39,7 @@ export function createTrustStore(core: Core): TrustStore {
         .run(folder, hash, JSON.stringify(needs), JSON.stringify(Object.fromEntries(files)), Date.now())
     },
     remove(folder) {
-      const path = realpathSync.native(folder)
+      const path = realPathOf(folder)
       core.db.prepare('DELETE FROM skill_trust WHERE folder = ?').run(path)
       core.events.emit('skills.trustChanged', { path })
     },

@@ -12,6 +12,7 @@ export interface Finding {
 }
 
 const FATAL: readonly FindingCode[] = [
+  'badServers',
   'brokenLink',
   'empty',
   'frontmatterTooLarge',

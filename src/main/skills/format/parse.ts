@@ -149,7 +149,10 @@ function programsIn(metadata: unknown): string[] | undefined {
 }
 
 function namesIn(value: unknown): string[] | undefined {
-  return listIn(value, /\([^()]*(?:\([^()]*\)[^()]*)*\)|[\s,，、[\]"']+/)
+  const pattern = /\([^()]*(?:\([^()]*\)[^()]*)*\)/.source
+  // In a list, a space is part of a name such as `Azure MCP/search`.
+  const space = Array.isArray(value) ? /\s+(?![^(),]{0,64}\/)/ : /\s+/
+  return listIn(value, new RegExp(`${pattern}|${space.source}|[,，、[\\]"']+`))
 }
 
 /** A list, however it is written: as YAML, as `{name}` entries, or as one line. */

@@ -219,7 +219,6 @@ test('uninstalling, attaching, detaching and creating all go through a review', 
   const scopeOf = async (name: string) => (await api.skills.list({})).find((found) => found.name === name)?.scope
   const source = folder('pack', { 'pdf/SKILL.md': skill('pdf') })
   await install(source)
-  await api.tools.grantSecret({ skillPath: join(agentDir, 'skills/pdf'), name: 'TOKEN', value: 'for the first pdf' })
   expect(await apply(await api.skills.uninstall({ skill: 'pdf' }))).toMatchObject({ risk: 'low' })
   expect(await scopeOf('pdf')).toBeUndefined()
 
@@ -229,14 +228,49 @@ test('uninstalling, attaching, detaching and creating all go through a review', 
   await apply(await api.skills.detachFolder({ folder: source }))
   expect(await scopeOf('pdf')).toBeUndefined()
 
-  await install(folder('stranger', { 'SKILL.md': skill('pdf') }))
-  expect(await api.tools.skillSecrets({})).toEqual([])
-
   const notes = { name: 'notes', description: 'Use when: "x" # y', scope: 'agent' } as const
   await apply((await api.skills.create(notes)).proposal)
   expect(await api.skills.get({ skill: 'notes' })).toMatchObject({ description: notes.description, problems: [] })
   await expect(api.skills.create(notes)).rejects.toThrow('exists already')
   await expect(api.skills.create({ ...notes, name: '../x' })).rejects.toThrow('cannot name a skill')
+})
+
+test('the secrets of an uninstalled skill come back with an undo, and never pass to a newcomer', async () => {
+  const { api, apply, install, propose, folder, agentDir } = await setUp()
+  const secret = { skillPath: join(agentDir, 'skills/pdf'), name: 'TOKEN' }
+  const uninstall = async () => apply(await api.skills.uninstall({ skill: 'pdf' }))
+  await install(folder('first', { 'SKILL.md': skill('pdf') }))
+  await api.tools.grantSecret({ ...secret, value: 'for the first pdf' })
+  await apply(await api.agents.undo({ commit: (await uninstall()).commit! }))
+
+  for (const newcomer of [
+    async () => (await propose(folder('stranger', { 'SKILL.md': skill('pdf') }))).proposal,
+    async () => (await api.skills.create({ name: 'pdf', description: 'New.', scope: 'agent' })).proposal,
+    () => api.agents.propose({ intent: 'Add', changes: [{ path: 'skills/pdf/SKILL.md', content: skill('pdf') }] }),
+  ]) {
+    await uninstall()
+    const proposal = await newcomer()
+    expect(await api.tools.skillSecrets({})).toEqual([secret])
+    await apply(proposal)
+    expect(await api.tools.skillSecrets({})).toEqual([])
+    await api.tools.grantSecret({ ...secret, value: 'for the next pdf' })
+  }
+})
+
+test('a skill that the init_skill script makes through bash is in the very next request', async () => {
+  const { api, cwd, model } = await setUp()
+  const { path } = await api.skills.get({ skill: 'skill-creator' })
+  const command = `"${process.execPath}" "${path}/scripts/init_skill.mjs" 007 'Use when: spying'`
+  model.queue(select('skill-creator'), call('bash', { command }), select('007'), call('bash', { command }), 'Done.')
+  await api.chats.run({ chatId: (await api.chats.create({ cwd })).id, text: 'Learn to spy', allow: ['shell'] })
+  expect(model.requests[2].tools[0].function.description).toContain('007: Use when: spying')
+  expect(model.requests.slice(1).map(({ messages }) => messages.at(-1).content)).toEqual([
+    expect.stringContaining(`${path}/scripts/init_skill.mjs`),
+    expect.stringContaining('Created'),
+    expect.stringContaining('Say what to do first'),
+    expect.stringContaining('exists already'),
+  ])
+  expect(await api.skills.check({ skill: '007' })).toMatchObject([{ problems: [] }])
 })
 
 test('the model makes a skill, uses it in the same turn, and can only propose installing it', async () => {

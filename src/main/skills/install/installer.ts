@@ -1,10 +1,9 @@
-import { join, posix } from 'node:path'
+import { posix } from 'node:path'
 import type { FoundSkill, InstallOutcome, SkillWarning } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion, ChangeRequest } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
-import { skillSecretName, skillSecrets } from '../../tools/skill-secrets.ts'
 import type { Candidate } from './candidates.ts'
 import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
@@ -116,9 +115,6 @@ export async function proposeInstall(
   }
   const [first] = changed
   if (!first || outcome.conflicts.length > 0) return outcome
-  // Secrets are granted to a folder. A newcomer must not inherit those of a skill that was there before.
-  const newFolders = changed.filter(({ installed }) => !installed).map(({ folder }) => join(agent.dir, folder))
-  for (const secret of skillSecrets(core, newFolders)) core.secrets.delete(skillSecretName(secret))
   const verb = changed.every(({ installed }) => installed) ? 'update' : 'install'
   const values = { count: changed.length, name: posix.basename(first.folder), source: source.address }
   const intent = await intentOf(core, `skillInstall.intent.${verb}${changed.length > 1 ? 'Many' : ''}`, values)

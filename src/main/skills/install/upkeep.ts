@@ -3,6 +3,8 @@ import { posix } from 'node:path'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import type { InstallOutcome } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
+import { withConfig } from '../../agents/formats/config.ts'
+import { CONFIG } from '../../agents/paths.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
 import { findCandidates } from './candidates.ts'
@@ -72,12 +74,6 @@ export async function proposeDetach(core: Core, agentId: string, folder: string)
 }
 
 async function proposeFolders(core: Core, agent: AgentVersion, folders: string[], intent: string): Promise<Proposal> {
-  const config = JSON.parse((await agent.read('agent.json')) ?? '{}') as { skills?: object }
-  const content = `${JSON.stringify({ ...config, skills: { ...config.skills, folders } }, null, 2)}\n`
-  return core.agents.propose({
-    agentId: agent.id,
-    intent,
-    changes: [{ path: 'agent.json', content }],
-    proposedBy: 'owner',
-  })
+  const content = withConfig(await agent.read(CONFIG), { skills: { ...agent.config.skills, folders } })
+  return core.agents.propose({ agentId: agent.id, intent, changes: [{ path: CONFIG, content }], proposedBy: 'owner' })
 }

@@ -5,20 +5,22 @@ import { codeOf } from '../../../shared/errors.ts'
 import { keyOf } from '../view/names.ts'
 import type { Entry } from './entry.ts'
 import type { Reading } from './read.ts'
+import type { Topic } from './topics.ts'
 import type { Walk } from './walk.ts'
 
 /** Raise this whenever parsing, the search terms or the tables change: each format has a file of its own. */
-const FORMAT = 1
+const FORMAT = 2
 const BUSY_TIMEOUT_MS = 3000
 const PRUNED_AT_ONCE = 500
+const PAGE_SIZE = 500
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS skills (
     id INTEGER PRIMARY KEY, root TEXT NOT NULL, folder TEXT NOT NULL, key TEXT NOT NULL, entry TEXT NOT NULL,
-    UNIQUE (root, folder)
+    name_terms TEXT NOT NULL, description_terms TEXT NOT NULL, UNIQUE (root, folder)
   );
   CREATE INDEX IF NOT EXISTS skills_by_key ON skills (root, key);
-  CREATE TABLE IF NOT EXISTS seals (root TEXT PRIMARY KEY, seal TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS roots (root TEXT PRIMARY KEY, count INTEGER NOT NULL, seal TEXT);
   CREATE VIRTUAL TABLE IF NOT EXISTS words
     USING fts5(name, description, body, content = '', contentless_delete = 1, tokenize = 'ascii');
   CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(words, col);
@@ -34,12 +36,15 @@ export class CacheFailure extends Error {}
 export interface Seal {
   count: number
   holders: Walk['holders']
+  /** Some of its names, and the commonest words in those. */
   sample: string[]
+  topics: Topic[]
 }
 
 export interface Cache {
-  /** All of a root's skills, or those whose names have these keys. */
-  entries(root: string, keys?: string[]): Entry[]
+  /** The next few of a root's skills, in the order of their folders. */
+  entriesAfter(root: string, folder: string): Entry[]
+  entriesNamed(root: string, keys: string[]): Entry[]
   seal(root: string): Seal | undefined
   saveSeal(root: string, seal: Seal): void
   count(root: string): number
@@ -87,19 +92,41 @@ export function createCache(folder: string): Cache {
 
   const write = (work: () => void): void => guarded(() => (db ?? open()).transaction(work).immediate())
 
-  function drop(root: string, skillFolder: string): void {
-    const id = prepare('DELETE FROM skills WHERE root = ? AND folder = ? RETURNING id').pluck().get(root, skillFolder)
-    if (id !== undefined) prepare('DELETE FROM words WHERE rowid = ?').run(id)
+  function entries(sql: string, ...values: string[]): Entry[] {
+    return guarded(() =>
+      (prepare(sql).pluck().all(values) as string[]).map((json) => {
+        const entry = JSON.parse(json) as Entry
+        if (!entry.folder || !entry.facts.name) throw new Error('An entry is damaged.')
+        return entry
+      }),
+    )
+  }
+
+  function addToCount(root: string, added: number): void {
+    prepare('INSERT INTO roots VALUES (?, ?, NULL) ON CONFLICT DO UPDATE SET count = count + excluded.count').run(
+      root,
+      added,
+    )
+  }
+
+  function drop(root: string, folders: string[]): void {
+    const remove = prepare('DELETE FROM skills WHERE root = ? AND folder = ? RETURNING id').pluck()
+    const ids = folders.flatMap((skillFolder) => remove.get(root, skillFolder) ?? [])
+    for (const id of ids) prepare('DELETE FROM words WHERE rowid = ?').run(id)
+    addToCount(root, -ids.length)
   }
 
   /** Forgets some skills of roots that are gone, such as those of deleted projects. */
   function prune(): void {
     isPruned = true
-    const roots = prepare('SELECT DISTINCT root FROM skills').pluck().all() as string[]
-    const gone = JSON.stringify(roots.filter((root) => !existsSync(root)))
-    prepare('DELETE FROM seals WHERE root IN (SELECT value FROM json_each(?))').run(gone)
-    const rows = prepare('SELECT root, folder FROM skills WHERE root IN (SELECT value FROM json_each(?)) LIMIT ?')
-    for (const row of rows.raw().all(gone, PRUNED_AT_ONCE) as [string, string][]) drop(...row)
+    const roots = prepare('SELECT root FROM roots WHERE count > 0').pluck().all() as string[]
+    let room = PRUNED_AT_ONCE
+    for (const root of roots.filter((candidate) => !existsSync(candidate))) {
+      const folders = prepare('SELECT folder FROM skills WHERE root = ? LIMIT ?').pluck().all(root, room) as string[]
+      drop(root, folders)
+      room -= folders.length
+    }
+    prepare('DELETE FROM roots WHERE count = 0').run()
   }
 
   function close(): void {
@@ -109,42 +136,38 @@ export function createCache(folder: string): Cache {
   }
 
   return {
-    entries: (root, keys) =>
-      guarded(() => {
-        const rows = keys
-          ? prepare(`${ENTRIES} AND key IN (SELECT value FROM json_each(?))`)
-              .pluck()
-              .iterate(root, JSON.stringify(keys))
-          : prepare(ENTRIES).pluck().iterate(root)
-        return Array.from(rows, (json) => {
-          const entry = JSON.parse(json as string) as Entry
-          if (!entry.folder || !entry.facts.name) throw new Error('An entry is damaged.')
-          return entry
-        })
-      }),
+    entriesAfter: (root, after) => entries(`${ENTRIES} AND folder > ? ORDER BY folder LIMIT ${PAGE_SIZE}`, root, after),
+    entriesNamed: (root, keys) =>
+      entries(`${ENTRIES} AND key IN (SELECT value FROM json_each(?))`, root, JSON.stringify(keys)),
     seal: (root) =>
       guarded(() => {
-        const json = prepare('SELECT seal FROM seals WHERE root = ?').pluck().get(root) as string | undefined
-        const seal = json === undefined ? undefined : (JSON.parse(json) as Seal)
-        if (seal && !(seal.holders.length > 0 && seal.sample)) throw new Error('A seal is damaged.')
+        const json = prepare('SELECT seal FROM roots WHERE root = ?').pluck().get(root) as string | null | undefined
+        const seal = json ? (JSON.parse(json) as Seal) : undefined
+        if (seal && !(seal.holders.length > 0 && seal.sample && seal.topics)) throw new Error('A seal is damaged.')
         return seal
       }),
     saveSeal: (root, seal) =>
-      write(() => void prepare('INSERT OR REPLACE INTO seals VALUES (?, ?)').run(root, JSON.stringify(seal))),
-    count: (root) => guarded(() => prepare('SELECT count(*) FROM skills WHERE root = ?').pluck().get(root) as number),
+      write(() => void prepare('UPDATE roots SET seal = ? WHERE root = ?').run(JSON.stringify(seal), root)),
+    count: (root) => guarded(() => Number(prepare('SELECT count FROM roots WHERE root = ?').pluck().get(root) ?? 0)),
     save: (root, readings) =>
       write(() => {
         if (!isPruned) prune()
-        // All deletions go first: each one makes FTS5 write out what it has gathered.
-        for (const { entry } of readings) drop(root, entry.folder)
-        const add = prepare('INSERT INTO skills (root, folder, key, entry) VALUES (?, ?, ?, ?)')
+        // The words go last: other statements make FTS5 write out what it has gathered.
+        drop(
+          root,
+          readings.map(({ entry }) => entry.folder),
+        )
+        addToCount(root, readings.length)
+        const add = prepare('INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?, ?)')
         const ids = readings.map(
-          ({ entry }) => add.run(root, entry.folder, keyOf(entry.facts.name), JSON.stringify(entry)).lastInsertRowid,
+          ({ entry, name, description }) =>
+            add.run(root, entry.folder, keyOf(entry.facts.name), JSON.stringify(entry), name, description)
+              .lastInsertRowid,
         )
         const index = prepare('INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)')
         for (const [at, { name, description, body }] of readings.entries()) index.run(ids[at], name, description, body)
       }),
-    remove: (root, folders) => write(() => folders.forEach((skillFolder) => drop(root, skillFolder))),
+    remove: (root, folders) => write(() => drop(root, folders)),
     query: (work) => guarded(() => work(prepare)),
     replace({ cause }) {
       close()

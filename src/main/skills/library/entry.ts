@@ -32,11 +32,13 @@ export function fileOf({ folder, fileName, fault }: Place): string {
   return fault ? folder : `${folder}${sep}${fileName ?? SKILL_FILE}`
 }
 
-export function stampOf(file: string): string {
+/** `since` is when the look at the file began. */
+export function stampOf(file: string, since: number = Date.now()): string {
   try {
     const { ctimeMs, mtimeMs, size } = statSync(file)
     const clockTickMs = ctimeMs % 10 === 0 ? 2000 : 20
-    return Math.abs(Date.now() - ctimeMs) < clockTickMs ? UNSETTLED : `${ctimeMs}:${mtimeMs}:${size}`
+    const isRecent = ctimeMs > since - clockTickMs && ctimeMs < Date.now() + clockTickMs
+    return isRecent ? UNSETTLED : `${ctimeMs}:${mtimeMs}:${size}`
   } catch {
     return UNSETTLED
   }

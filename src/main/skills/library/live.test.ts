@@ -57,6 +57,7 @@ test('a later run, which reads only the skills that it names, offers the same as
   const { core, api, world, cwd, userHome } = await testApp()
   const root = join(userHome, '.claude/skills')
   writeSkills(root, [...numbered('bulk', LARGE), 'pack/bulk-5', 'weather', 'near'])
+  writeFiles(root, { 'git-release/SKILL.md': skillText('misnamed') })
   writeFiles(root, {
     'tuner/SKILL.md': skillText('tuner', 'Tunes pianos.'),
     'pack/bulk-5/SKILL.md': skillText('bulk-5', 'Twin.'),
@@ -77,9 +78,18 @@ test('a later run, which reads only the skills that it names, offers the same as
   const changed = vi.fn()
   later.events.on('skills.changed', changed)
   expect(await offerOf(later)).toEqual(whole)
+  expect((await (await nextRequest(later)).select('calculator')).tools).toHaveLength(1)
   expect((await later.skills.views()).library.root(root).entries.size).toBeLessThan(20)
   expect(await (await nextRequest(later)).find('bulk-600')).toContain('bulk-600:')
   expect(changed).not.toHaveBeenCalled()
+
+  // Another project's skills are in the index too, and match better.
+  writeSkills(join(userHome, 'other/skills'), numbered('piano', 130))
+  await api.skills.list({ cwd: join(userHome, 'other') })
+  expect(await (await nextRequest(openCore(world).core)).hint('my piano')).toContain('tuner:')
+
+  writeFiles(root, { 'git-release/SKILL.md': skillText('git-release', 'Mine.') })
+  expect((await (await nextRequest(openCore(world).core)).select('git-release')).folder).toBe(join(root, 'git-release'))
 
   writeSkills(join(root, 'pack'), ['organ'])
   expect(await (await nextRequest(openCore(world).core)).hint('my organ')).toContain('organ:')

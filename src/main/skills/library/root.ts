@@ -29,7 +29,6 @@ export class Root extends Shelf {
 
   readonly #host: RootHost
   readonly #watcher: RootWatcher | undefined
-  readonly #closing = new AbortController()
   #changed = new Set<string>()
   #events = 0
   #wantsGlance = true
@@ -101,7 +100,7 @@ export class Root extends Shelf {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort()
+    this.closing.abort()
     this.#watcher?.close()
     await this.#running?.done.catch(() => undefined)
   }
@@ -129,11 +128,11 @@ export class Root extends Shelf {
   }
 
   async #look(changed: Set<string>, isThorough: boolean): Promise<void> {
-    const { signal } = this.#closing
+    const { signal } = this.closing
     signal.throwIfAborted()
     const doubts = this.#doubts
     if (!isThorough && !this.#watcher && changed.size === 0 && this.#restsOnSeal()) return
-    if (this.size > 0 || realFolder(this.folder)) this.fetchAll()
+    if (this.size > 0 || realFolder(this.folder)) await this.fetchAll()
     const isLarge = this.size > SMALL_ROOT
     const looksAtAll = this.#verifiedAt === undefined && (isThorough || !isLarge)
     this.#watcher?.begin()
@@ -148,11 +147,11 @@ export class Root extends Shelf {
     if (found.gaveUp || (!isThorough && isLarge && toRead.length > BULK)) return this.#leave(toRead, changed)
 
     this.#watcher?.end(found.passedOver)
-    await this.keepOnly(found, signal)
+    await this.keepOnly(found)
     const onProgress = (done: number): void => {
       if (toRead.length > BULK) this.#host.onProgress(this.folder, done, toRead.length)
     }
-    if (toRead.length > 0) await this.read(toRead, { isLive: this.isComplete, signal, onProgress })
+    if (toRead.length > 0) await this.read(toRead, { isLive: this.isComplete, onProgress })
     this.seal(found.holders)
     if (!this.isComplete) this.revision += 1
     this.isComplete = true

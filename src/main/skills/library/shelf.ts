@@ -2,6 +2,7 @@ import { isFatal } from '../format/findings.ts'
 import type { Cache, Seal } from './cache.ts'
 import { type Entry, isSamePlace, isStamped, type Place, UNSETTLED } from './entry.ts'
 import { startSlices } from './slices.ts'
+import { commonest, wordsIn } from './topics.ts'
 import type { Walk } from './walk.ts'
 
 /** A root with no more skills than this is looked at in full before a request. */
@@ -18,16 +19,19 @@ const SAMPLE_SIZE = 600
  */
 export class Shelf {
   readonly folder: string
-  readonly entries: Map<string, Entry> = new Map()
+  entries: Map<string, Entry> = new Map()
   /** Rises when a skill comes, goes or changes. */
   revision = 0
   /** The folders of the last few skills that appeared while this process ran. */
   newcomers: string[] = []
 
+  protected readonly closing: AbortController = new AbortController()
+
   readonly #cache: Cache
   readonly #fetched = new Set<string>()
   #state: 'unopened' | 'partial' | 'whole' = 'unopened'
   #seal: Seal | undefined
+  #fetchingAll: Promise<void> | undefined
 
   constructor(folder: string, cache: Cache) {
     this.folder = folder
@@ -42,9 +46,9 @@ export class Shelf {
     return this.isPartial ? (this.#seal?.count ?? 0) : this.entries.size
   }
 
-  /** Names that stand for a large shelf in an outline. */
-  get sample(): string[] | undefined {
-    return this.#seal?.sample
+  /** What stands for a large shelf in an outline. */
+  get summary(): Pick<Seal, 'sample' | 'topics'> | undefined {
+    return this.#seal
   }
 
   /** Whether no skill has come or gone since the last walk, by this process or any other. */
@@ -61,17 +65,27 @@ export class Shelf {
   fetch(keys: string[]): void {
     const wanted = keys.filter((key) => !this.#fetched.has(key))
     if (wanted.length === 0) return
-    for (const entry of this.#cache.entries(this.folder, wanted)) this.entries.set(entry.folder, entry)
+    for (const entry of this.#cache.entriesNamed(this.folder, wanted)) this.entries.set(entry.folder, entry)
     for (const key of wanted) this.#fetched.add(key)
   }
 
   /** Takes up all that the cache holds: once, and again if another process has dropped skills from it. */
-  fetchAll(): void {
+  async fetchAll(): Promise<void> {
     if (this.#state === 'whole' && this.#cache.count(this.folder) >= this.entries.size) return
-    const entries = this.#cache.entries(this.folder)
-    if (entries.length !== this.size) this.revision += 1
-    this.entries.clear()
-    for (const entry of entries) this.entries.set(entry.folder, entry)
+    await (this.#fetchingAll ??= this.#fetchPages().finally(() => (this.#fetchingAll = undefined)))
+  }
+
+  async #fetchPages(): Promise<void> {
+    const entries = new Map<string, Entry>()
+    const slice = startSlices(this.closing.signal)
+    for (let last: string | undefined = ''; last !== undefined; ) {
+      if (slice.isOver()) await slice.next()
+      const page = this.#cache.entriesAfter(this.folder, last)
+      for (const entry of page) entries.set(entry.folder, entry)
+      last = page.at(-1)?.folder
+    }
+    if (entries.size !== this.size) this.revision += 1
+    this.entries = entries
     this.#state = 'whole'
   }
 
@@ -81,13 +95,14 @@ export class Shelf {
   }
 
   /** Drops the skills that a whole walk did not find. */
-  async keepOnly({ places, passedOver }: Walk, signal: AbortSignal): Promise<void> {
+  async keepOnly({ places, passedOver }: Walk): Promise<void> {
     const found = new Set(places.map(({ folder }) => folder))
     const gone: string[] = []
+    const slice = startSlices(this.closing.signal)
     for (const { folder, outer } of this.entries.values()) {
+      if (slice.isOver()) await slice.next()
       if (!passedOver.has(outer ?? folder) && !found.has(folder)) gone.push(folder)
     }
-    const slice = startSlices(signal)
     for (let start = 0; start < gone.length; start += REMOVED_AT_ONCE) {
       if (slice.isOver()) await slice.next()
       this.#cache.remove(this.folder, gone.slice(start, start + REMOVED_AT_ONCE))
@@ -96,16 +111,13 @@ export class Shelf {
     if (gone.length > 0) this.revision += 1
   }
 
-  async read(
-    places: Place[],
-    options: { isLive: boolean; signal: AbortSignal; onProgress(done: number): void },
-  ): Promise<void> {
+  async read(places: Place[], options: { isLive: boolean; onProgress(done: number): void }): Promise<void> {
     const { readAll } = await import('./read-all.ts')
     const areNewcomers = options.isLive && places.length <= NEWCOMERS
     let done = 0
     let isChanged = false
     try {
-      for await (const readings of readAll(places, options.signal)) {
+      for await (const readings of readAll(places, this.closing.signal)) {
         this.#cache.save(this.folder, readings)
         for (const { entry } of readings) {
           const previous = this.entries.get(entry.folder)
@@ -129,7 +141,8 @@ export class Shelf {
   /** Records, for a large shelf, the state of the folders that hold its skills. */
   seal(holders: Seal['holders']): void {
     const count = this.entries.size
-    const seal = count > SMALL_ROOT ? { count, holders, sample: this.#pickSample() } : undefined
+    const sample = count > SMALL_ROOT ? this.#pickSample() : undefined
+    const seal = sample && { count, holders, sample, topics: commonest(wordsIn(sample)) }
     if (seal && JSON.stringify(seal) !== JSON.stringify(this.#seal)) this.#cache.saveSeal(this.folder, seal)
     this.#seal = seal
   }

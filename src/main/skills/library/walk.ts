@@ -1,4 +1,5 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { dirname, relative, sep } from 'node:path'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { SKILL_FILE } from '../format/facts.ts'
@@ -54,6 +55,7 @@ export async function walk(root: string, { changed, known, limit, onEnter, signa
   const stops: Stop[] = [{ folder: root, real: realRoot, depth: 0, isLink: true, isChanged: changed.has(root) }]
   const links: Stop[] = []
   const entered = new Set<string>()
+  const slice = startSlices(signal)
   const report = ({ folder, real, outer }: Stop, fault: Finding): void =>
     void found.places.push({ folder, real, outer, stamp: fault.code, fault })
 
@@ -69,19 +71,23 @@ export async function walk(root: string, { changed, known, limit, onEnter, signa
     if (!isFoundAnyway && !isOnlyData && !isWithin(link.real, real)) stops.push({ ...link, real, isLink: true })
   }
 
-  function enter(stop: Stop): void {
+  async function enter(stop: Stop): Promise<void> {
     const { folder, real, depth } = stop
     entered.add(real)
     onEnter?.(stop)
-    const children = readdirSync(folder, { withFileTypes: true })
+    const enteredAt = Date.now()
+    // Reading in another thread pays only for a folder that may hold thousands.
+    const mayBeLarge = depth === 0 && (known !== undefined || limit === Infinity)
+    const children = await (mayBeLarge ? readdir : readdirSync)(folder, { withFileTypes: true })
     if (children.some(({ name }) => name === 'pyvenv.cfg')) return
     const file = skillFileAmong(children)
     if (file) found.places.push(placeOf(stop, file, children))
     const outer = stop.outer ?? (file && depth > 0 ? folder : undefined)
-    if (!outer) found.holders.push([folder, stampOf(folder)])
+    if (!outer) found.holders.push([folder, stampOf(folder, enteredAt)])
     const target = file?.isSymbolicLink() && onEnter && realPath(folder + sep + file.name)
     if (target) onEnter({ ...stop, folder: dirname(target), outer: outer ?? folder, isLink: true })
     for (const child of children) {
+      if (slice.isOver()) await slice.next()
       const isLink = child.isSymbolicLink() && child !== file
       if (!(isLink || child.isDirectory()) || IGNORED_FOLDERS.has(child.name)) continue
       const path = folder + sep + child.name
@@ -98,7 +104,6 @@ export async function walk(root: string, { changed, known, limit, onEnter, signa
     }
   }
 
-  const slice = startSlices(signal)
   for (let followed = 0; stops.length > 0 || followed < links.length; ) {
     if (slice.isOver()) await slice.next()
     if (found.places.length > limit || entered.size > limit * FOLDERS_PER_SKILL) return { ...found, gaveUp: true }
@@ -111,8 +116,9 @@ export async function walk(root: string, { changed, known, limit, onEnter, signa
     } else if (stop.depth > MAX_DEPTH) report(stop, { code: 'tooDeep', values: { limit: MAX_DEPTH } })
     else if (!entered.has(stop.real)) {
       try {
-        enter(stop)
+        await enter(stop)
       } catch (error) {
+        signal.throwIfAborted()
         const cause = codeOf(error) ?? messageOf(error)
         if (cause !== 'ENOENT' && !stop.outer) report(stop, { code: 'unreadable', values: { cause } })
       }

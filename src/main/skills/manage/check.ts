@@ -29,7 +29,14 @@ export async function checkSkills(core: Core, request: Asker & { skill?: string 
     const root = library.root(folder)
     await root.verify()
     const layers = [{ root, scope: 'extra' as const }]
-    const alone = resolveView({ layers, config: NO_SWITCHES, drift: NO_DRIFT, servers: [], agentDir: folder })
+    const alone = await resolveView({
+      layers,
+      config: NO_SWITCHES,
+      drift: NO_DRIFT,
+      servers: [],
+      faults: [],
+      agentDir: folder,
+    })
     return summariesOf(core, alone, rowsOf(alone))
   })
   if (summaries.length === 0) throw fail('not-found', 'skillProblems.errors.noSkillsIn', { folder })

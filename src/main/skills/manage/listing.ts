@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs'
-import { basename } from 'node:path'
 import {
   SKILL_SCOPES,
   SKILL_STATUSES,
@@ -9,8 +7,6 @@ import {
   type SkillSummary,
 } from '../../../shared/contract/skills.ts'
 import type { Core } from '../../core/core.ts'
-import { brokenFacts } from '../format/facts.ts'
-import type { Finding } from '../format/findings.ts'
 import { search } from '../search/rank.ts'
 import { compareText, keyOf } from '../view/names.ts'
 import { perView, type Skill, type View } from '../view/view.ts'
@@ -28,16 +24,9 @@ interface PageRequest extends Asker {
   limit: number
 }
 
-/** Every skill by name, and a broken row for each attached folder that is not there. */
-export const rowsOf: (view: View) => Skill[] = perView((view) => {
-  const fault: Finding = { code: 'missingFolder' }
-  const missing = view.layers
-    .filter(({ root, scope }) => scope === 'extra' && !existsSync(root.folder))
-    .map(({ root: { folder } }): Skill => {
-      const entry = { folder, stamp: '', checksum: 0, fault, facts: brokenFacts(basename(folder), fault) }
-      return { name: entry.facts.name, entry, scope: 'extra', status: 'broken' }
-    })
-  return [...view.skills, ...missing]
+/** Every skill, by name. */
+export const rowsOf: (view: View) => Skill[] = perView((view) =>
+  view.skills
     .map((skill) => ({ skill, key: keyOf(skill.name) }))
     .sort(
       (one, other) =>
@@ -45,8 +34,8 @@ export const rowsOf: (view: View) => Skill[] = perView((view) => {
         Number(one.skill.status === 'shadowed') - Number(other.skill.status === 'shadowed') ||
         compareText(one.skill.entry.folder, other.skill.entry.folder),
     )
-    .map(({ skill }) => skill)
-})
+    .map(({ skill }) => skill),
+)
 
 const countsOf = perView((view) => {
   const tally = <Key extends string>(keys: readonly Key[], field: 'scope' | 'status'): Record<Key, number> => {
@@ -92,9 +81,8 @@ export function pageOfSkills(core: Core, request: PageRequest): Promise<SkillPag
       (!scope || skill.scope === scope) && (!status || skill.status === status) && (!withProblems || faulty.has(skill))
     let rows = rowsOf(view).filter(accepts)
     if (query.trim()) {
-      rows = [
-        ...new Set([...named(rows, query), ...search(library.cache, view, query, { limit: MAX_MATCHES, accepts })]),
-      ]
+      const matches = await search(library.cache, view, query, { limit: MAX_MATCHES, accepts })
+      rows = [...new Set([...named(rows, query), ...matches])]
     }
     return {
       skills: await summariesOf(core, view, rows.slice(offset, offset + limit)),
@@ -106,9 +94,9 @@ export function pageOfSkills(core: Core, request: PageRequest): Promise<SkillPag
 }
 
 export function searchSkills(core: Core, request: Asker & { query: string; limit: number }): Promise<SkillSummary[]> {
-  return lookAs(core, request, 'exact', (view, { library }) => {
+  return lookAs(core, request, 'exact', async (view, { library }) => {
     const accepts = ({ status }: Skill): boolean => status === 'ready'
-    return summariesOf(core, view, search(library.cache, view, request.query, { limit: request.limit, accepts }))
+    return summariesOf(core, view, await search(library.cache, view, request.query, { limit: request.limit, accepts }))
   })
 }
 

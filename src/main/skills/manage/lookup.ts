@@ -4,7 +4,7 @@ import type { Core } from '../../core/core.ts'
 import { searchOffered } from '../prompt/finding.ts'
 import { notFound } from '../prompt/refusals.ts'
 import { keyOf } from '../view/names.ts'
-import { type Skill, type View } from '../view/view.ts'
+import type { Skill, View } from '../view/view.ts'
 import type { Effort, Views } from '../view/views.ts'
 import { summaryOf } from './summaries.ts'
 
@@ -45,9 +45,9 @@ export async function withSkill<Result>(
 ): Promise<Result> {
   await core.skills.catchUp()
   const isKnownFolder = await lookAs(core, ref, 'fresh', (view) => view.byFolder.has(ref.skill))
-  const [skill, view] = await lookAs(core, ref, isKnownFolder ? 'known' : 'exact', (seen, views) => {
+  const [skill, view] = await lookAs(core, ref, isKnownFolder ? 'known' : 'exact', async (seen, views) => {
     const found = skillIn(seen, ref.skill)
-    if (!found) throw notFound(ref.skill, searchOffered(views, seen, ref.skill, NEAREST))
+    if (!found) throw notFound(ref.skill, await searchOffered(views, seen, ref.skill, NEAREST))
     return [found, seen] as const
   })
   return work(skill, view)

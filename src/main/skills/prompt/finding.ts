@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { badArguments } from '../../tools/define-tool.ts'
 import type { ToolResult } from '../../tools/service.ts'
 import { fileOf } from '../library/entry.ts'
-import { lookUp, namesIn, rank, search } from '../search/rank.ts'
+import { startSlices } from '../library/slices.ts'
+import { search, searchWith } from '../search/rank.ts'
 import { isOffered, type Skill, type View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER } from './catalog.ts'
@@ -14,20 +15,25 @@ const FOUND = 10
 const FOUND_DESCRIPTION_BYTES = 400
 const MAX_QUERIES = 5
 
-export function searchOffered(views: Views, view: View, query: string, limit: number): Skill[] {
-  return search(views.library.cache, view, query, { limit, accepts: (skill) => isOffered(view, skill) })
+const accepts = (skill: Skill, view: View): boolean => isOffered(view, skill)
+
+export function searchOffered(views: Views, view: View, query: string, limit: number): Promise<Skill[]> {
+  return search(views.library.cache, view, query, { limit, accepts })
 }
 
 export async function findSkills(views: Views, from: Viewpoint, args: unknown): Promise<ToolResult> {
   const given = [(args as { queries?: unknown } | null)?.queries].flat()
   const queries = given.filter((query): query is string => typeof query === 'string' && query.trim() !== '')
   if (queries.length === 0) throw badArguments(FINDER.name, 'queries must be a list of one to three strings')
-  const found = await views.look(from, 'exact', (view) => {
+  const found = await views.look(from, 'exact', async (view) => {
     const asked = queries.slice(0, MAX_QUERIES)
     // Queries may be wordings of one need or separate needs, so each is searched alone as well as with the others.
-    const rankings = [...new Set([asked.join(' \n '), ...asked])].map((query) =>
-      searchOffered(views, view, query, FOUND),
-    )
+    const rankings: Skill[][] = []
+    const slice = startSlices()
+    for (const query of new Set([asked.join(' \n '), ...asked])) {
+      if (slice.isOver()) await slice.next()
+      rankings.push(await searchOffered(views, view, query, FOUND))
+    }
     const places = Array.from({ length: FOUND }, (_, place) => rankings.flatMap((ranking) => ranking[place] ?? []))
     return [...new Set(places.flat())].slice(0, FOUND)
   })
@@ -46,12 +52,8 @@ export async function hintFor(
   message: string,
 ): Promise<string | undefined> {
   const { library } = views
-  const best = await library.run(() => {
-    const lookup = lookUp(library.cache, message)
-    return views.look({ ...from, needs: namesIn(lookup) }, 'known', (view) =>
-      rank(lookup, view, { limit: HINTED, accepts: (skill) => isOffered(view, skill) }),
-    )
-  })
+  const viewHolding = (needs: string[]): Promise<View> => views.look({ ...from, needs }, 'known', (view) => view)
+  const best = await library.run(() => searchWith(library.cache, viewHolding, message, { limit: HINTED, accepts }))
   const shown = new Map(Array.from(layout.shown, ([{ name }, description]) => [name, description]))
   let room = HINT_TOKENS
   const lines = best

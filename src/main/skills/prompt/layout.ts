@@ -1,11 +1,11 @@
-import { STOP_WORDS } from '../../text/stop-words.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import type { Root } from '../library/root.ts'
+import { commonest, wordsIn } from '../library/topics.ts'
 import { compareText, keyOf } from '../view/names.ts'
 import { isOffered, isOn, perView, type Skill, type View } from '../view/view.ts'
 
 /** How much of a description is shown, in bytes of UTF-8, which track tokens better than characters do. */
-export const DETAIL = { full: 3072, short: 160, brief: 70, name: 0 } as const
+const DETAIL = { full: 3072, short: 160, brief: 70, name: 0 } as const
 type Detail = keyof typeof DETAIL
 
 const FULL_DESCRIPTION_LENGTH = 1024
@@ -13,7 +13,6 @@ const SERVER_DESCRIPTION_BYTES = 90
 const RECENT_SKILLS = 8
 /** A root this small is listed even when the library as a whole is only outlined. */
 const NEAR_ROOT = 25
-const OUTLINE_WORDS = 80
 const OUTLINE_SHARE = 0.2
 
 /** For the favoured skills, those of small roots, and the rest. The first step that fits is taken. */
@@ -139,19 +138,17 @@ function take(words: string[], tokens: number): string[] {
 
 /** The commonest words of the skills' names, for which a sample of a large root will do. */
 const topicsOf = perView((view) => {
-  const counts = new Map<string, number>()
-  const sampled = view.layers
-    .flatMap(({ root }) => root.sample ?? [])
-    .filter((name) => !view.switches.disabled.has(keyOf(name)))
-  const others = offeredIn(view).filter(({ root, scope }) => !root?.sample && scope !== 'builtin')
-  const names = [...sampled, ...others.map(({ entry }) => entry.facts.name)]
-  for (const name of names.concat(view.layers.flatMap(({ root }) => root.unread))) {
-    for (const word of name.toLowerCase().match(/\p{L}[\p{L}\d]{1,19}/gu) ?? [])
-      counts.set(word, (counts.get(word) ?? 0) + 1)
-  }
-  return [...counts]
-    .filter(([word]) => !STOP_WORDS.has(word) && !/^skills?$/.test(word))
-    .sort(([one, ofOne], [other, ofOther]) => ofOther - ofOne || compareText(one, other))
-    .slice(0, OUTLINE_WORDS)
-    .map(([word]) => word)
+  const { disabled } = view.switches
+  const summaries = view.layers.flatMap(({ root }) => root.summary ?? [])
+  const sampled = disabled.size > 0 ? summaries.flatMap(({ sample }) => sample) : []
+  const others = offeredIn(view).filter(({ root, scope }) => !root?.summary && scope !== 'builtin')
+  return commonest([
+    ...summaries.flatMap(({ topics }) => topics),
+    ...wordsIn(
+      sampled.filter((name) => disabled.has(keyOf(name))),
+      -1,
+    ),
+    ...wordsIn(others.map(({ entry }) => entry.facts.name)),
+    ...wordsIn(view.layers.flatMap(({ root }) => root.unread)),
+  ]).map(([word]) => word)
 })

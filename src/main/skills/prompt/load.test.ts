@@ -16,8 +16,9 @@ async function withSkill(more: string, body = 'Body.', files: Record<string, str
 test('selecting gives the instructions, the folder and its files', async () => {
   const { select, folder } = await withSkill('', 'Run it.', { 'scripts/fill.py': '', 'node_modules/x/y.js': '' })
   expect((await select('PDF')).text).toBe(
-    `Skill folder: ${folder}\nRelative paths in these instructions start there. Files: scripts/fill.py\n\nRun it.`,
+    `Skill folder: ${folder}\nIts files, which these instructions name by paths relative to it: scripts/fill.py\n\nRun it.`,
   )
+  expect((await select('files')).text).toMatch(/^# Files/)
 })
 
 test.each([
@@ -34,20 +35,22 @@ test.each([
 })
 
 test('the model is told what another agent’s tools are called, and the owner what is missing', async () => {
-  const more = 'tools: [Grep, Teleport]\nmetadata: {requires: {bins: [no-such-program]}}'
+  const more = 'tools: [Grep, Far MCP/teleport]\nmetadata: {requires: {bins: [no-such-program]}}'
   const { select, api } = await withSkill(more, 'Use the Read tool.')
-  expect((await select('pdf')).text).toMatch(/Read = read_file, Grep = search_files\.\n.*do not exist here: Teleport/)
+  expect((await select('pdf')).text).toMatch(
+    /Read = read_file, Grep = search_files\.\n.*do not exist here: Far MCP\/teleport/,
+  )
   expect((await api.skills.get({ skill: 'pdf' })).problems).toMatchObject([
-    { code: 'unknownTool', line: 4, text: 'Prentice has no tool named Teleport.' },
+    { code: 'unknownTool', line: 4, text: 'Prentice has no tool named Far MCP/teleport.' },
     { code: 'missingProgram' },
   ])
 })
 
 test('placeholders are filled, and arguments stay text', async () => {
-  const body = '${CLAUDE_SKILL_DIR}/a ${SKILL_DIR}/b {baseDir}/c: $ARGUMENTS, $ARGUMENTS[1], $1'
+  const body = '${CLAUDE_SKILL_DIR}/a ${SKILL_DIR}/b {baseDir}/c: $ARGUMENTS, $ARGUMENTS[1], $1, @$1'
   const { load, folder } = await withSkill('', body)
   const { text } = await load('pdf', { by: 'user', args: '$& {baseDir}' })
-  expect(text).toContain(`${folder}/a ${folder}/b ${folder}/c: $& {baseDir}, {baseDir}, $1`)
+  expect(text).toContain(`${folder}/a ${folder}/b ${folder}/c: $& {baseDir}, {baseDir}, $1, $&`)
   expect((await load('pdf', { by: 'model' })).text).not.toContain('$ARGUMENTS')
   expect((await load('files', { by: 'user', args: 'a.txt' })).text).toMatch(/Arguments: a\.txt$/)
 })

@@ -31,7 +31,7 @@ export function createLoader(core: Core): Load {
     const text = readText(file)
     const parts = typeof text === 'string' ? splitSkill(text) : 'unreadable'
     if (typeof parts === 'string') throw fail('failed', 'skillProblems.errors.broken', { name: skill.name, file })
-    const read = { looks: skill.root?.looks, body: parts.body, note: folderNote(skill.entry) }
+    const read = { looks: skill.root?.looks, body: parts.body, note: folderNote(skill) }
     texts.set(skill, read)
     return read
   }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
 import { lazy } from '../../core/lazy.ts'
@@ -49,7 +51,7 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
     return views.look(from, 'exact', async (exact) => {
       const skill = exact.byName.get(key)
       if (skill) return allowed(exact, skill)
-      throw notFound(name, (await finding()).searchOffered(views, exact, name, NEAREST), by)
+      throw notFound(name, await (await finding()).searchOffered(views, exact, name, NEAREST), by)
     })
   }
 
@@ -83,10 +85,15 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
   }
 }
 
-/** Whether looking at every file could not give this name to another skill. */
+/**
+ * Whether a skill can have its name without a look at every file. Of an earlier, large root it is enough to know that
+ * no skill has come or gone, and that no folder bears the name.
+ */
 function isCertain({ layers }: View, skill: Skill): boolean {
   if (skill.server || (skill.scope === 'builtin' && APP_SKILLS.has(skill.name))) return true
   const position = layers.findIndex(({ root }) => root === skill.root)
-  const isFirst = layers.slice(0, position).every(({ root }) => root.isExact)
+  const isFirst = layers
+    .slice(0, position)
+    .every(({ root }) => root.isExact || (root.isSettled && !existsSync(join(root.folder, skill.name))))
   return isFirst && skill.status === 'ready' && skill.root?.isSettled === true
 }

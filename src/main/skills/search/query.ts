@@ -7,8 +7,14 @@ const MAX_MATCHES = 30_000
 /** In a library this small, looking at every match costs nothing. */
 const SMALL_LIBRARY = 500
 const SHORT_QUERY = 8
+/** A term that most skills have is looked for in their names alone, if this many bear it. */
+const ENOUGH_NAMES = 120
 
-export interface Term {
+const COUNTS = `
+  SELECT ifnull(max(doc), 0), ifnull(max(iif(col = 'body', 0, doc)), 0), total(iif(col = 'name', doc, 0))
+  FROM vocabulary WHERE term = ?`
+
+interface Term {
   text: string
   /** How much the query means it. */
   weight: number
@@ -17,6 +23,7 @@ export interface Term {
   /** Its rarity in all text. */
   rarity: number
   matches: number
+  inNames: number
 }
 
 export interface Query {
@@ -40,22 +47,21 @@ function rarityOf(matches: number, total: number): number {
 export function weigh(cache: Cache, words: string[], total: number): Query {
   const repeats = [...Map.groupBy(words, (word) => word)].slice(0, MAX_WEIGHED_TERMS)
   const terms = cache.query((prepare) => {
-    const counts = prepare("SELECT max(doc), max(iif(col = 'body', 0, doc)) FROM vocabulary WHERE term = ?").raw()
+    const counts = prepare(COUNTS).raw()
     return repeats.map(([text, { length }]): Term => {
-      const [all, inHeads] = counts.get(text) as [number | null, number | null]
-      const matches = all ?? 0
+      const [matches, inHeads, inNames] = counts.get(text) as [number, number, number]
       const weight = weightOf(text, length)
-      return { text, weight, matches, rarity: rarityOf(matches, total), headRarity: rarityOf(inHeads ?? 0, total) }
+      return { text, weight, matches, inNames, rarity: rarityOf(matches, total), headRarity: rarityOf(inHeads, total) }
     })
   })
 
+  // FTS5 gives no score for a term that most skills have.
+  const isEverywhere = ({ matches }: Term): boolean => total > SMALL_LIBRARY && matches > total / 2
   const chosen: Term[] = []
   let room = MAX_MATCHES
   for (const term of terms.toSorted((one, other) => other.weight * other.rarity - one.weight * one.rarity)) {
-    // FTS5 gives no score for a term that most skills have.
-    const isEverywhere = total > SMALL_LIBRARY && term.matches > total / 2
     const isNeeded = !chosen.some(({ matches }) => matches > 0)
-    if (term.matches === 0 ? terms.length > SHORT_QUERY : !isNeeded && (isEverywhere || room < 0)) continue
+    if (term.matches === 0 ? terms.length > SHORT_QUERY : !isNeeded && (isEverywhere(term) || room < 0)) continue
     if (chosen.length < MAX_TERMS) chosen.push(term)
     room -= term.matches
   }
@@ -63,12 +69,13 @@ export function weigh(cache: Cache, words: string[], total: number): Query {
     terms: new Map(terms.map((term) => [term.text, term])),
     expressions: Array.from(
       Map.groupBy(chosen, ({ weight }) => weight),
-      ([weight, group]) => [weight, group.map(expressionOf).join(' OR ')],
+      ([weight, group]) => [weight, group.map((term) => expressionOf(term, isEverywhere(term))).join(' OR ')],
     ),
   }
 }
 
 /** A word that no skill has may be the start of one, as `postgres` is. Terms hold only letters and digits. */
-function expressionOf({ text, matches }: Term): string {
+function expressionOf({ text, matches, inNames }: Term, isEverywhere: boolean): string {
+  if (isEverywhere && inNames >= ENOUGH_NAMES) return `name: "${text}"`
   return matches === 0 && Buffer.byteLength(text) >= 3 ? `"${text}"*` : `"${text}"`
 }

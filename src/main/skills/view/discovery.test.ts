@@ -99,6 +99,20 @@ test('a file that cannot be read, or a folder that is not there, stops no other'
     ['link', 'broken', 'unreadable'],
     ['wide', 'broken', 'notUtf8'],
   ])
+  expect(await app.api.skills.get({ skill: join(app.userHome, 'gone') })).toMatchObject({ status: 'broken' })
+  mkdirSync(join(app.userHome, 'gone'))
+  expect((await listed(app))[0]).toMatchObject({ name: 'good' })
+})
+
+test('a broken mcp.json is listed with its cause, and stops no skill', async () => {
+  const app = await testApp()
+  await listed(app)
+  writeFiles(app.agentDir, { 'tools/mcp.json': '{"mcpServers": {"notes": {"command": "notes", "args": 1}}}' })
+  await app.git(['add', '.'])
+  await app.git(['commit', '-m', 'Break'])
+  const problems = [{ file: join(app.agentDir, 'tools/mcp.json'), text: expect.stringContaining('notes.args') }]
+  expect(await listed(app)).toMatchObject([{ name: 'mcp.json', scope: 'mcp', status: 'broken', problems }])
+  expect((await nextRequest(app.core)).names).toContain('files')
 })
 
 test.each([

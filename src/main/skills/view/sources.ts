@@ -3,6 +3,7 @@ import type { SkillScope } from '../../../shared/contract/skills.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
 import { resourcesDir } from '../../core/entries.ts'
+import { expandHome } from '../../tools/paths.ts'
 
 const SHARED_FOLDERS = ['.txcode/skills', '.claude/skills', '.agents/skills']
 
@@ -17,16 +18,14 @@ export interface Source {
 export function sourcesOf({ userHome }: Core, agent: AgentVersion, cwd: string | undefined): Source[] {
   const user = [...SHARED_FOLDERS, 'cow/skills'].map((path) => join(userHome, path))
   const project = cwd === undefined ? [] : [...SHARED_FOLDERS, 'skills'].map((path) => resolve(cwd, path))
-  const extra = agent.config.skills.folders.map((path) =>
-    resolve(
-      agent.dir,
-      path.replace(/^~(?=$|[/\\])/, () => userHome),
-    ),
-  )
+  const extra = agent.config.skills.folders.map((path) => resolve(agent.dir, expandHome(path, userHome)))
   const sources: Source[] = [
     ...project.map((folder): Source => ({ folder, scope: user.includes(folder) ? 'user' : 'project' })),
     ...user.map((folder): Source => ({ folder, scope: 'user' })),
     ...extra.map((folder): Source => ({ folder, scope: 'extra' })),
   ]
-  return [...sources, { folder: BUILT_IN_ROOT, scope: 'builtin' }]
+  // Seen as a project's folder, the agent's `skills/` would slip past the gate, or undo an older version.
+  const seen = new Set([join(agent.dir, 'skills'), BUILT_IN_ROOT])
+  const distinct = sources.filter(({ folder }) => !seen.has(folder) && seen.add(folder))
+  return [...distinct, { folder: BUILT_IN_ROOT, scope: 'builtin' }]
 }

@@ -1,10 +1,12 @@
 import { join } from 'node:path'
 import type { AgentConfig } from '../../../shared/contract/agents.ts'
 import type { SkillScope, SkillStatus } from '../../../shared/contract/skills.ts'
+import { MCP_FILE } from '../../tools/agent-files.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import { isFatal } from '../format/findings.ts'
 import type { Entry } from '../library/entry.ts'
 import type { Root } from '../library/root.ts'
+import { startSlices } from '../library/slices.ts'
 import { APP_SKILLS } from '../prompt/tool-names.ts'
 import { compareClaims, distinctName, keyOf } from './names.ts'
 import { createDriftTest, type Drift } from './own-skills.ts'
@@ -47,11 +49,21 @@ export interface ViewParts {
   config: AgentConfig['skills']
   drift: Drift
   servers: McpSkill[]
+  /** Rows for the sources of skills that cannot be read. */
+  faults: Skill[]
   agentDir: string
 }
 
 /** Settles which skill holds each name, and the status of each. */
-export function resolveView({ layers, config, drift, servers, agentDir }: ViewParts): View {
+export async function resolveView({ layers, config, drift, servers, faults, agentDir }: ViewParts): Promise<View> {
+  // The roots may change between slices, so all that is needed of them is taken now.
+  const shelves = layers.map((layer) => ({
+    layer,
+    entries: (layer.scope === 'agent' ? drift.committed : []).concat(Array.from(layer.root.entries.values())),
+  }))
+  const isComplete = layers.every(({ root }) => root.isComplete)
+  const isPartial = layers.some(({ root }) => root.isPartial)
+  const slice = startSlices()
   const keys = (names: string[]): Set<string> => new Set(names.map(keyOf))
   const switches: Switches = {
     disabled: keys(config.disabled),
@@ -75,9 +87,10 @@ export function resolveView({ layers, config, drift, servers, agentDir }: ViewPa
     return skill
   }
 
-  function addLayer(layer: Layer, entries: Iterable<Entry>): void {
+  async function addLayer(layer: Layer, entries: Entry[]): Promise<void> {
     const namesakes: Skill[] = []
     for (const entry of entries) {
+      if (slice.isOver()) await slice.next()
       const skill = admit(entry, layer)
       // A broken skill takes no name from a sound one, unless it is the agent's own.
       if (!skill || (skill.status === 'broken' && layer.scope !== 'agent')) continue
@@ -92,22 +105,27 @@ export function resolveView({ layers, config, drift, servers, agentDir }: ViewPa
       }
     }
     for (const skill of namesakes.sort(compareSkills)) {
+      if (slice.isOver()) await slice.next()
       skill.name = distinctName(skill.entry, layer.root.folder, (key) => byName.has(key))
       byName.set(keyOf(skill.name), skill)
     }
   }
 
-  for (const layer of layers.filter(({ scope }) => scope === 'builtin')) {
-    const providers = layer.root.entries.values().filter(({ facts }) => APP_SKILLS.has(facts.name))
-    addLayer(layer, providers)
+  for (const { layer, entries } of shelves) {
+    if (layer.scope === 'builtin')
+      await addLayer(
+        layer,
+        entries.filter(({ facts }) => APP_SKILLS.has(facts.name)),
+      )
   }
-  for (const layer of layers) {
-    const entries = layer.root.entries.values()
-    addLayer(layer, layer.scope === 'agent' ? [...drift.committed, ...entries] : entries)
+  for (const { layer, entries } of shelves) await addLayer(layer, entries)
+  for (const fault of faults) {
+    skills.push(fault)
+    byFolder.set(fault.entry.folder, fault)
   }
   for (const server of servers) {
     const name = byName.has(keyOf(server.name)) ? `mcp:${server.name}` : server.name
-    const folder = `${join(agentDir, 'tools', 'mcp.json')}#${server.name}`
+    const folder = `${join(agentDir, MCP_FILE)}#${server.name}`
     const entry = { folder, stamp: '', checksum: 0, facts: { name, description: server.description } }
     const skill: Skill = { name, entry, scope: 'mcp', status: 'ready', server }
     skills.push(skill)
@@ -119,16 +137,7 @@ export function resolveView({ layers, config, drift, servers, agentDir }: ViewPa
     const isOff = skill.entry.facts.disabled || isOn(switches.disabled, skill)
     if (skill.status === 'ready' && isOff) skill.status = 'disabled'
   }
-  return {
-    layers,
-    skills,
-    byName,
-    byFolder,
-    switches,
-    isComplete: layers.every(({ root }) => root.isComplete),
-    isPartial: layers.some(({ root }) => root.isPartial),
-    derived: new Map(),
-  }
+  return { layers, skills, byName, byFolder, switches, isComplete, isPartial, derived: new Map() }
 }
 
 /** A skill that is waiting for review, or is broken, takes no name from a usable one beside it. */

@@ -5,10 +5,11 @@ import type { Core } from '../../core/core.ts'
 import { lazy } from '../../core/lazy.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import { createLibrary, type Library } from '../library/library.ts'
+import { missingFolders, serversOf } from './faults.ts'
 import { declarableAs, keyOf } from './names.ts'
 import { type Drift, driftOf, NO_DRIFT } from './own-skills.ts'
 import { type Source, sourcesOf } from './sources.ts'
-import { type Layer, resolveView, usableCount, type View } from './view.ts'
+import { type Layer, resolveView, type Skill, usableCount, type View } from './view.ts'
 
 const VIEWS_KEPT = 16
 /** A catalog that could name all of a root's skills at this price must see them all. */
@@ -38,24 +39,16 @@ interface Slot extends Viewpoint {
   isCurrent: boolean
   sources: Source[]
   servers: McpSkill[]
-  drift?: { key: string; found: Promise<Drift> }
-  signature?: string
-  held?: string
-  view?: View
+  faults: Skill[]
+  drift?: { key: string; root: Layer['root']; found: Promise<Drift> }
+  /** The latest view, and what it was made from. `held` changes as partial roots fill, which is no news. */
+  made?: { layers: Layer[]; signature: string; held: string; view: Promise<View> }
 }
 
 export function createViews(core: Core): Views {
   const library = createLibrary(core, refreshAll)
   const slots = new Map<string, Slot>()
   const copyOf = lazy(async () => (await import('./version-copies.ts')).createVersionCopies(core))
-
-  /** A broken `mcp.json` must not take the skills with it. */
-  function serversOf(agent: AgentVersion): Promise<McpSkill[]> {
-    return core.tools.mcpSkills(agent).catch((error: unknown) => {
-      core.log.error('Reading the MCP servers failed', error)
-      return []
-    })
-  }
 
   async function slotFor({ agent, cwd }: Viewpoint): Promise<Slot> {
     const isCurrent = (await core.agents.current(agent.id)).commit === agent.commit
@@ -65,11 +58,9 @@ export function createViews(core: Core): Views {
       // A new commit has written files that no walk has seen.
       if (slot && isCurrent) library.doubt()
       const own = isCurrent ? join(agent.dir, 'skills') : await (await copyOf())(agent)
-      // Seen as a project's folder, `skills/` would slip past the gate, or undo an older version.
-      const others = sourcesOf(core, agent, cwd).filter(({ folder }) => folder !== join(agent.dir, 'skills'))
-      const sources: Source[] = [{ folder: own, scope: 'agent' }, ...others]
-      const servers = await serversOf(agent)
-      slot = Object.assign(slots.get(key) ?? {}, { agent, cwd, isCurrent, sources, servers })
+      const sources: Source[] = [{ folder: own, scope: 'agent' }, ...sourcesOf(core, agent, cwd)]
+      const mcp = await serversOf(core, agent)
+      slot = Object.assign(slots.get(key) ?? {}, { agent, cwd, isCurrent, sources, ...mcp })
     }
     slots.delete(key)
     slots.set(key, slot)
@@ -86,27 +77,27 @@ export function createViews(core: Core): Views {
       if (effort !== 'known') root.expire()
       if (!root.isExact) await (effort === 'exact' ? root.verify() : root.glance())
     }
-    if (layers.some(({ root }) => root.isPartial)) fetch(layers, slot.agent, needs)
+    if (layers.some(({ root }) => root.isPartial)) await fetch(layers, slot.agent, needs)
     const drift = await driftFor(slot, layers[0] as Layer)
-    const { agent, servers, view: previous } = slot
+    const { agent, servers, made: previous } = slot
     const config = agent.config.skills
-    const revisions = layers.map(({ root }) => root.revision)
-    const signature = JSON.stringify([revisions, config, drift.paths, servers])
-    const hasSameRoots = layers.every(({ root }, index) => root === previous?.layers[index]?.root)
-    const isSame = hasSameRoots && signature === slot.signature
+    const faults = [...slot.faults, ...missingFolders(layers)]
+    const signature = JSON.stringify([layers.map(({ root }) => root.revision), config, drift.paths, servers, faults])
+    const isSame =
+      signature === previous?.signature && layers.every(({ root }, at) => root === previous.layers[at]?.root)
     const held = layers.map(({ root }) => root.isPartial && root.entries.size).join()
-    if (previous && isSame && held === slot.held) return previous
-    const view = resolveView({ layers, config, drift, servers, agentDir: agent.dir })
-    Object.assign(slot, { view, signature, held })
-    if (previous && !isSame && slot.isCurrent) announce(slot, view, previous)
+    if (isSame && held === previous.held) return previous.view
+    const view = resolveView({ layers, config, drift, servers, faults, agentDir: agent.dir })
+    slot.made = { layers, signature, held, view }
+    if (previous && !isSame && slot.isCurrent) announce(slot, await view, await previous.view)
     return view
   }
 
   /** Fills partial roots with every skill that could bear on the names in play. */
-  function fetch(layers: Layer[], agent: AgentVersion, needs: string[] | undefined): void {
+  async function fetch(layers: Layer[], agent: AgentVersion, needs: string[] | undefined): Promise<void> {
     for (const { root, scope } of layers) {
       const isNameable = root.size * LEAST_TOKENS_PER_NAME < core.settings.get().catalogTokens
-      if (root.isPartial && (!needs || isNameable || scope === 'agent')) root.fetchAll()
+      if (root.isPartial && (!needs || isNameable || scope === 'agent')) await root.fetchAll()
     }
     const near = layers.flatMap(({ root }) => (root.isPartial ? [] : [...root.entries.values()]))
     const names = [...(needs ?? []), ...agent.config.skills.pinned].flatMap(declarableAs)
@@ -117,10 +108,10 @@ export function createViews(core: Core): Views {
   function driftFor(slot: Slot, { root }: Layer): Drift | Promise<Drift> {
     if (!slot.isCurrent) return NO_DRIFT
     const key = `${slot.agent.commit} ${root.looks}`
-    if (slot.drift?.key !== key || root !== slot.view?.layers[0]?.root) {
+    if (slot.drift?.key !== key || root !== slot.drift.root) {
       const found = driftOf(core, slot.agent, root)
       found.catch(() => (slot.drift = undefined))
-      slot.drift = { key, found }
+      slot.drift = { key, root, found }
     }
     return slot.drift.found
   }

@@ -1,5 +1,9 @@
 export const skillProblems = {
   found: {
+    badServers: {
+      what: 'No MCP server is on offer. {{cause}}',
+      remedy: 'Mend tools/mcp.json on the Agent screen, or roll back the change that broke it.',
+    },
     badYaml: {
       what: 'The frontmatter is not valid YAML: {{cause}}.',
       remedy: 'Put the value in double quotes, or write it as a block after “|”.',

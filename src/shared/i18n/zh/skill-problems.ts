@@ -3,6 +3,10 @@ import type { Translation } from '../translation.ts'
 
 export const skillProblems: Translation<typeof english> = {
   found: {
+    badServers: {
+      what: '所有 MCP 服务器均不可用。{{cause}}',
+      remedy: '请在“智能体”页面修正 tools/mcp.json，或回滚导致问题的那次更改。',
+    },
     badYaml: {
       what: 'frontmatter 不是有效的 YAML：{{cause}}。',
       remedy: '请给该值加上双引号，或在“|”之后另起一行书写。',
