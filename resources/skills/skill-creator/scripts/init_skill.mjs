@@ -1,4 +1,4 @@
-#!/usr/bin/env node
+// oxlint-disable unicorn/filename-case -- the name by which other agents know this script
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { parseArgs } from 'node:util'

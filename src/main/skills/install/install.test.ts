@@ -215,7 +215,7 @@ describe('updating', () => {
 })
 
 test('uninstalling, attaching, detaching and creating all go through a review', async () => {
-  const { agentDir, api, apply, folder, install } = await setUp()
+  const { api, apply, folder, install } = await setUp()
   const scopeOf = async (name: string) => (await api.skills.list({})).find((found) => found.name === name)?.scope
   const source = folder('pack', { 'pdf/SKILL.md': skill('pdf') })
   await install(source)
