@@ -1,4 +1,4 @@
-// oxlint-disable unicorn/filename-case -- the name by which other agents know this script
+#!/usr/bin/env node
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { parseArgs } from 'node:util'

@@ -27,6 +27,7 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};
 `
 
+const LIST = '(SELECT value FROM json_each(?))'
 const ENTRIES = 'SELECT entry FROM skills WHERE root = ?'
 
 /** The cache could not be used. Its holder must `replace` it and read the files again. */
@@ -36,6 +37,8 @@ export class CacheFailure extends Error {}
 export interface Seal {
   count: number
   holders: Walk['holders']
+  /** The folders that could not be read. */
+  faults: string[]
   /** Some of its names, and the commonest words in those. */
   sample: string[]
   topics: Topic[]
@@ -45,6 +48,9 @@ export interface Cache {
   /** The next few of a root's skills, in the order of their folders. */
   entriesAfter(root: string, folder: string): Entry[]
   entriesNamed(root: string, keys: string[]): Entry[]
+  folders(root: string): string[]
+  /** The keys of the names of the skills in these folders. */
+  keysAt(root: string, folders: string[]): string[]
   seal(root: string): Seal | undefined
   saveSeal(root: string, seal: Seal): void
   count(root: string): number
@@ -92,9 +98,11 @@ export function createCache(folder: string): Cache {
 
   const write = (work: () => void): void => guarded(() => (db ?? open()).transaction(work).immediate())
 
+  const column = (sql: string, ...values: unknown[]): string[] => prepare(sql).pluck().all(values) as string[]
+
   function entries(sql: string, ...values: string[]): Entry[] {
     return guarded(() =>
-      (prepare(sql).pluck().all(values) as string[]).map((json) => {
+      column(sql, ...values).map((json) => {
         const entry = JSON.parse(json) as Entry
         if (!entry.folder || !entry.facts.name) throw new Error('An entry is damaged.')
         return entry
@@ -119,10 +127,10 @@ export function createCache(folder: string): Cache {
   /** Forgets some skills of roots that are gone, such as those of deleted projects. */
   function prune(): void {
     isPruned = true
-    const roots = prepare('SELECT root FROM roots WHERE count > 0').pluck().all() as string[]
+    const roots = column('SELECT root FROM roots WHERE count > 0')
     let room = PRUNED_AT_ONCE
     for (const root of roots.filter((candidate) => !existsSync(candidate))) {
-      const folders = prepare('SELECT folder FROM skills WHERE root = ? LIMIT ?').pluck().all(root, room) as string[]
+      const folders = column('SELECT folder FROM skills WHERE root = ? LIMIT ?', root, room)
       drop(root, folders)
       room -= folders.length
     }
@@ -137,13 +145,18 @@ export function createCache(folder: string): Cache {
 
   return {
     entriesAfter: (root, after) => entries(`${ENTRIES} AND folder > ? ORDER BY folder LIMIT ${PAGE_SIZE}`, root, after),
-    entriesNamed: (root, keys) =>
-      entries(`${ENTRIES} AND key IN (SELECT value FROM json_each(?))`, root, JSON.stringify(keys)),
+    entriesNamed: (root, keys) => entries(`${ENTRIES} AND key IN ${LIST}`, root, JSON.stringify(keys)),
+    folders: (root) => guarded(() => column('SELECT folder FROM skills WHERE root = ?', root)),
+    keysAt: (root, folders) =>
+      guarded(() =>
+        column(`SELECT key FROM skills WHERE root = ? AND folder IN ${LIST}`, root, JSON.stringify(folders)),
+      ),
     seal: (root) =>
       guarded(() => {
         const json = prepare('SELECT seal FROM roots WHERE root = ?').pluck().get(root) as string | null | undefined
         const seal = json ? (JSON.parse(json) as Seal) : undefined
-        if (seal && !(seal.holders.length > 0 && seal.sample && seal.topics)) throw new Error('A seal is damaged.')
+        if (seal && ![seal.holders[0], seal.faults, seal.sample, seal.topics].every(Array.isArray))
+          throw new Error('A seal is damaged.')
         return seal
       }),
     saveSeal: (root, seal) =>

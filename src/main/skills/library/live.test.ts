@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { nextRequest, numbered, skillText, writeSkills } from '../../../testing/skill-files.ts'
@@ -93,6 +93,35 @@ test('a later run, which reads only the skills that it names, offers the same as
 
   writeSkills(join(root, 'pack'), ['organ'])
   expect(await (await nextRequest(openCore(world).core)).hint('my organ')).toContain('organ:')
+})
+
+test('a later run follows changes to a large root without reading all of it', async () => {
+  const { api, world, cwd } = await testApp()
+  const root = join(cwd, 'skills')
+  writeSkills(root, numbered('bulk', LARGE))
+  writeFiles(root, { 'bulk-1/in/SKILL.md': skillText('inner'), 'bulk-2/in/SKILL.md': skillText('doomed') })
+  symlinkSync(join(cwd, 'nothing'), join(root, 'mended'), 'junction')
+  await api.skills.list({})
+  const { core } = openCore(world)
+  const counts: number[] = []
+  core.events.on('skills.changed', ({ count }) => counts.push(count))
+  await nextRequest(core)
+
+  writeSkills(root, ['newcomer'])
+  writeFiles(root, { 'pack/bulk-5/SKILL.md': skillText('bulk-5', 'Twin.') })
+  writeFiles(cwd, { 'nothing/SKILL.md': skillText('mended') })
+  rmSync(join(root, 'bulk-2'), { recursive: true })
+  await core.skills.catchUp()
+  const { selector, select, load } = await nextRequest(core)
+  expect(selector.description).toMatch(/newcomer: [^]*pack:bulk-5: Twin/)
+  expect((await select('newcomer')).text).toContain('How to newcomer.')
+  expect((await load('mended', { by: 'state' })).text).toContain('How to mended.')
+  await expect(load('doomed', { by: 'state' })).rejects.toThrow('no skill named')
+  writeFiles(root, { 'bulk-1/in/SKILL.md': skillText('inner', 'Off.', 'status: disabled') })
+  await expect(load('inner', { by: 'state' })).rejects.toThrow('disabled')
+  expect((await core.skills.views()).library.root(root).entries.size).toBeLessThan(20)
+  const ready = (await api.skills.list({})).filter(({ status }) => status === 'ready')
+  expect(counts).toEqual([ready.length + 1, ready.length])
 })
 
 test('a watcher reports outside edits by itself', async () => {

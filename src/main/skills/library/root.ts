@@ -131,18 +131,21 @@ export class Root extends Shelf {
     const { signal } = this.closing
     signal.throwIfAborted()
     const doubts = this.#doubts
-    if (!isThorough && !this.#watcher && changed.size === 0 && this.#restsOnSeal()) return
-    if (this.size > 0 || realFolder(this.folder)) await this.fetchAll()
+    const mayStayPartial = !isThorough && !this.#watcher
+    if (mayStayPartial && changed.size === 0 && this.#restsOnSeal()) return
+    const cached = mayStayPartial ? this.cachedFolders() : undefined
+    if (!cached && (this.size > 0 || realFolder(this.folder))) await this.fetchAll()
     const isLarge = this.size > SMALL_ROOT
     const looksAtAll = this.#verifiedAt === undefined && (isThorough || !isLarge)
     this.#watcher?.begin()
     const found = await walk(this.folder, {
       changed,
-      known: looksAtAll ? undefined : { has: (folder) => this.#isKnownSkill(folder) },
+      known: looksAtAll ? undefined : (cached ?? { has: (folder) => this.#isKnownSkill(folder) }),
       limit: isThorough ? Infinity : SMALL_ROOT,
       onEnter: this.#watcher?.enter,
       signal,
     })
+    if (cached && !found.gaveUp) await this.fetchWalked(cached, found)
     const toRead = found.places.filter((place) => !this.holds(place))
     if (found.gaveUp || (!isThorough && isLarge && toRead.length > BULK)) return this.#leave(toRead, changed)
 
@@ -152,7 +155,7 @@ export class Root extends Shelf {
       if (toRead.length > BULK) this.#host.onProgress(this.folder, done, toRead.length)
     }
     if (toRead.length > 0) await this.read(toRead, { isLive: this.isComplete, onProgress })
-    this.seal(found.holders)
+    this.seal(found)
     if (!this.isComplete) this.revision += 1
     this.isComplete = true
     this.unread = []

@@ -1,4 +1,5 @@
 import { isFatal } from '../format/findings.ts'
+import { keyOf } from '../view/names.ts'
 import type { Cache, Seal } from './cache.ts'
 import { type Entry, isSamePlace, isStamped, type Place, UNSETTLED } from './entry.ts'
 import { startSlices } from './slices.ts'
@@ -12,6 +13,10 @@ export const BULK = 32
 const REMOVED_AT_ONCE = 100
 const NEWCOMERS = 5
 const SAMPLE_SIZE = 600
+/** A shelf stays partial through a walk that looks into no more than this share of its skills. */
+const PARTIAL_SHARE = 0.05
+
+type Summary = Pick<Seal, 'sample' | 'topics'>
 
 /**
  * The skills of one root, kept in step with the cache. A large shelf may be `partial`: a request that only outlines
@@ -47,18 +52,37 @@ export class Shelf {
   }
 
   /** What stands for a large shelf in an outline. */
-  get summary(): Pick<Seal, 'sample' | 'topics'> | undefined {
+  get summary(): Summary | undefined {
     return this.#seal
   }
 
   /** Whether no skill has come or gone since the last walk, by this process or any other. */
   isSealed(): boolean {
     if (this.#state === 'unopened') this.#seal = this.#cache.seal(this.folder)
-    const seal = this.#seal
-    if (!seal?.holders.every(([folder, stamp]) => isStamped(folder, stamp))) return false
-    if (this.#cache.count(this.folder) !== seal.count) return false
-    if (this.#state === 'unopened') this.#state = 'partial'
-    return true
+    const seal = this.#sealInStep()
+    if (seal && this.#state === 'unopened') this.#state = 'partial'
+    return seal?.holders.every(([folder, stamp]) => isStamped(folder, stamp)) ?? false
+  }
+
+  /** The seal, unless another process has added to the cache or taken from it. */
+  #sealInStep(): Seal | undefined {
+    return this.#seal && this.#cache.count(this.folder) === this.#seal.count ? this.#seal : undefined
+  }
+
+  /** What lets a partial shelf be walked without taking up all of it: the folders of its skills. */
+  cachedFolders(): Set<string> | undefined {
+    const seal = this.isPartial ? this.#sealInStep() : undefined
+    if (!seal) return undefined
+    const folders = new Set(this.#cache.folders(this.folder))
+    for (const fault of seal.faults) folders.delete(fault)
+    return folders
+  }
+
+  /** After such a walk, takes up the skills that it may have found changed or gone. */
+  async fetchWalked(cached: Set<string>, { passedOver }: Walk): Promise<void> {
+    const walked = [...(this.#seal?.faults ?? []), ...cached.difference(passedOver)]
+    if (walked.length > Math.min(this.size * PARTIAL_SHARE, this.size - SMALL_ROOT - 1)) await this.fetchAll()
+    else if (this.isPartial) this.fetch(this.#cache.keysAt(this.folder, walked))
   }
 
   /** Takes up the skills that declare these names. */
@@ -76,6 +100,7 @@ export class Shelf {
   }
 
   async #fetchPages(): Promise<void> {
+    const { revision } = this
     const entries = new Map<string, Entry>()
     const slice = startSlices(this.closing.signal)
     for (let last: string | undefined = ''; last !== undefined; ) {
@@ -84,6 +109,8 @@ export class Shelf {
       for (const entry of page) entries.set(entry.folder, entry)
       last = page.at(-1)?.folder
     }
+    // A walk has changed the shelf between two pages.
+    if (revision !== this.revision) return this.#fetchPages()
     if (entries.size !== this.size) this.revision += 1
     this.entries = entries
     this.#state = 'whole'
@@ -128,6 +155,7 @@ export class Shelf {
           }
           if (!previous && areNewcomers) this.newcomers = [...this.newcomers, entry.folder].slice(-NEWCOMERS)
         }
+        if (this.isPartial) this.fetch(readings.map(({ entry }) => keyOf(entry.facts.name)))
         done += readings.length
         options.onProgress(done)
       }
@@ -139,22 +167,23 @@ export class Shelf {
   }
 
   /** Records, for a large shelf, the state of the folders that hold its skills. */
-  seal(holders: Seal['holders']): void {
-    const count = this.entries.size
-    const sample = count > SMALL_ROOT ? this.#pickSample() : undefined
-    const seal = sample && { count, holders, sample, topics: commonest(wordsIn(sample)) }
+  seal({ holders, places }: Walk): void {
+    const count = this.isPartial ? this.#cache.count(this.folder) : this.entries.size
+    const faults = places.filter(({ fault }) => fault).map(({ folder }) => folder)
+    const summary = this.isPartial ? this.summary : count > SMALL_ROOT ? this.#summarise() : undefined
+    const seal = summary && { count, holders, faults, sample: summary.sample, topics: summary.topics }
     if (seal && JSON.stringify(seal) !== JSON.stringify(this.#seal)) this.#cache.saveSeal(this.folder, seal)
     this.#seal = seal
   }
 
   /** By content, so that every process picks the same names. */
-  #pickSample(): string[] {
+  #summarise(): Summary {
     const oneIn = Math.floor(this.entries.size / SAMPLE_SIZE)
     const names: string[] = []
     for (const { checksum, facts } of this.entries.values()) {
       if (checksum % oneIn === 0 && !facts.disabled && !facts.userOnly && !facts.findings?.some(isFatal))
         names.push(facts.name)
     }
-    return names.sort()
+    return { sample: names.sort(), topics: commonest(wordsIn(names)) }
   }
 }

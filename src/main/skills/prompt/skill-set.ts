@@ -41,7 +41,7 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
     let view = by !== 'state' ? await look('fresh') : seen.isPartial ? await look('known') : seen
     const stale = view.byName.get(key)
     if (stale?.root && !(by === 'state' && stale.root.isExact) && !isStamped(fileOf(stale.entry), stale.entry.stamp)) {
-      stale.root.touch(stale.entry.folder)
+      stale.root.touch(stale.entry.outer ?? stale.entry.folder)
       view = await look('known')
     }
     const known = view.byName.get(key)
