@@ -56,6 +56,9 @@ export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: stri
   )
 }
 
+/** What is typed, as the name of an environment variable. */
+const variableOf = (typed: string): string => typed.replace(/\s/g, '').replace(/\W/g, '_').replace(/^\d/, '_$&')
+
 function SecretDialog({
   skillPath,
   initialName,
@@ -73,7 +76,7 @@ function SecretDialog({
   const footer = (
     <>
       <Button onClick={() => close()}>{t('common.cancel')}</Button>
-      <Button variant="primary" type="submit" form={form} busy={busy} disabled={!name.trim() || !value.trim()}>
+      <Button variant="primary" type="submit" form={form} busy={busy} disabled={!name || !value.trim()}>
         {t('common.save')}
       </Button>
     </>
@@ -84,13 +87,17 @@ function SecretDialog({
         id={form}
         onSubmit={(event) => {
           event.preventDefault()
-          void run(() => api.tools.grantSecret({ skillPath, name: name.trim(), value }).then(close))
+          void run(() => api.tools.grantSecret({ skillPath, name, value }).then(close))
         }}
       >
         <Stack>
           {!initialName && (
             <Field label={t('skills.secrets.name')}>
-              <TextInput value={name} placeholder="GITHUB_TOKEN" onChange={(event) => setName(event.target.value)} />
+              <TextInput
+                value={name}
+                placeholder="GITHUB_TOKEN"
+                onChange={(event) => setName(variableOf(event.target.value))}
+              />
             </Field>
           )}
           <Field label={t('skills.secrets.value')} hint={t('skills.secrets.valueHint')}>
