@@ -2,8 +2,7 @@ import { join } from 'node:path'
 import type { Statement } from 'better-sqlite3'
 import { fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
-import { openObjects } from './git/objects.ts'
-import type { Repository } from './git/repository.ts'
+import { type CachedRepository, openRepository } from './git/repository.ts'
 import type { Snapshot } from './git/trees.ts'
 import { createLock, type Locked } from './store/lock.ts'
 
@@ -17,13 +16,13 @@ export interface Gate {
   closing: AbortSignal
   /** The advice that this process is waiting for, by proposal. */
   advising: Map<string, Promise<void>>
-  repository(agentId: string): Repository
+  repository(agentId: string): CachedRepository
   sql<Row = unknown>(text: string): Statement<unknown[], Row>
 }
 
 /** An agent at its last approved commit, with no step under way. */
 export interface Settled {
-  repo: Repository
+  repo: CachedRepository
   ref: string
   commit: string
   files: Snapshot
@@ -31,10 +30,13 @@ export interface Settled {
 
 export const isAgentId = (id: string): boolean => /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,79}$/u.test(id)
 
+export const cacheFileOf = (core: Core, agentId: string): string =>
+  join(core.home.cache, 'agents', `${agentId}.json.gz`)
+
 export function createGate(core: Core): Gate {
   const locksDir = join(core.home.root, 'locks')
   const locked = createLock(join(locksDir, 'agents.lock'))
-  const repositories = new Map<string, Repository>()
+  const repositories = new Map<string, CachedRepository>()
   const statements = new Map<string, Statement>()
   const closer = new AbortController()
   core.onClose(async () => {
@@ -52,9 +54,7 @@ export function createGate(core: Core): Gate {
       const known = repositories.get(id)
       if (known) return known
       if (!isAgentId(id)) throw fail('not-found', 'gate.errors.noSuchAgent', { id })
-      const dir = join(core.home.agents, id)
-      const gitDir = join(dir, '.git')
-      const repo = { id, dir, gitDir, objects: openObjects(gitDir, join(core.home.cache, 'objects', id)) }
+      const repo = openRepository(id, join(core.home.agents, id), cacheFileOf(core, id))
       repositories.set(id, repo)
       return repo
     },

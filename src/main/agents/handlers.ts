@@ -14,7 +14,7 @@ import { isUndone } from './proposals/undo.ts'
 import * as read from './read.ts'
 import { seekAdvice } from './review/advice.ts'
 import { withAgent } from './store/heads.ts'
-import { findVersion, pageOfHistory } from './store/history.ts'
+import { findVersion, pageOfHistory, withHistory } from './store/history.ts'
 
 export const methods = agentMethods
 
@@ -80,8 +80,8 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
     reject: (input, { role }) => reject(gate, input, role).then(viewOf),
     recover: ({ id }) => recover(gate, id).then(viewOf),
 
-    history: ({ agentId, ...page }) => withAgent(gate, agentId, (agent) => pageOfHistory(gate, agent, page)),
-    version: ({ agentId, commit }) => withAgent(gate, agentId, (agent) => findVersion(gate, agent, commit)),
+    history: ({ agentId, ...page }) => withHistory(gate, agentId, (agent) => pageOfHistory(gate, agent, page)),
+    version: ({ agentId, commit }) => withHistory(gate, agentId, (agent) => findVersion(gate, agent, commit)),
     compare: (range) => read.compareVersions(gate, range),
     compareFile: (range) => read.compareVersionsOfFile(gate, range),
 

@@ -1,7 +1,6 @@
 import type { Core } from '../core/core.ts'
 import { createGate } from './gate.ts'
-import { snapshotOf } from './git/commits.ts'
-import type { Snapshot } from './git/trees.ts'
+import { type Snapshot, snapshotOf } from './git/trees.ts'
 import { deliverOutcomes } from './proposals/outcomes.ts'
 import { viewOf } from './proposals/record.ts'
 import type { Agents, AgentVersion } from './service.ts'
@@ -26,6 +25,7 @@ export function createAgents(core: Core): Agents {
     const known = loaded.get(agentId)
     if (known?.version.commit === commit) return known
     const repo = gate.repository(agentId)
+    await repo.keepAtHand(commit)
     const files = await snapshotOf(repo.objects, commit)
     const fresh = { version: await loadVersion(repo, commit, files), files }
     loaded.set(agentId, fresh)
@@ -43,7 +43,6 @@ export function createAgents(core: Core): Agents {
     propose: async (request) => viewOf(await (await import('./proposals/propose.ts')).propose(gate, request)),
     commitSwitch: async (agentId, change) =>
       (await import('./proposals/propose.ts')).commitSwitch(gate, agentId, change),
-    importFolder: async (source) => (await import('./manage.ts')).importFolder(gate, source),
     async uncommittedSkillPaths(agentId) {
       const { diskEdits } = await import('./git/disk-edits.ts')
       const look = (files: Snapshot): ReturnType<typeof diskEdits> =>

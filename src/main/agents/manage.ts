@@ -1,16 +1,12 @@
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, renameSync } from 'node:fs'
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type AgentSummary, DEFAULT_AGENT } from '../../shared/contract/agents.ts'
 import { fail, PrenticeError } from '../../shared/errors.ts'
 import { withConfig } from './formats/config.ts'
 import type { Gate } from './gate.ts'
-import { checkout } from './git/checkout.ts'
-import { snapshotOf } from './git/commits.ts'
-import { scratchOf, unlessMissing } from './git/files.ts'
-import { openObjects } from './git/objects.ts'
-import { type Head, readHead } from './git/refs.ts'
-import { initGitDir } from './git/repository.ts'
+import { unlessMissing } from './git/files.ts'
+import { readHead } from './git/refs.ts'
 import { CONFIG } from './paths.ts'
 import { wordIntent } from './proposals/draft.ts'
 import { commitSwitch } from './proposals/propose.ts'
@@ -71,37 +67,15 @@ export async function createAgent(gate: Gate, name: string): Promise<AgentSummar
   return summaryOf(gate, await addAgent(gate, name, (id) => createAgentFolder(gate, id, name)))
 }
 
-/** A new agent with the history of the repository in `folder`, and the files of its head. */
-export async function importFolder(
+/** A new agent, whose repository `fill` makes in an empty folder. */
+export async function importAgent(
   gate: Gate,
-  { name, folder }: { name: string; folder: string },
+  name: string,
+  fill: (dir: string) => Promise<void>,
 ): Promise<AgentSummary> {
-  const source = join(folder, '.git')
-  const head = readHead(source)
-  if (!head) throw fail('invalid', 'gate.errors.repositoryDamaged', { folder })
-  const id = await addAgent(gate, name, (free) =>
-    placeAgentFolder(gate, free, (draft) => copyRepository(source, head, draft)),
-  )
-  return summaryOf(gate, id)
-}
-
-/** Hooks, settings and remotes stay behind: git would run or obey them. */
-async function copyRepository(source: string, head: Head, dir: string): Promise<void> {
-  const gitDir = join(dir, '.git')
-  await cp(join(source, 'objects'), join(gitDir, 'objects'), {
-    recursive: true,
-    filter: (path) => path !== join(source, 'objects', 'info'),
-  })
-  await cp(join(source, 'shallow'), join(gitDir, 'shallow'), { filter: existsSync })
-  initGitDir(gitDir, head.commit)
-  const repo = { id: '', dir, gitDir, objects: openObjects(gitDir, scratchOf(gitDir)) }
-  const files = await snapshotOf(repo.objects, head.commit)
-  await checkout(
-    repo,
-    files,
-    [...(await files.files()).keys()].map((path) => [path, []]),
-  )
-  rmSync(scratchOf(gitDir), { recursive: true, force: true })
+  const id = await addAgent(gate, name, (free) => placeAgentFolder(gate, free, fill))
+  const added = await summaryOf(gate, id)
+  return added.name === name ? added : renameAgent(gate, id, name)
 }
 
 export async function configure(gate: Gate, id: string, intent: string, values: object): Promise<AgentSummary> {
@@ -115,11 +89,14 @@ export async function renameAgent(gate: Gate, id: string, name: string): Promise
 }
 
 export async function duplicateAgent(gate: Gate, agentId: string, name: string): Promise<AgentSummary> {
-  const { repo, ...head } = await withAgent(gate, agentId, (agent) => agent)
-  const id = await addAgent(gate, name, (free) =>
-    placeAgentFolder(gate, free, (draft) => copyRepository(repo.gitDir, head, draft)),
-  )
-  return renameAgent(gate, id, name)
+  const { repo, commit } = await withAgent(gate, agentId, (agent) => agent)
+  // Hooks, settings and remotes stay behind: git would run or obey them.
+  return importAgent(gate, name, async (dir) => {
+    const filter = (path: string): boolean => existsSync(path) && path !== join(repo.gitDir, 'objects', 'info')
+    for (const part of ['objects', 'shallow'])
+      await cp(join(repo.gitDir, part), join(dir, '.git', part), { recursive: true, filter })
+    await (await import('./git/create.ts')).completeRepository(dir, commit)
+  })
 }
 
 export function deleteAgent(gate: Gate, id: string): Promise<string> {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { fail } from '../../shared/errors.ts'
-import type { Entry, Snapshot } from './git/trees.ts'
+import type { Entry } from './git/objects.ts'
+import type { Snapshot } from './git/trees.ts'
 import { MAX_NAME_BYTES, MAX_PATH_DEPTH, MAX_PATH_LENGTH } from './limits.ts'
 
 export const CONFIG = 'agent.json'
@@ -10,7 +11,7 @@ export const PROTECTIONS = '_protected-paths.yaml'
 export const PERMISSIONS = 'tools/permissions.yaml'
 export const MCP_SERVERS = 'tools/mcp.json'
 
-const WELL_KNOWN = [CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, PERMISSIONS, MCP_SERVERS]
+export const WELL_KNOWN: string[] = [CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, PERMISSIONS, MCP_SERVERS]
 const FOLDERS = ['memory', 'skills', 'checks', 'tools']
 
 /** Names that some system cannot store, or takes for another file: streams, short names, devices. */
@@ -28,7 +29,7 @@ export function foldPath(path: string): string {
 
 /** The last line of defence before anything is written, whether the path came from a person or from a git tree. */
 export function assertInsideAgent(path: string): void {
-  const escapes = (name: string): boolean => /^(\.{0,2}|\.git|git~\d)[. ]*(:.*)?$/.test(name)
+  const escapes = (name: string): boolean => /^(\.git|\.?git~\d)?[. ]*(:.*)?$/.test(name)
   if (/^[a-z]:/i.test(path) || foldPath(path).split(/[/\\]/).some(escapes)) {
     throw fail('forbidden', 'gate.errors.outsideAgent', { path })
   }

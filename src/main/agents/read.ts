@@ -3,18 +3,16 @@ import { fail, PrenticeError } from '../../shared/errors.ts'
 import { compareFile, compareFiles, contentOf, summaryOf, unifiedDiff } from './diff/file-diff.ts'
 import { pathMatcher, rulesOf } from './formats/rules.ts'
 import type { Gate } from './gate.ts'
-import { snapshotOf } from './git/commits.ts'
-import { addObject, type NewObjects, withNew } from './git/objects.ts'
-import { MODE, Snapshot } from './git/trees.ts'
+import { MODE, overlay } from './git/objects.ts'
+import { EMPTY_TREE, resultOf, Snapshot, snapshotOf } from './git/trees.ts'
 import { createSpeller } from './paths.ts'
 import { mergeFile } from './proposals/rebase.ts'
-import { objectsOf, ownObjects, type ProposalRecord, viewOf } from './proposals/record.ts'
+import { objectsOf, ownBlobs, type ProposalRecord, viewOf } from './proposals/record.ts'
 import { assertPending, withProposal } from './proposals/refresh.ts'
-import { resultOf } from './review/analyse.ts'
 import { protectionOf } from './review/protections.ts'
 import type { AgentVersion } from './service.ts'
 import { withAgent } from './store/heads.ts'
-import { findVersion } from './store/history.ts'
+import { findVersion, withHistory } from './store/history.ts'
 import { loadVersion, textOf } from './version.ts'
 
 interface Range {
@@ -25,8 +23,8 @@ interface Range {
 
 /** The current version, or the one in history that `start` names. */
 export function openVersion(gate: Gate, agentId: string, start?: string): Promise<{ commit: string; files: Snapshot }> {
-  return withAgent(gate, agentId, async (agent) => {
-    if (start === undefined) return agent
+  if (start === undefined) return withAgent(gate, agentId, (agent) => agent)
+  return withHistory(gate, agentId, async (agent) => {
     const { commit } = await findVersion(gate, agent, start)
     return { commit, files: await snapshotOf(agent.repo.objects, commit) }
   })
@@ -54,13 +52,14 @@ export async function readFile(
 }
 
 function openRange(gate: Gate, { agentId, from, to }: Range): Promise<[Snapshot, Snapshot]> {
-  return withAgent(gate, agentId, async (agent) => {
+  return withHistory(gate, agentId, async (agent) => {
     const { objects } = agent.repo
     const end = await findVersion(gate, agent, to)
     const start = from === undefined ? end.parent : (await findVersion(gate, agent, from)).commit
-    const added: NewObjects = new Map()
-    const nothing = new Snapshot(withNew(objects, added), addObject(added, 'tree', Buffer.alloc(0)))
-    return [start ? await snapshotOf(objects, start) : nothing, await snapshotOf(objects, end.commit)]
+    return [
+      start ? await snapshotOf(objects, start) : new Snapshot(objects, EMPTY_TREE),
+      await snapshotOf(objects, end.commit),
+    ]
   })
 }
 
@@ -97,7 +96,11 @@ export function proposedVersion(gate: Gate, id: string): Promise<AgentVersion> {
     assertPending(record)
     if (record.problems[0]) throw new PrenticeError(record.problems[0])
     // Its content is read now, so that the version stays whole if the proposal is edited meanwhile.
-    const result = await resultOf(agent.files, record.deltas, withNew(agent.repo.objects, ownObjects(gate, id)))
+    const result = await resultOf(
+      agent.files,
+      record.deltas,
+      overlay(agent.repo.objects, { blobs: ownBlobs(gate, id) }),
+    )
     return loadVersion(agent.repo, result.root.oid, result)
   })
 }

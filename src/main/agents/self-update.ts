@@ -7,8 +7,7 @@ import type { Gate } from './gate.ts'
 import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'
 import type { ProposalRecord } from './proposals/record.ts'
 import type { AgentVersion } from './service.ts'
-import { withAgent } from './store/heads.ts'
-import { pageOfHistory, versionLine } from './store/history.ts'
+import { pageOfHistory, versionLine, withHistory } from './store/history.ts'
 
 const SHOWN_TOKENS = 3000
 const MAX_LISTED_PATHS = 40
@@ -76,7 +75,7 @@ export function selfUpdateTools(gate: Gate): Tool[] {
       input: z.object({ before: z.string().nullish().describe('A version, to list the older ones') }),
       async run({ before }, { agent }) {
         const page = { before: before || undefined, limit: HISTORY_LENGTH }
-        const { versions, hasMore } = await withAgent(gate, agent.id, (settled) => pageOfHistory(gate, settled, page))
+        const { versions, hasMore } = await withHistory(gate, agent.id, (settled) => pageOfHistory(gate, settled, page))
         return { text: versions.map(versionLine).join('\n') + (hasMore ? '\nThere are older versions.' : '') }
       },
     }),

@@ -1,4 +1,4 @@
-import type { AgentConfig, AgentSummary, FileChange, Proposal } from '../../shared/contract/agents.ts'
+import type { AgentConfig, FileChange, Proposal } from '../../shared/contract/agents.ts'
 import type { Role } from '../../shared/contract/method.ts'
 import type { Tool } from '../tools/service.ts'
 import type { Gate } from './gate.ts'
@@ -51,8 +51,6 @@ export interface Agents {
     agentId: string,
     change: { intent: string; path: string; rewrite(text: string | undefined): string },
   ): Promise<{ commit: string }>
-  /** A new agent with the history of the git repository in `folder`, at its head. The owner must have reviewed it. */
-  importFolder(source: { name: string; folder: string }): Promise<AgentSummary>
   /** Paths under `skills/` whose content on disk differs from the last commit. */
   uncommittedSkillPaths(agentId: string): Promise<string[]>
   /** Runs a tool that no sandbox holds. A commit that appears meanwhile does not count as the owner's. */

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import type { Gate } from './gate.ts'
-import { snapshotOf } from './git/commits.ts'
+import { snapshotOf } from './git/trees.ts'
 import { diskEdits } from './git/disk-edits.ts'
 import { agentIds } from './store/folders.ts'
 

@@ -1,7 +1,7 @@
 import { applyPatch } from 'diff'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { addObject, type NewObjects } from '../git/objects.ts'
+import { addBlob, type NewBlobs, type Objects } from '../git/objects.ts'
 import { compareFile, unifiedDiff } from './file-diff.ts'
 import { lineEdits } from './lines.ts'
 import { mergeText } from './merge.ts'
@@ -13,9 +13,9 @@ const seeded = { seed: 4, numRuns: 400 }
 
 test('a unified diff turns the old text into the new', async () => {
   const roundTrip = async (before: string, after: string) => {
-    const blobs: NewObjects = new Map()
-    const entry = (content: string) => ({ mode: '100644', oid: addObject(blobs, 'blob', Buffer.from(content)) })
-    const objects = { read: async (oid: string) => blobs.get(oid)!.bytes }
+    const blobs: NewBlobs = new Map()
+    const entry = (content: string) => ({ mode: '100644', oid: addBlob(blobs, Buffer.from(content)) })
+    const objects = { blob: async (oid: string) => blobs.get(oid)! } as Objects
     const patch = unifiedDiff(await compareFile(objects, { path: 'f', before: entry(before), after: entry(after) }))
     expect(applyPatch(before, patch)).toBe(after)
   }

@@ -1,7 +1,7 @@
 import type { ChangedFile, FileDiff, LineEdit } from '../../../shared/contract/agents.ts'
 import { createPacer } from '../git/files.ts'
-import type { Objects } from '../git/objects.ts'
-import { type Delta, type Entry, MODE } from '../git/trees.ts'
+import { type Entry, MODE, type Objects } from '../git/objects.ts'
+import type { Delta } from '../git/trees.ts'
 import { textOf } from '../version.ts'
 import { addedBy, lineEdits, removedBy, splitLines } from './lines.ts'
 
@@ -19,7 +19,7 @@ export interface Compared {
 }
 
 export async function contentOf(objects: Objects, entry: Entry | undefined): Promise<Buffer | undefined> {
-  return entry && (entry.mode === MODE.submodule ? Buffer.from(entry.oid) : objects.read(entry.oid))
+  return entry && (entry.mode === MODE.submodule ? Buffer.from(entry.oid) : objects.blob(entry.oid))
 }
 
 export async function compareFile(objects: Objects, delta: Delta & { conflict?: object }): Promise<Compared> {

@@ -6,7 +6,8 @@ import { entryOnDisk, firstNonFolder } from './disk-edits.ts'
 import { createPacer, flushFiles, replaceFile, statIfThere } from './files.ts'
 import { type GitIndex, indexRecord, readIndex, writeIndex } from './index-file.ts'
 import { HAS_FILE_MODES, type Repository } from './repository.ts'
-import { type Entry, isRegular, MODE, type Snapshot, sameEntry } from './trees.ts'
+import { type Entry, MODE } from './objects.ts'
+import { isRegular, sameEntry, type Snapshot } from './trees.ts'
 
 /** A path to bring in line, and the object ids that may be overwritten there because they are kept elsewhere. */
 export type Replaceable = [path: string, oids: string[]]
@@ -68,7 +69,7 @@ function recordFor(repo: Repository, path: string, entry: Entry): Buffer {
 async function place(repo: Repository, version: Snapshot, path: string, entry: Entry): Promise<void> {
   const file = join(repo.dir, path)
   if (entry.mode === MODE.submodule) return void mkdirSync(file, { recursive: true })
-  const bytes = await version.objects.read(entry.oid)
+  const bytes = await version.objects.blob(entry.oid)
   if (statIfThere(file)?.isDirectory() && !removeIfEmpty(file)) throw fail('conflict', 'gate.errors.inTheWay', { path })
   if (entry.mode !== MODE.link || !HAS_FILE_MODES) {
     return replaceFile(repo.gitDir, file, bytes, { mode: entry.mode === MODE.program ? 0o777 : 0o666, flush: false })

@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { MAX_FILE_BYTES } from '../limits.ts'
 import { createPacer, statIfThere, unlessMissing } from './files.ts'
 import { createFreshnessTest, entryOfRecord, readIndex } from './index-file.ts'
-import { oidOf } from './objects.ts'
 import { HAS_FILE_MODES, type Repository } from './repository.ts'
-import { byPath, type Delta, type Entry, encodeTree, isFolder, MODE, type Snapshot, sameEntry } from './trees.ts'
+import { blobId, type Entry, MODE } from './objects.ts'
+import { byPath, type Delta, isFolder, sameEntry, type Snapshot } from './trees.ts'
 
 /** Files that systems, editors and Python leave behind. They count only where git already tracks them. */
 const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__\/[^/]+\.pyc|\.[^/]+\.sw[a-p]|[^/]+~)$/
@@ -30,9 +30,7 @@ function modeOf(stats: BigIntStats, recorded: Entry | undefined): string {
 export function entryOnDisk(file: string, recorded?: Entry, stats = statIfThere(file)): Entry | undefined {
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined
   const bytes = readFromDisk(file, stats)
-  const oid = bytes
-    ? oidOf({ type: 'blob', bytes })
-    : oidOf({ type: 'commit', bytes: Buffer.from(`${stats.size} ${stats.ctimeNs}`) })
+  const oid = blobId(bytes ?? Buffer.from(`\0unread ${stats.size} ${stats.ctimeNs}`))
   return { mode: modeOf(stats, recorded), oid }
 }
 
@@ -48,10 +46,7 @@ export function firstNonFolder(dir: string, path: string): string {
   return path
 }
 
-/**
- * How the folder differs from a version, at or under these paths (`''` for all). Folders on disk are hashed as git
- * hashes them, so equal ones are passed over without reading git's copy. `.gitignore` hides nothing here.
- */
+/** How the folder differs from a version, at or under these paths (`''` for all). `.gitignore` hides nothing here. */
 export async function diskEdits(repo: Repository, version: Snapshot, paths: string[]): Promise<Delta[]> {
   const index = readIndex(repo.gitDir)
   const isFresh = createFreshnessTest(repo.gitDir)
@@ -76,7 +71,7 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
       if (node) children.set(found.name, node)
     }
     if (children.size === 0) return undefined
-    return { mode: MODE.folder, oid: oidOf({ type: 'tree', bytes: encodeTree(children) }), children }
+    return { mode: MODE.folder, oid: '', children }
   }
 
   async function scan(path: string): Promise<DiskNode | undefined> {
@@ -88,6 +83,7 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
     if (sameEntry(committed, node) || committed?.mode === MODE.submodule) return
     const [before, after] = [committed, node].map((entry) => (isFolder(entry) ? undefined : entry))
     if (before || after) edits.set(path, { path, before, after })
+    await pace()
     const tree = await version.children(committed)
     for (const name of new Set([...tree.keys(), ...(node?.children?.keys() ?? [])])) {
       const child = inside(path, name)

@@ -4,9 +4,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { testGate } from '../../../testing/gate.ts'
-import { decodeCommit } from './commits.ts'
 import { decodeIndex, entryOfRecord } from './index-file.ts'
-import { Snapshot } from './trees.ts'
 
 test('trees and the index are ordered as git orders them', async () => {
   const { change, git, expectClean } = await testGate()
@@ -16,16 +14,13 @@ test('trees and the index are ordered as git orders them', async () => {
   await expectClean()
 })
 
-test('damaged bytes never crash or hang the readers', async () => {
+test('damaged bytes never crash or hang the reader of the index', async () => {
   const { agentDir } = await testGate()
   const body = readFileSync(join(agentDir, '.git/index')).subarray(0, -20)
   const damage = async (at: number, bytes: Uint8Array, cut: number) => {
     const damaged = Buffer.concat([body.subarray(0, at), bytes, body.subarray(at + cut)])
     const index = decodeIndex(Buffer.concat([damaged, createHash('sha1').update(damaged).digest()]))
     for (const record of index?.values() ?? []) expect(entryOfRecord(record).oid).toHaveLength(40)
-    expect(decodeCommit(damaged).time.getTime()).not.toBeNaN()
-    const snapshot = new Snapshot({ read: async () => damaged }, '')
-    expect(await snapshot.children(snapshot.root)).toBeInstanceOf(Map)
   }
   await fc.assert(fc.asyncProperty(fc.nat(body.length), fc.uint8Array(), fc.nat(400), damage), {
     seed: 4,

@@ -2,9 +2,11 @@ import { createHash } from 'node:crypto'
 import type { BigIntStats } from 'node:fs'
 import { join } from 'node:path'
 import { readIfThere, replaceFile, statIfThere } from './files.ts'
-import type { Entry } from './trees.ts'
+import type { Entry } from './objects.ts'
 
-// Git's index, version 2 (gitformat-index). isomorphic-git rewrites all of it for each file that it updates.
+// Git's index, version 2 (gitformat-index). It is handled here because isomorphic-git's `updateIndex` rewrites all of it
+// for each file, so a rollback of ten files among a thousand skills would use up its 100 ms, and because `statusMatrix`
+// is over ten times slower than `diskEdits`, which runs before the first request.
 const HEADER_BYTES = 12
 const CHECKSUM_BYTES = 20
 const AT = { mtime: 8, mode: 24, oid: 40, flags: 60, path: 62 }

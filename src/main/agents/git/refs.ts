@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { readIfThere, replaceFile } from './files.ts'
-
-export const FIRST_BRANCH = 'refs/heads/main'
+import { readIfThere } from './files.ts'
 
 export interface Head {
   /** The branch, or `HEAD` when it is detached. */
@@ -12,7 +10,7 @@ export interface Head {
 
 const textOf = (gitDir: string, name: string): string | undefined => readIfThere(join(gitDir, name))?.toString().trim()
 
-/** Nothing where the head names no commit. This runs before every request, so it reads two small files and no more. */
+/** Nothing where the head names no commit. This runs before every request, which cannot wait for isomorphic-git to load. */
 export function readHead(gitDir: string): Head | undefined {
   const head = textOf(gitDir, 'HEAD')
   const branch = head?.includes('..') ? undefined : /^ref: (refs\/\S+)$/.exec(head ?? '')?.[1]
@@ -23,15 +21,6 @@ export function readHead(gitDir: string): Head | undefined {
 function packedRef(gitDir: string, ref: string): string | undefined {
   const lines = textOf(gitDir, 'packed-refs')?.split('\n')
   return lines?.find((line) => line.slice(41) === ref)?.slice(0, 40)
-}
-
-export function writeRef(gitDir: string, ref: string, commit: string): void {
-  replaceFile(gitDir, join(gitDir, ref), `${commit}\n`)
-}
-
-export function writeHead(gitDir: string, { ref, commit }: Head): void {
-  writeRef(gitDir, ref, commit)
-  if (ref !== 'HEAD') replaceFile(gitDir, join(gitDir, 'HEAD'), `ref: ${ref}\n`)
 }
 
 const REWRITING = ['rebase-merge', 'rebase-apply', 'BISECT_LOG']

@@ -1,11 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { encodeCommit } from './commits.ts'
-import { statIfThere } from './files.ts'
-import { type GitIndex, indexRecord, writeIndex } from './index-file.ts'
-import { addObject, type NewObjects, type Objects, writeObjects } from './objects.ts'
-import { FIRST_BRANCH, writeHead } from './refs.ts'
-import { encodeTree, MODE, type Tree } from './trees.ts'
+import { dirname, join } from 'node:path'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import { lazy } from '../../core/lazy.ts'
+import { WELL_KNOWN } from '../paths.ts'
+import { readIfThere, replaceFile } from './files.ts'
+import { type AtHand, type Commit, type Entry, type Objects, overlay, type Tree } from './objects.ts'
+import { isRegular, snapshotOf } from './trees.ts'
 
 export interface Repository {
   id: string
@@ -14,38 +13,78 @@ export interface Repository {
   objects: Objects
 }
 
+export interface CachedRepository extends Repository {
+  /** Caches this version's folders and the files that a request needs, so that a start need not load isomorphic-git. */
+  keepAtHand(commit: string, known?: AtHand): Promise<void>
+}
+
 /** Windows has no executable bit, so there a file keeps the mode that git recorded. */
 export const HAS_FILE_MODES: boolean = process.platform !== 'win32'
 
-const CONFIG = `[core]
-\trepositoryformatversion = 0
-\tfilemode = ${HAS_FILE_MODES}
-\tbare = false
-\tautocrlf = false
-\tlogallrefupdates = true
-`
-
-/** Makes a repository of one commit in a new folder. The files' paths have no folders. */
-export async function initRepository(dir: string, files: Record<string, string>, message: string): Promise<void> {
-  const gitDir = join(dir, '.git')
-  const objects: NewObjects = new Map()
-  const tree: Tree = new Map()
-  const index: GitIndex = new Map()
-  mkdirSync(dir, { recursive: true })
-  for (const [path, text] of Object.entries(files)) {
-    writeFileSync(join(dir, path), text)
-    const entry = { mode: MODE.file, oid: addObject(objects, 'blob', Buffer.from(text)) }
-    tree.set(path, entry)
-    index.set(path, indexRecord(path, entry, statIfThere(join(dir, path))))
-  }
-  const root = addObject(objects, 'tree', encodeTree(tree))
-  const commit = addObject(objects, 'commit', encodeCommit({ tree: root, parents: [], time: new Date(), message }))
-  await writeObjects(gitDir, objects)
-  writeIndex(gitDir, index)
-  initGitDir(gitDir, commit)
+interface CacheFile {
+  commits: [string, Commit][]
+  trees: [string, [string, Entry][]][]
+  blobs: [oid: string, base64: string][]
 }
 
-export function initGitDir(gitDir: string, commit: string): void {
-  writeFileSync(join(gitDir, 'config'), CONFIG)
-  writeHead(gitDir, { ref: FIRST_BRANCH, commit })
+export function openRepository(id: string, dir: string, cacheFile: string): CachedRepository {
+  const gitDir = join(dir, '.git')
+  const library = lazy(async () => (await import('./library.ts')).readObjects(gitDir))
+  const stored: Objects = {
+    blob: async (oid) => (await library()).blob(oid),
+    tree: async (oid) => (await library()).tree(oid),
+    commit: async (oid) => (await library()).commit(oid),
+  }
+  // Objects never change, so a cache of another version is never wrong, only less complete.
+  const held = readCache(cacheFile)
+  const objects = overlay(stored, held)
+  return {
+    id,
+    dir,
+    gitDir,
+    objects,
+    async keepAtHand(commit, known = {}) {
+      if (held.commits?.has(commit)) return
+      try {
+        const fresh = await essentialsOf(overlay(objects, known), commit)
+        Object.assign(held, fresh)
+        writeCache(cacheFile, fresh)
+      } catch {
+        // A damaged object is reported where it is needed, and an agent must still run when the disk is full.
+      }
+    },
+  }
+}
+
+async function essentialsOf(objects: Objects, commit: string): Promise<Required<AtHand>> {
+  const version = await snapshotOf(objects, commit)
+  const blobs = new Map<string, Buffer>()
+  for (const [path, entry] of await version.files()) {
+    const isNeeded = isRegular(entry) && (WELL_KNOWN.includes(path) || path.startsWith('memory/'))
+    if (isNeeded) blobs.set(entry.oid, await objects.blob(entry.oid))
+  }
+  return { commits: new Map([[commit, await objects.commit(commit)]]), trees: version.treesRead, blobs }
+}
+
+function writeCache(file: string, { commits, trees, blobs }: Required<AtHand>): void {
+  const content: CacheFile = {
+    commits: [...commits],
+    trees: Array.from(trees, ([oid, tree]) => [oid, [...tree]]),
+    blobs: Array.from(blobs, ([oid, bytes]) => [oid, bytes.toString('base64')]),
+  }
+  // Gzip is here for its checksum: a cache that was cut short or edited is not used.
+  replaceFile(dirname(file), file, gzipSync(JSON.stringify(content), { level: 0 }), { flush: false })
+}
+
+function readCache(file: string): AtHand {
+  try {
+    const { commits, trees, blobs }: CacheFile = JSON.parse(gunzipSync(readIfThere(file) ?? '').toString())
+    return {
+      commits: new Map(commits.map(([oid, commit]) => [oid, { ...commit, time: new Date(commit.time) }])),
+      trees: new Map(trees.map(([oid, entries]): [string, Tree] => [oid, new Map(entries)])),
+      blobs: new Map(blobs.map(([oid, base64]) => [oid, Buffer.from(base64, 'base64')])),
+    }
+  } catch {
+    return {}
+  }
 }

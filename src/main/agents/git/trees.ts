@@ -1,14 +1,6 @@
+import { createHash } from 'node:crypto'
 import { createPacer } from './files.ts'
-import { addObject, type NewObjects, type Objects } from './objects.ts'
-
-export const MODE = { file: '100644', program: '100755', link: '120000', submodule: '160000', folder: '40000' } as const
-
-export interface Entry {
-  mode: string
-  oid: string
-}
-
-export type Tree = Map<string, Entry>
+import { type Entry, MODE, type Objects, overlay, type Tree } from './objects.ts'
 
 /** One file that differs between two trees. */
 export interface Delta {
@@ -24,40 +16,31 @@ export const sameEntry = (a: Entry | undefined, b: Entry | undefined): boolean =
 export const byPath = (a: Delta, b: Delta): number => (a.path < b.path ? -1 : 1)
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`)
 
-export function encodeTree(tree: Tree): Buffer {
-  // Git sorts by bytes, and a folder as if its name ended in a slash. In latin1 one character is one byte.
-  const rows = [...tree].map(([name, entry]) => {
-    const raw = Buffer.byteLength(name) === name.length ? name : Buffer.from(name).toString('latin1')
-    return { key: isFolder(entry) ? `${raw}/` : raw, head: `${entry.mode} ${raw}\0`, oid: entry.oid }
-  })
-  rows.sort((a, b) => (a.key < b.key ? -1 : 1))
-  const bytes = Buffer.allocUnsafe(rows.reduce((size, row) => size + row.head.length + 20, 0))
-  let at = 0
-  for (const { head, oid } of rows) {
-    at += bytes.write(head, at, 'latin1')
-    at += bytes.write(oid, at, 'hex')
-  }
-  return bytes
+export async function snapshotOf(objects: Objects, commit: string): Promise<Snapshot> {
+  return new Snapshot(objects, (await objects.commit(commit)).tree)
 }
 
-function decodeTree(bytes: Buffer): Tree {
-  const tree: Tree = new Map()
-  for (let at = 0; at < bytes.length; ) {
-    const space = bytes.indexOf(0x20, at)
-    const end = bytes.indexOf(0, space)
-    if (space < 0 || end < 0) break
-    const entry = { mode: bytes.toString('latin1', at, space), oid: bytes.toString('hex', end + 1, end + 21) }
-    tree.set(bytes.toString('utf8', space + 1, end), entry)
-    at = end + 21
-  }
-  return tree
+/** The id that git gives a tree with nothing in it. */
+export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904'
+
+/** The files as these changes would leave them. Nothing is written, and the ids of its new folders are not git's. */
+export async function resultOf(base: Snapshot, deltas: Delta[], objects: Objects): Promise<Snapshot> {
+  const trees = new Map<string, Tree>()
+  const root = await base.changed(deltas, async (tree) => {
+    const id = createHash('sha1')
+      .update(JSON.stringify([...tree]))
+      .digest('hex')
+    trees.set(id, tree)
+    return id
+  })
+  return new Snapshot(overlay(objects, { trees }), root)
 }
 
 /** The files of one version. It reads each folder at most once, and only those that it is asked about. */
 export class Snapshot {
   readonly objects: Objects
   readonly root: Entry
-  readonly #trees = new Map<string, Tree>()
+  readonly treesRead = new Map<string, Tree>()
 
   constructor(objects: Objects, treeOid: string) {
     this.objects = objects
@@ -67,8 +50,8 @@ export class Snapshot {
   /** Empty for anything but a folder. */
   async children(entry: Entry | undefined): Promise<Tree> {
     if (!entry || !isFolder(entry)) return new Map()
-    const tree = this.#trees.get(entry.oid) ?? decodeTree(await this.objects.read(entry.oid))
-    this.#trees.set(entry.oid, tree)
+    const tree = this.treesRead.get(entry.oid) ?? (await this.objects.tree(entry.oid))
+    this.treesRead.set(entry.oid, tree)
     return tree
   }
 
@@ -85,7 +68,7 @@ export class Snapshot {
 
   async bytes(path: string): Promise<Buffer | undefined> {
     const entry = await this.file(path)
-    return entry && isRegular(entry) ? this.objects.read(entry.oid) : undefined
+    return entry && isRegular(entry) ? this.objects.blob(entry.oid) : undefined
   }
 
   /** The file at `path`, or every file under it. */
@@ -99,8 +82,8 @@ export class Snapshot {
     return this.#diff(other, '', this.root, other.root)
   }
 
-  /** The tree with these files in place. The folders that this makes are put in `added`. */
-  async changed(deltas: Delta[], added: NewObjects): Promise<string> {
+  /** The tree with these files in place. `addTree` gives an id to each folder that this makes. */
+  async changed(deltas: Delta[], addTree: (tree: Tree) => Promise<string>): Promise<string> {
     const rebuild = async (folder: Entry | undefined, changes: Delta[]): Promise<Tree> => {
       const tree = new Map(await this.children(folder))
       for (const [name, group] of Map.groupBy(changes, ({ path }) => path.split('/', 1)[0] as string)) {
@@ -111,12 +94,12 @@ export class Snapshot {
         const subtree = inner.length > 0 && (await rebuild(tree.get(name), inner))
         if (own?.after) tree.set(name, own.after)
         else if (subtree && subtree.size > 0) {
-          tree.set(name, { mode: MODE.folder, oid: addObject(added, 'tree', encodeTree(subtree)) })
+          tree.set(name, { mode: MODE.folder, oid: await addTree(subtree) })
         } else tree.delete(name)
       }
       return tree
     }
-    return addObject(added, 'tree', encodeTree(await rebuild(this.root, deltas)))
+    return addTree(await rebuild(this.root, deltas))
   }
 
   async #diff(other: Snapshot, start: string, from: Entry | undefined, to: Entry | undefined): Promise<Delta[]> {

@@ -1,8 +1,8 @@
 import type { FileChange } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
 import { createPacer } from '../git/files.ts'
-import { addObject, type NewObjects, withNew } from '../git/objects.ts'
-import { type Entry, isWithin, MODE, type Snapshot } from '../git/trees.ts'
+import { addBlob, type Entry, MODE, type NewBlobs, overlay } from '../git/objects.ts'
+import { isWithin, type Snapshot } from '../git/trees.ts'
 import { MAX_CHANGE_BYTES, MAX_CHANGE_FILES, MAX_FILE_BYTES } from '../limits.ts'
 import { createSpeller } from '../paths.ts'
 import { textOf } from '../version.ts'
@@ -25,13 +25,13 @@ export function assertChangeFits(files: number, bytes: number): void {
 export async function resolveChanges(
   start: Snapshot,
   changes: FileChange[],
-  added: NewObjects,
+  added: NewBlobs,
   alreadyGone: string[] = [],
 ): Promise<Map<string, Entry | undefined>> {
   assertChangeFits(changes.length, 0)
   const spell = createSpeller(start)
   const pace = createPacer()
-  const objects = withNew(start.objects, added)
+  const objects = overlay(start.objects, { blobs: added })
   const results = new Map<string, Entry | undefined>()
   let total = 0
   for (const change of changes) {
@@ -50,13 +50,13 @@ export async function resolveChanges(
       continue
     }
     if ('old_text' in change && !entry) throw fail('not-found', 'gate.errors.noSuchFile', { path })
-    const content = 'content' in change ? change.content : replaced(path, await objects.read(entry?.oid ?? ''), change)
+    const content = 'content' in change ? change.content : replaced(path, await objects.blob(entry?.oid ?? ''), change)
     const bytes = Buffer.from(content)
     if (bytes.length > MAX_FILE_BYTES) throw tooLarge(path)
     total += bytes.length
     assertChangeFits(results.size, total)
     const executable = ('content' in change ? change.executable : undefined) ?? entry?.mode === MODE.program
-    results.set(path, { mode: executable ? MODE.program : MODE.file, oid: addObject(added, 'blob', bytes) })
+    results.set(path, { mode: executable ? MODE.program : MODE.file, oid: addBlob(added, bytes) })
   }
   return results
 }

@@ -2,18 +2,17 @@ import { fail, failureOf } from '../../../shared/errors.ts'
 import { forgetInheritedSecrets } from '../../skills/install/inherited-secrets.ts'
 import type { Gate, Settled } from '../gate.ts'
 import type { Replaceable } from '../git/checkout.ts'
-import { encodeCommit } from '../git/commits.ts'
 import { diskEdits } from '../git/disk-edits.ts'
-import { type NewObjects, oidOf } from '../git/objects.ts'
 import { unfinishedWork } from '../git/refs.ts'
+import type { NewBlobs } from '../git/objects.ts'
 import { type Delta, sameEntry } from '../git/trees.ts'
 import { assertInsideAgent } from '../paths.ts'
 import { extendHistory } from '../store/history.ts'
-import { finishStep, journal, type Step, takeStep } from '../store/step.ts'
+import { finishStep, journal, prepareCommit, type Step, takeStep } from '../store/step.ts'
 import { review } from './draft.ts'
 import { captureEdits } from './outside.ts'
 import { type Approval, commitMessage, receiptName, receiptOf } from './receipt.ts'
-import { ownObjects, type ProposalRecord, saveRecord } from './record.ts'
+import { type ProposalRecord, saveRecord } from './record.ts'
 
 /** Commits an approved proposal that is up to date. Needs the lock. */
 export async function commitProposal(
@@ -30,24 +29,22 @@ export async function commitProposal(
   const wanted = new Map(record.deltas.map((delta) => [delta.path, delta]))
   const edits = await diskEdits(repo, agent.files, [...wanted.keys()])
   const isAdopted = ({ path, after }: Delta): boolean => wanted.has(path) && sameEntry(after, wanted.get(path)?.after)
-  const asideObjects: NewObjects = new Map()
+  const asideBlobs: NewBlobs = new Map()
   const inTheWay = edits.filter((edit) => !isAdopted(edit))
   const aside =
     inTheWay.length > 0
-      ? await review(gate, agent, await captureEdits(gate, agent, inTheWay, asideObjects), asideObjects)
+      ? await review(gate, agent, await captureEdits(gate, agent, inTheWay, asideBlobs), asideBlobs)
       : undefined
 
-  const objects = ownObjects(gate, record.id)
   const time = new Date()
-  const tree = await agent.files.changed(record.deltas, objects)
-  const bytes = encodeCommit({ tree, parents: [agent.commit], time, message: commitMessage(gate, record, approval) })
-  const to = oidOf({ type: 'commit', bytes })
+  const message = commitMessage(gate, record, approval)
+  const { batch, commit: to } = await prepareCommit(gate, repo, record, { message, time })
   const step: Step = {
     proposalId: record.id,
     ref: agent.ref,
     from: agent.commit,
     to,
-    commitText: bytes.toString(),
+    message,
     paths: replaceable([...record.deltas, ...(aside?.deltas ?? [])], edits.filter(isAdopted)),
     receipt: receiptOf(gate, record, to, approval, time),
     receiptName: receiptName(gate, record.chatId, time),
@@ -55,17 +52,18 @@ export async function commitProposal(
   }
   try {
     gate.core.db.transaction(() => {
-      if (aside) saveRecord(gate, aside, asideObjects)
+      if (aside) saveRecord(gate, aside, asideBlobs)
       journal(gate, repo.id, step)
     })()
     forgetInheritedSecrets(gate.core, repo.dir, record)
-    await takeStep(gate, repo, step, objects)
+    await takeStep(gate, repo, step, batch)
   } catch (error) {
     const { key, text } = failureOf(error)
     if (key === 'common.errors.diskFull') throw fail('failed', 'gate.errors.diskFull', { id: record.id })
     throw fail('failed', 'gate.errors.writeFailed', { cause: text.replace(/[^.]$/, '$&.'), id: record.id })
   }
   const applied = finishStep(gate, repo, step)
+  await repo.keepAtHand(to, batch.held)
   await extendHistory(gate, agent, to).catch((error: unknown) => gate.core.log.error('Indexing history failed', error))
   return applied
 }

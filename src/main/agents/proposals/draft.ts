@@ -3,7 +3,7 @@ import { fail, PrenticeError } from '../../../shared/errors.ts'
 import { type PhraseKey, type PhraseValues, phrase, say } from '../../../shared/i18n/phrase.ts'
 import { createTranslator, speak } from '../../../shared/i18n/translator.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { type NewObjects, withNew } from '../git/objects.ts'
+import { type NewBlobs, overlay } from '../git/objects.ts'
 import { isAdvisedOn } from '../review/advice.ts'
 import { analyse } from '../review/analyse.ts'
 import { type Draft, objectsOf, type ProposalRecord } from './record.ts'
@@ -39,10 +39,10 @@ export async function review(
   gate: Gate,
   agent: Settled,
   draft: Draft & Partial<ProposalRecord>,
-  added: NewObjects,
+  added: NewBlobs,
 ): Promise<ProposalRecord> {
   const identity = { id: draft.id ?? randomBytes(6).toString('hex'), agentId: agent.repo.id }
-  const reviewed = await analyse(gate, agent, draft, withNew(objectsOf(gate, identity), added))
+  const reviewed = await analyse(gate, agent, draft, overlay(objectsOf(gate, identity), { blobs: added }))
   const wantsAdvice =
     (draft.kind === 'change' || draft.kind === 'outside') &&
     reviewed.changes.some((file) => isAdvisedOn(file) && file.linesAdded > 0)

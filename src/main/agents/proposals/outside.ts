@@ -4,7 +4,7 @@ import type { Gate, Settled } from '../gate.ts'
 import { checkout } from '../git/checkout.ts'
 import { diskEdits, readFromDisk } from '../git/disk-edits.ts'
 import { createPacer, statIfThere } from '../git/files.ts'
-import { addObject, type NewObjects } from '../git/objects.ts'
+import { addBlob, type NewBlobs } from '../git/objects.ts'
 import type { Delta } from '../git/trees.ts'
 import { skillFolderOf } from '../paths.ts'
 import { assertChangeFits, tooLarge } from './changes.ts'
@@ -15,7 +15,7 @@ import { type Draft, type ProposalRecord, pendingRecords, saveRecord } from './r
 const MAX_SEPARATE_EDITS = 20
 
 /** Reads edits from the disk into `added`, so that nothing is lost when the files are replaced. */
-export async function captureEdits(gate: Gate, agent: Settled, edits: Delta[], added: NewObjects): Promise<Draft> {
+export async function captureEdits(gate: Gate, agent: Settled, edits: Delta[], added: NewBlobs): Promise<Draft> {
   const pace = createPacer()
   const deltas: Delta[] = []
   let total = 0
@@ -26,7 +26,7 @@ export async function captureEdits(gate: Gate, agent: Settled, edits: Delta[], a
     if (after && !bytes && statIfThere(file)) throw tooLarge(path)
     total += bytes?.length ?? 0
     assertChangeFits(edits.length, total)
-    deltas.push({ path, before, after: after && bytes && { mode: after.mode, oid: addObject(added, 'blob', bytes) } })
+    deltas.push({ path, before, after: after && bytes && { mode: after.mode, oid: addBlob(added, bytes) } })
   }
   return { ...(await describe(gate, edits)), deltas }
 }
@@ -59,7 +59,7 @@ export async function noticeEdits(gate: Gate, agent: Settled): Promise<void> {
     const record = known.get(diskPath)
     known.delete(diskPath)
     if (record?.baseCommit === agent.commit && signature(record.deltas) === signature(edits)) continue
-    const added: NewObjects = new Map()
+    const added: NewBlobs = new Map()
     const captured = await captureEdits(gate, agent, edits, added).catch(failureOf)
     if ('deltas' in captured) {
       saveRecord(gate, await review(gate, agent, { ...record, ...captured, diskPath }, added), added)
@@ -78,7 +78,7 @@ export async function noticeEdits(gate: Gate, agent: Settled): Promise<void> {
 export async function takeOffDisk(
   gate: Gate,
   agent: Settled,
-  { onDisk, record, added }: { onDisk: Delta[]; record: ProposalRecord; added?: NewObjects },
+  { onDisk, record, added }: { onDisk: Delta[]; record: ProposalRecord; added?: NewBlobs },
 ): Promise<ProposalRecord> {
   const saved = saveRecord(gate, { ...record, diskPath: undefined }, added)
   await checkout(

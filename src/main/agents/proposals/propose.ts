@@ -2,16 +2,14 @@ import type { FileChange } from '../../../shared/contract/agents.ts'
 import type { Role } from '../../../shared/contract/method.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { snapshotOf } from '../git/commits.ts'
-import { type NewObjects, withNew } from '../git/objects.ts'
-import { type Delta, type Snapshot, sameEntry } from '../git/trees.ts'
+import { type NewBlobs, overlay } from '../git/objects.ts'
+import { type Delta, resultOf, sameEntry, type Snapshot, snapshotOf } from '../git/trees.ts'
 import { MAX_PENDING } from '../limits.ts'
 import { seekAdvice } from '../review/advice.ts'
-import { resultOf } from '../review/analyse.ts'
 import { areaOf } from '../review/risk.ts'
 import type { Agents, ChangeRequest } from '../service.ts'
 import { withAgent } from '../store/heads.ts'
-import { findVersion } from '../store/history.ts'
+import { findVersion, withHistory } from '../store/history.ts'
 import { readText } from '../version.ts'
 import { resolveChanges } from './changes.ts'
 import { commitProposal } from './commit.ts'
@@ -22,7 +20,7 @@ import { countPending, type Draft, objectsOf, type ProposalRecord, saveRecord } 
 import { assertPending, withProposal } from './refresh.ts'
 import { draftReversal, type Reversal } from './undo.ts'
 
-async function deltasFrom(base: Snapshot, changes: FileChange[], added: NewObjects): Promise<Delta[]> {
+async function deltasFrom(base: Snapshot, changes: FileChange[], added: NewBlobs): Promise<Delta[]> {
   const deltas = []
   for (const [path, after] of await resolveChanges(base, changes, added)) {
     deltas.push({ path, before: await base.file(path), after })
@@ -35,7 +33,7 @@ function assertRoom(gate: Gate, agentId: string, role: Role): void {
   if (role !== 'owner' && count >= MAX_PENDING) throw fail('conflict', 'gate.errors.tooManyPending', { count })
 }
 
-async function keep(gate: Gate, agent: Settled, draft: Draft, added: NewObjects): Promise<ProposalRecord> {
+async function keep(gate: Gate, agent: Settled, draft: Draft, added: NewBlobs): Promise<ProposalRecord> {
   assertRoom(gate, agent.repo.id, draft.proposedBy)
   return saveRecord(gate, assertWorthKeeping(await review(gate, agent, draft, added)), added)
 }
@@ -44,10 +42,15 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
   const { agentId, changes, baseCommit, impact, proposedBy, chatId, messageId } = request
   const record = await withAgent(gate, agentId, async (agent) => {
     const { objects } = agent.repo
-    const added: NewObjects = new Map()
+    const added: NewBlobs = new Map()
     const isBehind = baseCommit !== undefined && baseCommit !== agent.commit
     const base = isBehind ? await snapshotOf(objects, (await findVersion(gate, agent, baseCommit)).commit) : agent.files
-    const deltas = await rebase(await deltasFrom(base, changes, added), agent.files, withNew(objects, added), added)
+    const deltas = await rebase(
+      await deltasFrom(base, changes, added),
+      agent.files,
+      overlay(objects, { blobs: added }),
+      added,
+    )
     const files = nameFiles(deltas.map(({ path }) => path))
     const intent = request.intent?.trim() || (await wordIntent(gate, 'gate.intents.edit', { files }))
     const draft: Draft = { kind: 'change', intent, impact, proposedBy, author: proposedBy, chatId, messageId, deltas }
@@ -65,8 +68,8 @@ function appliesItself(gate: Gate, { proposedBy, risk, problems, deltas, analysi
 }
 
 export function proposeReversal(gate: Gate, agentId: string, reversal: Reversal): Promise<ProposalRecord> {
-  return withAgent(gate, agentId, async (agent) => {
-    const added: NewObjects = new Map()
+  return withHistory(gate, agentId, async (agent) => {
+    const added: NewBlobs = new Map()
     return keep(gate, agent, await draftReversal(gate, agent, reversal, added), added)
   })
 }
@@ -76,7 +79,7 @@ export function commitSwitch(
   ...[agentId, { intent, path, rewrite }]: Parameters<Agents['commitSwitch']>
 ): Promise<{ commit: string }> {
   return withAgent(gate, agentId, async (agent) => {
-    const added: NewObjects = new Map()
+    const added: NewBlobs = new Map()
     const deltas = await deltasFrom(agent.files, [{ path, content: rewrite(await readText(agent.files, path)) }], added)
     if (deltas.length === 0) return { commit: agent.commit }
     const record = await keep(
@@ -96,7 +99,7 @@ export async function editProposal(
 ): Promise<ProposalRecord> {
   const edited = await withProposal(gate, id, async (record, agent) => {
     assertPending(record)
-    const added: NewObjects = new Map()
+    const added: NewBlobs = new Map()
     const result = await resultOf(agent.files, record.deltas, objectsOf(gate, record))
     const files = new Map(record.deltas.map((delta) => [delta.path, delta]))
     for (const [path, after] of await resolveChanges(result, changes, added, [...files.keys()])) {

@@ -1,8 +1,8 @@
 import { contentOf } from '../diff/file-diff.ts'
 import { mergeText } from '../diff/merge.ts'
 import { createPacer } from '../git/files.ts'
-import { addObject, type NewObjects, type Objects } from '../git/objects.ts'
-import { type Entry, isRegular, type Snapshot, sameEntry } from '../git/trees.ts'
+import { addBlob, type Entry, type NewBlobs, type Objects } from '../git/objects.ts'
+import { isRegular, sameEntry, type Snapshot } from '../git/trees.ts'
 import { areaOf } from '../review/risk.ts'
 import { textOf } from '../version.ts'
 import type { ProposedFile } from './record.ts'
@@ -28,7 +28,7 @@ export async function rebase(
   deltas: ProposedFile[],
   onto: Snapshot,
   objects: Objects,
-  added: NewObjects,
+  added: NewBlobs,
 ): Promise<ProposedFile[]> {
   const pace = createPacer()
   const rebased: ProposedFile[] = []
@@ -42,7 +42,7 @@ export async function rebase(
       const mode = (!after || after.mode === base?.mode ? current : after)?.mode
       next =
         merged && mode && !merged.conflict
-          ? { ...next, after: { mode, oid: addObject(added, 'blob', Buffer.from(merged.text)) } }
+          ? { ...next, after: { mode, oid: addBlob(added, Buffer.from(merged.text)) } }
           : { ...next, conflict: { base } }
     }
     if (!sameEntry(next.before, next.after)) rebased.push(next)

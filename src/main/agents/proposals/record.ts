@@ -2,8 +2,8 @@ import type { Analysis, Proposal } from '../../../shared/contract/agents.ts'
 import type { Role } from '../../../shared/contract/method.ts'
 import { type Failure, fail } from '../../../shared/errors.ts'
 import type { Gate } from '../gate.ts'
-import type { NewObjects, Objects } from '../git/objects.ts'
-import type { Delta, Entry } from '../git/trees.ts'
+import type { Entry, NewBlobs, Objects } from '../git/objects.ts'
+import type { Delta } from '../git/trees.ts'
 
 /** `before` is always the file in the proposal's base commit. */
 export interface ProposedFile extends Delta {
@@ -80,7 +80,7 @@ export function selectRecords(gate: Gate, where: string, ...values: unknown[]): 
 }
 
 /** Stores the record and its new content, and drops content that it no longer needs. */
-export function saveRecord(gate: Gate, record: ProposalRecord, added: NewObjects = new Map()): ProposalRecord {
+export function saveRecord(gate: Gate, record: ProposalRecord, added: NewBlobs = new Map()): ProposalRecord {
   const { id, agentId, status, intent, chatId, messageId, commit } = record
   const entries = record.deltas.flatMap(({ after, conflict }) => [after, conflict?.base])
   // Git holds what was applied.
@@ -96,7 +96,7 @@ export function saveRecord(gate: Gate, record: ProposalRecord, added: NewObjects
     gate
       .sql('DELETE FROM proposal_blobs WHERE proposal_id = ? AND oid NOT IN (SELECT value FROM json_each(?))')
       .run(id, JSON.stringify([...needed]))
-    for (const [oid, { bytes }] of added) {
+    for (const [oid, bytes] of added) {
       if (needed.has(oid)) gate.sql('INSERT OR IGNORE INTO proposal_blobs VALUES (?, ?, ?)').run(id, oid, bytes)
     }
   })()
@@ -108,10 +108,11 @@ export function saveRecord(gate: Gate, record: ProposalRecord, added: NewObjects
 /** The repository's objects, and the proposal's own. */
 export function objectsOf(gate: Gate, { id, agentId }: Pick<ProposalRecord, 'id' | 'agentId'>): Objects {
   const blob = gate.sql<{ bytes: Buffer }>('SELECT bytes FROM proposal_blobs WHERE proposal_id = ? AND oid = ?')
-  return { read: async (oid) => blob.get(id, oid)?.bytes ?? gate.repository(agentId).objects.read(oid) }
+  const { objects } = gate.repository(agentId)
+  return { ...objects, blob: async (oid) => blob.get(id, oid)?.bytes ?? objects.blob(oid) }
 }
 
-export function ownObjects(gate: Gate, id: string): NewObjects {
+export function ownBlobs(gate: Gate, id: string): NewBlobs {
   const rows = gate.sql<{ oid: string; bytes: Buffer }>('SELECT oid, bytes FROM proposal_blobs WHERE proposal_id = ?')
-  return new Map(rows.all(id).map(({ oid, bytes }) => [oid, { type: 'blob', bytes }]))
+  return new Map(rows.all(id).map(({ oid, bytes }) => [oid, bytes]))
 }

@@ -1,6 +1,6 @@
 import { fail, failureOf, PrenticeError } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
-import type { NewObjects } from '../git/objects.ts'
+import type { NewBlobs } from '../git/objects.ts'
 import { withAgent } from '../store/heads.ts'
 import { review } from './draft.ts'
 import { noticeEdits } from './outside.ts'
@@ -11,7 +11,7 @@ import { draftReversal } from './undo.ts'
 /** Brings a pending proposal up to the agent's last commit. */
 export async function refresh(gate: Gate, agent: Settled, record: ProposalRecord): Promise<ProposalRecord> {
   if (record.status !== 'pending' || record.diskPath || record.baseCommit === agent.commit) return record
-  const added: NewObjects = new Map()
+  const added: NewBlobs = new Map()
   try {
     const draft =
       record.kind === 'rollback' && record.undoes

@@ -1,9 +1,8 @@
 import type { Role } from '../../../shared/contract/method.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { snapshotOf } from '../git/commits.ts'
-import type { NewObjects } from '../git/objects.ts'
-import { sameEntry } from '../git/trees.ts'
+import type { NewBlobs } from '../git/objects.ts'
+import { sameEntry, snapshotOf } from '../git/trees.ts'
 import { findVersion, versionsAfter } from '../store/history.ts'
 import { wordIntent } from './draft.ts'
 import { rebase } from './rebase.ts'
@@ -20,7 +19,7 @@ export interface Reversal {
 const MAX_QUOTED_LENGTH = 120
 
 /** A rollback makes the files what they were. An undo merges one change's reverse into what came since. */
-export async function draftReversal(gate: Gate, agent: Settled, reversal: Reversal, added: NewObjects): Promise<Draft> {
+export async function draftReversal(gate: Gate, agent: Settled, reversal: Reversal, added: NewBlobs): Promise<Draft> {
   const { kind, proposedBy, chatId, messageId } = reversal
   const { objects } = agent.repo
   const version = await findVersion(gate, agent, reversal.commit)

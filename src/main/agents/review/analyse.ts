@@ -6,8 +6,8 @@ import { type Compared, compareFiles, linesAddedIn, summaryOf, unifiedDiff } fro
 import { defaultRules } from '../formats/default-rules.ts'
 import { rulesOf } from '../formats/rules.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { type NewObjects, type Objects, withNew } from '../git/objects.ts'
-import { type Delta, Snapshot } from '../git/trees.ts'
+import type { Objects } from '../git/objects.ts'
+import { resultOf } from '../git/trees.ts'
 import type { Draft, Review } from '../proposals/record.ts'
 import { placeOf, protectionsHit } from './protections.ts'
 import { type Area, areaOf, type Rating, rateChanges } from './risk.ts'
@@ -17,13 +17,6 @@ import { dependencies, duplicates, suspectLines } from './warnings.ts'
 const RISKS: Risk[] = ['high', 'medium', 'low']
 const MEMBERS_AREAS: Area[] = ['persona', 'principles', 'memory', 'skills']
 const MAX_REASONS = 30
-
-/** The files as these changes would leave them. Nothing is written. */
-export async function resultOf(base: Snapshot, deltas: Delta[], objects: Objects): Promise<Snapshot> {
-  const trees: NewObjects = new Map()
-  const root = await base.changed(deltas, trees)
-  return new Snapshot(withNew(objects, trees), root)
-}
 
 /** Everything that the app, and never the model, says about a change. */
 export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects: Objects): Promise<Review> {

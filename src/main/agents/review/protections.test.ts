@@ -154,8 +154,8 @@ test('a member approves persona, principles, memory and skills; the model approv
 
   const privacy = await propose({
     path: 'agent.json',
-    old_text: '"privacy": {}',
-    new_text: '"privacy": {"share": true}',
+    old_text: '"skills":',
+    new_text: '"privacy": {"share": true}, "skills":',
   })
   expect(privacy).toMatchObject({ risk: 'high', analysis: { protections: [{ protection: 'owner_only' }] } })
   await expect(applyAs('member', privacy)).rejects.toThrow('Only the owner')

@@ -6,7 +6,8 @@ import { lineEdits } from '../diff/lines.ts'
 import { isAsStrict, isCheckPath, parseCheck } from '../formats/check.ts'
 import { parseConfig } from '../formats/config.ts'
 import { plainLines } from '../formats/sections.ts'
-import { type Entry, MODE, type Snapshot } from '../git/trees.ts'
+import { type Entry, MODE } from '../git/objects.ts'
+import type { Snapshot } from '../git/trees.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, skillFolderOf } from '../paths.ts'
 
 export type Area =

@@ -15,7 +15,7 @@ import { parseFile } from '../formats/parse.ts'
 import { parseRules } from '../formats/rules.ts'
 import { sectionsNamed } from '../formats/sections.ts'
 import { createPacer } from '../git/files.ts'
-import { isRegular, type Snapshot, sameEntry } from '../git/trees.ts'
+import { isRegular, sameEntry, type Snapshot } from '../git/trees.ts'
 import { MAX_SETTINGS_BYTES } from '../limits.ts'
 import { assertInsideAgent, CONFIG, MCP_SERVERS, PERMISSIONS, PERSONA, PRINCIPLES } from '../paths.ts'
 import { areaOf } from './risk.ts'
@@ -63,6 +63,7 @@ function validate({ delta, diff, afterBytes }: Compared): void {
     if ([CONFIG, PERSONA, PRINCIPLES].includes(path)) throw fail('invalid', 'gate.errors.required', { file: path })
     return
   }
+  if (path.includes('\\')) throw fail('invalid', 'gate.errors.badName', { name: path })
   if (!isRegular(delta.after)) throw fail('forbidden', 'gate.errors.link', { path })
   if (hasConflictMarkers(diff.after ?? '') && !hasConflictMarkers(diff.before ?? '')) {
     throw fail('invalid', 'gate.errors.conflictMarkers', { path })

@@ -3,9 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } 
 import { join } from 'node:path'
 import { resourcesDir } from '../../core/entries.ts'
 import { defaultRulesText } from '../formats/default-rules.ts'
-import { type Gate, isAgentId } from '../gate.ts'
+import { cacheFileOf, type Gate, isAgentId } from '../gate.ts'
 import { unlessMissing } from '../git/files.ts'
-import { initRepository } from '../git/repository.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS } from '../paths.ts'
 
 export const trashOf = (gate: Gate): string => join(gate.core.home.root, 'trash')
@@ -37,13 +36,15 @@ export function createAgentFolder(gate: Gate, id: string, name: string): Promise
   const template = (file: string): string => readFileSync(join(resourcesDir, 'default-agent', language, file), 'utf8')
   const skills = { folders: [], disabled: [], pinned: [], preloaded: [] }
   const files = {
-    [CONFIG]: `${JSON.stringify({ name, skills, access_control: {}, privacy: {} }, null, 2)}\n`,
+    [CONFIG]: `${JSON.stringify({ name, skills }, null, 2)}\n`,
     [PERSONA]: template(PERSONA),
     [PRINCIPLES]: template(PRINCIPLES),
     [PROTECTIONS]: defaultRulesText(language),
   }
   const subject = `chore(agent): ${language === 'zh' ? '创建智能体' : 'Create the agent'}`
-  return placeAgentFolder(gate, id, (draft) => initRepository(draft, files, subject))
+  return placeAgentFolder(gate, id, async (draft) =>
+    (await import('../git/create.ts')).initRepository(draft, files, subject),
+  )
 }
 
 /** Returns the folder's name in the trash. Its proposals go with it, under that name. */
@@ -55,7 +56,7 @@ export function moveToTrash(gate: Gate, id: string): string {
     gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(trashId, id)
     for (const table of ['agent_heads', 'agent_versions']) gate.sql(`DELETE FROM ${table} WHERE agent_id = ?`).run(id)
   })()
-  rmSync(join(gate.core.home.cache, 'objects', id), { recursive: true, force: true })
+  rmSync(cacheFileOf(gate.core, id), { force: true })
   gate.core.events.emit('agents.listChanged', {})
   return trashId
 }

@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs'
 import { DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { snapshotOf } from '../git/commits.ts'
-import { type Head, isRewriting, readHead, writeHead, writeRef } from '../git/refs.ts'
+import { type Head, isRewriting, readHead } from '../git/refs.ts'
 import type { Repository } from '../git/repository.ts'
-import type { Snapshot } from '../git/trees.ts'
+import { type Snapshot, snapshotOf } from '../git/trees.ts'
 import { agentIds, createAgentFolder, moveToTrash } from './folders.ts'
 import { unsandboxedRuns } from './unsandboxed-runs.ts'
 
@@ -34,7 +33,11 @@ export function withAgent<Value>(
   agentId: string,
   work: (agent: Settled) => Value | Promise<Value>,
 ): Promise<Value> {
-  return gate.locked(async () => work(await settle(gate, agentId)))
+  return gate.locked(async () => {
+    const agent = await settle(gate, agentId)
+    await agent.repo.keepAtHand(agent.commit)
+    return work(agent)
+  })
 }
 
 /** Finishes an interrupted step, and decides whether a commit made outside the app counts. Needs the lock. */
@@ -74,10 +77,11 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
 
   const approvedFiles = await filesIfWhole(repo, approved)
   if (approved && approvedFiles && !existsSync(`${repo.gitDir}/reftable`)) {
+    const { writeHead, writeRef } = await import('../git/library.ts')
     // The commit is kept, and what it left in the folder shows as edits to adopt or discard.
-    if (head && files) writeRef(repo.gitDir, `refs/prentice/unapproved/${head.commit}`, head.commit)
+    if (head && files) await writeRef(repo.gitDir, `refs/prentice/unapproved/${head.commit}`, head.commit)
     await (await import('../git/checkout.ts')).rebuildIndex(repo, approvedFiles)
-    writeHead(repo.gitDir, approved)
+    await writeHead(repo.gitDir, approved)
     gate.core.log.info(`Agent ${agentId} was put back at ${approved.commit}; its head was ${head?.commit ?? 'damaged'}`)
     gate.core.events.emit('agents.proposalsChanged', { agentId })
     return { repo, ref: approved.ref, commit: approved.commit, files: approvedFiles }

@@ -2,9 +2,10 @@ import { join } from 'node:path'
 import type { Version } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { APP_AUTHOR, type Commit, decodeCommit, snapshotOf } from '../git/commits.ts'
 import { createPacer, readIfThere } from '../git/files.ts'
-import { type Entry, sameEntry } from '../git/trees.ts'
+import { APP_AUTHOR, type Commit, type Entry } from '../git/objects.ts'
+import { sameEntry, snapshotOf } from '../git/trees.ts'
+import { withAgent } from './heads.ts'
 
 const MAX_LISTED = 50
 const SUGGESTED = 10
@@ -38,11 +39,29 @@ function describe({ message, author }: Commit): [summary: string, risk: string |
   ]
 }
 
-/** Reads only the commits that are new. If the head no longer builds on the indexed one, it starts afresh. */
-async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
+/** As `withAgent`, for work on the history. Thousands of commits may be new, so they are read without the lock. */
+export async function withHistory<Value>(
+  gate: Gate,
+  agentId: string,
+  work: (agent: Settled) => Value | Promise<Value>,
+): Promise<Value> {
+  const store = await readNewCommits(gate, await withAgent(gate, agentId, (agent) => agent))
+  return withAgent(gate, agentId, (agent) => {
+    store?.()
+    return work(agent)
+  })
+}
+
+const indexHistory = async (gate: Gate, agent: Settled): Promise<void> => (await readNewCommits(gate, agent))?.()
+
+/**
+ * Returns the function that adds them to the index, which needs the lock. If the head no longer builds on the indexed
+ * commit, it starts afresh.
+ */
+async function readNewCommits(gate: Gate, agent: Settled): Promise<(() => void) | undefined> {
   const { id, gitDir, objects } = agent.repo
   const [top] = latest(gate, id, 1)
-  if (top?.commit === agent.commit) return
+  if (top?.commit === agent.commit) return undefined
   const shallow = readIfThere(join(gitDir, 'shallow'))?.toString() ?? ''
   const isIndexed = gate.sql('SELECT 1 FROM agent_versions WHERE agent_id = ? AND commit_id = ?')
   const pace = createPacer()
@@ -59,8 +78,7 @@ async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
         continue
       }
       await pace()
-      const commit = decodeCommit(await objects.read(oid, { once: true }))
-      if (shallow.includes(oid)) commit.parents = []
+      const commit = { ...(await objects.commit(oid)), ...(shallow.includes(oid) && { parents: [] }) }
       seen.set(oid, commit)
       stack.push(...commit.parents.toReversed())
     }
@@ -70,7 +88,8 @@ async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
   let commits = await walk(true)
   const continues = commits.some(([, { parents }]) => parents.includes(top?.commit as string))
   if (top && !continues) commits = await walk(false)
-  gate.core.db.transaction(() => {
+  return gate.core.db.transaction(() => {
+    if (latest(gate, id, 1)[0]?.commit !== top?.commit) return
     if (!continues) gate.sql('DELETE FROM agent_versions WHERE agent_id = ?').run(id)
     let seq = continues ? (top?.seq ?? 0) : 0
     for (const [oid, commit] of commits) {
@@ -80,14 +99,13 @@ async function indexHistory(gate: Gate, agent: Settled): Promise<void> {
         )
         .run(id, ++seq, oid, commit.parents.join(' '), commit.time.toISOString(), commit.author, ...describe(commit))
     }
-  })()
+  }).immediate
 }
 
 /** Adds a new commit to an index that was up to date, so that opening the history never has many to read. */
 export async function extendHistory(gate: Gate, before: Settled, commit: string): Promise<void> {
   const [top] = latest(gate, before.repo.id, 1)
-  const isFirst = async (): Promise<boolean> =>
-    decodeCommit(await before.repo.objects.read(before.commit)).parents.length === 0
+  const isFirst = async (): Promise<boolean> => (await before.repo.objects.commit(before.commit)).parents.length === 0
   if (top ? top.commit === before.commit : await isFirst()) await indexHistory(gate, { ...before, commit })
 }
 

@@ -5,12 +5,13 @@ import type { Receipt } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Gate } from '../gate.ts'
 import { checkout, type Replaceable } from '../git/checkout.ts'
-import { decodeCommit, snapshotOf } from '../git/commits.ts'
 import { scratchOf, unlessMissing } from '../git/files.ts'
-import { addObject, type NewObjects, withNew, writeObjects } from '../git/objects.ts'
-import { readHead, writeRef } from '../git/refs.ts'
+import { type Batch, createBatch, writeRef } from '../git/library.ts'
+import { readHead } from '../git/refs.ts'
 import type { Repository } from '../git/repository.ts'
-import { getRecord, ownObjects, type ProposalRecord, saveRecord } from '../proposals/record.ts'
+import { APP_AUTHOR, overlay } from '../git/objects.ts'
+import { snapshotOf } from '../git/trees.ts'
+import { getRecord, ownBlobs, type ProposalRecord, saveRecord } from '../proposals/record.ts'
 
 /**
  * One commit, as the journal holds it before anything is written. Objects, files, git's index and the receipt follow,
@@ -21,7 +22,7 @@ export interface Step {
   ref: string
   from: string
   to: string
-  commitText: string
+  message: string
   paths: Replaceable[]
   receipt: Receipt
   receiptName: string
@@ -39,18 +40,30 @@ export function journal(gate: Gate, agentId: string, step: Step | undefined): vo
   gate.sql('UPDATE agent_heads SET step = ? WHERE agent_id = ?').run(step ? JSON.stringify(step) : null, agentId)
 }
 
-/** Moves the branch, or else puts everything back and throws. `objects` has the step's blobs and trees. */
-export async function takeStep(gate: Gate, repo: Repository, step: Step, objects: NewObjects): Promise<void> {
+/** Makes a proposal's commit in memory. The same proposal, message and time always make the same one. */
+export async function prepareCommit(
+  gate: Gate,
+  repo: Repository,
+  { id, baseCommit, deltas }: ProposalRecord,
+  { message, time }: { message: string; time: Date },
+): Promise<{ batch: Batch; commit: string }> {
+  const batch = createBatch()
+  for (const bytes of ownBlobs(gate, id).values()) await batch.addBlob(bytes)
+  const tree = await (await snapshotOf(repo.objects, baseCommit)).changed(deltas, batch.addTree)
+  return { batch, commit: await batch.addCommit({ tree, parents: [baseCommit], author: APP_AUTHOR, time, message }) }
+}
+
+/** Moves the branch, or else puts everything back and throws. */
+export async function takeStep(gate: Gate, repo: Repository, step: Step, batch: Batch): Promise<void> {
   try {
-    addObject(objects, 'commit', Buffer.from(step.commitText))
-    await writeObjects(repo.gitDir, objects)
-    await checkout(repo, await snapshotOf(withNew(repo.objects, objects), step.to), step.paths)
+    await batch.save(repo.gitDir)
+    await checkout(repo, await snapshotOf(overlay(repo.objects, batch.held), step.to), step.paths)
     const receipt = join(gate.core.home.runs, step.receiptName)
     mkdirSync(dirname(receipt), { recursive: true })
     writeFileSync(receipt, stringify({ receipt: step.receipt }, { version: '1.1', lineWidth: 0 }))
     const head = readHead(repo.gitDir)
     if (head?.commit !== step.from || head.ref !== step.ref) throw fail('conflict', 'gate.errors.headMoved')
-    writeRef(repo.gitDir, step.ref, step.to)
+    await writeRef(repo.gitDir, step.ref, step.to)
   } catch (error) {
     // If this fails too, the journal stays, and the next command takes it up.
     await revertStep(gate, repo, step).catch((cause: unknown) => gate.core.log.error('Reverting a step failed', cause))
@@ -91,9 +104,9 @@ export async function recoverStep(gate: Gate, repo: Repository, journalled: stri
   const head = readHead(repo.gitDir)?.commit
   try {
     if (head === step.from && existsSync(goAheadOf(gate, repo.id))) {
-      const objects = ownObjects(gate, step.proposalId)
-      await (await snapshotOf(repo.objects, step.from)).changed(getRecord(gate, step.proposalId).deltas, objects)
-      await takeStep(gate, repo, step, objects)
+      const made = { message: step.message, time: new Date(step.receipt.timestamp) }
+      const { batch } = await prepareCommit(gate, repo, getRecord(gate, step.proposalId), made)
+      await takeStep(gate, repo, step, batch)
     } else if (!(await buildsOn(repo, head, step))) return await revertStep(gate, repo, step)
   } catch (error) {
     return gate.core.log.error('An interrupted change could not be finished', error)
@@ -106,7 +119,7 @@ async function buildsOn(repo: Repository, head: string | undefined, { from, to }
   const reached = new Set(head ? [head] : [])
   for (const commit of reached) {
     if (commit === to) return true
-    if (commit !== from) for (const parent of decodeCommit(await repo.objects.read(commit)).parents) reached.add(parent)
+    if (commit !== from) for (const parent of (await repo.objects.commit(commit)).parents) reached.add(parent)
   }
   return false
 }

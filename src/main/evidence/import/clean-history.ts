@@ -1,6 +1,6 @@
 import { fail } from '../../../shared/errors.ts'
-import { type Commit, decodeCommit } from '../../agents/git/commits.ts'
-import { addObject, type NewObjects } from '../../agents/git/objects.ts'
+import { type Batch, createBatch } from '../../agents/git/library.ts'
+import type { Commit } from '../../agents/git/objects.ts'
 import { createTreeCleaner } from './clean-trees.ts'
 import type { Source } from './source.ts'
 
@@ -8,7 +8,7 @@ const MAX_VERSIONS = 100_000
 const MAX_SUBJECT_LENGTH = 2000
 
 export interface CleanHistory {
-  objects: NewObjects
+  batch: Batch
   head: string
   tree: string
   versions: number
@@ -20,14 +20,14 @@ export interface CleanHistory {
  * reach. Of each message only the subject stays: its trailers would claim that the new owner approved the change.
  */
 export async function cleanHistory(source: Source): Promise<CleanHistory> {
-  const objects: NewObjects = new Map()
-  const clean = createTreeCleaner(source, objects)
+  const batch = createBatch()
+  const clean = createTreeCleaner(source, batch)
   const leftBehind: string[] = []
   const newestFirst: Commit[] = []
   for (let oid: string | undefined = source.head; oid; ) {
     if (newestFirst.length === MAX_VERSIONS)
       throw fail('invalid', 'evidence.errors.tooManyVersions', { source: source.address, limit: MAX_VERSIONS })
-    const commit = decodeCommit(await source.objects.read(oid, { once: true }))
+    const commit: Commit = await source.objects.commit(oid)
     if (![commit.tree, ...commit.parents].every((id) => /^[0-9a-f]{40}$/.test(id))) {
       throw fail('invalid', 'evidence.errors.notAnAgent', { source: source.address })
     }
@@ -36,21 +36,20 @@ export async function cleanHistory(source: Source): Promise<CleanHistory> {
     oid = source.shallow.includes(oid) ? undefined : commit.parents[0]
   }
 
-  const history = { objects, head: '', tree: '', versions: 0, leftBehind }
+  const history = { batch, head: '', tree: '', versions: 0, leftBehind }
   for (const { tree, author, time, message } of newestFirst.reverse()) {
     if (tree === history.tree) continue
-    const who = `${author.replace(/[<>\p{Cc}]/gu, '').trim() || 'Unknown'} <> ${time.getTime() / 1000} +0000`
-    const subject = message
-      .trim()
-      .split('\n', 1)
-      .join('')
-      .replace(/\p{Cc}/gu, '')
-    const parent = history.head && `parent ${history.head}\n`
-    history.head = addObject(
-      objects,
-      'commit',
-      Buffer.from(`tree ${tree}\n${parent}author ${who}\ncommitter ${who}\n\n${subject}\n`),
-    )
+    history.head = await batch.addCommit({
+      tree,
+      parents: history.head ? [history.head] : [],
+      author: author.replace(/[<>\p{Cc}]/gu, '').trim() || 'Unknown',
+      time: time.getTime() > 0 ? time : new Date(0),
+      message: message
+        .trim()
+        .split('\n', 1)
+        .join('')
+        .replace(/\p{Cc}/gu, ''),
+    })
     history.tree = tree
     history.versions++
   }

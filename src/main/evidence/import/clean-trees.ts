@@ -1,7 +1,8 @@
 import { fail } from '../../../shared/errors.ts'
 import { createPacer } from '../../agents/git/files.ts'
-import { addObject, type GitObject, type NewObjects } from '../../agents/git/objects.ts'
-import { type Entry, encodeTree, isFolder, isRegular, MODE, Snapshot, type Tree } from '../../agents/git/trees.ts'
+import type { Batch } from '../../agents/git/library.ts'
+import { type Entry, MODE, type Tree } from '../../agents/git/objects.ts'
+import { isFolder, isRegular } from '../../agents/git/trees.ts'
 import { MAX_PATH_DEPTH } from '../../agents/limits.ts'
 import { assertInsideAgent, CONFIG, foldPath } from '../../agents/paths.ts'
 import { byteMeter, MAX_SOURCE_FILES, tooLarge } from '../../skills/install/source-files.ts'
@@ -19,12 +20,12 @@ interface Copy extends Entry {
 export const UNNAMED = 'Imported agent'
 
 /**
- * Makes the function that copies a version's files into `objects`, without all that must not travel. It returns the
+ * Makes the function that copies a version's files into `batch`, without all that must not travel. It returns the
  * new tree. Give it the newest version first, with a list for what is left behind.
  */
 export function createTreeCleaner(
   source: Source,
-  objects: NewObjects,
+  batch: Batch,
 ): (tree: string, leftBehind?: string[]) => Promise<string> {
   const { address } = source
   const count = byteMeter(address)
@@ -33,32 +34,24 @@ export function createTreeCleaner(
   // Most names are in every version, so each is looked at once.
   const foldedNames = new Map<string, string>()
 
-  function admit(name: string, path: string): string {
-    if (/[/\\]/.test(name)) throw fail('invalid', 'skillInstall.escapes', { source: address, path })
+  function admit(name: string): string {
     assertInsideAgent(name)
     foldedNames.set(name, foldPath(name))
     return foldPath(name)
   }
-  function keep(type: GitObject['type'], bytes: Buffer): string {
+  async function fileOf(mode: string, bytes: Buffer): Promise<Copy> {
     count(bytes.length)
-    return addObject(objects, type, bytes)
+    return { mode, oid: await batch.addBlob(bytes), files: 1, bytes: bytes.length, depth: 0 }
   }
-  const fileOf = (mode: string, bytes: Buffer): Copy => ({
-    mode,
-    oid: keep('blob', bytes),
-    files: 1,
-    bytes: bytes.length,
-    depth: 0,
-  })
 
   async function copyFolder(entry: Entry, folder: string, leftBehind?: string[]): Promise<Copy | undefined> {
     if (folder.split('/').length > MAX_PATH_DEPTH) throw tooLarge(address)
     const tree: Tree = new Map()
     const names = new Set<string>()
     const size = { files: 0, bytes: 0, depth: 0 }
-    for (const [written, child] of await new Snapshot(source.objects, entry.oid).children(entry)) {
+    for (const [written, child] of await source.objects.tree(entry.oid)) {
       const path = folder + written
-      const folded = foldedNames.get(written) ?? admit(written, path)
+      const folded = foldedNames.get(written) ?? admit(written)
       const name = folder ? written : topLevelName(written)
       const key = `${child.mode} ${child.oid} ${folder + name === CONFIG}`
       if (!name || holdsKeys(name) || !(isFolder(child) || isRegular(child))) {
@@ -72,6 +65,7 @@ export function createTreeCleaner(
       if (names.has(folded)) throw fail('invalid', 'skillInstall.twice', { source: address, path })
       names.add(folded)
       tree.set(name, copy)
+      count(name.length + copy.oid.length)
       size.files += copy.files
       size.bytes += copy.bytes
       size.depth = Math.max(size.depth, copy.depth + 1)
@@ -79,13 +73,13 @@ export function createTreeCleaner(
     await pace()
     if (size.files > MAX_SOURCE_FILES || size.depth > MAX_PATH_DEPTH) throw tooLarge(address)
     byteMeter(address)(size.bytes)
-    return tree.size > 0 ? { mode: MODE.folder, oid: keep('tree', encodeTree(tree)), ...size } : undefined
+    return tree.size > 0 ? { mode: MODE.folder, oid: await batch.addTree(tree), ...size } : undefined
   }
 
   async function copyOf(entry: Entry, path: string, leftBehind?: string[]): Promise<Copy | undefined> {
     await pace()
     if (isFolder(entry)) return copyFolder(entry, `${path}/`, leftBehind)
-    const bytes = await source.objects.read(entry.oid, { once: true })
+    const bytes = await source.objects.blob(entry.oid)
     if (path !== CONFIG) return fileOf(entry.mode === MODE.program ? MODE.program : MODE.file, bytes)
     try {
       const { text, dropped } = portableConfig(decodeText(bytes, path), UNNAMED)
@@ -99,5 +93,5 @@ export function createTreeCleaner(
   }
 
   return async (oid, leftBehind) =>
-    (await copyFolder({ mode: MODE.folder, oid }, '', leftBehind))?.oid ?? keep('tree', Buffer.alloc(0))
+    (await copyFolder({ mode: MODE.folder, oid }, '', leftBehind))?.oid ?? batch.addTree(new Map())
 }

@@ -122,7 +122,9 @@ test('refuses a repository that would write outside its folder, into .git, or wi
   const leaf = await tree(['100755', 'post-checkout', blob])
   expect((await previewWithOld(await tree(['40000', 'fine', leaf]))).versions).toBe(2)
   for (const name of ['..', '.git', '.GIT', 'git~1', '.g\u200cit', '../../out', '..\\out', 'C:']) {
-    await expect(previewWithOld(await tree(['40000', name, leaf])), name).rejects.toThrow(/outside|leads out/)
+    await expect(previewWithOld(await tree(['40000', name, leaf])), name).rejects.toThrow(
+      /outside|cannot be a file name/,
+    )
   }
   await expect(previewWithOld(await tree(['100644', 'A', blob], ['100644', 'a', blob]))).rejects.toThrow('skills/a')
   let bomb = leaf

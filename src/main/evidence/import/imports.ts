@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { FileDiff } from '../../../shared/contract/agents.ts'
 import type { ImportPreview } from '../../../shared/contract/evidence.ts'
 import { fail } from '../../../shared/errors.ts'
 import { parseConfig } from '../../agents/formats/config.ts'
+import { completeRepository } from '../../agents/git/create.ts'
 import { createPacer } from '../../agents/git/files.ts'
-import { writeObjects } from '../../agents/git/objects.ts'
-import { FIRST_BRANCH, writeHead } from '../../agents/git/refs.ts'
-import { MODE, Snapshot } from '../../agents/git/trees.ts'
+import { MODE, overlay } from '../../agents/git/objects.ts'
+import { Snapshot } from '../../agents/git/trees.ts'
+import { importAgent } from '../../agents/manage.ts'
 import { CONFIG, PERSONA, PRINCIPLES, skillFolderOf } from '../../agents/paths.ts'
 import { readText, textOf } from '../../agents/version.ts'
 import type { Core } from '../../core/core.ts'
@@ -16,7 +16,7 @@ import { isScript } from '../../skills/install/names.ts'
 import { warningsIn } from '../../skills/install/warnings.ts'
 import { type CleanHistory, cleanHistory } from './clean-history.ts'
 import { UNNAMED } from './clean-trees.ts'
-import { inMemory, withSource } from './source.ts'
+import { withSource } from './source.ts'
 
 const MAX_WARNINGS = 100
 const MAX_NAME_LENGTH = 100
@@ -46,7 +46,7 @@ export function createImports(core: Core): Imports {
     preview: (given) =>
       withSource(core, given, async (source) => {
         const history = await cleanHistory(source)
-        const files = new Snapshot(inMemory(history.objects), history.tree)
+        const files = new Snapshot(overlay(source.objects, history.batch.held), history.tree)
         if (!(await files.file(PERSONA)))
           throw fail('invalid', 'evidence.errors.notAnAgent', { source: source.address })
         const importId = randomUUID()
@@ -61,17 +61,12 @@ export function createImports(core: Core): Imports {
     async finish(importId, chosenName) {
       const { preview, history } = previewed(importId)
       const name = chosenName ?? preview.name.slice(0, MAX_NAME_LENGTH)
-      const folder = join(core.home.cache, `import-${importId}`)
-      try {
-        await writeObjects(join(folder, '.git'), history.objects)
-        writeHead(join(folder, '.git'), { ref: FIRST_BRANCH, commit: history.head })
-        const { id, name: stored } = await core.agents.importFolder({ name, folder })
-        held.delete(importId)
-        if (name !== stored) await core.apiFor({ role: 'owner', via: 'library' }).agents.rename({ agentId: id, name })
-        return { id }
-      } finally {
-        await rm(folder, { recursive: true, force: true, maxRetries: 3 })
-      }
+      const { id } = await importAgent(core.agents.gate, name, async (dir) => {
+        await history.batch.save(join(dir, '.git'))
+        await completeRepository(dir, history.head, history.batch.held)
+      })
+      held.delete(importId)
+      return { id }
     },
   }
 }

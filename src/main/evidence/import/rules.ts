@@ -23,8 +23,6 @@ export function portableConfig(text: string, defaultName: string): { text: strin
   const kept = {
     name,
     skills: { folders: [], disabled, pinned, preloaded, model_invocable },
-    access_control: {},
-    privacy: {},
   }
   return {
     text: `${JSON.stringify(kept, null, 2)}\n`,

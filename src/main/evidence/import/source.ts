@@ -2,11 +2,11 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fail } from '../../../shared/errors.ts'
-import { encodeCommit } from '../../agents/git/commits.ts'
 import { readIfThere, statIfThere } from '../../agents/git/files.ts'
-import { addObject, type NewObjects, type Objects, openObjects } from '../../agents/git/objects.ts'
+import { readObjects } from '../../agents/git/library.ts'
 import { readHead } from '../../agents/git/refs.ts'
-import { type Delta, MODE, Snapshot } from '../../agents/git/trees.ts'
+import { addBlob, APP_AUTHOR, MODE, type NewBlobs, type Objects, overlay } from '../../agents/git/objects.ts'
+import { type Delta, EMPTY_TREE, resultOf, Snapshot } from '../../agents/git/trees.ts'
 import type { Core } from '../../core/core.ts'
 import { walk } from '../../skills/code/walk.ts'
 import { isRemote, parseAddress } from '../../skills/install/address.ts'
@@ -23,8 +23,6 @@ export interface Source {
   /** Commits whose parents a shallow clone does not have. */
   shallow: string[]
 }
-
-export const inMemory = (objects: NewObjects): Objects => ({ read: async (oid) => objects.get(oid)?.bytes as Buffer })
 
 export async function withSource<Value>(
   core: Core,
@@ -43,22 +41,22 @@ export async function withSource<Value>(
       const head = statIfThere(join(gitDir, 'HEAD'))?.isFile() && readHead(gitDir)?.commit
       if (!head) continue
       const shallow = readIfThere(join(gitDir, 'shallow'))?.toString().split('\n') ?? []
-      return await read({ address, objects: openObjects(gitDir, join(scratch, 'unpacked')), head, shallow })
+      return await read({ address, objects: readObjects(gitDir), head, shallow })
     }
-    return await read(await plainFolder(address))
+    return await read(await plainFolder(address, readObjects(scratch)))
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
 }
 
 /** A folder with no history, as a repository of one commit. */
-async function plainFolder(address: string): Promise<Source> {
-  const objects: NewObjects = new Map()
+async function plainFolder(address: string, nothing: Objects): Promise<Source> {
+  const blobs: NewBlobs = new Map()
   const count = byteMeter(address)
   const files: Delta[] = []
   // What cannot travel is listed by name, as a link is, and never opened.
   const nameOnly = (path: string): void =>
-    void files.push({ path, after: { mode: MODE.link, oid: addObject(objects, 'blob', Buffer.alloc(0)) } })
+    void files.push({ path, after: { mode: MODE.link, oid: addBlob(blobs, Buffer.alloc(0)) } })
   const skip = (name: string, path: string): boolean => {
     const staysBehind = name === path && !topLevelName(name)
     if (staysBehind && !isClutter(name)) nameOnly(path)
@@ -68,14 +66,12 @@ async function plainFolder(address: string): Promise<Source> {
     count(Number(stats.size) + path.length)
     if (stats.isSymbolicLink()) nameOnly(path)
     else {
-      const oid = addObject(objects, 'blob', await readFile(join(address, path)))
+      const oid = addBlob(blobs, await readFile(join(address, path)))
       files.push({ path, after: { mode: Number(stats.mode) & 0o100 ? MODE.program : MODE.file, oid } })
     }
   }
-  const tree = await new Snapshot(inMemory(objects), addObject(objects, 'tree', Buffer.alloc(0))).changed(
-    files,
-    objects,
-  )
-  const commit = encodeCommit({ tree, parents: [], time: new Date(), message: 'chore(agent): Import the agent' })
-  return { address, objects: inMemory(objects), head: addObject(objects, 'commit', commit), shallow: [] }
+  const { objects, root } = await resultOf(new Snapshot(nothing, EMPTY_TREE), files, overlay(nothing, { blobs }))
+  const message = 'chore(agent): Import the agent'
+  const commit = { tree: root.oid, parents: [], author: APP_AUTHOR, time: new Date(), message }
+  return { address, objects: { ...objects, commit: async () => commit }, head: root.oid, shallow: [] }
 }
