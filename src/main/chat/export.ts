@@ -1,8 +1,11 @@
 import type { TFunction } from 'i18next'
 import type { Message } from '../../shared/contract/chats.ts'
 import { attachmentsOf, shown } from '../sessions/stored-message.ts'
-import { translatorOf } from './commands/run-command.ts'
+import { ownersTranslator } from '../text/in-owners-language.ts'
 import type { Hub } from './hub.ts'
+
+/** Raised only if a key of the JSON changes its meaning or goes. */
+const EXPORT_FORMAT = 1
 
 export async function exportChat(
   hub: Hub,
@@ -22,14 +25,14 @@ export async function exportChat(
       .toWellFormed() || id
 
   if (format === 'markdown') {
-    const t = await translatorOf(hub)
+    const { t } = await ownersTranslator(core)
     const sections = messages.filter(({ inView }) => inView).map((message) => asMarkdown(message, t))
     return { fileName: `${name}.md`, text: core.secrets.redact(`${[`# ${title || id}`, ...sections].join('\n\n')}\n`) }
   }
   const attachments = Object.fromEntries(
     messages.flatMap(attachmentsOf).map((attachment) => [attachment.id, store.attachments.read(id, attachment.id)]),
   )
-  const chat = { id, title, agentId, cwd, createdAt, updatedAt, totals, messages, attachments }
+  const chat = { format: EXPORT_FORMAT, id, title, agentId, cwd, createdAt, updatedAt, totals, messages, attachments }
   const redacted = (_: string, value: unknown) => (typeof value === 'string' ? core.secrets.redact(value) : value)
   return { fileName: `${name}.json`, text: `${JSON.stringify(chat, redacted, 2)}\n` }
 }

@@ -7,7 +7,16 @@ import { shown } from '../sessions/stored-message.ts'
 import { EMPTY_DRAFT } from '../sessions/unsent-rows.ts'
 import { parseCommand } from './commands/parse.ts'
 import { measure } from './context/measure.ts'
-import { amendSummary, attach, createChat, deleteChat, pinMessage, switchBranch, updateChat } from './manage.ts'
+import {
+  amendSummary,
+  attach,
+  createChat,
+  deleteChat,
+  pinMessage,
+  saveDraft,
+  switchBranch,
+  updateChat,
+} from './manage.ts'
 import { edit, regenerate, resume, send } from './running/requests.ts'
 import type { TurnOptions } from './running/run.ts'
 import { stopRun } from './running/runner.ts'
@@ -44,8 +53,8 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
   }
 
   return {
-    list({ offset, limit }) {
-      const { chats, total } = store.chats.list(offset, limit)
+    list(page) {
+      const { chats, total } = store.chats.list(page)
       return { chats: chats.map(hub.summarise), total }
     },
     create: (choices) => createChat(hub, choices),
@@ -88,7 +97,7 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
       return live ? { json: JSON.stringify(live.body), sentAt: live.sentAt } : store.lastRequest(chatId)
     },
 
-    saveDraft: (input) => store.unsent.saveDraft(idOf(input.chatId), draftOf(input)),
+    saveDraft: (input) => saveDraft(hub, idOf(input.chatId), draftOf(input)),
     attach: ({ chatId, name, bytes }) => attach(hub, idOf(chatId), name, bytes),
     attachment({ chatId, id }) {
       const content = store.attachments.read(idOf(chatId), id)

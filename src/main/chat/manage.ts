@@ -1,9 +1,10 @@
 import { resolve } from 'node:path'
 import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
-import { type Attachment, type Chat, MAX_ATTACHMENT_BYTES } from '../../shared/contract/chats.ts'
+import { type Attachment, type Chat, type Draft, MAX_ATTACHMENT_BYTES } from '../../shared/contract/chats.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
 import type { StoredChat } from '../sessions/chat-rows.ts'
+import { isEmpty } from '../sessions/unsent-rows.ts'
 import type { Hub } from './hub.ts'
 import { whileHolding } from './running/hold.ts'
 import { stopRun } from './running/runner.ts'
@@ -48,6 +49,18 @@ export async function deleteChat(hub: Hub, chatId: string): Promise<void> {
   await stopRun(hub, chatId)
   hub.store.chats.update(chatId, { deletedAt: Date.now() })
   hub.core.events.emit('chats.deleted', { chatId })
+}
+
+export function saveDraft(hub: Hub, chatId: string, draft: Draft): void {
+  const { unsent, attachments, atomically } = hub.store
+  const before = atomically(() => {
+    const replaced = unsent.draft(chatId)
+    unsent.saveDraft(chatId, draft)
+    attachments.discard(replaced.attachments.map(({ id }) => id))
+    return replaced
+  })
+  // A chat that holds nothing else joins or leaves the list with its draft.
+  if (isEmpty(before) !== isEmpty(draft)) hub.announce(chatId)
 }
 
 export async function attach(

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { testChat } from '../../testing/chat-bench.ts'
+import { skillFile, testChat } from '../../testing/chat-bench.ts'
 import { call, select } from '../../testing/model-server.ts'
 
 const write = (path: string) => call('write_file', { path, content: 'x' })
@@ -25,6 +25,17 @@ test('a rehearsal starts from the chat as it was, replays its results, and chang
   expect(sent().match(/Earlier|Later|Another branch/g)).toEqual(['Earlier'])
   expect(['a.txt', 'b.txt'].filter((file) => existsSync(join(cwd, file)))).toEqual([])
   expect(await chats.export({ chatId, format: 'json' })).toEqual(before)
+})
+
+test.each(['/greet Ada', '/use greet Ada'])('a rehearsal of %s starts that skill', async (prompt) => {
+  const { core, cwd, sent } = await testChat({
+    files: { '.agents/skills/greet/SKILL.md': skillFile('greet', 'Salute $ARGUMENTS') },
+  })
+  const agent = await core.agents.current('default')
+  expect(await core.chats.rehearse({ agent, prompt, cwd })).toMatchObject({ skills: ['greet'] })
+  expect(sent()).toContain('Salute Ada')
+  // As for a version from before the skill was added.
+  expect(await core.chats.rehearse({ agent, prompt })).toMatchObject({ skills: [], text: 'Done.' })
 })
 
 test('a rehearsal does not start an MCP server that is only proposed', async () => {

@@ -4,6 +4,7 @@ import type { ToolCall } from '../models/service.ts'
 import type { ChatStore } from '../sessions/store.ts'
 import { attachmentsOf, type StoredMessage } from '../sessions/stored-message.ts'
 import type { ToolResult } from '../tools/service.ts'
+import { skillsStartedBy } from './commands/run-command.ts'
 import { openConversation } from './context/conversation.ts'
 import { type Ledger, Transcript, unstoredLedger } from './context/transcript.ts'
 import type { Hub } from './hub.ts'
@@ -42,7 +43,6 @@ export async function rehearse({ core, store, scratchDir }: Hub, rehearsal: Rehe
   const ahead = original ? recordedIn(repliesTo(store, chatId, original.message)) : []
   const replayed: Recorded[] = []
   const attachments = original?.message.content === prompt ? attachmentsOf(original.message) : []
-  transcript.append({ role: 'user', content: prompt, attachments })
 
   const approved = await core.agents.current(agent.id)
   const conversation = openConversation({
@@ -61,6 +61,8 @@ export async function rehearse({ core, store, scratchDir }: Hub, rehearsal: Rehe
     agent: async () => agent,
     model: () => rehearsal.model ?? chat?.model,
   })
+  const skillState = await skillsStartedBy(conversation, prompt)
+  transcript.append({ role: 'user', content: prompt, attachments, skillState })
   const end = await runTurn(conversation, {
     onProgress: rehearsal.onProgress,
     onCall: (call) => rehearsal.onProgress?.({ type: 'tool', call }),
@@ -75,9 +77,10 @@ export async function rehearse({ core, store, scratchDir }: Hub, rehearsal: Rehe
   })
 
   const replies = added.filter((message) => message.role === 'assistant')
-  const selected = added.flatMap((message) =>
-    message.role === 'tool' && message.card?.kind === 'skill' ? [message.card.name] : [],
-  )
+  const selected = added.flatMap((message) => {
+    if (message.role === 'user') return message.skillState?.at(-1)?.name ?? []
+    return message.role === 'tool' && message.card?.kind === 'skill' ? message.card.name : []
+  })
   return {
     text: replies
       .map(({ content }) => content)

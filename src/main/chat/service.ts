@@ -17,7 +17,7 @@ export interface Rehearsal {
 
 export interface RehearsalResult {
   text: string
-  /** The skills selected. */
+  /** The skills that the model selected or the prompt started. */
   skills: string[]
   calls: ToolCall[]
   /** The call that ended the turn, because no result is recorded for it. */

@@ -2,7 +2,8 @@ import { rm } from 'node:fs/promises'
 import type { Hub } from './hub.ts'
 import { closeRuns } from './running/runner.ts'
 
-const RESTORABLE_MS = 30 * 24 * 60 * 60 * 1000
+const DAY_MS = 24 * 60 * 60 * 1000
+const RESTORABLE_MS = 30 * DAY_MS
 const POLL_MS = 1000
 
 /** Starts what goes on beside the user's own calls, and ends it and all turns when the app closes. */
@@ -33,6 +34,8 @@ export function keepUp(hub: Hub): void {
 }
 
 async function purgeExpired({ core, store, scratchDir, lockFile }: Hub): Promise<void> {
+  // A newer one may be on its way into a draft or a message.
+  store.attachments.discard(store.attachments.unsentBefore(Date.now() - DAY_MS))
   for (const chatId of store.chats.deletedBefore(Date.now() - RESTORABLE_MS)) {
     await rm(scratchDir(chatId), { recursive: true, force: true })
     await rm(lockFile(chatId), { force: true })

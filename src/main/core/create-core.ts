@@ -15,6 +15,7 @@ import { createSettingsStore } from '../settings/store.ts'
 import { createSkills } from '../skills/index.ts'
 import { createTools } from '../tools/index.ts'
 import { watchOutsideChanges } from '../system/outside-changes.ts'
+import { finishSwap } from '../system/swap.ts'
 import type { Core } from './core.ts'
 import { createDispatcher } from './dispatch.ts'
 import { createEventBus } from './events.ts'
@@ -28,6 +29,7 @@ export function createCore(options: AppOptions): Core {
   const userHome = options.userHome ?? homedir()
   const home = homeAt(resolve(options.home ?? defaultHomeRoot(env, userHome)))
   mkdirSync(home.root, { recursive: true, mode: 0o700 })
+  finishSwap(home)
 
   const releases: (() => void | Promise<void>)[] = []
   const parts = {

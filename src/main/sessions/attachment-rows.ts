@@ -13,6 +13,11 @@ export interface AttachmentRows {
   read(chatId: string, id: string): AttachmentContent
   /** A message's text followed by that of its documents: what the model reads and search finds. */
   wholeText(chatId: string, message: StoredMessage): string
+  /** Keeps an attachment for as long as its chat, now that a message holds it. */
+  markSent(id: string): void
+  /** Deletes those of these that no message, draft or queue holds. */
+  discard(ids: string[]): void
+  unsentBefore(time: number): string[]
 }
 
 export function createAttachmentRows(sql: Queries): AttachmentRows {
@@ -33,9 +38,24 @@ export function createAttachmentRows(sql: Queries): AttachmentRows {
         'text' in content
           ? [null, content.text, null]
           : [content.image.mediaType, null, Buffer.from(content.image.base64, 'base64')]
-      sql.run('INSERT INTO attachments VALUES (?, ?, ?, ?, ?, ?, ?)', id, chatId, name, size, columns)
+      sql.atomically(() => {
+        sql.run('INSERT INTO attachments VALUES (?, ?, ?, ?, ?, ?, ?)', id, chatId, name, size, columns)
+        sql.run('INSERT INTO unsent_attachments VALUES (?, ?)', id, Date.now())
+      })
       return describe(chatId, id)
     },
+    markSent: (id) => void sql.run('DELETE FROM unsent_attachments WHERE id = ?', id),
+    discard(ids) {
+      for (const id of ids) {
+        sql.run(
+          `DELETE FROM attachments WHERE id = ? AND id IN (SELECT id FROM unsent_attachments) AND NOT EXISTS (
+             SELECT 1 FROM unsent_messages AS unsent
+             WHERE unsent.chat_id = attachments.chat_id AND instr(unsent.attachments, attachments.id))`,
+          id,
+        )
+      }
+    },
+    unsentBefore: (time) => sql.column('SELECT id FROM unsent_attachments WHERE added_at < ?', time),
     read(chatId, id) {
       const row = select<{ media_type: string | null; text: string; bytes: Buffer }>('*', chatId, id)
       if (!row.media_type) return { text: row.text }

@@ -48,7 +48,7 @@ export interface ChatRows {
   update(id: string, changes: Partial<StoredChat>): StoredChat
   /** Lets other processes know that something in the chat changed. */
   touch(id: string): void
-  list(offset: number, limit: number): { chats: StoredChat[]; total: number }
+  list(page: { offset: number; limit: number; withDrafts: boolean }): { chats: StoredChat[]; total: number }
   /** The chats that other processes wrote to since the last call. */
   changedElsewhere(): StoredChat[]
   deletedBefore(time: number): string[]
@@ -56,6 +56,9 @@ export interface ChatRows {
 }
 
 const RECENT_SKILLS = 8
+const LISTED = `FROM chats WHERE deleted_at IS NULL AND (title != '' OR pinned
+  OR EXISTS (SELECT 1 FROM messages WHERE chat_id = chats.id AND keep_context)
+  OR (? AND EXISTS (SELECT 1 FROM unsent_messages WHERE chat_id = chats.id)))`
 
 export function createChatRows(sql: Queries): ChatRows {
   const writer = randomBytes(6).toString('hex')
@@ -111,15 +114,15 @@ export function createChatRows(sql: Queries): ChatRows {
         ),
       }),
     update: (id, changes) => sql.atomically(() => save({ ...(find(id) ?? get(id)), ...changes })),
-    list: (offset, limit) => ({
+    list: ({ offset, limit, withDrafts }) => ({
       chats: sql
-        .all<ChatRow>(
-          'SELECT * FROM chats WHERE deleted_at IS NULL ORDER BY pinned DESC, updated_at DESC LIMIT ? OFFSET ?',
+        .all<ChatRow>(`SELECT * ${LISTED} ORDER BY pinned DESC, updated_at DESC LIMIT ? OFFSET ?`, [
+          Number(withDrafts),
           limit,
           offset,
-        )
+        ])
         .map(chatFrom),
-      total: sql.column<number>('SELECT count(*) FROM chats WHERE deleted_at IS NULL')[0] ?? 0,
+      total: sql.column<number>(`SELECT count(*) ${LISTED}`, Number(withDrafts))[0] ?? 0,
     }),
     changedElsewhere() {
       const since = seenRevision

@@ -21,6 +21,19 @@ test('a migration keeps the rows, and a copy from before it', async () => {
   expect(openDatabase(`${file}.format-1`, [FIRST]).prepare('SELECT * FROM notes').all()).toEqual([{ text: 'kept' }])
 })
 
+test('a migration can rebuild a table that others refer to, and replaces a copy that a kill cut short', async () => {
+  const first = `CREATE TABLE chats (id PRIMARY KEY); CREATE TABLE notes (chat REFERENCES chats ON DELETE CASCADE);
+    INSERT INTO chats VALUES (1); INSERT INTO notes VALUES (1)`
+  const rebuild = `CREATE TABLE wider (id PRIMARY KEY, more); INSERT INTO wider SELECT id, 0 FROM chats;
+    DROP TABLE chats; ALTER TABLE wider RENAME TO chats`
+  const file = await databaseAt(first)
+  for (const name of ['format-1', 'format-1.partial']) writeFileSync(`${file}.${name}`, 'cut')
+  for (const db of [openDatabase(file, [first, rebuild]), openDatabase(`${file}.format-1`, [first])]) {
+    expect(db.prepare('SELECT * FROM notes').all()).toEqual([{ chat: 1 }])
+    expect(db.pragma('foreign_keys', { simple: true })).toBe(1)
+  }
+})
+
 test('a migration that fails changes nothing', async () => {
   const file = await databaseAt(FIRST)
   expect(() => openDatabase(file, [FIRST, SECOND, 'NONSENSE'])).toThrow(/syntax error/)

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { renameSync, rmSync } from 'node:fs'
 import Sqlite from 'better-sqlite3'
 import { codeOf, fail, messageOf } from '../../shared/errors.ts'
 import { MIGRATIONS } from './migrations/index.ts'
@@ -12,12 +12,10 @@ const BUSY_TIMEOUT_MS = 15_000
 export function openDatabase(file: string, migrations: readonly string[] = MIGRATIONS): Database {
   const db = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
   try {
-    const found = formatOf(db)
-    if (found > migrations.length)
-      throw fail('conflict', 'system.databaseNewer', { file, found, known: migrations.length })
-    db.pragma('journal_mode = WAL')
-    db.pragma('foreign_keys = ON')
+    const found = knownFormatOf(db, migrations)
+    useWal(db)
     if (found < migrations.length) migrate(db, migrations)
+    db.pragma('foreign_keys = ON')
     return db
   } catch (error) {
     db.close()
@@ -26,16 +24,43 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
   }
 }
 
-function formatOf(db: Database): number {
-  return db.pragma('user_version', { simple: true }) as number
+function knownFormatOf(db: Database, { length: known }: readonly string[]): number {
+  const found = db.pragma('user_version', { simple: true }) as number
+  if (found > known) throw fail('conflict', 'system.databaseNewer', { file: db.name, found, known })
+  return found
+}
+
+/** When two processes switch a new file at once, SQLite turns one away without waiting. */
+function useWal(db: Database): void {
+  for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
+    try {
+      return void db.pragma('journal_mode = WAL')
+    } catch (error) {
+      if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error
+    }
+  }
 }
 
 function migrate(db: Database, migrations: readonly string[]): void {
-  const copy = `${db.name}.format-${formatOf(db)}`
-  if (formatOf(db) > 0 && !existsSync(copy)) db.prepare('VACUUM INTO ?').run(copy)
+  // A table is reshaped by copying and dropping it, which would otherwise delete every row that refers to it.
+  db.pragma('foreign_keys = OFF')
   db.transaction(() => {
     // Read again under the lock: another process may have migrated meanwhile.
-    for (const migration of migrations.slice(formatOf(db))) db.exec(migration)
+    const found = knownFormatOf(db, migrations)
+    if (found > 0 && found < migrations.length) copy(db.name, `${db.name}.format-${found}`)
+    for (const migration of migrations.slice(found)) db.exec(migration)
     db.pragma(`user_version = ${migrations.length}`)
   }).immediate()
+}
+
+function copy(file: string, to: string): void {
+  const partial = `${to}.partial`
+  rmSync(partial, { force: true })
+  const reader = new Sqlite(file, { readonly: true })
+  try {
+    reader.prepare('VACUUM INTO ?').run(partial)
+  } finally {
+    reader.close()
+  }
+  renameSync(partial, to)
 }

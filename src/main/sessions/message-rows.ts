@@ -1,8 +1,10 @@
 import type { Message, MessagePage } from '../../shared/contract/chats.ts'
 import { fail } from '../../shared/errors.ts'
+import type { AttachmentRows } from './attachment-rows.ts'
 import type { ChatRows } from './chat-rows.ts'
 import type { Queries } from './queries.ts'
 import {
+  attachmentsOf,
   columnsOf,
   isPermanent,
   type MessageRow,
@@ -41,7 +43,7 @@ export interface MessageRows {
   deleteTemporary(chatId: string): void
 }
 
-export function createMessageRows(sql: Queries, chats: ChatRows): MessageRows {
+export function createMessageRows(sql: Queries, chats: ChatRows, attachments: AttachmentRows): MessageRows {
   const placed = (row: MessageRow): Placed => ({
     message: messageFrom(row),
     parentId: row.parent_id,
@@ -129,6 +131,7 @@ export function createMessageRows(sql: Queries, chats: ChatRows): MessageRows {
           headBefore(chatId, END),
           columnsOf(message),
         )
+        for (const { id } of attachmentsOf(message)) attachments.markSent(id)
         return message
       }),
     amend: (chatId, id, changes) =>

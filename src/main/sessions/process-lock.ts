@@ -10,8 +10,8 @@ const PATIENCE_MS = 40
  * Takes a lock and returns what releases it, or nothing if it is held. The lock is an exclusive transaction on an
  * empty database, so the system releases it when its process dies.
  */
-export function tryLock(file: string): (() => void) | undefined {
-  const db = openWith(file, PATIENCE_MS, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+export function tryLock(file: string, patienceMs: number = PATIENCE_MS): (() => void) | undefined {
+  const db = openWith(file, patienceMs, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
   return db && (() => void db.close())
 }
 

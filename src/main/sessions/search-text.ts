@@ -8,6 +8,8 @@ const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu')
 const RUNS = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu')
 /** A shorter prefix matches so many words that the query would be slow. */
 const MIN_PREFIX = 3
+/** The index holds the starts of words up to this length. A longer one is looked up by reading all that begin so. */
+export const MAX_INDEXED_PREFIX = 5
 const MAX_TERMS = 32
 
 export function indexable(text: string): string {
@@ -20,27 +22,27 @@ export function termsOf(query: string): string[] {
   return terms.filter((term) => /[\p{L}\p{N}]/u.test(term)).slice(0, MAX_TERMS)
 }
 
-/** What a model wrote, as pieces of which any may be present: word stems, and pairs of characters. */
+/** What a model wrote, as pieces of which any may be present: words, their starts, and pairs of characters. */
 export function looseTermsOf(query: string): string[] {
   const runs: string[] = query.normalize('NFKC').toLowerCase().match(RUNS) ?? []
   // Ranking by a word that most messages hold costs much and tells nothing.
   const telling = runs.filter((run) => !STOP_WORDS.has(run))
-  const terms = (telling.length > 0 ? telling : runs).flatMap((run) => {
+  const terms = (telling.length > 0 ? telling : runs).slice(0, MAX_TERMS).flatMap((run) => {
     const characters = run.match(UNSPACED_CHARACTER)
-    if (!characters) return run.replace(/(?<=\p{L}{4})(ing|ed|es|s)$/u, '')
+    if (!characters) {
+      const stem = run.replace(/(?<=\p{L}{4})(ing|ed|es|s)$/u, '')
+      return [run, stem, stem.slice(0, MAX_INDEXED_PREFIX).toWellFormed()]
+    }
     return characters.length === 1 ? run : characters.slice(1).map((second, at) => characters[at] + second)
   })
-  return [...new Set(terms)].slice(0, MAX_TERMS)
+  return [...new Set(terms)].slice(0, 3 * MAX_TERMS)
 }
 
-/** An FTS5 expression in which nothing that was typed can act as syntax. */
-export function matchExpression(terms: string[], operator: 'AND' | 'OR'): string {
-  const phrases = terms.map((term) => {
-    const spaced = indexable(term)
-    const lastWord = /[\p{L}\p{N}]*$/u.exec(spaced)?.[0] ?? ''
-    return `"${spaced.replace(/["\0]/g, ' ')}"${lastWord.length >= MIN_PREFIX ? '*' : ''}`
-  })
-  return `text : (${phrases.join(` ${operator} `)})`
+/** An FTS5 phrase in which nothing that was typed can act as syntax. Its last word may be only the start of one. */
+export function phraseOf(term: string, maxPrefix: number = Infinity): string {
+  const spaced = indexable(term)
+  const { length } = /[\p{L}\p{N}]*$/u.exec(spaced)?.[0] ?? ''
+  return `text : "${spaced.replace(/["\0]/g, ' ')}"${length >= MIN_PREFIX && length <= maxPrefix ? '*' : ''}`
 }
 
 /** Where the longest term that occurs in `text` first does; the start of the text if none does to the letter. */

@@ -2,13 +2,15 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import type { SearchHit } from '../../shared/contract/chats.ts'
 import type { AttachmentRows } from './attachment-rows.ts'
 import type { Queries } from './queries.ts'
-import { excerptOf, indexable, matchExpression, termsOf } from './search-text.ts'
+import { excerptOf, indexable, locate, MAX_INDEXED_PREFIX, phraseOf, termsOf } from './search-text.ts'
 import { isSummary, type MessageRow, messageFrom, type StoredMessage } from './stored-message.ts'
 
 /** Of a longer message, only the start can be found. */
 const INDEXED_CHARS = 1_000_000
 /** Work is done in slices of about this long, so that streams keep flowing. */
 const SLICE_MS = 15
+/** Past about this size a message's score is lowered, since a long one holds many words by chance. */
+const SHORT_MESSAGE_BYTES = 50
 
 export interface MessageSearch {
   /** Indexes the messages added since the last call. It is kept off the path from a reply to the next request. */
@@ -57,6 +59,22 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
     }
   }
 
+  /** A term counts for more the rarer it is in the chat. FTS5's own ranking would count it in every chat. */
+  function scoresIn(chatId: string, terms: string[]): Map<number, number> {
+    const holders = terms.map((term) =>
+      sql.column<number>(
+        'SELECT rowid FROM message_search WHERE message_search MATCH ?',
+        `chat : "${chatToken(chatId)}" AND ${phraseOf(term, MAX_INDEXED_PREFIX)}`,
+      ),
+    )
+    const { size: matching } = new Set(holders.flat())
+    const scores = new Map<number, number>()
+    for (const ids of holders) {
+      for (const id of ids) scores.set(id, (scores.get(id) ?? 0) + Math.log(1 + matching / ids.length))
+    }
+    return scores
+  }
+
   function titleHits(terms: string[], limit: number): SearchHit[] {
     return sql
       .all<{ id: string; title: string; updated_at: number }>(
@@ -85,18 +103,21 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
         `SELECT messages.*, title FROM message_search
          CROSS JOIN messages ON messages.id = message_search.rowid CROSS JOIN chats ON chats.id = chat_id
          WHERE message_search MATCH ? AND deleted_at IS NULL ORDER BY message_search.rowid DESC LIMIT ?`,
-        matchExpression(terms, 'AND'),
+        terms.map((term) => phraseOf(term)).join(' AND '),
         limit,
       )
+      const replyExcerpt = (await import('./reply-excerpt.ts')).createReplyExcerpts(terms)
       const hits = rows.map((row): SearchHit => {
         const message = messageFrom(row)
+        const text = searchableText(row.chat_id, message)
+        const isInReply = message.role === 'assistant' && locate(text, terms).at < message.content.length
         return {
           chatId: row.chat_id,
           title: row.title,
           messageId: row.id,
           role: message.role,
           onOtherBranch: !row.in_view,
-          excerpt: excerptOf(searchableText(row.chat_id, message), terms),
+          excerpt: isInReply ? replyExcerpt(message.content) : excerptOf(text, terms),
           createdAt: row.created_at,
         }
       })
@@ -105,19 +126,18 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
       return [...byTitle, ...hits].slice(0, limit)
     },
     async recall(chatId, terms, { throughId, except, limit }) {
-      if (terms.length === 0) return []
       await catchUp()
+      const scores = scoresIn(chatId, terms)
+      for (const id of except) scores.delete(id)
       return sql
         .all<MessageRow>(
           `SELECT * FROM (
-             SELECT messages.id AS found, bm25(message_search, 1, 0) AS score
-             FROM message_search CROSS JOIN messages ON messages.id = message_search.rowid
-             WHERE message_search MATCH ? AND in_view AND messages.id <= ?
-               AND messages.id NOT IN (SELECT value FROM json_each(?)) ORDER BY score, messages.id DESC LIMIT ?
+             SELECT messages.id AS found FROM json_each(?) AS scored CROSS JOIN messages ON messages.id = scored.value ->> 0
+             WHERE in_view AND messages.id <= ?
+             ORDER BY (scored.value ->> 1) / ln(octet_length(content) + ${SHORT_MESSAGE_BYTES}) DESC, messages.id DESC LIMIT ?
            ) CROSS JOIN messages ON id = found`,
-          `chat : "${chatToken(chatId)}" AND ${matchExpression(terms, 'OR')}`,
+          JSON.stringify([...scores]),
           throughId,
-          JSON.stringify(except),
           limit,
         )
         .map(messageFrom)

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { testChat } from '../../testing/chat-bench.ts'
 import { writeFiles } from '../../testing/world.ts'
+import { looseTermsOf } from './search-text.ts'
 
 async function chatWith(texts: string[]) {
   const chat = await testChat()
@@ -70,8 +71,61 @@ test('pinned chats come first, and an id must be able to name a folder', async (
   const { chats, chatId } = await chatWith([])
   await chats.update({ chatId, pinned: true })
   await chats.create({ id: '周报.2' })
+  await chats.update({ chatId: '周报.2', title: '周报' })
   expect((await chats.list({})).chats.map(({ id }) => id)).toEqual([chatId, '周报.2'])
   expect((await chats.create({ id: chatId.toUpperCase() })).id).toBe(chatId)
   for (const id of ['../up', 'a/b', '..', 'end.', '', 'nul', 'COM1.txt'])
     await expect(chats.create({ id })).rejects.toThrow('id:')
+})
+
+test('an empty chat is not listed, and one with only a draft is listed on request', async () => {
+  const { chats, chatId, say } = await chatWith([])
+  const totals = async () => [(await chats.list({})).total, (await chats.list({ withDrafts: true })).chats.length]
+  await say('/help')
+  expect(await totals()).toEqual([0, 0])
+  await chats.saveDraft({ chatId, text: 'Half a thought' })
+  expect(await totals()).toEqual([0, 1])
+  await say('/use files')
+  expect(await totals()).toEqual([1, 1])
+})
+
+test('an attachment is deleted once nothing holds it', async () => {
+  const { chats, chatId, core, world } = await chatWith([])
+  const attach = async (name: string) => (await chats.attach({ chatId, name, bytes: Buffer.from(name) })).id
+  const stored = () => core.db.prepare('SELECT name FROM attachments ORDER BY name').pluck().all()
+  const [sent, removed, drafted] = [await attach('sent'), await attach('removed'), await attach('drafted')]
+  await attach('forgotten')
+  await chats.saveDraft({ chatId, text: '', attachmentIds: [sent, removed, drafted] })
+  await chats.run({ chatId, text: 'Read it', attachmentIds: [sent] })
+  await chats.saveDraft({ chatId, text: '', attachmentIds: [drafted] })
+  expect(stored()).toEqual(['drafted', 'forgotten', 'sent'])
+
+  vi.setSystemTime(Date.now() + 2 * 24 * 60 * 60 * 1000)
+  onTestFinished(() => void vi.useRealTimers())
+  await chats.delete({ chatId: (await chats.create({ cwd: world.cwd })).id })
+  await vi.waitFor(() => expect(stored()).toEqual(['drafted', 'sent']))
+})
+
+test.each([
+  ['## Birds\n\n- **Grey** [heron](https://a.example) in `reeds`', 'Birds Grey heron in reeds'],
+  ['| a | b |\n|---|---|\n| heron | 2 |', 'a · b heron · 2'],
+  ['这是**「苍鹭」**的 heron', '这是「苍鹭」的 heron'],
+  [`\`\`\`py\n${' '.repeat(900)}x\n__heron__ = 2*3*4\n\`\`\``, 'x __heron__ = 2*3*4'],
+  ['[bird](/heron)', '[bird](/heron)'],
+])('the excerpt of a reply reads as it is shown (%#)', async (reply, shown) => {
+  const { chats, model, say } = await chatWith([])
+  model.queue(reply)
+  await say('Go')
+  const [hit] = await chats.search({ query: 'heron' })
+  expect(Object.values(hit!.excerpt).join('').replace('…', '')).toBe(shown)
+})
+
+test('recall prefers rare words and short messages, takes other endings, and stays in its chat', async () => {
+  const texts = ['the report is late', `report ${'filler '.repeat(20)} deployment`, 'a report on deployments', 'report']
+  const { chats, chatId, core, ids } = await chatWith(texts)
+  const { hub } = core.chats
+  hub.post((await chats.create({})).id, { role: 'user', content: 'report deploying' })
+  const options = { throughId: Infinity, except: [ids[3]!], limit: 8 }
+  const found = await hub.store.search.recall(chatId, looseTermsOf('deploying reports'), options)
+  expect(found.map(({ id }) => id)).toEqual([ids[2], ids[1], ids[0]])
 })

@@ -38,7 +38,7 @@ export function createChatStore(db: Database): ChatStore {
   return {
     atomically: sql.atomically,
     chats,
-    messages: createMessageRows(sql, chats),
+    messages: createMessageRows(sql, chats, attachments),
     contexts: createContextRows(sql),
     unsent: createUnsentRows(sql),
     attachments,

@@ -13,6 +13,10 @@ export interface UnsentRows {
 
 export const EMPTY_DRAFT: Draft = { text: '', attachments: [] }
 
+export function isEmpty({ text, attachments }: Draft): boolean {
+  return !text && attachments.length === 0
+}
+
 export function createUnsentRows(sql: Queries): UnsentRows {
   const read = (chatId: string, queued: 0 | 1): Queued[] =>
     sql
@@ -38,7 +42,7 @@ export function createUnsentRows(sql: Queries): UnsentRows {
     saveDraft: (chatId, draft) =>
       sql.atomically(() => {
         sql.run('DELETE FROM unsent_messages WHERE chat_id = ? AND queued = 0', chatId)
-        if (draft.text || draft.attachments.length > 0) insert(chatId, 0, draft)
+        if (!isEmpty(draft)) insert(chatId, 0, draft)
       }),
     queue: (chatId) => read(chatId, 1),
     enqueue: (chatId, message) => insert(chatId, 1, message),

@@ -59,6 +59,35 @@ test('a restore keeps what it replaces, and leaves the keys in place', async () 
   expect(kept.core.db.prepare('SELECT text FROM notes').pluck().all()).toEqual(['early', 'late'])
 })
 
+test('a restore that is killed among its renames is finished by the next start', async () => {
+  const { core, api, world, file } = await backedUpApp()
+  await api.agents.rename({ name: 'Grace' })
+  await api.settings.update({ theme: 'light' })
+  await core.close()
+  const killer = join(world.root, 'killer.cjs')
+  writeFileSync(
+    killer,
+    `const fs = require('fs'), { renameSync } = fs
+    fs.renameSync = (from, to) => {
+      renameSync(from, to)
+      if (from.endsWith(process.env.KILL_AFTER)) process.kill(process.pid, 'SIGKILL')
+    }`,
+  )
+  const killedAfter = async (moved: string, args: string[]) =>
+    (await world.cli(args, { env: { NODE_OPTIONS: `--require ${JSON.stringify(killer)}`, KILL_AFTER: moved } })).failed
+  expect(await killedAfter('agents', ['restore', file, '--yes'])).toBe(true)
+  expect(await killedAfter(join('.restoring', 'agents'), ['sessions', 'list'])).toBe(true)
+
+  const keptIn = join(world.home, 'replaced', readdirSync(join(world.home, 'replaced'))[0]!)
+  const stateOf = async ({ core }: ReturnType<typeof openCore>) => [
+    (await core.agents.current('default')).config.name,
+    core.settings.get().theme,
+  ]
+  expect(await stateOf(openCore(world))).toEqual(['Ada', 'dark'])
+  expect(await stateOf(openCore(world, { home: keptIn }))).toEqual(['Grace', 'light'])
+  expect(existsSync(join(world.home, '.restoring'))).toBe(false)
+})
+
 test('a restore is refused while another process has the home open', async () => {
   const { api, world, file } = await backedUpApp()
   const { exitCode, stderr } = await world.cli(['restore', file, '--yes'])

@@ -1,18 +1,18 @@
 import { createWriteStream, existsSync, statSync } from 'node:fs'
-import { glob, lstat, mkdtemp, open, readdir, readlink, rename, rm, stat } from 'node:fs/promises'
+import { glob, lstat, open, readdir, readlink, rename, rm, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { finished, pipeline } from 'node:stream/promises'
 import { ZipFile } from 'yazl'
 import { codeOf, fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
-import { isData, MANIFEST, WORK_PREFIX } from './home-data.ts'
+import { isData, MANIFEST, makeWorkFolder } from './home-data.ts'
 
 const MAX_TRIES = 3
 
 export async function backUp(core: Core, file: string, overwrite: boolean): Promise<{ file: string; bytes: number }> {
   if (!existsSync(dirname(file))) throw fail('not-found', 'common.errors.noSuchFolder', { folder: dirname(file) })
   if (!overwrite && existsSync(file)) throw fail('conflict', 'system.backupExists', { file })
-  const work = await mkdtemp(join(core.home.root, WORK_PREFIX))
+  const work = await makeWorkFolder(core.home)
   const partial = `${file}${basename(work)}`
   try {
     // The database records each agent's version, so the two must be from the same moment.
@@ -20,15 +20,8 @@ export async function backUp(core: Core, file: string, overwrite: boolean): Prom
       const before = await agentsStamp(core)
       const snapshot = join(work, `${tries}.db`)
       await core.db.backup(snapshot)
-      if (
-        !(await writeZip(core, {
-          snapshot,
-          partial,
-          file,
-          isSettled: async () => before === (await agentsStamp(core)),
-        }))
-      )
-        continue
+      const isSettled = async () => before === (await agentsStamp(core))
+      if (!(await writeZip(core, { snapshot, partial, file, isSettled }))) continue
       await rename(partial, file)
       return { file, bytes: statSync(file).size }
     }

@@ -1,12 +1,27 @@
-import { basename } from 'node:path'
+import { statSync } from 'node:fs'
+import { mkdtemp, readdir, rm } from 'node:fs/promises'
+import { basename, join } from 'node:path'
 import type { Home } from '../core/home.ts'
 
 /** Marks a zip as a backup, and says which layout it has. */
 export const MANIFEST = { name: 'prentice-backup.json', format: 1 }
 
-/** Holds what restores replaced, and the work in progress of backups and restores. */
+/** Holds what restores replaced. */
 export const REPLACED_FOLDER = 'replaced'
+/** Holds a checked backup while it is moved into place. */
+export const RESTORING_FOLDER = '.restoring'
+/** Starts the name of a backup's or a restore's work in progress. */
 export const WORK_PREFIX = '.working-'
+const ABANDONED_MS = 24 * 60 * 60 * 1000
+
+/** Also removes those that a kill left behind, each of which can be as large as the home. */
+export async function makeWorkFolder({ root }: Home): Promise<string> {
+  for (const name of await readdir(root)) {
+    const stats = name.startsWith(WORK_PREFIX) && statSync(join(root, name), { throwIfNoEntry: false })
+    if (stats && stats.mtimeMs < Date.now() - ABANDONED_MS) await rm(join(root, name), { recursive: true, force: true })
+  }
+  return mkdtemp(join(root, WORK_PREFIX))
+}
 
 /**
  * Whether an entry at the top of the home is the user's data, which a backup holds and a restore replaces. The rest
@@ -14,7 +29,7 @@ export const WORK_PREFIX = '.working-'
  */
 export function isData(home: Home, name: string): boolean {
   const lower = name.toLowerCase()
-  const folders = [home.cache, home.logs, home.desktop, 'locks', REPLACED_FOLDER, MANIFEST.name]
+  const folders = [home.cache, home.logs, home.desktop, 'locks', REPLACED_FOLDER, RESTORING_FOLDER, MANIFEST.name]
   // By their start, to cover SQLite's side files and half-written or hand-made copies.
   const stems = [home.secrets, home.database, WORK_PREFIX]
   const isBackup = /^prentice-backup-.*\.zip/.test(lower)

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { codeOf, fail, messageOf, outcomeOf, PrenticeError } from '../../shared/errors.ts'
@@ -6,13 +6,14 @@ import type { Core } from '../core/core.ts'
 import type { Home } from '../core/home.ts'
 import { MIGRATIONS } from '../sessions/migrations/index.ts'
 import { checkDatabase } from './database-check.ts'
-import { isData, MANIFEST, REPLACED_FOLDER, WORK_PREFIX } from './home-data.ts'
+import { MANIFEST, makeWorkFolder, REPLACED_FOLDER } from './home-data.ts'
+import { swap } from './swap.ts'
 import { unpack } from './unpack.ts'
 
 /** Nothing is touched until the whole backup has been unpacked and checked. */
 export async function restore(core: Core, file: string): Promise<{ keptIn: string }> {
   const { home } = core
-  const staged = mkdtempSync(join(home.root, WORK_PREFIX))
+  const staged = await makeWorkFolder(home)
   try {
     await stage(home, file, staged)
     await excludeOthers(core)
@@ -60,28 +61,5 @@ async function excludeOthers(core: Core): Promise<void> {
     if (codeOf(error)?.startsWith('SQLITE_BUSY')) throw fail('conflict', 'system.homeInUse')
   } finally {
     db.pragma(`busy_timeout = ${patience}`)
-  }
-}
-
-type Move = [from: string, to: string]
-
-/** A handful of renames, all taken back if one fails. */
-function swap(home: Home, staged: string, keptIn: string): void {
-  const database = basename(home.database)
-  const current = readdirSync(home.root).filter((name) => isData(home, name) || name.startsWith(database))
-  const restored = readdirSync(staged).filter((name) => isData(home, name) || name === database)
-  const moves: Move[] = [
-    ...current.map((name): Move => [join(home.root, name), join(keptIn, name)]),
-    ...restored.map((name): Move => [join(staged, name), join(home.root, name)]),
-  ]
-  const done: Move[] = []
-  try {
-    for (const [from, to] of moves) {
-      renameSync(from, to)
-      done.unshift([from, to])
-    }
-  } catch (error) {
-    for (const [from, to] of done) renameSync(to, from)
-    throw fail('failed', 'system.restoreFailed', { cause: messageOf(error) })
   }
 }

@@ -139,9 +139,14 @@ const turnOptions = {
 }
 
 export const chatMethods = {
-  /** Pinned chats first, then the most recently active. */
+  /** Pinned chats first, then the most recently active. Empty ones are left out. */
   list: method(
-    z.object({ offset: z.int().min(0).default(0), limit: z.int().min(1).max(100_000).default(100) }),
+    z.object({
+      offset: z.int().min(0).default(0),
+      limit: z.int().min(1).max(100_000).default(100),
+      /** Also lists the chats that hold nothing but a draft. */
+      withDrafts: z.boolean().default(false),
+    }),
   ).returns<{ chats: ChatSummary[]; total: number }>(),
   /** With the `id` of a chat that exists, returns that chat as it is. */
   create: method(
@@ -207,6 +212,7 @@ export const chatMethods = {
   /** The exact JSON body that the model last got. It is kept for the 20 chats used last. */
   lastRequest: method(chat).returns<{ json: string; sentAt: number } | undefined>(),
 
+  /** An attachment that is taken out of the draft is deleted. */
   saveDraft: method(chat.extend(draft)).returns<void>(),
   /** Reads a pasted or dropped file, or refuses it with the reason. Pass its id to `saveDraft` and `send`. */
   attach: method(
@@ -231,7 +237,7 @@ export const chatMethods = {
 }
 
 export interface ChatEvents {
-  /** A chat is new or restored, or something in `Chat` changed, in any process. Saving a draft is not announced. */
+  /** A chat is new or restored, or something in `Chat` changed, in any process. A draft is announced only as it begins or ends. */
   'chats.changed': Chat
   'chats.deleted': { chatId: string }
   /** A message was added at the end, or one with this id changed. */

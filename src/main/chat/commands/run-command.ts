@@ -1,13 +1,15 @@
 import type { TurnResult } from '../../../shared/contract/chats.ts'
-import { createTranslator, speak } from '../../../shared/i18n/translator.ts'
+import { outcomeOf } from '../../../shared/errors.ts'
+import type { SkillRecord } from '../../sessions/stored-message.ts'
+import { ownersTranslator } from '../../text/in-owners-language.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { measure } from '../context/measure.ts'
 import type { Hub } from '../hub.ts'
 import type { LiveTurn } from '../running/live-turn.ts'
 import { viewOf } from '../running/stored-conversation.ts'
 import type { CommandContext, StartsTurn } from './command.ts'
-import type { CommandLine } from './parse.ts'
-import { startSkill } from './skill-commands.ts'
+import { type CommandLine, parseCommand } from './parse.ts'
+import { startSkill, useSkill } from './skill-commands.ts'
 import { commandNamed } from './table.ts'
 
 export async function runCommand(
@@ -19,7 +21,7 @@ export async function runCommand(
   const context: CommandContext = {
     conversation,
     args,
-    t: await translatorOf(hub),
+    t: (await ownersTranslator(hub.core)).t,
     print: (content) => void conversation.transcript.append({ role: 'system', kind: 'output', content }),
     onCompacting: () => live.enter('compacting'),
   }
@@ -29,6 +31,16 @@ export async function runCommand(
   // The header follows what the command did. With no model set up there is nothing to measure, and no need.
   const measured = await measure(conversation).catch(() => undefined)
   hub.store.chats.update(conversation.chatId, { context: measured })
+}
+
+/** The skills of a chat after `/<skill>` or `/use <skill>`. Nothing for other text, or if the agent has no such skill. */
+export async function skillsStartedBy(conversation: Conversation, text: string): Promise<SkillRecord[] | undefined> {
+  const line = parseCommand(text)
+  const command = line && commandNamed(line.name)
+  if (!line || (command && command.name !== 'use')) return undefined
+  const context = { conversation, args: line.args }
+  const started = await outcomeOf(async () => (command ? useSkill(context) : startSkill(context, line.name)))
+  return started.ok && started.value?.turn === 'new' ? started.value.skillState : undefined
 }
 
 /** Answers a command that only prints, beside the turn that is running. Nothing for any other command. */
@@ -43,7 +55,7 @@ export async function printAside(
   await command.run({
     conversation: viewOf(hub, chatId),
     args,
-    t: await translatorOf(hub),
+    t: (await ownersTranslator(hub.core)).t,
     print(content) {
       result.messages.push(hub.post(chatId, { role: 'system', kind: 'output', content }))
       result.text = content
@@ -51,10 +63,4 @@ export async function printAside(
     onCompacting() {},
   })
   return result
-}
-
-export async function translatorOf({ core }: Hub): Promise<CommandContext['t']> {
-  const translator = createTranslator()
-  await speak(translator, core.language())
-  return translator.t
 }

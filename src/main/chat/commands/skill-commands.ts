@@ -8,6 +8,8 @@ import type { CommandContext, StartsTurn } from './command.ts'
 const LISTED_SKILLS = 100
 const DESCRIPTION_CHARS = 90
 
+type Typed = Pick<CommandContext, 'conversation' | 'args'>
+
 export async function listSkills({ conversation, args, t, print }: CommandContext): Promise<void> {
   const { core, folder } = conversation
   const agent = await conversation.agent()
@@ -28,7 +30,7 @@ export async function listSkills({ conversation, args, t, print }: CommandContex
   print(lines.join('\n'))
 }
 
-export async function useSkill({ conversation, args }: CommandContext): Promise<StartsTurn | void> {
+export async function useSkill({ conversation, args }: Typed): Promise<StartsTurn | void> {
   const [, word, rest = ''] = /^(\S+)\s*(.*)$/s.exec(args) ?? []
   if (!word) throw fail('invalid', 'conversation.errors.nameASkill', { command: 'use' })
   const { name, request, skillState } = await loadNamed(conversation, word, rest)
@@ -37,7 +39,7 @@ export async function useSkill({ conversation, args }: CommandContext): Promise<
 }
 
 /** `/<skill> [request]`. */
-export async function startSkill({ conversation, args }: CommandContext, name: string): Promise<StartsTurn> {
+export async function startSkill({ conversation, args }: Typed, name: string): Promise<StartsTurn> {
   try {
     return { turn: 'new', skillState: (await loadNamed(conversation, name, args)).skillState }
   } catch (error) {
@@ -85,10 +87,10 @@ async function loadNamed(conversation: Conversation, word: string, rest: string)
 }
 
 async function load(conversation: Conversation, wanted: string, request: string): Promise<Loaded> {
-  const { core, folder, transcript } = conversation
+  const { core, folder, transcript, withoutServers } = conversation
   await core.skills.catchUp()
   const skillSet = await core.skills.visibleTo(await conversation.agent(), folder)
   const args = request || undefined
-  const { name } = await skillSet.load(wanted, { by: 'user', args })
+  const { name } = await skillSet.load(wanted, { by: 'user', args, withoutServers })
   return { name, request, skillState: transcript.skillsWith({ name, by: 'user', args }) }
 }

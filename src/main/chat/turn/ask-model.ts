@@ -72,7 +72,8 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
 
 async function addHint({ transcript }: Conversation, { catalog }: Frame): Promise<void> {
   const last = transcript.recent.findLast((message) => message.role !== 'system')
-  if (last?.role !== 'user' || last.hint) return
+  // Whoever has just started a skill needs no others suggested.
+  if (last?.role !== 'user' || last.hint || last.skillState) return
   const hint = await catalog.hint(last.content.slice(0, HINT_QUERY_CHARS))
   if (hint) transcript.addHint(last, hint)
 }

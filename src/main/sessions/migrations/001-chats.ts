@@ -57,6 +57,12 @@ CREATE TABLE attachments (
 ) STRICT;
 CREATE INDEX attachments_by_chat ON attachments (chat_id);
 
+-- The attachments that no message holds yet. Only these are ever deleted before their chat.
+CREATE TABLE unsent_attachments (
+  id TEXT PRIMARY KEY REFERENCES attachments ON DELETE CASCADE,
+  added_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
 -- What the user typed that is not in the transcript yet: one draft, and the messages queued behind a turn.
 CREATE TABLE unsent_messages (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -82,7 +88,7 @@ CREATE TABLE recent_skills (
 
 -- Derived from the messages up to indexed_through. To rebuild it, empty it and set that to 0.
 CREATE VIRTUAL TABLE message_search USING fts5 (
-  text, chat, content = '', contentless_delete = 1, prefix = '3', tokenize = 'unicode61 remove_diacritics 2'
+  text, chat, content = '', contentless_delete = 1, prefix = '3 4 5', tokenize = 'unicode61 remove_diacritics 2'
 );
 CREATE TABLE message_search_progress (indexed_through INTEGER NOT NULL) STRICT;
 INSERT INTO message_search_progress VALUES (0);

@@ -54,7 +54,7 @@ export function ChatList(): ReactNode {
 function AllChats(): ReactNode {
   const { t } = useTranslation()
   const [limit, setLimit] = useState(PAGE)
-  const { data, failure } = useQuery(api.chats.list, { limit }, ['chats.changed', 'chats.deleted'])
+  const { data, failure } = useQuery(api.chats.list, { limit, withDrafts: true }, ['chats.changed', 'chats.deleted'])
   const newId = useNewChat(({ id }) => id)
   const shownId = useShownChatId()
   if (!data) return <FailureBanner failure={failure} />
