@@ -13,7 +13,7 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
   const db = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
   try {
     const found = knownFormatOf(db, migrations)
-    useWal(db)
+    switchToWal(db)
     if (found < migrations.length) migrate(db, migrations)
     db.pragma('foreign_keys = ON')
     return db
@@ -31,7 +31,7 @@ function knownFormatOf(db: Database, { length: known }: readonly string[]): numb
 }
 
 /** When two processes switch a new file at once, SQLite turns one away without waiting. */
-function useWal(db: Database): void {
+function switchToWal(db: Database): void {
   for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
     try {
       return void db.pragma('journal_mode = WAL')
