@@ -1,5 +1,6 @@
 import { Command } from 'commander'
 import { z } from 'zod'
+import manifest from '../../package.json' with { type: 'json' }
 import { addAgentCommands } from './commands/agent.ts'
 import { addChatCommands } from './commands/chat.ts'
 import { addEvidenceCommands } from './commands/evidence.ts'
@@ -11,6 +12,7 @@ z.config({ jitless: true })
 
 const program = new Command('prentice')
   .description('An AI agent that you teach, and that cannot change behind your back.')
+  .version(manifest.version)
   .option('--json', 'print results as JSON')
   .option('--agent <id>', 'the agent to use')
   .option('--cwd <dir>', 'the working folder (default: the current one)')

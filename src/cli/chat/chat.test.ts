@@ -55,6 +55,17 @@ test('chat takes a message a line from a pipe, and sessions lists, searches and 
   expect(listed).toMatchObject([{ title: '我想喝咖啡' }])
   expect((await cli(['sessions', 'search', '咖啡'])).stdout).toContain(listed[0].id)
   expect((await cli(['sessions', 'export', listed[0].id])).stdout).toContain('## User\n\nthanks\n\n## Agent\n\nSecond')
+  const { id } = listed[0]
+  expect(JSON.parse((await cli(['sessions', 'delete', id, '--json'])).stdout)).toEqual({ id, deleted: true })
+})
+
+test.each([
+  [['--version'], 'stdout', /^\d+\.\d+\.\d+/],
+  [['sessions', 'list', '--limit', 'ten'], 'stderr', /--limit.*whole number/],
+  [['run', 'Hi', '--attach', 'gone.pdf'], 'stderr', /^There is no file at gone\.pdf\.$/],
+] as const)('%j says so plainly', async (args, stream, text) => {
+  const { cli } = await testWorld()
+  expect((await cli([...args]))[stream]).toMatch(text)
 })
 
 test.each([

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { decodeText } from '../../main/text/decode.ts'
-import { fail } from '../../shared/errors.ts'
+import { codeOf, fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { allowedBy, type ChatOptions, discardIfUnused, openChat } from './open-chat.ts'
 import { takeTurn } from './take-turn.ts'
@@ -22,9 +22,7 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
   // Everything that can be refused is, before a chat is made for it.
   allowedBy(options)
   if (!text.trim()) throw fail('invalid', 'conversation.errors.emptyMessage')
-  const files = await Promise.all(
-    (options.attach ?? []).map(async (path) => ({ name: basename(path), bytes: await readFile(path) })),
-  )
+  const files = await Promise.all((options.attach ?? []).map(readAttachment))
 
   const { id: chatId } = await openChat(invocation)
   const attachments = await Promise.all(files.map((file) => chats.attach({ chatId, ...file })))
@@ -35,4 +33,12 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
   const { ending } = await takeTurn(invocation, { chatId, text, attachmentIds, staysOpen: false })
   await discardIfUnused(invocation, chatId)
   if (ending.reason !== 'done') process.exitCode = ending.reason === 'stopped' ? INTERRUPTED : 1
+}
+
+async function readAttachment(path: string): Promise<{ name: string; bytes: Uint8Array<ArrayBuffer> }> {
+  const bytes = await readFile(path).catch((error) => {
+    const isMissing = ['ENOENT', 'EISDIR'].includes(codeOf(error) ?? '')
+    throw isMissing ? fail('not-found', 'common.errors.noSuchFile', { path }) : error
+  })
+  return { name: basename(path), bytes }
 }

@@ -1,11 +1,9 @@
 import type { Invocation } from '../action.ts'
 
-const EVERY_CHAT = 100_000
-
 const timeOf = (time: number) => new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
 
-export async function list({ app, terminal, options }: Invocation<{ limit?: string }>): Promise<void> {
-  const { chats } = await app.api.chats.list({ limit: Number(options.limit ?? EVERY_CHAT) })
+export async function list({ app, terminal }: Invocation<object>, limit: number): Promise<void> {
+  const { chats } = await app.api.chats.list({ limit })
   const { paint } = terminal
   const width = chats.reduce((widest, { id }) => Math.max(widest, id.length), 0)
   terminal.result(chats, () =>
@@ -19,9 +17,8 @@ export async function list({ app, terminal, options }: Invocation<{ limit?: stri
   if (chats.length === 0) terminal.notice(terminal.t('conversation.cli.noChats'))
 }
 
-export async function search({ app, terminal, args, options }: Invocation<{ limit?: string }>): Promise<void> {
-  const limit = options.limit === undefined ? undefined : Number(options.limit)
-  const hits = await app.api.chats.search({ query: args.join(' '), limit })
+export async function search({ app, terminal, args, options }: Invocation<{ limit?: number }>): Promise<void> {
+  const hits = await app.api.chats.search({ query: args.join(' '), limit: options.limit })
   const { paint } = terminal
   terminal.result(hits, () =>
     hits
@@ -38,4 +35,14 @@ export async function exportChat({ app, terminal, args: [chatId = ''], options }
   const { text } = await app.api.chats.export({ chatId, format: options.json ? 'json' : 'markdown' })
   // A file gets the text exactly as it is stored.
   process.stdout.write(process.stdout.isTTY ? terminal.paint('reset', text) : text)
+}
+
+export async function deleteChat({ app, terminal, args: [id = ''] }: Invocation<object>): Promise<void> {
+  await app.api.chats.delete({ chatId: id })
+  terminal.result({ id, deleted: true }, () => terminal.t('conversation.cli.deleted', { id }))
+}
+
+export async function restoreChat({ app, terminal, args: [id = ''] }: Invocation<object>): Promise<void> {
+  await app.api.chats.restore({ chatId: id })
+  terminal.result({ id, deleted: false }, () => terminal.t('conversation.cli.resumeHint', { id }))
 }

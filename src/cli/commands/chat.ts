@@ -2,6 +2,10 @@ import { isatty } from 'node:tty'
 import type { Command } from 'commander'
 import { action } from '../action.ts'
 import type { ChatOptions } from '../chat/open-chat.ts'
+import { countUpTo } from '../count.ts'
+
+const MAX_CHATS = 100_000
+const MAX_HITS = 1000
 
 const sessionCommands = () => import('../chat/sessions.ts')
 
@@ -14,25 +18,27 @@ export function addChatCommands(program: Command): void {
   withChatOptions(program.command('run'))
     .description('run one turn; slash commands work')
     .argument('<prompt...>', 'what to ask; - reads it from stdin')
-    .option('--attach <file...>', 'send files with the prompt: images, text, PDF, DOCX or XLSX')
+    .option('--attach <file...>', 'after the prompt, files to send with it: images, text, PDF, DOCX or XLSX')
     .action(action<ChatOptions & { attach?: string[] }>(async (call) => (await import('../chat/run.ts')).run(call)))
 
   withChatOptions(program.command('chat'))
     .description('chat in the terminal')
     .action(action<ChatOptions>(async (call) => (await import('../chat/chat.ts')).chat(call), { watch: isatty(0) }))
 
-  const sessions = program.command('sessions').description('list, search and export chats')
+  const sessions = program.command('sessions').description('list, search, export and delete chats')
   sessions
     .command('list')
     .description('list the chats, most recent first')
-    .option('--limit <count>', 'at most this many')
-    .action(action<{ limit?: string }>(async (call) => (await sessionCommands()).list(call)))
+    .option('--limit <count>', 'at most this many', countUpTo(MAX_CHATS))
+    .action(
+      action<{ limit?: number }>(async (call) => (await sessionCommands()).list(call, call.options.limit ?? MAX_CHATS)),
+    )
   sessions
     .command('search')
     .description('find the messages that hold every word, in all chats')
     .argument('<query...>')
-    .option('--limit <count>', 'at most this many')
-    .action(action<{ limit?: string }>(async (call) => (await sessionCommands()).search(call)))
+    .option('--limit <count>', 'at most this many', countUpTo(MAX_HITS))
+    .action(action<{ limit?: number }>(async (call) => (await sessionCommands()).search(call)))
   sessions
     .command('export')
     .description('print a chat as Markdown or, with --json, every permanent message')
@@ -42,14 +48,10 @@ export function addChatCommands(program: Command): void {
     .command('delete')
     .description('delete a chat; it can be restored for 30 days')
     .argument('<id>')
-    .action(action(({ app, args: [chatId = ''] }) => app.api.chats.delete({ chatId })))
+    .action(action(async (call) => (await sessionCommands()).deleteChat(call)))
   sessions
     .command('restore')
     .description('bring back a deleted chat')
     .argument('<id>')
-    .action(
-      action(async ({ app, args: [chatId = ''] }) => {
-        await app.api.chats.restore({ chatId })
-      }),
-    )
+    .action(action(async (call) => (await sessionCommands()).restoreChat(call)))
 }

@@ -1,14 +1,10 @@
-import { type Command, InvalidArgumentError } from 'commander'
+import type { Command } from 'commander'
 import { lazy } from '../../main/core/lazy.ts'
 import { action } from '../action.ts'
+import { countUpTo } from '../count.ts'
 import { addSkillManagementCommands } from './skill-management.ts'
 
 const MAX_LIMIT = 1000
-
-function limitOf(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_LIMIT) return Number(text)
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_LIMIT}.`)
-}
 
 export function addSkillCommands(program: Command): void {
   const work = lazy(() => import('../skills/browse.ts'))
@@ -21,7 +17,7 @@ export function addSkillCommands(program: Command): void {
     .command('search')
     .description('find usable skills, best first')
     .argument('<query...>', 'keywords, or - for one query per line of stdin')
-    .option('--limit <count>', 'the most skills to show', limitOf, 10)
+    .option('--limit <count>', 'the most skills to show', countUpTo(MAX_LIMIT), 10)
     .action(action<{ limit: number }>(async (invocation) => (await work()).search(invocation)))
   skills
     .command('check')

@@ -1,9 +1,10 @@
-import { stat, writeFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { app, clipboard, dialog, Notification, type OpenDialogOptions, shell } from 'electron'
 import { desktopMethods } from '../../shared/contract/desktop.ts'
 import type { Handlers, Methods } from '../../shared/contract/method.ts'
-import { type Outcome, outcomeOf } from '../../shared/errors.ts'
+import { fail, type Outcome, outcomeOf } from '../../shared/errors.ts'
 import { invoke } from '../core/invoke.ts'
 import type { Desktop } from './desktop.ts'
 import { isSafeToOpen } from './safe-to-open.ts'
@@ -11,6 +12,11 @@ import { isSafeToOpen } from './safe-to-open.ts'
 export function callDesktop(desktop: Desktop, name: string, input: unknown): Promise<Outcome<unknown>> {
   const domain = { methods: desktopMethods, handlers: createHandlers(desktop) as Handlers<Methods> }
   return outcomeOf(() => invoke(domain, { domain: 'desktop', name, input, caller: { role: 'owner', via: 'window' } }))
+}
+
+/** Electron says nothing when a file is gone. */
+function assertExists(path: string): void {
+  if (!existsSync(path)) throw fail('not-found', 'common.errors.noSuchFile', { path })
 }
 
 function createHandlers(desktop: Desktop): Handlers<typeof desktopMethods> {
@@ -34,13 +40,13 @@ function createHandlers(desktop: Desktop): Handlers<typeof desktopMethods> {
       return path
     },
     async open({ path }) {
+      assertExists(path)
       if (!(await isSafeToOpen(path))) return shell.showItemInFolder(path)
       const problem = await shell.openPath(path)
       if (problem) throw new Error(problem)
     },
-    async reveal({ path }) {
-      // Electron says nothing when the file is gone.
-      await stat(path)
+    reveal({ path }) {
+      assertExists(path)
       shell.showItemInFolder(path)
     },
     copy: ({ text }) => clipboard.writeText(text),

@@ -28,7 +28,7 @@ function send(
   { id, url, method, redirect, headers, body }: RelayedRequest,
   running: Map<number, () => void>,
 ): Promise<RelayedResponse> {
-  const request = net.request({ url, method, redirect, session: network(), credentials: 'omit' })
+  const request = net.request({ url, method, redirect: 'manual', session: network(), credentials: 'omit' })
   for (const [name, value] of headers) request.setHeader(name, value)
   const end = (): void => {
     running.delete(id)
@@ -43,16 +43,17 @@ function send(
       reject(error)
       end()
     })
-    request.on('redirect', (status, _method, _target, received) => {
-      if (redirect !== 'manual') return
-      resolve({ status, statusText: '', headers: pairsOf(received), body: null })
+    request.on('redirect', (status, _method, target, received) => {
+      if (redirect === 'follow') return request.followRedirect()
+      if (redirect === 'error') reject(new Error(`it redirects to ${target}`))
+      else resolve({ status, headers: pairsOf(received), body: null })
       end()
     })
     request.on('response', (response) => {
-      const { statusCode: status, statusMessage: statusText } = response
+      const status = response.statusCode
       // Electron's typings leave out that a response is a stream.
       const stream = (response as unknown as Readable).once('close', end)
-      const head = { status, statusText, headers: pairsOf(response.headers) }
+      const head = { status, headers: pairsOf(response.headers) }
       if (!STATUSES_WITHOUT_BODY.includes(status)) {
         return resolve({ ...head, body: Readable.toWeb(stream) as ReadableStream<Uint8Array> })
       }
@@ -63,6 +64,10 @@ function send(
   })
 }
 
+/** Electron reads headers as UTF-8, and a `Response` takes only their bytes. */
 function pairsOf(headers: Record<string, string | string[]>): [string, string][] {
-  return Object.entries(headers).map(([name, values]) => [name, [values].flat().join(', ')])
+  return Object.entries(headers).map(([name, values]) => [
+    name,
+    Buffer.from([values].flat().join(', ')).toString('latin1'),
+  ])
 }

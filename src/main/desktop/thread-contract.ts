@@ -26,7 +26,6 @@ export interface RelayedRequest {
 
 export interface RelayedResponse {
   status: number
-  statusText: string
   headers: [string, string][]
   body: ReadableStream<Uint8Array> | null
 }

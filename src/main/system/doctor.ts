@@ -39,7 +39,7 @@ const CHECKS: Record<HealthArea, Check> = {
 
   // Asks for the list of models, which costs nothing.
   async provider(core, api) {
-    const { ref, contextWindow: tokens, warning: windowWarning } = await core.models.get()
+    const { ref, contextWindow: tokens, windowSource, warning: windowWarning } = await core.models.get()
     const { model } = ref
     const list = await outcomeOf(() => api.models.list({ provider: ref.provider }))
     if (!list.ok) {
@@ -49,7 +49,11 @@ const CHECKS: Record<HealthArea, Check> = {
     if (!list.value.some((id) => id === model || id === `${model}:latest`)) {
       return [warning(phrase('system.doctor.modelUnlisted', { model }), phrase('system.doctor.chooseModel'))]
     }
-    return [windowWarning ? warning(windowWarning) : ok(phrase('system.doctor.providerOk', { model, tokens }))]
+    if (windowWarning) return [warning(windowWarning)]
+    if (windowSource === 'guess') {
+      return [warning(phrase('system.doctor.windowGuessed', { model, tokens }), phrase('system.doctor.setWindow'))]
+    }
+    return [ok(phrase('system.doctor.providerOk', { model, tokens }))]
   },
 
   async sandbox(_core, api) {

@@ -52,10 +52,10 @@ export function followChat(chatId: string): FollowedChat {
     publish({ ...view, ...merge(page), messages }, where.before !== undefined)
   }
 
-  function open({ messageId, match }: Hit = {}): Promise<void> {
+  function open({ messageId, match, depth }: Hit = {}): Promise<void> {
     return loadPage({ around: messageId }, (page) => ({
       ...page,
-      opening: { count: view.opening.count + 1, messageId, match },
+      opening: { count: view.opening.count + 1, messageId, match, depth },
     }))
   }
 

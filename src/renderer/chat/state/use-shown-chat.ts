@@ -3,6 +3,7 @@ import { type Failure, outcomeOf } from '../../../shared/errors.ts'
 import { useEvent } from '../../lib/api.ts'
 import { useNavigation, usePlace } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
+import { useLeftOff } from './left-off.ts'
 import { retireNewChat, useNewChat, useShownChatId } from './new-chat.ts'
 import { type OpenChat, openChat } from './open-chat.ts'
 
@@ -26,7 +27,8 @@ export function useShownChat(): ShownChat {
 
   useEffect(() => {
     let wanted = true
-    const hit = useNavigation.getState().places.chats
+    const place = useNavigation.getState().places.chats
+    const hit = place.messageId === undefined ? (useLeftOff.getState()[chatId] ?? {}) : place
     const opening = outcomeOf(() => openChat(chatId, { isNew: chatId === useNewChat.getState().id, hit }))
     void opening.then((outcome) => {
       if (!wanted) return
@@ -41,11 +43,12 @@ export function useShownChat(): ShownChat {
     }
   }, [chatId])
 
-  // A jump is made once: coming back to the chat shows its end.
+  // A jump is made once: coming back to the chat shows where it was left.
   useEffect(() => {
     if (!open || messageId === undefined) return
     const { opening } = open.store.getState()
-    if (opening.count > 1 || opening.messageId !== messageId) void attempt(() => open.open({ messageId, match }))
+    const isThere = opening.count === 1 && opening.messageId === messageId && opening.depth === undefined
+    if (!isThere) void attempt(() => open.open({ messageId, match }))
     setPlace({ chatId: open.chatId })
   }, [open, messageId, match])
 

@@ -6,6 +6,8 @@ const MAX_LIVE_OUTPUT_CHARS = 8000
 export interface Hit {
   messageId?: number
   match?: string
+  /** Set when it is only where the reader left off: how many pixels of the message were above the view. */
+  depth?: number
 }
 
 /** What the window knows of the open chat. */

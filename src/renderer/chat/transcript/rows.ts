@@ -65,8 +65,13 @@ export function proposalIn(row: Row | undefined): string | undefined {
   return card?.kind === 'proposal' ? card.proposalId : undefined
 }
 
+/** 0 for a row that shows no stored message. */
+export function messageIdOf(row: Row): number {
+  return row.kind === 'actions' ? 0 : (row.message?.id ?? 0)
+}
+
 /** The row that shows a message, or else the first one after it. */
 export function rowIndexOf(rows: readonly Row[], messageId: number): number {
-  const ids = rows.map((row) => (row.kind === 'actions' ? 0 : (row.message?.id ?? 0)))
+  const ids = rows.map(messageIdOf)
   return ids.includes(messageId) ? ids.indexOf(messageId) : ids.findIndex((id) => id > messageId)
 }

@@ -13,6 +13,7 @@ import { useTranslation } from 'react-i18next'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import { attempt } from '../../lib/use-action.ts'
 import { IconButton } from '../../ui/button.tsx'
+import { useLeftOff } from '../state/left-off.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import type { Hit } from '../state/view.ts'
 import { CallRow } from './call-row.tsx'
@@ -21,7 +22,7 @@ import { markMatch } from './mark-match.ts'
 import { NoteRow } from './note-row.tsx'
 import { ReplyActions } from './reply-actions.tsx'
 import { ReplyRow } from './reply-row.tsx'
-import { proposalIn, type Row, rowIndexOf, rowsOf } from './rows.ts'
+import { messageIdOf, proposalIn, type Row, rowIndexOf, rowsOf } from './rows.ts'
 import { SummaryCard } from './summary-card.tsx'
 import styles from './transcript.module.css'
 import { TurnStatus } from './turn-status.tsx'
@@ -44,8 +45,8 @@ export function Transcript(): ReactNode {
   )
 }
 
-/** The loaded messages, opened at their end or at a search hit. */
-function Stretch({ messageId: hitId, match }: Hit): ReactNode {
+/** The loaded messages, opened at their end, at a search hit, or where they were left. */
+function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
   const { t } = useTranslation()
   const chat = useOpenChat()
   const messages = useView((view) => view.messages)
@@ -54,17 +55,24 @@ function Stretch({ messageId: hitId, match }: Hit): ReactNode {
   const open = useView((view) => !!view.turn || view.hasNewer)
   const streaming = useView(({ turn }) => !!(turn?.text || turn?.reasoning)) && !hasNewer
   const rows = useMemo(() => rowsOf(messages, { open, streaming }), [messages, open, streaming])
-  const hit = hitId === undefined ? -1 : rowIndexOf(rows, hitId)
+  const start = messageId === undefined ? -1 : rowIndexOf(rows, messageId)
+  const hit = startDepth === undefined ? start : -1
 
   const scroller = useRef<HTMLDivElement>(null)
   const list = useRef<VirtualizerHandle>(null)
-  const { following, follow } = useFollow(scroller, { initially: hit < 0, possible: !hasNewer })
+  const { following, follow } = useFollow(scroller, { initially: start < 0, possible: !hasNewer })
 
   const showStart = useEffectEvent(() => {
-    if (hit >= 0) list.current?.scrollToIndex(hit, { offset: -HIT_MARGIN_PX })
+    if (start >= 0) list.current?.scrollToIndex(start, { offset: startDepth ?? -HIT_MARGIN_PX })
     else list.current?.scrollToIndex(rows.length - 1, { align: 'end', offset: window.innerHeight })
   })
-  useLayoutEffect(() => showStart(), [])
+  const leave = useEffectEvent(() => {
+    useLeftOff.setState({ [chat.chatId]: following || !list.current ? undefined : topOf(list.current, rows) })
+  })
+  useLayoutEffect(() => {
+    showStart()
+    return () => leave()
+  }, [])
 
   const hasShownMatch = useRef(false)
   const watchHit = useCallback(
@@ -150,6 +158,13 @@ function Stretch({ messageId: hitId, match }: Hit): ReactNode {
       )}
     </div>
   )
+}
+
+/** The stored message at the top of the view. */
+function topOf(list: VirtualizerHandle, rows: readonly Row[]): Hit {
+  const ids = rows.slice(0, list.findItemIndex(list.scrollOffset) + 1).map(messageIdOf)
+  const index = Math.max(0, ids.findLastIndex(Boolean))
+  return { messageId: ids[index] || undefined, depth: list.scrollOffset - list.getItemOffset(index) }
 }
 
 function contentOf(row: Row, isHit: boolean): ReactNode {

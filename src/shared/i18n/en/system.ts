@@ -42,6 +42,8 @@ export const system = {
     brokenSkills_one: 'One skill cannot be used.',
     brokenSkills_other: '{{count}} skills cannot be used.',
     notChecked: 'Not checked, because it relies on a file that is damaged.',
+    setWindow: 'Enter the real figure in Settings → Models, or set PRENTICE_CONTEXT_WINDOW.',
+    windowGuessed: '{{model}} is on offer. Its context window is unknown, so {{tokens, number}} tokens are assumed.',
     providerOk: '{{model}} is on offer, with a window of {{tokens, number}} tokens.',
     review: 'Review on the Agent screen, or with `prentice agent pending`.',
     sandboxOk: 'Commands run in a sandbox.',

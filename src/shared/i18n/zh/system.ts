@@ -37,6 +37,8 @@ export const system: Translation<typeof english> = {
     modelUnlisted: '服务商有响应，但其列表中没有 {{model}}。',
     brokenSkills_other: '有 {{count}} 个技能无法使用。',
     notChecked: '未检查：它依赖的文件已损坏。',
+    setWindow: '请在“设置 → 模型”中填写实际数值，或设置 PRENTICE_CONTEXT_WINDOW。',
+    windowGuessed: '{{model}} 可用，但上下文窗口未知，暂按 {{tokens, number}} 个 token 计。',
     providerOk: '{{model}} 可用，上下文窗口为 {{tokens, number}} 个 token。',
     review: '请在“智能体”页面审核，或运行 `prentice agent pending`。',
     sandboxOk: '命令在沙箱中运行。',
