@@ -2,7 +2,7 @@ import type { SkillProblem } from '../../../shared/contract/skills.ts'
 import type { skillProblems } from '../../../shared/i18n/en/skill-problems.ts'
 import type { PhraseValues } from '../../../shared/i18n/phrase.ts'
 
-export type FindingCode = keyof typeof skillProblems.found
+type FindingCode = keyof typeof skillProblems.found
 
 /** A problem before it is put into words, which is how the cache keeps it. */
 export interface Finding {

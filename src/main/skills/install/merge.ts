@@ -54,8 +54,9 @@ export async function planMerge(
     if (bytes && !(same(bytes, mine) && executable === mine?.executable))
       plan.changes.push({ path, content: bytes, executable })
     if (!theirs) continue
-    const text = theirs.blob === base?.blob ? base.text : same(bytes, theirs) ? undefined : exactText(theirs.bytes)
-    files.push({ path: name, blob: theirs.blob, executable: theirs.executable || undefined, text })
+    const uncommitted = same(bytes, theirs) ? undefined : exactText(theirs.bytes)?.split('\n')
+    const lines = theirs.blob === base?.blob ? base.lines : uncommitted
+    files.push({ path: name, blob: theirs.blob, executable: theirs.executable || undefined, lines })
   }
 
   const path = `${folder}/${SOURCE_FILE}`

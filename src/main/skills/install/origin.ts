@@ -16,14 +16,14 @@ const originSchema = z.looseObject({
   renamed_to: z.string().optional(),
   /**
    * The base of the next merge. The agent's history holds each blob, except one that was merged with local edits
-   * before it was ever committed: that one's `text` is kept here.
+   * before it was ever committed: that one's `lines` are kept here, in a form that a review can show.
    */
   files: z.array(
     z.looseObject({
       path: z.string(),
       blob: z.string().regex(/^[\da-f]{40}$/),
       executable: z.boolean().optional(),
-      text: z.string().optional(),
+      lines: z.array(z.string()).optional(),
     }),
   ),
 })
@@ -54,5 +54,5 @@ export function exactText(content: Uint8Array | undefined): string | undefined {
 }
 
 export async function baseTextOf(agent: AgentVersion, base: BaseFile): Promise<string | undefined> {
-  return base.text ?? exactText(await blobIn(agent.dir, base.blob))
+  return base.lines?.join('\n') ?? exactText(await blobIn(agent.dir, base.blob))
 }

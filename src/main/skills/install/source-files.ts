@@ -1,7 +1,7 @@
 import { fail } from '../../../shared/errors.ts'
 
 export const MAX_SOURCE_FILES = 50_000
-export const MAX_SOURCE_MEGABYTES = 300
+const MAX_SOURCE_MEGABYTES = 300
 
 const CLUTTER = new Set(['.git', 'node_modules', '.venv', '__pycache__', '__macosx', '.ds_store', 'thumbs.db'])
 

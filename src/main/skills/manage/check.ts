@@ -37,7 +37,11 @@ export async function checkSkills(core: Core, request: Asker & { skill?: string 
       faults: [],
       agentDir: folder,
     })
-    return summariesOf(core, alone, rowsOf(alone))
+    // Only a skill that the agent sees can be trusted, so that is no fault of these files.
+    return (await summariesOf(core, alone, rowsOf(alone))).map((summary) => ({
+      ...summary,
+      problems: summary.problems.filter(({ code }) => code !== 'untrusted'),
+    }))
   })
   if (summaries.length === 0) throw fail('not-found', 'skillProblems.errors.noSkillsIn', { folder })
   return summaries

@@ -75,6 +75,8 @@ test('the commands list, search, check and switch', async () => {
     `${join(cwd, 'draft/SKILL.md')}:2: warning: The name “Draft” breaks the naming rules.\n  Use`,
   )
   expect(draft.exitCode).toBe(1)
+  writeFiles(cwd, { 'coded/SKILL.md': skillText('coded'), 'coded/index.ts': 'export default []' })
+  expect((await cli(['skills', 'check', 'coded'])).exitCode).toBe(0)
 
   expect(await cli(['skills', 'disable', 'pdf'])).toMatchObject({
     exitCode: 1,
