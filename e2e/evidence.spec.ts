@@ -6,7 +6,8 @@ import { expect, expectAccessible, test } from './support/test.ts'
 
 test('a change is tried and checked, traced, found again by bisection, and undone', async ({ launch, world }) => {
   obeyPrompt(world.model)
-  const { page } = await launch()
+  const { page, resize } = await launch()
+  await resize(1200, 760)
   await send(page, 'Hello')
   await expectReply(page, 'Hey there!')
   await button(page, 'Save as a check').click()
@@ -18,9 +19,12 @@ test('a change is tried and checked, traced, found again by bisection, and undon
   await button(page, 'Review').click()
   await choose(page, 'Try it')
   await expect(page.getByRole('textbox', { name: 'Request to try' })).toHaveValue('Be more formal')
+  await expect(dialog(page)).toContainText('This message led to the change')
+  await expect(addedLines(page)).toContainText(['formal'])
   const requestsUnasked = world.model.requests.length
   await button(page, 'Recent messages').click()
   await page.getByRole('menuitem', { name: 'Hello' }).click()
+  await expect(dialog(page)).not.toContainText('This message led to the change')
   await button(page, 'Try').click()
   await expect(page.getByRole('region', { name: 'As it is now' })).toContainText(/120 tokens.*Hey there!/)
   await expect(page.getByRole('region', { name: 'With this change' })).toContainText('Good day to you.')

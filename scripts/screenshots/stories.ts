@@ -106,7 +106,8 @@ export const TRIAL = {
   request: 'What do 3 nights at €140 cost, with €60 for the train?',
   before: { content: 'The trip costs **€480**.', usage: { prompt_tokens: 702, completion_tokens: 9 } },
   after: {
-    content: 'The trip costs **€480**.\n\n| Item | Working | Cost |\n|---|---|--:|\n| Hotel | 3 × €140 | €420 |\n| Train | | €60 |',
+    content:
+      'The trip costs **€480**.\n\n| Item | Working | Cost |\n|---|---|--:|\n| Hotel | 3 × €140 | €420 |\n| Train | | €60 |',
     usage: { prompt_tokens: 707, completion_tokens: 44 },
   },
 }

@@ -7,14 +7,12 @@ import { printable, type Terminal } from '../terminal.ts'
 export interface Options {
   yes?: boolean
   reason?: string
-  limit?: string
-  port?: string
+  limit?: number
+  port?: number
   revoke?: boolean
 }
 
 type Call = Invocation<Options>
-
-const ALL_VERSIONS = 1_000_000
 
 const argumentOf = ({ args }: Call): string => args[0] ?? ''
 
@@ -87,7 +85,7 @@ export async function recover(call: Call): Promise<void> {
 }
 
 export async function history({ app, terminal, agentId, options }: Call): Promise<void> {
-  const { versions } = await app.api.agents.history({ agentId, limit: Number(options.limit ?? ALL_VERSIONS) })
+  const { versions } = await app.api.agents.history({ agentId, limit: options.limit })
   terminal.result(versions, () => printable(versions.map(versionText).join('\n')))
 }
 
@@ -128,7 +126,7 @@ export async function restore(call: Call): Promise<void> {
 
 export async function serve({ app, terminal, options }: Call): Promise<void> {
   const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve))
-  const served = await app.api.agents.serve({ port: Number(options.port ?? 0) })
+  const served = await app.api.agents.serve({ port: options.port })
   terminal.result(served, () => served.url)
   terminal.notice(terminal.t('gate.cli.serving'))
   await stopped

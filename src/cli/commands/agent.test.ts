@@ -13,6 +13,7 @@ test('a change is shown, needs --yes without a terminal, and is rolled back', as
   expect(unconfirmed.stderr).toContain('--yes')
   const { commit } = await json('apply', id, '--yes')
   expect(await json('history')).toMatchObject([{ commit, summary: 'A change', time: expect.any(String) }, {}])
+  expect((await cli(['agent', 'history', '--limit', 'ten'])).stderr).toContain('Give a whole number from 1')
 
   expect((await cli(['agent', 'rollback', first.commit])).exitCode).toBe(1)
   expect(await agents.pending({})).toEqual([])

@@ -1,8 +1,13 @@
 import { Argument, type Command } from 'commander'
 import { action } from '../action.ts'
+import { countUpTo } from '../count.ts'
 import type * as Work from './agent-work.ts'
 
+const ALL_VERSIONS = 1_000_000
 const YES = ['-y, --yes', 'confirm without asking'] as const
+
+/** Port 0 asks for a free one. */
+const portOf = (text: string): number => (text === '0' ? 0 : countUpTo(65_535)(text))
 
 /** The work is loaded only for the command that runs. */
 function run(name: keyof typeof Work): ReturnType<typeof action> {
@@ -30,7 +35,7 @@ export function addAgentCommands(program: Command, agent: Command): void {
   agent
     .command('history')
     .description('list the versions, newest first')
-    .option('--limit <count>', 'only the newest')
+    .option('--limit <count>', 'only the newest', countUpTo(ALL_VERSIONS), ALL_VERSIONS)
     .action(run('history'))
   agent
     .command('rollback <commit>')
@@ -57,7 +62,7 @@ export function addAgentCommands(program: Command, agent: Command): void {
   program
     .command('serve')
     .description('serve the local HTTP API')
-    .option('--port <port>', 'the port (default: a free one)')
+    .option('--port <port>', 'the port (default: a free one)', portOf)
     .action(run('serve'))
   program
     .command('token')

@@ -1,6 +1,7 @@
 import { History, Play, Square } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import type { Proposal } from '../../shared/contract/agents.ts'
 import type { Request, Trial } from '../../shared/contract/evidence.ts'
 import { costOf } from '../../shared/evidence-text.ts'
 import { api } from '../lib/api.ts'
@@ -18,12 +19,15 @@ import { type Run, useRun } from './use-run.ts'
 const MENU_TEXT_LENGTH = 120
 
 /** Runs one request with and without a proposal. */
-export function TryPanel({ proposalId }: { proposalId: string }): ReactNode {
+export function TryPanel({ proposal }: { proposal: Proposal }): ReactNode {
   const { t } = useTranslation()
+  const proposalId = proposal.id
   const { data: requests = [] } = useQuery(api.evidence.requests, { proposalId })
   const [chosen = requests[0] ?? '', choose] = useState<Request | string>()
   const sides = { current: useRun<Trial>(), proposed: useRun<Trial>() }
   const text = typeof chosen === 'string' ? chosen : chosen.text
+  const askedForIt =
+    typeof chosen !== 'string' && chosen.chatId === proposal.chatId && chosen.messageId === proposal.messageId
   const isRunning = Boolean(sides.current.runId ?? sides.proposed.runId)
 
   function start(): void {
@@ -69,6 +73,7 @@ export function TryPanel({ proposalId }: { proposalId: string }): ReactNode {
           {t(isRunning ? 'evidence.stop' : 'evidence.trial.run')}
         </Button>
       </Row>
+      {askedForIt && <small className="muted">{t('evidence.trial.origin')}</small>}
       <div className={`${styles.sides} ${styles.fill}`}>
         <Answer title={t('evidence.sides.current')} run={sides.current} />
         <Answer title={t('evidence.sides.proposed')} run={sides.proposed} />

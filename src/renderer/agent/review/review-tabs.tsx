@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Proposal } from '../../../shared/contract/agents.ts'
+import type { FileDiff, Proposal } from '../../../shared/contract/agents.ts'
 import { ComparePanel } from '../../evidence/compare-panel.tsx'
 import { TryPanel } from '../../evidence/try-panel.tsx'
 import { api } from '../../lib/api.ts'
@@ -10,13 +10,17 @@ import { canApply } from './can-apply.ts'
 import styles from './review.module.css'
 
 const TABS = ['changes', 'try', 'checks'] as const
+/** A change of one file and up to this many lines stays in view while it is tried. */
+const GLANCE_LINES = 6
 
 /** What a change says, and what it does. All stay mounted, so that a trial goes on while the diff is read. */
 export function ReviewTabs({ proposal, onShown }: { proposal: Proposal; onShown(hash: string): void }): ReactNode {
   const { t } = useTranslation()
-  const { id, hash, files } = proposal
+  const { id, hash, files, diff_metadata: size } = proposal
   const [tab, setTab] = useState<(typeof TABS)[number]>('changes')
   const canTry = canApply(proposal)
+  const isShort = files.length === 1 && size.lines_added + size.lines_removed <= GLANCE_LINES
+  const load = (path: string): Promise<FileDiff> => api.agents.proposalFile({ id, path })
   return (
     <>
       {canTry && (
@@ -29,12 +33,17 @@ export function ReviewTabs({ proposal, onShown }: { proposal: Proposal; onShown(
         />
       )}
       <div className={styles.tab} hidden={canTry && tab !== 'changes'}>
-        <ChangesView id={hash} paths={files} load={(path) => api.agents.proposalFile({ id, path })} onShown={onShown} />
+        <ChangesView id={hash} paths={files} load={load} onShown={onShown} />
       </div>
       {canTry && (
         <>
           <div className={styles.tab} hidden={tab !== 'try'}>
-            <TryPanel proposalId={id} />
+            {isShort && tab === 'try' && (
+              <div className={styles.glance}>
+                <ChangesView inline id={hash} paths={files} load={load} />
+              </div>
+            )}
+            <TryPanel proposal={proposal} />
           </div>
           <div className={styles.tab} hidden={tab !== 'checks'}>
             <ComparePanel proposal={proposal} />

@@ -63,7 +63,7 @@ export function Summary({ ref, proposal, heading, onLeave }: SummaryProps): Reac
       <Points title={t(`agent.review.reasons.${risk}`)} points={listOf(analysis.reasons)} />
       {status === 'pending' && <AdviceNote advice={proposal.advice} />}
       {impact && <Points title={t('agent.review.impact')} points={[impact]} />}
-      <p className={styles.aside}>{t('agent.review.reversible')}</p>
+      {status === 'pending' && <p className={styles.aside}>{t('agent.review.reversible')}</p>}
       <Row>
         <ChatLink to={proposal} onLeave={onLeave} />
       </Row>

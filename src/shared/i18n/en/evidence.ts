@@ -24,6 +24,7 @@ export const evidence = {
     request: 'Request to try',
     placeholder: 'Ask something that this change should affect',
     recent: 'Recent messages',
+    origin: 'This message led to the change. An everyday request may show its effect better.',
     run: 'Try',
     notYet: 'The answer will appear here.',
     noAnswer: 'The model gave no answer.',

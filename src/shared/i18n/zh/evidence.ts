@@ -20,6 +20,7 @@ export const evidence: Translation<typeof english> = {
     request: '要试的请求',
     placeholder: '问一个会受这项改动影响的问题',
     recent: '最近的消息',
+    origin: '这项改动由这条消息引起。换一个日常的请求，也许更能看出效果。',
     run: '试运行',
     notYet: '回答会显示在这里。',
     noAnswer: '模型没有给出回答。',
