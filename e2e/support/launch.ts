@@ -53,7 +53,7 @@ export async function launchApp(world: World, { env, locale = 'en-US' }: LaunchO
       }, path),
     async resize(width: number, height: number) {
       await electron.evaluate(
-        ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(size.width, size.height),
+        ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]?.setContentSize(size.width, size.height),
         { width, height },
       )
       await page.waitForFunction((expected) => window.innerWidth === expected, width)

@@ -14,7 +14,7 @@ export async function stage({ env, model, cwd, userHome }: World, story: Story):
   model.sideScript = () => '{"contradictions": []}'
   const today = Date.now()
   mock.timers.enable({ apis: ['Date'], now: today - 2 * lessons.length * DAY_MS })
-  const app = await createApp({ env, cwd, userHome })
+  const app = createApp({ env, cwd, userHome })
   const { agents, chats, settings } = app.api
   async function openChat(title: string): Promise<string> {
     const { id } = await chats.create({})
