@@ -6,12 +6,20 @@ import { execa } from 'execa'
 import { projectRoot, runScript } from '../scripts/run-script.ts'
 import { PEER_PACKAGES } from './peers/contenders.ts'
 import { measurePeers } from './peers/suite.ts'
+import { measureRouting } from './routing.ts'
+import { measureScale } from './scale/suite.ts'
 import { chartOf } from './support/chart.ts'
 import type { Figure } from './support/figures.ts'
 import { lineOf, tableOf } from './support/report.ts'
 import type { BenchOptions, Suite } from './support/suite.ts'
+import { measureWindow } from './window/suite.ts'
 
-const SUITES: Record<string, Suite> = { peers: measurePeers }
+const SUITES: Record<string, Suite> = {
+  peers: measurePeers,
+  routing: measureRouting,
+  window: measureWindow,
+  scale: measureScale,
+}
 
 const DOC = join(projectRoot, 'docs/performance.md')
 
@@ -21,6 +29,8 @@ const command = new Command('npm run bench --')
   .option('--corpus <folder>', 'real skills')
   .option('--requests <file>', 'labelled requests for those skills, as JSON lines')
   .option('--runs <count>', 'runs of each measure', Number, 9)
+  .option('--minutes <count>', 'of scripted use, before the memory of the window is read', Number, 0.75)
+  .option('--shrink <factor>', 'divides the sizes in the window and scale suites, for a quick look', Number, 1)
   .option('--write', 'put the tables and the chart in docs/performance.md')
   .parse()
 const options = command.opts<Omit<BenchOptions, 'scratch'> & { write?: boolean }>()

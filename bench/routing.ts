@@ -1,9 +1,13 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync, symlinkSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { type App, createApp } from '../src/main/app.ts'
+import { atLeast, type Figure, figureOf } from './support/figures.ts'
+import { openStage } from './support/stage.ts'
+import type { BenchOptions } from './support/suite.ts'
 
-const DEPTH = 10
+const DEPTHS = [
+  { depth: 1, place: 'first', target: atLeast(72) },
+  { depth: 10, place: 'in the top ten', target: atLeast(90) },
+]
 
 /** A line of the requests file. `gold` holds the folders of the right skills, relative to the corpus. */
 interface Request {
@@ -12,68 +16,31 @@ interface Request {
   gold: string[]
 }
 
-/** The percent of requests with a right skill first, in the top five and in the top ten. */
-export interface RoutingFigures {
-  source: string
-  requests: number
-  top1: number
-  top5: number
-  top10: number
-  medianMs: number
-}
-
-interface Result {
-  source: string
-  rank: number
-  ms: number
-}
-
-/** How well search finds the right skill: for each source of requests, and last their mean. */
-export async function measureRouting(corpusFolder: string, requestsFile: string): Promise<RoutingFigures[]> {
-  const lines = readFileSync(requestsFile, 'utf8').trim().split('\n')
-  const requests = lines.map((line) => JSON.parse(line) as Request)
-  const userHome = mkdtempSync(join(tmpdir(), 'prentice-routing-'))
-  const cwd = join(userHome, 'project')
-  mkdirSync(cwd)
-  symlinkSync(resolve(corpusFolder), join(cwd, 'skills'), 'junction')
-  const app = createApp({ userHome, cwd, env: {} })
-  try {
-    await app.skills.loadAll()
-    const results: Result[] = []
-    for (const request of requests) results.push(await resultOf(app, join(cwd, 'skills'), request))
-    const sources = Array.from(
-      Map.groupBy(results, ({ source }) => source),
-      ([source, group]) => figuresOf(source, group),
-    )
-    const mean = (key: 'top1' | 'top5' | 'top10'): number =>
-      sources.reduce((sum, figures) => sum + figures[key], 0) / sources.length
-    return [...sources, { ...figuresOf('mean', results), top1: mean('top1'), top5: mean('top5'), top10: mean('top10') }]
-  } finally {
-    await app.close()
-    rmSync(userHome, { recursive: true, force: true })
+/** How often search finds a right skill: for each source of requests, and as their mean. */
+export async function* measureRouting({ corpus, requests }: BenchOptions): AsyncGenerator<Figure> {
+  if (!corpus || !requests) {
+    console.error('The routing suite needs --corpus <folder of skills> and --requests <file of JSON lines>.')
+    console.error('Each line is {"source", "query", "gold": [folders of the right skills, relative to the corpus]}.')
+    return
   }
-}
-
-async function resultOf(app: App, root: string, { source, query, gold }: Request): Promise<Result> {
-  const started = performance.now()
-  const found = await app.api.skills.search({ query, limit: DEPTH })
-  const ms = performance.now() - started
-  const rank = found.findIndex(({ path }) => gold.some((folder) => path === join(root, folder))) + 1
-  return { source, rank: rank || Infinity, ms }
-}
-
-function figuresOf(source: string, results: Result[]): RoutingFigures {
-  const within = (depth: number): number => (100 * results.filter(({ rank }) => rank <= depth).length) / results.length
-  const times = results.map(({ ms }) => ms).sort((one, other) => one - other)
-  const medianMs = times[Math.floor(times.length / 2)] ?? 0
-  return { source, requests: results.length, top1: within(1), top5: within(5), top10: within(DEPTH), medianMs }
-}
-
-if (import.meta.main) {
-  const [corpus, requests] = process.argv.slice(2)
-  if (!corpus || !requests) throw new Error('Usage: node bench/routing.ts <folder of skills> <requests.jsonl>')
-  const rounded = JSON.stringify(await measureRouting(corpus, requests), (_, value: unknown) =>
-    typeof value === 'number' ? Number(value.toFixed(1)) : value,
-  )
-  console.table(JSON.parse(rounded))
+  await using stage = await openStage()
+  const root = join(stage.cwd, 'skills')
+  symlinkSync(resolve(corpus), root)
+  const results: { source: string; rank: number }[] = []
+  for (const line of readFileSync(requests, 'utf8').trim().split('\n')) {
+    const { source, query, gold } = JSON.parse(line) as Request
+    const found = await stage.api.skills.search({ query, limit: 10 })
+    const rank = found.findIndex(({ path }) => gold.some((folder) => path === join(root, folder))) + 1
+    results.push({ source, rank: rank || Infinity })
+  }
+  for (const { depth, place, target } of DEPTHS) {
+    const shares: number[] = []
+    for (const [source, group] of Map.groupBy(results, (result) => result.source)) {
+      const share = (100 * group.filter(({ rank }) => rank <= depth).length) / group.length
+      shares.push(share)
+      yield figureOf(`A right skill ${place}, ${source}, ${group.length} requests`, '%', share)
+    }
+    const mean = shares.reduce((sum, share) => sum + share) / shares.length
+    yield figureOf(`A right skill ${place}, mean of the sources`, '%', mean, target)
+  }
 }

@@ -47,3 +47,25 @@ export async function timed(runs: number, work: (run: number) => unknown): Promi
   for (let run = 0; run < runs; run++) samples.push(await milliseconds(() => work(run)))
   return spreadOf(samples)
 }
+
+export function atLeast(limit: number): Target {
+  return { text: `≥ ${limit}`, limit, atLeast: true }
+}
+
+/** A figure of one sample or of several. */
+export function figureOf(measure: string, unit: string, samples: number | number[], target?: Target): Figure {
+  return { measure, unit, ours: spreadOf([samples].flat()), target }
+}
+
+/** The time that `work` takes over some runs, and its target in milliseconds if it has one. */
+export async function timing(
+  measure: string,
+  { runs = 1, limit }: { runs?: number; limit?: number },
+  work: (run: number) => unknown,
+): Promise<Figure> {
+  return { measure, unit: 'ms', ours: await timed(runs, work), target: limit ? under(limit) : undefined }
+}
+
+export function counted(count: number, things: string): string {
+  return `${count.toLocaleString('en')} ${things}`
+}

@@ -37,3 +37,27 @@ export function writeSkills(root: string, count: number): void {
     writeFileSync(join(root, name, 'SKILL.md'), skillText(name, write))
   }
 }
+
+/** Some 450 characters of a reply: prose, a list, a table and code. */
+export function markdownPart(part: number): string {
+  const code = `export function add${part}(a: number, b: number): number {\n  return a + b // sum\n}\n`
+  return [
+    `## Part ${part}`,
+    'Some **bold** text with `code` and a [link](https://example.com) that runs on until it wraps in the window.',
+    '- one *item*\n- another item',
+    `| a | b |\n|-|-|\n| 1 | ${part} |`,
+    `\`\`\`ts\n${code.repeat(3)}\`\`\`\n\n`,
+  ].join('\n\n')
+}
+
+export function markdownOf(characters: number): string {
+  let text = ''
+  for (let part = 0; text.length < characters; part++) text += markdownPart(part)
+  return text
+}
+
+/** Two editions of a file differ in every line but each fifth, which is what makes a diff slow. */
+export function editionOf(edition: number, lines: number): string {
+  const line = (index: number): string => `Line ${index}${index % 5 ? ` of edition ${edition}` : ''}.\n`
+  return Array.from({ length: lines }, (_, index) => line(index)).join('')
+}

@@ -25,3 +25,9 @@ export function readIfThere(file: string): string {
     return ''
   }
 }
+
+/** The processor time that a process tree has used so far. */
+export function cpuMillisecondsOf(pid: number): number {
+  const threads = processTree(pid).flatMap((member) => globSync(`/proc/${member}/task/*/schedstat`))
+  return threads.reduce((sum, file) => sum + Number(readIfThere(file).split(' ')[0]), 0) / 1e6
+}

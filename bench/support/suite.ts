@@ -7,6 +7,10 @@ export interface BenchOptions {
   corpus?: string
   requests?: string
   runs: number
+  /** Of scripted use of the window. */
+  minutes: number
+  /** Divides every size. */
+  shrink: number
   /** Deleted when the suite ends. */
   scratch: string
 }

@@ -11,21 +11,18 @@ export interface LaunchOptions {
   env?: NodeJS.ProcessEnv
   /** The system's language. */
   locale?: 'en-US' | 'zh-CN'
+  /** Another Electron app, to compare with. */
+  folder?: string
 }
 
 /** Starts the real app in a world: the built checkout, or the packaged one that `PRENTICE_PACKAGED` names. */
-export async function launchApp(world: World, { env, locale = 'en-US' }: LaunchOptions = {}) {
+export async function launchApp(world: World, { env, locale = 'en-US', folder = projectRoot }: LaunchOptions = {}) {
   const { DISPLAY, WAYLAND_DISPLAY, XAUTHORITY, XDG_RUNTIME_DIR, SystemRoot, PRENTICE_PACKAGED } = process.env
   const machine = { DISPLAY, WAYLAND_DISPLAY, XAUTHORITY, XDG_RUNTIME_DIR, SystemRoot }
   const variables = Object.entries({ ...machine, ...world.env, LANGUAGE: locale.replace('-', '_'), ...env })
   const electron = await _electron.launch({
     executablePath: PRENTICE_PACKAGED ?? process.env.ELECTRON_EXEC_PATH,
-    args: [
-      ...(PRENTICE_PACKAGED ? [] : [projectRoot]),
-      ...ELECTRON_FLAGS,
-      `--lang=${locale}`,
-      '--password-store=basic',
-    ],
+    args: [...(PRENTICE_PACKAGED ? [] : [folder]), ...ELECTRON_FLAGS, `--lang=${locale}`, '--password-store=basic'],
     cwd: world.root,
     env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)) as Record<string, string>,
     colorScheme: null,

@@ -1,0 +1,37 @@
+import { mkdirSync } from 'node:fs'
+import { homeAt } from '../../src/main/core/home.ts'
+import { openDatabase } from '../../src/main/sessions/database.ts'
+import { createChatStore } from '../../src/main/sessions/store.ts'
+
+export interface SeededChat {
+  /** Also its title. */
+  id: string
+  messages: number
+  textOf(index: number): string
+}
+
+/** Stores chats of alternating requests and replies in one transaction, and indexes them. The last is the newest. */
+export async function seedChats(home: string, chats: SeededChat[]): Promise<void> {
+  mkdirSync(home, { recursive: true })
+  const db = openDatabase(homeAt(home).database)
+  const store = createChatStore(db)
+  const reply = {
+    role: 'assistant' as const,
+    toolCalls: [],
+    skills: [],
+    agentCommit: '0'.repeat(40),
+    model: { provider: 'env', model: 'scripted' },
+  }
+  store.atomically(() => {
+    for (const { id, messages, textOf } of chats) {
+      store.chats.insert({ id, agentId: 'default' })
+      for (let index = 0; index < messages; index++) {
+        const content = textOf(index)
+        store.messages.append(id, index % 2 ? { ...reply, content } : { role: 'user', content })
+      }
+      store.chats.update(id, { title: id, updatedAt: Date.now() })
+    }
+  })
+  await store.search.catchUp()
+  db.close()
+}

@@ -1,0 +1,85 @@
+import type { Page } from '@playwright/test'
+import type { RunningApp } from '../../e2e/support/launch.ts'
+
+interface TraceEvent {
+  name: string
+  pid: number
+  tid: number
+  dur?: number
+  args?: { name?: string }
+}
+
+/** Something on the page: the first match of a CSS selector that holds the text. */
+export type Spot = [selector: string, text: string]
+
+/** Clicks one thing, and returns the milliseconds until the other is drawn. Timed in the page, to leave the driver out. */
+export function timeClick(page: Page, click: Spot, until: Spot): Promise<number> {
+  return page.evaluate(
+    async ([target, result]) => {
+      async function drawn([selector, text]: Spot): Promise<HTMLElement> {
+        for (const deadline = performance.now() + 30_000; performance.now() < deadline; ) {
+          await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
+          const found = document
+            .querySelectorAll<HTMLElement>(selector)
+            .values()
+            .find((element) => element.textContent.includes(text))
+          if (found?.checkVisibility({ visibilityProperty: true })) return found
+        }
+        throw new Error(`No ${selector} showed "${text}".`)
+      }
+      const element = await drawn(target)
+      const startedAt = performance.now()
+      element.click()
+      await drawn(result)
+      return performance.now() - startedAt
+    },
+    [click, until] as const,
+  )
+}
+
+/** The longest task of the page's thread during `work`, from Chromium's trace. */
+export async function longestTask(page: Page, work: () => Promise<unknown>): Promise<number> {
+  const session = await page.context().newCDPSession(page)
+  const events: TraceEvent[] = []
+  session.on('Tracing.dataCollected', ({ value }) => events.push(...(value as unknown as TraceEvent[])))
+  const includedCategories = ['disabled-by-default-devtools.timeline', '__metadata']
+  await session.send('Tracing.start', { traceConfig: { includedCategories } })
+  await work()
+  await Promise.all([new Promise((end) => session.once('Tracing.tracingComplete', end)), session.send('Tracing.end')])
+  await session.detach()
+  const thread = events.find(({ args }) => args?.name === 'CrRendererMain')
+  const tasks = events.filter(({ name, pid, tid }) => name === 'RunTask' && pid === thread?.pid && tid === thread.tid)
+  return tasks.map(({ dur = 0 }) => dur / 1000).reduce((longest, time) => Math.max(longest, time))
+}
+
+/** During `work`: the longest delay of the main thread's timers, and the longest wait for a trivial call to the core. */
+export async function longestBlocks(
+  { electron, page }: RunningApp,
+  work: () => Promise<unknown>,
+): Promise<{ main: number; core: number }> {
+  const delays = await electron.evaluateHandle(() => {
+    const pulse = { longest: 0, last: performance.now() }
+    const timer = setInterval(() => {
+      pulse.longest = Math.max(pulse.longest, performance.now() - pulse.last)
+      pulse.last = performance.now()
+    }, 2)
+    return { pulse, timer }
+  })
+  const waits = await page.evaluateHandle(() => {
+    const pulse = { longest: 0 }
+    const timer = setInterval(() => {
+      const sentAt = performance.now()
+      void (window as any).prentice.call('chats', 'commands', undefined).then(() => {
+        pulse.longest = Math.max(pulse.longest, performance.now() - sentAt)
+      })
+    }, 10)
+    return { pulse, timer }
+  })
+  await work()
+  await page.waitForTimeout(100)
+  const read = ({ pulse, timer }: { pulse: { longest: number }; timer: NodeJS.Timeout }): number => {
+    clearInterval(timer)
+    return pulse.longest
+  }
+  return { main: await delays.evaluate(read), core: await waits.evaluate(read) }
+}
