@@ -51,6 +51,11 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    build: { minify: true, chunkSizeWarningLimit: 1000 },
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: 1000,
+      // Each file is a round trip through the main thread, so all that the first screen needs goes into one.
+      rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'first-screen', tags: ['$initial'] }] } } },
+    },
   },
 })

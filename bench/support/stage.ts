@@ -13,7 +13,7 @@ export interface Stage extends Omit<World, 'cli'>, Pick<Library.App, 'api' | 'on
 export async function openStage({ watch = false } = {}): Promise<Stage> {
   const world = await createWorld()
   const { userHome, cwd, env } = world
-  const { createApp } = (await import(join(projectRoot, 'out/main/app.js'))) as typeof Library
+  const { createApp } = (await import(import.meta.resolve('prentice'))) as typeof Library
   const app = createApp({ userHome, cwd, env, watch })
   const bin = join(projectRoot, 'bin/prentice.js')
   return {

@@ -1,5 +1,9 @@
 import type { Page } from '@playwright/test'
 import type { RunningApp } from '../../e2e/support/launch.ts'
+import type { Bridge } from '../../src/shared/contract/desktop.ts'
+
+/** The page's way to the core. */
+declare const prentice: Bridge
 
 interface TraceEvent {
   name: string
@@ -69,7 +73,7 @@ export async function longestBlocks(
     const pulse = { longest: 0 }
     const timer = setInterval(() => {
       const sentAt = performance.now()
-      void (window as any).prentice.call('chats', 'commands', undefined).then(() => {
+      void prentice.call('chats', 'commands', undefined).then(() => {
         pulse.longest = Math.max(pulse.longest, performance.now() - sentAt)
       })
     }, 10)

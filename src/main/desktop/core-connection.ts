@@ -12,6 +12,8 @@ import type { CoreThread, Host, ThreadData } from './thread-contract.ts'
 
 /** How long quitting waits for running turns to save and stop. */
 const CLOSE_TIMEOUT_MS = 5000
+/** Left to itself, V8 keeps tens of megabytes for short-lived objects after any burst of work. */
+const YOUNG_HEAP_MB = 6
 
 interface Connection {
   home: Home
@@ -24,7 +26,11 @@ export function connectCore({ home, onEvent, onAppearance }: Connection): CoreTh
   const toCore = new MessageChannel()
   const toHost = new MessageChannel()
   const workerData: ThreadData = { home: home.root, corePort: toCore.port2, hostPort: toHost.port2 }
-  const worker = new Worker(entryPath('core-thread'), { workerData, transferList: [toCore.port2, toHost.port2] })
+  const worker = new Worker(entryPath('core-thread'), {
+    workerData,
+    transferList: [toCore.port2, toHost.port2],
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+  })
   worker.on('message', onEvent).on('error', (error: Error) => {
     dialog.showErrorBox('Prentice', error.stack ?? error.message)
     app.exit(1)

@@ -1,18 +1,32 @@
+import { enableCompileCache, flushCompileCache } from 'node:module'
 import { parentPort, workerData } from 'node:worker_threads'
-import { type Endpoint, expose, wrap } from 'comlink'
+import { expose, wrap } from 'comlink'
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js'
 import { outcomeOf } from '../../shared/errors.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
-import { createCore } from '../core/create-core.ts'
-import { createDispatcher } from '../core/dispatch.ts'
 import { createRelayedFetch } from './relayed-fetch.ts'
 import type { CoreThread, Host, ThreadData } from './thread-contract.ts'
 
+const FIRST_CALLS = [
+  ['chats', 'list', { limit: 1 }],
+  ['agents', 'list'],
+  ['settings', 'get'],
+] as const
+
 const { home, corePort, hostPort } = workerData as ThreadData
-const host = wrap<Host>(hostPort as unknown as Endpoint)
+// Without the adapter, the first message would make Node load its whole web stack for `MessageEvent`.
+const host = wrap<Host>(nodeEndpoint(hostPort))
 
-void host.describe().then(serveCore)
+enableCompileCache()
+void serveCore()
 
-async function serveCore({ locale, hasKeychain }: { locale: string; hasKeychain: boolean }): Promise<void> {
+async function serveCore(): Promise<void> {
+  // Imported only now, so that they come from the compile cache.
+  const [{ locale, hasKeychain }, { createCore }, { createDispatcher }] = await Promise.all([
+    host.describe(),
+    import('../core/create-core.ts'),
+    import('../core/dispatch.ts'),
+  ])
   const core = createCore({
     home,
     locale,
@@ -40,8 +54,11 @@ async function serveCore({ locale, hasKeychain }: { locale: string; hasKeychain:
   const call = createDispatcher(core)({ role: 'owner', via: 'window' })
   const thread: CoreThread = {
     call: (domain, name, input) => outcomeOf(() => call(domain, name, input)),
-    close: core.close,
+    // The app exits without letting this thread end, which is when Node would write the cache.
+    close: () => core.close().finally(flushCompileCache),
   }
-  expose(thread, corePort as unknown as Endpoint)
+  expose(thread, nodeEndpoint(corePort))
+  // The page asks these first, and is still loading: by then their code is ready.
+  for (const [domain, name, input] of FIRST_CALLS) void thread.call(domain, name, input)
   await shareAppearance()
 }

@@ -19,13 +19,13 @@ export function createWindow(state: WindowState): BrowserWindow {
     minHeight: 560,
     show: false,
     title: 'Prentice',
-    icon: process.platform === 'linux' ? join(resourcesDir, 'icons/icon-256.png') : undefined,
     backgroundColor: BACKGROUND[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'],
     autoHideMenuBar: true,
     webPreferences: {
       preload: join(app.getAppPath(), 'out/preload/index.cjs'),
       contextIsolation: true,
       sandbox: true,
+      v8CacheOptions: 'bypassHeatCheck',
       spellcheck: process.platform === 'darwin',
       additionalArguments: [`${LANGUAGE_ARGUMENT}${appearance?.language ?? app.getLocale().slice(0, 2)}`],
     },
@@ -47,6 +47,8 @@ export function createWindow(state: WindowState): BrowserWindow {
     void import('./menus.ts').then(({ showContextMenu }) => showContextMenu(target, state.get().appearance?.language))
   })
   void window.loadURL(PAGE_URL)
+  // Not among the options, so that the page's process starts while the icon is decoded.
+  if (process.platform === 'linux') window.setIcon(join(resourcesDir, 'icons/icon-256.png'))
   return window
 }
 
