@@ -50,7 +50,7 @@ export function createHub(core: Core): Hub {
       ...summary,
       cwd,
       model,
-      context,
+      context: run?.context ?? context,
       totals,
       scratchDir: scratchDir(id),
       draft: store.unsent.draft(id),

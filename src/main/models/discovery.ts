@@ -3,7 +3,7 @@ import type { Core } from '../core/core.ts'
 import { PRESETS } from './presets.ts'
 import { connect, describeProvider, environmentProvider } from './providers.ts'
 import { askServer } from './server-info.ts'
-import { createClient } from './wire/client.ts'
+import { Client } from './wire/client.ts'
 import { explain, failureIn } from './wire/failures.ts'
 
 const LIST_TIMEOUT_MS = 20_000
@@ -31,7 +31,7 @@ export async function listModels(core: Core, provider: string | ProviderDraft): 
   const connection = await connect(core, provider)
   const scene = { connection, redact: core.secrets.redact }
   const signal = AbortSignal.timeout(LIST_TIMEOUT_MS)
-  const list = await createClient(connection, core.modelFetch)
+  const list = await new Client(connection, core.modelFetch)
     .get('/models', { signal })
     .asResponse()
     .then((response) => response.json().catch(() => undefined) as Promise<{ data?: unknown } | undefined>)

@@ -7,6 +7,7 @@ import { lazy } from '../core/lazy.ts'
 import { type Dialect, dialectOf } from './presets.ts'
 import { type Connection, connect, defaultModel, environmentProvider } from './providers.ts'
 import { ContextOverflow, type Model, type Models } from './service.ts'
+import type { Client } from './wire/client.ts'
 
 /** Below this, a skill and a few tool results fill the window. */
 const MIN_USEFUL_WINDOW = 8000
@@ -16,6 +17,7 @@ export function createModels(core: Core): Models {
   const windows = lazy(async () => (await import('./windows.ts')).createWindowFinder(core))
   /** By everything that decides one; each keeps what its server's refusals taught. */
   const dialects = new Map<string, Dialect>()
+  const clients = new Map<string, Client>()
 
   async function detailsOf(connection: Connection, model: string): Promise<ModelDetails> {
     const given = core.env.PRENTICE_CONTEXT_WINDOW
@@ -44,20 +46,18 @@ export function createModels(core: Core): Models {
     dialects.set(dialectKey, dialect)
     const target = { model, origin, dialect, contextWindow: details.contextWindow }
     const scene = { connection, model, redact: core.secrets.redact }
-    const client = lazy(async () => (await wire()).createClient(connection, core.modelFetch))
     const firstWaitMs = Number(core.env.PRENTICE_RETRY_MS) || undefined
 
     return {
       ...details,
       ref: { provider: settings.id, model },
       async complete(request, { signal, onProgress = () => {} } = {}) {
-        const { complete } = await wire()
+        const { complete, Client } = await wire()
+        const clientKey = `${baseUrl} ${preset.id} ${connection.key}`
+        const client = clients.get(clientKey) ?? new Client(connection, core.modelFetch)
+        clients.set(clientKey, client)
         try {
-          const reply = await complete(
-            request,
-            { client: await client(), target, scene, signal, onProgress },
-            firstWaitMs,
-          )
+          const reply = await complete(request, { client, target, scene, signal, onProgress }, firstWaitMs)
           if (reply.usage && preset.catalog) {
             reply.usage.cost ??= (await import('./catalog.ts')).costOf(preset.catalog, model, reply.usage)
           }

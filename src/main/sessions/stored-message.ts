@@ -55,15 +55,13 @@ export function attachmentsOf(message: StoredMessage | Message): NonNullable<Use
 }
 
 export function messageFrom(row: MessageRow): StoredMessage {
-  const message = {
-    id: row.id,
-    role: row.role,
-    content: row.content,
-    keepContext: row.keep_context === 1,
-    pinned: row.pinned === 1,
-    createdAt: row.created_at,
-    ...JSON.parse(row.details),
-  }
+  const message = JSON.parse(row.details)
+  message.id = row.id
+  message.role = row.role
+  message.content = row.content
+  message.keepContext = row.keep_context === 1
+  message.pinned = row.pinned === 1
+  message.createdAt = row.created_at
   if (row.kind) message.kind = row.kind
   if (row.skill_state) message.skillState = JSON.parse(row.skill_state)
   return message

@@ -39,7 +39,7 @@ export async function showTokens({ conversation, t, print }: CommandContext): Pr
     ...(Object.keys(parts) as (keyof typeof parts)[]).map(
       (part) => `${number(parts[part]).padStart(9)}  ${t(`conversation.output.parts.${part}`)}`,
     ),
-    t('conversation.output.totals', {
+    t(inputTokens ? 'conversation.output.totals' : 'conversation.output.noTotals', {
       input: number(inputTokens),
       output: number(outputTokens),
       cached: number(cachedTokens),

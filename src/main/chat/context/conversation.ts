@@ -5,6 +5,7 @@ import { lazy } from '../../core/lazy.ts'
 import type { Calibration } from '../../sessions/chat-rows.ts'
 import type { ChatStore } from '../../sessions/store.ts'
 import type { StoredMessage } from '../../sessions/stored-message.ts'
+import { createCalendar } from './days.ts'
 import type { Entry } from './entries.ts'
 import { type Instructions, readInstructions } from './project-instructions.ts'
 import type { Transcript } from './transcript.ts'
@@ -35,13 +36,18 @@ export interface Conversation extends Setting {
   /** Read once, so that a tool which edits them does not move the prefix in the middle of a turn. */
   instructions(): Promise<Instructions[]>
   /** Each message is made ready for the model only once. */
-  entries: WeakMap<StoredMessage, Entry>
+  entries: Map<StoredMessage, Entry>
+  dayOf(time: number): string
+  firstDay: string
 }
 
 export function openConversation(setting: Setting): Conversation {
+  const dayOf = createCalendar()
   return {
     ...setting,
+    dayOf,
+    firstDay: dayOf(setting.startedAt),
     instructions: lazy(() => readInstructions(setting.folder, setting.transcript)),
-    entries: new WeakMap(),
+    entries: new Map(),
   }
 }

@@ -31,7 +31,9 @@ export function tokensOf(entries: { tokens: number }[]): number {
 }
 
 export function entryOf(conversation: Conversation, stored: StoredMessage): Entry {
-  const entry = conversation.entries.get(stored) ?? render(conversation, stored, Infinity)
+  const known = conversation.entries.get(stored)
+  if (known) return known
+  const entry = render(conversation, stored, Infinity)
   conversation.entries.set(stored, entry)
   return entry
 }
@@ -44,10 +46,6 @@ export function squeezedEntryOf(conversation: Conversation, stored: StoredMessag
   return squeezed.tokens < whole.tokens ? squeezed : whole
 }
 
-export function dayOf(time: number): string {
-  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
-}
-
 function render(conversation: Conversation, stored: StoredMessage, cap: number): Entry {
   const { store, chatId } = conversation
   const text = store.attachments.wholeText(chatId, stored)
@@ -56,24 +54,25 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number):
   let content = clipped(text, length, stored.id, stored.role !== 'assistant')
   const isClipped = content !== text
 
-  const pictures = attachmentsOf(stored).filter(({ kind }) => kind === 'image')
-  const images = pictures.slice(0, Math.floor(cap / IMAGE_TOKENS)).flatMap(({ id }): Image[] => {
-    const attachment = store.attachments.read(chatId, id)
-    return 'image' in attachment ? [attachment.image] : []
-  })
-  if (images.length < pictures.length) content += '\n[An image is left out for lack of room.]'
-  const withImages = images.length > 0 ? { images } : {}
+  let images: Image[] | undefined
+  for (const { id, kind } of attachmentsOf(stored)) {
+    if (kind !== 'image') continue
+    const hasRoom = ((images?.length ?? 0) + 1) * IMAGE_TOKENS <= cap
+    const attachment = hasRoom && store.attachments.read(chatId, id)
+    if (attachment && 'image' in attachment) (images ??= []).push(attachment.image)
+    else content += '\n[An image is left out for lack of room.]'
+  }
 
   switch (stored.role) {
     case 'user': {
       // The system prompt holds the day on which the chat began, and never changes it.
-      const day = dayOf(stored.createdAt)
-      if (day !== dayOf(conversation.startedAt)) content += `\n\n[Sent on ${day}]`
+      const day = conversation.dayOf(stored.createdAt)
+      if (day !== conversation.firstDay) content += `\n\n[Sent on ${day}]`
       if (stored.hint && estimateTokens(stored.hint) <= cap) content += `\n\n${stored.hint}`
-      return entryFor({ role: 'user', content, ...withImages }, isClipped)
+      return entryFor({ role: 'user', content, images }, isClipped)
     }
     case 'tool':
-      return entryFor({ role: 'tool', toolCallId: stored.toolCallId, content, ...withImages }, isClipped)
+      return entryFor({ role: 'tool', toolCallId: stored.toolCallId, content, images }, isClipped)
     case 'assistant': {
       const { toolCalls, reasoning, replay } = stored
       if (cap === Infinity) return entryFor({ role: 'assistant', content, toolCalls, reasoning, replay })

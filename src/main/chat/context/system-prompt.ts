@@ -2,7 +2,6 @@ import type { AgentVersion } from '../../agents/service.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'
-import { dayOf } from './entries.ts'
 
 const MEMORY = { share: 0.1, maxTokens: 2000 }
 const INSTRUCTIONS = { share: 0.15, maxTokens: 10_000 }
@@ -52,9 +51,9 @@ export async function systemPrompt(
   }
 }
 
-function surroundings({ folder, startedAt }: Conversation): string {
+function surroundings({ folder, firstDay }: Conversation): string {
   const platform = PLATFORMS[process.platform] ?? process.platform
-  return `Working folder: ${folder} (${platform}). This chat began on ${dayOf(startedAt)}.`
+  return `Working folder: ${folder} (${platform}). This chat began on ${firstDay}.`
 }
 
 /** Small files go in first, so that one long file cannot push out many short memories. */

@@ -1,7 +1,6 @@
 import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { ContextState } from '../../../shared/contract/chats.ts'
 import type { NewMessage } from '../../sessions/stored-message.ts'
 import type { ToolResult } from '../../tools/service.ts'
 import type { Conversation } from '../context/conversation.ts'
@@ -20,11 +19,6 @@ export function deliverOutcomes({ core }: Hub, chatId: string, append: (message:
   })
 }
 
-export function showContext({ core, store }: Hub, chatId: string, context: ContextState): void {
-  store.chats.update(chatId, { context })
-  core.events.emit('chats.round', { chatId, context })
-}
-
 /** Runs tools for real, and shows the turn as it goes. */
 export function liveHost(hub: Hub, run: Run, conversation: Conversation, options: TurnOptions): TurnHost {
   const { core } = hub
@@ -41,7 +35,8 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
       if (model.warning && !hasWarned && !hasAnswered()) transcript.note('warning', model.warning)
       hasWarned = true
       live.enter('thinking')
-      showContext(hub, chatId, context)
+      run.context = context
+      core.events.emit('chats.round', { chatId, context })
     },
     onProgress(progress) {
       if (progress.type === 'request') run.lastRequest = { body: progress.body, sentAt: Date.now() }

@@ -1,4 +1,4 @@
-import type { TurnResult } from '../../../shared/contract/chats.ts'
+import type { ContextState, TurnResult } from '../../../shared/contract/chats.ts'
 import type { ToolGroup } from '../../../shared/contract/tools.ts'
 import type { StoredMessage } from '../../sessions/stored-message.ts'
 import type { LiveTurn } from './live-turn.ts'
@@ -20,6 +20,8 @@ export interface Run {
   /** The app is closing, which is not the user's Stop. */
   isClosing?: boolean
   added: StoredMessage[]
+  /** That of the request under way. It is stored with the reply, which saves a transaction. */
+  context?: ContextState
   lastRequest?: { body: unknown; sentAt: number }
   ended: PromiseWithResolvers<TurnResult>
 }

@@ -81,6 +81,8 @@ async function drive(hub: Hub, run: Run, start: { options: TurnOptions; first?: 
     for (let job = start.first ?? nextJob(); job; job = nextJob()) {
       hub.announce(chatId)
       last = await job().catch((error) => ({ ending: endingOf(hub, run, error), wasTurn: true }))
+      if (run.context) store.chats.update(chatId, { context: run.context })
+      run.context = undefined
       if (last.wasTurn) turnEnding = last.ending
       // What is queued behind a failed turn waits for Retry.
       if (run.controller.signal.aborted || (last.wasTurn && last.ending.reason === 'failed')) break

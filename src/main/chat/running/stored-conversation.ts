@@ -27,7 +27,11 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
     const loaded = message.skillState?.at(-1)
     if (loaded && !loaded.dropped) store.chats.noteSkillUse(chat.agentId, loaded.name)
     const usage = 'usage' in message ? message.usage : undefined
-    return { totals: addUsage(chat.totals, usage), calibration: conversation.calibration }
+    return {
+      totals: addUsage(chat.totals, usage),
+      calibration: conversation.calibration,
+      context: run.context ?? chat.context,
+    }
   }
 
   const ledger: Ledger = {

@@ -8,7 +8,6 @@ import { badArguments } from '../../tools/define-tool.ts'
 import { SKILL_SOURCE } from '../context/active-skills.ts'
 import { readOn } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
-import { dayOf } from '../context/entries.ts'
 import type { Frame } from '../context/frame.ts'
 
 export const RECALL: ToolSpec = {
@@ -113,7 +112,7 @@ async function inMessages(conversation: Conversation, terms: string[]): Promise<
   return found.map((message) => {
     const text = wholeText(conversation, message)
     const by = message.role === 'tool' ? `result of ${message.toolName}` : message.role
-    const label = `Source ${message.id}: ${by}, ${dayOf(message.createdAt)}`
+    const label = `Source ${message.id}: ${by}, ${conversation.dayOf(message.createdAt)}`
     return { source: String(message.id), label, text, from: startNear(text, terms) }
   })
 }

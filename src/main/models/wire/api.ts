@@ -19,6 +19,6 @@ export type OnDelta = (delta: Extract<ModelProgress, { delta: string }>) => void
 /** One of the two APIs. Events are typed by their readers, since servers stray from the client's types. */
 export interface WireApi<Event = never> {
   body(request: PreparedRequest, target: Target): object
-  send(client: OpenAI, body: object, signal: AbortSignal): Promise<{ data: AsyncIterable<unknown>; response: Response }>
+  send(client: OpenAI, body: object, signal: AbortSignal): Promise<Response>
   read(events: AsyncIterable<Event>, onDelta: OnDelta): Promise<RawReply>
 }

@@ -3,6 +3,7 @@ import type OpenAI from 'openai'
 import { ContextOverflow, type ModelProgress, type ModelReply, type ModelRequest, type ToolCall } from '../service.ts'
 import type { RawReply, WireApi } from './api.ts'
 import { chatApi } from './chat.ts'
+import { eventsOf } from './events.ts'
 import { failureIn, passing, type Scene } from './failures.ts'
 import { MAX_CALL_ID_LENGTH, prepare, type Target, wireName } from './prepare.ts'
 import { responsesApi } from './responses.ts'
@@ -37,6 +38,8 @@ export async function attempt(
   const prepared = prepare(request, target)
   const body = api.body(prepared, target)
   onProgress({ type: 'request', body })
+  // Worked out while the server thinks, and kept.
+  setImmediate(prepared.prefix)
 
   const { settings, local } = scene.connection
   const seconds = settings.idleSeconds ?? IDLE_SECONDS[local ? 'local' : 'remote']
@@ -44,18 +47,18 @@ export async function attempt(
   const watchdog = setTimeout(() => stall.abort(passing(scene, 'models.stalled', '', { seconds })), seconds * 1000)
   const ended = signal ? AbortSignal.any([signal, stall.signal]) : stall.signal
   let events = 0
-  async function* watched(stream: AsyncIterable<unknown>): AsyncIterable<never> {
-    for await (const event of stream) {
-      watchdog.refresh()
-      events += 1
-      yield event as never
-    }
+  function onEvent(): void {
+    watchdog.refresh()
+    events += 1
   }
 
   let raw: RawReply
   try {
-    const { data, response } = await api.send(client, body, ended)
-    raw = await api.read(watched(data), onProgress)
+    const response = await api.send(client, body, ended)
+    raw = await api.read(
+      eventsOf(response, { signal: ended, onEvent, hangUp: () => stall.abort(passing(scene, 'models.streamCut')) }),
+      onProgress,
+    )
     const type = response.headers.get('content-type') ?? ''
     if (!events && /html|json/.test(type)) throw failureIn(scene, 'models.notAStream', type)
   } catch (error) {
@@ -63,7 +66,6 @@ export async function attempt(
   } finally {
     clearTimeout(watchdog)
   }
-  // The client ends an aborted stream as if it were whole.
   signal?.throwIfAborted()
   if (!raw.finishReason) stall.signal.throwIfAborted()
 
@@ -75,7 +77,7 @@ export async function attempt(
       content: raw.content,
       toolCalls: finish === 'length' ? [] : finalCalls(raw.calls, request),
       ...(raw.reasoning && { reasoning: raw.reasoning }),
-      ...(hasReplay && { replay: { origin: target.origin, prefix: prepared.prefix, ...raw.replay } }),
+      ...(hasReplay && { replay: { origin: target.origin, prefix: prepared.prefix(), ...raw.replay } }),
     },
     finish,
     ...(raw.usage && { usage: raw.usage }),
@@ -113,9 +115,10 @@ function judge(
 function finalCalls(calls: ToolCall[], { tools, messages }: ModelRequest): ToolCall[] {
   if (!calls.length) return calls
   const names = new Map(tools.map(({ name }) => [wireName(name), name]))
-  const taken = new Set(messages.flatMap((message) => (message.role === 'tool' ? [message.toolCallId] : [])))
+  const taken = new Set<string>()
+  const isTaken = (id: string) => taken.has(id) || messages.some((m) => m.role === 'tool' && m.toolCallId === id)
   return calls.map((call) => {
-    const isUsable = call.id?.trim() && call.id.length <= MAX_CALL_ID_LENGTH && !taken.has(call.id)
+    const isUsable = call.id?.trim() && call.id.length <= MAX_CALL_ID_LENGTH && !isTaken(call.id)
     const id = isUsable ? call.id : `call_${randomUUID().replaceAll('-', '')}`
     taken.add(id)
     return { id, name: names.get(call.name) ?? call.name, arguments: call.arguments.trim() ? call.arguments : '{}' }

@@ -5,8 +5,7 @@ import { type Chunk, readChatStream } from './chat-stream.ts'
 
 export const chatApi: WireApi<Chunk> = {
   body: chatBody,
-  // The client's own `stream()` helper throws on the odd tool-call deltas that many servers send.
   send: (client, body, signal) =>
-    client.chat.completions.create(body as ChatCompletionCreateParamsStreaming, { signal }).withResponse(),
+    client.chat.completions.create(body as ChatCompletionCreateParamsStreaming, { signal }).asResponse(),
   read: readChatStream,
 }

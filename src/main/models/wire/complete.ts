@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { PrenticeError } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import type { Dialect } from '../presets.ts'
 import type { ModelReply, ModelRequest } from '../service.ts'
 import { type Attempt, attempt } from './attempt.ts'
 import { explain, failureIn, lessonOf, PassingFailure } from './failures.ts'
 
-export { createClient } from './client.ts'
+export { Client } from './client.ts'
 
 const MAX_RETRIES = 3
 const FIRST_WAIT_MS = 500
@@ -23,17 +24,19 @@ export async function complete(
   const known = target.dialect
   // A lesson is kept only once it has worked, so a misread refusal changes nothing.
   const dialect = { ...known }
+  const learnt: Partial<Dialect> = {}
   for (let retries = 0; ; ) {
     signal?.throwIfAborted()
     try {
       const reply = await attempt(request, { ...options, target: { ...target, dialect } })
-      Object.assign(known, dialect)
+      Object.assign(known, learnt)
       return reply
     } catch (error) {
       signal?.throwIfAborted()
       const taught = lessonOf(error, dialect)
       if (taught) {
         Object.assign(dialect, taught.lesson)
+        if (!taught.isPassing) Object.assign(learnt, taught.lesson)
         const cause = taught.notice && phrase(taught.notice, { model: target.model })
         if (cause) onProgress({ type: 'retry', attempt: retries + 1, waitMs: 0, cause })
         continue

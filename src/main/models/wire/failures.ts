@@ -20,7 +20,7 @@ const REQUEST_SIZE =
 const LASTING_FAULT = /REFUSED|ENOTFOUND|NAME_NOT_RESOLVED|CERT|SSL|EPROTO|redirect|bad port|UNSAFE_PORT/i
 
 /** Refusals that say how the request should have been written. */
-const LESSONS: { says: RegExp; lesson: Partial<Dialect>; notice?: PhraseKey }[] = [
+const LESSONS: { says: RegExp; lesson: Partial<Dialect>; notice?: PhraseKey; isPassing?: boolean }[] = [
   { says: /\/v1\/responses|responses api/i, lesson: { api: 'responses' } },
   { says: /max_completion_tokens/, lesson: { outputLimitField: 'max_completion_tokens' } },
   { says: /stream_options/, lesson: { asksForUsage: false } },
@@ -31,6 +31,13 @@ const LESSONS: { says: RegExp; lesson: Partial<Dialect>; notice?: PhraseKey }[] 
     says: /(not support|unsupported|unknown variant|no endpoints).{0,40}image|image.{0,40}(not|only) supported|not a multimodal/i,
     lesson: { seesImages: false },
     notice: 'models.noImages',
+  },
+  {
+    says: /image.{0,60}(exceeds?|too large)|(invalid|could not process|unable to process).{0,20}image/i,
+    lesson: { seesImages: false },
+    notice: 'models.imageRefused',
+    // It is about one picture, so other chats may still send theirs.
+    isPassing: true,
   },
 ]
 

@@ -33,7 +33,7 @@ export interface PreparedRequest {
   tools: ToolSpec[]
   maxOutputTokens: number | undefined
   /** The stamp of everything before the reply. */
-  prefix: string
+  prefix(): string
 }
 
 export function wireName(name: string, maxLength: number = MAX_NAME_LENGTH): string {
@@ -55,9 +55,9 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
   const messages: PreparedMessage[] = []
   let toolImages: Image[] = []
 
-  for (const [index, message] of request.messages.entries()) {
+  request.messages.forEach((message, index) => {
     if (message.role === 'assistant') {
-      if (!message.content.trim() && !message.toolCalls.length) continue
+      if (!message.content.trim() && !message.toolCalls.length) return
       messages.push({
         role: 'assistant',
         content: message.content.toWellFormed(),
@@ -69,13 +69,13 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
         reasoning: message.reasoning?.toWellFormed() ?? '',
         replay: usableReplay(message.replay, target, () => stampAt(index)),
       })
-      continue
+      return
     }
     const images = seesImages ? (message.images ?? []) : []
     const content = textOf(message, seesImages)
     if (message.role === 'user') {
       messages.push({ role: 'user', content, images })
-      continue
+      return
     }
     messages.push({ role: 'tool', toolCallId: callId(message.toolCallId), content })
     toolImages.push(...images)
@@ -84,7 +84,7 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
       messages.push({ role: 'user', content: 'The images from the tool results above:', images: toolImages })
       toolImages = []
     }
-  }
+  })
 
   return {
     system: request.system.toWellFormed(),
@@ -95,12 +95,12 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
       parameters: portableSchema(parameters),
     })),
     maxOutputTokens: outputLimit(request, target.contextWindow),
-    prefix: stampAt(request.messages.length),
+    prefix: () => stampAt(request.messages.length),
   }
 }
 
 function textOf({ content, images }: Exclude<ModelMessage, { role: 'assistant' }>, seesImages: boolean): string {
-  const note = images?.length && !seesImages ? '\n[An image was left out: this model cannot see images. Say so.]' : ''
+  const note = images?.length && !seesImages ? '\n[An image was left out: it could not be sent to you. Say so.]' : ''
   return (content.trim() ? content.toWellFormed() : '(empty)') + note
 }
 

@@ -99,8 +99,18 @@ test('an image does not ruin a chat with a model that cannot see, and the user i
   const { ask, answer, sent, retries } = await wiredModel()
   answer(refusal(500, 'image input is not supported - hint: provide the mmproj'))
   await ask({ messages: [{ role: 'user', content: 'Look', images: [picture] }] })
-  expect(sent().messages[1].content).toMatch(/^Look\n.*cannot see images/)
+  expect(sent().messages[1].content).toMatch(/^Look\n.*could not be sent/)
   expect(retries().map(({ cause }) => cause.key)).toEqual(['models.noImages'])
+})
+
+test('a refused image is left out of that request alone', async () => {
+  const { ask, answer, sent, retries } = await wiredModel()
+  const look = () => ask({ messages: [{ role: 'user', content: 'Look', images: [picture] }] })
+  answer(refusal(400, 'messages.0.content.1.image.source.base64: image exceeds 5 MB maximum'))
+  await look()
+  expect([sent().messages[1].content, retries()[0]?.cause.key]).toEqual([expect.any(String), 'models.imageRefused'])
+  await look()
+  expect(sent().messages[1].content[1].type).toBe('image_url')
 })
 
 test('a refusal that names the right parameter is heeded from then on', async () => {

@@ -11,7 +11,7 @@ import { dataUrl, type PreparedMessage, type PreparedRequest, type Target } from
 export const responsesApi: WireApi<ResponseStreamEvent | null> = {
   body: responsesBody,
   send: (client, body, signal) =>
-    client.responses.create(body as ResponseCreateParamsStreaming, { signal }).withResponse(),
+    client.responses.create(body as ResponseCreateParamsStreaming, { signal }).asResponse(),
   read: readResponseStream,
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { delta, finished, result, sse, stream, user, wiredModel } from '../../../testing/wire.ts'
+import { type Answer, delta, finished, result, sse, stream, user, wiredModel } from '../../../testing/wire.ts'
 import { ContextOverflow } from '../service.ts'
 
 const part = (index: number | undefined, id: string | undefined, name: string | undefined, args: unknown) =>
@@ -126,4 +126,26 @@ test('a small output limit spent on hidden reasoning is no overflow', async () =
   const { ask, answer } = await wiredModel()
   answer(stream(finished('length', { prompt_tokens: 50, completion_tokens: 0 })))
   expect((await ask({ maxOutputTokens: 64 })).finish).toBe('length')
+})
+
+test('a connection is reused after a reply, and one that stays open after [DONE] is not waited for', async () => {
+  const { ask, answer } = await wiredModel()
+  const ports: unknown[] = []
+  const replying =
+    (ends: boolean): Answer =>
+    (response) => {
+      ports.push(response.socket?.remotePort)
+      response.write(`${sse(delta({ content: 'Hi' }))}${sse(finished())}data: [DONE]\n\n`)
+      if (ends) response.end()
+    }
+  answer(replying(true), replying(false))
+  expect([(await ask()).message.content, (await ask()).message.content]).toEqual(['Hi', 'Hi'])
+  expect(ports).toEqual([expect.any(Number), ports[0]])
+})
+
+test('a stream with CRLF, comments and no last blank line reads the same', async () => {
+  const { ask, answer } = await wiredModel()
+  const events = `: ping\n\n${sse(delta({ content: 'Hi' }))}${sse(finished())}`.trimEnd().replaceAll('\n', '\r\n')
+  answer((response) => response.end(`\uFEFF${events}`))
+  expect(await ask()).toMatchObject({ message: { content: 'Hi' }, finish: 'stop' })
 })

@@ -1,12 +1,15 @@
-import { subtle } from 'node:crypto'
+import crypto from 'node:crypto'
 import type { Database } from '../../sessions/database.ts'
 
 /** Larger files can be read, but not changed by the file tools. */
 export const MAX_EDIT_BYTES: number = 8 * 1024 * 1024
 
-/** Off the thread, since a large file takes a while. */
+/** Below this, hashing takes less time than loading what does it off the thread. */
+const SMALL_BYTES = 1024 * 1024
+
 export async function sha256(content: Buffer): Promise<string> {
-  return Buffer.from(await subtle.digest('SHA-256', content as Buffer<ArrayBuffer>)).toString('hex')
+  if (content.length < SMALL_BYTES) return crypto.hash('sha256', content)
+  return Buffer.from(await crypto.subtle.digest('SHA-256', content as Buffer<ArrayBuffer>)).toString('hex')
 }
 
 export async function markSeen(db: Database, chatId: string, path: string, content: Buffer): Promise<void> {

@@ -63,7 +63,7 @@ export function canBeSkill(folder: string, places: Places): boolean {
   if (isInPrenticeHome(folder, places)) return /^agents\/[^/]+\/skills\/./.test(shownPath(folder, home))
   const guarded = [home, '/proc', ...credentialPaths(userHome)]
   return (
-    !guarded.some((place) => isInside(place, folder) || isWithin(folder, place)) || isInside(folder, places.scratch)
+    !guarded.some((place) => isWithin(place, folder) || isWithin(folder, place)) || isInside(folder, places.scratch)
   )
 }
 
@@ -73,12 +73,21 @@ export function locate(path: string, { cwd, userHome }: Pick<Places, 'cwd' | 'us
 }
 
 export function credentialPaths(userHome: string): string[] {
-  return CREDENTIALS.map((name) => join(userHome, name)).map((path) => (existsSync(path) ? realPathOf(path) : path))
+  // Every file that is read comes this way, and `join` would take ten times as long as the disk does.
+  const prefix = withSeparator(userHome)
+  return CREDENTIALS.map((name) => {
+    const path = prefix + name.replaceAll('/', sep)
+    return existsSync(path) ? realPathOf(path) : path
+  })
 }
 
 // Case is ignored wherever a match protects something: on most disks `.GIT` is `.git`.
 function isWithin(path: string, folder: string): boolean {
-  return `${path}${sep}`.toLowerCase().startsWith(`${folder}${sep}`.toLowerCase())
+  return withSeparator(path).toLowerCase().startsWith(withSeparator(folder).toLowerCase())
+}
+
+function withSeparator(folder: string): string {
+  return folder.endsWith(sep) ? folder : folder + sep
 }
 
 export function isCredential(path: string, userHome: string): boolean {

@@ -10,6 +10,7 @@ export const models = {
   malformedKey: 'The API key for {{provider}} holds a line break or a character that no key has. Paste it again.',
   needsKey:
     '{{provider}} needs an API key. Add one in Settings, or set OPENAI_API_KEY beside OPENAI_BASE_URL. ({{detail}})',
+  imageRefused: '{{model}} refused an image as too large or unreadable, so images are left out.',
   noImages: '{{model}} cannot see images, so they are left out.',
   noList: '{{address}} gave no list of models. Check the address, which often ends in /v1. ({{detail}})',
   noModel: 'No model is chosen. Set PRENTICE_MODEL to a model’s name, or choose one in Settings.',

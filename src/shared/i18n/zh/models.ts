@@ -10,6 +10,7 @@ export const models: Translation<typeof english> = {
   longWait: '{{provider}} 要求等待 {{minutes}} 分钟。请届时重试，或选择其他模型。',
   malformedKey: '{{provider}} 的 API 密钥含有换行或不应出现的字符，请重新粘贴。',
   needsKey: '{{provider}} 需要 API 密钥。请在设置中添加，或同时设置 OPENAI_BASE_URL 和 OPENAI_API_KEY。（{{detail}}）',
+  imageRefused: '有图片过大或无法读取，被 {{model}} 拒收，已略去图片。',
   noImages: '{{model}} 无法识别图片，已略去图片。',
   noList: '{{address}} 未返回模型列表。请检查地址（通常以 /v1 结尾）。（{{detail}}）',
   noModel: '尚未选择模型。请将 PRENTICE_MODEL 设为模型名称，或在设置中选择。',
