@@ -35,9 +35,15 @@ test('a conversation: failure and retry, branches, queue and stop, summary, and 
   await expect(composer(page)).toHaveValue('你好')
 
   model.queue({ status: 401, content: 'Incorrect API key provided.' })
+  model.queue({ raw: (response) => response.writeHead(307, { location: `${model.url}/moved` }).end() })
+  model.queue({ raw: ({ socket }) => socket?.end('HTTP/1.1 400 错误\r\nx-model: 模型\r\n\r\n参数错误') })
   model.queue({ reasoning: 'Weighing it up.', content: '**Bold** <b>raw</b>\n\n```ts\nconst a = 1\n```' })
   await send(page, 'First question')
   await expect(transcript(page).getByRole('alert')).toContainText(/key/i)
+  await button('Retry').click()
+  await expect(transcript(page).getByRole('alert')).toContainText(`redirects to ${model.url}/moved`)
+  await button('Retry').click()
+  await expect(transcript(page).getByRole('alert')).toContainText('400 参数错误')
   await button('Retry').click()
   await expectReply(page, 'Bold <b>raw</b>')
   await expect(replies(page).locator('.hljs-keyword')).toHaveText('const')
@@ -115,13 +121,22 @@ test('work in a folder: completion, attachments, questions, output as it comes, 
   await expect(composer(page)).toHaveValue('Fix @notes/plan.txt ')
   const file = { name: 'brief.txt', mimeType: 'text/plain', buffer: Buffer.from('Friday is better') }
   await page.locator('input[type=file]').setInputFiles(file)
+  await composer(page).evaluate(async (area) => {
+    const canvas = new OffscreenCanvas(4000, 1600)
+    canvas.getContext('2d')
+    const clipboardData = new DataTransfer()
+    const padded = [await canvas.convertToBlob(), new Uint8Array(6_000_000)]
+    clipboardData.items.add(new File(padded, 'photo.png', { type: 'image/png' }))
+    area.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))
+  })
 
   const edit = call('edit_file', { path: 'notes/plan.txt', old_text: 'Monday', new_text: 'Friday' })
   model.queue(select('files'), call('read_file', { path: 'notes/plan.txt' }), edit, select('shell'))
   model.queue(call('bash', { command: 'touch unwanted' }), call('bash', { command: 'expr 6 \\* 7; sleep 60' }))
   await composer(page).press('Enter')
   await expect(question(page)).toContainText('ship on Friday')
-  expect(lastText(model.requests[0])).toContain('Friday is better')
+  expect(lastText(model.requests[0])).toMatch(/Friday is better.*data:image\/jpeg/)
+  expect(lastText(model.requests[0]).length).toBeLessThan(100_000)
   await expectAccessible(page)
   await answer(page, 'Allow once')
 
@@ -142,7 +157,7 @@ test('work in a folder: completion, attachments, questions, output as it comes, 
   expect(readFileSync(plan, 'utf8')).toBe('ship on Monday\n')
 })
 
-test('long and many chats: a search hit, following the stream, word from the background, delete and undo', async ({
+test('long and many chats: a search hit, keeping the place, following the stream, word from the background, delete and undo', async ({
   launch,
   world: { model },
 }) => {
@@ -165,6 +180,10 @@ test('long and many chats: a search hit, following the stream, word from the bac
     await expect(transcript(page).getByText('Question 0')).toBeInViewport({ timeout: 500 })
   }).toPass()
   await search.fill('')
+  await page.keyboard.press('ControlOrMeta+2')
+  await expect(transcript(page)).toBeHidden()
+  await page.keyboard.press('ControlOrMeta+1')
+  await expect(transcript(page).getByText('Question 0')).toBeInViewport()
 
   const lines = Array.from({ length: 5000 }, (_, index) => `Line ${index}.`)
   model.queue({ content: lines.join('\n\n'), pace: 3 })

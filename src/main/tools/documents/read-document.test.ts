@@ -24,6 +24,7 @@ test('knows an image by its content, not its name', async () => {
 })
 
 test.each([
+  ['cut.pdf', Buffer.from('%PDF-1.4'), 'could not be read. Invalid PDF structure.'],
   ['scan.pdf', pdfOf(''), 'has no text'],
   ['cut.pdf', Buffer.from('%PDF-1.4'), 'could not be read'],
   ['old.xlsx', Buffer.from('not a zip'), 'older format'],

@@ -3,6 +3,7 @@ import type { Draft } from '../../../shared/contract/chats.ts'
 import { fail } from '../../../shared/errors.ts'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
+import { shrinkImage } from './shrink-image.ts'
 
 const SAVE_AFTER_MS = 300
 
@@ -66,9 +67,11 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
     if (size > MAX_ATTACHMENT_BYTES) {
       throw fail('invalid', 'chat.composer.fileTooLarge', { name, megabytes: MAX_ATTACHMENT_BYTES / 2 ** 20 })
     }
-    const bytes = await file.bytes().catch(() => {
-      throw fail('invalid', 'chat.composer.unreadableFile', { name })
-    })
+    const bytes = await shrinkImage(file)
+      .then((blob) => blob.bytes())
+      .catch(() => {
+        throw fail('invalid', 'chat.composer.unreadableFile', { name })
+      })
     await ensureChat()
     const attachment = await api.chats.attach({ chatId, name, bytes })
     change({ attachments: [...store.getState().attachments, attachment] })
