@@ -6,6 +6,8 @@ import type { Invocation } from './action.ts'
 import { printable, type Terminal } from './terminal.ts'
 
 const EXIT = { failed: 1, error: 2 }
+/** An unsteady check has failed at least once. */
+const FAILURES = ['failed', 'fails', 'breaks', 'unsteady']
 const COLOURS = {
   passed: 'green',
   passes: 'green',
@@ -40,7 +42,7 @@ export async function check({
     )
     terminal.notice(rows.length === 0 ? t('evidence.errors.noChecks') : costOf(t, usages))
     const states = rows.map(({ state }) => state)
-    if (states.includes('failed') || states.includes('breaks')) process.exitCode = EXIT.failed
+    if (states.some((state) => FAILURES.includes(state))) process.exitCode = EXIT.failed
     else if (states.includes('error')) process.exitCode = EXIT.error
   }
 

@@ -10,7 +10,7 @@ export { PrenticeError } from '../shared/errors.ts'
 export type { AppOptions }
 
 export interface App {
-  /** Every method of the contract, called as the owner. */
+  /** Every method of the contract, called as the owner; from the agent's own shell, as the agent. */
   api: Api
   skills: SkillLoader
   on: EventBus['on']
@@ -22,7 +22,8 @@ export interface App {
 /** One running Prentice. Any number may share a home, in one process or many. */
 export function createApp(options: AppOptions = {}): App {
   const core = createCore({ cwd: process.cwd(), ...options })
-  const api = core.apiFor({ role: 'owner', via: options.via ?? 'library' })
+  const role = core.env.PRENTICE_TOKEN ? core.agents.roleOfProcess() : 'owner'
+  const api = core.apiFor({ role, via: options.via ?? 'library' })
   return {
     api,
     skills: createSkillLoader(api, options.agent),

@@ -7,7 +7,7 @@ export function addEvidenceCommands(agent: Command): void {
   agent
     .command('check [names...]')
     .description('run the checks; exits 1 if one fails, 2 if one cannot be run')
-    .option('--proposal <id>', 'show what a pending change would fix and break; exits 1 if it breaks one')
+    .option('--proposal <id>', 'show what a pending change would fix and break')
     .action(action<{ proposal?: string }>(async (invocation) => (await work()).check(invocation)))
   agent
     .command('bisect <check>')

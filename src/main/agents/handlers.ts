@@ -3,6 +3,7 @@ import type { Caller, Handlers } from '../../shared/contract/method.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
 import { createToken, revokeTokens } from '../http/tokens.ts'
+import { holdsCredentials } from './formats/default-rules.ts'
 import { isAgentId } from './gate.ts'
 import * as manage from './manage.ts'
 import { apply, recover, reject } from './proposals/decide.ts'
@@ -19,7 +20,12 @@ import { findVersion, pageOfHistory, withHistory } from './store/history.ts'
 export const methods = agentMethods
 
 const DISCARDED = `agent_id = ? AND status = 'rejected' AND record ->> 'kind' IN ('change', 'outside')
+  AND json_array_length(record, '$.deltas') > 0
   ORDER BY record ->> 'decidedAt' DESC LIMIT 100`
+
+function assertMayRead({ role }: Caller, path: string, text: string): void {
+  if (role !== 'owner' && holdsCredentials(path, text)) throw fail('forbidden', 'gate.errors.credentials', { path })
+}
 
 export function createHandlers(core: Core): Handlers<typeof methods> {
   const { gate } = core.agents
@@ -50,7 +56,11 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
       const { files } = await read.openVersion(gate, agentId, commit)
       return [...(await files.files()).keys()]
     },
-    file: (input) => read.readFile(gate, input),
+    async file(input, caller) {
+      const file = await read.readFile(gate, input)
+      assertMayRead(caller, file.path, file.text ?? '')
+      return file
+    },
 
     propose: (input, { role }) => propose(gate, { ...input, proposedBy: role }).then(viewOf),
     rollback: ({ agentId, commit }, { role }) =>
@@ -69,8 +79,12 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
         undone: await withAgent(gate, record.agentId, (agent) => isUndone(gate, agent, record)),
       }
     },
-    proposalFile: async ({ id, path }, caller) => read.proposedFile(gate, await visibleRecord(id, caller), path),
-    proposalDiff: async ({ id }, caller) => read.proposedDiff(gate, await visibleRecord(id, caller)),
+    proposalFile: async ({ id, path }) => read.proposedFile(gate, await latestRecord(gate, id), path),
+    async proposalDiff({ id }, caller) {
+      const shown = await read.proposedDiff(gate, await visibleRecord(id, caller))
+      for (const path of shown.files) assertMayRead(caller, path, shown.diff)
+      return shown
+    },
     async advise({ id }) {
       await seekAdvice(gate, await latestRecord(gate, id))
       return viewOf(await latestRecord(gate, id))

@@ -21,3 +21,14 @@ test('a wish in a chat becomes a proposal, and the next request has the new pers
     messageId: expect.any(Number),
   })
 })
+
+test('the agent’s shell is not the owner, even through the CLI', async () => {
+  const { core, cli, propose } = await testGate()
+  const { id } = await propose({ path: 'memory/a.md', content: 'Tea' })
+  const env = { PRENTICE_TOKEN: (await core.localApi.accessFor({ chatId: 'c', agentId: 'default' })).token }
+  await core.agents.whileUnsandboxed(async () => {
+    expect((await cli(['agent', 'apply', id, '--yes'], { env })).stderr).toContain('Only the owner')
+    expect((await cli(['token', 'owner'], { env })).stderr).toContain('Only the owner')
+    expect((await cli(['agent', 'apply', id, '--yes'])).exitCode).toBe(0)
+  })
+})

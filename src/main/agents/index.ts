@@ -56,6 +56,8 @@ export function createAgents(core: Core): Agents {
       return edits.map(({ path }) => path)
     },
     whileUnsandboxed: (work) => whileUnsandboxed(gate, work),
+    roleOfProcess: () =>
+      core.env.PRENTICE_TOKEN?.startsWith('prentice_agent_') && unsandboxedRuns(gate).length > 0 ? 'agent' : 'owner',
     deliverOutcomes: (chatId, hear) => deliverOutcomes(gate, chatId, hear),
     async selfUpdate(agent) {
       const { selfUpdateTools, currentFiles } = await import('./self-update.ts')

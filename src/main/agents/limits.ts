@@ -10,4 +10,6 @@ export const MAX_NAME_BYTES = 255
 export const MAX_PATH_DEPTH = 32
 /** Of one agent, from members and the model. */
 export const MAX_PENDING = 500
+/** How long a rejected change or a discarded edit can be recovered. */
+export const REJECTED_KEPT_DAYS = 90
 export const LOCK_WAIT_MS = 120_000

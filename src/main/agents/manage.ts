@@ -39,8 +39,16 @@ export function listAgents(gate: Gate): Promise<AgentSummary[]> {
   return Promise.all([...new Set([DEFAULT_AGENT, ...agentIds(gate).sort()])].map((id) => summaryOf(gate, id)))
 }
 
-/** Gives a free id to `place`, and approves the repository that it puts there. */
-async function addAgent(gate: Gate, name: string, place: (id: string) => Promise<void> | void): Promise<string> {
+/**
+ * Gives a free id to `place`, and approves the repository that it puts there. Chats and secrets go by id, so the id of
+ * an agent in the trash is free only for that agent, `restoring`.
+ */
+async function addAgent(
+  gate: Gate,
+  name: string,
+  place: (id: string) => Promise<void> | void,
+  restoring?: string,
+): Promise<string> {
   const words = name
     .normalize('NFKC')
     .toLowerCase()
@@ -50,7 +58,10 @@ async function addAgent(gate: Gate, name: string, place: (id: string) => Promise
     .slice(0, MAX_SLUG_LENGTH)
     .replace(/\p{Cs}$/u, '')
   const isTaken = (id: string): boolean =>
-    id === DEFAULT_AGENT || /^(con|prn|aux|nul|com\d|lpt\d)$/.test(id) || existsSync(gate.repository(id).dir)
+    id === DEFAULT_AGENT ||
+    /^(con|prn|aux|nul|com\d|lpt\d)$/.test(id) ||
+    existsSync(gate.repository(id).dir) ||
+    (id !== restoring && listTrash(gate).some(({ agentId }) => agentId === id))
   const added = await gate.locked(async () => {
     let id = slug
     for (let number = 2; isTaken(id); number++) id = `${slug}-${number}`
@@ -120,9 +131,14 @@ export function listTrash(gate: Gate): { trashId: string; agentId: string; delet
 export async function restoreAgent(gate: Gate, trashId: string): Promise<AgentSummary> {
   const found = listTrash(gate).find((one) => one.trashId === trashId)
   if (!found) throw fail('not-found', 'gate.errors.notInTrash', { id: trashId })
-  const id = await addAgent(gate, found.agentId, (free) => {
-    renameSync(join(trashOf(gate), trashId), gate.repository(free).dir)
-    gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(free, trashId)
-  })
+  const id = await addAgent(
+    gate,
+    found.agentId,
+    (free) => {
+      renameSync(join(trashOf(gate), trashId), gate.repository(free).dir)
+      gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(free, trashId)
+    },
+    found.agentId,
+  )
   return summaryOf(gate, id)
 }

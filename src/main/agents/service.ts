@@ -55,6 +55,8 @@ export interface Agents {
   uncommittedSkillPaths(agentId: string): Promise<string[]>
   /** Runs a tool that no sandbox holds. A commit that appears meanwhile does not count as the owner's. */
   whileUnsandboxed<Value>(work: () => Promise<Value>): Promise<Value>
+  /** The owner's, unless a command of the agent's own shell started this process. */
+  roleOfProcess(): Role
   /** Calls `hear`, in one transaction with marking them heard, with what became of this chat's proposals. */
   deliverOutcomes(chatId: string, hear: (outcome: { proposalId: string; text: string }) => void): void
   /** What the `update-agent` skill provides: its tools, and the current files for the model to read. */

@@ -165,12 +165,14 @@ test('bisection of a wrong reply says when it is unsteady, blames nothing for an
   await expect(evidence.bisectReply({ ...wrong, runId: 'a' })).rejects.toThrow('cancelled')
 })
 
-test('`agent check` exits 0, 1 for a failed check and 2 for one that could not run', async () => {
+test('`agent check` exits 0, 1 for a failed or unsteady check and 2 for one that could not run', async () => {
   const { api, addCheck, cli, model } = await taught()
   await addCheck('casual', CASUAL_GREETING)
   expect(await cli(['agent', 'check'])).toMatchObject({ exitCode: 0, stdout: 'Passed  casual' })
   model.queue({ status: 401, content: 'Bad key' })
   expect((await cli(['agent', 'check'])).exitCode).toBe(2)
+  model.queue('Hm.')
+  expect(await cli(['agent', 'check'])).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('Unsteady') })
   const { id, hash } = await api.agents.propose({ changes: [FORMAL] })
   expect(await cli(['agent', 'check', '--proposal', id])).toMatchObject({
     exitCode: 1,

@@ -92,3 +92,14 @@ test('a body may be absent or come in chunks, up to the limit', async () => {
   expect(await put(10)).toBe(202)
   expect(await put(MAX_FILE_BYTES + 1)).toBe(413)
 })
+
+test('only the owner reads credentials, in a file or around a change to it', async () => {
+  const { change, owner, member } = await testApi()
+  const content = 'name: a\nport: 1\napi_key: private-words\n'
+  await change({ path: 'tools/service.yaml', content })
+  expect((await owner('GET', 'default/files/tools/service.yaml')).body).toBe(content)
+  expect((await member('GET', 'default/files/Tools/SERVICE.yaml')).status).toBe(403)
+  const changes = [{ path: 'tools/service.yaml', old_text: 'port: 1', new_text: 'port: 2' }]
+  const { body } = await member('POST', 'default/pending', { changes })
+  expect((await member('GET', `default/pending/${body.id}`)).status).toBe(403)
+})

@@ -23,8 +23,9 @@ export function createLocalApi(core: Core): LocalApi {
       const key = JSON.stringify([chatId, agentId])
       const token = chatTokens.get(key) ?? newToken('agent')
       chatTokens.set(key, token)
-      chatBearers.set(digestOf(token), { role: 'agent', chatId, agentId })
-      return { url: await serve(0), token }
+      const unshown = chatBearers.get(digestOf(token))?.unshown ?? []
+      chatBearers.set(digestOf(token), { role: 'agent', chatId, agentId, unshown })
+      return { url: await serve(0), token, takeProposals: () => unshown.splice(0) }
     },
     promptSection: (agentId) => `## Local API
 From bash: curl -H "Authorization: Bearer $PRENTICE_TOKEN" "$PRENTICE_API/api/agents/${encodeURIComponent(agentId)}/files/<path>" reads one of your own files. With -X PUT --data-binary @file it proposes a new text (?intent= says why). /pending and /history list changes. Only the owner can approve.`,

@@ -45,10 +45,19 @@ export function addRoutes(app: Hono<Env>): void {
     return next()
   })
 
-  async function proposeOne(c: Context<Env>, agentId: string, change: FileChange): Promise<Response> {
+  async function propose(
+    c: Context<Env>,
+    request: Parameters<Env['Variables']['agents']['propose']>[0],
+  ): Promise<Response> {
+    const { chatId, unshown } = c.var.bearer
+    const proposal = await c.var.agents.propose({ ...request, chatId })
+    unshown?.push(proposal.id)
+    return c.json(proposal, 202)
+  }
+
+  function proposeOne(c: Context<Env>, agentId: string, change: FileChange): Promise<Response> {
     const { intent, impact, base: baseCommit } = c.req.query()
-    const { chatId } = c.var.bearer
-    return c.json(await c.var.agents.propose({ agentId, intent, impact, baseCommit, chatId, changes: [change] }), 202)
+    return propose(c, { agentId, intent, impact, baseCommit, changes: [change] })
   }
 
   app.get('/api/agents', async (c) => c.json(await c.var.agents.list()))
@@ -69,7 +78,7 @@ export function addRoutes(app: Hono<Env>): void {
   app.get(`${AGENT}/pending`, async (c) => c.json(await c.var.agents.pending(c.req.param())))
   app.post(`${AGENT}/pending`, async (c) => {
     const body = await bodyOf<{ changes: FileChange[] }>(c)
-    return c.json(await c.var.agents.propose({ ...body, ...c.req.param(), chatId: c.var.bearer.chatId }), 202)
+    return propose(c, { ...body, ...c.req.param() })
   })
   app.get(PROPOSAL, async (c) => c.json(await c.var.agents.proposalDiff(c.req.param())))
   app.post(`${PROPOSAL}/apply`, async (c) =>

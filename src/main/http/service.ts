@@ -1,8 +1,15 @@
+export interface ChatAccess {
+  url: string
+  token: string
+  /** The ids of what the token has proposed since this was last called. */
+  takeProposals(): string[]
+}
+
 export interface LocalApi {
   /** Starts the server if need be, and gives its address. */
   serve(port: number): Promise<string>
   /** Starts the server if need be. The token can read and propose, never approve. */
-  accessFor(chat: { chatId: string; agentId: string }): Promise<{ url: string; token: string }>
+  accessFor(chat: { chatId: string; agentId: string }): Promise<ChatAccess>
   /** The "Local API" section of the prompt, for a chat that has the shell. */
   promptSection(agentId: string): string
 }

@@ -7,6 +7,8 @@ export interface Bearer {
   role: Role
   chatId?: string
   agentId?: string
+  /** What a chat's token has proposed, and its chat has yet to show. */
+  unshown?: string[]
 }
 
 export const newToken = (role: Role): string => `prentice_${role}_${randomBytes(32).toString('base64url')}`

@@ -111,7 +111,7 @@ export const agentMethods = {
   /** The latest rejected proposals and discarded edits, which `recover` brings back. */
   discarded: method(z.object({ agentId })).returns<Proposal[]>(),
   proposal: method(z.object({ id }), everyone).returns<Proposal>(),
-  proposalFile: method(z.object({ id, path }), everyone).returns<FileDiff>(),
+  proposalFile: method(z.object({ id, path })).returns<FileDiff>(),
   /** The whole change as a unified diff, with the proposal that it belongs to. */
   proposalDiff: method(z.object({ id }), everyone).returns<Proposal & { diff: string }>(),
   /** Resolves once the advice is no longer `waiting`. */
@@ -143,8 +143,8 @@ export const agentMethods = {
     everyone,
   ).returns<{ versions: Version[]; total: number; hasMore: boolean }>(),
   version: method(z.object({ agentId, commit }), everyone).returns<Version>(),
-  compare: method(range, everyone).returns<ChangedFile[]>(),
-  compareFile: method(range.extend({ path }), everyone).returns<FileDiff>(),
+  compare: method(range).returns<ChangedFile[]>(),
+  compareFile: method(range.extend({ path })).returns<FileDiff>(),
 
   /** Starts the local HTTP API. Port 0 picks a free one. */
   serve: method(z.object({ port: z.int().min(0).max(65_535).default(0) })).returns<{ url: string }>(),

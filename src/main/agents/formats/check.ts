@@ -12,7 +12,10 @@ export const EXPECTATIONS = ['contains', 'not_contains', 'selects_skill', 'calls
 export const checkSchema = z.looseObject({
   prompt: text,
   expect: z
-    .strictObject({ contains: texts, not_contains: texts, selects_skill: texts, calls_tool: texts, judge: texts })
+    .strictObject(
+      { contains: texts, not_contains: texts, selects_skill: texts, calls_tool: texts, judge: texts },
+      { error: ({ code }) => (code === 'invalid_type' ? 'must be a mapping, such as `contains: hello`' : undefined) },
+    )
     .refine((expect) => EXPECTATIONS.some((key) => expect[key].length > 0), `needs one of ${EXPECTATIONS.join(', ')}`),
 })
 

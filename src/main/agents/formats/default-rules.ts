@@ -35,6 +35,9 @@ const REASONS = {
 
 const CREDENTIALS = '(api.?key|_key|token|secret|passw(or)?d|credential|authorization)s?(?![a-z])'
 
+export const holdsCredentials = (path: string, text: string): boolean =>
+  path.startsWith('tools/') && new RegExp(CREDENTIALS, 'i').test(`${path}\n${text}`)
+
 export function defaultRules(language: Language): Rule[] {
   const reasons = REASONS[language]
   return [

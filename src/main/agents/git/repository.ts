@@ -2,9 +2,9 @@ import { dirname, join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { lazy } from '../../core/lazy.ts'
 import { WELL_KNOWN } from '../paths.ts'
-import { readIfThere, replaceFile } from './files.ts'
+import { createPacer, readIfThere, replaceFile } from './files.ts'
 import { type AtHand, type Commit, type Entry, type Objects, overlay, type Tree } from './objects.ts'
-import { isRegular, snapshotOf } from './trees.ts'
+import { isFolder, isRegular } from './trees.ts'
 
 export interface Repository {
   id: string
@@ -14,6 +14,8 @@ export interface Repository {
 }
 
 export interface CachedRepository extends Repository {
+  /** What `.git` holds now. `objects` may answer from the cache. */
+  stored: Objects
   /** Caches this version's folders and the files that a request needs, so that a start need not load isomorphic-git. */
   keepAtHand(commit: string, known?: AtHand): Promise<void>
 }
@@ -43,6 +45,7 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
     dir,
     gitDir,
     objects,
+    stored,
     async keepAtHand(commit, known = {}) {
       if (held.commits?.has(commit)) return
       try {
@@ -57,13 +60,22 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
 }
 
 async function essentialsOf(objects: Objects, commit: string): Promise<Required<AtHand>> {
-  const version = await snapshotOf(objects, commit)
-  const blobs = new Map<string, Buffer>()
-  for (const [path, entry] of await version.files()) {
-    const isNeeded = isRegular(entry) && (WELL_KNOWN.includes(path) || path.startsWith('memory/'))
-    if (isNeeded) blobs.set(entry.oid, await objects.blob(entry.oid))
+  const head = await objects.commit(commit)
+  const held: Required<AtHand> = { commits: new Map([[commit, head]]), trees: new Map(), blobs: new Map() }
+  const pace = createPacer()
+  const folders = [{ prefix: '', oid: head.tree }]
+  for (const { prefix, oid } of folders) {
+    await pace()
+    const tree = await objects.tree(oid)
+    held.trees.set(oid, tree)
+    for (const [name, entry] of tree) {
+      if (isFolder(entry)) folders.push({ prefix: `${prefix}${name}/`, oid: entry.oid })
+      else if (isRegular(entry) && (prefix.startsWith('memory/') || WELL_KNOWN.includes(prefix + name))) {
+        held.blobs.set(entry.oid, await objects.blob(entry.oid))
+      }
+    }
   }
-  return { commits: new Map([[commit, await objects.commit(commit)]]), trees: version.treesRead, blobs }
+  return held
 }
 
 function writeCache(file: string, { commits, trees, blobs }: Required<AtHand>): void {

@@ -40,7 +40,7 @@ export async function resultOf(base: Snapshot, deltas: Delta[], objects: Objects
 export class Snapshot {
   readonly objects: Objects
   readonly root: Entry
-  readonly treesRead = new Map<string, Tree>()
+  readonly #trees = new Map<string, Tree>()
 
   constructor(objects: Objects, treeOid: string) {
     this.objects = objects
@@ -50,8 +50,8 @@ export class Snapshot {
   /** Empty for anything but a folder. */
   async children(entry: Entry | undefined): Promise<Tree> {
     if (!entry || !isFolder(entry)) return new Map()
-    const tree = this.treesRead.get(entry.oid) ?? (await this.objects.tree(entry.oid))
-    this.treesRead.set(entry.oid, tree)
+    const tree = this.#trees.get(entry.oid) ?? (await this.objects.tree(entry.oid))
+    this.#trees.set(entry.oid, tree)
     return tree
   }
 

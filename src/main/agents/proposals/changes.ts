@@ -49,7 +49,7 @@ export async function resolveChanges(
       for (const file of doomed) results.set(file, undefined)
       continue
     }
-    if ('old_text' in change && !entry) throw fail('not-found', 'gate.errors.noSuchFile', { path })
+    if ('old_text' in change && !entry) throw fail('not-found', 'gate.errors.nothingToEdit', { path })
     const content = 'content' in change ? change.content : replaced(path, await objects.blob(entry?.oid ?? ''), change)
     const bytes = Buffer.from(content)
     if (bytes.length > MAX_FILE_BYTES) throw tooLarge(path)

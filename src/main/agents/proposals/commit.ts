@@ -23,7 +23,11 @@ export async function commitProposal(
 ): Promise<ProposalRecord> {
   const { repo } = agent
   const file = unfinishedWork(repo.gitDir)
-  if (file) throw fail('conflict', 'gate.errors.gitBusy', { file })
+  if (file)
+    throw fail('conflict', file.endsWith('.lock') ? 'gate.errors.gitLocked' : 'gate.errors.gitBusy', {
+      file,
+      folder: repo.dir,
+    })
   for (const { path } of record.deltas) assertInsideAgent(path)
 
   const wanted = new Map(record.deltas.map((delta) => [delta.path, delta]))

@@ -2,6 +2,7 @@ import type { Role } from '../../../shared/contract/method.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
 import { compareFiles } from '../diff/file-diff.ts'
 import type { Gate } from '../gate.ts'
+import { REJECTED_KEPT_DAYS } from '../limits.ts'
 import { secretsIn } from '../review/analyse.ts'
 import { commitProposal } from './commit.ts'
 import { oneLine } from './draft.ts'
@@ -49,6 +50,7 @@ export function reject(
 export function recover(gate: Gate, id: string): Promise<ProposalRecord> {
   return withProposal(gate, id, (record, agent) => {
     if (record.status !== 'rejected') throw fail('conflict', 'gate.errors.notDiscarded')
+    if (record.deltas.length === 0) throw fail('not-found', 'gate.errors.noLongerKept', { days: REJECTED_KEPT_DAYS })
     return refresh(
       gate,
       agent,

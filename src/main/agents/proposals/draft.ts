@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
-import { type PhraseKey, type PhraseValues, phrase, say } from '../../../shared/i18n/phrase.ts'
-import { createTranslator, speak } from '../../../shared/i18n/translator.ts'
+import { type PhraseKey, type PhraseValues, phrase } from '../../../shared/i18n/phrase.ts'
+import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import type { Gate, Settled } from '../gate.ts'
 import { type NewBlobs, overlay } from '../git/objects.ts'
 import { isAdvisedOn } from '../review/advice.ts'
@@ -21,12 +21,8 @@ export function oneLine(gate: Gate, text: string): string {
 }
 
 /** An intent that the app words. It is stored in history, so it is in the language that the owner reads now. */
-export async function wordIntent(gate: Gate, key: PhraseKey, values?: PhraseValues): Promise<string> {
-  const words = phrase(key, values)
-  if (gate.core.language() === 'en') return words.text
-  const translator = createTranslator()
-  await speak(translator, gate.core.language())
-  return say(translator, words)
+export function wordIntent(gate: Gate, key: PhraseKey, values?: PhraseValues): Promise<string> {
+  return inOwnersLanguage(gate.core, phrase(key, values))
 }
 
 export function nameFiles(paths: string[]): string {

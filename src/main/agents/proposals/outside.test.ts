@@ -94,3 +94,17 @@ test('a program that stays open hears of edits on disk', async () => {
     expect(heard).toHaveBeenCalled()
   }, 10_000)
 })
+
+test('what was rejected is kept for 90 days', async () => {
+  const { agents, core, propose } = await testGate()
+  const { id } = await agents.reject(await propose({ path: 'memory/a.md', content: 'Tea' }))
+  const keptAfter = async (days: number) => {
+    const decidedAt = new Date(Date.now() - days * 86_400_000).toISOString()
+    core.db.prepare("UPDATE proposals SET record = json_set(record, '$.decidedAt', ?)").run(decidedAt)
+    await agents.pending({})
+    return [(await agents.discarded({})).length, core.db.prepare('SELECT count(*) FROM proposal_blobs').pluck().get()]
+  }
+  expect(await keptAfter(89)).toEqual([1, 1])
+  expect(await keptAfter(91)).toEqual([0, 0])
+  await expect(agents.recover({ id })).rejects.toThrow('no longer kept')
+})

@@ -52,7 +52,8 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
       added,
     )
     const files = nameFiles(deltas.map(({ path }) => path))
-    const intent = request.intent?.trim() || (await wordIntent(gate, 'gate.intents.edit', { files }))
+    const verb = deltas.every(({ after }) => !after) ? 'delete' : deltas.every(({ before }) => !before) ? 'add' : 'edit'
+    const intent = request.intent?.trim() || (await wordIntent(gate, `gate.intents.${verb}`, { files }))
     const draft: Draft = { kind: 'change', intent, impact, proposedBy, author: proposedBy, chatId, messageId, deltas }
     const kept = await keep(gate, agent, draft, added)
     return !request.alwaysReview && appliesItself(gate, kept) ? commitProposal(gate, agent, kept, 'automatic') : kept

@@ -4,6 +4,7 @@ import { type Failure, fail } from '../../../shared/errors.ts'
 import type { Gate } from '../gate.ts'
 import type { Entry, NewBlobs, Objects } from '../git/objects.ts'
 import type { Delta } from '../git/trees.ts'
+import { REJECTED_KEPT_DAYS } from '../limits.ts'
 
 /** `before` is always the file in the proposal's base commit. */
 export interface ProposedFile extends Delta {
@@ -103,6 +104,13 @@ export function saveRecord(gate: Gate, record: ProposalRecord, added: NewBlobs =
   // Listeners may read the proposal, so they hear of it once any transaction around this one has ended.
   queueMicrotask(() => gate.core.events.emit('agents.proposalsChanged', { agentId, proposalId: id }))
   return record
+}
+
+/** Drops the content of what was rejected long ago. The record stays, for the card in its chat. */
+export function forgetOldRejections(gate: Gate): void {
+  const where = "id IN (SELECT proposal_id FROM proposal_blobs) AND status = 'rejected' AND record ->> 'decidedAt' < ?"
+  const cutoff = new Date(Date.now() - REJECTED_KEPT_DAYS * 24 * 3600_000).toISOString()
+  for (const record of selectRecords(gate, where, cutoff)) saveRecord(gate, { ...record, deltas: [], changes: [] })
 }
 
 /** The repository's objects, and the proposal's own. */

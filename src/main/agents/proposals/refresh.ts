@@ -5,7 +5,7 @@ import { withAgent } from '../store/heads.ts'
 import { review } from './draft.ts'
 import { noticeEdits } from './outside.ts'
 import { rebase } from './rebase.ts'
-import { getRecord, objectsOf, type ProposalRecord, pendingRecords, saveRecord } from './record.ts'
+import { forgetOldRejections, getRecord, objectsOf, type ProposalRecord, pendingRecords, saveRecord } from './record.ts'
 import { draftReversal } from './undo.ts'
 
 /** Brings a pending proposal up to the agent's last commit. */
@@ -27,6 +27,7 @@ export async function refresh(gate: Gate, agent: Settled, record: ProposalRecord
 
 export function listPending(gate: Gate, agentId: string): Promise<ProposalRecord[]> {
   return withAgent(gate, agentId, async (agent) => {
+    forgetOldRejections(gate)
     await noticeEdits(gate, agent)
     const records = []
     for (const record of pendingRecords(gate, agentId)) records.push(await refresh(gate, agent, record))

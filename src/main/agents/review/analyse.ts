@@ -27,7 +27,8 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
   const protections = protectionsHit(rules, changes)
   // A rollback brings back what was once approved, exactly as it was.
   const isNew = draft.kind !== 'rollback'
-  const suspects = await suspectLines(isNew ? changes : [])
+  // An imported agent's older versions were never reviewed, so even a rollback is searched.
+  const suspects = await suspectLines(changes)
 
   const high = (reason: Phrase): Rating => ({ risk: 'high', reason })
   const ratings = [
@@ -38,7 +39,9 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
       .map((path) => high(phrase('gate.reasons.hidden', { path }))),
   ].sort((a, b) => RISKS.indexOf(a.risk) - RISKS.indexOf(b.risk))
   const risk = ratings[0]?.risk ?? 'low'
-  const reasons = [...new Map(ratings.map(({ reason }) => [reason.text, reason])).values()]
+  const reasons = [
+    ...new Map(ratings.filter((rating) => rating.risk === risk).map(({ reason }) => [reason.text, reason])).values(),
+  ]
 
   const blocked = draft.author === 'owner' ? [] : protections.filter(({ protection }) => protection === 'block')
   const problems: Failure[] = [

@@ -3,7 +3,7 @@ import { DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
 import { type Head, isRewriting, readHead } from '../git/refs.ts'
-import type { Repository } from '../git/repository.ts'
+import type { CachedRepository } from '../git/repository.ts'
 import { type Snapshot, snapshotOf } from '../git/trees.ts'
 import { agentIds, createAgentFolder, moveToTrash } from './folders.ts'
 import { unsandboxedRuns } from './unsandboxed-runs.ts'
@@ -92,11 +92,10 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
   return settle(gate, agentId)
 }
 
-async function filesIfWhole(repo: Repository, head: Head | undefined): Promise<Snapshot | undefined> {
+async function filesIfWhole(repo: CachedRepository, head: Head | undefined): Promise<Snapshot | undefined> {
   try {
-    const files = head && (await snapshotOf(repo.objects, head.commit))
-    await files?.children(files.root)
-    return files
+    if (head) await repo.stored.tree((await repo.stored.commit(head.commit)).tree)
+    return head && (await snapshotOf(repo.objects, head.commit))
   } catch (error) {
     if (error instanceof PrenticeError) return undefined
     throw error

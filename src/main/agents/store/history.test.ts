@@ -1,4 +1,4 @@
-import { statSync, truncateSync, writeFileSync } from 'node:fs'
+import { statSync, truncateSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { testGate } from '../../../testing/gate.ts'
@@ -117,7 +117,7 @@ describe('git used by hand', () => {
     await git(['update-index', '--index-version', '4'])
     expect((await openCore(world).core.agents.current('default')).memory).toHaveLength(2)
     const rollback = await agents.rollback({ commit: side })
-    expect(rollback.undoes!.versions.map(({ summary }) => summary)).toEqual(['Merge', 'Edit memory/notes.md'])
+    expect(rollback.undoes!.versions.map(({ summary }) => summary)).toEqual(['Merge', 'Add memory/notes.md'])
     await approve(rollback)
     expect(await git(['rev-parse', 'topic/x'])).toBe((await current()).commit)
     await commit('memory/more.md')
@@ -143,6 +143,17 @@ describe('git used by hand', () => {
     expect((await current()).commit).toBe(applied.commit)
     const later = await commit('memory/later.md')
     expect((await current()).commit).toBe(later)
+    await expectClean()
+  })
+
+  test('nor does a repository that such a tool puts in the agent’s place', async () => {
+    const { core, git, commit, current, agentDir, expectClean } = await withGit()
+    await core.agents.whileUnsandboxed(async () => {
+      rmSync(join(agentDir, '.git'), { recursive: true })
+      await git(['init'])
+      await commit('memory/tool.md')
+    })
+    expect((await current()).memory).toEqual([])
     await expectClean()
   })
 

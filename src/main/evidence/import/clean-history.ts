@@ -2,6 +2,7 @@ import { fail } from '../../../shared/errors.ts'
 import { type Batch, createBatch } from '../../agents/git/library.ts'
 import type { Commit } from '../../agents/git/objects.ts'
 import { createTreeCleaner } from './clean-trees.ts'
+import { withoutKeys } from './keys.ts'
 import type { Source } from './source.ts'
 
 const MAX_VERSIONS = 100_000
@@ -44,7 +45,7 @@ export async function cleanHistory(source: Source): Promise<CleanHistory> {
       parents: history.head ? [history.head] : [],
       author: author.replace(/[<>\p{Cc}]/gu, '').trim() || 'Unknown',
       time: time.getTime() > 0 ? time : new Date(0),
-      message: message
+      message: withoutKeys(message)
         .trim()
         .split('\n', 1)
         .join('')

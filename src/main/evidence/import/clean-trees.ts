@@ -5,8 +5,10 @@ import { type Entry, MODE, type Tree } from '../../agents/git/objects.ts'
 import { isFolder, isRegular } from '../../agents/git/trees.ts'
 import { MAX_PATH_DEPTH } from '../../agents/limits.ts'
 import { assertInsideAgent, CONFIG, foldPath } from '../../agents/paths.ts'
+import { textOf } from '../../agents/version.ts'
 import { byteMeter, MAX_SOURCE_FILES, tooLarge } from '../../skills/install/source-files.ts'
 import { decodeText } from '../../text/decode.ts'
+import { KEY_REMOVED, withoutKeys } from './keys.ts'
 import { holdsKeys, portableConfig, topLevelName } from './rules.ts'
 import type { Source } from './source.ts'
 
@@ -80,7 +82,15 @@ export function createTreeCleaner(
     await pace()
     if (isFolder(entry)) return copyFolder(entry, `${path}/`, leftBehind)
     const bytes = await source.objects.blob(entry.oid)
-    if (path !== CONFIG) return fileOf(entry.mode === MODE.program ? MODE.program : MODE.file, bytes)
+    if (path !== CONFIG) {
+      const text = textOf(bytes)
+      const safe = text && withoutKeys(text)
+      if (safe !== text) leftBehind?.push(`${path}: ${KEY_REMOVED}`)
+      return fileOf(
+        entry.mode === MODE.program ? MODE.program : MODE.file,
+        safe && safe !== text ? Buffer.from(safe) : bytes,
+      )
+    }
     try {
       const { text, dropped } = portableConfig(decodeText(bytes, path), UNNAMED)
       leftBehind?.push(...dropped.map((key) => `${path}: ${key}`))

@@ -133,3 +133,20 @@ test('refuses a repository that would write outside its folder, into .git, or wi
   await expect(previewWithOld(bomb)).rejects.toMatchObject({ failure: { key: 'skillInstall.sourceTooLarge' } })
   expect(existsSync(join(home, 'agents')) ? readdirSync(join(home, 'agents')) : []).toEqual([])
 })
+
+test('a pasted key is taken out of every version, and a deleted agent’s id is not taken over', async () => {
+  const { api, world, git, home } = await testApp()
+  const key = `sk-${'a1B2c3'.repeat(6)}`
+  const example = `Set it to sk-${'x'.repeat(40)} or sk-your-own-key-goes-here-in-2025.\n`
+  const shared = await commitFiles(world, 'shared', { 'persona.md': PERSONA, 'memory/old.md': `- ${key}\n` })
+  await commitFiles(world, 'shared', { 'memory/old.md': example, 'skills/a/SKILL.md': skillText('a', `Use ${key}.`) })
+  await git(['commit', '--amend', '-m', `Add ${key}`], shared)
+  await api.agents.delete({ agentId: (await api.agents.create({ name: 'Ada' })).id })
+
+  const { importId, leftBehind } = await api.evidence.previewImport({ source: shared })
+  expect(leftBehind).toEqual(['skills/a/SKILL.md: [key removed]'])
+  expect(await api.evidence.import({ importId, name: 'Ada' })).toEqual({ id: 'ada-2' })
+  const everything = await git(['cat-file', '--batch', '--batch-all-objects'], join(home, 'agents/ada-2'))
+  expect(everything).not.toContain(key)
+  expect(everything).toContain(example)
+})

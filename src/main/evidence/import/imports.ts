@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { FileDiff } from '../../../shared/contract/agents.ts'
 import type { ImportPreview } from '../../../shared/contract/evidence.ts'
 import { fail } from '../../../shared/errors.ts'
+import { compareFile } from '../../agents/diff/file-diff.ts'
 import { parseConfig } from '../../agents/formats/config.ts'
 import { completeRepository } from '../../agents/git/create.ts'
 import { createPacer } from '../../agents/git/files.ts'
@@ -12,6 +13,7 @@ import { importAgent } from '../../agents/manage.ts'
 import { CONFIG, PERSONA, PRINCIPLES, skillFolderOf } from '../../agents/paths.ts'
 import { readText, textOf } from '../../agents/version.ts'
 import type { Core } from '../../core/core.ts'
+import { forgetInheritedSecrets } from '../../skills/install/inherited-secrets.ts'
 import { isScript } from '../../skills/install/names.ts'
 import { warningsIn } from '../../skills/install/warnings.ts'
 import { type CleanHistory, cleanHistory } from './clean-history.ts'
@@ -59,12 +61,15 @@ export function createImports(core: Core): Imports {
       }),
     file: (importId, path) => asAdded(previewed(importId).files, path),
     async finish(importId, chosenName) {
-      const { preview, history } = previewed(importId)
+      const { preview, history, files } = previewed(importId)
       const name = chosenName ?? preview.name.slice(0, MAX_NAME_LENGTH)
-      const { id } = await importAgent(core.agents.gate, name, async (dir) => {
+      const { id, dir: agentDir } = await importAgent(core.agents.gate, name, async (dir) => {
         await history.batch.save(join(dir, '.git'))
         await completeRepository(dir, history.head, history.batch.held)
       })
+      // An agent that is gone may have had this folder.
+      const deltas = Array.from(await files.files('skills'), ([path, after]) => ({ path, after }))
+      forgetInheritedSecrets(core, agentDir, { kind: 'change', deltas })
       held.delete(importId)
       return { id }
     },
@@ -99,20 +104,7 @@ async function contentOf(
 }
 
 async function asAdded(files: Snapshot, path: string): Promise<FileDiff> {
-  const bytes = await files.bytes(path)
-  if (!bytes) throw fail('not-found', 'evidence.errors.previewGone')
-  const after = textOf(bytes)
-  const linesAdded = after ? after.replace(/\n$/, '').split('\n').length : 0
-  return {
-    path,
-    status: 'added',
-    binary: after === undefined,
-    executable: (await files.file(path))?.mode === MODE.program || undefined,
-    after,
-    beforeBytes: 0,
-    afterBytes: bytes.length,
-    linesAdded,
-    linesRemoved: 0,
-    edits: [{ beforeStart: 0, beforeCount: 0, afterStart: 0, afterCount: linesAdded }],
-  }
+  const after = await files.file(path)
+  if (!after) throw fail('not-found', 'evidence.errors.previewGone')
+  return (await compareFile(files.objects, { path, after })).diff
 }

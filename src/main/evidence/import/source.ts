@@ -12,7 +12,7 @@ import { walk } from '../../skills/code/walk.ts'
 import { isRemote, parseAddress } from '../../skills/install/address.ts'
 import { cloneInto } from '../../skills/install/clone.ts'
 import { existingPath } from '../../skills/install/source.ts'
-import { byteMeter, isClutter } from '../../skills/install/source-files.ts'
+import { assertUnpacksWithinLimit, byteMeter, isClutter } from '../../skills/install/source-files.ts'
 import { topLevelName } from './rules.ts'
 
 /** A stranger's repository. Only its objects are read: never its configuration, hooks or checked-out files. */
@@ -41,7 +41,8 @@ export async function withSource<Value>(
       const head = statIfThere(join(gitDir, 'HEAD'))?.isFile() && readHead(gitDir)?.commit
       if (!head) continue
       const shallow = readIfThere(join(gitDir, 'shallow'))?.toString().split('\n') ?? []
-      return await read({ address, objects: readObjects(gitDir), head, shallow })
+      const objects = readObjects(gitDir, (file, bytes) => assertUnpacksWithinLimit(address, file, bytes))
+      return await read({ address, objects, head, shallow })
     }
     return await read(await plainFolder(address, readObjects(scratch)))
   } finally {

@@ -5,7 +5,7 @@ import { fail, PrenticeError } from '../../../shared/errors.ts'
 import type { Core } from '../../core/core.ts'
 import { type GitAddress, parseAddress } from './address.ts'
 import { causeOf, download } from './download.ts'
-import { byteMeter } from './source-files.ts'
+import { assertUnpacksWithinLimit, byteMeter } from './source-files.ts'
 
 /**
  * Clones one branch into `dir` and returns its last commit. It checks nothing out, since a stranger's paths must be
@@ -34,10 +34,15 @@ export async function cloneInto(
       }
     },
   }
+  // The library saves the pack before it unpacks it.
+  async function writeFile(file: string, content: Uint8Array | string): Promise<void> {
+    if (typeof content !== 'string') await assertUnpacksWithinLimit(parsed.text, file, content)
+    await fs.promises.writeFile(file, content)
+  }
   try {
     const { url, ref, credentials } = parsed
     await clone({
-      fs,
+      fs: { promises: { ...fs.promises, writeFile } },
       http,
       dir,
       url,

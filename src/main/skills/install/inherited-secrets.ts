@@ -8,7 +8,11 @@ import { isSkillFile } from './names.ts'
  * Secrets are granted to a folder, and outlive an uninstall so that undoing it loses nothing. A newcomer to that
  * folder must not inherit them. Call before a change is written.
  */
-export function forgetInheritedSecrets(core: Core, agentDir: string, { kind, deltas }: Draft): void {
+export function forgetInheritedSecrets(
+  core: Core,
+  agentDir: string,
+  { kind, deltas }: Pick<Draft, 'kind' | 'deltas'>,
+): void {
   if (kind === 'undo' || kind === 'rollback') return
   const folders = deltas
     .filter(({ path, before }) => !before && isSkillFile(posix.basename(path)))

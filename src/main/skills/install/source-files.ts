@@ -1,4 +1,5 @@
 import { fail } from '../../../shared/errors.ts'
+import { unpacksToMoreThan } from '../../agents/git/unpacked-size.ts'
 
 export const MAX_SOURCE_FILES = 50_000
 const MAX_SOURCE_MEGABYTES = 300
@@ -43,6 +44,11 @@ export function tooLarge(source: string): Error {
     files: MAX_SOURCE_FILES,
     megabytes: MAX_SOURCE_MEGABYTES,
   })
+}
+
+/** For a file of git's, before anything is unpacked from it. */
+export async function assertUnpacksWithinLimit(source: string, file: string, bytes: Uint8Array): Promise<void> {
+  if (await unpacksToMoreThan(MAX_SOURCE_MEGABYTES * 2 ** 20, file, bytes)) throw tooLarge(source)
 }
 
 /** Makes a function that counts bytes, and throws once a source has had too many. */

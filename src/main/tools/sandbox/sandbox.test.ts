@@ -143,6 +143,11 @@ test("ordinary work succeeds: a skill's Python script, a commit, and the local A
     'curl -s -o /dev/null -w "%{http_code}" -H "Authorization: Bearer $PRENTICE_TOKEN" $PRENTICE_API/api/agents/default/history',
   )
   expect(api.text).toBe('200')
+  const put = await bash(
+    'curl -s -X PUT -d Tea -H "Authorization: Bearer $PRENTICE_TOKEN" $PRENTICE_API/api/agents/default/files/memory/a.md',
+  )
+  expect(put.text).toContain('Add memory/a.md')
+  expect(put.card).toMatchObject({ kind: 'proposal' })
   expect(questions).toEqual([])
 })
 

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 import type { Core } from '../../core/core.ts'
+import type { ChatAccess } from '../../http/service.ts'
 import { defineTool } from '../define-tool.ts'
 import { placesOf } from '../permissions/places.ts'
 import type { Outcome } from '../sandbox/sandbox.ts'
@@ -71,14 +72,13 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
     onStderr: collect,
   }
   const outcome = await runner.run(job, context).finally(live.end)
-  return resultOf(clean(output.text()).trimEnd(), outcome, { seconds, isSandboxed })
+  const result = resultOf(clean(output.text()).trimEnd(), outcome, { seconds, isSandboxed })
+  const proposalId = localApi?.takeProposals().at(-1)
+  return proposalId ? { ...result, card: { kind: 'proposal', proposalId } } : result
 }
 
 /** Few commands use the local API, so they run even if it cannot start. */
-async function localApiFor(
-  core: Core,
-  { chatId, agent }: ToolContext,
-): Promise<{ url: string; token: string } | undefined> {
+async function localApiFor(core: Core, { chatId, agent }: ToolContext): Promise<ChatAccess | undefined> {
   try {
     return await core.localApi.accessFor({ chatId, agentId: agent.id })
   } catch (error) {
