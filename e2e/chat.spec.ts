@@ -116,11 +116,19 @@ test('work in a folder: completion, attachments, questions, output as it comes, 
   const { page } = app
   await chooseFolder(app, cwd)
 
+  const file = { name: 'brief.txt', mimeType: 'text/plain', buffer: Buffer.from('Friday is better') }
+  await page.locator('input[type=file]').setInputFiles(file)
+  await send(page, '/help ')
+  await expect(transcript(page)).toContainText('/compact')
+  await composer(page).fill('/mistyped and a long request')
+  await composer(page).press('Enter')
+  await expect(transcript(page)).toContainText('/mistyped is neither')
+  await expect(composer(page)).toHaveValue('/mistyped and a long request')
+  await composer(page).clear()
+
   await composer(page).pressSequentially('Fix @pla')
   await page.getByRole('option', { name: 'notes/plan.txt' }).click()
   await expect(composer(page)).toHaveValue('Fix @notes/plan.txt ')
-  const file = { name: 'brief.txt', mimeType: 'text/plain', buffer: Buffer.from('Friday is better') }
-  await page.locator('input[type=file]').setInputFiles(file)
   await composer(page).evaluate(async (area) => {
     const canvas = new OffscreenCanvas(4000, 1600)
     canvas.getContext('2d')

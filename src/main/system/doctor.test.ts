@@ -38,3 +38,8 @@ test('a wrong key, a broken skill and a damaged agent each come with what to do'
   rmSync(join(agentDir, '.git/objects'), { recursive: true })
   expect((await world.cli(['doctor'])).stdout).toMatch(/✗ Agents: .*\n.*Restore a backup/)
 })
+
+test('a context window that is only a guess is called one', async () => {
+  const { stdout } = await (await testWorld()).cli(['doctor'], { env: { PRENTICE_CONTEXT_WINDOW: undefined } })
+  expect(stdout).toMatch(/! Provider: .*unknown, so 32,768 tokens are assumed/)
+})

@@ -22,12 +22,15 @@ export interface DraftKeeper {
   attach(files: File[]): void
   save(): Promise<void>
   send(): Promise<void>
+  /** The core makes a command that failed the draft again, since a mistyped one may stand before a long request. */
+  recoverCommand(): Promise<void>
 }
 
 /** Holds what is being typed, and keeps the core's copy up to date. `ensureChat` makes the chat if it is new. */
 export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Promise<unknown>): DraftKeeper {
   const store = createStore<DraftState>(() => ({ ...initial, reading: [], sent: 0 }))
   let timer: number | undefined
+  let lastSent: string | undefined
   let attaching: Promise<unknown> = Promise.resolve()
 
   const inputOf = ({ text, attachments }: Draft) => ({ chatId, text, attachmentIds: attachments.map(({ id }) => id) })
@@ -97,13 +100,26 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
       if (!draft.text.trim() && draft.attachments.length === 0) return
       cancelSave()
       store.setState({ text: '', attachments: [], sent: draft.sent + 1 })
+      lastSent = draft.text
       try {
         await ensureChat()
-        await api.chats.send(inputOf(draft))
+        const keepsFiles = draft.attachments.length > 0 && (await takesNoFiles(draft.text))
+        await api.chats.send(inputOf(keepsFiles ? { ...draft, attachments: [] } : draft))
+        if (keepsFiles) takeBack({ ...draft, text: '' })
       } catch (error) {
         takeBack(draft)
         throw error
       }
     },
+    async recoverCommand() {
+      const { draft } = await api.chats.get({ chatId })
+      if (draft.text && draft.text === lastSent && draft.text !== store.getState().text) takeBack(draft)
+    },
   }
+}
+
+/** Whether the text is a command, such as `/compact`, that sends the model no message to put files in. */
+async function takesNoFiles(text: string): Promise<boolean> {
+  const [word] = text.toLowerCase().split(/\s/, 1)
+  return (await api.chats.commands()).some(({ name, completes }) => word === `/${name}` && completes !== 'skill')
 }

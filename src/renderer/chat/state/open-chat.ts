@@ -1,7 +1,7 @@
 import { createContext, use } from 'react'
 import { useStore } from 'zustand'
 import { outcomeOf, PrenticeError } from '../../../shared/errors.ts'
-import { api } from '../../lib/api.ts'
+import { api, onEvent } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { type DraftKeeper, keepDraft } from './draft.ts'
 import { type FollowedChat, followChat } from './follow-chat.ts'
@@ -35,6 +35,9 @@ export async function openChat(chatId: string, options: { isNew: boolean; hit: H
   const draft = keepDraft(chatId, stored()?.draft ?? { text: '', attachments: [] }, ensure)
   const saveDraft = (): void => void attempt(draft.save)
   window.addEventListener('beforeunload', saveDraft)
+  const stopWatching = onEvent('chats.ended', (ended) => {
+    if (ended.chatId === chatId && ended.ending.reason === 'failed') void attempt(draft.recoverCommand)
+  })
 
   return {
     ...followed,
@@ -57,6 +60,7 @@ export async function openChat(chatId: string, options: { isNew: boolean; hit: H
       }),
     close() {
       followed.close()
+      stopWatching()
       window.removeEventListener('beforeunload', saveDraft)
       saveDraft()
     },
