@@ -70,3 +70,11 @@ test('a conflict can be settled for one side', () => {
     conflict: true,
   })
 })
+
+test('a long text merges line by line, unless so much of it moved that it is one conflict', () => {
+  const lines = Array.from({ length: 20_000 }, (_, at) => (at % 3 ? `line ${at}\n` : '\n'))
+  const [base, theirs] = [lines.join(''), `${lines.join('')}end\n`]
+  const ours = base.replaceAll('1\n', '1!\n')
+  expect(mergeText({ base, ours, theirs })).toEqual({ text: `${ours}end\n`, conflict: false })
+  expect(mergeText({ base, ours: lines.toReversed().join(''), theirs }).conflict).toBe(true)
+})

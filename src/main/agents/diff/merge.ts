@@ -1,5 +1,5 @@
-import { diff3Merge, diffIndices, type MergeRegion } from 'node-diff3'
-import { splitLines } from './lines.ts'
+import { diff3Merge, diffIndices } from 'node-diff3'
+import { lineEdits, removedBy, splitLines } from './lines.ts'
 
 export interface Merge {
   base: string
@@ -11,7 +11,11 @@ export interface Merge {
   keepBothAdditions?: boolean
 }
 
-type Conflict = NonNullable<MergeRegion<string>['conflict']>
+/** Our lines, the base's and theirs, by diff3's names. */
+type Conflict = Record<'a' | 'o' | 'b', string[]>
+
+/** diff3's search can take time by the lines of a text times the lines that moved in it. */
+const MAX_SEARCH = 10_000_000
 
 export const hasConflictMarkers = (text: string): boolean => /^(<{7} current|>{7} proposed)\r?$/m.test(text)
 
@@ -28,10 +32,13 @@ export function mergeText(merge: Merge): { text: string; conflict: boolean } {
     const plain = (isCrlf(text) ? text.replaceAll('\r\n', '\n') : text).replace(/^\uFEFF/, '')
     return splitLines(plain && !plain.endsWith('\n') ? `${plain}\n` : plain)
   }
+  const whole = { a: linesOf(ours), o: linesOf(base), b: linesOf(theirs) }
+  const isSearchable = [whole.a, whole.b].every((side) => searchSize(whole.o, side) <= MAX_SEARCH)
+  const regions = isSearchable ? diff3Merge(whole.a, whole.o, whole.b) : [{ conflict: whole }]
   let conflict = false
-  const lines = diff3Merge(linesOf(ours), linesOf(base), linesOf(theirs)).flatMap((region) => {
+  const lines = regions.flatMap((region) => {
     if (!region.conflict) return region.ok
-    const both = sideBySide(region.conflict, merge)
+    const both = isSearchable && sideBySide(region.conflict, merge)
     if (both) return both
     conflict = true
     const { a, b } = region.conflict
@@ -42,6 +49,12 @@ export function mergeText(merge: Merge): { text: string; conflict: boolean } {
   if (has((one) => one !== '' && !one.endsWith('\n'))) text = text.replace(/\n$/, '')
   if (has(isCrlf)) text = text.replace(/\r?\n/g, '\r\n')
   return { text: has((one) => one.startsWith('\uFEFF')) ? `\uFEFF${text}` : text, conflict }
+}
+
+function searchSize(base: string[], side: string[]): number {
+  const kept = new Set(side)
+  const moved = lineEdits(base, side).flatMap((edit) => removedBy(edit, base).filter((line) => kept.has(line)))
+  return moved.length * side.length
 }
 
 /**
