@@ -14,6 +14,8 @@ export interface SeededChat {
 export async function seedChats(home: string, chats: SeededChat[]): Promise<void> {
   mkdirSync(home, { recursive: true })
   const db = openDatabase(homeAt(home).database)
+  db.pragma('synchronous = OFF')
+  db.pragma('cache_size = -500000')
   const store = createChatStore(db)
   const reply = {
     role: 'assistant' as const,

@@ -16,6 +16,8 @@ import { timeLaunch } from './launch-time.ts'
 import { longestBlocks, longestTask, timeClick } from './probes.ts'
 import { CHAT_ROW, COMPOSER, change, LAST_WORDS, openChat, openChats, openSkills, screen, useOnce } from './use.ts'
 
+/** V8 tidies its heaps, once, in the first quiet seconds. */
+const SETTLE_MS = 25_000
 const IDLE_MS = 10_000
 const STREAMED_TOKENS = 2000
 
@@ -69,15 +71,16 @@ export async function* measureWindow({ runs, minutes, shrink, scratch }: BenchOp
     }
     const quarter = (index: number): number[] =>
       samples.slice((samples.length * index) / 4, (samples.length * (index + 1)) / 4)
-    const use = `${minutes} minutes of use (${samples.length} rounds)`
-    yield besideEmpty(`Memory at the end of ${use}`, 'MB', quarter(3), [emptyMemory])
+    const use = `${minutes} minutes of use, ${samples.length} rounds`
+    yield besideEmpty(`Memory during the last quarter of ${use}`, 'MB', quarter(3), [emptyMemory])
     const growth = (spreadOf(quarter(3)).median / spreadOf(quarter(2)).median - 1) * 100
     yield figureOf('Its growth from the third quarter of that time to the last', '%', growth, under(2))
 
-    await sleep(3000)
+    await sleep(SETTLE_MS)
     const before = cpuMillisecondsOf(pidOf(app))
     await sleep(IDLE_MS)
     yield figureOf('Idle', '% of a core', (100 * (cpuMillisecondsOf(pidOf(app)) - before)) / IDLE_MS, under(1))
+    yield besideEmpty('Memory at rest after that use', 'MB', [memoryOf(app)], [emptyMemory])
   })
 }
 

@@ -43,6 +43,8 @@ export function startDesktop(home: Home): void {
 
   // The core loads in its thread while Chromium starts.
   const core = connectCore({ home, onEvent: desktop.send, onAppearance: applyAppearance })
+  // Reaches only the page, which would otherwise hold more garbage than data while replies stream.
+  app.commandLine.appendSwitch('js-flags', '--optimize-for-size')
   registerPageScheme()
   Menu.setApplicationMenu(null)
   bindIpc(core, desktop)

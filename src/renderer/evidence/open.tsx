@@ -1,13 +1,13 @@
-import { lazy } from 'react'
 import type { Check } from '../../shared/contract/evidence.ts'
+import { onDemand } from '../lib/on-demand.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import type { Suspect } from './bisect-dialog.tsx'
 import type { AnsweredBy } from './why-dialog.tsx'
 
-const BisectDialog = lazy(() => import('./bisect-dialog.tsx'))
-const CheckDialog = lazy(() => import('./check-dialog.tsx'))
-const ImportDialog = lazy(() => import('./import-dialog.tsx'))
-const WhyDialog = lazy(() => import('./why-dialog.tsx'))
+const BisectDialog = onDemand(() => import('./bisect-dialog.tsx'))
+const CheckDialog = onDemand(() => import('./check-dialog.tsx'))
+const ImportDialog = onDemand(() => import('./import-dialog.tsx'))
+const WhyDialog = onDemand(() => import('./why-dialog.tsx'))
 
 /** Offers to save a check that starts out as this one. */
 export const openCheckDialog = ({ agentId, ...check }: Check & { agentId: string }): Promise<void> =>

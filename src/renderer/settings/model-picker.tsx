@@ -1,14 +1,15 @@
 import { ChevronDown, Sparkles } from 'lucide-react'
-import { lazy, type ReactNode, Suspense, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ModelRef } from '../../shared/contract/settings.ts'
+import { onDemand } from '../lib/on-demand.tsx'
 import { openSetup } from '../setup/open-setup.tsx'
 import { Button } from '../ui/button.tsx'
 import { Popover } from '../ui/menu.tsx'
 import styles from './model-picker.module.css'
 import { useModels } from './use-models.ts'
 
-const ModelSearch = lazy(async () => ({ default: (await import('./model-search.tsx')).ModelSearch }))
+const ModelSearch = onDemand(async () => ({ default: (await import('./model-search.tsx')).ModelSearch }))
 
 interface ModelPickerProps {
   /** Without one, the default model shows. */
@@ -50,16 +51,14 @@ export function ModelPicker({ value, onChange, variant = 'quiet', disabled }: Mo
   return (
     <Popover trigger={trigger} label={t('settings.picker.choose')} open={open} onOpenChange={setOpen}>
       <div className={styles.popup}>
-        <Suspense>
-          <ModelSearch
-            providers={data.providers}
-            current={current}
-            onPick={(model) => {
-              setOpen(false)
-              onChange(model)
-            }}
-          />
-        </Suspense>
+        <ModelSearch
+          providers={data.providers}
+          current={current}
+          onPick={(model) => {
+            setOpen(false)
+            onChange(model)
+          }}
+        />
       </div>
     </Popover>
   )

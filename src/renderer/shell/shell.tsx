@@ -1,8 +1,9 @@
-import { type ComponentType, lazy, type ReactNode, Suspense } from 'react'
+import type { ComponentType, ReactNode } from 'react'
 import { useUndoToast } from '../agent/use-undo-toast.ts'
 import { ChatScreen } from '../chat/chat-screen.tsx'
 import { ChatNotices } from '../chat/notices.ts'
 import { type Screen, useNavigation } from '../lib/navigation.ts'
+import { onDemand } from '../lib/on-demand.tsx'
 import { useSkillDrop } from '../skills/use-skill-drop.ts'
 import { useFirstRun } from '../setup/open-setup.tsx'
 import { OpenDialogs } from '../ui/dialogs.tsx'
@@ -14,9 +15,9 @@ import { useShellCommands } from './use-shell-commands.tsx'
 
 const SCREENS: Record<Screen, ComponentType> = {
   chats: ChatScreen,
-  skills: lazy(async () => ({ default: (await import('../skills/skills-screen.tsx')).SkillsScreen })),
-  agent: lazy(async () => ({ default: (await import('../agent/agent-screen.tsx')).AgentScreen })),
-  settings: lazy(async () => ({ default: (await import('../settings/settings-screen.tsx')).SettingsScreen })),
+  skills: onDemand(async () => ({ default: (await import('../skills/skills-screen.tsx')).SkillsScreen })),
+  agent: onDemand(async () => ({ default: (await import('../agent/agent-screen.tsx')).AgentScreen })),
+  settings: onDemand(async () => ({ default: (await import('../settings/settings-screen.tsx')).SettingsScreen })),
 }
 
 export function Shell(): ReactNode {
@@ -30,9 +31,7 @@ export function Shell(): ReactNode {
     <div className={styles.shell}>
       <Rail />
       <ErrorBoundary key={screen}>
-        <Suspense>
-          <Current />
-        </Suspense>
+        <Current />
       </ErrorBoundary>
       <ChatNotices />
       <OpenDialogs />

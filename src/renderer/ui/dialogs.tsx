@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense } from 'react'
+import { Fragment, type ReactNode } from 'react'
 import { create } from 'zustand'
 
 const useOpenDialogs = create<{ open: { key: string; element: ReactNode }[] }>(() => ({ open: [] }))
@@ -16,5 +16,5 @@ export function openDialog<Result = void>(render: (close: (result: Result) => vo
 }
 
 export function OpenDialogs(): ReactNode {
-  return useOpenDialogs(({ open }) => open).map(({ key, element }) => <Suspense key={key}>{element}</Suspense>)
+  return useOpenDialogs(({ open }) => open).map(({ key, element }) => <Fragment key={key}>{element}</Fragment>)
 }

@@ -1,7 +1,8 @@
-import { lazy, type ReactNode, Suspense } from 'react'
+import type { ReactNode } from 'react'
+import { onDemand } from '../lib/on-demand.tsx'
 import styles from './editor.module.css'
 
-const CodeMirror = lazy(() => import('./code-mirror.tsx'))
+const CodeMirror = onDemand(() => import('./code-mirror.tsx'))
 
 export interface EditorProps {
   label: string
@@ -18,9 +19,7 @@ export interface EditorProps {
 export function Editor(props: EditorProps): ReactNode {
   return (
     <div className={styles.editor}>
-      <Suspense>
-        <CodeMirror {...props} />
-      </Suspense>
+      <CodeMirror {...props} />
     </div>
   )
 }

@@ -1,9 +1,9 @@
-import { lazy } from 'react'
 import { api } from '../../lib/api.ts'
+import { onDemand } from '../../lib/on-demand.tsx'
 import { attempt } from '../../lib/use-action.ts'
 import { openDialog } from '../../ui/dialogs.tsx'
 
-const ReviewDialog = lazy(() => import('./review-dialog.tsx'))
+const ReviewDialog = onDemand(() => import('./review-dialog.tsx'))
 
 /**
  * Shows a proposal for review, and resolves with whether it was applied. A `transient` one was made by the owner a
