@@ -212,3 +212,16 @@ test('@ completes paths, near ones first, without entering dependencies', async 
   expect(await complete('src/')).toEqual(['src/deep/', 'src/main.ts'])
   expect(await complete('missing/x')).toEqual([])
 })
+
+test('a regeneration that fails shows the original again, and why', async () => {
+  const { say, model, chats, chatId, messages, turn } = await testChat()
+  model.queue('Original', { status: 400, content: 'Not today' })
+  const [, reply] = (await say('Hello')).messages
+  await turn(() => chats.regenerate({ chatId, messageId: reply!.id }))
+  expect((await messages()).map(({ content }) => content)).toEqual([
+    'Hello',
+    'Original',
+    expect.stringContaining('Not today'),
+  ])
+  expect((await chats.get({ chatId })).ending).toEqual({ reason: 'done' })
+})

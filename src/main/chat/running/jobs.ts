@@ -65,6 +65,11 @@ function addToTranscript(hub: Hub, run: Run, message: NewMessage): void {
   hub.announceMessage(run.chatId, stored)
 }
 
+/** For a failure that leaves nothing to retry. */
+export function warn(hub: Hub, run: Run, failure: Failure): void {
+  addToTranscript(hub, run, { role: 'system', kind: 'warning', phrase: failure, content: failure.text })
+}
+
 export function addRequest(hub: Hub, run: Run, { text, attachments }: Draft, skillState?: SkillRecord[]): void {
   const { chats } = hub.store
   const title = chats.get(run.chatId).title ? {} : provisionalTitle({ text, attachments })
@@ -110,12 +115,7 @@ async function commandJob(
       if (ending.reason !== 'failed') return
       // A mistyped command may stand before a long request.
       if (!unsent.draft(chatId).text) unsent.saveDraft(chatId, queued)
-      addToTranscript(hub, run, {
-        role: 'system',
-        kind: 'warning',
-        phrase: ending.failure,
-        content: ending.failure.text,
-      })
+      warn(hub, run, ending.failure)
     })
     return { ending, wasTurn: false }
   }

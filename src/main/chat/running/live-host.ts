@@ -1,6 +1,4 @@
-import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { NewMessage } from '../../sessions/stored-message.ts'
 import type { ToolResult } from '../../tools/service.ts'
 import type { Conversation } from '../context/conversation.ts'
@@ -50,8 +48,8 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
     async runTool(tool, args, frame) {
       mkdirSync(conversation.scratchDir, { recursive: true })
       const unattended = unattendedContext(conversation, frame)
-      const finished = new AbortController()
-      const isLive = () => !finished.signal.aborted && !signal.aborted
+      let isFinished = false
+      const isLive = () => !isFinished && !signal.aborted
       const running = tool.run(args, {
         ...unattended,
         allowed: options.allow,
@@ -64,14 +62,19 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
           if (isLive()) live.stream('output', core.secrets.redact(text))
         },
       })
-      const givenUp = once(signal, 'abort', finished).then(() => sleep(STOP_GRACE_MS, undefined, finished))
+      const givenUp = Promise.withResolvers<undefined>()
+      let grace: NodeJS.Timeout | undefined
+      const onStop = () => void (grace = setTimeout(givenUp.resolve, STOP_GRACE_MS))
+      signal.addEventListener('abort', onStop)
       try {
-        return (await Promise.race([running, givenUp])) ?? stoppedResult(run)
+        return (await Promise.race([running, givenUp.promise])) ?? stoppedResult(run)
       } catch (error) {
         if (signal.aborted) return stoppedResult(run)
         throw error
       } finally {
-        finished.abort()
+        isFinished = true
+        signal.removeEventListener('abort', onStop)
+        clearTimeout(grace)
         live.dismissQuestions()
         if (tool.writes) await core.skills.catchUp().catch((error) => core.log.error('Rescanning skills failed', error))
       }

@@ -2,7 +2,7 @@ import type { Draft, TurnResult } from '../../../shared/contract/chats.ts'
 import { fail } from '../../../shared/errors.ts'
 import { attachmentsOf, type StoredMessage } from '../../sessions/stored-message.ts'
 import type { Hub } from '../hub.ts'
-import { addRequest, type Job, resumeJob, turnJob } from './jobs.ts'
+import { addRequest, endingOf, type Job, resumeJob, turnJob, warn } from './jobs.ts'
 import type { Run, TurnOptions } from './run.ts'
 import { startRun } from './runner.ts'
 
@@ -61,11 +61,14 @@ export function regenerate(hub: Hub, chatId: string, messageId: number, options:
     messages.hideFrom(chatId, requestId + 1)
     return () =>
       turnJob(hub, run, options)().catch((error) => {
-        if (!original || !run.controller.signal.aborted || run.added.some((added) => added.keepContext)) throw error
-        // Stopped before it had a branch to show, it would leave no way back to the original.
+        if (!original || run.added.some((added) => added.keepContext)) throw error
+        // Ended before it had a branch to show, it would leave no way back to the original.
         messages.reveal(chatId, original.id)
         hub.core.events.emit('chats.reset', { chatId })
-        return { ending: { reason: 'done' }, wasTurn: false }
+        const ending = endingOf(hub, run, error)
+        if (ending.reason !== 'failed') return { ending: { reason: 'done' }, wasTurn: false }
+        warn(hub, run, ending.failure)
+        return { ending, wasTurn: false }
       })
   })
 }

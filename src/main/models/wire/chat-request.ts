@@ -31,11 +31,11 @@ function wireMessage(message: PreparedMessage, dialect: Dialect): WireMessage {
   const { role, content } = message
   if (message.role === 'tool') return { role, tool_call_id: message.toolCallId, content }
   if (message.role === 'user') {
-    const images = message.images.map((image) => ({ type: 'image_url', image_url: { url: dataUrl(image) } }))
-    return { role, content: images.length ? [{ type: 'text', text: content }, ...images] : content }
+    const images = message.images?.map((image) => ({ type: 'image_url', image_url: { url: dataUrl(image) } }))
+    return { role, content: images?.length ? [{ type: 'text', text: content }, ...images] : content }
   }
 
-  const { toolCalls, reasoning, replay } = message
+  const { toolCalls, reasoning = '', replay } = message
   const wire: WireMessage = { role, content }
   if (replay?.details) wire.reasoning_details = replay.details
   else if (dialect.requiresReasoning) wire.reasoning_content = reasoning

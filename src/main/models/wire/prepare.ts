@@ -22,8 +22,8 @@ export interface Target {
 }
 
 export type PreparedMessage =
-  | { role: 'user'; content: string; images: Image[] }
-  | { role: 'assistant'; content: string; toolCalls: ToolCall[]; reasoning: string; replay?: Replay }
+  | { role: 'user'; content: string; images?: Image[] }
+  | { role: 'assistant'; content: string; toolCalls: ToolCall[]; reasoning?: string; replay?: Replay }
   | { role: 'tool'; toolCallId: string; content: string }
 
 /** A request with nothing in it that some server refuses, ready for either API. */
@@ -56,6 +56,7 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
   let toolImages: Image[] = []
 
   request.messages.forEach((message, index) => {
+    if (isPlainText(message)) return void messages.push(message as PreparedMessage)
     if (message.role === 'assistant') {
       if (!message.content.trim() && !message.toolCalls.length) return
       messages.push({
@@ -66,7 +67,7 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
           name: wireName(call.name),
           arguments: replayableArguments(call.arguments),
         })),
-        reasoning: message.reasoning?.toWellFormed() ?? '',
+        reasoning: message.reasoning?.toWellFormed(),
         replay: usableReplay(message.replay, target, () => stampAt(index)),
       })
       return
@@ -97,6 +98,12 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
     maxOutputTokens: outputLimit(request, target.contextWindow),
     prefix: () => stampAt(request.messages.length),
   }
+}
+
+/** Most of a long chat, which need not be copied for every request. */
+function isPlainText(message: ModelMessage): boolean {
+  if (message.role === 'tool' || !message.content.trim() || !message.content.isWellFormed()) return false
+  return message.role === 'user' ? !message.images : !message.toolCalls.length && !message.reasoning && !message.replay
 }
 
 function textOf({ content, images }: Exclude<ModelMessage, { role: 'assistant' }>, seesImages: boolean): string {

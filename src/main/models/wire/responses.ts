@@ -36,8 +36,8 @@ function inputItems(message: PreparedMessage): object[] {
   const { role, content } = message
   if (message.role === 'tool') return [{ type: 'function_call_output', call_id: message.toolCallId, output: content }]
   if (message.role === 'user') {
-    const images = message.images.map((image) => ({ type: 'input_image', image_url: dataUrl(image), detail: 'auto' }))
-    return [{ role, content: images.length ? [{ type: 'input_text', text: content }, ...images] : content }]
+    const images = message.images?.map((image) => ({ type: 'input_image', image_url: dataUrl(image), detail: 'auto' }))
+    return [{ role, content: images?.length ? [{ type: 'input_text', text: content }, ...images] : content }]
   }
   const { items = [], phase } = message.replay ?? {}
   return [

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
 import type { Core } from '../../core/core.ts'
+import { packageRoot } from '../../core/entries.ts'
 import { expandHome, isInside, ownFolder, realPathOf, shownPath } from '../paths.ts'
 import type { ToolContext } from '../service.ts'
 
@@ -61,6 +62,7 @@ export function placesOf(core: Core, context: ToolContext): Places {
 export function canBeSkill(folder: string, places: Places): boolean {
   const { home, userHome } = places
   if (isInPrenticeHome(folder, places)) return /^agents\/[^/]+\/skills\/./.test(shownPath(folder, home))
+  if (isWithin(folder, join(packageRoot, 'resources'))) return true
   const guarded = [home, '/proc', ...credentialPaths(userHome)]
   return (
     !guarded.some((place) => isWithin(place, folder) || isWithin(folder, place)) || isInside(folder, places.scratch)
