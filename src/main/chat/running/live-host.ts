@@ -64,7 +64,7 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
       })
       const givenUp = Promise.withResolvers<undefined>()
       let grace: NodeJS.Timeout | undefined
-      const onStop = () => void (grace = setTimeout(givenUp.resolve, STOP_GRACE_MS))
+      const onStop = () => void (grace = setTimeout(() => givenUp.resolve(undefined), STOP_GRACE_MS))
       signal.addEventListener('abort', onStop)
       try {
         return (await Promise.race([running, givenUp.promise])) ?? stoppedResult(run)
