@@ -84,6 +84,7 @@ const CHECKS: Record<HealthArea, Check> = {
     for (const agentId of ids) {
       try {
         const agent = await core.agents.current(agentId)
+        await core.agents.gate.repository(agentId).verify(agent.commit)
         const { total } = await api.agents.history({ agentId, limit: 1 })
         const { length: count } = await api.agents.pending({ agentId })
         const { name } = agent.config

@@ -18,6 +18,8 @@ export interface CachedRepository extends Repository {
   stored: Objects
   /** Caches this version's folders and the files that a request needs, so that a start need not load isomorphic-git. */
   keepAtHand(commit: string, known?: AtHand): Promise<void>
+  /** Throws if `.git` has lost any of that, which the cache would hide. */
+  verify(commit: string): Promise<unknown>
 }
 
 /** Windows has no executable bit, so there a file keeps the mode that git recorded. */
@@ -46,6 +48,7 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
     gitDir,
     objects,
     stored,
+    verify: (commit) => essentialsOf(stored, commit),
     async keepAtHand(commit, known = {}) {
       if (held.commits?.has(commit)) return
       try {
