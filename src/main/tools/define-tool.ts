@@ -17,7 +17,8 @@ export function defineTool<Schema extends z.ZodObject>({ input, run, ...spec }: 
     ...spec,
     parameters,
     async run(args, context) {
-      const parsed = input.safeParse(args)
+      // Compiling a parser takes longer than all the calls of a chat would save.
+      const parsed = input.safeParse(args, { jitless: true })
       if (!parsed.success) throw badArguments(spec.name, problemsOf(parsed.error))
       return run(parsed.data, context)
     },

@@ -46,7 +46,7 @@ async function askToRead(
 ): Promise<void> {
   const { path, places, isFolder } = target
   if ([places.scratch, ...places.activeSkills].some((folder) => isInside(path, folder))) return
-  const question = { title: phrase('tools.ask.read'), subject: path, notes: [] }
+  const question = (...notes: Phrase[]) => ({ title: phrase('tools.ask.read'), subject: path, notes })
   if (isInPrenticeHome(path, places)) {
     if (!isInside(path, realPathOf(context.agent.dir))) {
       throw new Error("That is Prentice's own data, which tools cannot read.")
@@ -54,11 +54,11 @@ async function askToRead(
   } else if (isInside(path, '/proc')) {
     throw new Error('The file tools do not read /proc, which holds the secrets of running programs.')
   } else if (isCredential(path, places.userHome)) {
-    return permissions.require({ question: { ...question, notes: [phrase('tools.notes.credentials')] } }, context)
+    return permissions.require({ question: question(phrase('tools.notes.credentials')) }, context)
   } else if (isInside(path, places.cwd)) {
     return
   }
-  await permissions.require(ordinary('read', question, target, isFolder ? path : dirname(path)), context)
+  await permissions.require(ordinary('read', question(), target, isFolder ? path : dirname(path)), context)
 }
 
 /** Throws for a path that no answer could open. */
