@@ -188,9 +188,12 @@ test('long and many chats: a search hit, keeping the place, following the stream
     await expect(transcript(page).getByText('Question 0')).toBeInViewport({ timeout: 500 })
   }).toPass()
   await search.fill('')
-  await page.keyboard.press('ControlOrMeta+2')
-  await expect(transcript(page)).toBeHidden()
-  await page.keyboard.press('ControlOrMeta+1')
+  async function leaveAndReturn() {
+    await page.keyboard.press('ControlOrMeta+2')
+    await expect(transcript(page)).toBeHidden()
+    await page.keyboard.press('ControlOrMeta+1')
+  }
+  await leaveAndReturn()
   await expect(transcript(page).getByText('Question 0')).toBeInViewport()
 
   const lines = Array.from({ length: 5000 }, (_, index) => `Line ${index}.`)
@@ -204,6 +207,9 @@ test('long and many chats: a search hit, keeping the place, following the stream
   const paragraphs = replies(page).last().locator('p')
   const written = await paragraphs.count()
   await expect(paragraphs.nth(written + 40)).toBeAttached()
+  await leaveAndReturn()
+  await expect(paragraphs.nth(written + 80)).toBeAttached()
+  await expect(page.getByRole('button', { name: 'Go to the latest message' })).toBeVisible()
   await expect(paragraphs.nth(written + 5)).not.toBeInViewport()
   await page.getByRole('button', { name: 'Stop', exact: true }).click()
 

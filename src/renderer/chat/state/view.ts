@@ -6,8 +6,8 @@ const MAX_LIVE_OUTPUT_CHARS = 8000
 export interface Hit {
   messageId?: number
   match?: string
-  /** Set when it is only where the reader left off: how many pixels of the message were above the view. */
-  depth?: number
+  /** Set when it is only where the reader left off: this many rows below the message, and pixels into that row. */
+  depth?: { rows: number; pixels: number }
 }
 
 /** What the window knows of the open chat. */

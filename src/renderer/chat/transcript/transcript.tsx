@@ -63,7 +63,8 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
   const { following, follow } = useFollow(scroller, { initially: start < 0, possible: !hasNewer })
 
   const showStart = useEffectEvent(() => {
-    if (start >= 0) list.current?.scrollToIndex(start, { offset: startDepth ?? -HIT_MARGIN_PX })
+    const { rows: below = 0, pixels: offset = -HIT_MARGIN_PX } = startDepth ?? {}
+    if (start >= 0) list.current?.scrollToIndex(start + below, { offset })
     else list.current?.scrollToIndex(rows.length - 1, { align: 'end', offset: window.innerHeight })
   })
   const leave = useEffectEvent(() => {
@@ -160,11 +161,15 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
   )
 }
 
-/** The stored message at the top of the view. */
+/** The top of the view, measured from a stored message, since a reply that is being written has no id yet. */
 function topOf(list: VirtualizerHandle, rows: readonly Row[]): Hit {
-  const ids = rows.slice(0, list.findItemIndex(list.scrollOffset) + 1).map(messageIdOf)
+  const top = list.findItemIndex(list.scrollOffset)
+  const ids = rows.slice(0, top + 1).map(messageIdOf)
   const index = Math.max(0, ids.findLastIndex(Boolean))
-  return { messageId: ids[index] || undefined, depth: list.scrollOffset - list.getItemOffset(index) }
+  return {
+    messageId: ids[index] || undefined,
+    depth: { rows: top - index, pixels: list.scrollOffset - list.getItemOffset(top) },
+  }
 }
 
 function contentOf(row: Row, isHit: boolean): ReactNode {
