@@ -9,23 +9,28 @@ const pdfCharacterMaps: Plugin = {
   writeBundle: ({ dir }) => cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/cmaps`, { recursive: true }),
 }
 
-/** The `openai` client sets up every API it knows, at each start. We call two. */
-const onlyChatAndResponses: Plugin = {
-  name: 'only-chat-and-responses',
+/**
+ * At each start the `openai` client sets up a wrapper for every API it knows, and a sign-in that loads Node's whole
+ * `fetch`. We use only its `post`.
+ */
+const leanOpenAi: Plugin = {
+  name: 'lean-openai',
   transform: {
     filter: { id: /node_modules\/openai\/client\.mjs$/ },
     handler: (code) =>
-      code.replace(/^ +this\.(?!chat |responses )\w+ = new API\.\w+\(this\);$|^OpenAI\.(\w+) = \1;$/gm, ''),
+      code
+        .replace(/^ +this\.\w+ = new API\.\w+\(this\);$|^OpenAI\.(\w+) = \1;$/gm, '')
+        .replace(/^import \{ WorkloadIdentityAuth \} .*$/m, 'class WorkloadIdentityAuth {}'),
   },
 }
 
 /** Modules that only declare things, and so can be left out where nothing of theirs is used. */
-const DECLARATIONS = /\/src\/shared\/|\/node_modules\/openai\/resources\//
+const DECLARATIONS = /\/src\/shared\/|\/node_modules\/openai\//
 
 // Everything but `dependencies` is bundled: that loads several times faster than `node_modules` does.
 export default defineConfig({
   main: {
-    plugins: [pdfCharacterMaps, onlyChatAndResponses],
+    plugins: [pdfCharacterMaps, leanOpenAi],
     build: {
       externalizeDeps: { exclude: ['zod'] },
       rolldownOptions: {

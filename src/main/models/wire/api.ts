@@ -1,4 +1,3 @@
-import type OpenAI from 'openai'
 import type { ModelProgress, ToolCall, Usage } from '../service.ts'
 import type { PreparedRequest, Target } from './prepare.ts'
 import type { Replay } from './replay.ts'
@@ -19,6 +18,6 @@ export type OnDelta = (delta: Extract<ModelProgress, { delta: string }>) => void
 /** One of the two APIs. Events are typed by their readers, since servers stray from the client's types. */
 export interface WireApi<Event = never> {
   body(request: PreparedRequest, target: Target): object
-  send(client: OpenAI, body: object, signal: AbortSignal): Promise<Response>
+  path: string
   read(events: AsyncIterable<Event>, onDelta: OnDelta): Promise<RawReply>
 }

@@ -54,7 +54,7 @@ export async function attempt(
 
   let raw: RawReply
   try {
-    const response = await api.send(client, body, ended)
+    const response = await client.post(api.path, { body, stream: true, signal: ended }).asResponse()
     raw = await api.read(
       eventsOf(response, { signal: ended, onEvent, hangUp: () => stall.abort(passing(scene, 'models.streamCut')) }),
       onProgress,

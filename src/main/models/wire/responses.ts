@@ -1,17 +1,11 @@
 import { APIError } from 'openai/core/error'
-import type {
-  Response,
-  ResponseCreateParamsStreaming,
-  ResponseOutputItem,
-  ResponseStreamEvent,
-} from 'openai/resources/responses/responses'
+import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses'
 import type { OnDelta, RawReply, WireApi } from './api.ts'
 import { dataUrl, type PreparedMessage, type PreparedRequest, type Target } from './prepare.ts'
 
 export const responsesApi: WireApi<ResponseStreamEvent | null> = {
   body: responsesBody,
-  send: (client, body, signal) =>
-    client.responses.create(body as ResponseCreateParamsStreaming, { signal }).asResponse(),
+  path: '/responses',
   read: readResponseStream,
 }
 
