@@ -27,6 +27,10 @@ export async function* measureSkills(
   yield await timing(`Skill search, ${size}`, { runs: runs * 3, limit: limit(20) }, async (run) =>
     assert.notEqual((await api.skills.search({ query: queryOf(run) })).length, 0),
   )
+  yield await timing(`A turn in a new chat, ${size}`, { runs }, async (run) => {
+    const { id } = await api.chats.create({ cwd: stage.cwd })
+    assert.equal((await api.chats.run({ chatId: id, text: queryOf(run) })).text, 'Done.')
+  })
   const [edited] = await api.skills.page({ scope: 'project', status: 'ready', limit: 1 }).then(({ skills }) => skills)
   assert(edited)
   yield await timing(`An edited skill takes effect, ${size}`, { runs, limit: limit(100) }, async (run) => {
@@ -35,10 +39,6 @@ export async function* measureSkills(
     appendFileSync(join(edited.path, 'SKILL.md'), `\nEdit ${run}.\n`)
     await heard.promise
     stop()
-  })
-  yield await timing(`A turn in a new chat, ${size}`, { runs }, async (run) => {
-    const { id } = await api.chats.create({ cwd: stage.cwd })
-    assert.equal((await api.chats.run({ chatId: id, text: queryOf(run) })).text, 'Done.')
   })
   yield await timing(`\`prentice run\`, ${size}`, { runs: 3 }, (run) => cli('run', queryOf(run)))
   yield await timing(`\`prentice skills search\`, ${size}`, { runs: 3 }, (run) => cli('skills', 'search', queryOf(run)))

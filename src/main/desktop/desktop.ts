@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { app, type BrowserWindow, Menu, nativeTheme } from 'electron'
 import type { Appearance, WindowEvent } from '../../shared/contract/desktop.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc.ts'
@@ -41,10 +42,9 @@ export function startDesktop(home: Home): void {
     installMenus(desktop, appearance.language)
   }
 
+  keepHeapsSmall()
   // The core loads in its thread while Chromium starts.
   const core = connectCore({ home, onEvent: desktop.send, onAppearance: applyAppearance })
-  // Reaches only the page, which would otherwise hold more garbage than data while replies stream.
-  app.commandLine.appendSwitch('js-flags', '--optimize-for-size')
   registerPageScheme()
   Menu.setApplicationMenu(null)
   bindIpc(core, desktop)
@@ -62,4 +62,11 @@ export function startDesktop(home: Home): void {
     event.preventDefault()
     void core.close().finally(() => app.exit())
   })
+}
+
+/** Left to itself, V8 lets a busy heap hold more garbage than data. */
+function keepHeapsSmall(): void {
+  // The switch reaches only the page's process, and the flag only this one.
+  app.commandLine.appendSwitch('js-flags', '--optimize-for-size')
+  setFlagsFromString('--heap-growing-percent=20')
 }

@@ -152,3 +152,14 @@ test('an older or proposed version has its own skills, whatever is on disk', asy
   expect((await load(agents.withProposal(proposal.id))).text).toMatch(/logo\.png[^]*Proposed\./)
   expect((await load(agents.current('default'))).text).toContain('Second.')
 })
+
+test('two folders that saw the same skills part ways when one gains its own', async () => {
+  const { core, root } = await testApp()
+  const api = core.apiFor({ role: 'owner', via: 'library' })
+  const namesIn = async (folder: string) => (await api.skills.list({ cwd: join(root, folder) })).map(({ name }) => name)
+  const shared = await namesIn('one')
+  expect(await namesIn('two')).toEqual(shared)
+  writeSkills(join(root, 'two/skills'), ['local'])
+  expect(await namesIn('two')).toEqual([...shared, 'local'].toSorted())
+  expect(await namesIn('one')).toEqual(shared)
+})

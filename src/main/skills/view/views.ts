@@ -9,7 +9,7 @@ import { missingFolders, serversOf } from './faults.ts'
 import { declarableAs, keyOf } from './names.ts'
 import { type Drift, driftOf, NO_DRIFT } from './own-skills.ts'
 import { type Source, sourcesOf } from './sources.ts'
-import { type Layer, resolveView, type Skill, usableCount, type View } from './view.ts'
+import { type Layer, resolveView, type Skill, usableCount, type View, type ViewParts } from './view.ts'
 
 const VIEWS_KEPT = 16
 /** A catalog that could name all of a root's skills at this price must see them all. */
@@ -42,7 +42,7 @@ interface Slot extends Viewpoint {
   faults: Skill[]
   drift?: { key: string; root: Layer['root']; found: Promise<Drift> }
   /** The latest view, and what it was made from. `held` changes as partial roots fill, which is no news. */
-  made?: { layers: Layer[]; signature: string; held: string; view: Promise<View> }
+  made?: { layers: Layer[]; signature: string; held: string; contents: string; view: Promise<View> }
 }
 
 export function createViews(core: Core): Views {
@@ -87,10 +87,34 @@ export function createViews(core: Core): Views {
       signature === previous?.signature && layers.every(({ root }, at) => root === previous.layers[at]?.root)
     const held = layers.map(({ root }) => root.isPartial && root.entries.size).join()
     if (isSame && held === previous.held) return previous.view
-    const view = resolveView({ layers, config, drift, servers, faults, agentDir: agent.dir })
-    slot.made = { layers, signature, held, view }
+    const parts = { layers, config, drift, servers, faults, agentDir: agent.dir }
+    const { contents, view } = resolveShared(parts, agent.commit)
+    slot.made = { layers, signature, held, contents, view }
     if (previous && !isSame && slot.isCurrent) announce(slot, await view, await previous.view)
     return view
+  }
+
+  /** Most chats' folders hold no skills, so their views differ only in empty roots, and can share all the rest. */
+  function resolveShared(parts: ViewParts, commit: string): { contents: string; view: Promise<View> } {
+    const { layers, config, drift, servers, faults } = parts
+    const filled = layers.filter(({ root, scope }) => scope === 'agent' || root.size > 0 || !root.isComplete)
+    const states = filled.map(({ root, scope }) => [
+      root.folder,
+      scope,
+      root.revision,
+      root.entries.size,
+      root.isComplete,
+    ])
+    const usesCommit = servers.length + drift.paths.length > 0
+    const contents = JSON.stringify([states, config, drift.paths, faults, usesCommit && commit])
+    const twin = slots
+      .values()
+      .map(({ made }) => made)
+      .find(
+        (made) =>
+          made?.contents === contents && filled.every(({ root }) => made.layers.some((layer) => layer.root === root)),
+      )
+    return { contents, view: twin ? twin.view.then((view) => ({ ...view, layers })) : resolveView(parts) }
   }
 
   /** Fills partial roots with every skill that could bear on the names in play. */
