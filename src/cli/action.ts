@@ -4,7 +4,7 @@ import type { Command } from 'commander'
 import { type App, createApp } from '../main/app.ts'
 import { DEFAULT_AGENT } from '../shared/contract/agents.ts'
 import { fail, failureOf } from '../shared/errors.ts'
-import { createTerminal, type Terminal } from './terminal.ts'
+import { createTerminal, isYes, type Terminal } from './terminal.ts'
 
 interface GlobalOptions {
   json?: boolean
@@ -20,6 +20,24 @@ export interface Invocation<Options> {
   options: Options & GlobalOptions
   agentId: string
   cwd: string
+}
+
+/** The option of every command that asks before it acts. */
+export const YES = ['-y, --yes', 'confirm without asking'] as const
+
+export async function confirmed(
+  { options, terminal }: Invocation<{ yes?: boolean }>,
+  question: string,
+): Promise<boolean> {
+  return options.yes || isYes(await terminal.ask(question))
+}
+
+/** Makes actions of a module's functions, by name. The module is loaded only for the command that runs. */
+export function actionsOf<Module>(load: () => Promise<Module>) {
+  type Work = (invocation: Invocation<never>) => Promise<void>
+  type Name = { [Key in keyof Module]: Module[Key] extends Work ? Key : never }[keyof Module]
+  return (name: Name, settings?: { watch?: boolean }): ((this: Command) => Promise<void>) =>
+    action<never>(async (invocation) => ((await load())[name] as Work)(invocation), settings)
 }
 
 /** Wraps a command's work: opens the app, reports a failure on stderr with exit code 1, and closes the app. */

@@ -6,14 +6,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { App } from '../main/app.ts'
 import type { Proposal, Version } from '../shared/contract/agents.ts'
 import { fail, failureOf, PrenticeError } from '../shared/errors.ts'
-import type { Terminal } from './terminal.ts'
+import { isYes, type Style, type Terminal, timeText } from './terminal.ts'
 
 interface Reviewer {
   app: App
   terminal: Terminal
 }
 
-type Style = Parameters<Terminal['paint']>[0]
 type Line = [style: Style, text: string]
 
 const RISK_STYLES = { low: 'green', medium: 'yellow', high: 'red' } as const
@@ -22,8 +21,7 @@ const ADVICE_WAIT_MS = 3000
 export const shortId = (commit: string): string => commit.slice(0, 7)
 
 export function versionText({ commit, time, summary }: Version): string {
-  const local = new Date(time).toLocaleString('sv').slice(0, 16)
-  return `${shortId(commit)}  ${local}  ${summary}`
+  return `${shortId(commit)}  ${timeText(time)}  ${summary}`
 }
 
 export function diffLines(diff: string): Line[] {
@@ -100,8 +98,6 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
     }
   }
 }
-
-export const isYes = (answer: string): boolean => /^(y|yes|是)$/i.test(answer)
 
 /** Opens each text file of the proposal in turn, with conflict markers where it has a conflict. */
 async function editInEditor({ app }: Reviewer, { id, changes }: Proposal): Promise<void> {

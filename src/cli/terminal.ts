@@ -4,7 +4,7 @@ import type { Failure } from '../shared/errors.ts'
 import { type Phrase, say } from '../shared/i18n/phrase.ts'
 import { createTranslator, type Language, speak } from '../shared/i18n/translator.ts'
 
-type Style = Parameters<typeof styleText>[0]
+export type Style = Parameters<typeof styleText>[0]
 
 export interface Terminal {
   t: TFunction
@@ -29,6 +29,12 @@ export function printable(text: string): string {
     .replaceAll('\r\n', '\n')
     .replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
 }
+
+export const isYes = (answer: string): boolean => /^(y|yes|是)$/i.test(answer)
+
+/** Local time to the minute, as `2026-03-01 14:05`. */
+export const timeText = (time: string | number): string =>
+  new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
 
 export function createTerminal({ json }: { json: boolean }): Terminal {
   const translator = createTranslator()

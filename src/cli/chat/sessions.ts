@@ -1,16 +1,15 @@
 import type { Invocation } from '../action.ts'
+import { timeText } from '../terminal.ts'
 
-const timeOf = (time: number) => new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
-
-export async function list({ app, terminal }: Invocation<object>, limit: number): Promise<void> {
-  const { chats } = await app.api.chats.list({ limit })
+export async function list({ app, terminal, options }: Invocation<{ limit: number }>): Promise<void> {
+  const { chats } = await app.api.chats.list({ limit: options.limit })
   const { paint } = terminal
   const width = chats.reduce((widest, { id }) => Math.max(widest, id.length), 0)
   terminal.result(chats, () =>
     chats
       .map(
         ({ id, updatedAt, title }) =>
-          `${paint('cyan', id.padEnd(width))}  ${paint('dim', timeOf(updatedAt))}  ${paint('reset', title)}`,
+          `${paint('cyan', id.padEnd(width))}  ${paint('dim', timeText(updatedAt))}  ${paint('reset', title)}`,
       )
       .join('\n'),
   )
@@ -23,7 +22,7 @@ export async function search({ app, terminal, args, options }: Invocation<{ limi
   terminal.result(hits, () =>
     hits
       .map(({ chatId, title, createdAt, excerpt: { before, match, after } }) => {
-        const heading = `${paint('cyan', chatId)}  ${paint('dim', `${timeOf(createdAt)}  ${title}`)}`
+        const heading = `${paint('cyan', chatId)}  ${paint('dim', `${timeText(createdAt)}  ${title}`)}`
         return `${heading}\n  ${paint('reset', before)}${paint(['bold', 'yellow'], match)}${paint('reset', after)}`
       })
       .join('\n'),

@@ -1,18 +1,13 @@
 import { Argument, type Command } from 'commander'
-import { action } from '../action.ts'
+import { actionsOf, YES } from '../action.ts'
 import { countUpTo } from '../count.ts'
-import type * as Work from './agent-work.ts'
 
 const ALL_VERSIONS = 1_000_000
-const YES = ['-y, --yes', 'confirm without asking'] as const
 
 /** Port 0 asks for a free one. */
 const portOf = (text: string): number => (text === '0' ? 0 : countUpTo(65_535)(text))
 
-/** The work is loaded only for the command that runs. */
-function run(name: keyof typeof Work): ReturnType<typeof action> {
-  return action<Work.Options>(async (invocation) => (await import('./agent-work.ts'))[name](invocation))
-}
+const run = actionsOf(() => import('../agent/manage.ts'))
 
 export function addAgentCommands(program: Command, agent: Command): void {
   agent.command('pending').description('list the changes that wait for review').action(run('pending'))

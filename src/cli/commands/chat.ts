@@ -1,13 +1,13 @@
 import { isatty } from 'node:tty'
 import type { Command } from 'commander'
-import { action } from '../action.ts'
+import { action, actionsOf } from '../action.ts'
 import type { ChatOptions } from '../chat/open-chat.ts'
 import { countUpTo } from '../count.ts'
 
 const MAX_CHATS = 100_000
 const MAX_HITS = 1000
 
-const sessionCommands = () => import('../chat/sessions.ts')
+const run = actionsOf(() => import('../chat/sessions.ts'))
 
 export function addChatCommands(program: Command): void {
   const withChatOptions = (command: Command) =>
@@ -29,29 +29,23 @@ export function addChatCommands(program: Command): void {
   sessions
     .command('list')
     .description('list the chats, most recent first')
-    .option('--limit <count>', 'at most this many', countUpTo(MAX_CHATS))
-    .action(
-      action<{ limit?: number }>(async (call) => (await sessionCommands()).list(call, call.options.limit ?? MAX_CHATS)),
-    )
+    .option('--limit <count>', 'at most this many', countUpTo(MAX_CHATS), MAX_CHATS)
+    .action(run('list'))
   sessions
     .command('search')
     .description('find the messages that hold every word, in all chats')
     .argument('<query...>')
     .option('--limit <count>', 'at most this many', countUpTo(MAX_HITS))
-    .action(action<{ limit?: number }>(async (call) => (await sessionCommands()).search(call)))
+    .action(run('search'))
   sessions
     .command('export')
     .description('print a chat as Markdown or, with --json, every permanent message')
     .argument('<id>')
-    .action(action(async (call) => (await sessionCommands()).exportChat(call)))
+    .action(run('exportChat'))
   sessions
     .command('delete')
     .description('delete a chat; it can be restored for 30 days')
     .argument('<id>')
-    .action(action(async (call) => (await sessionCommands()).deleteChat(call)))
-  sessions
-    .command('restore')
-    .description('bring back a deleted chat')
-    .argument('<id>')
-    .action(action(async (call) => (await sessionCommands()).restoreChat(call)))
+    .action(run('deleteChat'))
+  sessions.command('restore').description('bring back a deleted chat').argument('<id>').action(run('restoreChat'))
 }

@@ -1,13 +1,15 @@
 import { type Command, Option } from 'commander'
-import { action } from '../action.ts'
-import type { InstallOptions } from '../skills/install.ts'
+import { action, actionsOf, YES } from '../action.ts'
 
-const install = () => import('../skills/install.ts')
-const trust = () => import('../skills/trust.ts')
+const run = actionsOf(() => import('../skills/install.ts'))
+const runTrust = actionsOf(() => import('../skills/trust.ts'))
 
 export function addSkillManagementCommands(skills: Command): void {
   const changing = (name: string, description: string): Command =>
-    skills.command(name).description(description).option('-y, --yes', 'confirm without being asked')
+    skills
+      .command(name)
+      .description(description)
+      .option(...YES)
   const prefer = new Option('--prefer <side>', 'which side wins where both changed the same lines').choices([
     'mine',
     'theirs',
@@ -16,22 +18,16 @@ export function addSkillManagementCommands(skills: Command): void {
   changing('install <source> [skills...]', 'install skills from a folder, a zip or a git address')
     .option('--all', 'install every skill in the source')
     .addOption(prefer)
-    .action(action<InstallOptions>(async (invocation) => (await install()).install(invocation)))
+    .action(run('install'))
   changing('update <name>', 'update a skill from its source, keeping your edits')
     .addOption(prefer)
-    .action(action<InstallOptions>(async (invocation) => (await install()).update(invocation)))
-  changing('uninstall <name>', 'remove a skill from the agent').action(
-    action<InstallOptions>(async (invocation) => (await install()).uninstall(invocation)),
-  )
-  changing('attach <folder>', 'use the skills in a folder without copying them').action(
-    action<InstallOptions>(async (invocation) => (await install()).attach(invocation)),
-  )
-  changing('detach <folder>', 'stop using an attached folder').action(
-    action<InstallOptions>(async (invocation) => (await install()).detach(invocation)),
-  )
+    .action(run('update'))
+  changing('uninstall <name>', 'remove a skill from the agent').action(run('uninstall'))
+  changing('attach <folder>', 'use the skills in a folder without copying them').action(run('attach'))
+  changing('detach <folder>', 'stop using an attached folder').action(run('detach'))
   changing('trust <name>', "let a skill's code run, as it is now")
     .option('--revoke', 'withdraw the trust')
-    .action(action<{ yes?: boolean; revoke?: boolean }>(async (invocation) => (await trust()).trust(invocation)))
+    .action(runTrust('trust'))
   skills
     .command('new <name> <description>')
     .description('start a skill in the working folder')

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { fail } from '../../shared/errors.ts'
-import { action } from '../action.ts'
+import { action, confirmed, YES } from '../action.ts'
 
 const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], problem: ['red', '✗'] } as const
 
@@ -41,12 +41,16 @@ export function addSystemCommands(program: Command): void {
     .command('restore')
     .description('return to a backup; what it replaces is kept')
     .argument('<file>', 'a zip file made by `prentice backup`')
-    .option('--yes', 'do not ask first')
+    .option(...YES)
     .action(
-      action<{ yes?: boolean }>(async ({ app, terminal, args: [file = ''], options }) => {
-        if (!options.yes && !/^(y|yes|是)$/i.test(await terminal.ask(terminal.t('system.askRestore')))) {
+      action<{ yes?: boolean }>(async (invocation) => {
+        const {
+          app,
+          terminal,
+          args: [file = ''],
+        } = invocation
+        if (!(await confirmed(invocation, terminal.t('system.askRestore'))))
           throw fail('forbidden', 'system.notConfirmed')
-        }
         const restored = await app.api.system.restore({ file })
         terminal.result(restored, () => terminal.paint('none', terminal.t('system.restored', restored)))
       }),

@@ -1,8 +1,7 @@
 import { createInterface } from 'node:readline'
 import type { SkillProblem, SkillSummary } from '../../shared/contract/skills.ts'
 import { fail } from '../../shared/errors.ts'
-import type { Invocation } from '../action.ts'
-import { isYes } from '../review.ts'
+import { confirmed, type Invocation } from '../action.ts'
 import { printable, type Terminal } from '../terminal.ts'
 import { table } from './table.ts'
 
@@ -72,13 +71,16 @@ export async function check(invocation: Invocation<object>): Promise<void> {
   if (faulty.length > 0) process.exitCode = 1
 }
 
-export async function setEnabled(invocation: Invocation<{ yes?: boolean }>, on: boolean): Promise<void> {
-  const { app, terminal, agentId, args, options } = invocation
+export const enable = (invocation: Invocation<{ yes?: boolean }>): Promise<void> => setEnabled(invocation, true)
+export const disable = (invocation: Invocation<{ yes?: boolean }>): Promise<void> => setEnabled(invocation, false)
+
+async function setEnabled(invocation: Invocation<{ yes?: boolean }>, on: boolean): Promise<void> {
+  const { app, terminal, agentId, args } = invocation
   const { t } = terminal
   const { name, path, status } = await app.api.skills.get({ agentId, skill: args[0] ?? '' })
   if (status !== (on ? 'ready' : 'disabled')) {
     terminal.notice(`${t(`skillProblems.intents.enabled${on ? 'On' : 'Off'}`, { name })} (${path})`, 'bold')
-    const isConfirmed = options.yes || isYes(await terminal.ask(t('skillProblems.cli.confirm')))
+    const isConfirmed = await confirmed(invocation, t('skillProblems.cli.confirm'))
     if (!isConfirmed) throw fail('forbidden', 'skillProblems.cli.notConfirmed')
   }
   const skill = await app.api.skills.setSwitch({ agentId, skill: path, switch: 'enabled', on })

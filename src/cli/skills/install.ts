@@ -7,7 +7,7 @@ import { reviewProposal } from '../review.ts'
 import { table } from './table.ts'
 import { showWarnings } from './warnings.ts'
 
-export interface InstallOptions {
+interface InstallOptions {
   yes?: boolean
   all?: boolean
   prefer?: 'mine' | 'theirs'

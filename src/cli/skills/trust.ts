@@ -1,7 +1,6 @@
 import { type CodeReview, NEED_KINDS } from '../../shared/contract/skill-management.ts'
 import { fail } from '../../shared/errors.ts'
-import type { Invocation } from '../action.ts'
-import { isYes } from '../review.ts'
+import { confirmed, type Invocation } from '../action.ts'
 import type { Terminal } from '../terminal.ts'
 import { showWarnings } from './warnings.ts'
 
@@ -20,8 +19,7 @@ export async function trust(call: Invocation<{ yes?: boolean; revoke?: boolean }
   if (state === 'untrusted' || state === 'changed') {
     show(terminal, review)
     if (!(await app.api.tools.sandboxStatus({})).available) terminal.notice(terminal.t('skillCode.noSandbox'), 'red')
-    const confirmed = options.yes || isYes(await terminal.ask(terminal.t('skillCode.confirm')))
-    if (!confirmed) throw fail('forbidden', 'skillCode.notConfirmed')
+    if (!(await confirmed(call, terminal.t('skillCode.confirm')))) throw fail('forbidden', 'skillCode.notConfirmed')
     const { problem } = await app.api.skills.trust({ ...ref, hash })
     if (problem) terminal.notice(terminal.say(problem), 'yellow')
   }

@@ -63,9 +63,9 @@ export function AgentSettings({ agentId, onClose }: { agentId: string; onClose()
             onChange={(model) => attempt(() => api.agents.setModel({ agentId, model }))}
           />
         </SettingRow>
-        <SettingRow title={t('agent.settings.autoMemory')} hint={t('agent.settings.autoMemoryHint')}>
+        <SettingRow title={t('settings.general.autoApplyMemory')} hint={t('agent.settings.autoMemoryHint')}>
           <Switch
-            label={t('agent.settings.autoMemory')}
+            label={t('settings.general.autoApplyMemory')}
             value={settings.autoApplyMemory}
             onChange={(autoApplyMemory) => attempt(() => api.settings.update({ autoApplyMemory }))}
           />

@@ -3,10 +3,8 @@ import { useTranslation } from 'react-i18next'
 import type { Check } from '../../shared/contract/evidence.ts'
 import { api } from '../lib/api.ts'
 import { useAction } from '../lib/use-action.ts'
-import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { FormDialog } from '../ui/ask.tsx'
 import { Field, TextArea, TextInput } from '../ui/inputs.tsx'
-import { FailureBanner } from '../ui/status.tsx'
 import styles from './evidence.module.css'
 import { BLANK_WISH, ExpectationFields, expectOf, wishesOf } from './expectation-fields.tsx'
 
@@ -25,27 +23,22 @@ export default function CheckDialog({
   const [wishes, setWishes] = useState(() =>
     wishesOf(draft.expect).length > 0 ? wishesOf(draft.expect) : [BLANK_WISH],
   )
-  const { run, busy, failure } = useAction()
+  const action = useAction()
   const expect = expectOf(wishes)
   const save = async (): Promise<void> => {
     await api.evidence.saveCheck({ agentId, name, check: { prompt, expect } })
     onClose()
   }
-  const footer = (
-    <>
-      <Button onClick={() => onClose()}>{t('common.cancel')}</Button>
-      <Button
-        variant="primary"
-        busy={busy}
-        disabled={!prompt.trim() || Object.keys(expect).length === 0}
-        onClick={() => run(save)}
-      >
-        {t('evidence.checks.saveAction')}
-      </Button>
-    </>
-  )
   return (
-    <Dialog size="medium" title={t('evidence.checks.save')} footer={footer} onClose={() => onClose()}>
+    <FormDialog
+      size="medium"
+      title={t(draft.prompt ? 'evidence.checks.save' : 'evidence.checks.new')}
+      action={action}
+      submitLabel={t('evidence.checks.saveAction')}
+      canSubmit={prompt.trim() !== '' && Object.keys(expect).length > 0}
+      submit={save}
+      onClose={onClose}
+    >
       <p className="muted">{t('evidence.checks.saveHint')}</p>
       <Field label={t('evidence.checks.prompt')} hint={t('evidence.checks.promptHint')}>
         <TextArea
@@ -64,7 +57,6 @@ export default function CheckDialog({
           onChange={(event) => setName(event.target.value)}
         />
       </Field>
-      <FailureBanner failure={failure} />
-    </Dialog>
+    </FormDialog>
   )
 }

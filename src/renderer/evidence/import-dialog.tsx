@@ -1,5 +1,4 @@
-import { FolderOpen } from 'lucide-react'
-import { type ReactNode, useId, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ImportPreview } from '../../shared/contract/evidence.ts'
 import { ChangesView } from '../agent/changes-view.tsx'
@@ -11,53 +10,21 @@ import { go } from '../lib/navigation.ts'
 import { useAction } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
-import { Field, TextInput } from '../ui/inputs.tsx'
-import { Spacer } from '../ui/layout.tsx'
+import { SourceDialog } from '../ui/source-dialog.tsx'
 import { Banner, FailureBanner } from '../ui/status.tsx'
 
 export default function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
   const { t } = useTranslation()
-  const form = useId()
-  const [source, setSource] = useState('')
   const [preview, setPreview] = useState<ImportPreview>()
-  const { run, busy, failure } = useAction()
   if (preview) return <ImportReview preview={preview} onClose={onClose} />
-
-  const read = (from: string): Promise<void> =>
-    run(async () => setPreview(await api.evidence.previewImport({ source: from })))
-  async function pickFolder(): Promise<void> {
-    const folder = await api.desktop.pickFolder()
-    if (!folder) return
-    setSource(folder)
-    await read(folder)
-  }
-  const footer = (
-    <>
-      <Button icon={FolderOpen} disabled={busy} onClick={pickFolder}>
-        {t('evidence.import.pick')}
-      </Button>
-      <Spacer />
-      <Button onClick={() => onClose()}>{t('common.cancel')}</Button>
-      <Button variant="primary" type="submit" form={form} busy={busy} disabled={!source.trim()}>
-        {t('common.continue')}
-      </Button>
-    </>
-  )
   return (
-    <Dialog title={t('evidence.import.title')} footer={footer} onClose={() => onClose()}>
-      <form
-        id={form}
-        onSubmit={(event) => {
-          event.preventDefault()
-          void read(source)
-        }}
-      >
-        <Field label={t('evidence.import.source')} hint={t('evidence.import.sourceHint')}>
-          <TextInput value={source} placeholder="https://" onChange={(event) => setSource(event.target.value)} />
-        </Field>
-      </form>
-      <FailureBanner failure={failure} />
-    </Dialog>
+    <SourceDialog
+      title={t('evidence.import.title')}
+      label={t('evidence.import.source')}
+      hint={t('evidence.import.sourceHint')}
+      read={(source) => api.evidence.previewImport({ source }).then(setPreview)}
+      onClose={onClose}
+    />
   )
 }
 

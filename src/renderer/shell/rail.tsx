@@ -7,6 +7,7 @@ import { api } from '../lib/api.ts'
 import { shortcutOf, useCommand } from '../lib/commands.ts'
 import { go, type Screen, useNavigation } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'
+import { showList } from '../ui/split-view.tsx'
 import styles from './shell.module.css'
 
 export function Rail(): ReactNode {
@@ -46,7 +47,7 @@ function RailButton({ screen, command, icon: Icon, waiting }: RailButtonProps): 
       aria-label={label}
       aria-current={isCurrent ? 'page' : undefined}
       title={waiting ? t('shell.waiting', { count: waiting }) : `${label} (${shortcutOf(command)})`}
-      onClick={() => go(screen)}
+      onClick={() => (isCurrent ? showList() : go(screen))}
     >
       <span className={styles.railIcon} data-count={waiting || undefined}>
         <Icon size={19} strokeWidth={1.8} aria-hidden />

@@ -1,11 +1,13 @@
-import { type ReactNode, useId, useRef, useState } from 'react'
+import { type ReactNode, useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { useAction } from '../lib/use-action.ts'
+import { translator } from '../lib/language.ts'
+import { type Action, useAction } from '../lib/use-action.ts'
 import { Button } from './button.tsx'
 import { Dialog } from './dialog.tsx'
 import { openDialog } from './dialogs.tsx'
 import styles from './inputs.module.css'
 import { Field, TextArea, TextInput } from './inputs.tsx'
+import { Stack } from './layout.tsx'
 import { FailureBanner } from './status.tsx'
 
 interface Confirmation {
@@ -18,6 +20,17 @@ interface Confirmation {
 /** Asks before something drastic. The focus starts on Cancel. */
 export function confirm(confirmation: Confirmation): Promise<boolean> {
   return openDialog<boolean>((close) => <ConfirmDialog {...confirmation} close={close} />)
+}
+
+/** Asks before what was typed is thrown away. */
+export function confirmDiscard(): Promise<boolean> {
+  const { t } = translator
+  return confirm({
+    title: t('shell.discardTitle'),
+    body: t('shell.discardBody'),
+    action: t('common.discard'),
+    danger: true,
+  })
 }
 
 function ConfirmDialog({
@@ -43,6 +56,58 @@ function ConfirmDialog({
   )
 }
 
+interface FormDialogProps {
+  title: string
+  size?: 'small' | 'medium'
+  /** Runs `submit`. Its progress and failure are shown. */
+  action: Action
+  submitLabel: string
+  canSubmit: boolean
+  /** Whether closing would lose enough writing to ask first. */
+  hasEdits?: boolean
+  submit(): Promise<unknown>
+  onClose(): void
+  children: ReactNode
+}
+
+/** A dialog of fields, with the focus in the first. Enter submits it. */
+export function FormDialog(props: FormDialogProps): ReactNode {
+  const { title, size, action, submitLabel, canSubmit, hasEdits, submit, onClose, children } = props
+  const { t } = useTranslation()
+  const form = useId()
+  async function leave(): Promise<void> {
+    if (!hasEdits || (await confirmDiscard())) onClose()
+  }
+  const footer = (
+    <>
+      <Button onClick={leave}>{t('common.cancel')}</Button>
+      <Button variant="primary" type="submit" form={form} busy={action.busy} disabled={!canSubmit}>
+        {submitLabel}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title={title} size={size} footer={footer} onClose={leave}>
+      <form
+        id={form}
+        onSubmit={(event) => {
+          event.preventDefault()
+          void action.run(submit)
+        }}
+      >
+        <Stack>{children}</Stack>
+      </form>
+      {action.failure && (
+        <div ref={reveal}>
+          <FailureBanner failure={action.failure} />
+        </div>
+      )}
+    </Dialog>
+  )
+}
+
+const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' })
+
 interface TextRequest {
   title: string
   label: string
@@ -61,64 +126,37 @@ export function askText(request: TextRequest): Promise<void> {
   return openDialog((close) => <TextDialog {...request} close={close} />)
 }
 
-function TextDialog({
-  title,
-  label,
-  hint,
-  initial = '',
-  placeholder,
-  kind = 'line',
-  action,
-  submit,
-  close,
-}: TextRequest & { close(): void }): ReactNode {
-  const { t } = useTranslation()
-  const form = useId()
-  const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null)
+function TextDialog({ close, ...request }: TextRequest & { close(): void }): ReactNode {
+  const { title, label, hint, initial = '', placeholder, kind = 'line', submit } = request
   const [text, setText] = useState(initial)
-  const { run, busy, failure } = useAction()
+  const action = useAction()
   const field = {
-    ref: input,
     value: text,
     placeholder,
     onChange: (event: { target: { value: string } }) => setText(event.target.value),
   }
-  const footer = (
-    <>
-      <Button onClick={() => close()}>{t('common.cancel')}</Button>
-      <Button variant="primary" type="submit" form={form} busy={busy} disabled={!text.trim()}>
-        {action}
-      </Button>
-    </>
-  )
   return (
-    <Dialog
+    <FormDialog
       title={title}
       size={kind === 'code' ? 'medium' : 'small'}
-      footer={footer}
-      initialFocus={input}
-      onClose={() => close()}
+      action={action}
+      submitLabel={request.action}
+      canSubmit={text.trim() !== ''}
+      hasEdits={kind === 'code' && text !== initial}
+      submit={() => submit(text.trim()).then(() => close())}
+      onClose={close}
     >
-      <form
-        id={form}
-        onSubmit={(event) => {
-          event.preventDefault()
-          void run(() => submit(text.trim()).then(() => close()))
-        }}
-      >
-        <Field label={label} hint={hint}>
-          {kind === 'code' ? (
-            <TextArea {...field} className={styles.code} spellCheck={false} />
-          ) : (
-            <TextInput
-              {...field}
-              type={kind === 'secret' ? 'password' : 'text'}
-              onFocus={(event) => event.target.select()}
-            />
-          )}
-        </Field>
-      </form>
-      <FailureBanner failure={failure} />
-    </Dialog>
+      <Field label={label} hint={hint}>
+        {kind === 'code' ? (
+          <TextArea {...field} className={styles.code} spellCheck={false} />
+        ) : (
+          <TextInput
+            {...field}
+            type={kind === 'secret' ? 'password' : 'text'}
+            onFocus={(event) => event.target.select()}
+          />
+        )}
+      </Field>
+    </FormDialog>
   )
 }

@@ -2,7 +2,7 @@ import type { KeyboardEvent, PointerEvent, ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
-import { useCommand } from '../lib/commands.ts'
+import { runCommand, useCommand } from '../lib/commands.ts'
 import styles from './split-view.module.css'
 
 const WIDTH = { min: 200, max: 480, initial: 264, step: 16 }
@@ -12,6 +12,8 @@ const useListPanes = create<{ widths: Record<string, number>; hidden: boolean }>
     name: 'list-panes',
   }),
 )
+
+export const showList = (): void => void useListPanes.setState({ hidden: false })
 
 interface SplitViewProps {
   /** The name under which the list's width is remembered. */
@@ -43,7 +45,9 @@ export function SplitView({ id, initialWidth = WIDTH.initial, list, children }: 
 
   return (
     <div className={styles.split}>
-      {!hidden && (
+      {hidden ? (
+        <HiddenList />
+      ) : (
         <>
           <aside className={styles.list} style={{ width }}>
             {list}
@@ -69,4 +73,13 @@ export function SplitView({ id, initialWidth = WIDTH.initial, list, children }: 
       <main className={styles.work}>{children}</main>
     </div>
   )
+}
+
+/** The search box is in the list, so Search brings the list back. */
+function HiddenList(): ReactNode {
+  useCommand('find', () => {
+    showList()
+    setTimeout(runCommand, 0, 'find')
+  })
+  return null
 }

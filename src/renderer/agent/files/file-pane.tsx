@@ -86,7 +86,7 @@ function OneFile({
         )}
         {draft && (
           <Button variant="quiet" onClick={discard}>
-            {t('agent.discard')}
+            {t('common.discard')}
           </Button>
         )}
         <Button variant={draft ? 'primary' : 'default'} disabled={!draft} busy={action.busy} onClick={save}>

@@ -46,7 +46,7 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
         <Button onClick={() => onClose?.()}>{t('common.cancel')}</Button>
       ) : (
         <Button onClick={({ detail }) => detail <= 1 && decide(() => api.agents.reject({ id, hash }))}>
-          {t(kind === 'outside' ? 'agent.discard' : 'agent.review.reject')}
+          {t(kind === 'outside' ? 'common.discard' : 'agent.review.reject')}
         </Button>
       )}
       <Button

@@ -5,7 +5,7 @@ import type { Proposal } from '../../../shared/contract/agents.ts'
 import { api } from '../../lib/api.ts'
 import { useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import { confirm } from '../../ui/ask.tsx'
+import { confirmDiscard } from '../../ui/ask.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Spacer } from '../../ui/layout.tsx'
 import { Banner, FailureBanner, Loading } from '../../ui/status.tsx'
@@ -49,9 +49,8 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   if (proposal && known.length === 0) acknowledge(proposal)
 
   async function leave(): Promise<void> {
-    const question = { title: t('agent.review.dropEdits'), body: t('agent.review.dropEditsBody') }
     const hasEdits = Object.keys(edits ?? {}).length > 0
-    if (!hasEdits || (await confirm({ ...question, action: t('agent.discard'), danger: true }))) onClose?.()
+    if (!hasEdits || (await confirmDiscard())) onClose?.()
   }
   if (!proposal) {
     if (!failure) return onClose ? null : <Loading />

@@ -1,16 +1,15 @@
 import { Plus, Trash2 } from 'lucide-react'
-import { type ReactNode, useId, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
 import { attempt, useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import { confirm } from '../../ui/ask.tsx'
+import { confirm, FormDialog } from '../../ui/ask.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { Field, TextInput } from '../../ui/inputs.tsx'
-import { Card, Section, SettingRow, Stack } from '../../ui/layout.tsx'
-import { Badge, FailureBanner } from '../../ui/status.tsx'
+import { Card, Section, SettingRow } from '../../ui/layout.tsx'
+import { Badge } from '../../ui/status.tsx'
 
 /** The secrets granted to a skill, and those that its code asks for and has not got. */
 export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: string[] }): ReactNode {
@@ -69,43 +68,30 @@ function SecretDialog({
   close(): void
 }): ReactNode {
   const { t } = useTranslation()
-  const form = useId()
   const [name, setName] = useState(initialName)
   const [value, setValue] = useState('')
-  const { run, busy, failure } = useAction()
-  const footer = (
-    <>
-      <Button onClick={() => close()}>{t('common.cancel')}</Button>
-      <Button variant="primary" type="submit" form={form} busy={busy} disabled={!name || !value.trim()}>
-        {t('common.save')}
-      </Button>
-    </>
-  )
+  const action = useAction()
   return (
-    <Dialog title={initialName || t('skills.secrets.add')} footer={footer} onClose={() => close()}>
-      <form
-        id={form}
-        onSubmit={(event) => {
-          event.preventDefault()
-          void run(() => api.tools.grantSecret({ skillPath, name, value }).then(close))
-        }}
-      >
-        <Stack>
-          {!initialName && (
-            <Field label={t('skills.secrets.name')}>
-              <TextInput
-                value={name}
-                placeholder="GITHUB_TOKEN"
-                onChange={(event) => setName(variableOf(event.target.value))}
-              />
-            </Field>
-          )}
-          <Field label={t('skills.secrets.value')} hint={t('skills.secrets.valueHint')}>
-            <TextInput type="password" value={value} onChange={(event) => setValue(event.target.value)} />
-          </Field>
-        </Stack>
-      </form>
-      <FailureBanner failure={failure} />
-    </Dialog>
+    <FormDialog
+      title={initialName || t('skills.secrets.add')}
+      action={action}
+      submitLabel={t('common.save')}
+      canSubmit={Boolean(name && value.trim())}
+      submit={() => api.tools.grantSecret({ skillPath, name, value }).then(close)}
+      onClose={close}
+    >
+      {!initialName && (
+        <Field label={t('skills.secrets.name')}>
+          <TextInput
+            value={name}
+            placeholder="GITHUB_TOKEN"
+            onChange={(event) => setName(variableOf(event.target.value))}
+          />
+        </Field>
+      )}
+      <Field label={t('skills.secrets.value')} hint={t('skills.secrets.valueHint')}>
+        <TextInput type="password" value={value} onChange={(event) => setValue(event.target.value)} />
+      </Field>
+    </FormDialog>
   )
 }

@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next'
 import { fail } from '../../../shared/errors.ts'
 import { api } from '../../lib/api.ts'
 import { useAction } from '../../lib/use-action.ts'
-import { confirm } from '../../ui/ask.tsx'
+import { confirmDiscard } from '../../ui/ask.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
@@ -42,8 +42,7 @@ function EditDialog({
     if (!proposal || (await review(proposal))) close()
   }
   async function leave(): Promise<void> {
-    const question = { title: t('skills.edit.discardTitle'), body: t('skills.edit.discardBody', { file }) }
-    if (!edited || (await confirm({ ...question, action: t('skills.edit.discard'), danger: true }))) close()
+    if (!edited || (await confirmDiscard())) close()
   }
 
   const footer = (
@@ -57,7 +56,7 @@ function EditDialog({
   return (
     <Dialog size="large" title={t('skills.edit.title', { file })} footer={footer} onClose={() => void leave()}>
       <div className={styles.frame}>
-        <Editor label={file} path={file} value={text} onChange={setText} onSave={() => void run(save)} />
+        <Editor label={file} path={file} value={text} onChange={setText} onSave={() => busy || run(save)} />
       </div>
       <FailureBanner failure={failure} />
     </Dialog>

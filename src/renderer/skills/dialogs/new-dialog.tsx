@@ -1,14 +1,11 @@
-import { type ReactNode, useId, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
 import { go } from '../../lib/navigation.ts'
 import { useAction } from '../../lib/use-action.ts'
-import { Button } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
+import { FormDialog } from '../../ui/ask.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { Field, Select, TextArea, TextInput } from '../../ui/inputs.tsx'
-import { Stack } from '../../ui/layout.tsx'
-import { FailureBanner } from '../../ui/status.tsx'
 import { review } from '../review.ts'
 import type { Viewpoint } from '../viewpoint.ts'
 
@@ -20,13 +17,11 @@ export function openNewSkill(viewpoint: Viewpoint): Promise<void> {
 
 function NewDialog({ viewpoint, close }: { viewpoint: Viewpoint; close(): void }): ReactNode {
   const { t } = useTranslation()
-  const form = useId()
-  const input = useRef<HTMLInputElement>(null)
   const [name, setName] = useState('')
   const [description, setDescription] = useState('')
   const [instructions, setInstructions] = useState('')
   const [scope, setScope] = useState<(typeof SCOPES)[number]>('agent')
-  const { run, busy, failure } = useAction()
+  const action = useAction()
   const scopes = SCOPES.filter((value) => value !== 'project' || viewpoint.cwd).map((value) => ({
     value,
     label: t(`skills.scopes.${value}`),
@@ -40,49 +35,33 @@ function NewDialog({ viewpoint, close }: { viewpoint: Viewpoint; close(): void }
     go('skills', { path })
   }
 
-  const footer = (
-    <>
-      <Button onClick={() => close()}>{t('common.cancel')}</Button>
-      <Button variant="primary" type="submit" form={form} busy={busy} disabled={!name || !description.trim()}>
-        {t('skills.new.create')}
-      </Button>
-    </>
-  )
   return (
-    <Dialog size="medium" title={t('skills.new.title')} footer={footer} initialFocus={input} onClose={() => close()}>
-      <form
-        id={form}
-        onSubmit={(event) => {
-          event.preventDefault()
-          void run(create)
-        }}
-      >
-        <Stack>
-          <Field label={t('skills.new.name')} hint={t('skills.new.nameHint')}>
-            <TextInput
-              ref={input}
-              value={name}
-              placeholder="weekly-report"
-              onChange={(event) => setName(event.target.value.toLowerCase().replace(/[ _]/g, '-'))}
-            />
-          </Field>
-          <Field label={t('skills.new.description')} hint={t('skills.new.descriptionHint')}>
-            <TextArea rows={2} value={description} onChange={(event) => setDescription(event.target.value)} />
-          </Field>
-          <Field label={t('skills.tabs.instructions')} hint={t('skills.new.instructionsHint')}>
-            <TextArea rows={4} value={instructions} onChange={(event) => setInstructions(event.target.value)} />
-          </Field>
-          <Field label={t('skills.new.where')} hint={t(`skills.new.whereHint.${scope}`)}>
-            <Select
-              label={t('skills.new.where')}
-              value={scope}
-              options={scopes}
-              onChange={(value) => setScope(value)}
-            />
-          </Field>
-        </Stack>
-      </form>
-      <FailureBanner failure={failure} />
-    </Dialog>
+    <FormDialog
+      size="medium"
+      title={t('skills.new.title')}
+      action={action}
+      submitLabel={t('skills.new.create')}
+      canSubmit={Boolean(name && description.trim())}
+      hasEdits={Boolean(description || instructions)}
+      submit={create}
+      onClose={close}
+    >
+      <Field label={t('skills.new.name')} hint={t('skills.new.nameHint')}>
+        <TextInput
+          value={name}
+          placeholder="weekly-report"
+          onChange={(event) => setName(event.target.value.toLowerCase().replace(/[ _]/g, '-'))}
+        />
+      </Field>
+      <Field label={t('skills.new.description')} hint={t('skills.new.descriptionHint')}>
+        <TextArea rows={2} value={description} onChange={(event) => setDescription(event.target.value)} />
+      </Field>
+      <Field label={t('skills.tabs.instructions')} hint={t('skills.new.instructionsHint')}>
+        <TextArea rows={4} value={instructions} onChange={(event) => setInstructions(event.target.value)} />
+      </Field>
+      <Field label={t('skills.new.where')} hint={t(`skills.new.whereHint.${scope}`)}>
+        <Select label={t('skills.new.where')} value={scope} options={scopes} onChange={(value) => setScope(value)} />
+      </Field>
+    </FormDialog>
   )
 }

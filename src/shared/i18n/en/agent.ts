@@ -26,7 +26,6 @@ export const agent = {
   risk: { low: 'Low risk', medium: 'Medium risk', high: 'High risk' },
   by: { owner: 'You', member: 'A member', agent: 'The agent', outside: 'Edited outside Prentice' },
   openChat: 'Show in chat',
-  discard: 'Discard',
   undone: 'The change is undone.',
   card: {
     pending: 'Proposed change',
@@ -60,8 +59,6 @@ export const agent = {
     editing: 'as it would be after the change',
     reviewEdits: 'Review my edits',
     discardEdits: 'Discard my edits',
-    dropEdits: 'Discard your edits?',
-    dropEditsBody: 'What you typed here has not been saved.',
   },
   advice: {
     waiting: 'Looking for contradictions…',
@@ -146,7 +143,6 @@ export const agent = {
     model: 'Model',
     useDefault: 'Use the default',
     modelHint: 'A chat can still choose another.',
-    autoMemory: 'Remember without asking',
     autoMemoryHint: 'For all agents: low-risk memory is applied at once, and you are offered Undo.',
     folder: 'Folder',
     copy: 'Make a copy',

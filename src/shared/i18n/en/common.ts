@@ -7,6 +7,7 @@ export const common = {
   copied: 'Copied',
   copy: 'Copy',
   delete: 'Delete',
+  discard: 'Discard',
   edit: 'Edit',
   loading: 'Loading…',
   more: 'More actions',
@@ -16,7 +17,6 @@ export const common = {
   retry: 'Retry',
   reveal: 'Show in folder',
   save: 'Save',
-  search: 'Search',
   undo: 'Undo',
   errors: {
     badInput: 'Bad input for {{method}}: {{problems}}',

@@ -141,7 +141,6 @@ export const evidence = {
     title: 'Import an agent',
     source: 'Address or folder',
     sourceHint: 'You will see what it contains before anything is added.',
-    pick: 'Choose a folder…',
     review: 'Import {{name}}?',
     readFirst: 'The agent will follow what these files say. Read them before you import it.',
     contains: 'What comes with it',

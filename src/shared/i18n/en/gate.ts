@@ -109,6 +109,7 @@ export const gate = {
     wrongHost: 'The API answers only programs on this computer, not web pages.',
   },
   cli: {
+    ambiguousId: 'More than one change begins with {{typed}}: {{ids}}',
     applied: 'Applied as {{commit}}. To take it back: prentice agent undo {{commit}}',
     askApply: 'Apply this change? [y]es, [e]dit, [N]o:',
     askDelete: 'Move the agent {{id}} to the trash? [y/N]',

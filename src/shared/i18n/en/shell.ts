@@ -42,5 +42,9 @@ export const shell = {
   crashed: 'This screen ran into a problem',
   showMore: 'Show more ({{count, number}} characters left)',
   remoteImage: 'Image at {{address}}',
+  discardTitle: 'Discard your edits?',
+  discardBody: 'What you typed here has not been saved.',
+  pickFolder: 'Choose a folder…',
+  pickZip: 'Choose a zip…',
   justNow: 'just now',
 }

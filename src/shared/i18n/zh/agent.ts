@@ -27,7 +27,6 @@ export const agent: Translation<typeof english> = {
   risk: { low: '低风险', medium: '中风险', high: '高风险' },
   by: { owner: '你', member: '成员', agent: '智能体', outside: '在 Prentice 之外修改' },
   openChat: '在对话中查看',
-  discard: '放弃',
   undone: '已撤销这项改动。',
   card: {
     pending: '待确认的改动',
@@ -59,8 +58,6 @@ export const agent: Translation<typeof english> = {
     editing: '改动之后的内容',
     reviewEdits: '审阅我的编辑',
     discardEdits: '放弃我的编辑',
-    dropEdits: '放弃你的编辑？',
-    dropEditsBody: '你在这里输入的内容还没有保存。',
   },
   advice: {
     waiting: '正在检查是否有矛盾…',
@@ -143,7 +140,6 @@ export const agent: Translation<typeof english> = {
     model: '模型',
     useDefault: '使用默认模型',
     modelHint: '每个对话仍可以另选模型。',
-    autoMemory: '记忆无需确认',
     autoMemoryHint: '对所有智能体生效：低风险的记忆会立即应用，并提示你可以撤销。',
     folder: '文件夹',
     copy: '创建副本',

@@ -10,6 +10,7 @@ export const common: Translation<typeof english> = {
   copied: '已复制',
   copy: '复制',
   delete: '删除',
+  discard: '放弃',
   edit: '编辑',
   loading: '加载中…',
   more: '更多操作',
@@ -19,7 +20,6 @@ export const common: Translation<typeof english> = {
   retry: '重试',
   reveal: '在文件夹中显示',
   save: '保存',
-  search: '搜索',
   undo: '撤销',
   errors: {
     badInput: '{{method}} 的参数有误：{{problems}}',

@@ -127,7 +127,6 @@ export const evidence: Translation<typeof english> = {
     title: '导入智能体',
     source: '地址或文件夹',
     sourceHint: '添加之前，你会先看到它包含什么。',
-    pick: '选择文件夹…',
     review: '导入 {{name}}？',
     readFirst: '智能体会按这些文件的内容行事。导入之前请先读一读。',
     contains: '包含的内容',

@@ -108,6 +108,7 @@ export const gate: Translation<typeof english> = {
     wrongHost: '此接口只响应本机程序，不响应网页。',
   },
   cli: {
+    ambiguousId: '有不止一项改动的编号以 {{typed}} 开头：{{ids}}',
     applied: '已应用为 {{commit}}。如需撤销：prentice agent undo {{commit}}',
     askApply: '应用这项修改吗？[y] 应用，[e] 编辑，[N] 不应用：',
     askDelete: '将智能体 {{id}} 移到回收站吗？[y/N]',

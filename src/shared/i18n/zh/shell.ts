@@ -44,5 +44,9 @@ export const shell: Translation<typeof english> = {
   crashed: '此页面出了问题',
   showMore: '显示更多（还有 {{count, number}} 个字符）',
   remoteImage: '图片：{{address}}',
+  discardTitle: '放弃你的编辑？',
+  discardBody: '你在这里输入的内容还没有保存。',
+  pickFolder: '选择文件夹…',
+  pickZip: '选择 zip…',
   justNow: '刚刚',
 }

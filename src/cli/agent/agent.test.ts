@@ -6,12 +6,13 @@ test('a change is shown, needs --yes without a terminal, and is rolled back', as
   const json = async (...args: string[]) => JSON.parse((await cli(['agent', ...args, '--json'])).stdout)
   const { id } = await propose({ path: 'memory/a.md', content: 'Tea\u001B[2K\n' })
   expect(await json('pending')).toMatchObject([{ id, intent: 'A change', risk: 'high', files: ['memory/a.md'] }])
-  expect((await json('show', id)).diff_metadata).toMatchObject({ files_affected: 1, lines_added: 1 })
+  expect((await json('show', id.slice(0, 4))).diff_metadata).toMatchObject({ files_affected: 1, lines_added: 1 })
 
   const unconfirmed = await cli(['agent', 'apply', id])
   expect(unconfirmed).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringContaining('+Tea\\x1b[2K') })
   expect(unconfirmed.stderr).toContain('--yes')
-  const { commit } = await json('apply', id, '--yes')
+  expect((await cli(['agent', 'apply', id.slice(0, 3), '--yes'])).stderr).toContain('There is no change with the id')
+  const { commit } = await json('apply', id.slice(0, 6), '--yes')
   expect(await json('history')).toMatchObject([{ commit, summary: 'A change', time: expect.any(String) }, {}])
   expect((await cli(['agent', 'history', '--limit', 'ten'])).stderr).toContain('Give a whole number from 1')
 

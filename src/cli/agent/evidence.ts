@@ -1,9 +1,11 @@
-import type { CheckOutcome, ImportPreview } from '../shared/contract/evidence.ts'
-import type { TokenUsage } from '../shared/contract/messages.ts'
-import { fail } from '../shared/errors.ts'
-import { costOf } from '../shared/evidence-text.ts'
-import type { Invocation } from './action.ts'
-import { printable, type Terminal } from './terminal.ts'
+import type { CheckOutcome, ImportPreview } from '../../shared/contract/evidence.ts'
+import type { TokenUsage } from '../../shared/contract/messages.ts'
+import { fail } from '../../shared/errors.ts'
+import { costOf } from '../../shared/evidence-text.ts'
+import { confirmed, type Invocation } from '../action.ts'
+import { shortId } from '../review.ts'
+import { printable, type Terminal } from '../terminal.ts'
+import { fullProposalId } from './proposal-id.ts'
 
 const EXIT = { failed: 1, error: 2 }
 /** An unsteady check has failed at least once. */
@@ -19,13 +21,8 @@ const COLOURS = {
   error: 'yellow',
 } as const
 
-export async function check({
-  app,
-  terminal,
-  args,
-  options,
-  agentId,
-}: Invocation<{ proposal?: string }>): Promise<void> {
+export async function check(invocation: Invocation<{ proposal?: string }>): Promise<void> {
+  const { app, terminal, args, options, agentId } = invocation
   const { t } = terminal
   const report = (
     rows: { name: string; state: keyof typeof COLOURS; outcome: CheckOutcome }[],
@@ -56,7 +53,9 @@ export async function check({
     )
   }
   if (args.length > 0) throw fail('invalid', 'evidence.errors.namesWithProposal')
-  const results = await app.api.evidence.compareChecks({ proposalId: options.proposal })
+  const results = await app.api.evidence.compareChecks({
+    proposalId: await fullProposalId(invocation, options.proposal),
+  })
   const rows = results.map(({ name, verdict, current, proposed }) => ({
     name,
     state: verdict,
@@ -85,7 +84,7 @@ export async function bisect({ app, terminal, args: [check = ''], agentId }: Inv
   const { t } = terminal
   app.on('evidence.progress', ({ version }) => {
     if (version)
-      terminal.notice(t('evidence.bisect.trying', { summary: `${version.commit.slice(0, 8)} ${version.summary}` }))
+      terminal.notice(t('evidence.bisect.trying', { summary: `${shortId(version.commit)} ${version.summary}` }))
   })
   const result = await app.api.evidence.bisect({ agentId, check })
   terminal.result(result, () =>
@@ -96,15 +95,16 @@ export async function bisect({ app, terminal, args: [check = ''], agentId }: Inv
     terminal.notice(t(`evidence.bisect.${result.outcome}`), 'yellow')
     process.exitCode = EXIT.failed
   } else if (!result.steady) terminal.notice(t('evidence.bisect.unsteady'), 'yellow')
-  else terminal.notice(t('evidence.bisect.undoWith', { command: `prentice agent undo ${result.commit.slice(0, 8)}` }))
+  else terminal.notice(t('evidence.bisect.undoWith', { command: `prentice agent undo ${shortId(result.commit)}` }))
 }
 
-export async function importAgent({
-  app,
-  terminal,
-  args: [source = ''],
-  options,
-}: Invocation<{ name?: string; yes?: boolean }>): Promise<void> {
+export async function importAgent(invocation: Invocation<{ name?: string; yes?: boolean }>): Promise<void> {
+  const {
+    app,
+    terminal,
+    args: [source = ''],
+    options,
+  } = invocation
   const { t } = terminal
   const preview = await app.api.evidence.previewImport({ source })
   const { importId } = preview
@@ -113,10 +113,7 @@ export async function importAgent({
     terminal.notice((await app.api.evidence.importFile({ importId, path })).after ?? '', 'reset')
   }
   describeImport(terminal, preview)
-  if (
-    !options.yes &&
-    !/^(y|yes|是)$/i.test(await terminal.ask(t('evidence.import.question', { name: printable(preview.name) })))
-  ) {
+  if (!(await confirmed(invocation, t('evidence.import.question', { name: printable(preview.name) })))) {
     throw fail('forbidden', 'evidence.errors.notConfirmed')
   }
   const imported = await app.api.evidence.import({ importId, name: options.name })

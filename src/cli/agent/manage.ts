@@ -1,10 +1,11 @@
 import type { AgentSummary, Proposal } from '../../shared/contract/agents.ts'
 import { fail, failureOf } from '../../shared/errors.ts'
-import type { Invocation } from '../action.ts'
-import { isYes, proposalLines, reviewProposal, versionText } from '../review.ts'
-import { printable, type Terminal } from '../terminal.ts'
+import { confirmed, type Invocation } from '../action.ts'
+import { proposalLines, reviewProposal, versionText } from '../review.ts'
+import { printable, type Terminal, timeText } from '../terminal.ts'
+import { fullProposalId } from './proposal-id.ts'
 
-export interface Options {
+interface Options {
   yes?: boolean
   reason?: string
   limit?: number
@@ -15,6 +16,7 @@ export interface Options {
 type Call = Invocation<Options>
 
 const argumentOf = ({ args }: Call): string => args[0] ?? ''
+const proposalIdOf = (call: Call): Promise<string> => fullProposalId(call, argumentOf(call))
 
 function printProposals(terminal: Terminal, proposals: Proposal[]): void {
   const line = ({ id, risk, intent }: Proposal): string => `${id}  ${terminal.t(`gate.risk.${risk}`)}  ${intent}`
@@ -37,7 +39,7 @@ export async function discarded({ app, terminal, agentId }: Call): Promise<void>
 
 export async function show(call: Call): Promise<void> {
   const { app, terminal } = call
-  const proposal = await app.api.agents.proposalDiff({ id: argumentOf(call) })
+  const proposal = await app.api.agents.proposalDiff({ id: await proposalIdOf(call) })
   terminal.result(proposal, () =>
     proposalLines(terminal, proposal)
       .map((line) => terminal.paint(...line))
@@ -48,20 +50,20 @@ export async function show(call: Call): Promise<void> {
 const notConfirmed = ({ interactive }: Terminal): Error =>
   fail('conflict', interactive ? 'gate.cli.notApplied' : 'gate.cli.needsYes')
 
-async function confirm(call: Call, id: string): Promise<void> {
+async function applyOrFail(call: Call, id: string): Promise<void> {
   const proposal = await reviewProposal(call, id, call.options)
   if (proposal.status !== 'applied') throw notConfirmed(call.terminal)
   call.terminal.result(proposal, () => proposal.commit ?? '')
 }
 
-export const apply = (call: Call): Promise<void> => confirm(call, argumentOf(call))
+export const apply = async (call: Call): Promise<void> => applyOrFail(call, await proposalIdOf(call))
 
 /** One that is not confirmed is withdrawn, unless it waits for a conflict to be resolved. */
 async function reverse(call: Call, kind: 'rollback' | 'undo'): Promise<void> {
   const { agents } = call.app.api
   const { id, analysis } = await agents[kind]({ agentId: call.agentId, commit: argumentOf(call) })
   try {
-    await confirm(call, id)
+    await applyOrFail(call, id)
   } catch (error) {
     const wasDeclined = failureOf(error).key.startsWith('gate.cli.')
     if (wasDeclined && analysis.problems.length === 0) await agents.reject({ id })
@@ -74,13 +76,13 @@ export const undo = (call: Call): Promise<void> => reverse(call, 'undo')
 
 export async function reject(call: Call): Promise<void> {
   const { app, terminal, options } = call
-  const proposal = await app.api.agents.reject({ id: argumentOf(call), reason: options.reason })
+  const proposal = await app.api.agents.reject({ id: await proposalIdOf(call), reason: options.reason })
   terminal.notice(terminal.t('gate.cli.rejected', { id: proposal.id }))
   terminal.result(proposal, () => '')
 }
 
 export async function recover(call: Call): Promise<void> {
-  const proposal = await call.app.api.agents.recover({ id: argumentOf(call) })
+  const proposal = await call.app.api.agents.recover({ id: await proposalIdOf(call) })
   call.terminal.result(proposal, () => proposal.id)
 }
 
@@ -107,9 +109,9 @@ export async function rename(call: Call): Promise<void> {
 }
 
 export async function remove(call: Call): Promise<void> {
-  const { app, terminal, options } = call
+  const { app, terminal } = call
   const id = argumentOf(call)
-  if (!options.yes && !isYes(await terminal.ask(terminal.t('gate.cli.askDelete', { id })))) throw notConfirmed(terminal)
+  if (!(await confirmed(call, terminal.t('gate.cli.askDelete', { id })))) throw notConfirmed(terminal)
   const deleted = await app.api.agents.delete({ agentId: id })
   terminal.notice(terminal.t('gate.cli.deleted', { id: deleted.trashId }))
   terminal.result(deleted, () => '')
@@ -120,7 +122,7 @@ export async function restore(call: Call): Promise<void> {
   if (argumentOf(call)) return printAgent(call, await agents.restore({ trashId: argumentOf(call) }))
   const trash = await agents.trash()
   call.terminal.result(trash, () =>
-    printable(trash.map(({ trashId, deletedAt }) => `${trashId}  ${deletedAt}`).join('\n')),
+    printable(trash.map(({ trashId, deletedAt }) => `${trashId}  ${timeText(deletedAt)}`).join('\n')),
   )
 }
 
