@@ -35,6 +35,8 @@ test('a skill written in the window starts a chat, with its arguments filled in'
   await page.getByLabel('Name', { exact: true }).fill('Tea Time')
   await page.getByLabel('Description').fill('Use when: brewing tea')
   await page.getByRole('textbox', { name: 'Instructions' }).fill('Brew $ARGUMENTS for three minutes.')
+  await page.keyboard.press('Escape')
+  await page.getByRole('dialog', { name: 'Discard your edits?' }).getByRole('button', { name: 'Cancel' }).click()
   await button(page, 'Create').click()
   await button(page, 'Apply').click()
   await button(page, 'Use in a chat').click()

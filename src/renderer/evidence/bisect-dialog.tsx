@@ -1,5 +1,5 @@
 import { ListChecks, SearchCheck, Undo2 } from 'lucide-react'
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Bisection } from '../../shared/contract/evidence.ts'
 import { costOf } from '../../shared/evidence-text.ts'
@@ -25,6 +25,7 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
   const { agentId } = suspect
   const reply = 'chatId' in suspect ? { chatId: suspect.chatId, messageId: suspect.messageId } : undefined
   const [wishes, setWishes] = useState([BLANK_WISH])
+  const firstField = useRef<HTMLTextAreaElement>(null)
   const expect = expectOf(wishes)
   const run = useRun<Bisection>()
   const saving = useAction()
@@ -85,12 +86,12 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
         : 'evidence.bisect.title',
   )
   return (
-    <Dialog size="medium" title={title} footer={footer} onClose={() => onClose()}>
+    <Dialog size="medium" title={title} footer={footer} initialFocus={firstField} onClose={() => onClose()}>
       {!runId && result?.outcome !== 'found' && (
         <p className="muted">{t(reply ? 'evidence.wrong.hint' : 'evidence.bisect.hint')}</p>
       )}
       {reply && !runId && result?.outcome !== 'found' && (
-        <ExpectationFields agentId={agentId} wishes={wishes} onChange={setWishes} />
+        <ExpectationFields agentId={agentId} wishes={wishes} onChange={setWishes} firstField={firstField} />
       )}
       {runId && (
         <RunProgress run={run} label={t('evidence.bisect.trying', { summary: progress?.version?.summary ?? '…' })} />

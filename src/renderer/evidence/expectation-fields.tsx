@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-react'
-import { type ReactNode, useId } from 'react'
+import { type ReactNode, type Ref, useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import { type Check, EXPECTATIONS, type Expectation } from '../../shared/contract/evidence.ts'
 import { api } from '../lib/api.ts'
@@ -9,7 +9,7 @@ import { Select, TextArea, TextInput } from '../ui/inputs.tsx'
 import { Row } from '../ui/layout.tsx'
 import styles from './evidence.module.css'
 
-export interface Wish {
+interface Wish {
   kind: Expectation
   expected: string
 }
@@ -32,10 +32,11 @@ interface ExpectationFieldsProps {
   agentId: string
   wishes: Wish[]
   onChange(wishes: Wish[]): void
+  firstField?: Ref<HTMLTextAreaElement>
 }
 
 /** What a good reply does, a line for each thing. */
-export function ExpectationFields({ agentId, wishes, onChange }: ExpectationFieldsProps): ReactNode {
+export function ExpectationFields({ agentId, wishes, onChange, firstField }: ExpectationFieldsProps): ReactNode {
   const { t } = useTranslation()
   const options = EXPECTATIONS.map((value) => ({ value, label: t(`evidence.wish.${value}`) }))
   return (
@@ -59,7 +60,12 @@ export function ExpectationFields({ agentId, wishes, onChange }: ExpectationFiel
             {wish.kind === 'selects_skill' ? (
               <SkillField {...field} agentId={agentId} onChange={(expected) => change({ expected })} />
             ) : (
-              <TextArea {...field} rows={1} onChange={(event) => change({ expected: event.target.value })} />
+              <TextArea
+                {...field}
+                ref={index === 0 ? firstField : undefined}
+                rows={1}
+                onChange={(event) => change({ expected: event.target.value })}
+              />
             )}
             <IconButton
               icon={X}

@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next'
 import { COMMAND_LIST, type CommandId } from '../../shared/commands.ts'
 import { shortcutOf } from '../lib/commands.ts'
 import { isComposing } from '../lib/keyboard.ts'
+import { reveal } from '../lib/reveal.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { TextInput } from '../ui/inputs.tsx'
 import { Kbd } from '../ui/status.tsx'
@@ -65,8 +66,4 @@ export function Palette({ close }: { close(id: CommandId | undefined): void }): 
       </div>
     </Dialog>
   )
-}
-
-function reveal(option: HTMLElement | null): void {
-  option?.scrollIntoView({ block: 'nearest' })
 }

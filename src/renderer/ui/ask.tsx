@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { translator } from '../lib/language.ts'
+import { reveal } from '../lib/reveal.ts'
 import { type Action, useAction } from '../lib/use-action.ts'
 import { Button } from './button.tsx'
 import { Dialog } from './dialog.tsx'
@@ -105,8 +106,6 @@ export function FormDialog(props: FormDialogProps): ReactNode {
     </Dialog>
   )
 }
-
-const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' })
 
 interface TextRequest {
   title: string

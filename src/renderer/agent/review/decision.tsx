@@ -5,6 +5,7 @@ import { api } from '../../lib/api.ts'
 import type { Action } from '../../lib/use-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Checkbox } from '../../ui/inputs.tsx'
+import { offerUndo } from '../use-undo-toast.ts'
 import { canApply } from './can-apply.ts'
 
 interface DecisionProps {
@@ -32,6 +33,12 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
         .finally(onSettled),
     )
 
+  async function apply(): Promise<void> {
+    const { agentId, commit } = await api.agents.apply({ id, hash, confirmHighRisk: understood })
+    // In a list, the next proposal takes this one's place, and nothing else would say what happened.
+    if (!onClose && commit) offerUndo(t('agent.card.applied'), { agentId, commit }, risk !== 'high')
+  }
+
   if (status === 'rejected') {
     return <Button onClick={() => action.run(() => api.agents.recover({ id }))}>{t('agent.waiting.recover')}</Button>
   }
@@ -53,9 +60,7 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
         variant={isHigh ? 'danger' : 'primary'}
         busy={action.busy}
         disabled={!wasRead || !canApply(proposal) || (isHigh && !understood)}
-        onClick={({ detail }) =>
-          detail <= 1 && decide(() => api.agents.apply({ id, hash, confirmHighRisk: understood }))
-        }
+        onClick={({ detail }) => detail <= 1 && decide(apply)}
       >
         {t(`agent.review.apply.${kind}`)}
       </Button>

@@ -1,6 +1,7 @@
 import { Pencil } from 'lucide-react'
 import { type ReactNode, type Ref, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { create } from 'zustand'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import { api } from '../../lib/api.ts'
 import { useAction } from '../../lib/use-action.ts'
@@ -16,6 +17,12 @@ import { editablePaths, ProposalEditor } from './proposal-editor.tsx'
 import styles from './review.module.css'
 import { ReviewTabs } from './review-tabs.tsx'
 import { Summary } from './summary.tsx'
+
+/** Texts by path. */
+type Edits = Record<string, string>
+
+/** By proposal, while it is being edited. They outlive a look at another proposal or screen. */
+const useEdits = create<Record<string, Edits | undefined>>(() => ({}))
 
 interface Parts {
   title: string
@@ -40,8 +47,9 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   const { t } = useTranslation()
   const { data: proposal, failure, reload } = useQuery(api.agents.proposal, { id }, AGENT_EVENTS)
   const action = useAction()
-  /** Texts by path, while the proposal is being edited. */
-  const [edits, setEdits] = useState<Record<string, string>>()
+  const kept = useEdits((all) => all[id])
+  const edits = proposal?.status === 'pending' ? kept : undefined
+  const setEdits = (next: Edits | undefined): void => void useEdits.setState({ [id]: next })
   /** The content that the reader opened, wrote or has read again, and the content whose diff is on screen. */
   const [known, setKnown] = useState<string[]>([])
   const acknowledge = ({ hash }: Proposal): void => setKnown([...known, hash])
@@ -50,7 +58,9 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
 
   async function leave(): Promise<void> {
     const hasEdits = Object.keys(edits ?? {}).length > 0
-    if (!hasEdits || (await confirmDiscard())) onClose?.()
+    if (!onClose || (hasEdits && !(await confirmDiscard()))) return
+    setEdits(undefined)
+    onClose()
   }
   if (!proposal) {
     if (!failure) return onClose ? null : <Loading />

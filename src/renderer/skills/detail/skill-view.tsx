@@ -13,6 +13,7 @@ import { Markdown } from '../../ui/markdown/markdown.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Badge, FailureBanner, Loading, Spinner } from '../../ui/status.tsx'
 import { conclude } from '../dialogs/conclude.tsx'
+import { descriptionOf } from '../description.ts'
 import { openEditor } from '../dialogs/edit-dialog.tsx'
 import { review } from '../review.ts'
 import styles from '../skills.module.css'
@@ -54,7 +55,7 @@ export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; w
       <Header key={`header ${skill.path}`} {...props} />
       <Page key={skill.path}>
         <Stack gap={10}>
-          <p className={styles.description}>{skill.description}</p>
+          {skill.description && <p className={styles.description}>{descriptionOf(skill)}</p>}
           <Row gap={6}>
             <StatusBadge status={skill.status} />
             <Badge>{t(`skills.scopes.${skill.scope}`)}</Badge>
@@ -114,13 +115,12 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
     <PaneHeader title={skill.name}>
       {updating && <Spinner />}
       {skill.status === 'ready' && skill.userInvocable && !isInScratch && (
-        <Button small icon={MessageSquarePlus} onClick={() => attempt(startChat)}>
+        <Button icon={MessageSquarePlus} onClick={() => attempt(startChat)}>
           {t('skills.use')}
         </Button>
       )}
       {isOnDisk && skill.scope !== 'builtin' && (
         <Button
-          small
           icon={Pencil}
           onClick={() => attempt(() => openEditor(skillRef, skill.file.split(/[/\\]/).at(-1) ?? ''))}
         >
@@ -128,7 +128,7 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
         </Button>
       )}
       {!isOnDisk && (
-        <Button small icon={Wrench} onClick={() => go('settings', { section: 'tools' })}>
+        <Button icon={Wrench} onClick={() => go('settings', { section: 'tools' })}>
           {t('tools.settings.servers')}
         </Button>
       )}

@@ -3,12 +3,13 @@ import { memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { Row, Spacer } from '../../ui/layout.tsx'
+import { descriptionOf } from '../description.ts'
 import styles from '../skills.module.css'
 import { StatusBadge } from '../status-badge.tsx'
 
 export const SkillRow = memo(function SkillRow({ skill }: { skill: SkillSummary }): ReactNode {
   const { t } = useTranslation()
-  const { name, description, scope, status, problems, pinned, hasCode } = skill
+  const { name, scope, status, problems, pinned, hasCode } = skill
   const isReady = status === 'ready'
   // Skills that share a name get their collection's as a prefix, which would leave no room for their own.
   const prefix = problems.some(({ code }) => code === 'duplicateName') ? name.slice(0, name.lastIndexOf(':') + 1) : ''
@@ -32,7 +33,7 @@ export const SkillRow = memo(function SkillRow({ skill }: { skill: SkillSummary 
         <Spacer />
         {isReady ? <small>{t(`skills.scopes.${scope}`)}</small> : <StatusBadge status={status} />}
       </Row>
-      <p className="truncate">{description || t('skills.noDescription')}</p>
+      <p className="truncate">{descriptionOf(skill) || t('skills.noDescription')}</p>
     </div>
   )
 })

@@ -83,7 +83,7 @@ export const agent = {
   files: {
     view: 'Show',
     views: { text: 'Text', origins: 'Origins' },
-    search: 'Find a file',
+    search: 'Search files',
     groups: { character: 'Character', memory: 'Memory', skills: 'Skills', checks: 'Checks', setup: 'Set-up' },
     names: {
       persona: 'Persona',

@@ -68,7 +68,7 @@ export const evidence = {
     count_one: '{{count}} check',
     count_other: '{{count, number}} checks',
     compareHint:
-      'See which of them this change fixes and which it breaks. Each is run with and without it, which uses tokens.',
+      'See what this change fixes and what it breaks. Each check is run with and without it, which uses tokens.',
     run: 'Run',
     runAll: 'Run all',
     runBoth: 'Run the checks',
@@ -126,7 +126,7 @@ export const evidence = {
     title: 'Why this reply?',
     version: 'Agent’s version',
     changedSince: 'The agent has changed since',
-    skills: 'Skills in use',
+    skills: 'Active skills',
     noSkills: 'None',
     origins: 'Where each line came from',
     hint: 'What it had been taught, and where each line came from',

@@ -112,7 +112,7 @@ export const settings = {
     },
   },
   health: {
-    checks: 'Checks',
+    checks: 'Diagnosis',
     hint: 'The same as “prentice doctor” in a terminal.',
     again: 'Check again',
     checking: 'Checking…',

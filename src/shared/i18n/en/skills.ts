@@ -1,6 +1,16 @@
 export const skills = {
   access: 'What its code may reach',
   accessHint: 'Besides the working folder.',
+  builtIn: {
+    calculator: 'Exact arithmetic, percentages, statistics and unit conversion.',
+    files: 'Read, write and search files, including PDF, Word, Excel and images.',
+    'git-release': 'Choose a version, write the changelog and tag a release.',
+    shell: 'Run commands: scripts, git, builds and tests.',
+    'skill-creator': 'Create, check, try and improve a skill.',
+    'update-agent': 'Propose changes to the agent’s own persona, principles, memory and skills.',
+    weather: 'Current weather and the forecast for a city.',
+    web: 'Fetch a web page and read it as text.',
+  },
   count_one: '{{count, number}} skill',
   count_other: '{{count, number}} skills',
   details: 'Details',

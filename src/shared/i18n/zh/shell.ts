@@ -40,7 +40,7 @@ export const shell: Translation<typeof english> = {
   navigation: '页面',
   resizeList: '调整列表宽度',
   notifications: '通知',
-  waiting_other: '{{count}} 项更改等待审阅',
+  waiting_other: '{{count}} 项改动等待审阅',
   crashed: '此页面出了问题',
   showMore: '显示更多（还有 {{count, number}} 个字符）',
   remoteImage: '图片：{{address}}',

@@ -5,7 +5,7 @@ export const skillProblems: Translation<typeof english> = {
   found: {
     badServers: {
       what: '所有 MCP 服务器均不可用。{{cause}}',
-      remedy: '请在“智能体”页面修正 tools/mcp.json，或回滚导致问题的那次更改。',
+      remedy: '请在“智能体”页面修正 tools/mcp.json，或回滚导致问题的那项改动。',
     },
     badYaml: {
       what: 'frontmatter 不是有效的 YAML：{{cause}}。',
@@ -101,7 +101,7 @@ export const skillProblems: Translation<typeof english> = {
     },
     uncommitted: {
       what: '它的文件与智能体最近批准的版本不同。',
-      remedy: '请在“智能体”页面应用或拒绝待处理的更改，或运行“prentice agent pending”查看。',
+      remedy: '请在“智能体”页面应用或取消待审阅的改动，或运行“prentice agent pending”查看。',
     },
     unknownTool: {
       what: 'Prentice 没有名为 {{tool}} 的工具。',
@@ -129,8 +129,8 @@ export const skillProblems: Translation<typeof english> = {
     disabled: '技能 {{name}} 已停用。所有者可在“技能”页面或用“prentice skills enable {{name}}”启用它。',
     disabledInFile: '技能 {{name}} 被 {{file}} 中的“status: disabled”停用。删除该行即可启用。',
     broken: '技能 {{name}} 已损坏。运行“prentice skills check {{name}}”可查看如何修复 {{file}}。',
-    shadowed: '技能 {{name}} 被 {{folder}} 中的同名技能遮蔽。',
-    unavailable: '技能 {{name}} 与智能体最近批准的版本不同。所有者需要先应用或拒绝这项待处理的更改。',
+    shadowed: '技能 {{name}} 被 {{folder}} 中的同名技能覆盖。',
+    unavailable: '技能 {{name}} 与智能体最近批准的版本不同。所有者需要先应用或取消这项待审阅的改动。',
     userOnly: '技能 {{name}} 只能由用户输入 /{{name}} 启动。',
     modelOnly: '技能 {{name}} 设置了“user-invocable: false”，只能由模型启动。',
     notLoaded: '请先调用“await app.skills.loadAll()”。',
@@ -156,7 +156,7 @@ export const skillProblems: Translation<typeof english> = {
     status: {
       ready: '可用',
       disabled: '已停用',
-      shadowed: '被遮蔽',
+      shadowed: '被覆盖',
       unavailable: '不可用',
       broken: '已损坏',
     },
@@ -164,7 +164,7 @@ export const skillProblems: Translation<typeof english> = {
       agent: '智能体',
       project: '项目',
       user: '用户',
-      extra: '附加',
+      extra: '额外',
       builtin: '内置',
       mcp: 'MCP',
     },
@@ -175,8 +175,8 @@ export const skillProblems: Translation<typeof english> = {
     indexing: '正在为 {{folder}} 中的技能建立索引，共 {{total}} 个…',
     checked: '已检查 {{total}} 个技能，其中 {{faulty}} 个有问题。',
     seeCheck: '{{faulty}} 个技能有问题，可用“prentice skills check”查看。',
-    confirm: '将此更改应用到 agent.json？[y/N]',
-    notConfirmed: '未做任何更改。加上 --yes 即可确认。',
+    confirm: '将这项改动应用到 agent.json？[y/N]',
+    notConfirmed: '未做任何改动。加上 --yes 即可确认。',
     nowIs: '{{name}}：{{status}}。',
   },
 }

@@ -4,6 +4,16 @@ import type { Translation } from '../translation.ts'
 export const skills: Translation<typeof english> = {
   access: '代码的访问范围',
   accessHint: '除工作文件夹之外。',
+  builtIn: {
+    calculator: '精确计算、百分比、统计和单位换算。',
+    files: '读写和搜索文件，支持 PDF、Word、Excel 和图片。',
+    'git-release': '确定版本号、撰写更新日志并打上发布标签。',
+    shell: '运行命令：脚本、git、构建和测试。',
+    'skill-creator': '创建、检查、试用和改进技能。',
+    'update-agent': '提议改动智能体自己的人设、原则、记忆和技能。',
+    weather: '查询城市的当前天气和预报。',
+    web: '获取网页并读取其中的文字。',
+  },
   count_other: '{{count, number}} 个技能',
   details: '详细信息',
   file: '文件',
@@ -22,7 +32,7 @@ export const skills: Translation<typeof english> = {
   source: '安装来源',
   tools: '工具',
   toolsHint: '智能体选用这个技能后会获得这些工具。',
-  unavailable: '它的文件在磁盘上被改动过。采纳或丢弃该改动之前不会使用它。',
+  unavailable: '它的文件在磁盘上被改动过。采纳或放弃该改动之前不会使用它。',
   uninstall: '卸载',
   unversioned: '无版本记录',
   unversionedHint: '这些是你自己的文件，修改立即生效，不会记入智能体的历史。',
@@ -103,7 +113,7 @@ export const skills: Translation<typeof english> = {
     extra: '额外文件夹',
     mcp: 'MCP',
     project: '工作文件夹',
-    user: '用户目录',
+    user: '用户文件夹',
   },
   secrets: {
     add: '添加密钥',
@@ -118,7 +128,7 @@ export const skills: Translation<typeof english> = {
     valueHint: '与服务商密钥存放在一起，不会进入智能体的历史。',
   },
   statuses: { broken: '已损坏', disabled: '已停用', ready: '可用', shadowed: '被覆盖', unavailable: '待审阅' },
-  switches: { enabled: '启用', modelInvocable: '允许智能体自行启动', pinned: '固定', preloaded: '默认加载' },
+  switches: { enabled: '启用', modelInvocable: '允许智能体自行启动', pinned: '置顶', preloaded: '预加载' },
   switchHints: {
     modelInvocable: '作者原本只允许你用 /名称 启动它。',
     pinned: '无论有多少技能，都始终列给智能体。',
@@ -142,6 +152,6 @@ export const skills: Translation<typeof english> = {
   },
   welcome: {
     body: '技能是一个装有说明的文件夹，智能体需要时才会读取。为其他智能体编写的技能也能用。从列表中选一个，或把 zip 拖到这里。',
-    title: '让智能体多会一些',
+    title: '让智能体学会更多',
   },
 }
