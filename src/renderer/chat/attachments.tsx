@@ -50,7 +50,7 @@ export function Attachments({ attachments = [], reading = [], onRemove }: Attach
               <IconButton
                 small
                 icon={X}
-                label={t('chat.composer.remove', { name })}
+                label={t('common.removeNamed', { name })}
                 onClick={() => onRemove(attachment)}
               />
             )}

@@ -69,7 +69,7 @@ export function ExpectationFields({ agentId, wishes, onChange, firstField }: Exp
             )}
             <IconButton
               icon={X}
-              label={t('evidence.wish.remove')}
+              label={t('common.remove')}
               disabled={wishes.length === 1}
               onClick={() => onChange(wishes.toSpliced(index, 1))}
             />

@@ -80,7 +80,7 @@ export function RunProgress({ label, run }: { label: string; run: Run<unknown> }
         </span>
         <ProgressBar label={label} value={run.progress?.done ?? 0} max={run.progress?.total || 1} />
       </Stack>
-      <Button onClick={run.cancel}>{t('evidence.stop')}</Button>
+      <Button onClick={run.cancel}>{t('common.stop')}</Button>
     </Row>
   )
 }

@@ -70,7 +70,7 @@ export function TryPanel({ proposal }: { proposal: Proposal }): ReactNode {
           disabled={!isRunning && !text.trim()}
           onClick={isRunning ? stop : start}
         >
-          {t(isRunning ? 'evidence.stop' : 'evidence.trial.run')}
+          {t(isRunning ? 'common.stop' : 'evidence.trial.run')}
         </Button>
       </Row>
       {askedForIt && <small className="muted">{t('evidence.trial.origin')}</small>}

@@ -9,7 +9,7 @@ import { useQuery } from '../lib/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Segmented, Select } from '../ui/inputs.tsx'
-import { Row } from '../ui/layout.tsx'
+import { Frame, Row } from '../ui/layout.tsx'
 import { RelativeTime } from '../ui/relative-time.tsx'
 import { Badge, FailureBanner } from '../ui/status.tsx'
 import styles from './evidence.module.css'
@@ -78,9 +78,9 @@ export default function WhyDialog({ agentId, reply, onClose }: AnsweredBy & { on
             />
             <span className="muted truncate">{t('evidence.why.hint')}</span>
           </Row>
-          <div className={styles.framed}>
+          <Frame>
             <OriginsView agentId={agentId} path={path} commit={commit} onLeave={onClose} />
-          </div>
+          </Frame>
         </>
       )}
     </Dialog>

@@ -23,7 +23,7 @@ export function HealthSection(): ReactNode {
   const places = useQuery(api.system.places, undefined).data
   const again = (
     <Button icon={RefreshCw} onClick={() => setRound(round + 1)}>
-      {t('settings.health.again')}
+      {t('common.recheck')}
     </Button>
   )
   return (

@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next'
 import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
-import { askText, confirm } from '../ui/ask.tsx'
+import { askText, confirmRemoval } from '../ui/ask.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { Card, Row, Section, SettingRow } from '../ui/layout.tsx'
 import { Banner, FailureBanner } from '../ui/status.tsx'
@@ -58,17 +58,15 @@ function SecretRow({ name }: { name: string }): ReactNode {
   }
 
   async function remove(): Promise<void> {
-    const title = t('settings.models.removeTitle', { name: variable })
-    if (!(await confirm({ title, body: t('settings.keys.removeBody'), action: t('settings.remove'), danger: true })))
-      return
-    await attempt(() => api.settings.deleteSecret({ name }))
+    if (await confirmRemoval(variable, t('settings.keys.removeBody')))
+      await attempt(() => api.settings.deleteSecret({ name }))
   }
 
   return (
     <SettingRow title={<code>{variable}</code>} hint={hint}>
       <Row gap={2}>
         <IconButton icon={Pencil} label={t('settings.editNamed', { name: variable })} onClick={replace} />
-        <IconButton icon={Trash2} label={t('settings.removeNamed', { name: variable })} onClick={remove} />
+        <IconButton icon={Trash2} label={t('common.removeNamed', { name: variable })} onClick={remove} />
       </Row>
     </SettingRow>
   )

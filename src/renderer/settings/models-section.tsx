@@ -8,7 +8,7 @@ import { useSay } from '../lib/language.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { openSetup } from '../setup/open-setup.tsx'
-import { confirm } from '../ui/ask.tsx'
+import { confirmRemoval } from '../ui/ask.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Card, Row, Section, SettingRow } from '../ui/layout.tsx'
 import { Badge, Banner, EmptyState, FailureBanner } from '../ui/status.tsx'
@@ -93,9 +93,7 @@ function ProviderRow({ provider }: { provider: Provider }): ReactNode {
   const { id, name, baseUrl, hasKey } = provider
 
   async function remove(): Promise<void> {
-    const title = t('settings.models.removeTitle', { name })
-    if (!(await confirm({ title, body: t('settings.models.removeBody'), action: t('settings.remove'), danger: true })))
-      return
+    if (!(await confirmRemoval(name, t('settings.models.removeBody')))) return
     await attempt(() => api.models.removeProvider({ id }))
   }
 
@@ -112,7 +110,7 @@ function ProviderRow({ provider }: { provider: Provider }): ReactNode {
               label={t('settings.editNamed', { name })}
               onClick={() => void openSetup({ editing: provider })}
             />
-            <IconButton icon={Trash2} label={t('settings.removeNamed', { name })} onClick={remove} />
+            <IconButton icon={Trash2} label={t('common.removeNamed', { name })} onClick={remove} />
           </Row>
         </>
       )}

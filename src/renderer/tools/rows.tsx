@@ -18,5 +18,5 @@ export function Literal({ children }: { children: string }): ReactNode {
 
 export function RemoveButton({ name, remove }: { name: string; remove(): Promise<unknown> }): ReactNode {
   const { t } = useTranslation()
-  return <IconButton icon={Trash2} label={t('tools.settings.remove', { name })} onClick={() => attempt(remove)} />
+  return <IconButton icon={Trash2} label={t('common.removeNamed', { name })} onClick={() => attempt(remove)} />
 }

@@ -23,7 +23,7 @@ export function SandboxSection(): ReactNode {
               {t('tools.settings.off')}
             </Badge>
             <Button busy={recheck.busy} onClick={() => recheck.run(() => api.tools.sandboxStatus({ recheck: true }))}>
-              {t('tools.settings.recheck')}
+              {t('common.recheck')}
             </Button>
           </SettingRow>
         ) : (

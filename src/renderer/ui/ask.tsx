@@ -34,6 +34,12 @@ export function confirmDiscard(): Promise<boolean> {
   })
 }
 
+/** Asks before something is removed for good. */
+export function confirmRemoval(name: string, body: string): Promise<boolean> {
+  const { t } = translator
+  return confirm({ title: t('shell.removeTitle', { name }), body, action: t('common.remove'), danger: true })
+}
+
 function ConfirmDialog({
   title,
   body,

@@ -65,6 +65,11 @@ export function Card({ className, ...rest }: ComponentProps<'div'>): ReactNode {
   return <div className={clsx(styles.card, className)} {...rest} />
 }
 
+/** A border around an editor or a list, which takes the height that is left. */
+export function Frame({ className, ...rest }: ComponentProps<'div'>): ReactNode {
+  return <div className={clsx(styles.frame, className)} {...rest} />
+}
+
 /** One line of a `Card`: what it is, and its control. */
 export function SettingRow({
   title,

@@ -5,9 +5,8 @@ import { api } from '../../lib/api.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Editor } from '../../ui/editor.tsx'
 import { Select } from '../../ui/inputs.tsx'
-import { Row } from '../../ui/layout.tsx'
+import { Frame, Row } from '../../ui/layout.tsx'
 import { FailureBanner } from '../../ui/status.tsx'
-import styles from './review.module.css'
 
 export function editablePaths({ kind, changes }: Proposal): string[] {
   // An edited rollback would no longer be the version that it names.
@@ -40,7 +39,7 @@ export function ProposalEditor({ proposal, edits, onChange, onSave }: ProposalEd
       </Row>
       <FailureBanner failure={failure} />
       {!loading && file?.after !== undefined && (
-        <div className={styles.framed}>
+        <Frame>
           <Editor
             label={path}
             path={path}
@@ -48,7 +47,7 @@ export function ProposalEditor({ proposal, edits, onChange, onSave }: ProposalEd
             onChange={(text) => onChange({ ...edits, [path]: text })}
             onSave={onSave}
           />
-        </div>
+        </Frame>
       )}
     </>
   )

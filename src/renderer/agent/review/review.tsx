@@ -49,7 +49,7 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   const action = useAction()
   const kept = useEdits((all) => all[id])
   const edits = proposal?.status === 'pending' ? kept : undefined
-  const setEdits = (next: Edits | undefined): void => void useEdits.setState({ [id]: next })
+  const setEdits = (next: Edits | undefined): void => useEdits.setState({ [id]: next })
   /** The content that the reader opened, wrote or has read again, and the content whose diff is on screen. */
   const [known, setKnown] = useState<string[]>([])
   const acknowledge = ({ hash }: Proposal): void => setKnown([...known, hash])

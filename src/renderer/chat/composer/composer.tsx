@@ -111,7 +111,7 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
             className={styles.stop}
             variant="default"
             icon={Square}
-            label={t('chat.composer.stop')}
+            label={t('common.stop')}
             shortcut={shortcutOf('stop')}
             // It comes up where Send was, under the second half of a double click.
             onClick={({ detail }) => detail < 2 && chat.stop().then(() => area.current?.focus())}

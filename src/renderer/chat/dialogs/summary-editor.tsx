@@ -1,11 +1,7 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
-import { useAction } from '../../lib/use-action.ts'
-import { Button } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
-import { Editor } from '../../ui/editor.tsx'
-import { FailureBanner } from '../../ui/status.tsx'
+import { EditorDialog } from '../../ui/editor-dialog.tsx'
 
 interface SummaryEditorProps {
   chatId: string
@@ -16,22 +12,16 @@ interface SummaryEditorProps {
 
 export function SummaryEditor({ chatId, messageId, text: original, close }: SummaryEditorProps): ReactNode {
   const { t } = useTranslation()
-  const [text, setText] = useState(original)
-  const { run, busy, failure } = useAction()
-  const save = (): Promise<void> => run(() => api.chats.editSummary({ chatId, messageId, text }).then(close))
-  const footer = (
-    <>
-      <Button onClick={close}>{t('common.cancel')}</Button>
-      <Button variant="primary" busy={busy} disabled={!text.trim() || text === original} onClick={save}>
-        {t('common.save')}
-      </Button>
-    </>
-  )
+  const save = (text: string): Promise<boolean> => api.chats.editSummary({ chatId, messageId, text }).then(() => true)
   return (
-    <Dialog size="large" title={t('chat.summary.edit')} footer={footer} onClose={close}>
-      <p className="muted">{t('chat.summary.hint')}</p>
-      <Editor label={t('chat.summary.label')} path="summary.md" value={text} onChange={setText} onSave={save} />
-      <FailureBanner failure={failure} />
-    </Dialog>
+    <EditorDialog
+      title={t('chat.summary.edit')}
+      hint={t('chat.summary.hint')}
+      label={t('chat.summary.label')}
+      path="summary.md"
+      initial={original}
+      save={save}
+      close={close}
+    />
   )
 }

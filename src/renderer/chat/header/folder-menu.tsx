@@ -47,7 +47,7 @@ export function FolderMenu(): ReactNode {
         </Chip>
       }
       items={[
-        { label: t('chat.folder.choose'), icon: FolderSearch, onSelect: () => void choose() },
+        { label: t('shell.pickFolder'), icon: FolderSearch, onSelect: () => void choose() },
         !!path && {
           label: t(folder ? 'chat.folder.open' : 'chat.folder.openScratch'),
           icon: FolderOpen,

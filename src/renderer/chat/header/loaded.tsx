@@ -17,7 +17,8 @@ export function Loaded({ context: { skills, tools } }: { context: ContextState }
       {skills.length > 0 && (
         <span className={styles.skills}>
           <Blocks size={14} aria-hidden />
-          <span className="truncate">{skills.join(', ')}</span>
+          <span className={`truncate ${styles.names}`}>{skills.join(', ')}</span>
+          <span className={styles.count}>{skills.length}</span>
         </span>
       )}
       <Wrench size={13} aria-hidden />

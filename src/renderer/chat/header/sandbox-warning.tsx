@@ -28,7 +28,7 @@ export function SandboxWarning(): ReactNode {
         <p className="muted">{say(status.reason)}</p>
         <p>{say(status.remedy)}</p>
         <Button small busy={busy} onClick={() => run(() => api.tools.sandboxStatus({ recheck: true }).then(reload))}>
-          {t('chat.sandbox.recheck')}
+          {t('common.recheck')}
         </Button>
       </div>
     </Popover>

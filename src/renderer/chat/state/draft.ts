@@ -7,7 +7,7 @@ import { shrinkImage } from './shrink-image.ts'
 
 const SAVE_AFTER_MS = 300
 
-export interface DraftState extends Draft {
+interface DraftState extends Draft {
   /** The files that are still being read. */
   reading: File[]
   /** How many messages have been sent since the chat was opened. */

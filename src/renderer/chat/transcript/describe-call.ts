@@ -1,7 +1,7 @@
 const MAX_SUBJECT_CHARS = 200
 
 /** For each of the app's own tools, the argument that says most about a call. */
-export const MAIN_ARGUMENT = {
+const MAIN_ARGUMENT = {
   select_skill: 'skill_name',
   find_skills: 'queries',
   recall: 'query',

@@ -6,7 +6,7 @@ import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Select } from '../../ui/inputs.tsx'
-import { Row, Spacer, Stack } from '../../ui/layout.tsx'
+import { Frame, Row, Spacer, Stack } from '../../ui/layout.tsx'
 import { FailureBanner } from '../../ui/status.tsx'
 import { openEditor } from '../dialogs/edit-dialog.tsx'
 import { FileText } from '../file-text.tsx'
@@ -43,9 +43,9 @@ export function Files({ skill, skillRef }: SkillProps): ReactNode {
       </Row>
       <FailureBanner failure={failure} />
       {data && (
-        <div className={styles.viewer}>
+        <Frame className={styles.viewer}>
           <FileText file={data} />
-        </div>
+        </Frame>
       )}
     </Stack>
   )

@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
 import { attempt, useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import { confirm, FormDialog } from '../../ui/ask.tsx'
+import { confirmRemoval, FormDialog } from '../../ui/ask.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { Field, TextInput } from '../../ui/inputs.tsx'
@@ -20,9 +20,7 @@ export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: stri
   const grant = (name: string): Promise<void> =>
     openDialog((close) => <SecretDialog skillPath={skillPath} initialName={name} close={close} />)
   async function revoke(name: string): Promise<void> {
-    const question = { title: t('settings.models.removeTitle', { name }), body: t('settings.keys.removeBody') }
-    if (await confirm({ ...question, action: t('settings.remove'), danger: true }))
-      await api.tools.revokeSecret({ skillPath, name })
+    if (await confirmRemoval(name, t('settings.keys.removeBody'))) await api.tools.revokeSecret({ skillPath, name })
   }
   const add = (
     <Button small icon={Plus} onClick={() => grant('')}>
@@ -43,7 +41,7 @@ export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: stri
                 <IconButton
                   small
                   icon={Trash2}
-                  label={t('skills.secrets.revoke', { name })}
+                  label={t('common.removeNamed', { name })}
                   onClick={() => attempt(() => revoke(name))}
                 />
               )}

@@ -8,7 +8,7 @@ import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Checkbox, TextInput } from '../../ui/inputs.tsx'
-import { Row, Spacer, Stack } from '../../ui/layout.tsx'
+import { Frame, Row, Spacer, Stack } from '../../ui/layout.tsx'
 import { ListBox } from '../../ui/list-box.tsx'
 import { Badge, Banner, FailureBanner, Loading } from '../../ui/status.tsx'
 import { review } from '../review.ts'
@@ -113,7 +113,7 @@ function FoundList({ skills, shown, chosen, onShow, onChoose }: FoundListProps):
         value={matches.length > 0 && matching.isSubsetOf(chosen)}
         onChange={(all) => onChoose(all ? chosen.union(matching) : chosen.difference(matching))}
       />
-      <div className={styles.frame}>
+      <Frame>
         <ListBox
           label={t('skills.install.list')}
           items={matches}
@@ -142,7 +142,7 @@ function FoundList({ skills, shown, chosen, onShow, onChoose }: FoundListProps):
             </>
           )}
         </ListBox>
-      </div>
+      </Frame>
     </Stack>
   )
 }

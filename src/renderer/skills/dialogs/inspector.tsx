@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { SkillFileView, SkillWarning } from '../../../shared/contract/skill-management.ts'
 import { useSay } from '../../lib/language.ts'
 import { Select } from '../../ui/inputs.tsx'
-import { Row, Stack } from '../../ui/layout.tsx'
+import { Frame, Row, Stack } from '../../ui/layout.tsx'
 import { Banner } from '../../ui/status.tsx'
 import { FileText } from '../file-text.tsx'
 import styles from './dialogs.module.css'
@@ -37,9 +37,9 @@ export function Inspector({ files, warnings }: InspectorProps): ReactNode {
             />
             <span className="muted">{t('skills.fileCount', { count: files.length })}</span>
           </Row>
-          <div className={styles.frame}>
+          <Frame>
             <FileText file={file} />
-          </div>
+          </Frame>
         </>
       )}
     </Stack>

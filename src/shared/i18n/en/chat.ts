@@ -53,7 +53,6 @@ export const chat = {
   folder: {
     none: 'No folder',
     noneHint: 'Files go into a scratch folder that belongs to this chat.',
-    choose: 'Choose a folder…',
     open: 'Open the folder',
     openScratch: 'Open the scratch folder',
     leave: 'Work without a folder',
@@ -74,7 +73,6 @@ export const chat = {
     none: 'No sandbox',
     title: 'Commands run without a sandbox',
     meaning: 'A command that you allow can reach everything that you can, so read each one first.',
-    recheck: 'Check again',
   },
   context: {
     title: 'Context',
@@ -104,10 +102,8 @@ export const chat = {
     placeholderRunning: 'Queue a message, or press Esc to stop',
     send: 'Send',
     queue: 'Add to the queue',
-    stop: 'Stop',
     attach: 'Attach files',
     attachments: 'Attachments',
-    remove: 'Remove {{name}}',
     drop: 'Drop files to attach them, or a folder to work in it',
     pastedText: 'Pasted text',
     suggestions: 'Suggestions',

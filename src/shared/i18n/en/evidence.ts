@@ -1,5 +1,4 @@
 export const evidence = {
-  stop: 'Stop',
   tokens_one: '{{count}} token',
   tokens_other: '{{count, number}} tokens',
   noUsage: 'No token use reported',
@@ -59,7 +58,6 @@ export const evidence = {
       judge: 'It is polite, and under 50 words',
     },
     add: 'Add another',
-    remove: 'Remove',
   },
   checks: {
     none: 'No checks yet',

@@ -1,8 +1,6 @@
 export const settings = {
   automatic: 'Automatic',
   editNamed: 'Edit {{name}}',
-  remove: 'Remove',
-  removeNamed: 'Remove {{name}}',
   outOfRange: '“{{label}}” takes a whole number from {{min, number}} to {{max, number}}.',
   sections: {
     models: 'Models',
@@ -67,7 +65,6 @@ export const settings = {
     fixed: 'Set by PRENTICE_MODEL.',
     providers: 'Providers',
     keySaved: 'Key saved',
-    removeTitle: 'Remove {{name}}?',
     removeBody: 'Its key is deleted. Chats that use it are kept, and will need another model.',
     window: 'Context window, in tokens',
     windowFrom: {
@@ -114,7 +111,6 @@ export const settings = {
   health: {
     checks: 'Diagnosis',
     hint: 'The same as “prentice doctor” in a terminal.',
-    again: 'Check again',
     checking: 'Checking…',
     files: 'Files',
     home: 'Prentice’s folder',

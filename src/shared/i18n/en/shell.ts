@@ -44,6 +44,7 @@ export const shell = {
   remoteImage: 'Image at {{address}}',
   discardTitle: 'Discard your edits?',
   discardBody: 'What you typed here has not been saved.',
+  removeTitle: 'Remove {{name}}?',
   pickFolder: 'Choose a folder…',
   pickZip: 'Choose a zip…',
   justNow: 'just now',

@@ -124,7 +124,6 @@ export const skills = {
     missing: 'Not set',
     name: 'Variable name',
     replace: 'Replace',
-    revoke: 'Remove {{name}}',
     set: 'Set',
     title: 'Secrets',
     value: 'Value',

@@ -52,7 +52,6 @@ export const chat: Translation<typeof english> = {
   folder: {
     none: '未选文件夹',
     noneHint: '文件会存放在此对话专用的临时文件夹中。',
-    choose: '选择文件夹…',
     open: '打开文件夹',
     openScratch: '打开临时文件夹',
     leave: '不使用文件夹',
@@ -72,7 +71,6 @@ export const chat: Translation<typeof english> = {
     none: '无沙箱',
     title: '命令将在沙箱之外运行',
     meaning: '你允许的命令拥有和你一样的权限，请先看清每一条命令。',
-    recheck: '重新检查',
   },
   context: {
     title: '上下文',
@@ -96,10 +94,8 @@ export const chat: Translation<typeof english> = {
     placeholderRunning: '输入的消息会排队发送，按 Esc 停止',
     send: '发送',
     queue: '排队发送',
-    stop: '停止',
     attach: '添加文件',
     attachments: '附件',
-    remove: '移除 {{name}}',
     drop: '拖入文件作为附件，或拖入文件夹在其中工作',
     pastedText: '粘贴的文本',
     suggestions: '建议',

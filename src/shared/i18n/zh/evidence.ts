@@ -2,7 +2,6 @@ import type { evidence as english } from '../en/evidence.ts'
 import type { Translation } from '../translation.ts'
 
 export const evidence: Translation<typeof english> = {
-  stop: '停止',
   tokens_other: '{{count, number}} 个 token',
   noUsage: '未报告 token 用量',
   sides: { current: '现在', proposed: '应用改动之后', before: '改动之前', after: '改动之后', again: '再问一次' },
@@ -55,7 +54,6 @@ export const evidence: Translation<typeof english> = {
       judge: '语气礼貌，不超过一百字',
     },
     add: '再加一条',
-    remove: '移除',
   },
   checks: {
     none: '还没有检查项',

@@ -4,8 +4,6 @@ import type { Translation } from '../translation.ts'
 export const settings: Translation<typeof english> = {
   automatic: '自动',
   editNamed: '编辑 {{name}}',
-  remove: '移除',
-  removeNamed: '移除 {{name}}',
   outOfRange: '“{{label}}”应为 {{min, number}} 到 {{max, number}} 之间的整数。',
   sections: {
     models: '模型',
@@ -67,7 +65,6 @@ export const settings: Translation<typeof english> = {
     fixed: '由 PRENTICE_MODEL 指定。',
     providers: '服务商',
     keySaved: '已保存密钥',
-    removeTitle: '移除 {{name}}？',
     removeBody: '其密钥将被删除。使用它的对话会保留，但需要另选模型。',
     window: '上下文窗口（token）',
     windowFrom: {
@@ -114,7 +111,6 @@ export const settings: Translation<typeof english> = {
   health: {
     checks: '诊断',
     hint: '与终端中的“prentice doctor”相同。',
-    again: '重新检查',
     checking: '正在检查…',
     files: '文件',
     home: 'Prentice 文件夹',

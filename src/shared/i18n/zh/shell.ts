@@ -46,6 +46,7 @@ export const shell: Translation<typeof english> = {
   remoteImage: '图片：{{address}}',
   discardTitle: '放弃你的编辑？',
   discardBody: '你在这里输入的内容还没有保存。',
+  removeTitle: '移除 {{name}}？',
   pickFolder: '选择文件夹…',
   pickZip: '选择 zip…',
   justNow: '刚刚',

@@ -121,7 +121,6 @@ export const skills: Translation<typeof english> = {
     missing: '未设置',
     name: '变量名',
     replace: '更换',
-    revoke: '移除 {{name}}',
     set: '设置',
     title: '密钥',
     value: '值',
