@@ -162,7 +162,7 @@ async function* underLoad(app: RunningApp, world: World, sizes: Sizes, runs: num
   await timeClick(page, ['[role=radiogroup] label', 'History'], ['ins', 'black tea'])
   const diff = await timeClick(page, [CHAT_ROW, 'Edition 2'], ['ins', 'of edition 2'])
   yield figureOf(`Opening a diff of ${counted(sizes.diffLines, 'lines')}`, 'ms', diff)
-  // Later launches come back to this screen.
+  // Later launches come back to this screen, and so to the long chat.
   await openChats(page)
 }
 
