@@ -30,6 +30,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+/** An error as a value of another phrase. One in which `redact` finds a secret is kept only as its redacted text. */
+export function causeOf(error: unknown, redact = (text: string): string => text): Phrase | string {
+  const text = redact(messageOf(error))
+  return error instanceof PrenticeError && text === error.failure.text ? error.failure : text
+}
+
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
 }

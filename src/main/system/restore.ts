@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { codeOf, fail, messageOf, outcomeOf, PrenticeError } from '../../shared/errors.ts'
+import { causeOf, codeOf, fail, outcomeOf, PrenticeError } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
 import type { Home } from '../core/home.ts'
 import { MIGRATIONS } from '../sessions/migrations/index.ts'
@@ -42,7 +42,7 @@ async function stage(home: Home, file: string, staged: string): Promise<void> {
     if (report.format > MIGRATIONS.length) throw fail('conflict', 'system.backupNewer', { file })
   } catch (error) {
     if (error instanceof PrenticeError || codeOf(error) === 'ENOSPC') throw error
-    throw fail('invalid', 'system.notABackup', { file, cause: messageOf(error) })
+    throw fail('invalid', 'system.notABackup', { file, cause: causeOf(error) })
   }
 }
 

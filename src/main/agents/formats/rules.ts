@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { messageOf } from '../../../shared/errors.ts'
+import { causeOf } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import type { Language } from '../../../shared/i18n/translator.ts'
 import { decodeText } from '../../text/decode.ts'
@@ -48,7 +48,7 @@ export async function rulesOf(files: Snapshot, language: Language): Promise<{ ru
   try {
     rules = parseRules(decodeText(bytes, PROTECTIONS))
   } catch (error) {
-    return { rules: defaults, broken: phrase('gate.warnings.brokenRules', { cause: messageOf(error) }) }
+    return { rules: defaults, broken: phrase('gate.warnings.brokenRules', { cause: causeOf(error) }) }
   }
   const isOwnRule = ({ path, section, pattern, protection }: Rule): boolean =>
     path === PROTECTIONS && protection === 'block' && !section && !pattern

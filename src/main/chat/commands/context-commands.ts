@@ -1,4 +1,4 @@
-import { fail, messageOf } from '../../../shared/errors.ts'
+import { causeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { compact, messagesToSummarise, roomForMessages } from '../compaction/compact.ts'
 import { compose } from '../context/compose.ts'
@@ -15,7 +15,7 @@ export async function compactNow({ conversation, args, t, print, onCompacting }:
   try {
     await compact(conversation, frame, { messages, focus: args })
   } catch (error) {
-    throw fail('failed', 'conversation.errors.notCompacted', { cause: messageOf(error) })
+    throw fail('failed', 'conversation.errors.notCompacted', { cause: causeOf(error) })
   }
 }
 

@@ -1,4 +1,4 @@
-import { fail, messageOf } from '../../../shared/errors.ts'
+import { causeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { StoredMessage } from '../../sessions/stored-message.ts'
 import { type Composed, compose } from '../context/compose.ts'
@@ -50,7 +50,7 @@ async function tryToCompact(conversation: Conversation, frame: Frame, messages: 
     return true
   } catch (error) {
     conversation.signal.throwIfAborted()
-    const cause = conversation.core.secrets.redact(messageOf(error))
+    const cause = causeOf(error, conversation.core.secrets.redact)
     conversation.transcript.note('warning', phrase('conversation.notes.leftOut', { cause }))
     return false
   }

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../shared/errors.ts'
+import { causeOf } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import type { ToolSpec } from '../../models/service.ts'
@@ -69,7 +69,7 @@ export async function loadActiveSkills(
       if (toolsFit(skill.tools, budget)) active.push({ ...skill, record, sent: skill.text })
       else unload(transcript, record, phrase('conversation.notes.skillTooLarge', { name }))
     } catch (error) {
-      const cause = core.secrets.redact(messageOf(error))
+      const cause = causeOf(error, core.secrets.redact)
       unload(transcript, record, phrase('conversation.notes.skillGone', { name, cause }))
     }
   }

@@ -1,6 +1,6 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises'
 import { join, sep } from 'node:path'
-import { codeOf, fail, messageOf } from '../../../shared/errors.ts'
+import { causeOf, codeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { decodeText } from '../../text/decode.ts'
 import type { Transcript } from './transcript.ts'
@@ -28,7 +28,7 @@ export async function readInstructions(folder: string, transcript: Transcript): 
       const repeats = /^@agents\.md$/i.test(text) || found.some((other) => other.text === text)
       if (text && !repeats) found.push({ name, text })
     } catch (error) {
-      transcript.note('warning', phrase('conversation.notes.instructionsSkipped', { name, cause: messageOf(error) }))
+      transcript.note('warning', phrase('conversation.notes.instructionsSkipped', { name, cause: causeOf(error) }))
     }
   }
   return found

@@ -15,7 +15,6 @@ export async function learnFromChat({ conversation, args, t, print }: CommandCon
     transcript.append({ role: 'system', kind: 'event', phrase: said, content: said.text, card })
   }
   for (const { intent, failure } of refused) {
-    const cause = t(failure.key as 'common.errors.unexpected', { ...failure.values, defaultValue: failure.text })
-    transcript.note('warning', phrase('evidence.learn.refused', { intent, cause }))
+    transcript.note('warning', phrase('evidence.learn.refused', { intent, cause: failure }))
   }
 }

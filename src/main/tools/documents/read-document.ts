@@ -1,5 +1,5 @@
 import { extname } from 'node:path'
-import { fail, messageOf } from '../../../shared/errors.ts'
+import { causeOf, fail } from '../../../shared/errors.ts'
 import type { Image } from '../../models/service.ts'
 import { decodeText } from '../../text/decode.ts'
 import { tooLarge } from '../too-large.ts'
@@ -44,7 +44,7 @@ export async function readDocument(
   const { runJob } = await import('../worker/run-job.ts')
   const text = await runJob(format, bytes, signal).catch((error: unknown) => {
     signal?.throwIfAborted()
-    throw fail('invalid', 'tools.errors.unreadable', { file, cause: messageOf(error) })
+    throw fail('invalid', 'tools.errors.unreadable', { file, cause: causeOf(error) })
   })
   if (!text.trim()) throw fail('invalid', 'tools.errors.noText', { file })
   return { text }

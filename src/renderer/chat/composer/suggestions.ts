@@ -1,6 +1,7 @@
 import { Blocks, File, Folder, type LucideIcon, SquareSlash } from 'lucide-react'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import { api } from '../../lib/api.ts'
+import { descriptionOf } from '../../skills/description.ts'
 import type { OpenChat } from '../state/open-chat.ts'
 import type { Trigger } from './trigger.ts'
 
@@ -17,7 +18,7 @@ export async function suggestionsFor({ kind, query }: Trigger, open: OpenChat): 
 
   async function skills(): Promise<Suggestion[]> {
     const found = await api.skills.complete({ agentId: chat?.agentId, cwd: chat?.cwd ?? chat?.scratchDir, text: query })
-    return found.map(({ name, description }) => ({ value: name, icon: Blocks, description }))
+    return found.map((skill) => ({ value: skill.name, icon: Blocks, description: descriptionOf(skill) }))
   }
 
   switch (kind) {

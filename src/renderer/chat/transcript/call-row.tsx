@@ -33,6 +33,9 @@ const SHOWN_CHARS = 10_000
 const ICONS: Record<KnownTool, LucideIcon> = {
   select_skill: Blocks,
   find_skills: Search,
+  init_skill: Blocks,
+  check_skill: Blocks,
+  install_skill: Blocks,
   recall: History,
   read_file: FileText,
   write_file: FilePen,

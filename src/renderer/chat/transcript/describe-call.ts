@@ -4,6 +4,9 @@ const MAX_SUBJECT_CHARS = 200
 const MAIN_ARGUMENT = {
   select_skill: 'skill_name',
   find_skills: 'queries',
+  init_skill: 'name',
+  check_skill: 'name',
+  install_skill: 'source',
   recall: 'query',
   read_file: 'path',
   write_file: 'path',

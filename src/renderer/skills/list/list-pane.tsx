@@ -37,7 +37,7 @@ export function ListPane({
 
   async function refresh(): Promise<void> {
     const { count } = await api.skills.refresh(viewpoint)
-    toast(t('skills.refreshed', { count }), { id: 'skills.changed' })
+    toast(t('skillProblems.refreshed', { count }), { id: 'skills.changed' })
   }
 
   const clear = <Button onClick={() => setFilters(NO_FILTERS)}>{t('skills.filters.clear')}</Button>

@@ -128,6 +128,9 @@ export const chat = {
   tools: {
     select_skill: 'Use skill',
     find_skills: 'Find skills',
+    init_skill: 'Create skill',
+    check_skill: 'Check skill',
+    install_skill: 'Propose installing',
     recall: 'Recall',
     read_file: 'Read',
     write_file: 'Write',

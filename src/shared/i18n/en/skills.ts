@@ -24,7 +24,6 @@ export const skills = {
   problems_one: '{{count}} problem',
   problems_other: '{{count}} problems',
   refresh: 'Look for changes',
-  refreshed: 'Skills refreshed: {{count, number}}',
   shadowed: 'Another skill of this name is used instead: {{path}}',
   showOther: 'Show it',
   showPending: 'Review the change',

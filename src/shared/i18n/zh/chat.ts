@@ -120,6 +120,9 @@ export const chat: Translation<typeof english> = {
   tools: {
     select_skill: '使用技能',
     find_skills: '查找技能',
+    init_skill: '创建技能',
+    check_skill: '检查技能',
+    install_skill: '提议安装',
     recall: '回忆',
     read_file: '读取',
     write_file: '写入',

@@ -24,7 +24,6 @@ export const skills: Translation<typeof english> = {
   noInstructions: '这个技能没有说明。',
   problems_other: '{{count}} 个问题',
   refresh: '重新扫描',
-  refreshed: '技能已刷新：{{count, number}}',
   shadowed: '实际使用的是另一个同名技能：{{path}}',
   showOther: '查看',
   showPending: '审阅改动',
