@@ -1,4 +1,5 @@
-import { readFileSync, symlinkSync } from 'node:fs'
+import assert from 'node:assert/strict'
+import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { atLeast, type Figure, figureOf } from './support/figures.ts'
 import { openStage } from './support/stage.ts'
@@ -29,6 +30,7 @@ export async function* measureRouting({ corpus, requests }: BenchOptions): Async
   const results: { source: string; rank: number }[] = []
   for (const line of readFileSync(requests, 'utf8').trim().split('\n')) {
     const { source, query, gold } = JSON.parse(line) as Request
+    for (const folder of gold) assert(existsSync(join(root, folder)), `There is no ${folder} in ${corpus}.`)
     const found = await stage.api.skills.search({ query, limit: 10 })
     const rank = found.findIndex(({ path }) => gold.some((folder) => path === join(root, folder))) + 1
     results.push({ source, rank: rank || Infinity })
