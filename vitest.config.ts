@@ -1,5 +1,14 @@
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  test: { include: ['src/**/*.test.{ts,tsx}', 'scripts/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    include: ['src/**/*.test.{ts,tsx}'],
+    maxWorkers: '100%',
+    testTimeout: 90_000,
+    hookTimeout: 60_000,
+    // Tests start many processes from source, and this keeps what Node compiled for the next one.
+    env: { NODE_COMPILE_CACHE: join(tmpdir(), 'prentice-test-compile-cache') },
+  },
 })

@@ -23,6 +23,7 @@ export async function createWorld() {
   const env: NodeJS.ProcessEnv = {
     PATH: process.env.PATH,
     LANG: 'C.UTF-8',
+    NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
     HOME: userHome,
     USERPROFILE: userHome,
     PRENTICE_HOME: home,
