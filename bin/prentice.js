@@ -3,7 +3,6 @@
 const [major, minor] = process.versions.node.split('.').map(Number)
 
 if (major > 22 || (major === 22 && minor >= 15)) {
-  require('node:module').enableCompileCache()
   require('../out/main/cli.cjs')
 } else {
   // A checkout brings its own Node.

@@ -55,7 +55,7 @@ export function createTerminal({ json }: { json: boolean }): Terminal {
     paint: (style, text) => styleText(style, printable(text), { stream: process.stdout }),
     async ask(question) {
       if (!interactive) return ''
-      const { createInterface } = await import('node:readline/promises')
+      const { createInterface } = process.getBuiltinModule('node:readline/promises')
       const lines = createInterface({ input: process.stdin, output: process.stderr })
       try {
         return (await lines.question(`${question} `)).trim()

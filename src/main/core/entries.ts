@@ -4,7 +4,7 @@ import { join } from 'node:path'
 export const ENTRIES = {
   index: 'src/main/index.ts',
   app: 'src/main/app.ts',
-  cli: 'src/cli/main.ts',
+  cli: 'src/cli/start.ts',
   'core-thread': 'src/main/desktop/core-thread.ts',
   'skill-reader': 'src/main/skills/library/read-worker.ts',
   'skill-runner': 'src/main/skills/code/runner.ts',

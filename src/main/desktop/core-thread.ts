@@ -1,9 +1,11 @@
-import { enableCompileCache, flushCompileCache } from 'node:module'
+import { join } from 'node:path'
 import { parentPort, workerData } from 'node:worker_threads'
 import { expose, wrap } from 'comlink'
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js'
 import { outcomeOf } from '../../shared/errors.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
+import { cacheCode } from '../core/code-cache.ts'
+import { homeAt } from '../core/home.ts'
 import { createRelayedFetch } from './relayed-fetch.ts'
 import type { CoreThread, Host, ThreadData } from './thread-contract.ts'
 
@@ -17,11 +19,11 @@ const { home, corePort, hostPort } = workerData as ThreadData
 // Without the adapter, the first message would make Node load its whole web stack for `MessageEvent`.
 const host = wrap<Host>(nodeEndpoint(hostPort))
 
-enableCompileCache()
+const saveCode = cacheCode(join(homeAt(home).cache, 'window.code'))
 void serveCore()
 
 async function serveCore(): Promise<void> {
-  // Imported only now, so that they come from the compile cache.
+  // Imported only now, so that they come from the code cache.
   const [{ locale, hasKeychain }, { createCore }, { createDispatcher }] = await Promise.all([
     host.describe(),
     import('../core/create-core.ts'),
@@ -54,8 +56,7 @@ async function serveCore(): Promise<void> {
   const call = createDispatcher(core)({ role: 'owner', via: 'window' })
   const thread: CoreThread = {
     call: (domain, name, input) => outcomeOf(() => call(domain, name, input)),
-    // The app exits without letting this thread end, which is when Node would write the cache.
-    close: () => core.close().finally(flushCompileCache),
+    close: () => core.close().finally(saveCode),
   }
   expose(thread, nodeEndpoint(corePort))
   // The page asks these first, and is still loading: by then their code is ready.

@@ -1,3 +1,4 @@
+import { useState } from 'react'
 import type { SkillPage, SkillScope, SkillStatus } from '../../shared/contract/skills.ts'
 import { api } from '../lib/api.ts'
 import { type Query, useQuery } from '../lib/use-query.ts'
@@ -26,11 +27,13 @@ async function everySkill(input: (Viewpoint & Filters) | undefined): Promise<Ski
   return { ...all, skills: [...new Map(all.skills.map((skill) => [skill.path, skill])).values()] }
 }
 
-/** The first page at once, and the whole of a long list soon after. */
-export function useLibrary(viewpoint: Viewpoint, filters: Filters): Query<SkillPage> {
+/** The first page at once, and the whole of a long list once `loadRest` asks for it. */
+export function useLibrary(viewpoint: Viewpoint, filters: Filters): Query<SkillPage> & { loadRest(): void } {
+  const [wantsAll, setWantsAll] = useState(false)
   const input = { ...viewpoint, ...filters, query: filters.query.trim() }
   const first = useQuery(api.skills.page, { ...input, limit: FIRST_PAGE }, [...CHANGES, 'skills.indexing'])
-  const isLong = !first.loading && first.data?.complete && first.data.total > FIRST_PAGE
+  const isLong = wantsAll && !first.loading && first.data?.complete && first.data.total > FIRST_PAGE
   const whole = useQuery(everySkill, isLong ? input : undefined, CHANGES)
-  return isLong && whole.data && !whole.loading ? { ...first, data: whole.data } : first
+  const data = isLong && whole.data && !whole.loading ? whole.data : first.data
+  return { ...first, data, loadRest: () => setWantsAll(true) }
 }

@@ -31,7 +31,7 @@ export function ListPane({
   const { t } = useTranslation()
   const place = usePlace('skills')
   const [filters, setFilters] = useState(NO_FILTERS)
-  const { data, failure, reload } = useLibrary(viewpoint, filters)
+  const { data, failure, reload, loadRest } = useLibrary(viewpoint, filters)
   const selected =
     place.path ?? data?.skills.find(({ name, status }) => name === place.name && status !== 'shadowed')?.path
 
@@ -79,6 +79,7 @@ export function ListPane({
           items={data.skills}
           keyOf={({ path }) => path}
           selected={selected}
+          onNearEnd={loadRest}
           onSelect={({ path }) => go('skills', { path })}
         >
           {(skill) => <SkillRow skill={skill} />}
