@@ -32,7 +32,8 @@ export default defineConfig({
   main: {
     plugins: [pdfCharacterMaps, leanOpenAi],
     build: {
-      externalizeDeps: { exclude: ['zod'] },
+      // These are dependencies only for the sake of the library's types.
+      externalizeDeps: { exclude: ['zod', 'i18next'] },
       rolldownOptions: {
         input: ENTRIES,
         preserveEntrySignatures: 'allow-extension',

@@ -1,5 +1,10 @@
 import type { Caller } from '../../shared/contract/method.ts'
-import type { Keychain } from '../settings/secrets.ts'
+
+/** The system keychain, which only the desktop app has. */
+export interface Keychain {
+  encrypt(text: string): Promise<Uint8Array>
+  decrypt(bytes: Uint8Array): Promise<string>
+}
 
 export interface AppOptions {
   /** Where Prentice keeps its data. By default `$PRENTICE_HOME`, or else `~/.prentice`. */

@@ -1,13 +1,8 @@
 import { z } from 'zod'
 import { fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
+import type { Keychain } from '../core/options.ts'
 import { openJsonFile } from './json-file.ts'
-
-/** The system keychain, which only the desktop app has. */
-export interface Keychain {
-  encrypt(text: string): Promise<Uint8Array>
-  decrypt(bytes: Uint8Array): Promise<string>
-}
 
 export interface SecretShelf {
   names(): string[]
