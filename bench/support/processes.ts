@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict'
 import { globSync, readFileSync } from 'node:fs'
 
 /** A process and all its descendants. */
@@ -14,7 +15,14 @@ export function megabytesOf(pid: number, file: string, field: string): number {
   const kilobytes = processTree(pid).map((member) =>
     Number(pattern.exec(readIfThere(`/proc/${member}/${file}`))?.[1] ?? 0),
   )
-  return kilobytes.reduce((sum, size) => sum + size, 0) / 1024
+  return totalOf(kilobytes, field) / 1024
+}
+
+/** A kernel that keeps no such count would otherwise meet every target. */
+function totalOf(readings: number[], name: string): number {
+  const total = readings.reduce((sum, reading) => sum + reading, 0)
+  assert(total > 0, `/proc gave no ${name}.`)
+  return total
 }
 
 export function readIfThere(file: string): string {
@@ -29,5 +37,6 @@ export function readIfThere(file: string): string {
 /** The processor time that a process tree has used so far. */
 export function cpuMillisecondsOf(pid: number): number {
   const threads = processTree(pid).flatMap((member) => globSync(`/proc/${member}/task/*/schedstat`))
-  return threads.reduce((sum, file) => sum + Number(readIfThere(file).split(' ')[0]), 0) / 1e6
+  const nanoseconds = threads.map((file) => Number(readIfThere(file).split(' ')[0]))
+  return totalOf(nanoseconds, 'schedstat') / 1e6
 }

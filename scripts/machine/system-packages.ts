@@ -22,7 +22,8 @@ const library = (name: string, file: string): SystemPackage => ({
 export const WINDOW_PACKAGES: SystemPackage[] = [
   library('libgtk-3-0', 'libgtk-3.so.0'),
   library('libnss3', 'libnss3.so'),
-  library('libasound2', 'libasound.so.2'),
+  // The library's own package is `libasound2` or `libasound2t64` by release, and Ubuntu 24.04 refuses the first name.
+  library('libasound2-dev', 'libasound.so.2'),
   library('libgbm1', 'libgbm.so.1'),
 ]
 

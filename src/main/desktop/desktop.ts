@@ -42,6 +42,8 @@ export function startDesktop(home: Home): void {
     installMenus(desktop, appearance.language)
   }
 
+  // Windows shows notifications only under the id of the installer's shortcut: `appId` in electron-builder.yml.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.prentice.desktop')
   keepHeapsSmall()
   // The core loads in its thread while Chromium starts.
   const core = connectCore({ home, onEvent: desktop.send, onAppearance: applyAppearance })

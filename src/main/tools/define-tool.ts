@@ -2,6 +2,9 @@ import { z } from 'zod'
 import { problemsOf } from '../text/schema-problems.ts'
 import type { Tool, ToolContext, ToolResult } from './service.ts'
 
+/** Permission for a call was asked, and not given. */
+export class Refusal extends Error {}
+
 interface ToolDefinition<Schema extends z.ZodObject> {
   name: string
   description: string

@@ -58,6 +58,8 @@ export interface ToolMessage extends MessageBase {
   toolCallId: string
   toolName: string
   isError: boolean
+  /** The error is that permission was not given. */
+  declined?: boolean
   card?: ToolCard
   /** Pictures that the tool returned. */
   attachments?: Attachment[]

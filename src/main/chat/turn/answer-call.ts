@@ -1,7 +1,7 @@
 import { messageOf } from '../../../shared/errors.ts'
 import type { ToolCall } from '../../models/service.ts'
 import type { NewMessage, StoredToolMessage } from '../../sessions/stored-message.ts'
-import { badArguments } from '../../tools/define-tool.ts'
+import { badArguments, Refusal } from '../../tools/define-tool.ts'
 import type { ToolResult } from '../../tools/service.ts'
 import { toolsOf } from '../context/active-skills.ts'
 import { clipPoint } from '../context/clip.ts'
@@ -14,7 +14,7 @@ import { RECALL, recall } from './recall.ts'
 /** The most of one result that the model gets at once. */
 const RESULT = { share: 0.2, maxTokens: 16_000 }
 
-type Answer = ToolResult & Pick<NewMessage, 'skillState'> & Pick<StoredToolMessage, 'instructionsOf'>
+type Answer = ToolResult & Pick<NewMessage, 'skillState'> & Pick<StoredToolMessage, 'instructionsOf' | 'declined'>
 
 export function failedCall(call: ToolCall, content: string): NewMessage {
   return { role: 'tool', toolCallId: call.id, toolName: call.name, isError: true, content }
@@ -43,7 +43,7 @@ export async function answerCall(
   const { window, calibration } = step.frame
   const tokens = Math.floor(Math.min(RESULT.maxTokens, (window * RESULT.share) / calibration.ratio))
   const answer = await dispatch(conversation, host, step, call, tokens).catch(
-    (error): Answer => ({ text: messageOf(error), isError: true }),
+    (error): Answer => ({ text: messageOf(error), isError: true, ...(error instanceof Refusal && { declined: true }) }),
   )
   if (!answer) return false
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Core } from '../../core/core.ts'
-import { defineTool } from '../../tools/define-tool.ts'
+import { defineTool, Refusal } from '../../tools/define-tool.ts'
 import { isInside } from '../../tools/paths.ts'
 import type { Tool, ToolContext, ToolResult } from '../../tools/service.ts'
 import { isRemote, parseAddress } from './address.ts'
@@ -72,7 +72,7 @@ async function install(core: Core, given: string, names: string[], context: Tool
     const title = phrase(remote ? 'skillInstall.ask.fetch' : 'skillInstall.ask.read')
     const subject = remote ? parseAddress(address).text : address
     const { choice, reason } = await context.ask({ title, subject, notes: [], choices: ['once', 'no'] })
-    if (choice === 'no') throw new Error(`The user did not allow opening ${subject}. ${reason ?? ''}`)
+    if (choice === 'no') throw new Refusal(`The user did not allow opening ${subject}. ${reason ?? ''}`)
   }
 
   const source = await openSource(core, address, cwd)

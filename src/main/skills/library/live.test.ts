@@ -9,6 +9,19 @@ import { SMALL_ROOT } from './shelf.ts'
 vi.setConfig({ testTimeout: 30_000 })
 const LARGE = SMALL_ROOT + 100
 
+test('switching a skill off brings no notice beside that of its commit', async () => {
+  const { core, api } = await testApp()
+  const builtIn = (await nextRequest(core)).names!.length
+  const changes: unknown[] = []
+  core.events.on('skills.changed', ({ count, notice }) => changes.push({ count, notice }))
+  const config = JSON.parse((await (await core.agents.current('default')).read('agent.json'))!)
+  const content = JSON.stringify({ ...config, skills: { ...config.skills, disabled: ['files'] } })
+  const { id, hash } = await api.agents.propose({ changes: [{ path: 'agent.json', content }] })
+  await api.agents.apply({ id, hash, confirmHighRisk: true })
+  await nextRequest(core)
+  expect(changes).toEqual([{ count: builtIn - 1, notice: undefined }])
+})
+
 describe.each([false, true])('watching: %s', (watch) => {
   test('what a tool call writes is in the very next request, even in a new root', async () => {
     const { core, cwd } = await testApp({ watch })

@@ -42,7 +42,7 @@ interface Slot extends Viewpoint {
   faults: Skill[]
   drift?: { key: string; root: Layer['root']; found: Promise<Drift> }
   /** The latest view, and what it was made from. `held` changes as partial roots fill, which is no news. */
-  made?: { layers: Layer[]; signature: string; held: string; contents: string; view: Promise<View> }
+  made?: { layers: Layer[]; settings: string; signature: string; held: string; contents: string; view: Promise<View> }
 }
 
 export function createViews(core: Core): Views {
@@ -89,8 +89,11 @@ export function createViews(core: Core): Views {
     if (isSame && held === previous.held) return previous.view
     const parts = { layers, config, drift, servers, faults, agentDir: agent.dir }
     const { contents, view } = resolveShared(parts, agent.commit)
-    slot.made = { layers, signature, held, contents, view }
-    if (previous && !isSame && slot.isCurrent) announce(slot, await view, await previous.view)
+    const settings = JSON.stringify(config)
+    slot.made = { layers, settings, signature, held, contents, view }
+    // A change of settings, such as a skill switched off, is announced by its commit.
+    if (previous && !isSame && slot.isCurrent)
+      announce(slot, await view, await previous.view, settings === previous.settings)
     return view
   }
 
@@ -140,9 +143,10 @@ export function createViews(core: Core): Views {
     return slot.drift.found
   }
 
-  function announce({ agent, cwd }: Slot, view: View, previous: View): void {
+  function announce({ agent, cwd }: Slot, view: View, previous: View, isNews: boolean): void {
     const count = usableCount(view)
-    const notice = view.isComplete && previous.isComplete ? phrase('skillProblems.refreshed', { count }) : undefined
+    const notice =
+      isNews && view.isComplete && previous.isComplete ? phrase('skillProblems.refreshed', { count }) : undefined
     core.events.emit('skills.changed', { agentId: agent.id, cwd, count, notice })
   }
 

@@ -3,6 +3,7 @@ import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import type { Core } from '../../core/core.ts'
 import { realPathOf } from '../paths.ts'
 import { createQueues } from '../queues.ts'
+import { Refusal } from '../define-tool.ts'
 import type { ToolContext } from '../service.ts'
 import type { RuleBook } from './rule-book.ts'
 
@@ -29,8 +30,6 @@ export interface Permissions {
   /** Asks unless it is granted already, and throws `Refusal` on a no. */
   require(request: PermissionRequest, context: ToolContext): Promise<void>
 }
-
-export class Refusal extends Error {}
 
 export function createPermissions(core: Core, ruleBook: RuleBook): Permissions {
   const inTurn = createQueues()

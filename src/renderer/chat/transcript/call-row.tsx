@@ -65,14 +65,16 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
   const asking = useView(({ turn }) => running && !!turn?.question)
   const pairs = useMemo(() => argumentsOf(call.arguments), [call.arguments])
   const { name } = call
-  const Icon = result?.isError ? CircleAlert : asking ? Hand : isKnownTool(name) ? ICONS[name] : Wrench
+  const failed = result?.isError && !result.declined
+  const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : isKnownTool(name) ? ICONS[name] : Wrench
   return (
-    <div className={styles.call} role="group" aria-label={name} data-failed={result?.isError || undefined}>
+    <div className={styles.call} role="group" aria-label={name} data-failed={failed || undefined}>
       <FoldButton open={open} onClick={() => setOpen(!open)}>
         {running && !asking ? <Spinner /> : <Icon size={14} aria-hidden />}
         <span className={styles.verb}>{isKnownTool(name) ? t(`chat.tools.${name}`) : name}</span>
         <code className="truncate">{subjectOf(name, pairs)}</code>
-        {result?.isError && <span className={styles.failed}>{t('chat.call.failed')}</span>}
+        {failed && <span className={styles.failed}>{t('chat.call.failed')}</span>}
+        {result?.declined && <span>{t('chat.call.declined')}</span>}
       </FoldButton>
       {open && (
         <div className={styles.details}>

@@ -144,7 +144,7 @@ export const chat = {
     agent_history: 'Look at its own history',
     rollback_agent: 'Propose a rollback',
   },
-  call: { arguments: 'Arguments', result: 'Result', failed: 'Failed' },
+  call: { arguments: 'Arguments', result: 'Result', failed: 'Failed', declined: 'Declined' },
   file: { created: 'New file', changed: 'Edited' },
   summary: {
     label: 'Summary',

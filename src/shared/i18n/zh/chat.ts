@@ -136,7 +136,7 @@ export const chat: Translation<typeof english> = {
     agent_history: '查看自身历史',
     rollback_agent: '提议回滚',
   },
-  call: { arguments: '参数', result: '结果', failed: '失败' },
+  call: { arguments: '参数', result: '结果', failed: '失败', declined: '已拒绝' },
   file: { created: '新文件', changed: '已修改' },
   summary: {
     label: '摘要',
