@@ -8,11 +8,12 @@ await runScript(async () => {
   await ensurePackages(WINDOW_PACKAGES)
   const { executable } = await findElectron()
   const flags = [...ELECTRON_FLAGS, ...process.argv.slice(2).filter((flag) => flag !== '--dev')]
+  // Editors built on Electron leave this set in their terminals.
+  const env = { ELECTRON_RUN_AS_NODE: undefined }
   if (process.argv.includes('--dev')) {
-    await tool({ env: { ELECTRON_EXEC_PATH: executable } })`electron-vite dev -- ${flags}`
+    await tool({ env: { ...env, ELECTRON_EXEC_PATH: executable } })`electron-vite dev -- ${flags}`
   } else {
     await build()
-    // Editors built on Electron leave this set in their terminals.
-    await tool({ env: { ELECTRON_RUN_AS_NODE: undefined } })`${executable} . ${flags}`
+    await tool({ env })`${executable} . ${flags}`
   }
 })

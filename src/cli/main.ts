@@ -26,9 +26,11 @@ addAgentCommands(program, agent)
 addEvidenceCommands(agent)
 addSystemCommands(program)
 
-// A closed pipe, as in `prentice skills list | head`, is not a failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error
-})
+// A closed pipe, as in `prentice skills list 2>&1 | head`, is not a failure and must not cut the work short.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error
+  })
+}
 
 void program.parseAsync()
