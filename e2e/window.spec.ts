@@ -101,3 +101,15 @@ test('a second start hands over to the first', async ({ launch, world }) => {
   expect(second.exitCode).toBe(0)
   expect(electron.windows()).toHaveLength(1)
 })
+
+test('a page that crashes comes back', async ({ launch }) => {
+  const { electron } = await launch()
+  const reloaded = await electron.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]
+    const loaded = new Promise((resolve) => webContents.on('did-finish-load', resolve))
+    process.kill(webContents.getOSProcessId(), 'SIGKILL')
+    await loaded
+    return !webContents.isCrashed()
+  })
+  expect(reloaded).toBe(true)
+})

@@ -8,6 +8,7 @@ import { restrictNavigation } from './restrictions.ts'
 import type { WindowState } from './window-state.ts'
 
 const DEFAULT_SIZE = { width: 1200, height: 800 }
+const RELOAD_MS = 500
 const BACKGROUND = { light: '#ffffff', dark: '#1b1c20' }
 
 export function createWindow(state: WindowState): BrowserWindow {
@@ -42,6 +43,11 @@ export function createWindow(state: WindowState): BrowserWindow {
     // The core may have named the language before the page was there to hear it.
     const language = state.get().appearance?.language
     if (language) webContents.send(EVENT_CHANNEL, { type: 'desktop.language', payload: language } satisfies WindowEvent)
+  })
+  // The page holds no truth, so a crash costs only a reload.
+  webContents.on('render-process-gone', (_, { reason }) => {
+    if (['crashed', 'oom', 'killed'].includes(reason))
+      setTimeout(() => window.isDestroyed() || webContents.reload(), RELOAD_MS)
   })
   webContents.on('context-menu', (_, target) => {
     void import('./menus.ts').then(({ showContextMenu }) => showContextMenu(target, state.get().appearance?.language))

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { messageOf } from '../../shared/errors.ts'
 import { addUsage, NO_USAGE } from '../chat/usage.ts'
 import type { Model, ModelMessage, Usage } from '../models/service.ts'
+import { jsonIn } from '../text/json-in-reply.ts'
 import { problemsOf } from '../text/schema-problems.ts'
 
 const ATTEMPTS = 2
@@ -35,8 +36,7 @@ export async function askForJson<Value>(
 
 function readJson<Value>(text: string, schema: z.ZodType<Value>): { value: Value } | { problem: string } {
   try {
-    // Models like to wrap it in a code fence or a sentence.
-    const parsed = schema.safeParse(JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)))
+    const parsed = schema.safeParse(jsonIn(text))
     return parsed.success ? { value: parsed.data } : { problem: problemsOf(parsed.error) }
   } catch (error) {
     return { problem: messageOf(error) }

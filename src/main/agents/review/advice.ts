@@ -3,6 +3,7 @@ import type { Advice } from '../../../shared/contract/agents.ts'
 import { failureOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { clipToTokens } from '../../text/tokens.ts'
+import { jsonIn } from '../../text/json-in-reply.ts'
 import { compareFiles, unifiedDiff } from '../diff/file-diff.ts'
 import type { Gate } from '../gate.ts'
 import { PERSONA, PRINCIPLES } from '../paths.ts'
@@ -55,11 +56,9 @@ async function ask(gate: Gate, record: ProposalRecord): Promise<Advice> {
   const signal = AbortSignal.any([gate.closing, AbortSignal.timeout(ADVICE_TIMEOUT_MS)])
   const { message } = await model.complete({ system, messages: [{ role: 'user', content }], tools: [] }, { signal })
   try {
-    // Models often wrap their JSON in a fence or a sentence.
-    const json = message.content.slice(message.content.indexOf('{'), message.content.lastIndexOf('}') + 1)
     return {
       state: 'ready',
-      contradictions: answerSchema.parse(JSON.parse(json)).contradictions.slice(0, MAX_CONTRADICTIONS),
+      contradictions: answerSchema.parse(jsonIn(message.content)).contradictions.slice(0, MAX_CONTRADICTIONS),
     }
   } catch {
     return { state: 'unavailable', cause: phrase('gate.advice.unreadable') }
