@@ -13,6 +13,9 @@ const FORMAT = 2
 const BUSY_TIMEOUT_MS = 3000
 const PRUNED_AT_ONCE = 500
 const PAGE_SIZE = 500
+// A write may merge some of the index's pages and flush the log. These keep both short enough not to stall a stream.
+const INDEX_PAGE_BYTES = 1000
+const LOG_PAGES = 300
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS skills (
@@ -23,6 +26,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS roots (root TEXT PRIMARY KEY, count INTEGER NOT NULL, seal TEXT);
   CREATE VIRTUAL TABLE IF NOT EXISTS words
     USING fts5(name, description, body, content = '', contentless_delete = 1, tokenize = 'ascii');
+  INSERT INTO words (words, rank) VALUES ('pgsz', ${INDEX_PAGE_BYTES});
   CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(words, col);
   PRAGMA user_version = ${FORMAT};
 `
@@ -77,6 +81,7 @@ export function createCache(folder: string): Cache {
       for (const suffix of ['-wal', '-shm', '']) rmSync(file + suffix, { force: true, recursive: true })
     const opened = (db = new Sqlite(place === 'memory' ? ':memory:' : file, { timeout: BUSY_TIMEOUT_MS }))
     opened.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -2000')
+    opened.pragma(`wal_autocheckpoint = ${LOG_PAGES}`)
     if (opened.pragma('user_version', { simple: true }) !== FORMAT)
       opened.transaction(() => opened.exec(SCHEMA)).immediate()
     return opened

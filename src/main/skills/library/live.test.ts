@@ -227,3 +227,66 @@ test('a skill that another process saw leave is found again once it is back', as
   renameSync(join(cwd, 'away'), join(cwd, 'skills/tuner'))
   expect(await api.skills.search({ query: 'piano' })).toMatchObject([{ name: 'tuner' }])
 })
+
+test('after each kind of edit, a watched large root reads as it would to a new process', async () => {
+  const { core, api, world, userHome, root: outside } = await testApp({ watch: true })
+  const root = join(userHome, '.agents/skills')
+  writeSkills(root, [...numbered('bulk', LARGE), 'twin', 'pack/deep'])
+  await api.skills.setSwitch({ skill: 'bulk-1', switch: 'pinned', on: true })
+  await api.skills.list({})
+  const write = (path: string, text: string) => () => writeFiles(root, { [path]: text })
+  const edits = [
+    write('bulk-1/SKILL.md', skillText('bulk-1', 'Tunes pianos.')),
+    write('bulk-1/SKILL.md', skillText('bulk-1', 'Tunes organs.', 'disable-model-invocation: true')),
+    write('bulk-1/SKILL.md', skillText('bulk-1', 'Tunes harps.')),
+    write('pack/deep/SKILL.md', skillText('deep', 'Edited in a pack.')),
+    write('bulk-2/SKILL.md', skillText('twin')),
+    write('bulk-3/SKILL.md', '---\nname: [broken\n'),
+    write('bulk-3/SKILL.md', skillText('bulk-3', 'Mended.')),
+    write('bulk-4/index.js', 'export default {}'),
+    write('bulk-5/inner/SKILL.md', skillText('inner')),
+    write('bulk-5/inner/SKILL.md', skillText('inner', 'Edited inside another.')),
+    () => rmSync(join(root, 'bulk-5/inner'), { recursive: true }),
+    () => rmSync(join(root, 'bulk-6/SKILL.md')),
+    () => {
+      writeSkills(outside, ['bulk-7'], () => 'Linked.')
+      rmSync(join(root, 'bulk-7'), { recursive: true })
+      symlinkSync(join(outside, 'bulk-7'), join(root, 'bulk-7'))
+    },
+    () => writeSkills(outside, ['bulk-7'], () => 'Edited behind its link.'),
+  ]
+  const rowsSeenBy = async (client: typeof api) => (await client.skills.page({ scope: 'user', limit: 1000 })).skills
+  for (const [index, edit] of edits.entries()) {
+    const before = await rowsSeenBy(api)
+    edit()
+    const fresh = openCore(world, { home: join(outside, 'other-home') })
+    await fresh.api.skills.refresh({})
+    const expected = (await rowsSeenBy(fresh.api)).map((row) => ({ ...row, pinned: row.name === 'bulk-1' }))
+    await fresh.core.close()
+    expect(expected, `edit ${index}`).not.toEqual(before)
+    await vi.waitFor(async () => expect(await rowsSeenBy(api), `edit ${index}`).toEqual(expected), 10_000)
+  }
+  const { selector, find } = await nextRequest(core)
+  expect(selector.description).toContain('bulk-1: Tunes harps.')
+  expect(await find('harps')).toContain('bulk-1:')
+})
+
+test('an edit to one skill’s text reaches the next request, and the names are not settled again', async () => {
+  const { core, api, userHome, cwd } = await testApp({ watch: true })
+  const root = join(userHome, '.agents/skills')
+  writeSkills(root, numbered('bulk', LARGE))
+  await api.skills.list({})
+  const from = { agent: await core.agents.current('default'), cwd }
+  const names = async () => (await core.skills.views()).look(from, 'known', (view) => view.byName)
+  const request = () => nextRequest(core, { recentlyUsed: ['bulk-9'] })
+  const before = await names()
+  expect((await (await request()).select('bulk-9')).text).toContain('How to bulk-9.')
+
+  writeFiles(root, { 'bulk-9/SKILL.md': skillText('bulk-9', 'Tunes pianos.', '', 'Use a fork.') })
+  await vi.waitFor(
+    async () => expect((await request()).selector.description).toContain('bulk-9: Tunes pianos.'),
+    10_000,
+  )
+  expect((await (await request()).select('bulk-9')).text).toContain('Use a fork.')
+  expect(await names()).toBe(before)
+})

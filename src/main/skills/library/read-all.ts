@@ -19,7 +19,8 @@ export async function* readAll(places: Place[], signal: AbortSignal): AsyncGener
     places.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
   )
   if (places.length >= WORKER_FROM) {
-    const threads = Math.min(Math.ceil(places.length / FILES_PER_WORKER), MOST_WORKERS, availableParallelism())
+    const spareCores = Math.max(1, availableParallelism() - 1)
+    const threads = Math.min(Math.ceil(places.length / FILES_PER_WORKER), MOST_WORKERS, spareCores)
     return yield* inWorkers(batches, threads, signal)
   }
   const read = (await import('./read.ts')).createReader()

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path'
 import type { Cache } from './cache.ts'
-import type { Place } from './entry.ts'
+import { isSamePlace, type Place } from './entry.ts'
 import { BULK, Shelf, SMALL_ROOT } from './shelf.ts'
 import { realFolder, walk } from './walk.ts'
 import { type RootWatcher, watchRoot } from './watch.ts'
@@ -130,6 +130,7 @@ export class Root extends Shelf {
   async #look(changed: Set<string>, isThorough: boolean): Promise<void> {
     const { signal } = this.closing
     signal.throwIfAborted()
+    if (await this.#readEdited(changed)) return
     const doubts = this.#doubts
     const mayStayPartial = !isThorough && !this.#watcher
     if (mayStayPartial && changed.size === 0 && this.#restsOnSeal()) return
@@ -163,6 +164,25 @@ export class Root extends Shelf {
     if (looksAtAll && doubts === this.#doubts) this.#verifiedAt = performance.now()
     this.#isAllWatched ||= looksAtAll
     if (this.isBehind) this.#host.onWork()
+  }
+
+  /** The usual change, an edit to a skill that stays where it is, needs no look at the rest of a large root. */
+  async #readEdited(changed: Set<string>): Promise<boolean> {
+    const isTrusted = this.isWatched && this.isComplete && this.#verifiedAt !== undefined
+    if (!isTrusted || this.size <= SMALL_ROOT || changed.size === 0 || changed.size > BULK) return false
+    const only = [...changed]
+    if (!only.every((folder) => folder !== this.folder && this.#isKnownSkill(folder))) return false
+    const { signal } = this.closing
+    const { places } = await walk(this.folder, { changed, only, limit: BULK, onEnter: this.#watcher?.enter, signal })
+    const staysPut = (place: Place): boolean =>
+      changed.has(place.folder) && isSamePlace(place, this.entries.get(place.folder) as Place)
+    if (places.length !== changed.size || !places.every(staysPut) || this.hasSkillsInside(changed)) return false
+    await this.read(
+      places.filter((place) => !this.holds(place)),
+      { isLive: true, onProgress: () => undefined },
+    )
+    this.looks += 1
+    return true
   }
 
   #restsOnSeal(): boolean {

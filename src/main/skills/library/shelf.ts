@@ -2,7 +2,7 @@ import { isFatal } from '../format/findings.ts'
 import { keyOf } from '../view/names.ts'
 import type { Cache, Seal } from './cache.ts'
 import { type Entry, isSamePlace, isStamped, type Place, UNSETTLED } from './entry.ts'
-import { startSlices } from './slices.ts'
+import { startSlices } from '../../core/slices.ts'
 import { commonest, wordsIn } from './topics.ts'
 import type { Walk } from './walk.ts'
 
@@ -25,8 +25,10 @@ type Summary = Pick<Seal, 'sample' | 'topics'>
 export class Shelf {
   readonly folder: string
   entries: Map<string, Entry> = new Map()
-  /** Rises when a skill comes, goes or changes. */
+  /** Rises when a skill comes or goes, or changes its name or its status. */
   revision = 0
+  /** Rises at any other change to a skill. Its entry is then changed in place. */
+  edition = 0
   /** The folders of the last few skills that appeared while this process ran. */
   newcomers: string[] = []
 
@@ -111,7 +113,7 @@ export class Shelf {
     }
     // A walk has changed the shelf between two pages.
     if (revision !== this.revision) return this.#fetchPages()
-    if (entries.size !== this.size) this.revision += 1
+    if (entries.size !== this.size || this.#state === 'whole') this.revision += 1
     this.entries = entries
     this.#state = 'whole'
   }
@@ -119,6 +121,10 @@ export class Shelf {
   holds(place: Place): boolean {
     const entry = this.entries.get(place.folder)
     return entry?.stamp === place.stamp && place.stamp !== UNSETTLED && isSamePlace(entry, place)
+  }
+
+  hasSkillsInside(folders: ReadonlySet<string>): boolean {
+    return this.entries.values().some(({ outer }) => outer !== undefined && folders.has(outer))
   }
 
   /** Drops the skills that a whole walk did not find. */
@@ -143,13 +149,16 @@ export class Shelf {
     const areNewcomers = options.isLive && places.length <= NEWCOMERS
     let done = 0
     let isChanged = false
+    let isEdited = false
     try {
       for await (const readings of readAll(places, this.closing.signal)) {
         this.#cache.save(this.folder, readings)
         for (const { entry } of readings) {
           const previous = this.entries.get(entry.folder)
-          if (previous?.checksum === entry.checksum && isSamePlace(previous, entry)) previous.stamp = entry.stamp
-          else {
+          if (previous && isSamePlace(previous, entry) && standingOf(previous) === standingOf(entry)) {
+            isEdited ||= previous.checksum !== entry.checksum
+            Object.assign(previous, entry)
+          } else {
             this.entries.set(entry.folder, entry)
             isChanged = true
           }
@@ -162,6 +171,7 @@ export class Shelf {
     } finally {
       // Once, at the end, so that a catalog does not change with every batch.
       if (isChanged) this.revision += 1
+      if (isEdited) this.edition += 1
       if (done < places.length) options.onProgress(places.length)
     }
   }
@@ -186,4 +196,9 @@ export class Shelf {
     }
     return { sample: names.sort(), topics: commonest(wordsIn(names)) }
   }
+}
+
+/** All that a view goes by in giving a skill its name and its status. */
+function standingOf({ facts }: Entry): string {
+  return [facts.name, Boolean(facts.disabled), Boolean(facts.findings?.some(isFatal))].join()
 }

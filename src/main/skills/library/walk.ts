@@ -1,11 +1,11 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { dirname, relative, sep } from 'node:path'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 import { isWithin, type Place, stampOf } from './entry.ts'
-import { startSlices } from './slices.ts'
+import { startSlices } from '../../core/slices.ts'
 
 const MAX_DEPTH = 24
 const MAX_FOLDERS = 1_000_000
@@ -32,6 +32,8 @@ export interface WalkOptions {
   changed: ReadonlySet<string>
   /** Skill folders to pass over, with all that is inside them, unless they are among the changed. */
   known?: { has(folder: string): boolean }
+  /** Looks only at these skills' folders, and not at the folders that hold them. */
+  only?: string[]
   /** Gives up after finding this many skills. */
   limit: number
   /** Called before a folder is read, and for the folder that a linked `SKILL.md` really is in. */
@@ -48,11 +50,14 @@ export interface Walk {
 }
 
 /** Finds the skills in and below `root`. Links are followed, and each real folder counts once. */
-export async function walk(root: string, { changed, known, limit, onEnter, signal }: WalkOptions): Promise<Walk> {
+export async function walk(root: string, options: WalkOptions): Promise<Walk> {
+  const { changed, known, only, limit, onEnter, signal } = options
   const found: Walk = { places: [], passedOver: new Set(), holders: [], gaveUp: false }
   const realRoot = realFolder(root)
   if (!realRoot) return found
-  const stops: Stop[] = [{ folder: root, real: realRoot, depth: 0, isLink: true, isChanged: changed.has(root) }]
+  const stops: Stop[] = only?.map((folder) => stopAt(folder, root)) ?? [
+    { folder: root, real: realRoot, depth: 0, isLink: true, isChanged: changed.has(root) },
+  ]
   const links: Stop[] = []
   const entered = new Set<string>()
   const slice = startSlices(signal)
@@ -125,6 +130,13 @@ export async function walk(root: string, { changed, known, limit, onEnter, signa
     }
   }
   return found
+}
+
+function stopAt(folder: string, root: string): Stop {
+  const depth = relative(root, folder).split(sep).length
+  const real = realPath(folder)
+  const isLink = real !== undefined && lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()
+  return { folder, real: real ?? folder, depth, isLink, isChanged: true }
 }
 
 function skillFileAmong(children: Dirent[]): Dirent | undefined {

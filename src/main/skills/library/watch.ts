@@ -20,11 +20,13 @@ export interface RootWatcher {
   close(): void
 }
 
-interface Watch {
-  handle: FSWatcher
-  owner: string
+/** There may be tens of thousands, so each carries its own facts and they share their listeners. */
+interface Watch extends FSWatcher, Pick<Stop, 'folder' | 'outer'> {
+  /** The last walk that came by. */
   walk: number
 }
+
+type Listener = (this: Watch, event: string, name: string | null) => void
 
 /**
  * Reports paths that may have changed under a root, which need not exist yet. It rides on the walks that are made
@@ -36,9 +38,15 @@ export function watchRoot(root: string, onChange: (path: string) => void): RootW
   let walk = 0
   let isWorking = true
 
-  function open(folder: string, recursive: boolean, hear: (name: string | null) => void): FSWatcher | undefined {
+  const doubtAll = (): void => onChange(root)
+  const hearChange: Listener = function (_event, name) {
+    if (name?.split(sep).some((part) => IGNORED_FOLDERS.has(part))) return
+    onChange(this.outer ?? join(this.folder, name ?? ''))
+  }
+
+  function open(folder: string, recursive: boolean, hear: Listener): FSWatcher | undefined {
     try {
-      return watch(folder, { recursive, persistent: false }, (_, name) => hear(name)).on('error', () => onChange(root))
+      return watch(folder, { recursive, persistent: false }, hear).on('error', doubtAll)
     } catch (error) {
       if (['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) return undefined
       // Out of watches: other programs need them too.
@@ -50,7 +58,7 @@ export function watchRoot(root: string, onChange: (path: string) => void): RootW
 
   function close(): void {
     above?.close()
-    for (const { handle } of watches.values()) handle.close()
+    for (const handle of watches.values()) handle.close()
     watches.clear()
   }
 
@@ -62,7 +70,7 @@ export function watchRoot(root: string, onChange: (path: string) => void): RootW
       while (!existsSync(parent) && parent !== dirname(parent)) parent = dirname(parent)
       const [next] = relative(parent, root).split(sep)
       const previous = above
-      above = open(parent, false, (name) => {
+      above = open(parent, false, (_event, name) => {
         if (name === null || name === next || !existsSync(parent)) onChange(root)
       })
       previous?.close()
@@ -74,16 +82,14 @@ export function watchRoot(root: string, onChange: (path: string) => void): RootW
       if (previous) previous.walk = walk
       // A changed folder may be another one of the same name, which the old handle does not hear.
       if (previous && !isChanged) return
-      const handle = open(folder, WATCHES_TREES, (name) => {
-        if (!name?.split(sep).some((part) => IGNORED_FOLDERS.has(part))) onChange(outer ?? join(folder, name ?? ''))
-      })
-      previous?.handle.close()
-      if (handle) watches.set(key, { handle, owner: outer ?? folder, walk })
+      const handle = open(folder, WATCHES_TREES, hearChange)
+      previous?.close()
+      if (handle) watches.set(key, Object.assign(handle, { folder, outer, walk }))
       else watches.delete(key)
     },
     end(passedOver) {
-      for (const [key, { handle, owner, walk: seen }] of watches) {
-        if (seen === walk || passedOver.has(owner)) continue
+      for (const [key, handle] of watches) {
+        if (handle.walk === walk || passedOver.has(handle.outer ?? handle.folder)) continue
         handle.close()
         watches.delete(key)
       }

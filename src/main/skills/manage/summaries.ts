@@ -5,7 +5,7 @@ import type { Core } from '../../core/core.ts'
 import type { Finding } from '../format/findings.ts'
 import { problemOf } from '../format/problems.ts'
 import { fileOf } from '../library/entry.ts'
-import { startSlices } from '../library/slices.ts'
+import { startSlices } from '../../core/slices.ts'
 import { toolsNamed } from '../prompt/tool-names.ts'
 import { isModelInvocable, isOn, perView, type Skill, type View } from '../view/view.ts'
 

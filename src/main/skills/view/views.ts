@@ -42,7 +42,15 @@ interface Slot extends Viewpoint {
   faults: Skill[]
   drift?: { key: string; root: Layer['root']; found: Promise<Drift> }
   /** The latest view, and what it was made from. `held` changes as partial roots fill, which is no news. */
-  made?: { layers: Layer[]; settings: string; signature: string; held: string; contents: string; view: Promise<View> }
+  made?: Resolved & { layers: Layer[]; settings: string; signature: string; held: string }
+}
+
+interface Resolved {
+  /** Views of the same contents have the same skills, by the same names. */
+  contents: string
+  /** Views of the same edition also have the same text in those skills. */
+  edition: string
+  view: Promise<View>
 }
 
 export function createViews(core: Core): Views {
@@ -82,15 +90,17 @@ export function createViews(core: Core): Views {
     const { agent, servers, made: previous } = slot
     const config = agent.config.skills
     const faults = [...slot.faults, ...missingFolders(layers)]
-    const signature = JSON.stringify([layers.map(({ root }) => root.revision), config, drift.paths, servers, faults])
+    const versions = layers.map(({ root }) => [root.revision, root.edition])
+    const signature = JSON.stringify([versions, config, drift.paths, servers, faults])
     const isSame =
       signature === previous?.signature && layers.every(({ root }, at) => root === previous.layers[at]?.root)
     const held = layers.map(({ root }) => root.isPartial && root.entries.size).join()
     if (isSame && held === previous.held) return previous.view
     const parts = { layers, config, drift, servers, faults, agentDir: agent.dir }
-    const { contents, view } = resolveShared(parts, agent.commit)
+    const resolved = resolveShared(parts, agent.commit)
+    const { view } = resolved
     const settings = JSON.stringify(config)
-    slot.made = { layers, settings, signature, held, contents, view }
+    slot.made = { layers, settings, signature, held, ...resolved }
     // A change of settings, such as a skill switched off, is announced by its commit.
     if (previous && !isSame && slot.isCurrent)
       announce(slot, await view, await previous.view, settings === previous.settings)
@@ -98,7 +108,7 @@ export function createViews(core: Core): Views {
   }
 
   /** Most chats' folders hold no skills, so their views differ only in empty roots, and can share all the rest. */
-  function resolveShared(parts: ViewParts, commit: string): { contents: string; view: Promise<View> } {
+  function resolveShared(parts: ViewParts, commit: string): Resolved {
     const { layers, config, drift, servers, faults } = parts
     const filled = layers.filter(({ root, scope }) => scope === 'agent' || root.size > 0 || !root.isComplete)
     const states = filled.map(({ root, scope }) => [
@@ -107,17 +117,22 @@ export function createViews(core: Core): Views {
       root.revision,
       root.entries.size,
       root.isComplete,
+      root.isPartial,
     ])
     const usesCommit = servers.length + drift.paths.length > 0
     const contents = JSON.stringify([states, config, drift.paths, faults, usesCommit && commit])
-    const twin = slots
-      .values()
-      .map(({ made }) => made)
-      .find(
-        (made) =>
-          made?.contents === contents && filled.every(({ root }) => made.layers.some((layer) => layer.root === root)),
-      )
-    return { contents, view: twin ? twin.view.then((view) => ({ ...view, layers })) : resolveView(parts) }
+    const edition = filled.map(({ root }) => root.edition).join()
+    const alike = Array.from(slots.values(), ({ made }) => made).filter(
+      (made) =>
+        made?.contents === contents && filled.every(({ root }) => made.layers.some((layer) => layer.root === root)),
+    )
+    const twin = alike.find((made) => made?.edition === edition) ?? alike[0]
+    const share = (view: View): View => ({
+      ...view,
+      layers,
+      derived: twin?.edition === edition ? view.derived : new Map(),
+    })
+    return { contents, edition, view: twin ? twin.view.then(share) : resolveView(parts) }
   }
 
   /** Fills partial roots with every skill that could bear on the names in play. */
