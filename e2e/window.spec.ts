@@ -1,6 +1,7 @@
 import { execa } from 'execa'
 import { ELECTRON_FLAGS } from '../scripts/machine/electron.ts'
 import { projectRoot } from '../scripts/run-script.ts'
+import { composer } from './support/chat.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
 test('the page has no Node, reaches no host, runs no inline script and cannot leave the app', async ({
@@ -112,4 +113,14 @@ test('a page that crashes comes back', async ({ launch }) => {
     return !webContents.isCrashed()
   })
   expect(reloaded).toBe(true)
+})
+
+test('the caret stops blinking when the user pauses, and starts again at a key', async ({ launch }) => {
+  const { page } = await launch()
+  await page.clock.install()
+  await composer(page).press('a')
+  await page.clock.fastForward(10_000)
+  await expect(composer(page)).toHaveCSS('caret-animation', 'manual')
+  await composer(page).press('b')
+  await expect(composer(page)).toHaveCSS('caret-animation', 'auto')
 })

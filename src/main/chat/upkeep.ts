@@ -4,7 +4,7 @@ import { closeRuns } from './running/runner.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
 const RESTORABLE_MS = 30 * DAY_MS
-const POLL_MS = 1000
+const FOLLOW_MS = 500
 
 /** Starts what goes on beside the user's own calls, and ends it and all turns when the app closes. */
 export function keepUp(hub: Hub): void {
@@ -20,14 +20,23 @@ export function keepUp(hub: Hub): void {
 
   core.events.on('chats.ended', () => inBackground('Indexing messages', store.search.catchUp))
   core.events.on('chats.deleted', () => inBackground('Purging chats', () => purgeExpired(hub)))
-  let poll: NodeJS.Timeout | undefined
+  let timer: NodeJS.Timeout | undefined
+  let isClosed = false
   if (core.watching) {
     const follow = followOtherProcesses(hub)
-    poll = setInterval(() => inBackground('Following other processes', follow), POLL_MS).unref()
+    function followSoon(): void {
+      if (timer || isClosed) return
+      timer = setTimeout(() => {
+        timer = undefined
+        inBackground('Following other processes', () => follow().areRunning && followSoon())
+      }, FOLLOW_MS).unref()
+    }
+    core.events.on('system.changedElsewhere', followSoon)
     inBackground('Purging chats', () => purgeExpired(hub))
   }
   core.onClose(async () => {
-    clearInterval(poll)
+    isClosed = true
+    clearTimeout(timer)
     await closeRuns(hub)
     await Promise.all(pending)
   })
@@ -44,7 +53,7 @@ async function purgeExpired({ core, store, scratchDir, lockFile }: Hub): Promise
   }
 }
 
-function followOtherProcesses(hub: Hub): () => void {
+function followOtherProcesses(hub: Hub): () => { areRunning: boolean } {
   const { core, store } = hub
   // A process that is killed writes nothing more, so these are looked at until their lock is free.
   const running = new Set<string>()
@@ -60,5 +69,6 @@ function followOtherProcesses(hub: Hub): () => void {
         core.events.emit('chats.reset', { chatId })
       }
     }
+    return { areRunning: running.size > 0 }
   }
 }
