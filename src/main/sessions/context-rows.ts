@@ -1,7 +1,14 @@
 import type { SummaryPoint } from '../../shared/contract/messages.ts'
 import { END } from './message-rows.ts'
 import type { Queries } from './queries.ts'
-import { isSummary, type MessageRow, messageFrom, type SkillRecord, type StoredMessage } from './stored-message.ts'
+import {
+  isSummary,
+  MESSAGE_COLUMNS,
+  type MessageColumns,
+  messageFrom,
+  type SkillRecord,
+  type StoredMessage,
+} from './stored-message.ts'
 
 /** The part of a chat that the model sees. */
 export interface ContextSlice {
@@ -25,7 +32,7 @@ const POINTS = `${IN_VIEW} AND kind IN ('summary', 'clear')`
 
 export function createContextRows(sql: Queries): ContextRows {
   const select = (query: string, ...values: unknown[]) =>
-    sql.all<MessageRow>(`SELECT * ${query}`, ...values).map(messageFrom)
+    sql.all<MessageColumns>(`SELECT ${MESSAGE_COLUMNS} ${query}`, ...values).map(messageFrom)
 
   function summaryAt(chatId: string, throughId: number): { summary?: SummaryPoint; startId: number } {
     const [point] = select(`${POINTS} AND details ->> 'undone' IS NULL ORDER BY id DESC LIMIT 1`, chatId, 0, throughId)

@@ -42,6 +42,10 @@ export interface MessageRow {
   content: string
 }
 
+/** A message without its place among the branches. */
+export type MessageColumns = Omit<MessageRow, 'parent_id' | 'in_view'>
+export const MESSAGE_COLUMNS = 'id, role, kind, keep_context, pinned, created_at, skill_state, details, content'
+
 export function isPermanent(message: NewMessage): boolean {
   return message.role !== 'system' || !['notice', 'warning', 'output'].includes(message.kind)
 }
@@ -54,7 +58,7 @@ export function attachmentsOf(message: StoredMessage | Message): NonNullable<Use
   return ('attachments' in message && message.attachments) || []
 }
 
-export function messageFrom(row: MessageRow): StoredMessage {
+export function messageFrom(row: MessageColumns): StoredMessage {
   const message = JSON.parse(row.details)
   message.id = row.id
   message.role = row.role
@@ -68,7 +72,7 @@ export function messageFrom(row: MessageRow): StoredMessage {
 }
 
 /** The values of a message's columns. Whatever has no column of its own goes into `details`. */
-export function columnsOf(message: StoredMessage): Omit<MessageRow, 'parent_id' | 'in_view'> {
+export function columnsOf(message: StoredMessage): MessageColumns {
   const { id, role, kind, keepContext, pinned, createdAt, skillState, content, ...details } = {
     kind: null,
     ...message,

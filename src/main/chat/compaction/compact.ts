@@ -1,7 +1,7 @@
 import type { StoredMessage } from '../../sessions/stored-message.ts'
 import { tokensOfTools } from '../context/active-skills.ts'
 import { type Composed, compose } from '../context/compose.ts'
-import type { Conversation } from '../context/conversation.ts'
+import { type Conversation, giveWay } from '../context/conversation.ts'
 import { entryOf, squeezedEntryOf, tokensOf } from '../context/entries.ts'
 import type { Frame } from '../context/frame.ts'
 import { Transcript, unstoredLedger } from '../context/transcript.ts'
@@ -60,6 +60,7 @@ export async function compact(
 ): Promise<void> {
   const { transcript } = conversation
   const { messages } = request
+  await giveWay(conversation)
   const { text, usage } = await summarise(conversation, frame, request)
   const throughId = messages.at(-1)?.id ?? 0
   const latest = transcript.request

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { ModelRef } from '../../../shared/contract/settings.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
@@ -9,6 +10,9 @@ import { createCalendar } from './days.ts'
 import type { Entry } from './entries.ts'
 import { type Instructions, readInstructions } from './project-instructions.ts'
 import type { Transcript } from './transcript.ts'
+
+/** From this many messages on, one pass over a context takes milliseconds. */
+const LONG_CONTEXT = 1000
 
 interface Setting {
   core: Core
@@ -50,4 +54,12 @@ export function openConversation(setting: Setting): Conversation {
     instructions: lazy(() => readInstructions(setting.folder, setting.transcript)),
     entries: new Map(),
   }
+}
+
+/** For between two passes over a long context: lets other chats and the window have the thread. */
+export async function giveWay({ transcript }: Conversation): Promise<void> {
+  if (transcript.recent.length < LONG_CONTEXT) return
+  // Two turns of the loop, so that one of them polls for what is waiting.
+  await setImmediate()
+  await setImmediate()
 }
