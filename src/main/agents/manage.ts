@@ -2,42 +2,19 @@ import { existsSync, readdirSync, renameSync } from 'node:fs'
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type AgentSummary, DEFAULT_AGENT } from '../../shared/contract/agents.ts'
-import { fail, PrenticeError } from '../../shared/errors.ts'
+import { fail } from '../../shared/errors.ts'
 import { withConfig } from './formats/config.ts'
 import type { Gate } from './gate.ts'
 import { unlessMissing } from './git/files.ts'
 import { readHead } from './git/refs.ts'
+import { summaryOf } from './listing.ts'
 import { CONFIG } from './paths.ts'
 import { wordIntent } from './proposals/draft.ts'
 import { commitSwitch } from './proposals/propose.ts'
-import { countPending } from './proposals/record.ts'
 import { agentIds, createAgentFolder, moveToTrash, placeAgentFolder, trashOf } from './store/folders.ts'
 import { approve, settle, withAgent } from './store/heads.ts'
 
 const MAX_SLUG_LENGTH = 40
-
-/** An agent that is broken is still listed, so that it can be mended or deleted. */
-export async function summaryOf(gate: Gate, id: string): Promise<AgentSummary> {
-  const summary: AgentSummary = {
-    id,
-    name: id,
-    dir: gate.repository(id).dir,
-    commit: '',
-    pending: countPending(gate, id),
-  }
-  try {
-    const version = await gate.core.agents.current(id)
-    summary.commit = version.commit
-    return { ...summary, name: version.config.name, model: version.config.model }
-  } catch (error) {
-    if (error instanceof PrenticeError) return summary
-    throw error
-  }
-}
-
-export function listAgents(gate: Gate): Promise<AgentSummary[]> {
-  return Promise.all([...new Set([DEFAULT_AGENT, ...agentIds(gate).sort()])].map((id) => summaryOf(gate, id)))
-}
 
 /**
  * Gives a free id to `place`, and approves the repository that it puts there. Chats and secrets go by id, so the id of
