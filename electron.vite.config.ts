@@ -61,7 +61,16 @@ export default defineConfig({
       minify: true,
       chunkSizeWarningLimit: 1000,
       // Each file is a round trip through the main thread, so all that the first screen needs goes into one.
-      rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'first-screen', tags: ['$initial'] }] } } },
+      rolldownOptions: {
+        output: {
+          codeSplitting: {
+            groups: [
+              { name: 'first-screen', tags: ['$initial'], priority: 1 },
+              { name: 'icons', test: /node_modules\/lucide-react\// },
+            ],
+          },
+        },
+      },
     },
   },
 })

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { call, select } from '../src/testing/model-server.ts'
-import { answer, expectReply, send } from './support/chat.ts'
+import { answer, expectReply, replies, send } from './support/chat.ts'
 import { expect, test } from './support/test.ts'
 
 test('pages and MCP servers are reached through the system proxy, redirects included', async ({ launch, world }) => {
@@ -45,4 +45,28 @@ test('pages and MCP servers are reached through the system proxy, redirects incl
   expect(await api.tools.testMcpServer({ agentId: 'default', name: 'remote' })).toEqual({ tools: ['remote__ping'] })
   expect(asked).toContain(`${origin}/mcp/`)
   site.close()
+})
+
+test('a reply that is cut off is asked for again, a long one comes whole, and Stop hangs up', async ({
+  launch,
+  world: { model },
+}) => {
+  const { page, api } = await launch()
+  function begin(response: ServerResponse, then?: () => void) {
+    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    response.write(`data: ${JSON.stringify({ choices: [{ delta: { content: 'Half a' } }] })}\n\n`, then)
+  }
+  const long = Array.from({ length: 100_000 }, (_, index) => `第${index}句。`).join('')
+  model.queue({ raw: (response) => begin(response, () => response.destroy()) }, long)
+  const { id: chatId } = await api.chats.create({})
+  expect((await api.chats.run({ chatId, text: 'Write a lot' })).text === long).toBe(true)
+  expect(model.requests).toHaveLength(2)
+
+  const hungUp = Promise.withResolvers<void>()
+  model.queue({ raw: (response) => begin(response.on('close', hungUp.resolve)) })
+  await send(page, 'Talk')
+  await expect(replies(page)).toContainText('Half a')
+  await page.getByRole('button', { name: 'Stop', exact: true }).click()
+  await hungUp.promise
+  await expectReply(page, 'Half a')
 })

@@ -24,7 +24,7 @@ import { lazy } from './lazy.ts'
 import { createLog } from './log.ts'
 import type { AppOptions } from './options.ts'
 
-export function createCore(options: AppOptions): Core {
+export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'>>): Core {
   const env = options.env ?? process.env
   const userHome = options.userHome ?? homedir()
   const home = homeAt(resolve(options.home ?? defaultHomeRoot(env, userHome)))
@@ -57,7 +57,7 @@ export function createCore(options: AppOptions): Core {
     watching: options.watch ?? false,
     fetch: options.fetch ?? ((input, init) => fetch(input, init)),
     isProxied: options.isProxied ?? (async () => false),
-    modelFetch: options.fetch ?? plainFetch,
+    modelFetch: options.modelFetch ?? options.fetch ?? plainFetch,
     events: createEventBus(),
     log: createLog(home.logs, (text) => core.secrets.redact(text)),
     apiFor: (caller) => createClient(dispatcher()(caller)),

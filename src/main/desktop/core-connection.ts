@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { MessageChannel, Worker } from 'node:worker_threads'
-import { type Endpoint, expose, wrap } from 'comlink'
+import { expose, wrap } from 'comlink'
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js'
 import { app, dialog } from 'electron'
 import type { Appearance } from '../../shared/contract/desktop.ts'
 import type { AppEvent } from '../../shared/contract/index.ts'
@@ -45,9 +46,10 @@ export function connectCore({ home, onEvent, onAppearance }: Connection): CoreTh
     },
     applyAppearance: onAppearance,
   }
-  expose(host, toHost.port1 as unknown as Endpoint)
+  // Without the adapter, the first message would make Node load its whole web stack for `MessageEvent`.
+  expose(host, nodeEndpoint(toHost.port1))
 
-  const core = wrap<CoreThread>(toCore.port1 as unknown as Endpoint)
+  const core = wrap<CoreThread>(nodeEndpoint(toCore.port1))
   return {
     call: (domain, name, input) => core.call(domain, name, input),
     close: () => Promise.race([core.close(), sleep(CLOSE_TIMEOUT_MS)]),

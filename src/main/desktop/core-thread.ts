@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { parentPort, workerData } from 'node:worker_threads'
 import { expose, wrap } from 'comlink'
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js'
@@ -16,9 +17,10 @@ const FIRST_CALLS = [
 ] as const
 
 const { home, corePort, hostPort } = workerData as ThreadData
-// Without the adapter, the first message would make Node load its whole web stack for `MessageEvent`.
 const host = wrap<Host>(nodeEndpoint(hostPort))
 
+// Left to itself, V8 lets a busy heap hold more garbage than data. Set any earlier, a flag would void Node's cached code.
+setFlagsFromString('--heap-growing-percent=20')
 const saveCode = cacheCode(join(homeAt(home).cache, 'window.code'))
 void serveCore()
 
@@ -33,7 +35,7 @@ async function serveCore(): Promise<void> {
     home,
     locale,
     watch: true,
-    fetch: createRelayedFetch(host),
+    ...createRelayedFetch(host),
     isProxied: (url) => host.isProxied(url),
     keychain: hasKeychain
       ? { encrypt: (text) => host.encrypt(text), decrypt: (bytes) => host.decrypt(bytes) }

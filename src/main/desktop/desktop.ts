@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8'
 import { app, type BrowserWindow, Menu, nativeTheme } from 'electron'
 import type { Appearance, WindowEvent } from '../../shared/contract/desktop.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc.ts'
@@ -44,7 +43,7 @@ export function startDesktop(home: Home): void {
 
   // Windows shows notifications only under the id of the installer's shortcut: `appId` in electron-builder.yml.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.prentice.desktop')
-  keepHeapsSmall()
+  saveMemory()
   // The core loads in its thread while Chromium starts.
   const core = connectCore({ home, onEvent: desktop.send, onAppearance: applyAppearance })
   registerPageScheme()
@@ -66,9 +65,13 @@ export function startDesktop(home: Home): void {
   })
 }
 
-/** Left to itself, V8 lets a busy heap hold more garbage than data. */
-function keepHeapsSmall(): void {
-  // The switch reaches only the page's process, and the flag only this one.
-  app.commandLine.appendSwitch('js-flags', '--optimize-for-size')
-  setFlagsFromString('--heap-growing-percent=20')
+function saveMemory(): void {
+  const { commandLine } = app
+  // Left to itself, V8 lets a busy heap hold more garbage than data. This reaches only the page's process.
+  commandLine.appendSwitch('js-flags', '--optimize-for-size')
+  // On Linux the network's process is not sandboxed, so a thread does as well.
+  if (process.platform === 'linux') {
+    const features = [commandLine.getSwitchValue('enable-features'), 'NetworkServiceInProcess2']
+    commandLine.appendSwitch('enable-features', features.filter(Boolean).join())
+  }
 }

@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises'
-import { extname, join } from 'node:path'
+import { join } from 'node:path'
 import { app, protocol } from 'electron'
 
 const SCHEME = 'app'
@@ -19,13 +18,6 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ')
 
-const MEDIA_TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-}
-
 export function isOwnPage(url: string): boolean {
   return url.startsWith(PAGE_URL)
 }
@@ -39,17 +31,11 @@ export function registerPageScheme(): void {
 
 /** Serves the built page from an origin of its own; `file:` would let it read any file. */
 export function servePage(): void {
-  protocol.handle(SCHEME, async ({ url }) => {
+  // Deprecated, but `handle` would load Node's whole `fetch` before the page, and Electron 41 has no `registerSource`.
+  protocol.registerFileProtocol(SCHEME, ({ url }, respond) => {
     // Parsing has resolved every `..`, and the path is not decoded, so it stays inside the folder.
     const { pathname } = new URL(url)
-    const file = join(app.getAppPath(), 'out/renderer', pathname === '/' ? 'index.html' : pathname)
-    const headers = {
-      'content-type': MEDIA_TYPES[extname(file)] ?? 'application/octet-stream',
-      'content-security-policy': CONTENT_SECURITY_POLICY,
-    }
-    return readFile(file).then(
-      (bytes) => new Response(bytes, { headers }),
-      () => new Response(null, { status: 404 }),
-    )
+    const path = join(app.getAppPath(), 'out/renderer', pathname === '/' ? 'index.html' : pathname)
+    respond({ path, headers: { 'content-security-policy': CONTENT_SECURITY_POLICY } })
   })
 }

@@ -1,25 +1,66 @@
 import type { Remote } from 'comlink'
 import { messageOf } from '../../shared/errors.ts'
-import type { Host } from './thread-contract.ts'
+import { lightResponse } from '../models/wire/light-response.ts'
+import type { Host, RelayedHead, RelayedRequest } from './thread-contract.ts'
 
-/** A `fetch` for the core's thread that has the main thread send the request. */
-export function createRelayedFetch(host: Remote<Host>): typeof fetch {
+const STATUSES_WITHOUT_BODY = [204, 205, 304]
+
+interface Reply extends RelayedHead {
+  body: AsyncGenerator<Uint8Array>
+  abort(): void
+}
+
+/** Ways for the core's thread to have the main thread send a request: a whole `fetch`, and a light one for models. */
+export function createRelayedFetch(host: Remote<Host>): Record<'fetch' | 'modelFetch', typeof fetch> {
   let lastId = 0
-  return async (input, init) => {
-    const request = new Request(input, init)
-    const { url, method, redirect } = request
-    const signal = init?.signal ?? undefined
-    const body = request.body ? await request.arrayBuffer() : undefined
+
+  async function relay(request: Omit<RelayedRequest, 'id'>, signal: AbortSignal | null | undefined): Promise<Reply> {
     signal?.throwIfAborted()
     const id = ++lastId
-    signal?.addEventListener('abort', () => void host.abortFetch(id), { once: true })
-    try {
-      const response = await host.fetch({ id, url, method, redirect, headers: [...request.headers], body })
-      // Piping makes an aborted body fail with the signal's own reason, as Node's fetch does.
-      return new Response(response.body?.pipeThrough(new TransformStream(), { signal }), response)
-    } catch (error) {
+    function abort(): void {
+      signal?.removeEventListener('abort', abort)
+      void host.abortFetch(id)
+    }
+    /** Fails as Node's fetch does: with the signal's own reason, or else with a `TypeError`. */
+    function fail(error: unknown): never {
+      abort()
       signal?.throwIfAborted()
       throw new TypeError(messageOf(error), { cause: error })
     }
+    async function* body(): AsyncGenerator<Uint8Array> {
+      const next = (): Promise<Uint8Array | undefined> => host.readBody(id).catch(fail)
+      try {
+        for (let chunk = await next(); chunk; chunk = await next()) yield chunk
+      } finally {
+        abort()
+      }
+    }
+    signal?.addEventListener('abort', abort)
+    return { ...(await host.fetch({ id, ...request }).catch(fail)), body: body(), abort }
+  }
+
+  return {
+    async fetch(input, init) {
+      const request = new Request(input, init)
+      const { url, method, redirect } = request
+      const content = request.body ? await request.arrayBuffer() : undefined
+      const sent = { url, method, redirect, headers: [...request.headers], body: content }
+      const { status, headers, body, abort } = await relay(sent, init?.signal)
+      const stream = new ReadableStream<Uint8Array>({
+        async pull(controller) {
+          const { done, value } = await body.next()
+          if (done) controller.close()
+          else controller.enqueue(value)
+        },
+        cancel: abort,
+      })
+      return new Response(STATUSES_WITHOUT_BODY.includes(status) ? null : stream, { status, headers })
+    },
+    async modelFetch(input, { method = 'GET', headers: sent = {}, body: content, signal } = {}) {
+      const url = input as string
+      const request = { url, method, headers: Object.entries(sent as Record<string, string>) }
+      const { status, headers, body } = await relay({ ...request, body: content as string, redirect: 'error' }, signal)
+      return lightResponse({ url, status, header: (name) => new Map(headers).get(name), body })
+    },
   }
 }

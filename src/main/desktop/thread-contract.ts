@@ -20,21 +20,23 @@ export interface RelayedRequest {
   url: string
   method: string
   headers: [string, string][]
-  body: ArrayBuffer | undefined
+  body: ArrayBuffer | string | undefined
   redirect: RequestRedirect
 }
 
-export interface RelayedResponse {
+export interface RelayedHead {
   status: number
   headers: [string, string][]
-  body: ReadableStream<Uint8Array> | null
 }
 
 /** What the core's thread asks of Electron, which only the main thread can reach. */
 export interface Host extends Keychain {
   describe(): Promise<{ locale: string; hasKeychain: boolean }>
   applyAppearance(appearance: Appearance): Promise<void>
-  fetch(request: RelayedRequest): Promise<RelayedResponse>
+  fetch(request: RelayedRequest): Promise<RelayedHead>
+  /** The next bytes of a response, or nothing at its end. The server is read no faster than this is called. */
+  readBody(id: number): Promise<Uint8Array | undefined>
+  /** Ends a request, and forgets it. */
   abortFetch(id: number): void
   isProxied(url: string): Promise<boolean>
 }

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http'
-import { json, text } from 'node:stream/consumers'
+import { lightResponse } from './light-response.ts'
 
 /**
  * The little of `fetch` that model servers need: text bodies, and no redirects. Node's own costs twice as much a
@@ -23,14 +23,5 @@ export async function plainFetch(input: string | URL | Request, init: RequestIni
     reply.destroy()
     throw new Error(`it redirects to ${reply.headers.location}`)
   }
-  // A real `Response` would load Node's whole `fetch`, and put a web stream in the way of every chunk.
-  return {
-    status,
-    ok: status < 300,
-    url: url.href,
-    headers: { get: (name: string) => reply.headers[name]?.toString() ?? null },
-    body: reply,
-    text: () => text(reply),
-    json: () => json(reply),
-  } as unknown as Response
+  return lightResponse({ url: url.href, status, header: (name) => reply.headers[name]?.toString(), body: reply })
 }
