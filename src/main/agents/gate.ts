@@ -12,8 +12,6 @@ export interface Gate {
   locksDir: string
   /** Every write to an agent or to its proposals holds this lock. */
   locked: Locked
-  /** Aborted when the core closes. */
-  closing: AbortSignal
   /** The advice that this process is waiting for, by proposal. */
   advising: Map<string, Promise<void>>
   repository(agentId: string): CachedRepository
@@ -38,17 +36,12 @@ export function createGate(core: Core): Gate {
   const locked = createLock(join(locksDir, 'agents.lock'))
   const repositories = new Map<string, CachedRepository>()
   const statements = new Map<string, Statement>()
-  const closer = new AbortController()
-  core.onClose(async () => {
-    closer.abort()
-    await locked.idle()
-  })
+  core.onClose(async () => void (await locked.idle()))
 
   return {
     core,
     locksDir,
     locked,
-    closing: closer.signal,
     advising: new Map(),
     repository(id) {
       const known = repositories.get(id)

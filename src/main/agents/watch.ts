@@ -31,7 +31,7 @@ export function watchAgents(gate: Gate): void {
       files,
       names.filter((name) => name !== 'skills' && name !== '.git'),
     )
-    if (gate.closing.aborted) return
+    if (gate.core.closing.aborted) return
     const waiting = gate
       .sql("SELECT id, record ->> 'hash', length(record) FROM proposals WHERE agent_id = ? AND status = 'pending'")
       .all(agentId)
@@ -40,11 +40,11 @@ export function watchAgents(gate: Gate): void {
   }
 
   async function poll(): Promise<void> {
-    if (gate.closing.aborted) return
+    if (gate.core.closing.aborted) return
     const ids = agentIds(gate)
     if (hasChanged('agents', ids.join())) events.emit('agents.listChanged', {})
     for (const id of ids) {
-      if (gate.closing.aborted) return
+      if (gate.core.closing.aborted) return
       await look(id).catch((error: unknown) => {
         if (seen.get(`${id} error`) !== String(error)) log.error(`Watching the agent ${id} failed`, error)
         seen.set(`${id} error`, String(error))

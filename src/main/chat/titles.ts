@@ -29,14 +29,12 @@ export function nameChat(hub: Hub, chatId: string, firstTurn: StoredMessage[]): 
   if (!core.watching || !chat.provisionalTitle || !request || !reply) return
   store.chats.update(chatId, { provisionalTitle: undefined })
 
-  const closing = new AbortController()
-  core.onClose(() => closing.abort())
   const content = `User: ${clipToTokens(request.content, SAMPLE_TOKENS)}\n\nAgent: ${clipToTokens(reply.content, SAMPLE_TOKENS)}`
   const ask = async () => {
     const model = await core.models.get(reply.model)
     const { message, finish, usage } = await model.complete(
       { system: INSTRUCTIONS, messages: [{ role: 'user', content }], tools: [] },
-      closing,
+      { signal: core.closing },
     )
     const title = oneLine(
       message.content
@@ -50,5 +48,5 @@ export function nameChat(hub: Hub, chatId: string, firstTurn: StoredMessage[]): 
     store.chats.update(chatId, { title, totals: addUsage(now.totals, usage) })
     hub.announce(chatId)
   }
-  ask().catch((error) => closing.signal.aborted || core.log.error('Naming a chat failed', error))
+  ask().catch((error) => core.closing.aborted || core.log.error('Naming a chat failed', error))
 }

@@ -1,6 +1,7 @@
+import { getEventListeners } from 'node:events'
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { faultIn, openTestChat, testChat } from '../../testing/chat-bench.ts'
 import { call, select } from '../../testing/model-server.ts'
 
@@ -195,6 +196,20 @@ test('a program that stays open has the model name a chat, once', async () => {
   await Promise.all([next('chats.changed', ({ title }) => title === 'Trip to Kyoto'), say('Plan a week in Kyoto')])
   await say('And Nara')
   expect(model.sideRequests).toHaveLength(1)
+})
+
+test('naming a chat leaves nothing behind until the app closes', async () => {
+  const { core, model, chats, next } = await testChat({ watch: true })
+  async function chatNamed(name: string) {
+    model.sideScript = () => name
+    const { id: chatId } = await chats.create({})
+    await Promise.all([next('chats.changed', ({ title }) => title === name), chats.run({ chatId, text: 'Hello' })])
+  }
+  await chatNamed('First')
+  const onClose = vi.spyOn(core, 'onClose')
+  await chatNamed('Second')
+  expect(onClose).not.toHaveBeenCalled()
+  expect(getEventListeners(core.closing, 'abort')).toEqual([])
 })
 
 test('a working folder that has gone is named, and the message is kept', async () => {

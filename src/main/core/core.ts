@@ -31,7 +31,7 @@ export interface Core {
   readonly fetch: typeof fetch
   /** Whether `fetch` sends a request for this address through the system proxy. */
   isProxied(url: string): Promise<boolean>
-  /** For model servers only. In the desktop app it is `fetch`; elsewhere something lighter. */
+  /** For model servers only. It is lighter than `fetch`, and follows no redirects. */
   readonly modelFetch: typeof fetch
   readonly db: Database
   readonly events: EventBus
@@ -48,7 +48,9 @@ export interface Core {
   apiFor(caller: Caller): Api
   /** The language that the user reads. */
   language(): Language
-  /** Runs at close, last registered first, while the database is still open. */
+  /** Aborted as closing begins. */
+  readonly closing: AbortSignal
+  /** For a service, as it is kept for good. Runs at close, last registered first, while the database is still open. */
   onClose(release: () => void | Promise<void>): void
   close(): Promise<void>
 }

@@ -32,6 +32,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
   finishSwap(home)
 
   const releases: (() => void | Promise<void>)[] = []
+  const closing = new AbortController()
   const parts = {
     db: lazy(() => {
       const db = openDatabase(home.database)
@@ -66,8 +67,10 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
       if (language !== 'system') return language
       return languageOf(options.locale ?? (env.LC_ALL || env.LC_MESSAGES || env.LANG || 'en'))
     },
+    closing: closing.signal,
     onClose: (release) => void releases.push(release),
     async close() {
+      closing.abort()
       for (let release = releases.pop(); release; release = releases.pop()) {
         try {
           await release()

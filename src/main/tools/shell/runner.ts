@@ -41,11 +41,9 @@ export function createRunner(toolbox: Toolbox): Runner {
   const { core } = toolbox
   const environment = lazy(() => userEnvironment(core))
   const sandbox = createSandbox(toolbox, environment)
-  const closing = new AbortController()
-  core.onClose(() => closing.abort())
 
   const run: Runner['run'] = async ({ isSandboxed, ...job }, given) => {
-    const context = { ...given, signal: AbortSignal.any([given.signal, closing.signal]) }
+    const context = { ...given, signal: AbortSignal.any([given.signal, core.closing]) }
     // A command that the owner lets out, such as `git push`, needs their own credentials.
     const isLetOut = !isSandboxed && !job.needs
     const env = {
