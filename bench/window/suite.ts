@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { globSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type LaunchOptions, launchApp, type RunningApp } from '../../e2e/support/launch.ts'
@@ -14,7 +15,18 @@ import type { BenchOptions } from '../support/suite.ts'
 import { buildEmptyApp } from './empty-app.ts'
 import { timeLaunch } from './launch-time.ts'
 import { longestBlocks, longestTask, timeClick } from './probes.ts'
-import { CHAT_ROW, COMPOSER, change, LAST_WORDS, openChat, openChats, openSkills, screen, useOnce } from './use.ts'
+import {
+  CHAT_ROW,
+  COMPOSER,
+  change,
+  LAST_WORDS,
+  MESSAGE,
+  openChat,
+  openChats,
+  openSkills,
+  screen,
+  useOnce,
+} from './use.ts'
 
 /** V8 tidies its heaps, once, in the first quiet seconds. */
 const SETTLE_MS = 25_000
@@ -49,21 +61,26 @@ export async function* measureWindow({ runs, minutes, shrink, scratch }: BenchOp
 
   yield* inWindow((app) => underLoad(app, world, sizes, runs))
 
-  const launches = { ours: [] as number[], empty: [] as number[] }
+  const launches = { ours: [] as number[], whole: [] as number[], empty: [] as number[] }
   for (let run = 0; run <= runs; run++) {
     launches.empty.push(await timeLaunch(world, empty, ['h1']))
     launches.ours.push(await timeLaunch(world, projectRoot, [COMPOSER, CHAT_ROW]))
+    launches.whole.push(await timeLaunch(world, projectRoot, [COMPOSER, CHAT_ROW, MESSAGE]))
   }
   // The first of each fills its caches.
   yield besideEmpty(`Launch to a usable window, ${data}`, 'ms', launches.ours.slice(1), launches.empty.slice(1))
+  yield figureOf('Launch until the restored chat’s messages show too', 'ms', launches.whole.slice(1))
 
-  const bare = await launchApp(world, { folder: empty })
-  await sleep(3000)
-  const emptyMemory = memoryOf(bare)
-  await bare.close()
+  const emptyMemory: number[] = []
+  for (let run = 0; run < runs; run++) {
+    const bare = await launchApp(world, { folder: empty })
+    await sleep(3000)
+    emptyMemory.push(memoryOf(bare))
+    await bare.close()
+  }
   yield* inWindow(async function* (app) {
     await sleep(3000)
-    yield besideEmpty(`Memory after launch, ${data}`, 'MB', [memoryOf(app)], [emptyMemory])
+    yield besideEmpty(`Memory after launch, ${data}`, 'MB', [memoryOf(app)], emptyMemory)
     const samples: number[] = []
     for (const end = Date.now() + minutes * 60_000; Date.now() < end || samples.length < 4; ) {
       await useOnce(app, world, samples.length)
@@ -72,7 +89,7 @@ export async function* measureWindow({ runs, minutes, shrink, scratch }: BenchOp
     const quarter = (index: number): number[] =>
       samples.slice((samples.length * index) / 4, (samples.length * (index + 1)) / 4)
     const use = `${minutes} minutes of use, ${samples.length} rounds`
-    yield besideEmpty(`Memory during the last quarter of ${use}`, 'MB', quarter(3), [emptyMemory])
+    yield besideEmpty(`Memory during the last quarter of ${use}`, 'MB', quarter(3), emptyMemory)
     const growth = (spreadOf(quarter(3)).median / spreadOf(quarter(2)).median - 1) * 100
     yield figureOf('Its growth from the third quarter of that time to the last', '%', growth, under(2))
 
@@ -80,7 +97,7 @@ export async function* measureWindow({ runs, minutes, shrink, scratch }: BenchOp
     const before = cpuMillisecondsOf(pidOf(app))
     await sleep(IDLE_MS)
     yield figureOf('Idle', '% of a core', (100 * (cpuMillisecondsOf(pidOf(app)) - before)) / IDLE_MS, under(1))
-    yield besideEmpty('Memory at rest after that use', 'MB', [memoryOf(app)], [emptyMemory])
+    yield besideEmpty('Memory at rest after that use', 'MB', [memoryOf(app)], emptyMemory)
   })
 }
 
@@ -127,6 +144,7 @@ async function* underLoad(app: RunningApp, world: World, sizes: Sizes, runs: num
     return samples
   }
 
+  assert.deepEqual(globSync('cache/skills-*', { cwd: world.home }), [], 'Indexing began before it could be watched')
   yield* blocksDuring(`indexing ${counted(sizes.skills, 'skills')}`, () => api.skills.search({ query: 'report' }))
   yield* blocksDuring('applying a change', () => change(app, 'memory/tea.md', 'Prefers green tea.\n', 'Remember tea'))
   yield* blocksDuring('searching skills and chats', async () => {
@@ -147,6 +165,9 @@ async function* underLoad(app: RunningApp, world: World, sizes: Sizes, runs: num
   yield figureOf(`Opening the Skills screen, ${counted(sizes.skills, 'skills')}`, 'ms', skills)
 
   await openChat(page, 'long-chat')
+  yield* blocksDuring(`a turn in ${longChat}`, async () =>
+    assert.equal((await api.chats.run({ chatId: 'long-chat', text: 'Hello.' })).text, 'Done.'),
+  )
   yield* streaming(app, world, longChat)
   yield* blocksDuring(`compacting ${longChat}`, async () => {
     await api.chats.run({ chatId: 'long-chat', text: '/compact' })

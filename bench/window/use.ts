@@ -6,10 +6,11 @@ import { type Spot, timeClick } from './probes.ts'
 
 export const CHAT_ROW = '[role=gridcell]'
 export const COMPOSER = 'textarea[aria-label=Message]'
+export const MESSAGE = '[role=log] article'
 export const LAST_WORDS = 'That is all of'
 
 export const screen = (name: string): Spot => [`nav button[aria-label=${name}]`, '']
-export const message = (text: string): Spot => ['[role=log] article', text]
+export const message = (text: string): Spot => [MESSAGE, text]
 
 export function openChat(page: Page, id: string): Promise<number> {
   return timeClick(page, [CHAT_ROW, id], message(`${LAST_WORDS} ${id}`))
@@ -38,7 +39,7 @@ export async function useOnce(app: RunningApp, world: World, round: number): Pro
   world.model.queue({ content: `${markdownOf(1500)}${LAST_WORDS} round ${round}`, pace: 2 })
   await page.fill(COMPOSER, `Review the release notes, round ${round}`)
   await page.press(COMPOSER, 'Enter')
-  await page.locator('[role=log] article', { hasText: `${LAST_WORDS} round ${round}` }).waitFor()
+  await page.locator(MESSAGE, { hasText: `${LAST_WORDS} round ${round}` }).waitFor()
   await search('budget report', '[role=row] mark')
   await openSkills(page)
   await search('deploy cloud', '[role=row]')
