@@ -7,6 +7,7 @@ import { outcomeOf } from '../../shared/errors.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
 import { cacheCode } from '../core/code-cache.ts'
 import { homeAt } from '../core/home.ts'
+import { SMALL_HEAP_FLAGS } from './memory.ts'
 import { createRelayedFetch } from './relayed-fetch.ts'
 import type { CoreThread, Host, ThreadData } from './thread-contract.ts'
 
@@ -19,8 +20,8 @@ const FIRST_CALLS = [
 const { home, corePort, hostPort } = workerData as ThreadData
 const host = wrap<Host>(nodeEndpoint(hostPort))
 
-// Left to itself, V8 lets a busy heap hold more garbage than data. Set any earlier, a flag would void Node's cached code.
-setFlagsFromString('--heap-growing-percent=20')
+// Only now: set before this thread had started, a flag would void Node's own cached code.
+setFlagsFromString(SMALL_HEAP_FLAGS)
 const saveCode = cacheCode(join(homeAt(home).cache, 'window.code'))
 void serveCore()
 

@@ -4,6 +4,7 @@ import { EVENT_CHANNEL } from '../../shared/ipc.ts'
 import type { Home } from '../core/home.ts'
 import { connectCore } from './core-connection.ts'
 import { bindIpc } from './ipc.ts'
+import { saveMemory } from './memory.ts'
 import { registerPageScheme, servePage } from './page.ts'
 import { restrictSession } from './restrictions.ts'
 import { createWindow } from './window.ts'
@@ -43,7 +44,7 @@ export function startDesktop(home: Home): void {
 
   // Windows shows notifications only under the id of the installer's shortcut: `appId` in electron-builder.yml.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.prentice.desktop')
-  saveMemory()
+  saveMemory(app.commandLine)
   // The core loads in its thread while Chromium starts.
   const core = connectCore({ home, onEvent: desktop.send, onAppearance: applyAppearance })
   registerPageScheme()
@@ -63,15 +64,4 @@ export function startDesktop(home: Home): void {
     event.preventDefault()
     void core.close().finally(() => app.exit())
   })
-}
-
-function saveMemory(): void {
-  const { commandLine } = app
-  // Left to itself, V8 lets a busy heap hold more garbage than data. This reaches only the page's process.
-  commandLine.appendSwitch('js-flags', '--optimize-for-size')
-  // On Linux the network's process is not sandboxed, so a thread does as well.
-  if (process.platform === 'linux') {
-    const features = [commandLine.getSwitchValue('enable-features'), 'NetworkServiceInProcess2']
-    commandLine.appendSwitch('enable-features', features.filter(Boolean).join())
-  }
 }

@@ -8,7 +8,7 @@ export type Database = Sqlite.Database
 /** How long a write waits for another process's transaction. */
 const BUSY_TIMEOUT_MS = 15_000
 /** The system keeps the file's pages anyway, and gives them up when memory is short. */
-const CACHE_KB = 4000
+const CACHE_KB = 1500
 
 /** Opens `prentice.db` at the current format. A damaged or newer file is refused and left as it is. */
 export function openDatabase(file: string, migrations: readonly string[] = MIGRATIONS): Database {

@@ -80,7 +80,7 @@ export function createCache(folder: string): Cache {
     if (place === 'new file')
       for (const suffix of ['-wal', '-shm', '']) rmSync(file + suffix, { force: true, recursive: true })
     const opened = (db = new Sqlite(place === 'memory' ? ':memory:' : file, { timeout: BUSY_TIMEOUT_MS }))
-    opened.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -2000')
+    opened.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1000')
     opened.pragma(`wal_autocheckpoint = ${LOG_PAGES}`)
     if (opened.pragma('user_version', { simple: true }) !== FORMAT)
       opened.transaction(() => opened.exec(SCHEMA)).immediate()
