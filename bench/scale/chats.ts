@@ -3,6 +3,7 @@ import { counted, type Figure, timing } from '../support/figures.ts'
 import { createWriter, markdownOf } from '../support/generated-text.ts'
 import { seedChats } from '../support/seed-chats.ts'
 import { openStage } from '../support/stage.ts'
+import { measureBackup } from './backup.ts'
 
 const QUERIES = ['report', 'budget email', 'the', 'deploy cloud network', 'bacode']
 const MESSAGES_PER_CHAT = 100
@@ -42,6 +43,7 @@ export async function* measureChats(totals: [number, ...number[]], runs: number)
     yield await timing(`\`prentice sessions export\` of ${long}, ${size}`, { runs: 3 }, () =>
       cli('sessions', 'export', 'long', '--json'),
     )
+    yield* measureBackup(stage, size)
   }
   yield await timing(`Compacting ${long}`, {}, () => api.chats.run({ chatId: 'long', text: '/compact' }))
   assert((await api.chats.get({ chatId: 'long' })).summaryId, 'The chat was not compacted')

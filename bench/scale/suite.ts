@@ -1,6 +1,7 @@
 import type { Figure } from '../support/figures.ts'
 import type { BenchOptions } from '../support/suite.ts'
 import { measureChats, measureHugeMessage } from './chats.ts'
+import { measureInstall } from './install.ts'
 import { measureSkills } from './skills.ts'
 import { measureTools } from './tools.ts'
 import { measureHugeDiff, measureVersions } from './versions.ts'
@@ -9,6 +10,7 @@ import { measureHugeDiff, measureVersions } from './versions.ts'
 export async function* measureScale({ corpus, runs, shrink }: BenchOptions): AsyncGenerator<Figure> {
   if (corpus) yield* measureSkills({ count: 300, corpus }, runs)
   for (const count of [10_000, 40_000]) yield* measureSkills({ count: count / shrink }, runs)
+  for (const count of [1, 300 / shrink]) yield* measureInstall({ count, corpus })
   yield* measureChats([100_000 / shrink, 1_000_000 / shrink], runs)
   yield* measureHugeMessage(5 / shrink)
   for (const count of [1000, 10_000]) yield* measureVersions(count / shrink, 1000 / shrink, runs)

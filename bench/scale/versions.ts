@@ -4,6 +4,8 @@ import type { Proposal } from '../../src/shared/contract/agents.ts'
 import { counted, type Figure, timing } from '../support/figures.ts'
 import { createWriter, editionOf, skillText } from '../support/generated-text.ts'
 import { openStage, type Stage } from '../support/stage.ts'
+import { BREAK, FIRST_FILES, measureEvidence } from './evidence.ts'
+import { measureImport } from './import.ts'
 
 /** The size that the targets are set for. */
 const TARGET_VERSIONS = 1000
@@ -19,6 +21,8 @@ export async function* measureVersions(versions: number, skills: number, runs: n
   const { versions: history, total } = await api.agents.history({ limit: versions })
   assert(total >= versions)
   yield await timing(`Opening the history, ${size}`, options, () => api.agents.history({}))
+  yield* measureEvidence(stage, size)
+  yield* measureImport(stage.agentDir, versions, size)
   yield await timing(`Proposing and applying a change, ${size}`, options, async (run) =>
     apply(stage, await api.agents.propose({ changes: [{ path: 'memory/tea.md', content: `Cup ${run}.\n` }] })),
   )
@@ -60,8 +64,8 @@ function apply({ api }: Stage, { id, hash }: Proposal): Promise<Proposal> {
   return api.agents.apply({ id, hash, confirmHighRisk: true })
 }
 
-/** One commit installs the skills, and each of the others rewrites one of twenty memories. */
-async function seedHistory({ cli, git, agentDir }: Stage, versions: number, skills: number): Promise<void> {
+/** One commit installs the skills, one breaks a check, and each of the others rewrites one of twenty memories. */
+export async function seedHistory({ cli, git, agentDir }: Stage, versions: number, skills: number): Promise<void> {
   await cli('agent', 'history')
   const branch = await git(['symbolic-ref', 'HEAD'])
   const write = createWriter(versions)
@@ -69,10 +73,15 @@ async function seedHistory({ cli, git, agentDir }: Stage, versions: number, skil
   const file = (path: string, text: string): string => `M 100644 inline ${path}\n${data(text)}`
   const commit = (summary: string): string =>
     `commit ${branch}\ncommitter Owner <owner@example.com> now\n${data(summary)}`
+  const notes = Array.from(
+    { length: versions },
+    (_, at) => commit(`Note ${at}`) + file(`memory/${at % 20}.md`, write(200)),
+  )
   const input = [
     `${commit('Install skills')}from ${branch}^0\n`,
     ...Array.from({ length: skills }, (_, at) => file(`skills/s-${at}/SKILL.md`, skillText(`s-${at}`, write))),
-    ...Array.from({ length: versions }, (_, at) => commit(`Note ${at}`) + file(`memory/${at % 20}.md`, write(200))),
+    ...FIRST_FILES.map(([path, text]) => file(path, text)),
+    ...notes.toSpliced(versions / 3, 0, commit(BREAK.summary) + file(BREAK.path, BREAK.text)),
   ].join('')
   await execa({ cwd: agentDir, input })`git fast-import --quiet --date-format=now`
   await git(['reset', '--hard'])
