@@ -1,44 +1,43 @@
 import fs from 'node:fs'
-import { Errors, readBlob, readTree } from 'isomorphic-git'
+import { Errors, readBlob } from 'isomorphic-git'
+import { type Entry, MODE, type Objects } from '../../agents/git/objects.ts'
+import { isFolder, isRegular, snapshotOf } from '../../agents/git/trees.ts'
 import { isClutter, type SourceFile } from './source-files.ts'
 
 /** The files under one folder of a commit, read into memory. A folder that does not exist has none. */
 export async function* committedFiles(
-  dir: string,
+  objects: Objects,
   commit: string,
   folder: string | undefined,
   count: (bytes: number) => void = () => {},
 ): AsyncGenerator<SourceFile> {
-  const repository = { fs, dir, cache: {} }
+  const version = await snapshotOf(objects, commit)
 
-  async function* filesOf(tree: string, prefix: string): AsyncGenerator<SourceFile> {
-    for (const { path: name, mode, type, oid } of (await readTree({ ...repository, oid: tree })).tree) {
+  async function* filesOf(tree: Entry | undefined, prefix: string): AsyncGenerator<SourceFile> {
+    for (const [name, entry] of await version.children(tree)) {
       const path = prefix + name
       if (isClutter(name)) continue
       // An entry costs something even when empty, so that trees which repeat each other end too.
       count(path.length + 512)
-      if (type === 'tree') {
-        yield* filesOf(oid, `${path}/`)
+      if (isFolder(entry)) {
+        yield* filesOf(entry, `${path}/`)
         continue
       }
-      const content = type === 'blob' ? (await readBlob({ ...repository, oid })).blob : new Uint8Array()
+      const content = entry.mode === MODE.submodule ? new Uint8Array() : await objects.blob(entry.oid)
       count(content.length)
-      const link = !mode.startsWith('100')
-      yield { path, bytes: content.length, executable: mode === '100755', link, read: async () => content }
+      const executable = entry.mode === MODE.program
+      yield { path, bytes: content.length, executable, link: !isRegular(entry), read: async () => content }
     }
   }
 
-  const root = await unlessMissing(readTree({ ...repository, oid: commit, filepath: folder }))
-  if (root) yield* filesOf(root.oid, '')
+  yield* filesOf(await version.entry(folder ?? ''), '')
 }
 
 export async function blobIn(dir: string, oid: string): Promise<Uint8Array | undefined> {
-  return (await unlessMissing(readBlob({ fs, dir, oid })))?.blob
-}
-
-function unlessMissing<Value>(reading: Promise<Value>): Promise<Value | undefined> {
-  return reading.catch((error: unknown) => {
+  try {
+    return (await readBlob({ fs, dir, oid })).blob
+  } catch (error) {
     if (error instanceof Errors.NotFoundError || error instanceof Errors.ObjectTypeError) return undefined
     throw error
-  })
+  }
 }

@@ -103,10 +103,11 @@ export async function proposeInstall(
   const outcome: InstallOutcome = { conflicts: [], warnings: [] }
   const changes: ChangeRequest['changes'] = []
   const changed: Target[] = []
+  const { objects } = core.agents.gate.repository(agent.id)
   for (const target of outermost) {
     const { files, warnings } = await contentOf(target)
     const origin = { source: source.address, path: target.path, renamed_to: target.renamedTo }
-    const plan = await planMerge(agent, target.folder, { files, origin }, prefer)
+    const plan = await planMerge({ agent, objects }, target.folder, { files, origin }, prefer)
     outcome.conflicts.push(...plan.conflicts)
     if (plan.changes.length === 0) continue
     outcome.warnings.push(...warnings.map((warning) => ({ ...warning, file: `${target.folder}/${warning.file}` })))

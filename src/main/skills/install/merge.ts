@@ -1,10 +1,11 @@
 import type { FileChange } from '../../../shared/contract/agents.ts'
 import type { InstallOutcome } from '../../../shared/contract/skill-management.ts'
 import { mergeText } from '../../agents/diff/merge.ts'
+import { blobId, type Objects } from '../../agents/git/objects.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import { committedFiles } from './git-files.ts'
 import { SOURCE_FILE } from './names.ts'
-import { type BaseFile, baseTextOf, blobIdOf, exactText, type Origin, originOf } from './origin.ts'
+import { type BaseFile, baseTextOf, exactText, type Origin, originOf } from './origin.ts'
 
 export type Side = 'mine' | 'theirs'
 
@@ -24,7 +25,7 @@ export interface MergePlan {
 
 /** The changes that bring a folder of the agent up to a source's files, and keep what the owner changed in it. */
 export async function planMerge(
-  agent: AgentVersion,
+  { agent, objects }: { agent: AgentVersion; objects: Objects },
   folder: string,
   incoming: { files: Map<string, Content>; origin: Pick<Origin, 'source' | 'path' | 'renamed_to'> },
   prefer: Side | undefined,
@@ -32,7 +33,7 @@ export async function planMerge(
   const before = await originOf(agent, folder)
   const bases = new Map(before?.files.map((file) => [file.path, file]))
   const local = new Map<string, Content>()
-  for await (const { path, executable, read } of committedFiles(agent.dir, agent.commit, folder)) {
+  for await (const { path, executable, read } of committedFiles(objects, agent.commit, folder)) {
     local.set(path, { bytes: await read(), executable })
   }
 
@@ -41,7 +42,7 @@ export async function planMerge(
   for (const name of [...new Set([...bases.keys(), ...incoming.files.keys()])].sort()) {
     const path = `${folder}/${name}`
     const base = bases.get(name)
-    const [mine, theirs] = [await versionOf(local.get(name)), await versionOf(incoming.files.get(name))]
+    const [mine, theirs] = [versionOf(local.get(name)), versionOf(incoming.files.get(name))]
     const merged = await mergeFile(agent, base, { mine, theirs }, prefer)
     if ('conflict' in merged) {
       plan.conflicts.push({ file: path, text: merged.conflict })
@@ -65,8 +66,8 @@ export async function planMerge(
   return plan
 }
 
-async function versionOf(content: Content | undefined): Promise<Version | undefined> {
-  return content && { ...content, blob: await blobIdOf(content.bytes) }
+function versionOf(content: Content | undefined): Version | undefined {
+  return content && { ...content, blob: blobId(content.bytes) }
 }
 
 function same(bytes: Uint8Array | undefined, version: Version | undefined): boolean {

@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer'
-import { hashBlob } from 'isomorphic-git'
 import { z } from 'zod'
 import { fail, messageOf } from '../../../shared/errors.ts'
 import type { AgentVersion } from '../../agents/service.ts'
@@ -42,10 +41,6 @@ export async function originOf(agent: AgentVersion, folder: string): Promise<Ori
     const cause = error instanceof z.ZodError ? problemsOf(error) : messageOf(error)
     throw fail('invalid', 'skillInstall.originDamaged', { file, cause })
   }
-}
-
-export async function blobIdOf(content: Uint8Array): Promise<string> {
-  return (await hashBlob({ object: content })).oid
 }
 
 /** Unlike `decodeText` this keeps a BOM, so that the text stands for the exact bytes. */

@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import type { InstallPreview } from '../../../shared/contract/skill-management.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
+import { readObjects } from '../../agents/git/stored.ts'
 import type { Core } from '../../core/core.ts'
 import { expandHome } from '../../tools/paths.ts'
 import { walk } from '../code/walk.ts'
@@ -64,7 +65,7 @@ async function repository(core: Core, given: string): Promise<Source> {
     return {
       kind: 'git',
       address,
-      files: await gather(address, committedFiles(dir, commit, folder, byteMeter(address))),
+      files: await gather(address, committedFiles(readObjects(join(dir, '.git')), commit, folder, byteMeter(address))),
     }
   } finally {
     await rm(dir, { recursive: true, force: true, maxRetries: 3 })
