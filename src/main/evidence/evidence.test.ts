@@ -202,6 +202,7 @@ test('each line leads to the change and the message that wrote it, however the f
     version: { commit, chatId, messageId: asked!.id },
   })
   expect(await evidence.origins({ path: 'persona.md', commit: baseCommit })).toHaveLength(1)
+  expect(await evidence.origins({ path: 'persona.md', commit })).toHaveLength(3)
 })
 
 test('/learn proposes a memory with a check, edits that entry next time, and never applies by itself', async () => {
