@@ -5,9 +5,14 @@ import { finished, pipeline } from 'node:stream/promises'
 import { ZipFile } from 'yazl'
 import { codeOf, fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
+import { copyDatabase } from './database-check.ts'
 import { isData, MANIFEST, makeWorkFolder } from './home-data.ts'
 
 const MAX_TRIES = 3
+/** The database is most of a backup. zlib's usual level takes far longer over it, and saves little. */
+const QUICKEST_LEVEL = 1
+/** Of a file read or written at once. Each read or write is a trip to the thread pool. */
+const CHUNK_BYTES = 2 ** 20
 
 export async function backUp(core: Core, file: string, overwrite: boolean): Promise<{ file: string; bytes: number }> {
   if (!existsSync(dirname(file))) throw fail('not-found', 'common.errors.noSuchFolder', { folder: dirname(file) })
@@ -19,7 +24,7 @@ export async function backUp(core: Core, file: string, overwrite: boolean): Prom
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const before = await agentsStamp(core)
       const snapshot = join(work, `${tries}.db`)
-      await core.db.backup(snapshot)
+      await copyDatabase(core.db.name, snapshot)
       const isSettled = async () => before === (await agentsStamp(core))
       if (!(await writeZip(core, { snapshot, partial, file, isSettled }))) continue
       await rename(partial, file)
@@ -63,9 +68,10 @@ async function writeZip({ home }: Core, { snapshot, partial, file, isSettled }: 
         zip.addEmptyDirectory(name, options)
         for (const child of await readdir(path)) await add(join(path, child), `${name}/${child}`)
       } else if (stats.isFile()) {
-        const content = (await open(path)).createReadStream()
+        const content = (await open(path)).createReadStream({ highWaterMark: Math.min(stats.size + 1, CHUNK_BYTES) })
         // Git has compressed its objects already.
-        zip.addReadStream(content, name, { ...options, compress: !name.includes('/.git/objects/') })
+        const compressionLevel = name.includes('/.git/objects/') ? 0 : QUICKEST_LEVEL
+        zip.addReadStream(content, name, { ...options, compressionLevel })
         await finished(content)
       }
     } catch (error) {
@@ -89,6 +95,9 @@ async function writeZip({ home }: Core, { snapshot, partial, file, isSettled }: 
     }
   }
 
-  const written = pipeline(zip.outputStream, createWriteStream(partial, { mode: 0o600, flush: true }))
+  const written = pipeline(
+    zip.outputStream,
+    createWriteStream(partial, { mode: 0o600, flush: true, highWaterMark: CHUNK_BYTES }),
+  )
   return (await Promise.all([fill(), written]))[0]
 }

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import Sqlite from 'better-sqlite3'
-import { messageOf } from '../../shared/errors.ts'
-import type { DatabaseReport } from './database-check.ts'
+import { codeOf, messageOf } from '../../shared/errors.ts'
+import type { CopyFailure, DatabaseJob, DatabaseReport } from './database-check.ts'
 
 function check(file: string): DatabaseReport {
   let db: Sqlite.Database | undefined
@@ -16,4 +16,20 @@ function check(file: string): DatabaseReport {
   }
 }
 
-parentPort?.postMessage(check(workerData as string))
+async function copy(file: string, to: string): Promise<CopyFailure | undefined> {
+  let db: Sqlite.Database | undefined
+  try {
+    db = new Sqlite(file, { readonly: true, fileMustExist: true })
+    // In one step, since between steps any write to the database would start the copy again.
+    await db.backup(to, { progress: () => Infinity })
+    return undefined
+  } catch (error) {
+    return { message: messageOf(error), code: codeOf(error) }
+  } finally {
+    db?.close()
+  }
+}
+
+const { file, copyTo } = workerData as DatabaseJob
+if (copyTo) void copy(file, copyTo).then((failure) => parentPort?.postMessage(failure))
+else parentPort?.postMessage(check(file))

@@ -1,11 +1,30 @@
+// What reads every page of a database runs in a thread, since years of chats take seconds.
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { entryPath } from '../core/entries.ts'
 
 export type DatabaseReport = { format: number } | { damage: string }
 
-/** Reads every page of a database, in a thread, since years of chats take seconds. */
-export async function checkDatabase(file: string): Promise<DatabaseReport> {
-  const [report] = await once(new Worker(entryPath('database-check'), { workerData: file }), 'message')
-  return report as DatabaseReport
+export interface DatabaseJob {
+  file: string
+  copyTo?: string
+}
+
+/** SQLite's errors do not pass between threads whole. */
+export interface CopyFailure {
+  message: string
+  code?: string
+}
+
+async function inThread<Answer>(job: DatabaseJob): Promise<Answer> {
+  const [answer] = await once(new Worker(entryPath('database-check'), { workerData: job }), 'message')
+  return answer as Answer
+}
+
+export const checkDatabase = (file: string): Promise<DatabaseReport> => inThread({ file })
+
+/** The copy is of one moment, whatever is written meanwhile. */
+export async function copyDatabase(file: string, copyTo: string): Promise<void> {
+  const failure = await inThread<CopyFailure | undefined>({ file, copyTo })
+  if (failure) throw Object.assign(new Error(failure.message), { code: failure.code })
 }
