@@ -42,7 +42,7 @@ export interface AtHand {
 }
 
 /** As isomorphic-git's `hashBlob`. Skills on disk are checked before the first request, which cannot wait for it to load. */
-export const blobId = (bytes: Buffer): string =>
+export const blobId = (bytes: Uint8Array): string =>
   createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
 
 export function addBlob(blobs: NewBlobs, bytes: Buffer): string {
