@@ -10,7 +10,7 @@ export const ENTRIES = {
   'skill-runner': 'src/main/skills/code/runner.ts',
   'sandbox-host': 'src/main/tools/sandbox/host.ts',
   'tools-worker': 'src/main/tools/worker/worker.ts',
-  'database-check': 'src/main/system/database-check-thread.ts',
+  'database-jobs': 'src/main/system/database-jobs-thread.ts',
 } as const
 
 // Node runs the source as it is, which tests rely on. Built, this file is in `out/main`.

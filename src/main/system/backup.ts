@@ -5,7 +5,7 @@ import { finished, pipeline } from 'node:stream/promises'
 import { ZipFile } from 'yazl'
 import { codeOf, fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
-import { copyDatabase } from './database-check.ts'
+import { copyDatabase } from './database-jobs.ts'
 import { isData, MANIFEST, makeWorkFolder } from './home-data.ts'
 
 const MAX_TRIES = 3

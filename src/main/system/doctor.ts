@@ -6,7 +6,7 @@ import { type Finding, HEALTH_AREAS, type HealthArea } from '../../shared/contra
 import { fail, failureOf, outcomeOf, PrenticeError } from '../../shared/errors.ts'
 import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
 import type { Core } from '../core/core.ts'
-import { checkDatabase } from './database-check.ts'
+import { checkDatabase } from './database-jobs.ts'
 
 const MAX_SKILLS_NAMED = 5
 

@@ -5,7 +5,7 @@ import { causeOf, codeOf, fail, outcomeOf, PrenticeError } from '../../shared/er
 import type { Core } from '../core/core.ts'
 import type { Home } from '../core/home.ts'
 import { MIGRATIONS } from '../sessions/migrations/index.ts'
-import { checkDatabase } from './database-check.ts'
+import { checkDatabase } from './database-jobs.ts'
 import { MANIFEST, makeWorkFolder, REPLACED_FOLDER } from './home-data.ts'
 import { swap } from './swap.ts'
 import { unpack } from './unpack.ts'

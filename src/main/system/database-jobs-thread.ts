@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import Sqlite from 'better-sqlite3'
 import { codeOf, messageOf } from '../../shared/errors.ts'
-import type { CopyFailure, DatabaseJob, DatabaseReport } from './database-check.ts'
+import type { CopyFailure, DatabaseJob, DatabaseReport } from './database-jobs.ts'
 
 function check(file: string): DatabaseReport {
   let db: Sqlite.Database | undefined

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
 import { createWorld } from '../../testing/world.ts'
-import { copyDatabase } from './database-check.ts'
+import { copyDatabase } from './database-jobs.ts'
 
 test('a copy holds what was committed and no more, and a failure keeps SQLite’s code', async () => {
   const { root, destroy } = await createWorld()

@@ -17,7 +17,7 @@ export interface CopyFailure {
 }
 
 async function inThread<Answer>(job: DatabaseJob): Promise<Answer> {
-  const [answer] = await once(new Worker(entryPath('database-check'), { workerData: job }), 'message')
+  const [answer] = await once(new Worker(entryPath('database-jobs'), { workerData: job }), 'message')
   return answer as Answer
 }
 
