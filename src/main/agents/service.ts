@@ -19,6 +19,8 @@ export interface AgentVersion {
   readBytes(path: string): Promise<{ bytes: Uint8Array; executable: boolean } | undefined>
   /** The paths of all files under a folder. */
   list(folder: string): Promise<string[]>
+  /** Two versions that give a folder the same id have the same files in it. */
+  idOf(folder: string): Promise<string | undefined>
 }
 
 export interface ChangeRequest {

@@ -54,6 +54,7 @@ export async function loadVersion(repo: Repository, commit: string, files: Snaps
       return bytes && { bytes, executable: (await files.file(path))?.mode === MODE.program }
     },
     list: async (folder) => [...(await files.files(folder)).keys()],
+    idOf: async (folder) => (await files.entry(folder))?.oid,
   }
 }
 

@@ -153,6 +153,24 @@ test('an older or proposed version has its own skills, whatever is on disk', asy
   expect((await load(agents.current('default'))).text).toContain('Second.')
 })
 
+test('older versions with the same skills share one copy of them', async () => {
+  const app = await testApp()
+  const { agents, skills } = app.core
+  const versions = [
+    await commit(app, 'skills/own/SKILL.md', skillText('own')),
+    await commit(app, 'memory/tea.md', 'Green.'),
+    await commit(app, 'skills/own/notes.md', 'More.'),
+  ]
+  await commit(app, 'memory/tea.md', 'Black.')
+  const folders = []
+  for (const version of versions) {
+    const set = await skills.visibleTo(await agents.at('default', version.commit), app.cwd)
+    folders.push((await set.load('own', { by: 'model' })).folder)
+  }
+  expect(folders[1]).toBe(folders[0])
+  expect(folders[2]).not.toBe(folders[0])
+})
+
 test('two folders that saw the same skills part ways when one gains its own', async () => {
   const { core, root } = await testApp()
   const api = core.apiFor({ role: 'owner', via: 'library' })

@@ -21,22 +21,24 @@ export function createVersionCopies(core: Core): (agent: AgentVersion) => Promis
     return folder
   }
 
-  async function discard(commit: string): Promise<void> {
-    const copy = copies.get(commit)
-    copies.delete(commit)
+  async function discard(key: string): Promise<void> {
+    const copy = copies.get(key)
+    copies.delete(key)
     const folder = await copy?.catch(() => undefined)
     if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 })
   }
 
   core.onClose(async () => {
-    for (const commit of copies.keys()) await discard(commit)
+    for (const key of copies.keys()) await discard(key)
   })
 
   return async (agent) => {
-    const copy = copies.get(agent.commit) ?? write(agent)
-    copies.delete(agent.commit)
-    copies.set(agent.commit, copy)
-    for (const commit of [...copies.keys()].slice(0, -COPIES_KEPT)) await discard(commit)
+    // Most changes leave the skills alone, so the versions that a bisection tries mostly share one copy.
+    const key = `${agent.id} ${await agent.idOf('skills')}`
+    const copy = copies.get(key) ?? write(agent)
+    copies.delete(key)
+    copies.set(key, copy)
+    for (const old of [...copies.keys()].slice(0, -COPIES_KEPT)) await discard(old)
     return join(await copy, 'skills')
   }
 }
