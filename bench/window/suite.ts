@@ -144,6 +144,8 @@ async function* underLoad(app: RunningApp, world: World, sizes: Sizes, runs: num
     return samples
   }
 
+  // A wait is timed from the page, which must have finished starting.
+  await sleep(2000)
   assert.deepEqual(globSync('cache/skills-*', { cwd: world.home }), [], 'Indexing began before it could be watched')
   yield* blocksDuring(`indexing ${counted(sizes.skills, 'skills')}`, () => api.skills.search({ query: 'report' }))
   yield* blocksDuring('applying a change', () => change(app, 'memory/tea.md', 'Prefers green tea.\n', 'Remember tea'))

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf } from '../../../shared/errors.ts'
@@ -13,9 +13,6 @@ const FORMAT = 2
 const BUSY_TIMEOUT_MS = 3000
 const PRUNED_AT_ONCE = 500
 const PAGE_SIZE = 500
-// A write may merge some of the index's pages and flush the log. These keep both short enough not to stall a stream.
-const INDEX_PAGE_BYTES = 1000
-const LOG_PAGES = 300
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS skills (
@@ -26,7 +23,6 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS roots (root TEXT PRIMARY KEY, count INTEGER NOT NULL, seal TEXT);
   CREATE VIRTUAL TABLE IF NOT EXISTS words
     USING fts5(name, description, body, content = '', contentless_delete = 1, tokenize = 'ascii');
-  INSERT INTO words (words, rank) VALUES ('pgsz', ${INDEX_PAGE_BYTES});
   CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(words, col);
   PRAGMA user_version = ${FORMAT};
 `
@@ -49,6 +45,8 @@ export interface Seal {
 }
 
 export interface Cache {
+  /** Where another thread can open it too, unless it is in memory or its file has been deleted meanwhile. */
+  folder(): string | undefined
   /** The next few of a root's skills, in the order of their folders. */
   entriesAfter(root: string, folder: string): Entry[]
   entriesNamed(root: string, keys: string[]): Entry[]
@@ -74,16 +72,20 @@ export function createCache(folder: string): Cache {
   let db: Sqlite.Database | undefined
   let place: 'file' | 'new file' | 'memory' = 'file'
   let isPruned = false
+  let openedId: bigint | undefined
+  const idOfFile = (): bigint | undefined => (existsSync(file) ? statSync(file, { bigint: true }).ino : undefined)
 
   function open(): Sqlite.Database {
     if (place !== 'memory') mkdirSync(folder, { recursive: true })
     if (place === 'new file')
       for (const suffix of ['-wal', '-shm', '']) rmSync(file + suffix, { force: true, recursive: true })
     const opened = (db = new Sqlite(place === 'memory' ? ':memory:' : file, { timeout: BUSY_TIMEOUT_MS }))
-    opened.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1000')
-    opened.pragma(`wal_autocheckpoint = ${LOG_PAGES}`)
+    // Setting up need not wait for the disk: it holds no skills yet, and a damaged cache is replaced.
+    opened.exec('PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; PRAGMA cache_size = -1000')
     if (opened.pragma('user_version', { simple: true }) !== FORMAT)
       opened.transaction(() => opened.exec(SCHEMA)).immediate()
+    opened.pragma('synchronous = NORMAL')
+    openedId = place === 'memory' ? undefined : idOfFile()
     return opened
   }
 
@@ -149,6 +151,7 @@ export function createCache(folder: string): Cache {
   }
 
   return {
+    folder: () => (openedId !== undefined && openedId === idOfFile() ? folder : undefined),
     entriesAfter: (root, after) => entries(`${ENTRIES} AND folder > ? ORDER BY folder LIMIT ${PAGE_SIZE}`, root, after),
     entriesNamed: (root, keys) => entries(`${ENTRIES} AND key IN ${LIST}`, root, JSON.stringify(keys)),
     folders: (root) => guarded(() => column('SELECT folder FROM skills WHERE root = ?', root)),

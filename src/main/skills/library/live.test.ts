@@ -211,10 +211,22 @@ test.each([
   const running = openCore(world)
   await running.api.skills.list({})
   damage(join(home, 'cache'))
-  writeSkills(join(cwd, 'skills'), ['piano-two'])
-  for (const opened of [openCore(world), running]) {
+  // Enough to be read and stored by other threads.
+  writeSkills(join(cwd, 'skills'), ['piano-two', ...numbered('bulk', 250)])
+  for (const opened of [running, openCore(world)]) {
     expect((await opened.api.skills.search({ query: 'piano' })).map(({ name }) => name)).toEqual(['piano', 'piano-two'])
   }
+})
+
+test('a cache that is deleted during indexing loses no skill', async () => {
+  const { core, api, cwd, home } = await testApp()
+  writeSkills(join(cwd, 'skills'), [...numbered('bulk', LARGE), 'piano'])
+  const stop = core.events.on('skills.indexing', () => {
+    stop()
+    rmSync(join(home, 'cache'), { recursive: true })
+  })
+  expect((await api.skills.search({ query: 'how to piano' }))[0].name).toBe('piano')
+  expect(await api.skills.search({ query: 'bulk', limit: 1000 })).toHaveLength(LARGE)
 })
 
 test('a skill that another process saw leave is found again once it is back', async () => {

@@ -151,9 +151,12 @@ export class Shelf {
     let isChanged = false
     let isEdited = false
     try {
-      for await (const readings of readAll(places, this.closing.signal)) {
-        this.#cache.save(this.folder, readings)
-        for (const { entry } of readings) {
+      for await (const batch of readAll(places, {
+        cache: this.#cache,
+        root: this.folder,
+        signal: this.closing.signal,
+      })) {
+        for (const entry of batch) {
           const previous = this.entries.get(entry.folder)
           if (previous && isSamePlace(previous, entry) && standingOf(previous) === standingOf(entry)) {
             isEdited ||= previous.checksum !== entry.checksum
@@ -164,8 +167,8 @@ export class Shelf {
           }
           if (!previous && areNewcomers) this.newcomers = [...this.newcomers, entry.folder].slice(-NEWCOMERS)
         }
-        if (this.isPartial) this.fetch(readings.map(({ entry }) => keyOf(entry.facts.name)))
-        done += readings.length
+        if (this.isPartial) this.fetch(batch.map(({ facts }) => keyOf(facts.name)))
+        done += batch.length
         options.onProgress(done)
       }
     } finally {
