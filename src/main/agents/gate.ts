@@ -36,7 +36,9 @@ export function createGate(core: Core): Gate {
   const locked = createLock(join(locksDir, 'agents.lock'))
   const repositories = new Map<string, CachedRepository>()
   const statements = new Map<string, Statement>()
-  core.onClose(async () => void (await locked.idle()))
+  core.onClose(async () => {
+    await locked.idle()
+  })
 
   return {
     core,

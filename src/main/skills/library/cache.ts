@@ -57,6 +57,8 @@ export interface Cache {
   saveSeal(root: string, seal: Seal): void
   count(root: string): number
   save(root: string, readings: Reading[]): void
+  /** Empties the log into the file, so that the next write need not. */
+  flush(): void
   remove(root: string, folders: string[]): void
   /** Runs a query of the search index. */
   query<Result>(work: (prepare: (sql: string) => Sqlite.Statement) => Result): Result
@@ -188,6 +190,7 @@ export function createCache(folder: string): Cache {
         const index = prepare('INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)')
         for (const [at, { name, description, body }] of readings.entries()) index.run(ids[at], name, description, body)
       }),
+    flush: () => guarded(() => void db?.pragma('wal_checkpoint(PASSIVE)')),
     remove: (root, folders) => write(() => drop(root, folders)),
     query: (work) => guarded(() => work(prepare)),
     replace({ cause }) {

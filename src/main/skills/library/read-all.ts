@@ -5,7 +5,7 @@ import { entryPath } from '../../core/entries.ts'
 import { type Cache, CacheFailure } from './cache.ts'
 import type { Entry, Place } from './entry.ts'
 import type { Reading } from './read.ts'
-import type { ReaderData, ReaderReply } from './read-worker.ts'
+import type { ReaderData, ReaderJob, ReaderReply } from './read-worker.ts'
 
 /** Few enough to store on the core's own thread without stalling a stream. */
 const BATCH_SIZE = 32
@@ -61,7 +61,10 @@ async function* inWorkers(batches: Place[][], to: Destination): AsyncGenerator<E
     let sent = 0
     for (const index of batches.keys()) {
       const ahead = Math.min(index + BATCHES_AHEAD * threads, batches.length)
-      for (; sent < ahead; sent += 1) readerOf(sent).worker.postMessage(batches[sent])
+      for (; sent < ahead; sent += 1) {
+        const job: ReaderJob = { places: batches[sent] ?? [], isLast: sent + threads >= batches.length }
+        readerOf(sent).worker.postMessage(job)
+      }
       const [reply] = (await readerOf(index).replies.next()).value as [ReaderReply]
       if (cache.folder() !== cacheFolder) throw new CacheFailure('The skill cache was deleted during indexing.')
       yield 'stored' in reply ? reply.stored : store(reply.unstored, to)

@@ -9,6 +9,12 @@ export interface ReaderData {
   cacheFolder: string | undefined
 }
 
+export interface ReaderJob {
+  places: Place[]
+  /** Whether this reader has no more to do. */
+  isLast: boolean
+}
+
 /** What could not be stored from here goes back whole, to the cache's holder, who can replace it. */
 export type ReaderReply = { stored: Entry[] } | { unstored: Reading[] }
 
@@ -16,10 +22,12 @@ const { root, cacheFolder } = workerData as ReaderData
 const cache = cacheFolder === undefined ? undefined : createCache(cacheFolder)
 const read = createReader()
 
-function store(readings: Reading[]): ReaderReply {
+function store({ places, isLast }: ReaderJob): ReaderReply {
+  const readings = places.map(read)
   if (!cache) return { unstored: readings }
   try {
     cache.save(root, readings)
+    if (isLast) cache.flush()
     return { stored: readings.map(({ entry }) => entry) }
   } catch (error) {
     if (error instanceof CacheFailure) return { unstored: readings }
@@ -27,4 +35,4 @@ function store(readings: Reading[]): ReaderReply {
   }
 }
 
-parentPort?.on('message', (places: Place[]) => parentPort?.postMessage(store(places.map(read))))
+parentPort?.on('message', (job: ReaderJob) => parentPort?.postMessage(store(job)))
