@@ -16,8 +16,9 @@ export async function versionsThrough(api: Api, agentId: string, commit: string)
 /** The changes to one file, up to and with the version `commit`, newest first. */
 export async function changesTo(api: Api, agentId: string, path: string, commit: string): Promise<Version[]> {
   // A look for one path reads every version, so it is made once, from the version listed just above this one.
+  const { commit: last } = await api.agents.version({ agentId, commit })
   const [newest] = (await api.agents.history({ agentId, limit: 1 })).versions
-  const all = newest?.commit === commit ? [] : (await api.agents.history({ agentId, limit: ALL })).versions
-  const before = all[all.findIndex((version) => version.commit === commit) - 1]?.commit
+  const all = newest?.commit === last ? [] : (await api.agents.history({ agentId, limit: ALL })).versions
+  const before = all[all.findIndex((version) => version.commit === last) - 1]?.commit
   return (await api.agents.history({ agentId, path, limit: ALL, before })).versions
 }

@@ -1,5 +1,5 @@
 import type { ChangedFile, FileDiff, LineEdit } from '../../../shared/contract/agents.ts'
-import { createPacer } from '../git/files.ts'
+import { createPacer } from '../../core/slices.ts'
 import { type Entry, MODE, type Objects } from '../git/objects.ts'
 import type { Delta } from '../git/trees.ts'
 import { textOf } from '../version.ts'

@@ -3,10 +3,8 @@ import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync }
 import type { BigIntStats } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
 import { codeOf } from '../../../shared/errors.ts'
 
-const SLICE_MS = 15
 const PARALLEL_FLUSHES = 4
 
 /** Where a repository's half-written files live, so that a crash leaves none among the agent's own. */
@@ -55,12 +53,3 @@ export const readIfThere = (file: string): Buffer | undefined => unlessMissing((
 
 export const statIfThere = (file: string): BigIntStats | undefined =>
   unlessMissing(() => lstatSync(file, { bigint: true, throwIfNoEntry: false }))
-
-/** Await the result's calls in a long synchronous loop, and streams keep flowing. */
-export function createPacer(): () => Promise<void> | undefined {
-  let since = performance.now()
-  return () => {
-    if (performance.now() - since < SLICE_MS) return undefined
-    return setImmediate().then(() => void (since = performance.now()))
-  }
-}

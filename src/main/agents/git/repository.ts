@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { lazy } from '../../core/lazy.ts'
+import { createPacer } from '../../core/slices.ts'
 import { WELL_KNOWN } from '../paths.ts'
-import { createPacer, readIfThere, replaceFile } from './files.ts'
+import { readIfThere, replaceFile } from './files.ts'
 import { type AtHand, type Commit, type Entry, type Objects, overlay, type Tree } from './objects.ts'
 import { isFolder, isRegular } from './trees.ts'
 

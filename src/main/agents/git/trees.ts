@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { createPacer } from './files.ts'
+import { createPacer } from '../../core/slices.ts'
 import { type Entry, MODE, type Objects, overlay, type Tree } from './objects.ts'
 
 /** One file that differs between two trees. */

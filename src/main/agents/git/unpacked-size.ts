@@ -1,6 +1,6 @@
 import { inflateSync } from 'node:zlib'
 import { codeOf } from '../../../shared/errors.ts'
-import { createPacer } from './files.ts'
+import { createPacer } from '../../core/slices.ts'
 
 // isomorphic-git unpacks an object whole, with no limit on its size. So sizes are read here first (gitformat-pack).
 const [HEADER_BYTES, ID_BYTES] = [12, 20]

@@ -1,6 +1,6 @@
 import type { FileChange } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
-import { createPacer } from '../git/files.ts'
+import { createPacer } from '../../core/slices.ts'
 import { addBlob, type Entry, MODE, type NewBlobs, overlay } from '../git/objects.ts'
 import { isWithin, type Snapshot } from '../git/trees.ts'
 import { MAX_CHANGE_BYTES, MAX_CHANGE_FILES, MAX_FILE_BYTES } from '../limits.ts'

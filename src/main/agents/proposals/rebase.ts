@@ -1,6 +1,6 @@
+import { createPacer } from '../../core/slices.ts'
 import { contentOf } from '../diff/file-diff.ts'
 import { mergeText } from '../diff/merge.ts'
-import { createPacer } from '../git/files.ts'
 import { addBlob, type Entry, type NewBlobs, type Objects } from '../git/objects.ts'
 import { isRegular, sameEntry, type Snapshot } from '../git/trees.ts'
 import { areaOf } from '../review/risk.ts'

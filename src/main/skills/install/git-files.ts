@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { Errors, readBlob } from 'isomorphic-git'
 import { type Entry, MODE, type Objects } from '../../agents/git/objects.ts'
 import { isFolder, isRegular, snapshotOf } from '../../agents/git/trees.ts'
+import { createPacer } from '../../core/slices.ts'
 import { isClutter, type SourceFile } from './source-files.ts'
 
 /** The files under one folder of a commit, read into memory. A folder that does not exist has none. */
@@ -12,11 +13,13 @@ export async function* committedFiles(
   count: (bytes: number) => void = () => {},
 ): AsyncGenerator<SourceFile> {
   const version = await snapshotOf(objects, commit)
+  const pace = createPacer()
 
   async function* filesOf(tree: Entry | undefined, prefix: string): AsyncGenerator<SourceFile> {
     for (const [name, entry] of await version.children(tree)) {
       const path = prefix + name
       if (isClutter(name)) continue
+      await pace()
       // An entry costs something even when empty, so that trees which repeat each other end too.
       count(path.length + 512)
       if (isFolder(entry)) {

@@ -45,6 +45,8 @@ export interface Seal {
 }
 
 export interface Cache {
+  /** Shared with other threads: 1 while this one writes, or waits to. */
+  isWriting: Int32Array
   /** Where another thread can open it too, unless it is in memory or its file has been deleted meanwhile. */
   folder(): string | undefined
   /** The next few of a root's skills, in the order of their folders. */
@@ -105,7 +107,16 @@ export function createCache(folder: string): Cache {
     }
   }
 
-  const write = (work: () => void): void => guarded(() => (db ?? open()).transaction(work).immediate())
+  const isWriting = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT))
+  function write(work: () => void): void {
+    Atomics.store(isWriting, 0, 1)
+    try {
+      guarded(() => (db ?? open()).transaction(work).immediate())
+    } finally {
+      Atomics.store(isWriting, 0, 0)
+      Atomics.notify(isWriting, 0)
+    }
+  }
 
   const column = (sql: string, ...values: unknown[]): string[] => prepare(sql).pluck().all(values) as string[]
 
@@ -153,6 +164,7 @@ export function createCache(folder: string): Cache {
   }
 
   return {
+    isWriting,
     folder: () => (openedId !== undefined && openedId === idOfFile() ? folder : undefined),
     entriesAfter: (root, after) => entries(`${ENTRIES} AND folder > ? ORDER BY folder LIMIT ${PAGE_SIZE}`, root, after),
     entriesNamed: (root, keys) => entries(`${ENTRIES} AND key IN ${LIST}`, root, JSON.stringify(keys)),

@@ -259,6 +259,11 @@ test('after each kind of edit, a watched large root reads as it would to a new p
     write('bulk-5/inner/SKILL.md', skillText('inner')),
     write('bulk-5/inner/SKILL.md', skillText('inner', 'Edited inside another.')),
     () => rmSync(join(root, 'bulk-5/inner'), { recursive: true }),
+    () => {
+      const files = numbered('part', 400).map((name) => [`tree/${name}/notes.md`, ''])
+      writeFiles(outside, { ...Object.fromEntries(files), 'tree/a-first/SKILL.md': skillText('a-first') })
+      renameSync(join(outside, 'tree'), join(root, 'bulk-8/tree'))
+    },
     () => rmSync(join(root, 'bulk-6/SKILL.md')),
     () => {
       writeSkills(outside, ['bulk-7'], () => 'Linked.')

@@ -9,7 +9,7 @@ import type { ReaderData, ReaderJob, ReaderReply } from './read-worker.ts'
 
 /** Few enough to store on the core's own thread without stalling a stream. */
 const BATCH_SIZE = 32
-const WORKER_BATCH_SIZE = 100
+const WORKER_BATCH_SIZE = 64
 /** From this many files on, other threads are worth their start-up. */
 const WORKERS_FROM = 200
 /** One stores while the other reads. More would only wait for the cache, which takes one write at a time. */
@@ -50,7 +50,7 @@ async function* inWorkers(batches: Place[][], to: Destination): AsyncGenerator<E
   const cacheFolder = cache.folder()
   const readers = Array.from({ length: threads }, () => {
     const worker = new Worker(entryPath('skill-reader'), {
-      workerData: { root, cacheFolder } satisfies ReaderData,
+      workerData: { root, cacheFolder, isHolderWriting: cache.isWriting } satisfies ReaderData,
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     })

@@ -7,6 +7,7 @@ export interface ReaderData {
   root: string
   /** Not set if only its holder can reach the cache. */
   cacheFolder: string | undefined
+  isHolderWriting: Int32Array
 }
 
 export interface ReaderJob {
@@ -18,13 +19,15 @@ export interface ReaderJob {
 /** What could not be stored from here goes back whole, to the cache's holder, who can replace it. */
 export type ReaderReply = { stored: Entry[] } | { unstored: Reading[] }
 
-const { root, cacheFolder } = workerData as ReaderData
+const { root, cacheFolder, isHolderWriting } = workerData as ReaderData
 const cache = cacheFolder === undefined ? undefined : createCache(cacheFolder)
 const read = createReader()
 
 function store({ places, isLast }: ReaderJob): ReaderReply {
   const readings = places.map(read)
   if (!cache) return { unstored: readings }
+  // SQLite keeps no queue of writers, so readers that never paused could keep the holder's thread waiting for seconds.
+  Atomics.wait(isHolderWriting, 0, 1)
   try {
     cache.save(root, readings)
     if (isLast) cache.flush()

@@ -173,16 +173,20 @@ export class Root extends Shelf {
     const only = [...changed]
     if (!only.every((folder) => folder !== this.folder && this.#isKnownSkill(folder))) return false
     const { signal } = this.closing
-    const { places } = await walk(this.folder, { changed, only, limit: BULK, onEnter: this.#watcher?.enter, signal })
+    const onEnter = this.#watcher?.enter
+    const { places, gaveUp } = await walk(this.folder, { changed, only, limit: BULK, onEnter, signal })
     const staysPut = (place: Place): boolean =>
       changed.has(place.folder) && isSamePlace(place, this.entries.get(place.folder) as Place)
-    if (places.length !== changed.size || !places.every(staysPut) || this.hasSkillsInside(changed)) return false
+    if (gaveUp || places.length !== changed.size || !places.every(staysPut)) return false
+    if (this.hasSkillsInside(changed)) return false
+    const { revision } = this
     await this.read(
       places.filter((place) => !this.holds(place)),
       { isLive: true, onProgress: () => undefined },
     )
     this.looks += 1
-    return true
+    // A new name or status belongs in the seal, which takes a whole walk.
+    return revision === this.revision
   }
 
   #restsOnSeal(): boolean {

@@ -1,8 +1,8 @@
+import { startSlices } from '../../core/slices.ts'
 import { isFatal } from '../format/findings.ts'
 import { keyOf } from '../view/names.ts'
 import type { Cache, Seal } from './cache.ts'
 import { type Entry, isSamePlace, isStamped, type Place, UNSETTLED } from './entry.ts'
-import { startSlices } from '../../core/slices.ts'
 import { commonest, wordsIn } from './topics.ts'
 import type { Walk } from './walk.ts'
 
@@ -102,7 +102,7 @@ export class Shelf {
   }
 
   async #fetchPages(): Promise<void> {
-    const { revision } = this
+    const { revision, edition } = this
     const entries = new Map<string, Entry>()
     const slice = startSlices(this.closing.signal)
     for (let last: string | undefined = ''; last !== undefined; ) {
@@ -112,7 +112,7 @@ export class Shelf {
       last = page.at(-1)?.folder
     }
     // A walk has changed the shelf between two pages.
-    if (revision !== this.revision) return this.#fetchPages()
+    if (revision !== this.revision || edition !== this.edition) return this.#fetchPages()
     if (entries.size !== this.size || this.#state === 'whole') this.revision += 1
     this.entries = entries
     this.#state = 'whole'

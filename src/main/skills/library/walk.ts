@@ -2,10 +2,10 @@ import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, statSync
 import { readdir } from 'node:fs/promises'
 import { dirname, relative, sep } from 'node:path'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
+import { startSlices } from '../../core/slices.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 import { isWithin, type Place, stampOf } from './entry.ts'
-import { startSlices } from '../../core/slices.ts'
 
 const MAX_DEPTH = 24
 const MAX_FOLDERS = 1_000_000

@@ -1,12 +1,12 @@
 import { join } from 'node:path'
 import type { AgentConfig } from '../../../shared/contract/agents.ts'
 import type { SkillScope, SkillStatus } from '../../../shared/contract/skills.ts'
+import { startSlices } from '../../core/slices.ts'
 import { MCP_FILE } from '../../tools/agent-files.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import { isFatal } from '../format/findings.ts'
 import type { Entry } from '../library/entry.ts'
 import type { Root } from '../library/root.ts'
-import { startSlices } from '../../core/slices.ts'
 import { APP_SKILLS } from '../prompt/tool-names.ts'
 import { compareClaims, distinctName, keyOf } from './names.ts'
 import { createDriftTest, type Drift } from './own-skills.ts'
@@ -28,7 +28,7 @@ export interface Layer {
 
 export type Switches = Record<Exclude<keyof AgentConfig['skills'], 'folders'>, ReadonlySet<string>>
 
-/** The skills that one agent sees from one folder at one moment. A change makes a new view. */
+/** The skills that one agent sees from one folder. A change makes a new view, though an edit shows in older ones too. */
 export interface View {
   layers: Layer[]
   skills: Skill[]
