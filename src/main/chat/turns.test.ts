@@ -198,7 +198,7 @@ test('a program that stays open has the model name a chat, once', async () => {
   expect(model.sideRequests).toHaveLength(1)
 })
 
-test('naming a chat leaves nothing behind until the app closes', async () => {
+test('once a chat is named, the app holds nothing of that request', async () => {
   const { core, model, chats, next } = await testChat({ watch: true })
   async function chatNamed(name: string) {
     model.sideScript = () => name
@@ -207,9 +207,10 @@ test('naming a chat leaves nothing behind until the app closes', async () => {
   }
   await chatNamed('First')
   const onClose = vi.spyOn(core, 'onClose')
+  const listeners = getEventListeners(core.closing, 'abort')
   await chatNamed('Second')
   expect(onClose).not.toHaveBeenCalled()
-  expect(getEventListeners(core.closing, 'abort')).toEqual([])
+  expect(getEventListeners(core.closing, 'abort')).toEqual(listeners)
 })
 
 test('a working folder that has gone is named, and the message is kept', async () => {

@@ -4,7 +4,7 @@ import { closeRuns } from './running/runner.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
 const RESTORABLE_MS = 30 * DAY_MS
-const FOLLOW_MS = 500
+const POLL_MS = 1000
 
 /** Starts what goes on beside the user's own calls, and ends it and all turns when the app closes. */
 export function keepUp(hub: Hub): void {
@@ -20,23 +20,16 @@ export function keepUp(hub: Hub): void {
 
   core.events.on('chats.ended', () => inBackground('Indexing messages', store.search.catchUp))
   core.events.on('chats.deleted', () => inBackground('Purging chats', () => purgeExpired(hub)))
-  let timer: NodeJS.Timeout | undefined
-  let isClosed = false
+  let poll: NodeJS.Timeout | undefined
   if (core.watching) {
     const follow = followOtherProcesses(hub)
-    function followSoon(): void {
-      if (timer || isClosed) return
-      timer = setTimeout(() => {
-        timer = undefined
-        inBackground('Following other processes', () => follow().areRunning && followSoon())
-      }, FOLLOW_MS).unref()
-    }
-    core.events.on('system.changedElsewhere', followSoon)
+    poll = setInterval(() => inBackground('Following other processes', follow), POLL_MS).unref()
     inBackground('Purging chats', () => purgeExpired(hub))
   }
+  // At once, so that a turn does not take the end of its command or server for a failure, and go on.
+  core.closing.addEventListener('abort', () => void closeRuns(hub))
   core.onClose(async () => {
-    isClosed = true
-    clearTimeout(timer)
+    clearInterval(poll)
     await closeRuns(hub)
     await Promise.all(pending)
   })
@@ -53,7 +46,7 @@ async function purgeExpired({ core, store, scratchDir, lockFile }: Hub): Promise
   }
 }
 
-function followOtherProcesses(hub: Hub): () => { areRunning: boolean } {
+function followOtherProcesses(hub: Hub): () => void {
   const { core, store } = hub
   // A process that is killed writes nothing more, so these are looked at until their lock is free.
   const running = new Set<string>()
@@ -69,6 +62,5 @@ function followOtherProcesses(hub: Hub): () => { areRunning: boolean } {
         core.events.emit('chats.reset', { chatId })
       }
     }
-    return { areRunning: running.size > 0 }
   }
 }

@@ -31,7 +31,7 @@ export interface Core {
   readonly fetch: typeof fetch
   /** Whether `fetch` sends a request for this address through the system proxy. */
   isProxied(url: string): Promise<boolean>
-  /** For model servers only. It is lighter than `fetch`, and follows no redirects. */
+  /** For model servers only. It may offer only what `lightResponse` does. */
   readonly modelFetch: typeof fetch
   readonly db: Database
   readonly events: EventBus
@@ -50,7 +50,10 @@ export interface Core {
   language(): Language
   /** Aborted as closing begins. */
   readonly closing: AbortSignal
-  /** For a service, as it is kept for good. Runs at close, last registered first, while the database is still open. */
+  /**
+   * Runs at close, last registered first, while the database is still open. It is held until then, so work that comes
+   * and goes uses `closing` instead.
+   */
   onClose(release: () => void | Promise<void>): void
   close(): Promise<void>
 }
