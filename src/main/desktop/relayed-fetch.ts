@@ -4,6 +4,8 @@ import { lightResponse } from '../models/wire/light-response.ts'
 import type { Host, RelayedHead, RelayedRequest } from './thread-contract.ts'
 
 const STATUSES_WITHOUT_BODY = [204, 205, 304]
+/** Enough for a short body to end, and so be forgotten, even if no one reads it. */
+const CHUNKS_AHEAD = 4
 
 interface Reply extends RelayedHead {
   body: AsyncGenerator<Uint8Array>
@@ -46,14 +48,12 @@ export function createRelayedFetch(host: Remote<Host>): Record<'fetch' | 'modelF
       const content = request.body ? await request.arrayBuffer() : undefined
       const sent = { url, method, redirect, headers: [...request.headers], body: content }
       const { status, headers, body, abort } = await relay(sent, init?.signal)
-      const stream = new ReadableStream<Uint8Array>({
-        async pull(controller) {
-          const { done, value } = await body.next()
-          if (done) controller.close()
-          else controller.enqueue(value)
-        },
-        cancel: abort,
-      })
+      async function pull(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+        const { done, value } = await body.next()
+        if (done) controller.close()
+        else controller.enqueue(value)
+      }
+      const stream = new ReadableStream({ pull, cancel: abort }, { highWaterMark: CHUNKS_AHEAD })
       return new Response(STATUSES_WITHOUT_BODY.includes(status) ? null : stream, { status, headers })
     },
     async modelFetch(input, { method = 'GET', headers: sent = {}, body: content, signal } = {}) {
