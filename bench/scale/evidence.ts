@@ -34,7 +34,7 @@ export async function* measureEvidence({ api, model }: Stage, size: string): Asy
   yield await timing(`Running ${CHECKS} checks, ${size}`, { runs: 3 }, async () =>
     assert.equal((await api.evidence.runChecks({})).filter(({ status }) => status === 'passed').length, CHECKS - 1),
   )
-  yield await timing(`Finding the change that broke a check, ${size}`, {}, async () => {
+  yield await timing(`Finding the change to memory that broke a check, ${size}`, {}, async () => {
     const result = await api.evidence.bisect({ check: 'drink-0' })
     assert.equal(result.outcome === 'found' && result.version.summary, BREAK.summary)
   })

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { skillText } from '../../src/testing/skill-files.ts'
 import { writeFiles } from '../../src/testing/world.ts'
 import { type Figure, timing } from '../support/figures.ts'
 import { openStage } from '../support/stage.ts'
@@ -28,21 +28,20 @@ export async function* measureSkills(set: SkillSet, runs: number): AsyncGenerato
   })
   const [edited] = await api.skills.page({ scope: 'project', status: 'ready', limit: 1 }).then(({ skills }) => skills)
   assert(edited)
-  async function untilHeard(change: () => void): Promise<void> {
+  async function writeUntilSeen(folder: string, name: string, description: string): Promise<void> {
     const heard = Promise.withResolvers()
     const stop = stage.on('skills.changed', heard.resolve)
-    change()
+    writeFiles(folder, { 'SKILL.md': skillText(name, description) })
     await heard.promise
     stop()
+    assert.equal((await api.skills.get({ skill: name })).description, description)
   }
   yield await timing(`An edited skill takes effect, ${size}`, { runs, limit: limit(100) }, (run) =>
-    untilHeard(() => appendFileSync(join(edited.path, 'SKILL.md'), `\nEdit ${run}.\n`)),
+    writeUntilSeen(edited.path, edited.name, `Edit ${run}.`),
   )
-  yield await timing(`A new skill takes effect, ${size}`, { runs }, async (run) => {
-    const name = `newcomer${run}`
-    await untilHeard(() => writeFiles(root, { [`${name}/SKILL.md`]: `---\nname: ${name}\ndescription: New.\n---\n` }))
-    assert.equal((await api.skills.search({ query: name }))[0]?.name, name)
-  })
+  yield await timing(`A new skill takes effect, ${size}`, { runs }, (run) =>
+    writeUntilSeen(join(root, `new-${run}`), `new-${run}`, 'New.'),
+  )
   yield await timing(`\`prentice run\`, ${size}`, { runs: 3 }, (run) => cli('run', queryOf(run)))
   yield await timing(`\`prentice skills search\`, ${size}`, { runs: 3 }, (run) => cli('skills', 'search', queryOf(run)))
   yield await timing(`\`prentice skills list\`, ${size}`, {}, () => cli('skills', 'list', '--json'))
