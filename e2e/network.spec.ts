@@ -70,3 +70,28 @@ test('a reply that is cut off is asked for again, a long one comes whole, and St
   await hungUp.promise
   await expectReply(page, 'Half a')
 })
+
+test('a stopped reply is not read on, whenever between two chunks the stop comes', async ({ launch, world }) => {
+  const { api } = await launch()
+  const { id: chatId } = await api.chats.create({})
+  for (let round = 0; round < 25; round++) {
+    const [flowing, closed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
+    let chunks = 0
+    function raw(response: ServerResponse) {
+      response.writeHead(200, { 'content-type': 'text/event-stream' })
+      const timer = setInterval(() => {
+        response.write('data: {"choices":[{"delta":{"content":"a"}}]}\n\n')
+        if (++chunks === 20) flowing.resolve()
+      }, 2)
+      response.on('close', () => closed.resolve(clearInterval(timer)))
+    }
+    world.model.queue({ raw })
+    await api.chats.send({ chatId, text: 'Talk' })
+    await flowing.promise
+    await api.chats.stop({ chatId })
+    const atStop = chunks
+    await closed.promise
+    // Chromium would read 16 KB more, which is over 300 of these.
+    expect(chunks - atStop).toBeLessThan(250)
+  }
+})

@@ -58,7 +58,10 @@ export function createRelayedFetch(host: Remote<Host>): Record<'fetch' | 'modelF
     },
     async modelFetch(input, { method = 'GET', headers: sent = {}, body: content, signal } = {}) {
       const url = input as string
-      const request = { url, method, headers: Object.entries(sent as Record<string, string>) }
+      // To keep an HTTP/1 connection, Chromium reads an aborted reply for up to five seconds more, and a local model
+      // would go on writing it. Without TLS a new connection costs next to nothing.
+      const closing = url.startsWith('http:') && { connection: 'close' }
+      const request = { url, method, headers: Object.entries({ ...(sent as Record<string, string>), ...closing }) }
       const { status, headers, body } = await relay({ ...request, body: content as string, redirect: 'error' }, signal)
       return lightResponse({ url, status, header: (name) => new Map(headers).get(name), body })
     },
