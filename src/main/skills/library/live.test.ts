@@ -218,6 +218,15 @@ test.each([
   }
 })
 
+test('skills can be found while the rest are still being indexed', async () => {
+  const { core, api, cwd } = await testApp()
+  writeSkills(join(cwd, 'skills'), numbered('invoice', LARGE * 3))
+  expect((await api.skills.page({ query: 'invoice' })).total).toBe(0)
+  await new Promise((resolve) => core.events.on('skills.indexing', resolve))
+  const { total, complete } = await api.skills.page({ query: 'invoice' })
+  expect([total > 0, complete]).toEqual([true, false])
+})
+
 test('a cache that is deleted during indexing loses no skill', async () => {
   const { core, api, cwd, home } = await testApp()
   writeSkills(join(cwd, 'skills'), [...numbered('bulk', LARGE), 'piano'])

@@ -11,6 +11,8 @@ export const SMALL_ROOT = 600
 /** More skills than this take long enough to read that progress is reported. */
 export const BULK = 32
 const REMOVED_AT_ONCE = 100
+/** A long read shows in views each time the shelf has grown this much, so a catalog does not change with every batch. */
+const SHOWN_AT_GROWTH = 1.5
 const NEWCOMERS = 5
 const SAMPLE_SIZE = 600
 /** A shelf stays partial through a walk that looks into no more than this share of its skills. */
@@ -150,6 +152,7 @@ export class Shelf {
     let done = 0
     let isChanged = false
     let isEdited = false
+    let shown = this.entries.size
     try {
       for await (const batch of readAll(places, {
         cache: this.#cache,
@@ -168,11 +171,14 @@ export class Shelf {
           if (!previous && areNewcomers) this.newcomers = [...this.newcomers, entry.folder].slice(-NEWCOMERS)
         }
         if (this.isPartial) this.fetch(batch.map(({ facts }) => keyOf(facts.name)))
+        if (this.entries.size > Math.max(BULK, shown * SHOWN_AT_GROWTH)) {
+          shown = this.entries.size
+          this.revision += 1
+        }
         done += batch.length
         options.onProgress(done)
       }
     } finally {
-      // Once, at the end, so that a catalog does not change with every batch.
       if (isChanged) this.revision += 1
       if (isEdited) this.edition += 1
       if (done < places.length) options.onProgress(places.length)
