@@ -10,5 +10,6 @@ export function restCaretWhenIdle(): void {
     window.clearTimeout(timer)
     timer = window.setTimeout(() => style.setProperty('caret-animation', 'manual'), BLINK_MS)
   }
-  for (const type of ['keydown', 'pointerdown', 'focus']) window.addEventListener(type, wake, { capture: true })
+  for (const type of ['keydown', 'input', 'pointerdown', 'focus'])
+    window.addEventListener(type, wake, { capture: true })
 }
