@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
-import { ENTRIES } from './src/main/core/entries.ts'
+import { ENTRIES } from './src/main/base/entries.ts'
 
 const pdfCharacterMaps: Plugin = {
   name: 'pdf-character-maps',

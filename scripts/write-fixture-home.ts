@@ -6,7 +6,7 @@ import { ZipFile } from 'yazl'
 import manifest from '../package.json' with { type: 'json' }
 import type { Core } from '../src/main/core/core.ts'
 import { createCore } from '../src/main/core/create-core.ts'
-import { packageRoot } from '../src/main/core/entries.ts'
+import { packageRoot } from '../src/main/base/entries.ts'
 import { MANIFEST } from '../src/main/system/home-data.ts'
 import type { Api } from '../src/shared/contract/index.ts'
 import { call, type ModelServer, select } from '../src/testing/model-server.ts'

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs'
-import { homeAt } from '../../src/main/core/home.ts'
-import { openDatabase } from '../../src/main/sessions/database.ts'
-import { createChatStore } from '../../src/main/sessions/store.ts'
+import { homeAt } from '../../src/main/base/home.ts'
+import { openDatabase } from '../../src/main/storage/database.ts'
+import { createChatStore } from '../../src/main/storage/store.ts'
 
 export interface SeededChat {
   /** Also its title. */

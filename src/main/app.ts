@@ -1,7 +1,7 @@
 import type { Api } from '../shared/contract/index.ts'
 import type { Language } from '../shared/i18n/translator.ts'
 import { createCore } from './core/create-core.ts'
-import type { EventBus } from './core/events.ts'
+import type { EventBus } from './base/events.ts'
 import type { AppOptions } from './core/options.ts'
 import { createSkillLoader, type SkillLoader } from './skills/loader.ts'
 

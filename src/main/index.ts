@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { app } from 'electron'
-import { defaultHomeRoot, homeAt } from './core/home.ts'
+import { defaultHomeRoot, homeAt } from './base/home.ts'
 import { startDesktop } from './desktop/desktop.ts'
 
 const home = homeAt(defaultHomeRoot(process.env, homedir()))

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { execa } from 'execa'
-import { entryPath } from '../main/core/entries.ts'
+import { entryPath } from '../main/base/entries.ts'
 import { startModelServer } from './model-server.ts'
 
 export function writeFiles(folder: string, files: Record<string, string | Uint8Array>) {

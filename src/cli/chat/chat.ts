@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { styleText } from 'node:util'
-import { defaultHomeRoot } from '../../main/core/home.ts'
+import { defaultHomeRoot } from '../../main/base/home.ts'
 import { failureOf } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { complete } from './complete.ts'

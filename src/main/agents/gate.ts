@@ -2,8 +2,8 @@ import { join } from 'node:path'
 import type { Statement } from 'better-sqlite3'
 import { fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
-import { type CachedRepository, openRepository } from './git/repository.ts'
-import type { Snapshot } from './git/trees.ts'
+import { type CachedRepository, openRepository } from './repository/repository.ts'
+import type { Snapshot } from '../git/trees.ts'
 import { createLock, type Locked } from './store/lock.ts'
 
 /** What the parts of this domain share within one core. */

@@ -1,7 +1,7 @@
 import { agentMethods } from '../../shared/contract/agents.ts'
 import type { Handlers, Methods } from '../../shared/contract/method.ts'
 import type { Core } from '../core/core.ts'
-import { lazy } from '../core/lazy.ts'
+import { lazy } from '../base/lazy.ts'
 import { listAgents } from './listing.ts'
 
 export const methods = agentMethods

@@ -1,6 +1,6 @@
 import type { Core } from '../core/core.ts'
 import { createGate } from './gate.ts'
-import { type Snapshot, snapshotOf } from './git/trees.ts'
+import { type Snapshot, snapshotOf } from '../git/trees.ts'
 import { deliverOutcomes } from './proposals/outcomes.ts'
 import { viewOf } from './proposals/record.ts'
 import type { Agents, AgentVersion } from './service.ts'
@@ -44,7 +44,7 @@ export function createAgents(core: Core): Agents {
     commitSwitch: async (agentId, change) =>
       (await import('./proposals/propose.ts')).commitSwitch(gate, agentId, change),
     async uncommittedSkillPaths(agentId) {
-      const { diskEdits } = await import('./git/disk-edits.ts')
+      const { diskEdits } = await import('./repository/disk-edits.ts')
       const look = (files: Snapshot): ReturnType<typeof diskEdits> =>
         diskEdits(gate.repository(agentId), files, ['skills'])
       let edits = await look((await load(agentId)).files)

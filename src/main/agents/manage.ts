@@ -5,8 +5,8 @@ import { type AgentSummary, DEFAULT_AGENT } from '../../shared/contract/agents.t
 import { fail } from '../../shared/errors.ts'
 import { withConfig } from './formats/config.ts'
 import type { Gate } from './gate.ts'
-import { unlessMissing } from './git/files.ts'
-import { readHead } from './git/refs.ts'
+import { unlessMissing } from '../git/files.ts'
+import { readHead } from '../git/refs.ts'
 import { summaryOf } from './listing.ts'
 import { CONFIG } from './paths.ts'
 import { wordIntent } from './proposals/draft.ts'
@@ -83,7 +83,7 @@ export async function duplicateAgent(gate: Gate, agentId: string, name: string):
     const filter = (path: string): boolean => existsSync(path) && path !== join(repo.gitDir, 'objects', 'info')
     for (const part of ['objects', 'shallow'])
       await cp(join(repo.gitDir, part), join(dir, '.git', part), { recursive: true, filter })
-    await (await import('./git/create.ts')).completeRepository(dir, commit)
+    await (await import('./repository/create.ts')).completeRepository(dir, commit)
   })
 }
 

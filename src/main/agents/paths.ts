@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { fail } from '../../shared/errors.ts'
-import type { Entry } from './git/objects.ts'
-import type { Snapshot } from './git/trees.ts'
+import type { Entry } from '../git/objects.ts'
+import type { Snapshot } from '../git/trees.ts'
 import { MAX_NAME_BYTES, MAX_PATH_DEPTH, MAX_PATH_LENGTH } from './limits.ts'
 
 export const CONFIG = 'agent.json'

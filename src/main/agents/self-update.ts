@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { FileChange } from '../../shared/contract/agents.ts'
 import { clipToTokens, estimateTokens } from '../text/tokens.ts'
-import { badArguments, defineTool } from '../tools/define-tool.ts'
+import { badArguments, defineTool } from '../base/define-tool.ts'
 import type { Tool, ToolResult } from '../tools/service.ts'
 import type { Gate } from './gate.ts'
 import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import type { Gate } from './gate.ts'
-import { snapshotOf } from './git/trees.ts'
-import { diskEdits } from './git/disk-edits.ts'
+import { snapshotOf } from '../git/trees.ts'
+import { diskEdits } from './repository/disk-edits.ts'
 import { agentIds } from './store/folders.ts'
 
 const POLL_MS = 1500

@@ -1,6 +1,6 @@
 import type { TFunction } from 'i18next'
 import type { Message } from '../../shared/contract/chats.ts'
-import { attachmentsOf, shown } from '../sessions/stored-message.ts'
+import { attachmentsOf, shown } from '../storage/stored-message.ts'
 import { ownersTranslator } from '../text/in-owners-language.ts'
 import type { Hub } from './hub.ts'
 

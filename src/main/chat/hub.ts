@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import type { Chat, ChatSummary, Message } from '../../shared/contract/chats.ts'
 import type { Core } from '../core/core.ts'
-import type { StoredChat } from '../sessions/chat-rows.ts'
-import { isLocked } from '../sessions/process-lock.ts'
-import { type ChatStore, createChatStore } from '../sessions/store.ts'
-import type { NewMessage, StoredMessage } from '../sessions/stored-message.ts'
+import type { StoredChat } from '../storage/chat-rows.ts'
+import { isLocked } from '../storage/process-lock.ts'
+import { type ChatStore, createChatStore } from '../storage/store.ts'
+import type { NewMessage, StoredMessage } from '../storage/stored-message.ts'
 import type { Run } from './running/run.ts'
 
 /** The stored chats together with the turns that this process is running in them. */

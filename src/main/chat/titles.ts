@@ -1,6 +1,6 @@
 import type { Draft } from '../../shared/contract/chats.ts'
-import type { StoredChat } from '../sessions/chat-rows.ts'
-import type { StoredMessage } from '../sessions/stored-message.ts'
+import type { StoredChat } from '../storage/chat-rows.ts'
+import type { StoredMessage } from '../storage/stored-message.ts'
 import { clipToTokens } from '../text/tokens.ts'
 import type { Hub } from './hub.ts'
 import { addUsage } from './usage.ts'

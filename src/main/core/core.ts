@@ -5,14 +5,14 @@ import type { Agents } from '../agents/service.ts'
 import type { Chats } from '../chat/service.ts'
 import type { LocalApi } from '../http/service.ts'
 import type { Models } from '../models/service.ts'
-import type { Database } from '../sessions/database.ts'
+import type { Database } from '../storage/database.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { SettingsStore } from '../settings/store.ts'
 import type { Skills } from '../skills/service.ts'
 import type { Tools } from '../tools/service.ts'
-import type { EventBus } from './events.ts'
-import type { Home } from './home.ts'
-import type { Log } from './log.ts'
+import type { EventBus } from '../base/events.ts'
+import type { Home } from '../base/home.ts'
+import type { Log } from '../base/log.ts'
 
 /**
  * Everything one running Prentice consists of. A domain reaches another only through its `service.ts`.

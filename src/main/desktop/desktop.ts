@@ -1,7 +1,7 @@
 import { app, type BrowserWindow, Menu, nativeTheme } from 'electron'
 import type { Appearance, WindowEvent } from '../../shared/contract/desktop.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc.ts'
-import type { Home } from '../core/home.ts'
+import type { Home } from '../base/home.ts'
 import { connectCore } from './core-connection.ts'
 import { bindIpc } from './ipc.ts'
 import { saveMemory } from './memory.ts'

@@ -7,7 +7,7 @@ import { type ErrorKind, fail, failureOf } from '../../shared/errors.ts'
 import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
 import type { Core } from '../core/core.ts'
 import { addRoutes } from './routes.ts'
-import type { Bearer } from './tokens.ts'
+import type { Bearer } from '../storage/api-tokens.ts'
 
 export interface Env {
   Bindings: HttpBindings

@@ -1,6 +1,6 @@
 import type { Core } from '../core/core.ts'
 import type { LocalApi } from './service.ts'
-import { type Bearer, digestOf, newToken, storedBearer } from './tokens.ts'
+import { type Bearer, digestOf, newToken, storedBearer } from '../storage/api-tokens.ts'
 
 export function createLocalApi(core: Core): LocalApi {
   const servers = new Map<number, Promise<string>>()

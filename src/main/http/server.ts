@@ -3,8 +3,8 @@ import { createServer, type RequestListener } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { codeOf, fail } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
-import { lazy } from '../core/lazy.ts'
-import type { Bearer } from './tokens.ts'
+import { lazy } from '../base/lazy.ts'
+import type { Bearer } from '../storage/api-tokens.ts'
 
 const LOOPBACK = '127.0.0.1'
 

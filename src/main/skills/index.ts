@@ -1,5 +1,5 @@
 import type { Core } from '../core/core.ts'
-import { lazy } from '../core/lazy.ts'
+import { lazy } from '../base/lazy.ts'
 import { createCodeSkills } from './code/index.ts'
 import type { Skills } from './service.ts'
 

@@ -1,7 +1,7 @@
 // What reads every page of a database runs in a thread, since years of chats take seconds.
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import { entryPath } from '../core/entries.ts'
+import { entryPath } from '../base/entries.ts'
 
 export type DatabaseReport = { format: number } | { damage: string }
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { mkdtemp, readdir, rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import type { Home } from '../core/home.ts'
+import type { Home } from '../base/home.ts'
 
 /** Marks a zip as a backup, and says which layout it has. */
 export const MANIFEST = { name: 'prentice-backup.json', format: 1 }

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { openCore, testApp, testWorld } from '../../testing/test-app.ts'
-import { type Database, openDatabase } from '../sessions/database.ts'
+import { type Database, openDatabase } from '../storage/database.ts'
 import { unpack } from './unpack.ts'
 
 // Each was written by scripts/write-fixture-home.ts of its release, and is never written again.

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
 import { fail, messageOf } from '../../shared/errors.ts'
-import type { Home } from '../core/home.ts'
-import { tryLock } from '../sessions/process-lock.ts'
+import type { Home } from '../base/home.ts'
+import { tryLock } from '../storage/process-lock.ts'
 import { isData, RESTORING_FOLDER, WORK_PREFIX } from './home-data.ts'
 
 /** Both relative to the home. */

@@ -6,10 +6,10 @@ import type { Core } from '../core/core.ts'
 import { editState, undoEdit } from './files/undo.ts'
 import { mcpSecretName } from './mcp/secrets.ts'
 import { addServers, listServers, removeServer } from './mcp/servers.ts'
-import { realPathOf } from './paths.ts'
+import { realPathOf } from '../base/paths.ts'
 import { shortValueOf, summaryOf } from './permissions/permissions.ts'
 import { isSameRule } from './permissions/rules-file.ts'
-import { skillSecrets, skillSecretName } from './skill-secrets.ts'
+import { skillSecrets, skillSecretName } from '../settings/skill-secrets.ts'
 
 export const methods = toolMethods
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors.ts'
 import type { Core } from '../core/core.ts'
-import { lazy } from '../core/lazy.ts'
+import { lazy } from '../base/lazy.ts'
 import { MCP_FILE } from './agent-files.ts'
 import { createPermissions } from './permissions/permissions.ts'
 import { createRuleBook } from './permissions/rule-book.ts'
@@ -49,7 +49,7 @@ export function createTools(core: Core): Tools {
     isTrustedFolder: async (agent, folder) =>
       // A damaged rules file must not stop a chat. The first tool that needs leave reports it.
       (await rules.of(agent).catch(() => [])).some((rule) => rules.trusts(rule, folder)),
-    readDocument: async (name, bytes) => (await import('./documents/read-document.ts')).readDocument(name, bytes),
+    readDocument: async (name, bytes) => (await import('../documents/read-document.ts')).readDocument(name, bytes),
     forgetChat(chatId) {
       for (const table of ['chat_grants', 'seen_files', 'file_edits']) {
         core.db.prepare(`DELETE FROM ${table} WHERE chat_id = ?`).run(chatId)

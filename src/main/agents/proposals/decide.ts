@@ -1,6 +1,6 @@
 import type { Role } from '../../../shared/contract/method.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
-import { compareFiles } from '../diff/file-diff.ts'
+import { compareFiles } from '../../diff/file-diff.ts'
 import type { Gate } from '../gate.ts'
 import { REJECTED_KEPT_DAYS } from '../limits.ts'
 import { secretsIn } from '../review/analyse.ts'

@@ -2,8 +2,8 @@ import type { Analysis, Proposal } from '../../../shared/contract/agents.ts'
 import type { Role } from '../../../shared/contract/method.ts'
 import { type Failure, fail } from '../../../shared/errors.ts'
 import type { Gate } from '../gate.ts'
-import type { Entry, NewBlobs, Objects } from '../git/objects.ts'
-import type { Delta } from '../git/trees.ts'
+import type { Entry, NewBlobs, Objects } from '../../git/objects.ts'
+import type { Delta } from '../../git/trees.ts'
 import { REJECTED_KEPT_DAYS } from '../limits.ts'
 
 /** `before` is always the file in the proposal's base commit. */

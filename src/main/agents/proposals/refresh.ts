@@ -1,6 +1,6 @@
 import { fail, failureOf, PrenticeError } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
-import type { NewBlobs } from '../git/objects.ts'
+import type { NewBlobs } from '../../git/objects.ts'
 import { withAgent } from '../store/heads.ts'
 import { review } from './draft.ts'
 import { noticeEdits } from './outside.ts'

@@ -1,10 +1,10 @@
 import { parse } from 'yaml'
 import type { Analysis } from '../../../shared/contract/agents.ts'
-import type { Compared } from '../diff/file-diff.ts'
+import type { Compared } from '../../diff/file-diff.ts'
 import type { Rule } from '../formats/default-rules.ts'
 import { pathMatcher, patternOf } from '../formats/rules.ts'
 import { plainLines, sectionsNamed } from '../formats/sections.ts'
-import { isRegular } from '../git/trees.ts'
+import { isRegular } from '../../git/trees.ts'
 import { MAX_SETTINGS_BYTES } from '../limits.ts'
 import { foldPath } from '../paths.ts'
 

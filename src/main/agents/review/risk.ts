@@ -1,13 +1,13 @@
 import type { Risk } from '../../../shared/contract/agents.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
-import { isSkillFile } from '../../skills/install/names.ts'
-import { type Compared, linesAddedIn } from '../diff/file-diff.ts'
-import { lineEdits } from '../diff/lines.ts'
+import { isSkillFile } from '../../sources/names.ts'
+import { type Compared, linesAddedIn } from '../../diff/file-diff.ts'
+import { lineEdits } from '../../diff/lines.ts'
 import { isAsStrict, isCheckPath, parseCheck } from '../formats/check.ts'
 import { parseConfig } from '../formats/config.ts'
 import { plainLines } from '../formats/sections.ts'
-import { type Entry, MODE } from '../git/objects.ts'
-import type { Snapshot } from '../git/trees.ts'
+import { type Entry, MODE } from '../../git/objects.ts'
+import type { Snapshot } from '../../git/trees.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, skillFolderOf } from '../paths.ts'
 
 export type Area =

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { resourcesDir } from '../../core/entries.ts'
+import { resourcesDir } from '../../base/entries.ts'
 import { defaultRulesText } from '../formats/default-rules.ts'
 import { cacheFileOf, type Gate, isAgentId } from '../gate.ts'
-import { unlessMissing } from '../git/files.ts'
+import { unlessMissing } from '../../git/files.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS } from '../paths.ts'
 
 export const trashOf = (gate: Gate): string => join(gate.core.home.root, 'trash')
@@ -43,7 +43,7 @@ export function createAgentFolder(gate: Gate, id: string, name: string): Promise
   }
   const subject = `chore(agent): ${language === 'zh' ? '创建智能体' : 'Create the agent'}`
   return placeAgentFolder(gate, id, async (draft) =>
-    (await import('../git/create.ts')).initRepository(draft, files, subject),
+    (await import('../repository/create.ts')).initRepository(draft, files, subject),
   )
 }
 

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs'
 import { DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { type Head, isRewriting, readHead } from '../git/refs.ts'
-import type { CachedRepository } from '../git/repository.ts'
-import { type Snapshot, snapshotOf } from '../git/trees.ts'
+import { type Head, isRewriting, readHead } from '../../git/refs.ts'
+import type { CachedRepository } from '../repository/repository.ts'
+import { type Snapshot, snapshotOf } from '../../git/trees.ts'
 import { agentIds, createAgentFolder, moveToTrash } from './folders.ts'
 import { unsandboxedRuns } from './unsandboxed-runs.ts'
 
@@ -77,10 +77,10 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
 
   const approvedFiles = await filesIfWhole(repo, approved)
   if (approved && approvedFiles && !existsSync(`${repo.gitDir}/reftable`)) {
-    const { writeHead, writeRef } = await import('../git/library.ts')
+    const { writeHead, writeRef } = await import('../../git/library.ts')
     // The commit is kept, and what it left in the folder shows as edits to adopt or discard.
     if (head && files) await writeRef(repo.gitDir, `refs/prentice/unapproved/${head.commit}`, head.commit)
-    await (await import('../git/checkout.ts')).rebuildIndex(repo, approvedFiles)
+    await (await import('../repository/checkout.ts')).rebuildIndex(repo, approvedFiles)
     await writeHead(repo.gitDir, approved)
     gate.core.log.info(`Agent ${agentId} was put back at ${approved.commit}; its head was ${head?.commit ?? 'damaged'}`)
     gate.core.events.emit('agents.proposalsChanged', { agentId })

@@ -1,11 +1,11 @@
 import { join } from 'node:path'
 import type { Version } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
-import { createPacer } from '../../core/slices.ts'
+import { createPacer } from '../../base/slices.ts'
 import type { Gate, Settled } from '../gate.ts'
-import { readIfThere } from '../git/files.ts'
-import { APP_AUTHOR, type Commit, type Entry } from '../git/objects.ts'
-import { sameEntry, snapshotOf } from '../git/trees.ts'
+import { readIfThere } from '../../git/files.ts'
+import { APP_AUTHOR, type Commit, type Entry } from '../../git/objects.ts'
+import { sameEntry, snapshotOf } from '../../git/trees.ts'
 import { withAgent } from './heads.ts'
 
 const MAX_LISTED = 50

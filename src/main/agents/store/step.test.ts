@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { testGate } from '../../../testing/gate.ts'
-import { packageRoot } from '../../core/entries.ts'
+import { packageRoot } from '../../base/entries.ts'
 
 test('a full disk at any write is a clear error that leaves the old version and keeps the change', async () => {
   const { approve, propose, current, first, git, expectClean } = await testGate()

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Gate } from '../gate.ts'
-import { unlessMissing } from '../git/files.ts'
+import { unlessMissing } from '../../git/files.ts'
 
 export const RUN_PREFIX = 'unsandboxed-'
 

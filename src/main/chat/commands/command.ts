@@ -1,7 +1,7 @@
 import type { TFunction } from 'i18next'
 import type { SlashCommand } from '../../../shared/contract/chats.ts'
 import type { PhraseKey } from '../../../shared/i18n/phrase.ts'
-import type { SkillRecord } from '../../sessions/stored-message.ts'
+import type { SkillRecord } from '../../storage/stored-message.ts'
 import type { Conversation } from '../context/conversation.ts'
 
 export interface CommandContext {

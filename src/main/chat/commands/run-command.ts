@@ -1,6 +1,6 @@
 import type { TurnResult } from '../../../shared/contract/chats.ts'
 import { outcomeOf } from '../../../shared/errors.ts'
-import type { SkillRecord } from '../../sessions/stored-message.ts'
+import type { SkillRecord } from '../../storage/stored-message.ts'
 import { ownersTranslator } from '../../text/in-owners-language.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { measure } from '../context/measure.ts'

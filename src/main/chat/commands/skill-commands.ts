@@ -1,6 +1,6 @@
 import { fail, outcomeOf, PrenticeError, unwrap } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { SkillRecord } from '../../sessions/stored-message.ts'
+import type { SkillRecord } from '../../storage/stored-message.ts'
 import { activeRecords, unload } from '../context/active-skills.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { CommandContext, StartsTurn } from './command.ts'

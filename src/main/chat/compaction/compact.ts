@@ -1,4 +1,4 @@
-import type { StoredMessage } from '../../sessions/stored-message.ts'
+import type { StoredMessage } from '../../storage/stored-message.ts'
 import { tokensOfTools } from '../context/active-skills.ts'
 import { type Composed, compose } from '../context/compose.ts'
 import { type Conversation, giveWay } from '../context/conversation.ts'

@@ -1,6 +1,6 @@
 import { causeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { StoredMessage } from '../../sessions/stored-message.ts'
+import type { StoredMessage } from '../../storage/stored-message.ts'
 import { type Composed, compose } from '../context/compose.ts'
 import { type Conversation, giveWay } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'

@@ -1,4 +1,4 @@
-import type { StoredMessage } from '../../sessions/stored-message.ts'
+import type { StoredMessage } from '../../storage/stored-message.ts'
 
 export interface Tail {
   /** At most this many messages stay, unless the last batch alone has more. */

@@ -1,6 +1,6 @@
 import { fail } from '../../../shared/errors.ts'
 import { ContextOverflow, type Usage } from '../../models/service.ts'
-import type { StoredMessage } from '../../sessions/stored-message.ts'
+import type { StoredMessage } from '../../storage/stored-message.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
 import { type Conversation, giveWay } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'

@@ -1,5 +1,5 @@
 import type { Model } from '../../models/service.ts'
-import type { Calibration } from '../../sessions/chat-rows.ts'
+import type { Calibration } from '../../storage/chat-rows.ts'
 
 /** No tokenizer is outside these bounds; a report that is says nothing about the next request. */
 const MIN_RATIO = 0.8

@@ -1,6 +1,6 @@
 import type { ContextState } from '../../../shared/contract/chats.ts'
 import type { ModelRequest, ToolSpec } from '../../models/service.ts'
-import type { StoredMessage } from '../../sessions/stored-message.ts'
+import type { StoredMessage } from '../../storage/stored-message.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { RECALL } from '../turn/recall.ts'
 import { type ActiveSkill, specOf, tokensOfTools, toolsOf } from './active-skills.ts'

@@ -1,5 +1,5 @@
 import type { Image, ModelMessage } from '../../models/service.ts'
-import { attachmentsOf, type StoredMessage } from '../../sessions/stored-message.ts'
+import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'

@@ -1,6 +1,6 @@
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Model } from '../../models/service.ts'
-import type { Calibration } from '../../sessions/chat-rows.ts'
+import type { Calibration } from '../../storage/chat-rows.ts'
 import type { Catalog, SkillSet } from '../../skills/service.ts'
 import { type ActiveSkill, loadActiveSkills, toolsOf } from './active-skills.ts'
 import { calibrationFor } from './calibration.ts'

@@ -1,6 +1,6 @@
 import type { SummaryPoint } from '../../../shared/contract/messages.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
-import type { ContextSlice } from '../../sessions/context-rows.ts'
+import type { ContextSlice } from '../../storage/context-rows.ts'
 import {
   isPermanent,
   isSummary,
@@ -8,7 +8,7 @@ import {
   type SkillRecord,
   type StoredMessage,
   type StoredUserMessage,
-} from '../../sessions/stored-message.ts'
+} from '../../storage/stored-message.ts'
 
 /** Where a transcript's changes go. */
 export interface Ledger {

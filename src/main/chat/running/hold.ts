@@ -1,5 +1,5 @@
 import { fail } from '../../../shared/errors.ts'
-import { tryLock } from '../../sessions/process-lock.ts'
+import { tryLock } from '../../storage/process-lock.ts'
 import type { Hub } from '../hub.ts'
 import { failedCall } from '../turn/answer-call.ts'
 

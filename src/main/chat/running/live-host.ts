@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs'
-import type { NewMessage } from '../../sessions/stored-message.ts'
+import type { NewMessage } from '../../storage/stored-message.ts'
 import type { ToolResult } from '../../tools/service.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Hub } from '../hub.ts'

@@ -1,6 +1,6 @@
 import type { Draft, TurnResult } from '../../../shared/contract/chats.ts'
 import { fail } from '../../../shared/errors.ts'
-import { attachmentsOf, type StoredMessage } from '../../sessions/stored-message.ts'
+import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
 import type { Hub } from '../hub.ts'
 import { addRequest, endingOf, type Job, resumeJob, turnJob, warn } from './jobs.ts'
 import type { Run, TurnOptions } from './run.ts'

@@ -1,6 +1,6 @@
 import type { ContextState, TurnResult } from '../../../shared/contract/chats.ts'
 import type { ToolGroup } from '../../../shared/contract/tools.ts'
-import type { StoredMessage } from '../../sessions/stored-message.ts'
+import type { StoredMessage } from '../../storage/stored-message.ts'
 import type { LiveTurn } from './live-turn.ts'
 
 export interface TurnOptions {

@@ -1,5 +1,5 @@
 import type { Draft, Ending, TurnResult } from '../../../shared/contract/chats.ts'
-import { shown } from '../../sessions/stored-message.ts'
+import { shown } from '../../storage/stored-message.ts'
 import type { Hub } from '../hub.ts'
 import { nameChat } from '../titles.ts'
 import { answerOpenCalls, hold } from './hold.ts'

@@ -1,6 +1,6 @@
 import { fail } from '../../../shared/errors.ts'
 import { ContextOverflow, type ModelProgress, type ModelReply } from '../../models/service.ts'
-import type { StoredReply } from '../../sessions/stored-message.ts'
+import type { StoredReply } from '../../storage/stored-message.ts'
 import { fit } from '../compaction/fit.ts'
 import { recalibrated } from '../context/calibration.ts'
 import { stateOf } from '../context/compose.ts'

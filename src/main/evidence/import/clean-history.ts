@@ -1,6 +1,6 @@
 import { fail } from '../../../shared/errors.ts'
-import { type Batch, createBatch } from '../../agents/git/library.ts'
-import type { Commit } from '../../agents/git/objects.ts'
+import { type Batch, createBatch } from '../../git/library.ts'
+import type { Commit } from '../../git/objects.ts'
 import { createTreeCleaner } from './clean-trees.ts'
 import { withoutKeys } from './keys.ts'
 import type { Source } from './source.ts'

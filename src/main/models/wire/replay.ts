@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { lazy } from '../../core/lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 import type { ModelRequest } from '../service.ts'
 import type { Target } from './prepare.ts'
 

@@ -1,6 +1,6 @@
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
-import { lazy } from '../../core/lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 import type { ToolSpec } from '../../models/service.ts'
 import type { Tool } from '../../tools/service.ts'
 import type { Snapshot } from './snapshot.ts'

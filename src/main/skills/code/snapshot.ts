@@ -5,9 +5,9 @@ import { join } from 'node:path'
 import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
 import { decodeText } from '../../text/decode.ts'
-import { isSkillFile, SOURCE_FILE } from '../install/names.ts'
+import { isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
 import { needsOf } from './needs.ts'
-import { walk } from './walk.ts'
+import { walk } from '../../sources/walk.ts'
 
 const MAX_FILES = 20_000
 const MAX_MEGABYTES = 200

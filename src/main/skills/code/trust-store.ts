@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path'
 import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import type { Core } from '../../core/core.ts'
-import { resourcesDir } from '../../core/entries.ts'
-import { realPathOf } from '../../tools/paths.ts'
+import { resourcesDir } from '../../base/entries.ts'
+import { realPathOf } from '../../base/paths.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** Trust is in one folder's exact content. Earlier content stays trusted, so a rollback asks nothing. */

@@ -4,10 +4,10 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Core } from '../../core/core.ts'
-import { defineTool, Refusal } from '../../tools/define-tool.ts'
-import { isInside } from '../../tools/paths.ts'
+import { defineTool, Refusal } from '../../base/define-tool.ts'
+import { isInside } from '../../base/paths.ts'
 import type { Tool, ToolContext, ToolResult } from '../../tools/service.ts'
-import { isRemote, parseAddress } from './address.ts'
+import { isRemote, parseAddress } from '../../sources/address.ts'
 import { choose } from './choose.ts'
 
 const MAX_LISTED = 40
@@ -62,7 +62,7 @@ export function authoringTools(core: Core): Tool[] {
 }
 
 async function install(core: Core, given: string, names: string[], context: ToolContext): Promise<ToolResult> {
-  const { existingPath, openSource } = await import('./source.ts')
+  const { existingPath, openSource } = await import('../../sources/source.ts')
   const { findCandidates } = await import('./candidates.ts')
   const { proposeInstall, targetsIn } = await import('./installer.ts')
   const { agent, cwd, chatId, messageId } = context

@@ -2,11 +2,11 @@ import { posix } from 'node:path'
 import { fail } from '../../../shared/errors.ts'
 import { MAX_SKILL_BYTES } from '../format/facts.ts'
 import { parseSkill } from '../format/parse.ts'
-import { isSkillFile, SOURCE_FILE } from './names.ts'
+import { isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
 import { folderNameOf } from './scaffold.ts'
-import type { Source } from './source.ts'
-import type { SourceFile } from './source-files.ts'
-import { textOf } from './warnings.ts'
+import type { Source } from '../../sources/source.ts'
+import type { SourceFile } from '../../sources/source-files.ts'
+import { textOf } from '../../sources/warnings.ts'
 
 /** A skill found in a source. */
 export interface Candidate {

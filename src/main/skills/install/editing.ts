@@ -6,11 +6,11 @@ import type { SkillFileView } from '../../../shared/contract/skill-management.ts
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Core } from '../../core/core.ts'
-import { isInside } from '../../tools/paths.ts'
+import { isInside } from '../../base/paths.ts'
 import { intentOf } from './intent.ts'
 import { ownFolder, type SkillRef } from './locate.ts'
 import { exactText } from './origin.ts'
-import { MAX_SHOWN_BYTES, textOf, viewOf } from './warnings.ts'
+import { MAX_SHOWN_BYTES, textOf, viewOf } from '../../sources/warnings.ts'
 
 type FileRef = SkillRef & { file: string }
 

@@ -1,7 +1,7 @@
 import type { Handlers } from '../../../shared/contract/method.ts'
 import type { skillManagementMethods } from '../../../shared/contract/skill-management.ts'
 import type { Core } from '../../core/core.ts'
-import { lazy } from '../../core/lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 
 // Imported on first use, so that listing skills loads no git or zip library.
 const review = () => import('../code/review.ts')

@@ -7,10 +7,10 @@ import type { Core } from '../../core/core.ts'
 import type { Candidate } from './candidates.ts'
 import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
-import { isScript, isSkillFile, SOURCE_FILE } from './names.ts'
+import { isScript, isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
 import { exactText, originOf } from './origin.ts'
-import type { Source } from './source.ts'
-import { textOf, warningsIn } from './warnings.ts'
+import type { Source } from '../../sources/source.ts'
+import { textOf, warningsIn } from '../../sources/warnings.ts'
 
 const MAX_FILES = 10_000
 const MAX_MEGABYTES = 50

@@ -1,6 +1,6 @@
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import type { AgentVersion } from '../../agents/service.ts'
-import { isInside, shownPath } from '../../tools/paths.ts'
+import { isInside, shownPath } from '../../base/paths.ts'
 
 export interface Place {
   agentId: string

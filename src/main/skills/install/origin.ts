@@ -3,8 +3,8 @@ import { z } from 'zod'
 import { fail, messageOf } from '../../../shared/errors.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
-import { blobIn } from './git-files.ts'
-import { SOURCE_FILE } from './names.ts'
+import { blobIn } from '../../sources/git-files.ts'
+import { SOURCE_FILE } from '../../sources/names.ts'
 
 const originSchema = z.looseObject({
   /** A folder, a zip or a git address. */

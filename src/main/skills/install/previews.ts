@@ -14,9 +14,9 @@ import {
 } from './installer.ts'
 import type { Place } from './locate.ts'
 import type { Side } from './merge.ts'
-import { isSkillFile } from './names.ts'
-import { openSource, type Source } from './source.ts'
-import { viewOf } from './warnings.ts'
+import { isSkillFile } from '../../sources/names.ts'
+import { openSource, type Source } from '../../sources/source.ts'
+import { viewOf } from '../../sources/warnings.ts'
 
 /** A preview may hold a whole repository in memory. */
 const KEPT_MS = 30 * 60_000

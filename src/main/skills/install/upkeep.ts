@@ -13,7 +13,7 @@ import { intentOf } from './intent.ts'
 import { ownFolder, type SkillRef } from './locate.ts'
 import type { Side } from './merge.ts'
 import { originOf } from './origin.ts'
-import { existingPath, openSource } from './source.ts'
+import { existingPath, openSource } from '../../sources/source.ts'
 
 async function ownSkill(core: Core, ref: SkillRef): Promise<{ agent: AgentVersion; name: string; folder: string }> {
   const [agent, skill] = [await core.agents.current(ref.agentId), await core.skills.find(ref)]

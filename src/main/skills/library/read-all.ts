@@ -1,7 +1,7 @@
 import { on } from 'node:events'
 import { availableParallelism } from 'node:os'
 import { setImmediate } from 'node:timers/promises'
-import { entryPath } from '../../core/entries.ts'
+import { entryPath } from '../../base/entries.ts'
 import { type Cache, CacheFailure } from './cache.ts'
 import type { Entry, Place } from './entry.ts'
 import type { Reading } from './read.ts'

@@ -1,4 +1,4 @@
-import { startSlices } from '../../core/slices.ts'
+import { startSlices } from '../../base/slices.ts'
 import { isFatal } from '../format/findings.ts'
 import { keyOf } from '../view/names.ts'
 import type { Cache, Seal } from './cache.ts'

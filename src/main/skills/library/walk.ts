@@ -2,7 +2,7 @@ import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, statSync
 import { readdir } from 'node:fs/promises'
 import { dirname, relative, sep } from 'node:path'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
-import { startSlices } from '../../core/slices.ts'
+import { startSlices } from '../../base/slices.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 import { isWithin, type Place, stampOf } from './entry.ts'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
-import { startSlices } from '../../core/slices.ts'
-import { badArguments } from '../../tools/define-tool.ts'
+import { startSlices } from '../../base/slices.ts'
+import { badArguments } from '../../base/define-tool.ts'
 import type { ToolResult } from '../../tools/service.ts'
 import { fileOf } from '../library/entry.ts'
 import { search, searchWith } from '../search/rank.ts'

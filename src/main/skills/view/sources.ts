@@ -2,8 +2,8 @@ import { join, resolve } from 'node:path'
 import type { SkillScope } from '../../../shared/contract/skills.ts'
 import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
-import { resourcesDir } from '../../core/entries.ts'
-import { expandHome } from '../../tools/paths.ts'
+import { resourcesDir } from '../../base/entries.ts'
+import { expandHome } from '../../base/paths.ts'
 
 const SHARED_FOLDERS = ['.txcode/skills', '.claude/skills', '.agents/skills']
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { AgentConfig } from '../../../shared/contract/agents.ts'
 import type { SkillScope, SkillStatus } from '../../../shared/contract/skills.ts'
-import { startSlices } from '../../core/slices.ts'
+import { startSlices } from '../../base/slices.ts'
 import { MCP_FILE } from '../../tools/agent-files.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import { isFatal } from '../format/findings.ts'

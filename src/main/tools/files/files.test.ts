@@ -5,7 +5,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
-import { isOnOtherShare } from '../paths.ts'
+import { isOnOtherShare } from '../../base/paths.ts'
 import { patchOf } from './patch.ts'
 import { replaceExactly } from './text-edits.ts'
 

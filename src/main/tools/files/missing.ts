@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, join, parse } from 'node:path'
-import { isInside, shownPath } from '../paths.ts'
+import { isInside, shownPath } from '../../base/paths.ts'
 
 const MAX_SUGGESTIONS = 3
 

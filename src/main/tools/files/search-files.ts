@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { isInside } from '../paths.ts'
+import { isInside } from '../../base/paths.ts'
 import { requireRead, targetOf } from '../permissions/file-access.ts'
 import { credentialPaths } from '../permissions/places.ts'
 import type { ToolContext, ToolResult } from '../service.ts'

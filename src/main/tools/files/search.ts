@@ -2,7 +2,7 @@ import { type Dirent, lstatSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import picomatch from 'picomatch'
-import { shownPath } from '../paths.ts'
+import { shownPath } from '../../base/paths.ts'
 
 const MAX_RESULTS = 200
 const MAX_SEARCHED_BYTES = 16 * 1024 * 1024

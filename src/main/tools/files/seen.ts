@@ -1,5 +1,5 @@
 import crypto from 'node:crypto'
-import type { Database } from '../../sessions/database.ts'
+import type { Database } from '../../storage/database.ts'
 
 /** Larger files can be read, but not changed by the file tools. */
 export const MAX_EDIT_BYTES: number = 8 * 1024 * 1024

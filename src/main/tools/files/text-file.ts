@@ -2,8 +2,8 @@ import { isUtf8 } from 'node:buffer'
 import { accessSync, constants, readFileSync, rmSync, statSync } from 'node:fs'
 import { writeFileSync } from 'atomically'
 import { fail } from '../../../shared/errors.ts'
-import { realPathOf } from '../paths.ts'
-import { tooLarge } from '../too-large.ts'
+import { realPathOf } from '../../base/paths.ts'
+import { tooLarge } from '../../documents/too-large.ts'
 import { MAX_EDIT_BYTES } from './seen.ts'
 
 /** The UTF-8 text that a change starts from, BOM included. Nothing if there is no such file. */

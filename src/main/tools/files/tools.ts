@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { defineTool } from '../define-tool.ts'
+import { defineTool } from '../../base/define-tool.ts'
 import { createQueues } from '../queues.ts'
 import type { Tool, ToolContext, ToolResult } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'

@@ -4,7 +4,7 @@ import { promisify } from 'node:util'
 import { constants, gunzip, gzip } from 'node:zlib'
 import { fail } from '../../../shared/errors.ts'
 import type { Core } from '../../core/core.ts'
-import type { Database } from '../../sessions/database.ts'
+import type { Database } from '../../storage/database.ts'
 import { runTextJob } from '../worker/run-job.ts'
 import { isSame, readEditable, replaceIfUnchanged } from './text-file.ts'
 

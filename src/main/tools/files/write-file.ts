@@ -1,6 +1,6 @@
 import { refuseUnwritable, requireRead, requireWrite, targetOf } from '../permissions/file-access.ts'
 import type { ToolContext, ToolResult } from '../service.ts'
-import { tooLarge } from '../too-large.ts'
+import { tooLarge } from '../../documents/too-large.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runTextJob } from '../worker/run-job.ts'
 import { missingFile } from './missing.ts'

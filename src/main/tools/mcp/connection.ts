@@ -8,7 +8,7 @@ import {
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js'
 import { codeOf, fail, messageOf } from '../../../shared/errors.ts'
-import { expandHome } from '../paths.ts'
+import { expandHome } from '../../base/paths.ts'
 import { scrubbed } from '../shell/environment.ts'
 import { createOutput } from '../shell/output.ts'
 import type { Toolbox } from '../toolbox.ts'

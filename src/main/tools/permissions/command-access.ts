@@ -1,6 +1,6 @@
 import type { Rule } from '../../../shared/contract/tools.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import { expandHome } from '../paths.ts'
+import { expandHome } from '../../base/paths.ts'
 import { coversCommand, ruleFor } from './command-rules.ts'
 import type { Grant, PermissionRequest } from './permissions.ts'
 import type { Places } from './places.ts'

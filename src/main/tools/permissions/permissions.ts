@@ -1,9 +1,9 @@
 import type { Answer, Question, Rule, ToolGroup } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import type { Core } from '../../core/core.ts'
-import { realPathOf } from '../paths.ts'
+import { realPathOf } from '../../base/paths.ts'
 import { createQueues } from '../queues.ts'
-import { Refusal } from '../define-tool.ts'
+import { Refusal } from '../../base/define-tool.ts'
 import type { ToolContext } from '../service.ts'
 import type { RuleBook } from './rule-book.ts'
 

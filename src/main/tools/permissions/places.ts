@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
 import type { Core } from '../../core/core.ts'
-import { packageRoot } from '../../core/entries.ts'
-import { expandHome, isInside, ownFolder, realPathOf, shownPath } from '../paths.ts'
+import { packageRoot } from '../../base/entries.ts'
+import { expandHome, isInside, ownFolder, realPathOf, shownPath } from '../../base/paths.ts'
 import type { ToolContext } from '../service.ts'
 
 /** Under `~`. */

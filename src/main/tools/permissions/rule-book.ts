@@ -4,7 +4,7 @@ import type { AgentVersion } from '../../agents/service.ts'
 import type { Core } from '../../core/core.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { PERMISSIONS_FILE } from '../agent-files.ts'
-import { expandHome, realPathOf } from '../paths.ts'
+import { expandHome, realPathOf } from '../../base/paths.ts'
 
 /** The lasting rules of agents. */
 export interface RuleBook {

@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process'
 import { createBirpc } from 'birpc'
-import { entryPath } from '../../core/entries.ts'
+import { entryPath } from '../../base/entries.ts'
 import type { CoreCalls, HostCalls } from './host.ts'
 
 const IDLE_HOST_MS = 5 * 60_000

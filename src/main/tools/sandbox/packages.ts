@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeFileSync } from 'atomically'
 import { looksSecret } from '../looks-secret.ts'
-import { realPathOf } from '../paths.ts'
+import { realPathOf } from '../../base/paths.ts'
 
 /** Sends package managers to a cache that they may write, and that outlives the chat. */
 export function cacheVariables(packageCache: string): Record<string, string> {

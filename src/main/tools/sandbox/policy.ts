@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
-import { packageRoot } from '../../core/entries.ts'
-import { expandHome, isInside, realPathOf } from '../paths.ts'
+import { packageRoot } from '../../base/entries.ts'
+import { expandHome, isInside, realPathOf } from '../../base/paths.ts'
 import {
   canBeSkill,
   credentialPaths,

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { defineTool } from '../define-tool.ts'
-import { readDocument } from '../documents/read-document.ts'
+import { defineTool } from '../../base/define-tool.ts'
+import { readDocument } from '../../documents/read-document.ts'
 import type { Tool, ToolResult } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runJob } from '../worker/run-job.ts'

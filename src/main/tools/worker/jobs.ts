@@ -1,8 +1,8 @@
-import type { Merge } from '../../agents/diff/merge.ts'
+import type { Merge } from '../../diff/merge.ts'
 import type { Comparison, Patch } from '../files/patch.ts'
 import type { Search } from '../files/search.ts'
 import type { Rewrite } from '../files/text-edits.ts'
-import type { Page } from '../web/markdown.ts'
+import type { Page } from '../../documents/html.ts'
 
 export interface Jobs {
   search(input: Search): Promise<string>
@@ -19,9 +19,9 @@ export const jobs: Jobs = {
   search: async (input) => (await import('../files/search.ts')).search(input),
   rewrite: async (input) => (await import('../files/text-edits.ts')).rewrite(input),
   patch: async (input) => (await import('../files/patch.ts')).patchOf(input),
-  merge: async (input) => (await import('../../agents/diff/merge.ts')).mergeText(input),
-  page: async (input) => (await import('../web/markdown.ts')).htmlToMarkdown(input),
-  pdf: async (bytes) => (await import('../documents/pdf.ts')).pdfText(bytes),
-  docx: async (bytes) => (await import('../documents/office.ts')).docxText(bytes),
-  xlsx: async (bytes) => (await import('../documents/office.ts')).xlsxText(bytes),
+  merge: async (input) => (await import('../../diff/merge.ts')).mergeText(input),
+  page: async (input) => (await import('../../documents/html.ts')).htmlToMarkdown(input),
+  pdf: async (bytes) => (await import('../../documents/pdf.ts')).pdfText(bytes),
+  docx: async (bytes) => (await import('../../documents/office.ts')).docxText(bytes),
+  xlsx: async (bytes) => (await import('../../documents/office.ts')).xlsxText(bytes),
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import { entryPath } from '../../core/entries.ts'
+import { entryPath } from '../../base/entries.ts'
 import { type Jobs, jobs } from './jobs.ts'
 
 const JOB_TIMEOUT_MS = 60_000

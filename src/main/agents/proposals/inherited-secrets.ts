@@ -1,0 +1,22 @@
+import { join, posix } from 'node:path'
+import type { Draft } from './record.ts'
+import type { Core } from '../../core/core.ts'
+import { skillSecretName, skillSecrets } from '../../settings/skill-secrets.ts'
+import { isSkillFile } from '../../sources/names.ts'
+
+/**
+ * Secrets are granted to a folder, and outlive an uninstall so that undoing it loses nothing. A newcomer to that
+ * folder must not inherit them. Call before a change is written.
+ */
+export function forgetInheritedSecrets(
+  core: Core,
+  agentDir: string,
+  { kind, deltas }: Pick<Draft, 'kind' | 'deltas'>,
+): void {
+  if (kind === 'undo' || kind === 'rollback') return
+  const folders = deltas
+    .filter(({ path, before }) => !before && isSkillFile(posix.basename(path)))
+    .map(({ path }) => join(agentDir, posix.dirname(path)))
+  if (folders.length === 0) return
+  for (const secret of skillSecrets(core, folders)) core.secrets.delete(skillSecretName(secret))
+}

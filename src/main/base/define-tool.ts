@@ -1,0 +1,33 @@
+import { z } from 'zod'
+import { problemsOf } from '../text/schema-problems.ts'
+import type { Tool, ToolContext, ToolResult } from '../tools/service.ts'
+
+/** Permission for a call was asked, and not given. */
+export class Refusal extends Error {}
+
+interface ToolDefinition<Schema extends z.ZodObject> {
+  name: string
+  description: string
+  input: Schema
+  writes?: boolean
+  run(args: z.output<Schema>, context: ToolContext): Promise<ToolResult> | ToolResult
+}
+
+/** A tool whose one schema both tells the model its arguments and checks them. */
+export function defineTool<Schema extends z.ZodObject>({ input, run, ...spec }: ToolDefinition<Schema>): Tool {
+  const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: 'input' })
+  return {
+    ...spec,
+    parameters,
+    async run(args, context) {
+      // Compiling a parser takes longer than all the calls of a chat would save.
+      const parsed = input.safeParse(args, { jitless: true })
+      if (!parsed.success) throw badArguments(spec.name, problemsOf(parsed.error))
+      return run(parsed.data, context)
+    },
+  }
+}
+
+export function badArguments(tool: string, problems: string): Error {
+  return new Error(`Bad arguments for ${tool}: ${problems}. Correct them and call ${tool} again.`)
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto'
+import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import type { BigIntStats } from 'node:fs'
+import { open } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { codeOf } from '../../shared/errors.ts'
+
+const PARALLEL_FLUSHES = 4
+
+/** Where a repository's half-written files live, so that a crash leaves none among the agent's own. */
+export const scratchOf = (gitDir: string): string => join(gitDir, 'prentice-tmp')
+
+/** Replaces a file in one move: after a crash it holds the old bytes or the new ones. */
+export function replaceFile(
+  gitDir: string,
+  file: string,
+  bytes: Uint8Array | string,
+  { mode = 0o666, flush = true } = {},
+): void {
+  const temporary = join(scratchOf(gitDir), randomUUID())
+  for (const path of [temporary, file]) mkdirSync(dirname(path), { recursive: true })
+  try {
+    writeFileSync(temporary, bytes, { mode, flush })
+    renameSync(temporary, file)
+  } catch (error) {
+    rmSync(temporary, { force: true })
+    throw error
+  }
+}
+
+/** Flushing files together, once all are written, is many times quicker than flushing each in turn. */
+export async function flushFiles(files: string[]): Promise<void> {
+  const queue = files.values()
+  const work = async (): Promise<void> => {
+    for (const file of queue) {
+      const handle = await open(file, 'r+')
+      await handle.datasync().finally(() => handle.close())
+    }
+  }
+  await Promise.all(Array.from({ length: PARALLEL_FLUSHES }, work))
+}
+
+export function unlessMissing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined
+    throw error
+  }
+}
+
+export const readIfThere = (file: string): Buffer | undefined => unlessMissing(() => readFileSync(file))
+
+export const statIfThere = (file: string): BigIntStats | undefined =>
+  unlessMissing(() => lstatSync(file, { bigint: true, throwIfNoEntry: false }))

@@ -1,0 +1,74 @@
+import fs from 'node:fs'
+import { buffer } from 'node:stream/consumers'
+import { clone, Errors, type HttpClient, resolveRef } from 'isomorphic-git'
+import { fail, PrenticeError } from '../../shared/errors.ts'
+import type { Core } from '../core/core.ts'
+import { type GitAddress, parseAddress } from './address.ts'
+import { causeOf, download } from './download.ts'
+import { assertUnpacksWithinLimit, byteMeter } from './source-files.ts'
+
+/**
+ * Clones one branch into `dir` and returns its last commit. It checks nothing out, since a stranger's paths must be
+ * looked at before they are written. Without `depth`, the whole history comes along.
+ */
+export async function cloneInto(
+  core: Core,
+  address: string,
+  dir: string,
+  { depth }: { depth?: number } = {},
+): Promise<{ commit: string }> {
+  const parsed = parseAddress(address)
+  const count = byteMeter(parsed.text)
+  const http: HttpClient = {
+    async request({ url, method, headers, body }) {
+      const init = { method, headers, body: body && new Uint8Array(Buffer.concat(await Array.fromAsync(body))) }
+      const { response, body: chunks } = await download(core, url, init, count)
+      // Read whole, because the library never settles when a body fails half-way.
+      const bytes = await buffer(chunks)
+      return {
+        url,
+        statusCode: response.status,
+        statusMessage: response.statusText,
+        headers: Object.fromEntries(response.headers),
+        body: [bytes] as never,
+      }
+    },
+  }
+  // The library saves the pack before it unpacks it.
+  async function writeFile(file: string, content: Uint8Array | string): Promise<void> {
+    if (typeof content !== 'string') await assertUnpacksWithinLimit(parsed.text, file, content)
+    await fs.promises.writeFile(file, content)
+  }
+  try {
+    const { url, ref, credentials } = parsed
+    await clone({
+      fs: { promises: { ...fs.promises, writeFile } },
+      http,
+      dir,
+      url,
+      ref,
+      depth,
+      singleBranch: true,
+      noCheckout: true,
+      noTags: true,
+      onAuth: () => credentials,
+    })
+    return { commit: await resolveRef({ fs, dir, ref: 'HEAD' }) }
+  } catch (error) {
+    throw explain(error, parsed)
+  }
+}
+
+function explain(error: unknown, { text: source, ref }: GitAddress): Error {
+  if (error instanceof PrenticeError) return error
+  if (error instanceof Errors.HttpError && [401, 403, 404].includes(error.data.statusCode)) {
+    return fail('not-found', 'skillInstall.noRepository', { source })
+  }
+  if (error instanceof Errors.SmartHttpError) return fail('invalid', 'skillInstall.notARepository', { source })
+  if (error instanceof Errors.NotFoundError) {
+    return ref
+      ? fail('not-found', 'skillInstall.noBranch', { source, ref })
+      : fail('not-found', 'skillInstall.emptyRepository', { source })
+  }
+  return fail('failed', 'skillInstall.unreachable', { source, cause: causeOf(error) })
+}

@@ -1,0 +1,35 @@
+import type { Core } from '../core/core.ts'
+
+const IDLE_MS = 60_000
+
+export interface Download {
+  response: Response
+  body: AsyncIterableIterator<Uint8Array>
+}
+
+/** A request that gives up when the server falls silent. `count` hears of every chunk, and may throw. */
+export async function download(
+  core: Core,
+  url: string,
+  init: RequestInit,
+  count: (bytes: number) => void,
+): Promise<Download> {
+  const abort = new AbortController()
+  const idle = setTimeout(() => abort.abort(new Error(`no answer for ${IDLE_MS / 1000} seconds`)), IDLE_MS).unref()
+  const response = await core.fetch(url, { ...init, signal: abort.signal })
+  async function* body(): AsyncIterableIterator<Uint8Array> {
+    for await (const chunk of response.body ?? []) {
+      idle.refresh()
+      count(chunk.length)
+      yield chunk
+    }
+    clearTimeout(idle)
+  }
+  return { response, body: body() }
+}
+
+/** `fetch` hides the reason, such as a refused connection, behind "fetch failed". */
+export function causeOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error)
+  return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message
+}
