@@ -1,14 +1,14 @@
 import { join } from 'node:path'
 import type { Statement } from 'better-sqlite3'
 import { fail } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
+import type { AgentsDeps } from './deps.ts'
 import { type CachedRepository, openRepository } from './repository/repository.ts'
 import type { Snapshot } from '../git/trees.ts'
 import { createLock, type Locked } from './store/lock.ts'
 
 /** What the parts of this domain share within one core. */
 export interface Gate {
-  core: Core
+  deps: AgentsDeps
   locksDir: string
   /** Every write to an agent or to its proposals holds this lock. */
   locked: Locked
@@ -28,20 +28,20 @@ export interface Settled {
 
 export const isAgentId = (id: string): boolean => /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,79}$/u.test(id)
 
-export const cacheFileOf = (core: Core, agentId: string): string =>
-  join(core.home.cache, 'agents', `${agentId}.json.gz`)
+export const cacheFileOf = (deps: AgentsDeps, agentId: string): string =>
+  join(deps.home.cache, 'agents', `${agentId}.json.gz`)
 
-export function createGate(core: Core): Gate {
-  const locksDir = join(core.home.root, 'locks')
+export function createGate(deps: AgentsDeps): Gate {
+  const locksDir = join(deps.home.root, 'locks')
   const locked = createLock(join(locksDir, 'agents.lock'))
   const repositories = new Map<string, CachedRepository>()
   const statements = new Map<string, Statement>()
-  core.onClose(async () => {
+  deps.onClose(async () => {
     await locked.idle()
   })
 
   return {
-    core,
+    deps,
     locksDir,
     locked,
     advising: new Map(),
@@ -49,12 +49,12 @@ export function createGate(core: Core): Gate {
       const known = repositories.get(id)
       if (known) return known
       if (!isAgentId(id)) throw fail('not-found', 'gate.errors.noSuchAgent', { id })
-      const repo = openRepository(id, join(core.home.agents, id), cacheFileOf(core, id))
+      const repo = openRepository(id, join(deps.home.agents, id), cacheFileOf(deps, id))
       repositories.set(id, repo)
       return repo
     },
     sql<Row>(text: string) {
-      if (!statements.has(text)) statements.set(text, core.db.prepare(text))
+      if (!statements.has(text)) statements.set(text, deps.db.prepare(text))
       return statements.get(text) as Statement<unknown[], Row>
     },
   }

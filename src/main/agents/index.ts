@@ -1,24 +1,25 @@
-import type { Core } from '../core/core.ts'
+import type { AgentsDeps } from './deps.ts'
 import { createGate } from './gate.ts'
 import { type Snapshot, snapshotOf } from '../git/trees.ts'
 import { deliverOutcomes } from './proposals/outcomes.ts'
 import { viewOf } from './proposals/record.ts'
-import type { Agents, AgentVersion } from './service.ts'
+import type { AgentVersion } from '../base/agent-version.ts'
+import type { Agents } from './service.ts'
 import { quietHead, settle } from './store/heads.ts'
 import { settleAll, whileUnsandboxed } from './store/unsandboxed.ts'
 import { unsandboxedRuns } from './store/unsandboxed-runs.ts'
 import { loadVersion } from './version.ts'
 
-export function createAgents(core: Core): Agents {
-  const gate = createGate(core)
+export function createAgents(deps: AgentsDeps): Agents {
+  const gate = createGate(deps)
   const loaded = new Map<string, { version: AgentVersion; files: Snapshot }>()
   const skillEdits = new Map<string, string>()
   let updating: ({ agent: AgentVersion } & Awaited<ReturnType<Agents['selfUpdate']>>) | undefined
-  const report = (error: unknown): void => core.log.error('Looking after the agents failed', error)
+  const report = (error: unknown): void => deps.log.error('Looking after the agents failed', error)
 
   // A process may have died while its tool ran outside the sandbox.
   if (unsandboxedRuns(gate).length > 0) gate.locked(() => settleAll(gate)).catch(report)
-  if (core.watching) import('./watch.ts').then(({ watchAgents }) => watchAgents(gate)).catch(report)
+  if (deps.watching) import('./watch.ts').then(({ watchAgents }) => watchAgents(gate)).catch(report)
 
   async function load(agentId: string): Promise<{ version: AgentVersion; files: Snapshot }> {
     const { commit } = quietHead(gate, agentId) ?? (await gate.locked(() => settle(gate, agentId)))
@@ -51,13 +52,13 @@ export function createAgents(core: Core): Agents {
       // They may be another process's step, half done. Under the lock they cannot be.
       if (edits.length > 0) edits = await gate.locked(async () => look((await settle(gate, agentId)).files))
       const signature = JSON.stringify(edits)
-      if (signature !== (skillEdits.get(agentId) ?? '[]')) core.events.emit('agents.proposalsChanged', { agentId })
+      if (signature !== (skillEdits.get(agentId) ?? '[]')) deps.events.emit('agents.proposalsChanged', { agentId })
       skillEdits.set(agentId, signature)
       return edits.map(({ path }) => path)
     },
     whileUnsandboxed: (work) => whileUnsandboxed(gate, work),
     roleOfProcess: () =>
-      core.env.PRENTICE_TOKEN?.startsWith('prentice_agent_') && unsandboxedRuns(gate).length > 0 ? 'agent' : 'owner',
+      deps.env.PRENTICE_TOKEN?.startsWith('prentice_agent_') && unsandboxedRuns(gate).length > 0 ? 'agent' : 'owner',
     deliverOutcomes: (chatId, hear) => deliverOutcomes(gate, chatId, hear),
     async selfUpdate(agent) {
       const { selfUpdateTools, currentFiles } = await import('./self-update.ts')

@@ -14,7 +14,7 @@ export async function summaryOf(gate: Gate, id: string): Promise<AgentSummary> {
     pending: countPending(gate, id),
   }
   try {
-    const version = await gate.core.agents.current(id)
+    const version = await gate.deps.agents.current(id)
     summary.commit = version.commit
     return { ...summary, name: version.config.name, model: version.config.model }
   } catch (error) {

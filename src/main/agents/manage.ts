@@ -47,7 +47,7 @@ async function addAgent(
     if (head) approve(gate, id, head)
     return id
   })
-  gate.core.events.emit('agents.listChanged', {})
+  gate.deps.events.emit('agents.listChanged', {})
   return added
 }
 
@@ -68,7 +68,7 @@ export async function importAgent(
 
 export async function configure(gate: Gate, id: string, intent: string, values: object): Promise<AgentSummary> {
   await commitSwitch(gate, id, { intent, path: CONFIG, rewrite: (text) => withConfig(text, values) })
-  gate.core.events.emit('agents.listChanged', {})
+  gate.deps.events.emit('agents.listChanged', {})
   return summaryOf(gate, id)
 }
 
@@ -92,7 +92,7 @@ export function deleteAgent(gate: Gate, id: string): Promise<string> {
   return gate.locked(async () => {
     if (!agentIds(gate).includes(id)) throw fail('not-found', 'gate.errors.noSuchAgent', { id })
     // Restoring approves the head, so it must be an approved one now. A damaged agent can still be deleted.
-    await settle(gate, id).catch((error: unknown) => gate.core.log.error('Deleting a damaged agent', error))
+    await settle(gate, id).catch((error: unknown) => gate.deps.log.error('Deleting a damaged agent', error))
     return moveToTrash(gate, id)
   })
 }

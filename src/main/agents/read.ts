@@ -10,10 +10,11 @@ import { mergeFile } from './proposals/rebase.ts'
 import { objectsOf, ownBlobs, type ProposalRecord, viewOf } from './proposals/record.ts'
 import { assertPending, withProposal } from './proposals/refresh.ts'
 import { protectionOf } from './review/protections.ts'
-import type { AgentVersion } from './service.ts'
+import type { AgentVersion } from '../base/agent-version.ts'
 import { withAgent } from './store/heads.ts'
 import { findVersion, withHistory } from './store/history.ts'
-import { loadVersion, textOf } from './version.ts'
+import { textOf } from '../text/decode.ts'
+import { loadVersion } from './version.ts'
 
 interface Range {
   agentId: string
@@ -39,7 +40,7 @@ export async function readFile(
   const entry = await files.file(path)
   const bytes = await contentOf(files.objects, entry)
   if (!bytes) throw fail('not-found', 'gate.errors.noSuchFile', { path })
-  const rules = (await rulesOf(files, gate.core.language())).rules.filter((rule) => pathMatcher(rule.path)(path))
+  const rules = (await rulesOf(files, gate.deps.language())).rules.filter((rule) => pathMatcher(rule.path)(path))
   const protections = rules.map((rule) => protectionOf(rule, path))
   return {
     path,

@@ -2,11 +2,11 @@ import { z } from 'zod'
 import type { FileChange } from '../../shared/contract/agents.ts'
 import { clipToTokens, estimateTokens } from '../text/tokens.ts'
 import { badArguments, defineTool } from '../base/define-tool.ts'
-import type { Tool, ToolResult } from '../tools/service.ts'
+import type { Tool, ToolResult } from '../base/tool.ts'
 import type { Gate } from './gate.ts'
 import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'
 import type { ProposalRecord } from './proposals/record.ts'
-import type { AgentVersion } from './service.ts'
+import type { AgentVersion } from '../base/agent-version.ts'
 import { pageOfHistory, versionLine, withHistory } from './store/history.ts'
 
 const SHOWN_TOKENS = 3000

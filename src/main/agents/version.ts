@@ -1,18 +1,12 @@
-import { isUtf8 } from 'node:buffer'
 import { lazy } from '../base/lazy.ts'
 import { createPacer } from '../base/slices.ts'
-import { decodeText } from '../text/decode.ts'
+import { decodeText, textOf } from '../text/decode.ts'
 import { parseConfig } from './formats/config.ts'
 import type { Repository } from './repository/repository.ts'
 import { MODE } from '../git/objects.ts'
 import type { Snapshot } from '../git/trees.ts'
 import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'
-import type { AgentVersion } from './service.ts'
-
-/** The text of a file that is not binary, with its BOM if it has one. */
-export function textOf(bytes: Buffer | undefined): string | undefined {
-  return bytes && !bytes.includes(0) && isUtf8(bytes) ? bytes.toString() : undefined
-}
+import type { AgentVersion } from '../base/agent-version.ts'
 
 export async function readText(files: Snapshot, path: string): Promise<string | undefined> {
   const bytes = await files.bytes(path)

@@ -11,7 +11,7 @@ const POLL_MS = 1500
  * cheaper than watching; edits under `skills/` are reported when the skill watcher asks for them.
  */
 export function watchAgents(gate: Gate): void {
-  const { events, log } = gate.core
+  const { events, log } = gate.deps
   const seen = new Map<string, string>()
   const hasChanged = (key: string, value: string): boolean => {
     const before = seen.get(key)
@@ -21,7 +21,7 @@ export function watchAgents(gate: Gate): void {
   events.on('agents.committed', ({ agentId, commit }) => seen.set(`${agentId} commit`, commit))
 
   async function look(agentId: string): Promise<void> {
-    const { commit } = await gate.core.agents.current(agentId)
+    const { commit } = await gate.deps.agents.current(agentId)
     if (hasChanged(`${agentId} commit`, commit)) events.emit('agents.committed', { agentId, commit })
     const repo = gate.repository(agentId)
     const files = await snapshotOf(repo.objects, commit)
@@ -31,7 +31,7 @@ export function watchAgents(gate: Gate): void {
       files,
       names.filter((name) => name !== 'skills' && name !== '.git'),
     )
-    if (gate.core.closing.aborted) return
+    if (gate.deps.closing.aborted) return
     const waiting = gate
       .sql("SELECT id, record ->> 'hash', length(record) FROM proposals WHERE agent_id = ? AND status = 'pending'")
       .all(agentId)
@@ -40,11 +40,11 @@ export function watchAgents(gate: Gate): void {
   }
 
   async function poll(): Promise<void> {
-    if (gate.core.closing.aborted) return
+    if (gate.deps.closing.aborted) return
     const ids = agentIds(gate)
     if (hasChanged('agents', ids.join())) events.emit('agents.listChanged', {})
     for (const id of ids) {
-      if (gate.core.closing.aborted) return
+      if (gate.deps.closing.aborted) return
       await look(id).catch((error: unknown) => {
         if (seen.get(`${id} error`) !== String(error)) log.error(`Watching the agent ${id} failed`, error)
         seen.set(`${id} error`, String(error))

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { problemsOf } from '../text/schema-problems.ts'
-import type { Tool, ToolContext, ToolResult } from '../tools/service.ts'
+import type { Tool, ToolContext, ToolResult } from './tool.ts'
 
 /** Permission for a call was asked, and not given. */
 export class Refusal extends Error {}

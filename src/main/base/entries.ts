@@ -10,6 +10,7 @@ export const ENTRIES = {
   'skill-runner': 'src/main/skills/code/runner.ts',
   'sandbox-host': 'src/main/tools/sandbox/host.ts',
   'tools-worker': 'src/main/tools/worker/worker.ts',
+  'documents-worker': 'src/main/documents/worker.ts',
   'database-jobs': 'src/main/system/database-jobs-thread.ts',
 } as const
 

@@ -12,7 +12,7 @@ export async function exportChat(
   chatId: string,
   format: 'markdown' | 'json',
 ): Promise<{ fileName: string; text: string }> {
-  const { core, store } = hub
+  const { deps, store } = hub
   const { id, title, agentId, cwd, createdAt, updatedAt, totals } = store.chats.get(chatId)
   const messages = store.messages
     .permanent(id)
@@ -25,15 +25,15 @@ export async function exportChat(
       .toWellFormed() || id
 
   if (format === 'markdown') {
-    const { t } = await ownersTranslator(core)
+    const { t } = await ownersTranslator(deps)
     const sections = messages.filter(({ inView }) => inView).map((message) => asMarkdown(message, t))
-    return { fileName: `${name}.md`, text: core.secrets.redact(`${[`# ${title || id}`, ...sections].join('\n\n')}\n`) }
+    return { fileName: `${name}.md`, text: deps.secrets.redact(`${[`# ${title || id}`, ...sections].join('\n\n')}\n`) }
   }
   const attachments = Object.fromEntries(
     messages.flatMap(attachmentsOf).map((attachment) => [attachment.id, store.attachments.read(id, attachment.id)]),
   )
   const chat = { format: EXPORT_FORMAT, id, title, agentId, cwd, createdAt, updatedAt, totals, messages, attachments }
-  const redacted = (_: string, value: unknown) => (typeof value === 'string' ? core.secrets.redact(value) : value)
+  const redacted = (_: string, value: unknown) => (typeof value === 'string' ? deps.secrets.redact(value) : value)
   return { fileName: `${name}.json`, text: `${JSON.stringify(chat, redacted, 2)}\n` }
 }
 

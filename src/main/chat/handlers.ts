@@ -2,11 +2,11 @@ import { chatMethods, type Draft, type TurnResult } from '../../shared/contract/
 import type { Handlers } from '../../shared/contract/method.ts'
 import { fail } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
-import type { Core } from '../core/core.ts'
 import { shown } from '../storage/stored-message.ts'
 import { EMPTY_DRAFT } from '../storage/unsent-rows.ts'
 import { parseCommand } from './commands/parse.ts'
 import { measure } from './context/measure.ts'
+import type { ChatDeps } from './deps.ts'
 import {
   amendSummary,
   attach,
@@ -27,8 +27,8 @@ export const methods = chatMethods
 
 type Typed = { chatId: string; text: string; attachmentIds: string[] }
 
-export function createHandlers(core: Core): Handlers<typeof methods> {
-  const { hub } = core.chats
+export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
+  const { hub } = deps.chats
   const { store } = hub
   keepUp(hub)
 

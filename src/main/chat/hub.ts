@@ -1,15 +1,15 @@
 import { join } from 'node:path'
 import type { Chat, ChatSummary, Message } from '../../shared/contract/chats.ts'
-import type { Core } from '../core/core.ts'
 import type { StoredChat } from '../storage/chat-rows.ts'
 import { isLocked } from '../storage/process-lock.ts'
 import { type ChatStore, createChatStore } from '../storage/store.ts'
 import type { NewMessage, StoredMessage } from '../storage/stored-message.ts'
+import type { ChatDeps } from './deps.ts'
 import type { Run } from './running/run.ts'
 
 /** The stored chats together with the turns that this process is running in them. */
 export interface Hub {
-  core: Core
+  deps: ChatDeps
   store: ChatStore
   runs: Map<string, Run>
   lockFile(chatId: string): string
@@ -23,11 +23,11 @@ export interface Hub {
   post(chatId: string, message: NewMessage): Message
 }
 
-export function createHub(core: Core): Hub {
-  const store = createChatStore(core.db)
+export function createHub(deps: ChatDeps): Hub {
+  const store = createChatStore(deps.db)
   const runs = new Map<string, Run>()
-  const lockFile = (chatId: string) => join(core.home.root, 'locks', 'chats', chatId)
-  const scratchDir = (chatId: string) => join(core.home.workspaces, chatId)
+  const lockFile = (chatId: string) => join(deps.home.root, 'locks', 'chats', chatId)
+  const scratchDir = (chatId: string) => join(deps.home.workspaces, chatId)
 
   function activityOf({ id, running }: StoredChat): ChatSummary['activity'] {
     const run = runs.get(id)
@@ -63,12 +63,12 @@ export function createHub(core: Core): Hub {
 
   function announceMessage(chatId: string, stored: StoredMessage): Message {
     const message = store.messages.forDisplay(chatId, stored)
-    core.events.emit('chats.message', { chatId, message })
+    deps.events.emit('chats.message', { chatId, message })
     return message
   }
 
   return {
-    core,
+    deps,
     store,
     runs,
     lockFile,
@@ -78,7 +78,7 @@ export function createHub(core: Core): Hub {
     announceMessage,
     announce(chatId) {
       const chat = describe(chatId)
-      core.events.emit('chats.changed', chat)
+      deps.events.emit('chats.changed', chat)
       return chat
     },
     post: (chatId, message) => announceMessage(chatId, store.messages.append(chatId, message)),

@@ -1,8 +1,8 @@
-import type { Core } from '../core/core.ts'
+import type { ChatDeps } from './deps.ts'
 import { createHub } from './hub.ts'
 import type { Chats } from './service.ts'
 
-export function createChats(core: Core): Chats {
-  const hub = createHub(core)
+export function createChats(deps: ChatDeps): Chats {
+  const hub = createHub(deps)
   return { hub, rehearse: async (rehearsal) => (await import('./rehearse.ts')).rehearse(hub, rehearsal) }
 }

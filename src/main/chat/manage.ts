@@ -33,13 +33,13 @@ export async function updateChat(hub: Hub, chatId: string, choices: Choices): Pr
   return hub.announce(chatId)
 }
 
-async function checked({ core }: Hub, { title, pinned, agentId, cwd, model }: Choices): Promise<Partial<StoredChat>> {
+async function checked({ deps }: Hub, { title, pinned, agentId, cwd, model }: Choices): Promise<Partial<StoredChat>> {
   return {
     ...(title !== undefined && { title, provisionalTitle: undefined }),
     ...(pinned !== undefined && { pinned }),
-    ...(agentId !== undefined && { agentId: (await core.agents.current(agentId)).id }),
+    ...(agentId !== undefined && { agentId: (await deps.agents.current(agentId)).id }),
     ...(cwd !== undefined && {
-      cwd: cwd === null ? undefined : requireFolder(resolve(core.cwd ?? core.userHome, cwd)),
+      cwd: cwd === null ? undefined : requireFolder(resolve(deps.cwd ?? deps.userHome, cwd)),
     }),
     ...(model !== undefined && { model: model ?? undefined }),
   }
@@ -48,7 +48,7 @@ async function checked({ core }: Hub, { title, pinned, agentId, cwd, model }: Ch
 export async function deleteChat(hub: Hub, chatId: string): Promise<void> {
   await stopRun(hub, chatId)
   hub.store.chats.update(chatId, { deletedAt: Date.now() })
-  hub.core.events.emit('chats.deleted', { chatId })
+  hub.deps.events.emit('chats.deleted', { chatId })
 }
 
 export function saveDraft(hub: Hub, chatId: string, draft: Draft): void {
@@ -64,7 +64,7 @@ export function saveDraft(hub: Hub, chatId: string, draft: Draft): void {
 }
 
 export async function attach(
-  { core, store }: Hub,
+  { deps, store }: Hub,
   chatId: string,
   name: string,
   bytes: Uint8Array,
@@ -72,7 +72,7 @@ export async function attach(
   if (bytes.byteLength > MAX_ATTACHMENT_BYTES) {
     throw fail('invalid', 'conversation.errors.attachmentTooLarge', { name, megabytes: MAX_ATTACHMENT_BYTES / 2 ** 20 })
   }
-  return store.attachments.add(chatId, { name, size: bytes.byteLength }, await core.tools.readDocument(name, bytes))
+  return store.attachments.add(chatId, { name, size: bytes.byteLength }, await deps.tools.readDocument(name, bytes))
 }
 
 export function pinMessage(hub: Hub, chatId: string, messageId: number, pinned: boolean): void {

@@ -3,7 +3,7 @@ import { fail } from '../../shared/errors.ts'
 import type { ToolCall } from '../models/service.ts'
 import type { ChatStore } from '../storage/store.ts'
 import { attachmentsOf, type StoredMessage } from '../storage/stored-message.ts'
-import type { ToolResult } from '../tools/service.ts'
+import type { ToolResult } from '../base/tool.ts'
 import { skillsStartedBy } from './commands/run-command.ts'
 import { openConversation } from './context/conversation.ts'
 import { type Ledger, Transcript, unstoredLedger } from './context/transcript.ts'
@@ -21,7 +21,7 @@ const MCP_CONFIG = 'tools/mcp.json'
 type Recorded = { call: ToolCall; result: ToolResult }
 
 /** Runs the chat's own loop on a transcript that is never stored. */
-export async function rehearse({ core, store, scratchDir }: Hub, rehearsal: Rehearsal): Promise<RehearsalResult> {
+export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehearsal): Promise<RehearsalResult> {
   const { agent, prompt, from } = rehearsal
   const chat = from && store.chats.get(from.chatId)
   const chatId = chat?.id ?? NO_CHAT
@@ -44,9 +44,9 @@ export async function rehearse({ core, store, scratchDir }: Hub, rehearsal: Rehe
   const replayed: Recorded[] = []
   const attachments = original?.message.content === prompt ? attachmentsOf(original.message) : []
 
-  const approved = await core.agents.current(agent.id)
+  const approved = await deps.agents.current(agent.id)
   const conversation = openConversation({
-    core,
+    deps,
     store,
     chatId,
     transcript,

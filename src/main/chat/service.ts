@@ -1,5 +1,5 @@
 import type { ModelRef } from '../../shared/contract/settings.ts'
-import type { AgentVersion } from '../agents/service.ts'
+import type { AgentVersion } from '../base/agent-version.ts'
 import type { ModelProgress, ToolCall, Usage } from '../models/service.ts'
 import type { Hub } from './hub.ts'
 

@@ -22,19 +22,19 @@ function oneLine(text: string): string {
 
 /** Asks the model for a title in the background, once. A process that exits after one turn does not wait for one. */
 export function nameChat(hub: Hub, chatId: string, firstTurn: StoredMessage[]): void {
-  const { core, store } = hub
+  const { deps, store } = hub
   const chat = store.chats.get(chatId)
   const request = firstTurn.find((message) => message.role === 'user')
   const reply = firstTurn.findLast((message) => message.role === 'assistant')
-  if (!core.watching || !chat.provisionalTitle || !request || !reply) return
+  if (!deps.watching || !chat.provisionalTitle || !request || !reply) return
   store.chats.update(chatId, { provisionalTitle: undefined })
 
   const content = `User: ${clipToTokens(request.content, SAMPLE_TOKENS)}\n\nAgent: ${clipToTokens(reply.content, SAMPLE_TOKENS)}`
   const ask = async () => {
-    const model = await core.models.get(reply.model)
+    const model = await deps.models.get(reply.model)
     const { message, finish, usage } = await model.complete(
       { system: INSTRUCTIONS, messages: [{ role: 'user', content }], tools: [] },
-      { signal: core.closing },
+      { signal: deps.closing },
     )
     const title = oneLine(
       message.content
@@ -48,5 +48,5 @@ export function nameChat(hub: Hub, chatId: string, firstTurn: StoredMessage[]): 
     store.chats.update(chatId, { title, totals: addUsage(now.totals, usage) })
     hub.announce(chatId)
   }
-  ask().catch((error) => core.closing.aborted || core.log.error('Naming a chat failed', error))
+  ask().catch((error) => deps.closing.aborted || deps.log.error('Naming a chat failed', error))
 }

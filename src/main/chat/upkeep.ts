@@ -8,46 +8,46 @@ const POLL_MS = 1000
 
 /** Starts what goes on beside the user's own calls, and ends it and all turns when the app closes. */
 export function keepUp(hub: Hub): void {
-  const { core, store } = hub
+  const { deps, store } = hub
   const pending = new Set<Promise<unknown>>()
   function inBackground(what: string, work: () => unknown): void {
     const done: Promise<unknown> = Promise.resolve()
       .then(work)
-      .catch((error) => core.log.error(`${what} failed`, error))
+      .catch((error) => deps.log.error(`${what} failed`, error))
       .finally(() => pending.delete(done))
     pending.add(done)
   }
 
-  core.events.on('chats.ended', () => inBackground('Indexing messages', store.search.catchUp))
-  core.events.on('chats.deleted', () => inBackground('Purging chats', () => purgeExpired(hub)))
+  deps.events.on('chats.ended', () => inBackground('Indexing messages', store.search.catchUp))
+  deps.events.on('chats.deleted', () => inBackground('Purging chats', () => purgeExpired(hub)))
   let poll: NodeJS.Timeout | undefined
-  if (core.watching) {
+  if (deps.watching) {
     const follow = followOtherProcesses(hub)
     poll = setInterval(() => inBackground('Following other processes', follow), POLL_MS).unref()
     inBackground('Purging chats', () => purgeExpired(hub))
   }
   // At once, so that a turn does not take the end of its command or server for a failure, and go on.
-  core.closing.addEventListener('abort', () => void closeRuns(hub))
-  core.onClose(async () => {
+  deps.closing.addEventListener('abort', () => void closeRuns(hub))
+  deps.onClose(async () => {
     clearInterval(poll)
     await closeRuns(hub)
     await Promise.all(pending)
   })
 }
 
-async function purgeExpired({ core, store, scratchDir, lockFile }: Hub): Promise<void> {
+async function purgeExpired({ deps, store, scratchDir, lockFile }: Hub): Promise<void> {
   // A newer one may be on its way into a draft or a message.
   store.attachments.discard(store.attachments.unsentBefore(Date.now() - DAY_MS))
   for (const chatId of store.chats.deletedBefore(Date.now() - RESTORABLE_MS)) {
     await rm(scratchDir(chatId), { recursive: true, force: true })
     await rm(lockFile(chatId), { force: true })
-    core.tools.forgetChat(chatId)
+    deps.tools.forgetChat(chatId)
     store.purge(chatId)
   }
 }
 
 function followOtherProcesses(hub: Hub): () => void {
-  const { core, store } = hub
+  const { deps, store } = hub
   // A process that is killed writes nothing more, so these are looked at until their lock is free.
   const running = new Set<string>()
   return () => {
@@ -56,10 +56,10 @@ function followOtherProcesses(hub: Hub): () => void {
     const ended = quiet.filter((chat) => hub.summarise(chat).activity !== 'elsewhere')
     for (const { id: chatId, deletedAt } of new Map([...ended, ...changed].map((chat) => [chat.id, chat])).values()) {
       running.delete(chatId)
-      if (deletedAt) core.events.emit('chats.deleted', { chatId })
+      if (deletedAt) deps.events.emit('chats.deleted', { chatId })
       else {
         if (hub.announce(chatId).activity === 'elsewhere') running.add(chatId)
-        core.events.emit('chats.reset', { chatId })
+        deps.events.emit('chats.reset', { chatId })
       }
     }
   }

@@ -23,6 +23,16 @@ import { defaultHomeRoot, homeAt } from '../base/home.ts'
 import { lazy } from '../base/lazy.ts'
 import { createLog } from '../base/log.ts'
 import type { AppOptions } from './options.ts'
+import {
+  agentsDeps,
+  chatDeps,
+  httpDeps,
+  modelsDeps,
+  settingsDeps,
+  skillsDeps,
+  systemDeps,
+  toolsDeps,
+} from './wiring.ts'
 
 export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'>>): Core {
   const env = options.env ?? process.env
@@ -39,14 +49,14 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
       releases.unshift(() => void db.close())
       return db
     }),
-    settings: lazy(() => createSettingsStore(core)),
-    secrets: lazy(() => createSecrets(core, options.keychain)),
-    agents: lazy(() => createAgents(core)),
-    chats: lazy(() => createChats(core)),
-    localApi: lazy(() => createLocalApi(core)),
-    models: lazy(() => createModels(core)),
-    skills: lazy(() => createSkills(core)),
-    tools: lazy(() => createTools(core)),
+    settings: lazy(() => createSettingsStore(settingsDeps(core))),
+    secrets: lazy(() => createSecrets(settingsDeps(core), options.keychain)),
+    agents: lazy(() => createAgents(agentsDeps(core))),
+    chats: lazy(() => createChats(chatDeps(core))),
+    localApi: lazy(() => createLocalApi(httpDeps(core))),
+    models: lazy(() => createModels(modelsDeps(core))),
+    skills: lazy(() => createSkills(skillsDeps(core))),
+    tools: lazy(() => createTools(toolsDeps(core))),
   }
   const dispatcher = lazy(() => createDispatcher(core))
 
@@ -80,7 +90,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
       }
     },
   } satisfies Omit<Core, keyof typeof parts>)
-  if (core.watching) watchOutsideChanges(core)
+  if (core.watching) watchOutsideChanges(systemDeps(core))
   return core
 }
 

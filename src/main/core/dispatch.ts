@@ -4,23 +4,36 @@ import type { Caller, Handlers, Methods } from '../../shared/contract/method.ts'
 import { PrenticeError } from '../../shared/errors.ts'
 import type { Core } from './core.ts'
 import { invoke, type LoadedDomain } from './invoke.ts'
+import * as wiring from './wiring.ts'
 
 /** What each domain's `handlers.ts` exports. */
-interface DomainModule<Declared extends Methods> {
+interface DomainModule<Declared extends Methods, Deps> {
   methods: Declared
-  createHandlers(core: Core): Handlers<Declared>
+  createHandlers(deps: Deps): Handlers<Declared>
+}
+
+type Load<Declared extends Methods> = (core: Core) => Promise<{ methods: Declared; handlers: Handlers<Declared> }>
+
+function wired<Declared extends Methods, Deps>(
+  importing: () => Promise<DomainModule<Declared, Deps>>,
+  depsOf: (core: Core) => Deps,
+): Load<Declared> {
+  return async (core) => {
+    const { methods, createHandlers } = await importing()
+    return { methods, handlers: createHandlers(depsOf(core)) }
+  }
 }
 
 // Loaded on first call, so that a command parses only the domains it uses.
-const DOMAINS: { [Name in Domain]: () => Promise<DomainModule<Contract[Name]>> } = {
-  agents: () => import('../agents/handlers.ts'),
-  chats: () => import('../chat/handlers.ts'),
-  evidence: () => import('../evidence/handlers.ts'),
-  models: () => import('../models/handlers.ts'),
-  settings: () => import('../settings/handlers.ts'),
-  skills: () => import('../skills/handlers.ts'),
-  system: () => import('../system/handlers.ts'),
-  tools: () => import('../tools/handlers.ts'),
+const DOMAINS: { [Name in Domain]: Load<Contract[Name]> } = {
+  agents: wired(() => import('../agents/handlers.ts'), wiring.agentsDeps),
+  chats: wired(() => import('../chat/handlers.ts'), wiring.chatDeps),
+  evidence: wired(() => import('../evidence/handlers.ts'), wiring.evidenceDeps),
+  models: wired(() => import('../models/handlers.ts'), wiring.modelsDeps),
+  settings: wired(() => import('../settings/handlers.ts'), wiring.settingsDeps),
+  skills: wired(() => import('../skills/handlers.ts'), wiring.skillsDeps),
+  system: wired(() => import('../system/handlers.ts'), wiring.systemDeps),
+  tools: wired(() => import('../tools/handlers.ts'), wiring.toolsDeps),
 }
 
 /** The one door into the core, for every interface. */
@@ -29,11 +42,7 @@ export function createDispatcher(core: Core): (caller: Caller) => Call {
 
   function load(domain: string): Promise<LoadedDomain> | undefined {
     if (!loaded.has(domain) && Object.hasOwn(DOMAINS, domain)) {
-      const importing = DOMAINS[domain as Domain]() as Promise<DomainModule<Methods>>
-      loaded.set(
-        domain,
-        importing.then(({ methods, createHandlers }) => ({ methods, handlers: createHandlers(core) })),
-      )
+      loaded.set(domain, DOMAINS[domain as Domain](core) as Promise<LoadedDomain>)
     }
     return loaded.get(domain)
   }

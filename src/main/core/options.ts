@@ -1,10 +1,5 @@
 import type { Caller } from '../../shared/contract/method.ts'
-
-/** The system keychain, which only the desktop app has. */
-export interface Keychain {
-  encrypt(text: string): Promise<Uint8Array>
-  decrypt(bytes: Uint8Array): Promise<string>
-}
+import type { Keychain } from '../settings/secrets.ts'
 
 export interface AppOptions {
   /** Where Prentice keeps its data. By default `$PRENTICE_HOME`, or else `~/.prentice`. */

@@ -1,7 +1,7 @@
 import type { MessagePort } from 'node:worker_threads'
 import type { Appearance } from '../../shared/contract/desktop.ts'
 import type { Outcome } from '../../shared/errors.ts'
-import type { Keychain } from '../core/options.ts'
+import type { Keychain } from '../settings/secrets.ts'
 
 export interface ThreadData {
   home: string

@@ -2,7 +2,7 @@ import type { ChangedFile, FileDiff, LineEdit } from '../../shared/contract/agen
 import { createPacer } from '../base/slices.ts'
 import { type Entry, MODE, type Objects } from '../git/objects.ts'
 import type { Delta } from '../git/trees.ts'
-import { textOf } from '../agents/version.ts'
+import { textOf } from '../text/decode.ts'
 import { addedBy, lineEdits, removedBy, splitLines } from './lines.ts'
 
 const CONTEXT_LINES = 3

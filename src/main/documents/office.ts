@@ -3,10 +3,7 @@ import yauzl from 'yauzl'
 const MAX_UNPACKED_BYTES = 512 * 1024 * 1024
 
 export async function docxText(bytes: Uint8Array): Promise<string> {
-  const [{ default: mammoth }, { htmlToMarkdown }] = await Promise.all([
-    import('mammoth'),
-    import('./html.ts'),
-  ])
+  const [{ default: mammoth }, { htmlToMarkdown }] = await Promise.all([import('mammoth'), import('./html.ts')])
   const convertImage = mammoth.images.imgElement(async () => ({ src: '' }))
   const { value } = await mammoth.convertToHtml({ buffer: await checked(bytes) }, { convertImage })
   return htmlToMarkdown({ html: value })

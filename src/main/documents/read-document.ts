@@ -1,7 +1,9 @@
 import { extname } from 'node:path'
 import { causeOf, fail } from '../../shared/errors.ts'
-import type { Image } from '../models/service.ts'
+import { jobRunner } from '../base/jobs.ts'
+import type { Image } from '../base/tool.ts'
 import { decodeText } from '../text/decode.ts'
+import type { Jobs } from './jobs.ts'
 import { tooLarge } from './too-large.ts'
 
 export const MAX_DOCUMENT_BYTES: number = 64 * 1024 * 1024
@@ -11,6 +13,8 @@ const CONVERTED = ['pdf', 'docx', 'xlsx'] as const
 const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i
 // Providers reject an image whose stated type is wrong, and files are often misnamed.
 const IMAGE_SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xFF\xD8\xFF/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s }
+
+const runJob = jobRunner<Jobs>('documents-worker')
 
 function formatOf(name: string): (typeof CONVERTED)[number] | undefined {
   return CONVERTED.find((format) => extname(name).toLowerCase() === `.${format}`)
@@ -41,7 +45,6 @@ export async function readDocument(
     if (buffer.includes(0)) throw fail('invalid', 'tools.errors.binary', { file })
     return { text: decodeText(bytes, file) }
   }
-  const { runJob } = await import('../tools/worker/run-job.ts')
   const text = await runJob(format, bytes, signal).catch((error: unknown) => {
     signal?.throwIfAborted()
     throw fail('invalid', 'tools.errors.unreadable', { file, cause: causeOf(error) })

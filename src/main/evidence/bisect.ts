@@ -32,7 +32,7 @@ export async function bisect(
   async function runAt(index: number): Promise<CheckOutcome> {
     const version = versions[index] as Version
     run.onProgress({ done, total: Math.max(expectedRuns, ++done), version })
-    const outcome = await evaluate(run, await run.core.agents.at(agentId, version.commit), probe)
+    const outcome = await evaluate(run, await run.deps.agents.at(agentId, version.commit), probe)
     usage = addUsage(usage, outcome.usage)
     // Counting an error as a failure would blame the wrong change.
     if (outcome.error) throw new PrenticeError({ kind: 'failed', ...outcome.error })

@@ -1,11 +1,11 @@
 import { evidenceMethods } from '../../shared/contract/evidence.ts'
 import type { Handlers } from '../../shared/contract/method.ts'
 import { fail, PrenticeError } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
 import { lazy } from '../base/lazy.ts'
 import { bisect } from './bisect.ts'
 import { checkNamed, readChecks, saveCheck } from './checks/files.ts'
 import { compareChecks, runChecks } from './checks/suite.ts'
+import type { EvidenceDeps } from './deps.ts'
 import { versionsThrough } from './history.ts'
 import { originsOf } from './origins.ts'
 import { draftCheck, exchangeOf, recentRequests } from './requests.ts'
@@ -14,32 +14,32 @@ import { runTrial } from './trial.ts'
 
 export const methods = evidenceMethods
 
-export function createHandlers(core: Core): Handlers<typeof methods> {
-  const api = core.apiFor({ role: 'owner', via: 'library' })
-  const runs = createRuns(core)
-  const imports = lazy(async () => (await import('./import/imports.ts')).createImports(core))
+export function createHandlers(deps: EvidenceDeps): Handlers<typeof methods> {
+  const api = deps.apiFor({ role: 'owner', via: 'library' })
+  const runs = createRuns(deps)
+  const imports = lazy(async () => (await import('./import/imports.ts')).createImports(deps))
   return {
     requests: ({ proposalId }) => recentRequests(api, proposalId),
     trial: ({ runId, proposalId, side, request }) =>
       runs.start(runId, async (run) => {
-        const proposed = await core.agents.withProposal(proposalId)
-        const version = side === 'proposed' ? proposed : await core.agents.current(proposed.id)
+        const proposed = await deps.agents.withProposal(proposalId)
+        const version = side === 'proposed' ? proposed : await deps.agents.current(proposed.id)
         const scene =
           typeof request === 'string'
             ? { prompt: request }
             : { prompt: (await api.chats.message(request)).content, from: request }
-        return runTrial(run, version, scene, (trial) => runId && core.events.emit('evidence.trial', { runId, trial }))
+        return runTrial(run, version, scene, (trial) => runId && deps.events.emit('evidence.trial', { runId, trial }))
       }),
 
-    checks: async ({ agentId }) => readChecks(await core.agents.current(agentId)),
-    draftCheck: async (message) => draftCheck(core, await exchangeOf(api, message)),
-    saveCheck: ({ agentId, name, check }) => saveCheck(core, agentId, name?.trim() || check.prompt, check),
+    checks: async ({ agentId }) => readChecks(await deps.agents.current(agentId)),
+    draftCheck: async (message) => draftCheck(deps, await exchangeOf(api, message)),
+    saveCheck: ({ agentId, name, check }) => saveCheck(deps, agentId, name?.trim() || check.prompt, check),
     runChecks: ({ runId, agentId, names }) => runs.start(runId, (run) => runChecks(run, agentId, names)),
     compareChecks: ({ runId, proposalId }) => runs.start(runId, (run) => compareChecks(run, proposalId)),
 
     bisect: ({ runId, agentId, check }) =>
       runs.start(runId, async (run) => {
-        const current = await core.agents.current(agentId)
+        const current = await deps.agents.current(agentId)
         const file = checkNamed(await readChecks(current), check)
         if ('problem' in file) throw new PrenticeError({ kind: 'invalid', ...file.problem })
         // A check is usually saved at a time when it passes.

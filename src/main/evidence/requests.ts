@@ -3,8 +3,8 @@ import type { Check, Request } from '../../shared/contract/evidence.ts'
 import type { Message, Reply } from '../../shared/contract/messages.ts'
 import { fail, outcomeOf } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
-import type { Core } from '../core/core.ts'
 import { inOwnersLanguage } from '../text/in-owners-language.ts'
+import type { EvidenceDeps } from './deps.ts'
 import { SELECTOR } from './trial.ts'
 
 const RECENT = { chats: 30, messages: 60, perChat: 5, requests: 15 }
@@ -66,7 +66,7 @@ export async function exchangeOf(
 }
 
 /** A check ends at its first real tool call, so where there is one it asks for that, and otherwise for the answer. */
-export async function draftCheck(core: Core, { request, reply, turn }: Exchange): Promise<Check> {
+export async function draftCheck(deps: EvidenceDeps, { request, reply, turn }: Exchange): Promise<Check> {
   const results = turn.filter((message) => message.role === 'tool').filter(({ isError }) => !isError)
   const firstUse = results.findIndex(({ toolName }) => ![SELECTOR, 'find_skills', 'recall'].includes(toolName))
   const skills = results
@@ -80,7 +80,7 @@ export async function draftCheck(core: Core, { request, reply, turn }: Exchange)
       selects_skill: [...new Set(skills)],
       ...(tool
         ? { calls_tool: [tool] }
-        : { judge: [await inOwnersLanguage(core, phrase('evidence.checks.likeThis', { reply: quoted }))] }),
+        : { judge: [await inOwnersLanguage(deps, phrase('evidence.checks.likeThis', { reply: quoted }))] }),
     },
   }
 }

@@ -1,6 +1,6 @@
 import type { Trial } from '../../shared/contract/evidence.ts'
 import { MCP_SERVERS } from '../agents/paths.ts'
-import type { AgentVersion } from '../agents/service.ts'
+import type { AgentVersion } from '../base/agent-version.ts'
 import type { Rehearsal } from '../chat/service.ts'
 import type { Run } from './run.ts'
 
@@ -10,16 +10,16 @@ export const SELECTOR = 'select_skill'
 
 /** What a version of the agent does with a request. `onUpdate` hears the trial as it grows. */
 export async function runTrial(
-  { core, signal }: Run,
+  { deps, signal }: Run,
   version: AgentVersion,
   scene: Scene,
   onUpdate?: (trial: Omit<Trial, 'usage'>) => void,
 ): Promise<Trial> {
   const live = { earlier: '', text: '', tools: [] as string[] }
-  const { text, skills, calls, wouldCall, usage } = await core.chats.rehearse({
+  const { text, skills, calls, wouldCall, usage } = await deps.chats.rehearse({
     ...scene,
-    agent: withApprovedServers(version, await core.agents.current(version.id)),
-    cwd: scene.from ? undefined : core.cwd,
+    agent: withApprovedServers(version, await deps.agents.current(version.id)),
+    cwd: scene.from ? undefined : deps.cwd,
     signal,
     onProgress(progress) {
       if (progress.type === 'text') live.text += progress.delta

@@ -5,7 +5,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import type { Api } from '../../shared/contract/index.ts'
 import { type ErrorKind, fail, failureOf } from '../../shared/errors.ts'
 import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
-import type { Core } from '../core/core.ts'
+import type { HttpDeps } from './deps.ts'
 import { addRoutes } from './routes.ts'
 import type { Bearer } from '../storage/api-tokens.ts'
 
@@ -26,7 +26,7 @@ function refuse(c: Context, status: ContentfulStatusCode, { key, text }: Phrase)
   return c.json({ error: text, code: key.split('.').at(-1) }, status)
 }
 
-export function createListener(core: Core, bearerOf: (token: string) => Bearer | undefined): RequestListener {
+export function createListener(deps: HttpDeps, bearerOf: (token: string) => Bearer | undefined): RequestListener {
   const app = new Hono<Env>()
 
   app.use(async (c, next) => {
@@ -46,7 +46,7 @@ export function createListener(core: Core, bearerOf: (token: string) => Bearer |
       return refuse(c, 401, phrase('gate.http.unauthorized'))
     }
     c.set('bearer', bearer)
-    c.set('agents', core.apiFor({ role: bearer.role, via: 'http' }).agents)
+    c.set('agents', deps.apiFor({ role: bearer.role, via: 'http' }).agents)
     return next()
   })
   addRoutes(app)

@@ -1,17 +1,17 @@
-import type { Core } from '../core/core.ts'
+import type { HttpDeps } from './deps.ts'
 import type { LocalApi } from './service.ts'
 import { type Bearer, digestOf, newToken, storedBearer } from '../storage/api-tokens.ts'
 
-export function createLocalApi(core: Core): LocalApi {
+export function createLocalApi(deps: HttpDeps): LocalApi {
   const servers = new Map<number, Promise<string>>()
   // A chat's token lives only as long as this process.
   const chatTokens = new Map<string, string>()
   const chatBearers = new Map<string, Bearer>()
   const bearerOf = (token: string): Bearer | undefined =>
-    chatBearers.get(digestOf(token)) ?? storedBearer(core.db, token)
+    chatBearers.get(digestOf(token)) ?? storedBearer(deps.db, token)
 
   function serve(port: number): Promise<string> {
-    const serving = servers.get(port) ?? import('./server.ts').then(({ listen }) => listen(core, port, bearerOf))
+    const serving = servers.get(port) ?? import('./server.ts').then(({ listen }) => listen(deps, port, bearerOf))
     servers.set(port, serving)
     serving.catch(() => servers.delete(port))
     return serving

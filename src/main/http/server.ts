@@ -2,24 +2,24 @@ import { once } from 'node:events'
 import { createServer, type RequestListener } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { codeOf, fail } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
 import { lazy } from '../base/lazy.ts'
 import type { Bearer } from '../storage/api-tokens.ts'
+import type { HttpDeps } from './deps.ts'
 
 const LOOPBACK = '127.0.0.1'
 
 /** Every shell command is given the address and few call it, so the routes load with the first request. */
 export async function listen(
-  core: Core,
+  deps: HttpDeps,
   port: number,
   bearerOf: (token: string) => Bearer | undefined,
 ): Promise<string> {
-  const listener = lazy(async (): Promise<RequestListener> => (await import('./app.ts')).createListener(core, bearerOf))
+  const listener = lazy(async (): Promise<RequestListener> => (await import('./app.ts')).createListener(deps, bearerOf))
   const server = createServer((request, response) => {
     listener()
       .then((answer) => answer(request, response))
       .catch((error: unknown) => {
-        core.log.error('The local API failed', error)
+        deps.log.error('The local API failed', error)
         response.destroy()
       })
   })
@@ -28,7 +28,7 @@ export async function listen(
   } catch (error) {
     throw codeOf(error) === 'EADDRINUSE' ? fail('conflict', 'gate.errors.portTaken', { port }) : error
   }
-  core.onClose(() => {
+  deps.onClose(() => {
     server.close()
     server.closeAllConnections()
   })

@@ -1,9 +1,4 @@
-export interface ChatAccess {
-  url: string
-  token: string
-  /** The ids of what the token has proposed since this was last called. */
-  takeProposals(): string[]
-}
+import type { ChatAccess } from '../tools/deps.ts'
 
 export interface LocalApi {
   /** Starts the server if need be, and gives its address. */

@@ -1,5 +1,5 @@
 import type { ProviderDraft } from '../../shared/contract/models.ts'
-import type { Core } from '../core/core.ts'
+import type { ModelsDeps } from './deps.ts'
 import { PRESETS } from './presets.ts'
 import { connect, describeProvider, environmentProvider } from './providers.ts'
 import { askServer } from './server-info.ts'
@@ -12,26 +12,26 @@ const NOT_FOR_CHAT =
   /embed|rerank|whisper|moderation|dall-e|(^|-)(tts|transcribe|realtime|sora|imagen|veo)(-|$)|^gpt-image/i
 
 /** The environment's provider, then each local server that answers. No key is sent while looking. */
-export async function detectProviders(core: Core): Promise<ProviderDraft[]> {
+export async function detectProviders(deps: ModelsDeps): Promise<ProviderDraft[]> {
   const usual = PRESETS.filter(({ local }) => local).flatMap(({ addresses }) => addresses)
-  const addresses = core.env.PRENTICE_PROBE_URLS?.split(/[\s,]+/).filter((address) => URL.canParse(address)) ?? usual
+  const addresses = deps.env.PRENTICE_PROBE_URLS?.split(/[\s,]+/).filter((address) => URL.canParse(address)) ?? usual
   const running = await Promise.all(
     addresses.map(async (baseUrl) => {
-      const { server } = await askServer(core, await connect(core, { baseUrl }))
+      const { server } = await askServer(deps, await connect(deps, { baseUrl }))
       return server ? [{ id: '', preset: server, baseUrl }] : []
     }),
   )
-  return [environmentProvider(core) ?? [], ...running].flat().map((found) => {
-    const { id, name, preset, baseUrl } = describeProvider(core, found)
+  return [environmentProvider(deps) ?? [], ...running].flat().map((found) => {
+    const { id, name, preset, baseUrl } = describeProvider(deps, found)
     return { ...(id && { id }), name, preset, baseUrl }
   })
 }
 
-export async function listModels(core: Core, provider: string | ProviderDraft): Promise<string[]> {
-  const connection = await connect(core, provider)
-  const scene = { connection, redact: core.secrets.redact }
+export async function listModels(deps: ModelsDeps, provider: string | ProviderDraft): Promise<string[]> {
+  const connection = await connect(deps, provider)
+  const scene = { connection, redact: deps.secrets.redact }
   const signal = AbortSignal.timeout(LIST_TIMEOUT_MS)
-  const list = await new Client(connection, core.modelFetch)
+  const list = await new Client(connection, deps.modelFetch)
     .get('/models', { signal })
     .asResponse()
     .then((response) => response.json().catch(() => undefined) as Promise<{ data?: unknown } | undefined>)

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../shared/contract/method.ts'
 import { ENVIRONMENT_PROVIDER, modelMethods } from '../../shared/contract/models.ts'
-import type { Core } from '../core/core.ts'
+import type { ModelsDeps } from './deps.ts'
 import { removeProvider, saveProvider, setContextWindow } from './manage.ts'
 import { PRESETS } from './presets.ts'
 import { defaultModel, describeProvider, environmentProvider, findProvider } from './providers.ts'
@@ -8,28 +8,28 @@ import { detailsOf, tryModel } from './trial.ts'
 
 export const methods = modelMethods
 
-export function createHandlers(core: Core): Handlers<typeof methods> {
+export function createHandlers(deps: ModelsDeps): Handlers<typeof methods> {
   return {
     presets: () => PRESETS.map(({ id, name, addresses, local }) => ({ id, name, addresses, local })),
     overview() {
-      const saved = core.settings.get().providers.filter(({ id }) => id !== ENVIRONMENT_PROVIDER)
-      const model = defaultModel(core)
+      const saved = deps.settings.get().providers.filter(({ id }) => id !== ENVIRONMENT_PROVIDER)
+      const model = defaultModel(deps)
       return {
-        providers: [...saved, environmentProvider(core) ?? []].flat().map((each) => describeProvider(core, each)),
+        providers: [...saved, environmentProvider(deps) ?? []].flat().map((each) => describeProvider(deps, each)),
         defaultModel: model,
-        defaultFromEnvironment: Boolean(model && core.env.PRENTICE_MODEL?.trim()),
+        defaultFromEnvironment: Boolean(model && deps.env.PRENTICE_MODEL?.trim()),
       }
     },
-    detect: async () => (await import('./discovery.ts')).detectProviders(core),
-    list: async ({ provider }) => (await import('./discovery.ts')).listModels(core, provider),
-    test: async ({ provider, model }) => tryModel(await core.models.open(provider, model)),
-    details: async (ref) => detailsOf(await core.models.get(ref)),
-    saveProvider: (draft) => saveProvider(core, draft),
-    removeProvider: ({ id }) => removeProvider(core, id),
+    detect: async () => (await import('./discovery.ts')).detectProviders(deps),
+    list: async ({ provider }) => (await import('./discovery.ts')).listModels(deps, provider),
+    test: async ({ provider, model }) => tryModel(await deps.models.open(provider, model)),
+    details: async (ref) => detailsOf(await deps.models.get(ref)),
+    saveProvider: (draft) => saveProvider(deps, draft),
+    removeProvider: ({ id }) => removeProvider(deps, id),
     setDefault(ref) {
-      findProvider(core, ref.provider)
-      core.settings.update(() => ({ defaultModel: ref }))
+      findProvider(deps, ref.provider)
+      deps.settings.update(() => ({ defaultModel: ref }))
     },
-    setContextWindow: ({ tokens, ...ref }) => setContextWindow(core, ref, tokens),
+    setContextWindow: ({ tokens, ...ref }) => setContextWindow(deps, ref, tokens),
   }
 }

@@ -2,8 +2,8 @@ import type { ModelDetails } from '../../shared/contract/models.ts'
 import { contextWindowSchema } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
-import type { Core } from '../core/core.ts'
 import { lazy } from '../base/lazy.ts'
+import type { ModelsDeps } from './deps.ts'
 import { type Dialect, dialectOf } from './presets.ts'
 import { type Connection, connect, defaultModel, environmentProvider } from './providers.ts'
 import { ContextOverflow, type Model, type Models } from './service.ts'
@@ -12,15 +12,15 @@ import type { Client } from './wire/client.ts'
 /** Below this, a skill and a few tool results fill the window. */
 const MIN_USEFUL_WINDOW = 8000
 
-export function createModels(core: Core): Models {
+export function createModels(deps: ModelsDeps): Models {
   const wire = lazy(() => import('./wire/complete.ts'))
-  const windows = lazy(async () => (await import('./windows.ts')).createWindowFinder(core))
+  const windows = lazy(async () => (await import('./windows.ts')).createWindowFinder(deps))
   /** By everything that decides one; each keeps what its server's refusals taught. */
   const dialects = new Map<string, Dialect>()
   const clients = new Map<string, Client>()
 
   async function detailsOf(connection: Connection, model: string): Promise<ModelDetails> {
-    const given = core.env.PRENTICE_CONTEXT_WINDOW
+    const given = deps.env.PRENTICE_CONTEXT_WINDOW
     if (given) {
       const parsed = contextWindowSchema.safeParse(Number(given))
       if (!parsed.success) throw fail('invalid', 'models.badWindow', { value: given })
@@ -45,8 +45,8 @@ export function createModels(core: Core): Models {
     }
     dialects.set(dialectKey, dialect)
     const target = { model, origin, dialect, contextWindow: details.contextWindow }
-    const scene = { connection, model, redact: core.secrets.redact }
-    const firstWaitMs = Number(core.env.PRENTICE_RETRY_MS) || undefined
+    const scene = { connection, model, redact: deps.secrets.redact }
+    const firstWaitMs = Number(deps.env.PRENTICE_RETRY_MS) || undefined
 
     return {
       ...details,
@@ -54,7 +54,7 @@ export function createModels(core: Core): Models {
       async complete(request, { signal, onProgress = () => {} } = {}) {
         const { complete, Client } = await wire()
         const clientKey = `${baseUrl} ${preset.id} ${connection.key}`
-        const client = clients.get(clientKey) ?? new Client(connection, core.modelFetch)
+        const client = clients.get(clientKey) ?? new Client(connection, deps.modelFetch)
         clients.set(clientKey, client)
         try {
           const reply = await complete(request, { client, target, scene, signal, onProgress }, firstWaitMs)
@@ -72,11 +72,11 @@ export function createModels(core: Core): Models {
   }
 
   return {
-    async get(ref = defaultModel(core)) {
-      if (!ref) throw fail('not-found', environmentProvider(core) ? 'models.noModel' : 'models.notSetUp')
-      return open(await connect(core, ref.provider), ref.model)
+    async get(ref = defaultModel(deps)) {
+      if (!ref) throw fail('not-found', environmentProvider(deps) ? 'models.noModel' : 'models.notSetUp')
+      return open(await connect(deps, ref.provider), ref.model)
     },
-    open: async (provider, model) => open(await connect(core, provider), model),
-    defaultRef: () => defaultModel(core),
+    open: async (provider, model) => open(await connect(deps, provider), model),
+    defaultRef: () => defaultModel(deps),
   }
 }

@@ -1,7 +1,7 @@
 import { ENVIRONMENT_PROVIDER, type Provider, type ProviderDraft } from '../../shared/contract/models.ts'
 import { addressSchema, type ModelRef, type ProviderSettings } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
+import type { ModelsDeps } from './deps.ts'
 import { OPENAI_ADDRESS, type Preset, presetOf } from './presets.ts'
 
 /** A provider with its key: all it takes to reach it. It never leaves the core. */
@@ -26,47 +26,47 @@ export function isSameHost(one: { baseUrl: string }, other: { baseUrl: string })
   return new URL(one.baseUrl).origin === new URL(other.baseUrl).origin
 }
 
-export function environmentProvider({ env }: Core): ProviderSettings | undefined {
+export function environmentProvider({ env }: ModelsDeps): ProviderSettings | undefined {
   if (!env.OPENAI_BASE_URL && !env.OPENAI_API_KEY) return undefined
   const address = addressSchema.safeParse(env.OPENAI_BASE_URL || OPENAI_ADDRESS)
   if (!address.success) throw fail('invalid', 'models.badEnvironmentAddress')
   return { id: ENVIRONMENT_PROVIDER, baseUrl: address.data }
 }
 
-export function findProvider(core: Core, id: string): ProviderSettings {
+export function findProvider(deps: ModelsDeps, id: string): ProviderSettings {
   const found =
     id === ENVIRONMENT_PROVIDER
-      ? environmentProvider(core)
-      : core.settings.get().providers.find((provider) => provider.id === id)
+      ? environmentProvider(deps)
+      : deps.settings.get().providers.find((provider) => provider.id === id)
   if (found) return found
   throw fail('not-found', id === ENVIRONMENT_PROVIDER ? 'models.environmentGone' : 'models.noSuchProvider', { id })
 }
 
-export function defaultModel(core: Core): ModelRef | undefined {
-  const saved = core.settings.get().defaultModel
-  const model = core.env.PRENTICE_MODEL?.trim()
+export function defaultModel(deps: ModelsDeps): ModelRef | undefined {
+  const saved = deps.settings.get().defaultModel
+  const model = deps.env.PRENTICE_MODEL?.trim()
   if (!model) return saved
-  if (saved && !core.env.OPENAI_BASE_URL) return { provider: saved.provider, model }
-  return environmentProvider(core) && { provider: ENVIRONMENT_PROVIDER, model }
+  if (saved && !deps.env.OPENAI_BASE_URL) return { provider: saved.provider, model }
+  return environmentProvider(deps) && { provider: ENVIRONMENT_PROVIDER, model }
 }
 
-export function describeProvider(core: Core, provider: ProviderSettings): Provider {
+export function describeProvider(deps: ModelsDeps, provider: ProviderSettings): Provider {
   const { id, baseUrl, api } = provider
   const hasKey =
     id === ENVIRONMENT_PROVIDER
-      ? Boolean(core.env.OPENAI_API_KEY)
-      : core.secrets.providerKeys(baseUrl).names().includes(id)
+      ? Boolean(deps.env.OPENAI_API_KEY)
+      : deps.secrets.providerKeys(baseUrl).names().includes(id)
   return { id, name: nameOf(provider), preset: presetOf(provider).id, baseUrl, api, hasKey }
 }
 
-export async function connect(core: Core, provider: string | ProviderDraft): Promise<Connection> {
+export async function connect(deps: ModelsDeps, provider: string | ProviderDraft): Promise<Connection> {
   if (typeof provider === 'string') {
-    const settings = findProvider(core, provider)
-    return connectionTo(settings, await keyOf(core, settings))
+    const settings = findProvider(deps, provider)
+    return connectionTo(settings, await keyOf(deps, settings))
   }
   const { id, key, ...draft } = provider
-  const saved = id === undefined ? undefined : findProvider(core, id)
-  const keptKey = !key && saved && isSameHost(saved, draft) ? await keyOf(core, saved) : undefined
+  const saved = id === undefined ? undefined : findProvider(deps, id)
+  const keptKey = !key && saved && isSameHost(saved, draft) ? await keyOf(deps, saved) : undefined
   return connectionTo({ ...saved, ...draft, id: id ?? '' }, key ?? keptKey)
 }
 
@@ -79,15 +79,15 @@ function connectionTo(settings: ProviderSettings, key: string | undefined): Conn
   return { settings, name, baseUrl: baseOf(settings.baseUrl), preset, key, local }
 }
 
-async function keyOf(core: Core, provider: ProviderSettings): Promise<string | undefined> {
-  if (provider.id === ENVIRONMENT_PROVIDER) return core.env.OPENAI_API_KEY?.trim() || undefined
+async function keyOf(deps: ModelsDeps, provider: ProviderSettings): Promise<string | undefined> {
+  if (provider.id === ENVIRONMENT_PROVIDER) return deps.env.OPENAI_API_KEY?.trim() || undefined
   try {
-    return await core.secrets.providerKeys(provider.baseUrl).get(provider.id)
+    return await deps.secrets.providerKeys(provider.baseUrl).get(provider.id)
   } catch (error) {
     // The CLI cannot open the keychain. The environment's key stands in, but only at the host it is meant for.
-    const environment = environmentProvider(core)
-    if (!core.env.OPENAI_API_KEY || !environment || !isSameHost(environment, provider)) throw error
-    return keyOf(core, environment)
+    const environment = environmentProvider(deps)
+    if (!deps.env.OPENAI_API_KEY || !environment || !isSameHost(environment, provider)) throw error
+    return keyOf(deps, environment)
   }
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Core } from '../core/core.ts'
+import type { ModelsDeps } from './deps.ts'
 import type { Connection } from './providers.ts'
 import { headersFor } from './wire/client.ts'
 
@@ -22,13 +22,13 @@ export interface ServerInfo {
 }
 
 /** Asks a server what it is and, given a model, which window it loaded it with. Silence is no failure. */
-export async function askServer(core: Core, connection: Connection, model?: string): Promise<ServerInfo> {
+export async function askServer(deps: ModelsDeps, connection: Connection, model?: string): Promise<ServerInfo> {
   const root = connection.baseUrl.replace(/\/v1$/, '')
 
   async function ask<Reply>(url: string, schema: z.ZodType<Reply>, init: RequestInit = {}): Promise<Reply | undefined> {
     try {
       const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS)
-      const response = await core.modelFetch(url, {
+      const response = await deps.modelFetch(url, {
         headers: headersFor(connection),
         redirect: 'error',
         signal,

@@ -1,18 +1,7 @@
 import type { ModelDetails, ProviderDraft } from '../../shared/contract/models.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import type { Phrase } from '../../shared/i18n/phrase.ts'
-
-export interface Image {
-  mediaType: string
-  base64: string
-}
-
-export interface ToolSpec {
-  name: string
-  description: string
-  /** JSON Schema. */
-  parameters: Record<string, unknown>
-}
+import type { Image, ToolSpec } from '../base/tool.ts'
 
 export interface ToolCall {
   id: string

@@ -1,5 +1,5 @@
 import type { ModelDetails } from '../../shared/contract/models.ts'
-import type { Core } from '../core/core.ts'
+import type { ModelsDeps } from './deps.ts'
 import { PRESETS } from './presets.ts'
 import type { Connection } from './providers.ts'
 import { askServer } from './server-info.ts'
@@ -16,7 +16,7 @@ export interface WindowFinder {
   correct(connection: Connection, model: string, contextWindow: number): void
 }
 
-export function createWindowFinder(core: Core): WindowFinder {
+export function createWindowFinder(deps: ModelsDeps): WindowFinder {
   const cache = new Map<string, { found: Promise<Found>; until: number }>()
   const corrections = new Map<string, number>()
   const keyOf = ({ baseUrl }: Connection, model: string): string => `${baseUrl} ${model}`
@@ -27,7 +27,7 @@ export function createWindowFinder(core: Core): WindowFinder {
     if (corrected && !local) return { contextWindow: corrected, windowSource: 'server' }
     const listed = preset.catalog && (await import('./catalog.ts')).catalogWindow(preset.catalog, model)
     if (listed) return { contextWindow: listed, windowSource: 'catalog' }
-    const { server, contextWindow = corrected } = await askServer(core, connection, model)
+    const { server, contextWindow = corrected } = await askServer(deps, connection, model)
     if (contextWindow) return { server, contextWindow, windowSource: 'server' }
     const fallback = PRESETS.find(({ id }) => id === server)?.fallbackWindow ?? preset.fallbackWindow
     return { server, contextWindow: fallback ?? UNKNOWN_WINDOW, windowSource: 'guess' }

@@ -1,15 +1,15 @@
 import type { Handlers } from '../../shared/contract/method.ts'
 import { settingsMethods } from '../../shared/contract/settings.ts'
-import type { Core } from '../core/core.ts'
+import type { SettingsDeps } from './deps.ts'
 
 export const methods = settingsMethods
 
-export function createHandlers(core: Core): Handlers<typeof methods> {
+export function createHandlers(deps: SettingsDeps): Handlers<typeof methods> {
   return {
-    get: () => core.settings.get(),
-    update: (changes) => core.settings.update(() => changes),
-    secrets: () => ({ storage: core.secrets.storage, file: core.home.secrets, names: core.secrets.names() }),
-    setSecret: ({ name, value }) => core.secrets.set(name, value),
-    deleteSecret: ({ name }) => core.secrets.delete(name),
+    get: () => deps.settings.get(),
+    update: (changes) => deps.settings.update(() => changes),
+    secrets: () => ({ storage: deps.secrets.storage, file: deps.home.secrets, names: deps.secrets.names() }),
+    setSecret: ({ name, value }) => deps.secrets.set(name, value),
+    deleteSecret: ({ name }) => deps.secrets.delete(name),
   }
 }

@@ -2,9 +2,9 @@ import { readFileSync, statSync } from 'node:fs'
 import { writeFileSync } from 'atomically'
 import { type z, ZodError } from 'zod'
 import { fail, messageOf } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
 import { decodeText } from '../text/decode.ts'
 import { problemsOf } from '../text/schema-problems.ts'
+import type { SettingsDeps } from './deps.ts'
 
 export interface JsonFile<Value> {
   /** What the file holds now, whoever wrote it. A damaged file is reported and never replaced. */
@@ -14,7 +14,7 @@ export interface JsonFile<Value> {
 
 /** A small file that only the user can read, shared by every process that uses this home. */
 export function openJsonFile<Value extends object>(
-  core: Core,
+  deps: SettingsDeps,
   file: string,
   schema: z.ZodType<Value>,
 ): JsonFile<Value> {
@@ -40,7 +40,7 @@ export function openJsonFile<Value extends object>(
 
   function update(change: (value: Value) => Partial<Value>): Value {
     // The database's write lock keeps two processes from losing each other's change.
-    const save = core.db.transaction(() => {
+    const save = deps.db.transaction(() => {
       cached = undefined
       const value = schema.parse({ ...get(), ...change(get()) })
       writeFileSync(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 })

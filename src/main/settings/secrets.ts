@@ -1,8 +1,13 @@
 import { z } from 'zod'
 import { fail } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
-import type { Keychain } from '../core/options.ts'
+import type { SettingsDeps } from './deps.ts'
 import { openJsonFile } from './json-file.ts'
+
+/** The system keychain, which only the desktop app has. */
+export interface Keychain {
+  encrypt(text: string): Promise<Uint8Array>
+  decrypt(bytes: Uint8Array): Promise<string>
+}
 
 export interface SecretShelf {
   names(): string[]
@@ -37,8 +42,8 @@ const secretsSchema = z.looseObject({ providers: entries, named: entries })
 
 type ShelfName = keyof typeof VARIABLE_PREFIX
 
-export function createSecrets(core: Core, keychain: Keychain | undefined): Secrets {
-  const file = openJsonFile(core, core.home.secrets, secretsSchema)
+export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined): Secrets {
+  const file = openJsonFile(deps, deps.home.secrets, secretsSchema)
   const known = new Set<string>()
   let learned: unknown
 
@@ -64,7 +69,7 @@ export function createSecrets(core: Core, keychain: Keychain | undefined): Secre
     const visible = (): z.infer<typeof entries> => file.get()[shelf].filter((entry) => !host || entry.host === host)
     function replace(name: string, ...added: z.infer<typeof entries>): void {
       file.update((stored) => ({ [shelf]: [...stored[shelf].filter((entry) => entry.name !== name), ...added] }))
-      core.events.emit('settings.secretsChanged', undefined)
+      deps.events.emit('settings.secretsChanged', undefined)
     }
     return {
       names: () =>
@@ -73,7 +78,7 @@ export function createSecrets(core: Core, keychain: Keychain | undefined): Secre
           .sort(),
       async get(name) {
         const variable = VARIABLE_PREFIX[shelf] + name.toUpperCase().replace(/\W+/g, '_')
-        const given = core.env[variable]?.trim()
+        const given = deps.env[variable]?.trim()
         if (given) return learn(shelf, given)
         const entry = visible().find((candidate) => candidate.name === name)
         if (!entry?.encrypted) return entry && learn(shelf, entry.value)
@@ -92,7 +97,7 @@ export function createSecrets(core: Core, keychain: Keychain | undefined): Secre
     }
   }
 
-  for (const [name, value] of Object.entries(core.env)) {
+  for (const [name, value] of Object.entries(deps.env)) {
     if (value && SECRET_VARIABLE.test(name)) learn('environment', value.trim())
   }
 

@@ -1,24 +1,27 @@
 import type { SkillSecret } from '../../shared/contract/tools.ts'
-import type { Core } from '../core/core.ts'
 import { realPathOf } from '../base/paths.ts'
+import type { SettingsDeps } from './deps.ts'
 
 /** The grant is the stored secret itself. It names the folder, so that a stranger's skill of the same name gets nothing. */
 export function skillSecretName({ skillPath, name }: SkillSecret): string {
   return `skill:${name}:${realPathOf(skillPath)}`
 }
 
-export function skillSecrets(core: Core, skillPaths?: string[]): SkillSecret[] {
+export function skillSecrets(deps: Pick<SettingsDeps, 'secrets'>, skillPaths?: string[]): SkillSecret[] {
   const folders = skillPaths?.map((path) => realPathOf(path))
-  return core.secrets.names().flatMap((stored) => {
+  return deps.secrets.names().flatMap((stored) => {
     const [, name, skillPath] = /^skill:(\w+):(.+)$/s.exec(stored) ?? []
     return name && skillPath && (!folders || folders.includes(skillPath)) ? [{ skillPath, name }] : []
   })
 }
 
 /** The variables that these skills were granted. */
-export async function grantedVariables(core: Core, skillPaths: string[]): Promise<NodeJS.ProcessEnv> {
+export async function grantedVariables(
+  deps: Pick<SettingsDeps, 'secrets'>,
+  skillPaths: string[],
+): Promise<NodeJS.ProcessEnv> {
   const variables: NodeJS.ProcessEnv = {}
-  for (const secret of skillSecrets(core, skillPaths))
-    variables[secret.name] = await core.secrets.get(skillSecretName(secret))
+  for (const secret of skillSecrets(deps, skillPaths))
+    variables[secret.name] = await deps.secrets.get(skillSecretName(secret))
   return variables
 }

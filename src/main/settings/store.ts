@@ -1,6 +1,6 @@
 import type { RefinementCtx } from 'zod'
 import { providerSchema, type Settings, settingsSchema } from '../../shared/contract/settings.ts'
-import type { Core } from '../core/core.ts'
+import type { SettingsDeps } from './deps.ts'
 import { type JsonFile, openJsonFile } from './json-file.ts'
 
 export type SettingsStore = JsonFile<Settings>
@@ -21,13 +21,13 @@ function refuseStrayKeys(settings: Settings, context: RefinementCtx): void {
   settings.providers.forEach((provider, index) => check(provider, providerSchema.shape, ['providers', index]))
 }
 
-export function createSettingsStore(core: Core): SettingsStore {
-  const file = openJsonFile(core, core.home.settings, settingsSchema.superRefine(refuseStrayKeys))
+export function createSettingsStore(deps: SettingsDeps): SettingsStore {
+  const file = openJsonFile(deps, deps.home.settings, settingsSchema.superRefine(refuseStrayKeys))
   return {
     get: file.get,
     update(change) {
       const settings = file.update(change)
-      core.events.emit('settings.changed', settings)
+      deps.events.emit('settings.changed', settings)
       return settings
     },
   }

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../shared/contract/method.ts'
 import { skillMethods } from '../../shared/contract/skills.ts'
-import type { Core } from '../core/core.ts'
+import type { SkillsDeps } from './deps.ts'
 import { createManagementHandlers } from './install/handlers.ts'
 import { completeName, listSkills, pageOfSkills, searchSkills } from './manage/listing.ts'
 import { lookAs, withSkill } from './manage/lookup.ts'
@@ -8,24 +8,24 @@ import { usableCount } from './view/view.ts'
 
 export const methods = skillMethods
 
-export function createHandlers(core: Core): Handlers<typeof methods> {
+export function createHandlers(deps: SkillsDeps): Handlers<typeof methods> {
   return {
-    ...createManagementHandlers(core),
-    list: (asker) => listSkills(core, asker),
-    page: (request) => pageOfSkills(core, request),
-    search: (request) => searchSkills(core, request),
-    complete: (request) => completeName(core, request),
+    ...createManagementHandlers(deps),
+    list: (asker) => listSkills(deps, asker),
+    page: (request) => pageOfSkills(deps, request),
+    search: (request) => searchSkills(deps, request),
+    complete: (request) => completeName(deps, request),
     async get(ref) {
       const { detailOf } = await import('./manage/detail.ts')
-      return withSkill(core, ref, (skill, view) => detailOf(core, view, skill))
+      return withSkill(deps, ref, (skill, view) => detailOf(deps, view, skill))
     },
-    check: async (request) => (await import('./manage/check.ts')).checkSkills(core, request),
-    explain: async (request) => (await import('./manage/explain.ts')).explain(core, request),
-    setSwitch: async (request) => (await import('./manage/switches.ts')).setSwitch(core, request),
+    check: async (request) => (await import('./manage/check.ts')).checkSkills(deps, request),
+    explain: async (request) => (await import('./manage/explain.ts')).explain(deps, request),
+    setSwitch: async (request) => (await import('./manage/switches.ts')).setSwitch(deps, request),
     async refresh(asker) {
-      const views = await core.skills.views()
+      const views = await deps.skills.views()
       views.doubt({ evenIfWatched: true })
-      return { count: await lookAs(core, asker, 'exact', usableCount) }
+      return { count: await lookAs(deps, asker, 'exact', usableCount) }
     },
   }
 }

@@ -1,7 +1,6 @@
 import type { SkillSummary } from '../../shared/contract/skills.ts'
-import type { AgentVersion } from '../agents/service.ts'
-import type { ToolSpec } from '../models/service.ts'
-import type { Tool } from '../tools/service.ts'
+import type { AgentVersion } from '../base/agent-version.ts'
+import type { ToolSpec, Tool } from '../base/tool.ts'
 import type { CodeSkills } from './code/index.ts'
 import type { Views } from './view/views.ts'
 

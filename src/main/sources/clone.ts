@@ -2,8 +2,8 @@ import fs from 'node:fs'
 import { buffer } from 'node:stream/consumers'
 import { clone, Errors, type HttpClient, resolveRef } from 'isomorphic-git'
 import { fail, PrenticeError } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
 import { type GitAddress, parseAddress } from './address.ts'
+import type { SourcesDeps } from './deps.ts'
 import { causeOf, download } from './download.ts'
 import { assertUnpacksWithinLimit, byteMeter } from './source-files.ts'
 
@@ -12,7 +12,7 @@ import { assertUnpacksWithinLimit, byteMeter } from './source-files.ts'
  * looked at before they are written. Without `depth`, the whole history comes along.
  */
 export async function cloneInto(
-  core: Core,
+  deps: SourcesDeps,
   address: string,
   dir: string,
   { depth }: { depth?: number } = {},
@@ -22,7 +22,7 @@ export async function cloneInto(
   const http: HttpClient = {
     async request({ url, method, headers, body }) {
       const init = { method, headers, body: body && new Uint8Array(Buffer.concat(await Array.fromAsync(body))) }
-      const { response, body: chunks } = await download(core, url, init, count)
+      const { response, body: chunks } = await download(deps, url, init, count)
       // Read whole, because the library never settles when a body fails half-way.
       const bytes = await buffer(chunks)
       return {

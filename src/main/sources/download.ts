@@ -1,4 +1,4 @@
-import type { Core } from '../core/core.ts'
+import type { SourcesDeps } from './deps.ts'
 
 const IDLE_MS = 60_000
 
@@ -9,14 +9,14 @@ export interface Download {
 
 /** A request that gives up when the server falls silent. `count` hears of every chunk, and may throw. */
 export async function download(
-  core: Core,
+  deps: SourcesDeps,
   url: string,
   init: RequestInit,
   count: (bytes: number) => void,
 ): Promise<Download> {
   const abort = new AbortController()
   const idle = setTimeout(() => abort.abort(new Error(`no answer for ${IDLE_MS / 1000} seconds`)), IDLE_MS).unref()
-  const response = await core.fetch(url, { ...init, signal: abort.signal })
+  const response = await deps.fetch(url, { ...init, signal: abort.signal })
   async function* body(): AsyncIterableIterator<Uint8Array> {
     for await (const chunk of response.body ?? []) {
       idle.refresh()

@@ -6,8 +6,8 @@ import { fileURLToPath } from 'node:url'
 import type { InstallPreview } from '../../shared/contract/skill-management.ts'
 import { fail, PrenticeError } from '../../shared/errors.ts'
 import { readObjects } from '../git/library.ts'
-import type { Core } from '../core/core.ts'
 import { expandHome } from '../base/paths.ts'
+import type { SourcesDeps } from './deps.ts'
 import { walk } from './walk.ts'
 import { isRemote, parseAddress } from './address.ts'
 import { cloneInto } from './clone.ts'
@@ -24,11 +24,11 @@ export interface Source {
   files: SourceFile[]
 }
 
-export async function openSource(core: Core, given: string, cwd: string | undefined): Promise<Source> {
+export async function openSource(deps: SourcesDeps, given: string, cwd: string | undefined): Promise<Source> {
   if (isRemote(given)) {
-    return /\.(zip|skill)$/i.test(parseAddress(given).url) ? remoteZip(core, given) : repository(core, given)
+    return /\.(zip|skill)$/i.test(parseAddress(given).url) ? remoteZip(deps, given) : repository(deps, given)
   }
-  const path = await existingPath(core, given, cwd)
+  const path = await existingPath(deps, given, cwd)
   const stats = await stat(path)
   if (stats.isDirectory() || isSkillFile(basename(path))) {
     const address = stats.isDirectory() ? path : dirname(path)
@@ -40,10 +40,10 @@ export async function openSource(core: Core, given: string, cwd: string | undefi
 }
 
 /** The real path of what a person typed, pasted or dropped. */
-export async function existingPath(core: Core, given: string, cwd: string | undefined): Promise<string> {
+export async function existingPath(deps: SourcesDeps, given: string, cwd: string | undefined): Promise<string> {
   const bare = given.trim().replace(/^"(.*)"$/, '$1')
-  const expanded = expandHome(bare, core.userHome)
-  const path = /^file:/i.test(bare) ? fileURLToPath(bare) : resolve(cwd ?? core.cwd ?? core.userHome, expanded)
+  const expanded = expandHome(bare, deps.userHome)
+  const path = /^file:/i.test(bare) ? fileURLToPath(bare) : resolve(cwd ?? deps.cwd ?? deps.userHome, expanded)
   return realpath(path).catch(() => {
     throw fail('not-found', 'skillInstall.noSource', { source: path })
   })
@@ -57,11 +57,11 @@ async function* folderFiles(folder: string): AsyncGenerator<SourceFile> {
   }
 }
 
-async function repository(core: Core, given: string): Promise<Source> {
+async function repository(deps: SourcesDeps, given: string): Promise<Source> {
   const { text: address, folder } = parseAddress(given)
   const dir = await mkdtemp(join(tmpdir(), 'prentice-clone-'))
   try {
-    const { commit } = await cloneInto(core, given, dir, { depth: 1 })
+    const { commit } = await cloneInto(deps, given, dir, { depth: 1 })
     return {
       kind: 'git',
       address,
@@ -72,10 +72,10 @@ async function repository(core: Core, given: string): Promise<Source> {
   }
 }
 
-async function remoteZip(core: Core, given: string): Promise<Source> {
+async function remoteZip(deps: SourcesDeps, given: string): Promise<Source> {
   const { text: address } = parseAddress(given)
   try {
-    const { response, body } = await download(core, address + new URL(given).search, {}, byteMeter(address))
+    const { response, body } = await download(deps, address + new URL(given).search, {}, byteMeter(address))
     if (!response.ok) throw new Error(`HTTP ${response.status}`)
     return { kind: 'zip', address, files: await gather(address, zipFiles(address, await buffer(body))) }
   } catch (error) {

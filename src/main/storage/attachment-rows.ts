@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Attachment } from '../../shared/contract/messages.ts'
 import { fail } from '../../shared/errors.ts'
-import type { Image } from '../models/service.ts'
+import type { Image } from '../base/tool.ts'
 import type { Queries } from './queries.ts'
 import { attachmentsOf, type StoredMessage } from './stored-message.ts'
 

@@ -4,8 +4,8 @@ import { basename, dirname, join } from 'node:path'
 import { finished, pipeline } from 'node:stream/promises'
 import { ZipFile } from 'yazl'
 import { codeOf, fail } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
 import { copyDatabase } from './database-jobs.ts'
+import type { SystemDeps } from './deps.ts'
 import { isData, MANIFEST, makeWorkFolder } from './home-data.ts'
 
 const MAX_TRIES = 3
@@ -14,19 +14,23 @@ const QUICKEST_LEVEL = 1
 /** Of a file read or written at once. Each read or write is a trip to the thread pool. */
 const CHUNK_BYTES = 2 ** 20
 
-export async function backUp(core: Core, file: string, overwrite: boolean): Promise<{ file: string; bytes: number }> {
+export async function backUp(
+  deps: SystemDeps,
+  file: string,
+  overwrite: boolean,
+): Promise<{ file: string; bytes: number }> {
   if (!existsSync(dirname(file))) throw fail('not-found', 'common.errors.noSuchFolder', { folder: dirname(file) })
   if (!overwrite && existsSync(file)) throw fail('conflict', 'system.backupExists', { file })
-  const work = await makeWorkFolder(core.home)
+  const work = await makeWorkFolder(deps.home)
   const partial = `${file}${basename(work)}`
   try {
     // The database records each agent's version, so the two must be from the same moment.
     for (let tries = 0; tries < MAX_TRIES; tries++) {
-      const before = await agentsStamp(core)
+      const before = await agentsStamp(deps)
       const snapshot = join(work, `${tries}.db`)
-      await copyDatabase(core.db.name, snapshot)
-      const isSettled = async () => before === (await agentsStamp(core))
-      if (!(await writeZip(core, { snapshot, partial, file, isSettled }))) continue
+      await copyDatabase(deps.db.name, snapshot)
+      const isSettled = async () => before === (await agentsStamp(deps))
+      if (!(await writeZip(deps, { snapshot, partial, file, isSettled }))) continue
       await rename(partial, file)
       return { file, bytes: statSync(file).size }
     }
@@ -38,7 +42,7 @@ export async function backUp(core: Core, file: string, overwrite: boolean): Prom
 }
 
 /** Changes with every commit, and when an agent comes or goes. */
-async function agentsStamp({ home }: Core): Promise<string> {
+async function agentsStamp({ home }: SystemDeps): Promise<string> {
   const refs = await Array.fromAsync(glob('*/.git/{HEAD,packed-refs,refs/heads/*}', { cwd: home.agents }))
   return refs
     .sort()
@@ -54,7 +58,7 @@ interface ZipJob {
 }
 
 /** Returns whether the agents stood still while they were read. */
-async function writeZip({ home }: Core, { snapshot, partial, file, isSettled }: ZipJob): Promise<boolean> {
+async function writeZip({ home }: SystemDeps, { snapshot, partial, file, isSettled }: ZipJob): Promise<boolean> {
   const zip = new ZipFile()
 
   async function add(path: string, name: string): Promise<void> {

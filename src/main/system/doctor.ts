@@ -5,13 +5,13 @@ import type { Api } from '../../shared/contract/index.ts'
 import { type Finding, HEALTH_AREAS, type HealthArea } from '../../shared/contract/system.ts'
 import { fail, failureOf, outcomeOf, PrenticeError } from '../../shared/errors.ts'
 import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
-import type { Core } from '../core/core.ts'
 import { checkDatabase } from './database-jobs.ts'
+import type { SystemDeps } from './deps.ts'
 
 const MAX_SKILLS_NAMED = 5
 
 type Verdict = Omit<Finding, 'area'>
-type Check = (core: Core, api: Api) => Promise<Verdict[]>
+type Check = (deps: SystemDeps, api: Api) => Promise<Verdict[]>
 
 const ok = (summary: Phrase): Verdict => ({ status: 'ok', summary })
 const warning = (summary: Phrase, remedy?: Phrase): Verdict => ({ status: 'warning', summary, remedy })
@@ -27,19 +27,19 @@ function problem(error: unknown, remedy?: Phrase): Verdict {
 }
 
 const CHECKS: Record<HealthArea, Check> = {
-  async settings(core) {
-    core.settings.get()
-    const hasKeys = core.secrets.names().length + core.secrets.providerKeys().names().length > 0
-    const isShared = hasKeys && process.platform !== 'win32' && (statSync(core.home.secrets).mode & 0o077) !== 0
-    const file = core.home.secrets
+  async settings(deps) {
+    deps.settings.get()
+    const hasKeys = deps.secrets.names().length + deps.secrets.providerKeys().names().length > 0
+    const isShared = hasKeys && process.platform !== 'win32' && (statSync(deps.home.secrets).mode & 0o077) !== 0
+    const file = deps.home.secrets
     if (isShared)
       return [warning(phrase('system.doctor.keysShared', { file }), phrase('system.doctor.chmod', { file }))]
     return [ok(phrase('system.doctor.settingsOk'))]
   },
 
   // Asks for the list of models, which costs nothing.
-  async provider(core, api) {
-    const { ref, contextWindow: tokens, windowSource, warning: windowWarning } = await core.models.get()
+  async provider(deps, api) {
+    const { ref, contextWindow: tokens, windowSource, warning: windowWarning } = await deps.models.get()
     const { model } = ref
     const list = await outcomeOf(() => api.models.list({ provider: ref.provider }))
     if (!list.ok) {
@@ -61,30 +61,30 @@ const CHECKS: Record<HealthArea, Check> = {
     return [status.available ? ok(phrase('system.doctor.sandboxOk')) : warning(status.reason, status.remedy)]
   },
 
-  async database(core) {
-    const file = core.db.name
+  async database(deps) {
+    const file = deps.db.name
     const report = await checkDatabase(file)
     if ('damage' in report) throw fail('failed', 'system.databaseDamaged', { file, cause: report.damage })
-    const bytes = core.db
+    const bytes = deps.db
       .prepare('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size')
       .pluck()
       .get()
     return [ok(phrase('system.doctor.databaseOk', { megabytes: (Number(bytes) / 1e6).toFixed(1) }))]
   },
 
-  async agents(core, api) {
+  async agents(deps, api) {
     // A new home has no folders until its first agent is asked for.
-    await core.agents.current(DEFAULT_AGENT).catch((error: unknown) => {
-      if (FOUNDATIONS[failureOf(error).key] || !existsSync(core.home.agents)) throw error
+    await deps.agents.current(DEFAULT_AGENT).catch((error: unknown) => {
+      if (FOUNDATIONS[failureOf(error).key] || !existsSync(deps.home.agents)) throw error
     })
-    const ids = readdirSync(core.home.agents, { withFileTypes: true })
+    const ids = readdirSync(deps.home.agents, { withFileTypes: true })
       .filter((entry) => !entry.isFile() && !entry.name.startsWith('.'))
       .map(({ name }) => name)
     const verdicts: Verdict[] = []
     for (const agentId of ids) {
       try {
-        const agent = await core.agents.current(agentId)
-        await core.agents.gate.repository(agentId).verify(agent.commit)
+        const agent = await deps.agents.current(agentId)
+        await deps.agents.gate.repository(agentId).verify(agent.commit)
         const { total } = await api.agents.history({ agentId, limit: 1 })
         const { length: count } = await api.agents.pending({ agentId })
         const { name } = agent.config
@@ -94,7 +94,7 @@ const CHECKS: Record<HealthArea, Check> = {
             : ok(phrase('system.doctor.agentOk', { name, count: total })),
         )
       } catch (error) {
-        verdicts.push(problem(error, phrase('system.doctor.mendAgent', { folder: join(core.home.agents, agentId) })))
+        verdicts.push(problem(error, phrase('system.doctor.mendAgent', { folder: join(deps.home.agents, agentId) })))
       }
     }
     return verdicts
@@ -125,10 +125,10 @@ const FOUNDATIONS: Record<string, HealthArea | undefined> = {
   'system.databaseNewer': 'database',
 }
 
-export async function examine(core: Core, api: Api, only: HealthArea | undefined): Promise<Finding[]> {
+export async function examine(deps: SystemDeps, api: Api, only: HealthArea | undefined): Promise<Finding[]> {
   async function run(area: HealthArea): Promise<Finding[]> {
-    const verdicts = await CHECKS[area](core, api).catch((error: unknown) => {
-      if (!(error instanceof PrenticeError)) core.log.error(`Checking ${area} failed`, error)
+    const verdicts = await CHECKS[area](deps, api).catch((error: unknown) => {
+      if (!(error instanceof PrenticeError)) deps.log.error(`Checking ${area} failed`, error)
       const foundation = FOUNDATIONS[failureOf(error).key] ?? area
       return [foundation === area ? problem(error) : warning(phrase('system.doctor.notChecked'))]
     })

@@ -1,19 +1,19 @@
 import { watch } from 'node:fs'
 import { basename } from 'node:path'
-import type { Core } from '../core/core.ts'
+import type { SystemDeps } from './deps.ts'
 
 const SETTLE_MS = 100
 /** A commit shows only after its write has been flushed, which on a slow disk is well after the write's event. */
 const SECOND_LOOK_MS = 1500
 
 /** Announces what other processes write to the database, settings and keys. It sleeps until the system wakes it. */
-export function watchOutsideChanges(core: Core): void {
-  const { home, events } = core
+export function watchOutsideChanges(deps: SystemDeps): void {
+  const { home, events } = deps
   const readers = {
     // Unlike the file's time, this number ignores our own writes.
-    database: () => core.db.pragma('data_version', { simple: true }),
-    settings: () => JSON.stringify(core.settings.get()),
-    secrets: () => JSON.stringify([core.secrets.names(), core.secrets.providerKeys().names()]),
+    database: () => deps.db.pragma('data_version', { simple: true }),
+    settings: () => JSON.stringify(deps.settings.get()),
+    secrets: () => JSON.stringify([deps.secrets.names(), deps.secrets.providerKeys().names()]),
   }
   type Part = keyof typeof readers
   const parts = Object.keys(readers) as Part[]
@@ -33,7 +33,7 @@ export function watchOutsideChanges(core: Core): void {
   function look(): void {
     const changed = parts.filter((part) => seen.get(part) !== seen.set(part, read(part)).get(part))
     if (changed.includes('settings') && seen.get('settings') !== 'damaged')
-      events.emit('settings.changed', core.settings.get())
+      events.emit('settings.changed', deps.settings.get())
     if (changed.length) events.emit('system.changedElsewhere', undefined)
   }
 
@@ -47,9 +47,9 @@ export function watchOutsideChanges(core: Core): void {
     }, SETTLE_MS).unref()
     clearTimeout(secondLook)
     secondLook = setTimeout(look, SECOND_LOOK_MS).unref()
-  }).on('error', (error) => core.log.error('Watching the home failed', error))
+  }).on('error', (error) => deps.log.error('Watching the home failed', error))
 
-  core.onClose(() => {
+  deps.onClose(() => {
     watcher.close()
     clearTimeout(firstLook)
     clearTimeout(secondLook)

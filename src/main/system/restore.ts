@@ -2,27 +2,27 @@ import { existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync } from 'nod
 import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { causeOf, codeOf, fail, outcomeOf, PrenticeError } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
 import type { Home } from '../base/home.ts'
 import { MIGRATIONS } from '../storage/migrations/index.ts'
 import { checkDatabase } from './database-jobs.ts'
+import type { SystemDeps } from './deps.ts'
 import { MANIFEST, makeWorkFolder, REPLACED_FOLDER } from './home-data.ts'
 import { swap } from './swap.ts'
 import { unpack } from './unpack.ts'
 
 /** Nothing is touched until the whole backup has been unpacked and checked. */
-export async function restore(core: Core, file: string): Promise<{ keptIn: string }> {
-  const { home } = core
+export async function restore(deps: SystemDeps, file: string): Promise<{ keptIn: string }> {
+  const { home } = deps
   const staged = await makeWorkFolder(home)
   try {
     await stage(home, file, staged)
-    await excludeOthers(core)
-    await core.close()
+    await excludeOthers(deps)
+    await deps.close()
     const replaced = join(home.root, REPLACED_FOLDER)
     mkdirSync(replaced, { recursive: true })
     const keptIn = mkdtempSync(join(replaced, `${new Date().toISOString().slice(0, 10)}-`))
     swap(home, staged, keptIn)
-    core.log.info(`Restored ${file}; what it replaced is in ${keptIn}`)
+    deps.log.info(`Restored ${file}; what it replaced is in ${keptIn}`)
     return { keptIn }
   } finally {
     await rm(staged, { recursive: true, force: true })
@@ -47,10 +47,10 @@ async function stage(home: Home, file: string, staged: string): Promise<void> {
 }
 
 /** Another process would go on writing to the database that was moved away. The lock lasts until this one closes. */
-async function excludeOthers(core: Core): Promise<void> {
+async function excludeOthers(deps: SystemDeps): Promise<void> {
   // A database that this process cannot open, no other has open either.
-  if (!(await outcomeOf(() => core.db)).ok) return
-  const { db } = core
+  if (!(await outcomeOf(() => deps.db)).ok) return
+  const { db } = deps
   const patience = db.pragma('busy_timeout', { simple: true }) as number
   try {
     db.exec(

@@ -1,15 +1,18 @@
 import type { i18n } from 'i18next'
 import { type Phrase, say } from '../../shared/i18n/phrase.ts'
-import { createTranslator, speak } from '../../shared/i18n/translator.ts'
-import type { Core } from '../core/core.ts'
+import { createTranslator, type Language, speak } from '../../shared/i18n/translator.ts'
 
-export async function ownersTranslator(core: Core): Promise<i18n> {
+interface Owner {
+  language(): Language
+}
+
+export async function ownersTranslator(owner: Owner): Promise<i18n> {
   const translator = createTranslator()
-  await speak(translator, core.language())
+  await speak(translator, owner.language())
   return translator
 }
 
 /** For text that is stored as it stands, such as a line of history. */
-export async function inOwnersLanguage(core: Core, words: Phrase): Promise<string> {
-  return say(await ownersTranslator(core), words)
+export async function inOwnersLanguage(owner: Owner, words: Phrase): Promise<string> {
+  return say(await ownersTranslator(owner), words)
 }

@@ -2,7 +2,7 @@ import type { Handlers } from '../../shared/contract/method.ts'
 import { type Rule, toolMethods } from '../../shared/contract/tools.ts'
 import { fail } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
-import type { Core } from '../core/core.ts'
+import type { ToolsDeps } from './deps.ts'
 import { editState, undoEdit } from './files/undo.ts'
 import { mcpSecretName } from './mcp/secrets.ts'
 import { addServers, listServers, removeServer } from './mcp/servers.ts'
@@ -13,17 +13,17 @@ import { skillSecrets, skillSecretName } from '../settings/skill-secrets.ts'
 
 export const methods = toolMethods
 
-export function createHandlers(core: Core): Handlers<typeof methods> {
-  const { tools, agents } = core
+export function createHandlers(deps: ToolsDeps): Handlers<typeof methods> {
+  const { tools, agents } = deps
   return {
     async sandboxStatus({ recheck }) {
       const status = await tools.sandboxStatus({ recheck })
-      if (recheck) core.events.emit('tools.sandboxChecked', status)
+      if (recheck) deps.events.emit('tools.sandboxChecked', status)
       return status
     },
 
-    editState: ({ editId }) => editState(core.db, editId),
-    undoEdit: ({ editId }) => undoEdit(core, editId),
+    editState: ({ editId }) => editState(deps.db, editId),
+    undoEdit: ({ editId }) => undoEdit(deps, editId),
 
     rules: async ({ agentId }) => tools.rules.of(await agents.current(agentId)),
     removeRule({ agentId, rule }) {
@@ -39,18 +39,18 @@ export function createHandlers(core: Core): Handlers<typeof methods> {
       return tools.rules.remove(agentId, (other) => tools.rules.trusts(other, folder), summary)
     },
 
-    mcpServers: ({ agentId }) => listServers(core, agentId),
-    addMcpServers: ({ agentId, config }) => addServers(core, agentId, config),
-    removeMcpServer: ({ agentId, name }) => removeServer(core, agentId, name),
-    setMcpSecret: ({ agentId, server, name, value }) => core.secrets.set(mcpSecretName(agentId, server, name), value),
+    mcpServers: ({ agentId }) => listServers(deps, agentId),
+    addMcpServers: ({ agentId, config }) => addServers(deps, agentId, config),
+    removeMcpServer: ({ agentId, name }) => removeServer(deps, agentId, name),
+    setMcpSecret: ({ agentId, server, name, value }) => deps.secrets.set(mcpSecretName(agentId, server, name), value),
     async testMcpServer({ agentId, name }) {
       const skill = (await tools.mcpSkills(await agents.current(agentId))).find((server) => server.name === name)
       if (!skill) throw fail('not-found', 'tools.errors.noSuchServer', { name })
       return { tools: (await skill.open()).tools.map((tool) => tool.name) }
     },
 
-    skillSecrets: ({ skillPath }) => skillSecrets(core, skillPath === undefined ? undefined : [skillPath]),
-    grantSecret: ({ value, ...secret }) => core.secrets.set(skillSecretName(secret), value),
-    revokeSecret: (secret) => core.secrets.delete(skillSecretName(secret)),
+    skillSecrets: ({ skillPath }) => skillSecrets(deps, skillPath === undefined ? undefined : [skillPath]),
+    grantSecret: ({ value, ...secret }) => deps.secrets.set(skillSecretName(secret), value),
+    revokeSecret: (secret) => deps.secrets.delete(skillSecretName(secret)),
   }
 }

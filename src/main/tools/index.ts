@@ -1,20 +1,21 @@
 import { messageOf } from '../../shared/errors.ts'
-import type { Core } from '../core/core.ts'
 import { lazy } from '../base/lazy.ts'
-import { MCP_FILE } from './agent-files.ts'
+import { MCP_SERVERS } from '../agents/paths.ts'
+import type { ToolsDeps } from './deps.ts'
 import { createPermissions } from './permissions/permissions.ts'
 import { createRuleBook } from './permissions/rule-book.ts'
-import type { Tool, Tools } from './service.ts'
+import type { Tool } from '../base/tool.ts'
+import type { Tools } from './service.ts'
 import type { Toolbox } from './toolbox.ts'
 
 /** What most agents have, and then the parser need not load. */
 const NO_SERVERS = /^\s*(\{\s*("mcpServers"\s*:\s*\{\s*\}\s*)?\}\s*)?$/
 
-export function createTools(core: Core): Tools {
-  const rules = createRuleBook(core)
+export function createTools(deps: ToolsDeps): Tools {
+  const rules = createRuleBook(deps)
   const toolbox: Toolbox = {
-    core,
-    permissions: createPermissions(core, rules),
+    deps,
+    permissions: createPermissions(deps, rules),
     runner: lazy(async () => (await import('./shell/runner.ts')).createRunner(toolbox)),
   }
   const files = lazy(async () => (await import('./files/tools.ts')).createFileTools(toolbox))
@@ -31,18 +32,18 @@ export function createTools(core: Core): Tools {
     rules,
     async builtIn(name) {
       const tool = (await groups.get(name)?.())?.find((candidate) => candidate.name === name)
-      return tool && keepingSecrets(core, tool)
+      return tool && keepingSecrets(deps, tool)
     },
     runProgram: async (run, context) => (await toolbox.runner()).runProgram(run, context),
     sandboxStatus: async (options) => (await toolbox.runner()).sandboxStatus(options),
     async mcpSkills(agent) {
-      const config = await agent.read(MCP_FILE)
+      const config = await agent.read(MCP_SERVERS)
       if (!config || NO_SERVERS.test(config)) return []
       return (await mcp())(agent.id, config).map((skill) => ({
         ...skill,
         async open() {
           const { instructions, tools } = await skill.open()
-          return { instructions, tools: tools.map((tool) => keepingSecrets(core, tool)) }
+          return { instructions, tools: tools.map((tool) => keepingSecrets(deps, tool)) }
         },
       }))
     },
@@ -52,22 +53,22 @@ export function createTools(core: Core): Tools {
     readDocument: async (name, bytes) => (await import('../documents/read-document.ts')).readDocument(name, bytes),
     forgetChat(chatId) {
       for (const table of ['chat_grants', 'seen_files', 'file_edits']) {
-        core.db.prepare(`DELETE FROM ${table} WHERE chat_id = ?`).run(chatId)
+        deps.db.prepare(`DELETE FROM ${table} WHERE chat_id = ?`).run(chatId)
       }
     },
   }
 }
 
 /** Whatever a tool returns or throws goes into the chat and to the provider, so keys are taken out first. */
-function keepingSecrets(core: Core, tool: Tool): Tool {
+function keepingSecrets(deps: ToolsDeps, tool: Tool): Tool {
   return {
     ...tool,
     async run(args, context) {
       try {
         const result = await tool.run(args, context)
-        return { ...result, text: core.secrets.redact(result.text) }
+        return { ...result, text: deps.secrets.redact(result.text) }
       } catch (error) {
-        const message = core.secrets.redact(messageOf(error))
+        const message = deps.secrets.redact(messageOf(error))
         throw message === messageOf(error) ? error : new Error(message)
       }
     },

@@ -1,40 +1,7 @@
-import type { Answer, Question, SandboxStatus, ToolCard, ToolGroup } from '../../shared/contract/tools.ts'
-import type { AgentVersion } from '../agents/service.ts'
-import type { Image, ToolSpec } from '../models/service.ts'
+import type { SandboxStatus } from '../../shared/contract/tools.ts'
+import type { AgentVersion } from '../base/agent-version.ts'
+import type { Image, Tool, ToolContext } from '../base/tool.ts'
 import type { RuleBook } from './permissions/rule-book.ts'
-
-export interface ToolContext {
-  chatId: string
-  /** The user's message that this turn answers. */
-  messageId: number
-  agent: AgentVersion
-  /** The chat's working folder, which is its scratch folder if it has no other. It exists. */
-  cwd: string
-  scratchDir: string
-  activeSkills: { name: string; folder?: string }[]
-  /** Approved in advance by `--allow`. */
-  allowed: readonly ToolGroup[]
-  signal: AbortSignal
-  /** Waits for the user. With nobody there, the answer is no. */
-  ask(question: Question): Promise<Answer>
-  /** Shows output while the tool is still running. */
-  onOutput(text: string): void
-}
-
-export interface ToolResult {
-  /** For the model. */
-  text: string
-  isError?: boolean
-  images?: Image[]
-  card?: ToolCard
-}
-
-export interface Tool extends ToolSpec {
-  /** Whether it may write files, so that skills must be looked for again before the next request. */
-  writes?: boolean
-  /** Checks its own arguments. A thrown error becomes an error result, so its message must help the model. */
-  run(args: unknown, context: ToolContext): Promise<ToolResult>
-}
 
 /** What a code skill may reach beyond the sandbox's defaults. */
 export interface SandboxNeeds {

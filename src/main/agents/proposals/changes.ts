@@ -5,7 +5,7 @@ import { addBlob, type Entry, MODE, type NewBlobs, overlay } from '../../git/obj
 import { isWithin, type Snapshot } from '../../git/trees.ts'
 import { MAX_CHANGE_BYTES, MAX_CHANGE_FILES, MAX_FILE_BYTES } from '../limits.ts'
 import { createSpeller } from '../paths.ts'
-import { textOf } from '../version.ts'
+import { textOf } from '../../text/decode.ts'
 
 export const tooLarge = (path: string): Error =>
   fail('invalid', 'gate.errors.fileTooLarge', { path, megabytes: MAX_FILE_BYTES / 2 ** 20 })

@@ -55,11 +55,11 @@ export async function commitProposal(
     unreviewed: approval === 'switch' || approval === 'automatic',
   }
   try {
-    gate.core.db.transaction(() => {
+    gate.deps.db.transaction(() => {
       if (aside) saveRecord(gate, aside, asideBlobs)
       journal(gate, repo.id, step)
     })()
-    forgetInheritedSecrets(gate.core, repo.dir, record)
+    forgetInheritedSecrets(gate.deps, repo.dir, record)
     await takeStep(gate, repo, step, batch)
   } catch (error) {
     const { key, text } = failureOf(error)
@@ -68,7 +68,7 @@ export async function commitProposal(
   }
   const applied = finishStep(gate, repo, step)
   await repo.keepAtHand(to, batch.held)
-  await extendHistory(gate, agent, to).catch((error: unknown) => gate.core.log.error('Indexing history failed', error))
+  await extendHistory(gate, agent, to).catch((error: unknown) => gate.deps.log.error('Indexing history failed', error))
   return applied
 }
 

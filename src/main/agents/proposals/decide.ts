@@ -60,7 +60,7 @@ export function recover(gate: Gate, id: string): Promise<ProposalRecord> {
 }
 
 /** A secret in the keychain is recognised only once it has been read. One that cannot be read here is passed over. */
-async function unlockSecrets({ core: { secrets } }: Gate): Promise<void> {
+async function unlockSecrets({ deps: { secrets } }: Gate): Promise<void> {
   if (secrets.storage !== 'keychain') return
   await Promise.allSettled(
     [secrets, secrets.providerKeys()].flatMap((shelf) => shelf.names().map((name) => shelf.get(name))),

@@ -13,7 +13,7 @@ const NAMED_FILES = 3
 
 /** Outside text as one harmless line, fit for a commit message or a receipt. */
 export function oneLine(gate: Gate, text: string): string {
-  const line = gate.core.secrets
+  const line = gate.deps.secrets
     .redact(text)
     .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
     .trim()
@@ -22,7 +22,7 @@ export function oneLine(gate: Gate, text: string): string {
 
 /** An intent that the app words. It is stored in history, so it is in the language that the owner reads now. */
 export function wordIntent(gate: Gate, key: PhraseKey, values?: PhraseValues): Promise<string> {
-  return inOwnersLanguage(gate.core, phrase(key, values))
+  return inOwnersLanguage(gate.deps, phrase(key, values))
 }
 
 export function nameFiles(paths: string[]): string {

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path'
+import type { AgentsDeps } from '../deps.ts'
 import type { Draft } from './record.ts'
-import type { Core } from '../../core/core.ts'
 import { skillSecretName, skillSecrets } from '../../settings/skill-secrets.ts'
 import { isSkillFile } from '../../sources/names.ts'
 
@@ -9,7 +9,7 @@ import { isSkillFile } from '../../sources/names.ts'
  * folder must not inherit them. Call before a change is written.
  */
 export function forgetInheritedSecrets(
-  core: Core,
+  deps: Pick<AgentsDeps, 'secrets'>,
   agentDir: string,
   { kind, deltas }: Pick<Draft, 'kind' | 'deltas'>,
 ): void {
@@ -18,5 +18,5 @@ export function forgetInheritedSecrets(
     .filter(({ path, before }) => !before && isSkillFile(posix.basename(path)))
     .map(({ path }) => join(agentDir, posix.dirname(path)))
   if (folders.length === 0) return
-  for (const secret of skillSecrets(core, folders)) core.secrets.delete(skillSecretName(secret))
+  for (const secret of skillSecrets(deps, folders)) deps.secrets.delete(skillSecretName(secret))
 }

@@ -7,7 +7,7 @@ const UNHEARD = "chat_id = ? AND heard = 0 AND status != 'pending'"
 export function deliverOutcomes(gate: Gate, ...[chatId, hear]: Parameters<Agents['deliverOutcomes']>): void {
   // Looked at first without the write lock, since this runs before every request.
   if (!gate.sql(`SELECT 1 FROM proposals WHERE ${UNHEARD}`).get(chatId)) return
-  const deliver = gate.core.db.transaction(() => {
+  const deliver = gate.deps.db.transaction(() => {
     for (const record of selectRecords(gate, `${UNHEARD} ORDER BY rowid`, chatId)) {
       gate.sql('UPDATE proposals SET heard = 1 WHERE id = ?').run(record.id)
       hear({ proposalId: record.id, text: outcomeOf(record) })

@@ -65,7 +65,7 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
 function appliesItself(gate: Gate, { proposedBy, risk, problems, deltas, analysis }: ProposalRecord): boolean {
   const isPlainMemory = risk === 'low' && deltas.every(({ path }) => areaOf(path) === 'memory')
   const isClean = problems.length === 0 && analysis.warnings.length === 0
-  return proposedBy === 'agent' && isPlainMemory && isClean && gate.core.settings.get().autoApplyMemory
+  return proposedBy === 'agent' && isPlainMemory && isClean && gate.deps.settings.get().autoApplyMemory
 }
 
 export function proposeReversal(gate: Gate, agentId: string, reversal: Reversal): Promise<ProposalRecord> {

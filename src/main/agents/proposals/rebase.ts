@@ -4,7 +4,7 @@ import { mergeText } from '../../diff/merge.ts'
 import { addBlob, type Entry, type NewBlobs, type Objects } from '../../git/objects.ts'
 import { isRegular, sameEntry, type Snapshot } from '../../git/trees.ts'
 import { areaOf } from '../review/risk.ts'
-import { textOf } from '../version.ts'
+import { textOf } from '../../text/decode.ts'
 import type { ProposedFile } from './record.ts'
 
 /** Nothing where the file is not text, or one side deleted what the other changed. */

@@ -64,5 +64,5 @@ export function receiptName(gate: Gate, chatId: string | undefined, time: Date):
   const run = chatId ?? `manual-${time.toISOString().slice(0, 10)}`
   const runId = /^[\w-]{1,80}$/.test(run) ? run : createHash('sha256').update(run).digest('hex').slice(0, 32)
   const name = `${runId}/receipts/update-${time.toISOString().replace(/[-:.]/g, '')}.yaml`
-  return existsSync(join(gate.core.home.runs, name)) ? receiptName(gate, chatId, new Date(time.getTime() + 1)) : name
+  return existsSync(join(gate.deps.home.runs, name)) ? receiptName(gate, chatId, new Date(time.getTime() + 1)) : name
 }

@@ -86,7 +86,7 @@ export function saveRecord(gate: Gate, record: ProposalRecord, added: NewBlobs =
   const entries = record.deltas.flatMap(({ after, conflict }) => [after, conflict?.base])
   // Git holds what was applied.
   const needed = new Set(status === 'applied' ? [] : entries.flatMap((entry) => entry?.oid ?? []))
-  gate.core.db.transaction(() => {
+  gate.deps.db.transaction(() => {
     gate
       .sql(
         `INSERT INTO proposals (id, agent_id, status, intent, chat_id, message_id, commit_id, record)
@@ -102,7 +102,7 @@ export function saveRecord(gate: Gate, record: ProposalRecord, added: NewBlobs =
     }
   })()
   // Listeners may read the proposal, so they hear of it once any transaction around this one has ended.
-  queueMicrotask(() => gate.core.events.emit('agents.proposalsChanged', { agentId, proposalId: id }))
+  queueMicrotask(() => gate.deps.events.emit('agents.proposalsChanged', { agentId, proposalId: id }))
   return record
 }
 

@@ -23,15 +23,15 @@ export const isAdvisedOn = ({ path }: { path: string }): boolean => path === PER
 
 /** Asks the agent's model in the background, and stores the answer. If the app closes first, it is asked again later. */
 export function seekAdvice(gate: Gate, record: ProposalRecord): Promise<void> {
-  if (record.advice.state !== 'waiting' || record.status !== 'pending' || gate.core.closing.aborted)
+  if (record.advice.state !== 'waiting' || record.status !== 'pending' || gate.deps.closing.aborted)
     return Promise.resolve()
   const key = `${record.id} ${record.hash}`
   const seeking =
     gate.advising.get(key) ??
     ask(gate, record)
       .catch((error: unknown): Advice => ({ state: 'unavailable', cause: failureOf(error) }))
-      .then((advice) => (gate.core.closing.aborted ? undefined : store(gate, record, advice)))
-      .catch((error: unknown) => gate.core.log.error('Storing advice failed', error))
+      .then((advice) => (gate.deps.closing.aborted ? undefined : store(gate, record, advice)))
+      .catch((error: unknown) => gate.deps.log.error('Storing advice failed', error))
       .finally(() => gate.advising.delete(key))
   gate.advising.set(key, seeking)
   return seeking
@@ -46,20 +46,20 @@ function store(gate: Gate, { id, hash }: ProposalRecord, advice: Advice): Promis
 
 async function ask(gate: Gate, record: ProposalRecord): Promise<Advice> {
   const changes = await compareFiles(objectsOf(gate, record), record.deltas.filter(isAdvisedOn))
-  gate.core.closing.throwIfAborted()
-  const agent = await gate.core.agents.current(record.agentId)
-  const model = await gate.core.models.get(agent.config.model)
+  gate.deps.closing.throwIfAborted()
+  const agent = await gate.deps.agents.current(record.agentId)
+  const model = await gate.deps.adviser(agent.config.model)
   const clip = (text: string): string =>
-    gate.core.secrets.redact(clipToTokens(text, Math.floor(model.contextWindow / 5)))
+    gate.deps.secrets.redact(clipToTokens(text, Math.floor(model.contextWindow / 5)))
   const change = changes.map((one) => unifiedDiff(one)).join('')
   const content = `<persona>\n${clip(agent.persona)}</persona>\n<principles>\n${clip(agent.principles)}</principles>\n<change>\n${clip(change)}</change>`
-  const system = instructions(gate.core.language() === 'zh' ? 'Simplified Chinese' : 'English')
-  const signal = AbortSignal.any([gate.core.closing, AbortSignal.timeout(ADVICE_TIMEOUT_MS)])
-  const { message } = await model.complete({ system, messages: [{ role: 'user', content }], tools: [] }, { signal })
+  const system = instructions(gate.deps.language() === 'zh' ? 'Simplified Chinese' : 'English')
+  const signal = AbortSignal.any([gate.deps.closing, AbortSignal.timeout(ADVICE_TIMEOUT_MS)])
+  const answer = await model.ask({ system, content, signal })
   try {
     return {
       state: 'ready',
-      contradictions: answerSchema.parse(jsonIn(message.content)).contradictions.slice(0, MAX_CONTRADICTIONS),
+      contradictions: answerSchema.parse(jsonIn(answer)).contradictions.slice(0, MAX_CONTRADICTIONS),
     }
   } catch {
     return { state: 'unavailable', cause: phrase('gate.advice.unreadable') }

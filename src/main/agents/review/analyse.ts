@@ -23,7 +23,7 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
   const changes = await compareFiles(objects, draft.deltas)
   const result = await resultOf(agent.files, draft.deltas, objects)
   const areas = [...new Set(draft.deltas.map(({ path }) => areaOf(path)))]
-  const { rules, broken } = await rulesOf(agent.files, gate.core.language())
+  const { rules, broken } = await rulesOf(agent.files, gate.deps.language())
   const protections = protectionsHit(rules, changes)
   // A rollback brings back what was once approved, exactly as it was.
   const isNew = draft.kind !== 'rollback'
@@ -48,7 +48,9 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
     ...blocked.map(
       (hit) => fail('forbidden', 'gate.errors.blocked', { place: placeOf(hit), reason: hit.reason }).failure,
     ),
-    ...(isNew ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result))] : []),
+    ...(isNew
+      ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result, await gate.deps.validators()))]
+      : []),
     ...draft.deltas.flatMap(({ path, conflict }) =>
       conflict ? fail('conflict', 'gate.errors.conflict', { path }).failure : [],
     ),
@@ -88,7 +90,7 @@ export function secretsIn(gate: Gate, changes: Compared[]): Failure[] {
     const added = change.diff.binary ? (change.afterBytes?.toString('latin1') ?? '') : linesAddedIn(change).join('')
     const { path } = change.delta
     const text = `${path}\n${added}`
-    const { redact } = gate.core.secrets
+    const { redact } = gate.deps.secrets
     return redact(text) === text ? [] : fail('forbidden', 'gate.errors.holdsSecret', { path: redact(path) }).failure
   })
 }

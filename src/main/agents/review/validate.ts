@@ -2,14 +2,11 @@ import { posix } from 'node:path'
 import { parseAllDocuments } from 'yaml'
 import { type Failure, fail, failureOf } from '../../../shared/errors.ts'
 import { createPacer } from '../../base/slices.ts'
-import { parseSkill } from '../../skills/format/parse.ts'
-import { problemOf } from '../../skills/format/problems.ts'
 import { isSkillFile } from '../../sources/names.ts'
 import { decodeText } from '../../text/decode.ts'
-import { parseMcpConfig } from '../../tools/mcp/config.ts'
-import { parsePermissions } from '../../tools/permissions/rules-file.ts'
 import type { Compared } from '../../diff/file-diff.ts'
 import { hasConflictMarkers } from '../../diff/merge.ts'
+import type { Validator } from '../deps.ts'
 import { parseCheck } from '../formats/check.ts'
 import { parseConfig } from '../formats/config.ts'
 import { parseFile } from '../formats/parse.ts'
@@ -17,7 +14,7 @@ import { parseRules } from '../formats/rules.ts'
 import { sectionsNamed } from '../formats/sections.ts'
 import { isRegular, sameEntry, type Snapshot } from '../../git/trees.ts'
 import { MAX_SETTINGS_BYTES } from '../limits.ts'
-import { assertInsideAgent, CONFIG, MCP_SERVERS, PERMISSIONS, PERSONA, PRINCIPLES } from '../paths.ts'
+import { assertInsideAgent, CONFIG, PERSONA, PRINCIPLES } from '../paths.ts'
 import { areaOf } from './risk.ts'
 
 /** Each section that a file must keep, by the names that it may have. */
@@ -29,7 +26,12 @@ const REQUIRED_SECTIONS: Record<string, string[][]> = {
   ],
 }
 
-export async function problemsIn(changes: Compared[], base: Snapshot, result: Snapshot): Promise<Failure[]> {
+export async function problemsIn(
+  changes: Compared[],
+  base: Snapshot,
+  result: Snapshot,
+  validators: Validator[],
+): Promise<Failure[]> {
   const pace = createPacer()
   const problems: Failure[] = []
   const touched = new Set(changes.map(({ delta }) => delta.path))
@@ -42,7 +44,7 @@ export async function problemsIn(changes: Compared[], base: Snapshot, result: Sn
       const displaced = after && !before && (await displacedBy(path, base)).find((other) => !touched.has(other))
       if (displaced || !sameEntry(await result.file(path), after))
         throw fail('conflict', 'gate.errors.fileAndFolder', { path })
-      validate(change)
+      validate(change, validators)
     } catch (error) {
       problems.push(failureOf(error))
     }
@@ -57,7 +59,7 @@ async function displacedBy(path: string, base: Snapshot): Promise<string[]> {
   return [...(await base.files(path)).keys()]
 }
 
-function validate({ delta, diff, afterBytes }: Compared): void {
+function validate({ delta, diff, afterBytes }: Compared, validators: Validator[]): void {
   const { path } = delta
   if (!afterBytes) {
     if ([CONFIG, PERSONA, PRINCIPLES].includes(path)) throw fail('invalid', 'gate.errors.required', { file: path })
@@ -78,12 +80,11 @@ function validate({ delta, diff, afterBytes }: Compared): void {
   if (afterBytes.includes(0)) throw fail('invalid', 'common.errors.notUtf8', { file: path })
   const text = decodeText(afterBytes, path)
 
-  if (area === 'skills') validateSkill(path, text)
+  const validator = validators.find(({ matches }) => matches(path))
+  if (validator) validator.validate(text, path)
   else if (area === 'config') parseConfig(text, '')
   else if (area === 'protections') parseRules(text)
   else if (area === 'checks') parseCheck(text, path)
-  else if (path === PERMISSIONS) parsePermissions(text)
-  else if (path === MCP_SERVERS) parseMcpConfig(text)
   else if (isData) parseFile(path, () => (/\.json$/i.test(path) ? JSON.parse(text) : validateYaml(text)))
   else if (area === 'persona' || area === 'principles') validateSections(path, diff.before ?? '', text)
 }
@@ -98,12 +99,4 @@ function validateSections(file: string, before: string, after: string): void {
 
 function validateYaml(text: string): void {
   for (const { errors } of parseAllDocuments(text, { logLevel: 'error' })) if (errors[0]) throw errors[0]
-}
-
-function validateSkill(file: string, text: string): void {
-  const { usable, facts } = parseSkill(text, posix.basename(posix.dirname(file)))
-  if (usable) return
-  const problems = (facts.findings ?? []).map((finding) => problemOf(finding, file))
-  const cause = problems.map((problem) => `${problem.text} ${problem.remedy.text}`).join(' ')
-  throw fail('invalid', 'gate.errors.invalidFile', { file, cause })
 }

@@ -8,7 +8,7 @@ import { readIfThere } from '../../git/files.ts'
 import type { Snapshot } from '../../git/trees.ts'
 import { MAX_SETTINGS_BYTES } from '../limits.ts'
 import { CONFIG, PERSONA, PRINCIPLES } from '../paths.ts'
-import { textOf } from '../version.ts'
+import { textOf } from '../../text/decode.ts'
 import { areaOf, configsOf, removedSkills } from './risk.ts'
 
 const MAX_WARNINGS = 20

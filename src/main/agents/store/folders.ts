@@ -7,10 +7,10 @@ import { cacheFileOf, type Gate, isAgentId } from '../gate.ts'
 import { unlessMissing } from '../../git/files.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS } from '../paths.ts'
 
-export const trashOf = (gate: Gate): string => join(gate.core.home.root, 'trash')
+export const trashOf = (gate: Gate): string => join(gate.deps.home.root, 'trash')
 
 export function agentIds(gate: Gate): string[] {
-  const { agents } = gate.core.home
+  const { agents } = gate.deps.home
   const names = unlessMissing(() => readdirSync(agents)) ?? []
   return names.filter((id) => isAgentId(id) && existsSync(join(agents, id, '.git')))
 }
@@ -18,7 +18,7 @@ export function agentIds(gate: Gate): string[] {
 /** Fills a folder out of sight, and then puts it in place, so that a crash leaves no half-made agent. */
 export async function placeAgentFolder(gate: Gate, id: string, fill: (draft: string) => Promise<void>): Promise<void> {
   const { dir } = gate.repository(id)
-  const draft = join(gate.core.home.agents, `.new-${randomUUID()}`)
+  const draft = join(gate.deps.home.agents, `.new-${randomUUID()}`)
   try {
     await fill(draft)
     if (!existsSync(dir)) return renameSync(draft, dir)
@@ -32,7 +32,7 @@ export async function placeAgentFolder(gate: Gate, id: string, fill: (draft: str
 }
 
 export function createAgentFolder(gate: Gate, id: string, name: string): Promise<void> {
-  const language = gate.core.language()
+  const language = gate.deps.language()
   const template = (file: string): string => readFileSync(join(resourcesDir, 'default-agent', language, file), 'utf8')
   const skills = { folders: [], disabled: [], pinned: [], preloaded: [] }
   const files = {
@@ -52,11 +52,11 @@ export function moveToTrash(gate: Gate, id: string): string {
   const trashId = `${id}.${Date.now()}`
   mkdirSync(trashOf(gate), { recursive: true })
   renameSync(gate.repository(id).dir, join(trashOf(gate), trashId))
-  gate.core.db.transaction(() => {
+  gate.deps.db.transaction(() => {
     gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(trashId, id)
     for (const table of ['agent_heads', 'agent_versions']) gate.sql(`DELETE FROM ${table} WHERE agent_id = ?`).run(id)
   })()
-  rmSync(cacheFileOf(gate.core, id), { force: true })
-  gate.core.events.emit('agents.listChanged', {})
+  rmSync(cacheFileOf(gate.deps, id), { force: true })
+  gate.deps.events.emit('agents.listChanged', {})
   return trashId
 }

@@ -71,7 +71,7 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
   const files = await filesIfWhole(repo, head)
   if (head && files && isOwners()) {
     approve(gate, agentId, head)
-    if (approved) gate.core.events.emit('agents.committed', { agentId, commit: head.commit })
+    if (approved) gate.deps.events.emit('agents.committed', { agentId, commit: head.commit })
     return { repo, ...head, files }
   }
 
@@ -82,8 +82,8 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
     if (head && files) await writeRef(repo.gitDir, `refs/prentice/unapproved/${head.commit}`, head.commit)
     await (await import('../repository/checkout.ts')).rebuildIndex(repo, approvedFiles)
     await writeHead(repo.gitDir, approved)
-    gate.core.log.info(`Agent ${agentId} was put back at ${approved.commit}; its head was ${head?.commit ?? 'damaged'}`)
-    gate.core.events.emit('agents.proposalsChanged', { agentId })
+    gate.deps.log.info(`Agent ${agentId} was put back at ${approved.commit}; its head was ${head?.commit ?? 'damaged'}`)
+    gate.deps.events.emit('agents.proposalsChanged', { agentId })
     return { repo, ref: approved.ref, commit: approved.commit, files: approvedFiles }
   }
   if (!files) throw fail('failed', 'gate.errors.repositoryDamaged', { folder: repo.dir })

@@ -89,7 +89,7 @@ async function readNewCommits(gate: Gate, agent: Settled): Promise<(() => void) 
   let commits = await walk(true)
   const continues = commits.some(([, { parents }]) => parents.includes(top?.commit as string))
   if (top && !continues) commits = await walk(false)
-  return gate.core.db.transaction(() => {
+  return gate.deps.db.transaction(() => {
     if (latest(gate, id, 1)[0]?.commit !== top?.commit) return
     if (!continues) gate.sql('DELETE FROM agent_versions WHERE agent_id = ?').run(id)
     let seq = continues ? (top?.seq ?? 0) : 0

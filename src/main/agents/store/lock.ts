@@ -1,23 +1,7 @@
-import { mkdirSync } from 'node:fs'
-import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import Sqlite from 'better-sqlite3'
-import { codeOf, fail } from '../../../shared/errors.ts'
+import { fail } from '../../../shared/errors.ts'
+import { tryLock } from '../../storage/process-lock.ts'
 import { LOCK_WAIT_MS } from '../limits.ts'
-
-/** Takes a lock that the system frees when its process dies. Returns its release, or nothing if it is taken. */
-export function tryLock(file: string): (() => void) | undefined {
-  mkdirSync(dirname(file), { recursive: true })
-  const db = new Sqlite(file, { timeout: 0 })
-  try {
-    db.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
-    return () => void db.close()
-  } catch (error) {
-    db.close()
-    if (codeOf(error) === 'SQLITE_BUSY') return undefined
-    throw error
-  }
-}
 
 export interface Locked {
   <Value>(work: () => Value | Promise<Value>): Promise<Value>
@@ -31,7 +15,7 @@ export function createLock(file: string): Locked {
 
   async function acquire(): Promise<() => void> {
     for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await sleep(2 + Math.random() * 8)) {
-      const release = tryLock(file)
+      const release = tryLock(file, 0)
       if (release) return release
     }
     throw fail('conflict', 'gate.errors.busy')

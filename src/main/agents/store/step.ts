@@ -58,7 +58,7 @@ export async function takeStep(gate: Gate, repo: Repository, step: Step, batch: 
   try {
     await batch.save(repo.gitDir)
     await checkout(repo, await snapshotOf(overlay(repo.objects, batch.held), step.to), step.paths)
-    const receipt = join(gate.core.home.runs, step.receiptName)
+    const receipt = join(gate.deps.home.runs, step.receiptName)
     mkdirSync(dirname(receipt), { recursive: true })
     writeFileSync(receipt, stringify({ receipt: step.receipt }, { version: '1.1', lineWidth: 0 }))
     const head = readHead(repo.gitDir)
@@ -66,7 +66,7 @@ export async function takeStep(gate: Gate, repo: Repository, step: Step, batch: 
     await writeRef(repo.gitDir, step.ref, step.to)
   } catch (error) {
     // If this fails too, the journal stays, and the next command takes it up.
-    await revertStep(gate, repo, step).catch((cause: unknown) => gate.core.log.error('Reverting a step failed', cause))
+    await revertStep(gate, repo, step).catch((cause: unknown) => gate.deps.log.error('Reverting a step failed', cause))
     throw error
   }
 }
@@ -74,15 +74,15 @@ export async function takeStep(gate: Gate, repo: Repository, step: Step, batch: 
 async function revertStep(gate: Gate, repo: Repository, step: Step): Promise<void> {
   rmSync(goAheadOf(gate, repo.id), { force: true })
   const head = readHead(repo.gitDir)?.commit ?? step.from
-  unlessMissing(() => rmSync(join(gate.core.home.runs, step.receiptName)))
+  unlessMissing(() => rmSync(join(gate.deps.home.runs, step.receiptName)))
   await checkout(repo, await snapshotOf(repo.objects, head), step.paths)
   journal(gate, repo.id, undefined)
 }
 
 export function finishStep(gate: Gate, repo: Repository, step: Step): ProposalRecord {
   const { to: commit, receipt } = step
-  const receiptPath = join(gate.core.home.runs, step.receiptName)
-  const applied = gate.core.db
+  const receiptPath = join(gate.deps.home.runs, step.receiptName)
+  const applied = gate.deps.db
     .transaction(() => {
       gate.sql('UPDATE agent_heads SET commit_id = ?, step = NULL WHERE agent_id = ?').run(commit, repo.id)
       const record = getRecord(gate, step.proposalId)
@@ -93,7 +93,7 @@ export function finishStep(gate: Gate, repo: Repository, step: Step): ProposalRe
     .immediate()
   rmSync(goAheadOf(gate, repo.id), { force: true })
   const unreviewed = step.unreviewed ? { unreviewed: applied.intent } : {}
-  gate.core.events.emit('agents.committed', { agentId: repo.id, commit, ...unreviewed })
+  gate.deps.events.emit('agents.committed', { agentId: repo.id, commit, ...unreviewed })
   return applied
 }
 
@@ -109,7 +109,7 @@ export async function recoverStep(gate: Gate, repo: Repository, journalled: stri
       await takeStep(gate, repo, step, batch)
     } else if (!(await buildsOn(repo, head, step))) return await revertStep(gate, repo, step)
   } catch (error) {
-    return gate.core.log.error('An interrupted change could not be finished', error)
+    return gate.deps.log.error('An interrupted change could not be finished', error)
   }
   finishStep(gate, repo, step)
 }

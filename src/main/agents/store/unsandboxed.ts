@@ -5,14 +5,14 @@ import { PrenticeError } from '../../../shared/errors.ts'
 import type { Gate } from '../gate.ts'
 import { agentIds } from './folders.ts'
 import { quietHead, settle } from './heads.ts'
-import { tryLock } from './lock.ts'
+import { tryLock } from '../../storage/process-lock.ts'
 import { RUN_PREFIX, unsandboxedRuns } from './unsandboxed-runs.ts'
 
 export async function whileUnsandboxed<Value>(gate: Gate, work: () => Promise<Value>): Promise<Value> {
   const release = await gate.locked(async () => {
     // What the owner committed up to now counts, so it is approved before the run is marked.
     await settleAll(gate)
-    return tryLock(join(gate.locksDir, `${RUN_PREFIX}${randomUUID()}`))
+    return tryLock(join(gate.locksDir, `${RUN_PREFIX}${randomUUID()}`), 0)
   })
   try {
     return await work()
@@ -25,7 +25,7 @@ export async function whileUnsandboxed<Value>(gate: Gate, work: () => Promise<Va
 /** Judges every agent's head while the marks of finished runs still stand, then removes them. Needs the lock. */
 export async function settleAll(gate: Gate): Promise<void> {
   const finished = unsandboxedRuns(gate).filter((file) => {
-    const release = tryLock(file)
+    const release = tryLock(file, 0)
     release?.()
     return release
   })

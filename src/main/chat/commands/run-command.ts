@@ -21,7 +21,7 @@ export async function runCommand(
   const context: CommandContext = {
     conversation,
     args,
-    t: (await ownersTranslator(hub.core)).t,
+    t: (await ownersTranslator(hub.deps)).t,
     print: (content) => void conversation.transcript.append({ role: 'system', kind: 'output', content }),
     onCompacting: () => live.enter('compacting'),
   }
@@ -55,7 +55,7 @@ export async function printAside(
   await command.run({
     conversation: viewOf(hub, chatId),
     args,
-    t: (await ownersTranslator(hub.core)).t,
+    t: (await ownersTranslator(hub.deps)).t,
     print(content) {
       result.messages.push(hub.post(chatId, { role: 'system', kind: 'output', content }))
       result.text = content

@@ -11,10 +11,10 @@ const DESCRIPTION_CHARS = 90
 type Typed = Pick<CommandContext, 'conversation' | 'args'>
 
 export async function listSkills({ conversation, args, t, print }: CommandContext): Promise<void> {
-  const { core, folder } = conversation
+  const { deps, folder } = conversation
   const agent = await conversation.agent()
-  await core.skills.catchUp()
-  const { skills, total } = await core
+  await deps.skills.catchUp()
+  const { skills, total } = await deps
     .apiFor({ role: 'owner', via: 'library' })
     .skills.page({ agentId: agent.id, cwd: folder, query: args, status: 'ready', limit: LISTED_SKILLS })
   const active = (await activeRecords(conversation, agent)).map(({ name }) => name)
@@ -67,9 +67,9 @@ async function loadNamed(conversation: Conversation, word: string, rest: string)
   // First, since it brings the list of names up to date.
   const byWord = await outcomeOf(() => load(conversation, word, rest))
   if (!rest) return unwrap(byWord)
-  const { core, folder } = conversation
+  const { deps, folder } = conversation
   const line = `${word} ${rest}`
-  const similar = await core
+  const similar = await deps
     .apiFor({ role: 'owner', via: 'library' })
     .skills.complete({ agentId: (await conversation.agent()).id, cwd: folder, text: line.split(/\s+/, 2).join(' ') })
   const [longest] = similar
@@ -87,9 +87,9 @@ async function loadNamed(conversation: Conversation, word: string, rest: string)
 }
 
 async function load(conversation: Conversation, wanted: string, request: string): Promise<Loaded> {
-  const { core, folder, transcript, withoutServers } = conversation
-  await core.skills.catchUp()
-  const skillSet = await core.skills.visibleTo(await conversation.agent(), folder)
+  const { deps, folder, transcript, withoutServers } = conversation
+  await deps.skills.catchUp()
+  const skillSet = await deps.skills.visibleTo(await conversation.agent(), folder)
   const args = request || undefined
   const { name } = await skillSet.load(wanted, { by: 'user', args, withoutServers })
   return { name, request, skillState: transcript.skillsWith({ name, by: 'user', args }) }

@@ -24,7 +24,7 @@ export const COMMANDS: readonly Command[] = [
     name: 'learn',
     usage: '[focus]',
     description: 'evidence.learn.description',
-    run: async (context) => (await import('../../evidence/learn/command.ts')).learnFromChat(context),
+    run: (context) => context.conversation.deps.learn(context),
   },
   { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
   { name: 'clear', usage: '', description: 'conversation.commands.clear', run: clearContext },

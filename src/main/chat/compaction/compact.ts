@@ -19,11 +19,11 @@ const WORKING_ROOM = 500
 const SLIVER_TOKENS = 40
 
 /** The estimated tokens that messages may take, after everything that compaction cannot shrink. */
-export function roomForMessages({ core }: Conversation, frame: Frame, composed: Composed): number {
+export function roomForMessages({ deps }: Conversation, frame: Frame, composed: Composed): number {
   const hasRecall = composed.request.tools.some(({ name }) => name === RECALL.name)
   const fixed = composed.tokens - composed.parts.messages + (hasRecall ? 0 : tokensOfTools([RECALL]))
   const roomAt = (share: number) => Math.floor((frame.window * share) / frame.calibration.ratio) - fixed
-  return Math.max(roomAt(core.settings.get().compactAt), Math.min(WORKING_ROOM, roomAt(HARD_SHARE)))
+  return Math.max(roomAt(deps.settings.get().compactAt), Math.min(WORKING_ROOM, roomAt(HARD_SHARE)))
 }
 
 export function sizeOf(conversation: Conversation, message: StoredMessage): number {
@@ -48,7 +48,7 @@ export function messagesToSummarise(conversation: Conversation, room: number, in
       tokens: Math.min(TAIL.maxTokens, room * TAIL.share),
       keepsLastBatch: canKeepLastBatch(conversation, room),
     })
-  const cut = keeping(conversation.core.settings.get().recentMessages)
+  const cut = keeping(conversation.deps.settings.get().recentMessages)
   return recent.slice(0, cut === 0 && insist ? keeping(recent.length > 2 ? 2 : 0) : cut)
 }
 

@@ -51,7 +51,7 @@ async function tryToCompact(conversation: Conversation, frame: Frame, messages: 
     return true
   } catch (error) {
     conversation.signal.throwIfAborted()
-    const cause = causeOf(error, conversation.core.secrets.redact)
+    const cause = causeOf(error, conversation.deps.secrets.redact)
     conversation.transcript.note('warning', phrase('conversation.notes.leftOut', { cause }))
     return false
   }

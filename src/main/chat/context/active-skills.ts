@@ -1,7 +1,7 @@
 import { causeOf } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { ToolSpec } from '../../models/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import type { ToolSpec } from '../../base/tool.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import type { LoadedSkill, SkillSet } from '../../skills/service.ts'
 import { estimateTokens } from '../../text/tokens.ts'
@@ -38,8 +38,8 @@ export function toolsOf(skills: LoadedSkill[]): LoadedSkill['tools'] {
 
 /** The records of the active skills, those that are active from the start included. */
 export async function activeRecords(conversation: Conversation, agent: AgentVersion): Promise<SkillRecord[]> {
-  const { core, transcript, folder } = conversation
-  const isTrusted = await core.tools.isTrustedFolder(agent, folder)
+  const { deps, transcript, folder } = conversation
+  const isTrusted = await deps.tools.isTrustedFolder(agent, folder)
   const preloaded = new Set([...agent.config.skills.preloaded, ...(isTrusted ? TRUSTED_FOLDER_SKILLS : [])])
   for (const name of [...transcript.skills.map((skill) => skill.name), ...agent.config.skills.disabled]) {
     preloaded.delete(name)
@@ -56,7 +56,7 @@ export async function loadActiveSkills(
   conversation: Conversation,
   { agent, skillSet, window }: { agent: AgentVersion; skillSet: SkillSet; window: number },
 ): Promise<ActiveSkill[]> {
-  const { core, transcript, withoutServers } = conversation
+  const { deps, transcript, withoutServers } = conversation
   const budget = Math.floor(window * SKILLS_SHARE)
   const toolsFit = (tools: ToolSpec[], tokens: number) =>
     tools.length <= MAX_SKILL_TOOLS && tokensOfTools(tools) <= tokens
@@ -69,7 +69,7 @@ export async function loadActiveSkills(
       if (toolsFit(skill.tools, budget)) active.push({ ...skill, record, sent: skill.text })
       else unload(transcript, record, phrase('conversation.notes.skillTooLarge', { name }))
     } catch (error) {
-      const cause = causeOf(error, core.secrets.redact)
+      const cause = causeOf(error, deps.secrets.redact)
       unload(transcript, record, phrase('conversation.notes.skillGone', { name, cause }))
     }
   }

@@ -1,5 +1,6 @@
 import type { ContextState } from '../../../shared/contract/chats.ts'
-import type { ModelRequest, ToolSpec } from '../../models/service.ts'
+import type { ToolSpec } from '../../base/tool.ts'
+import type { ModelRequest } from '../../models/service.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { RECALL } from '../turn/recall.ts'
@@ -112,7 +113,7 @@ export function stateOf(conversation: Conversation, frame: Frame, { request, par
     skills: frame.skills.map(({ name }) => name),
     tools: request.tools.map(({ name }) => name),
     window: frame.window,
-    limit: Math.floor(frame.window * conversation.core.settings.get().compactAt),
+    limit: Math.floor(frame.window * conversation.deps.settings.get().compactAt),
     used: real.reduce((sum, [, tokens]) => sum + tokens, 0),
     parts: Object.fromEntries(real) as ContextState['parts'],
   }

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises'
 import type { ModelRef } from '../../../shared/contract/settings.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
 import type { Calibration } from '../../storage/chat-rows.ts'
 import type { ChatStore } from '../../storage/store.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
+import type { ChatDeps } from '../deps.ts'
 import { createCalendar } from './days.ts'
 import type { Entry } from './entries.ts'
 import { type Instructions, readInstructions } from './project-instructions.ts'
@@ -15,7 +15,7 @@ import type { Transcript } from './transcript.ts'
 const LONG_CONTEXT = 1000
 
 interface Setting {
-  core: Core
+  deps: ChatDeps
   store: ChatStore
   chatId: string
   transcript: Transcript

@@ -1,4 +1,5 @@
-import type { Image, ModelMessage } from '../../models/service.ts'
+import type { Image } from '../../base/tool.ts'
+import type { ModelMessage } from '../../models/service.ts'
 import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
 import { clipPoint, clipped } from './clip.ts'

@@ -1,4 +1,4 @@
-import type { AgentVersion } from '../../agents/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import type { Model } from '../../models/service.ts'
 import type { Calibration } from '../../storage/chat-rows.ts'
 import type { Catalog, SkillSet } from '../../skills/service.ts'
@@ -22,12 +22,12 @@ export interface Frame {
 
 /** `windowCap` is the window that the provider named in refusing a request. */
 export async function frameOf(conversation: Conversation, windowCap = Infinity): Promise<Frame> {
-  const { core } = conversation
+  const { deps } = conversation
   await giveWay(conversation)
   const agent = await conversation.agent()
   const [model, skillSet] = await Promise.all([
-    core.models.get(conversation.model() ?? agent.config.model),
-    core.skills.visibleTo(agent, conversation.folder),
+    deps.models.get(conversation.model() ?? agent.config.model),
+    deps.skills.visibleTo(agent, conversation.folder),
     conversation.instructions(),
   ])
   const calibration = calibrationFor(model, conversation.calibration)

@@ -1,4 +1,4 @@
-import type { AgentVersion } from '../../agents/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'
@@ -40,7 +40,7 @@ export async function systemPrompt(
     `# How you work\n\n${GUIDANCE}\n${surroundings(conversation)}`,
     memory.text,
     ...instructions.map(({ text }) => text),
-    hasShell ? conversation.core.localApi.promptSection(agent.id) : '',
+    hasShell ? conversation.deps.localApiSection(agent.id) : '',
   ]
   return {
     text: sections

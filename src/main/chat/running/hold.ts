@@ -19,7 +19,7 @@ export function whileHolding(hub: Hub, chatId: string, change: () => void): void
   } finally {
     release()
   }
-  hub.core.events.emit('chats.reset', { chatId })
+  hub.deps.events.emit('chats.reset', { chatId })
   hub.announce(chatId)
 }
 

@@ -121,9 +121,9 @@ async function commandJob(
   }
 }
 
-export function endingOf({ core }: Hub, run: Run, error: unknown): Ending {
+export function endingOf({ deps }: Hub, run: Run, error: unknown): Ending {
   if (run.controller.signal.aborted) return { reason: run.isClosing ? 'interrupted' : 'stopped' }
-  if (!(error instanceof PrenticeError)) core.log.error('A turn failed', error)
-  const redacted = (_: string, value: unknown) => (typeof value === 'string' ? core.secrets.redact(value) : value)
+  if (!(error instanceof PrenticeError)) deps.log.error('A turn failed', error)
+  const redacted = (_: string, value: unknown) => (typeof value === 'string' ? deps.secrets.redact(value) : value)
   return { reason: 'failed', failure: JSON.parse(JSON.stringify(failureOf(error), redacted)) as Failure }
 }

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import type { NewMessage } from '../../storage/stored-message.ts'
-import type { ToolResult } from '../../tools/service.ts'
+import type { ToolResult } from '../../base/tool.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Hub } from '../hub.ts'
 import type { TurnHost } from '../turn/host.ts'
@@ -11,15 +11,15 @@ import type { Run, TurnOptions } from './run.ts'
 const STOP_GRACE_MS = 3000
 
 /** Lets the model hear what became of its proposals. */
-export function deliverOutcomes({ core }: Hub, chatId: string, append: (message: NewMessage) => unknown): void {
-  core.agents.deliverOutcomes(chatId, ({ proposalId, text }) => {
+export function deliverOutcomes({ deps }: Hub, chatId: string, append: (message: NewMessage) => unknown): void {
+  deps.agents.deliverOutcomes(chatId, ({ proposalId, text }) => {
     append({ role: 'system', kind: 'event', content: text, proposalId })
   })
 }
 
 /** Runs tools for real, and shows the turn as it goes. */
 export function liveHost(hub: Hub, run: Run, conversation: Conversation, options: TurnOptions): TurnHost {
-  const { core } = hub
+  const { deps } = hub
   const { chatId, live } = run
   const { transcript, signal } = conversation
   let hasWarned = false
@@ -34,7 +34,7 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
       hasWarned = true
       live.enter('thinking')
       run.context = context
-      core.events.emit('chats.round', { chatId, context })
+      deps.events.emit('chats.round', { chatId, context })
     },
     onProgress(progress) {
       if (progress.type === 'request') run.lastRequest = { body: progress.body, sentAt: Date.now() }
@@ -55,11 +55,11 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
         allowed: options.allow,
         ask(question) {
           if (options.attended && isLive()) return live.ask(question)
-          if (isLive()) core.events.emit('chats.refused', { chatId, question })
+          if (isLive()) deps.events.emit('chats.refused', { chatId, question })
           return unattended.ask(question)
         },
         onOutput(text) {
-          if (isLive()) live.stream('output', core.secrets.redact(text))
+          if (isLive()) live.stream('output', deps.secrets.redact(text))
         },
       })
       const givenUp = Promise.withResolvers<undefined>()
@@ -76,7 +76,7 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
         signal.removeEventListener('abort', onStop)
         clearTimeout(grace)
         live.dismissQuestions()
-        if (tool.writes) await core.skills.catchUp().catch((error) => core.log.error('Rescanning skills failed', error))
+        if (tool.writes) await deps.skills.catchUp().catch((error) => deps.log.error('Rescanning skills failed', error))
       }
     },
   }

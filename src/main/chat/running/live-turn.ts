@@ -36,7 +36,7 @@ export class LiveTurn {
     const { turn } = this
     if (to !== 'output') turn[to] += delta
     else if (turn.tool) turn.tool.output = (turn.tool.output + delta).slice(-OUTPUT_TAIL_CHARS)
-    this.#hub.core.events.emit('chats.delta', { chatId: this.#chatId, to, delta })
+    this.#hub.deps.events.emit('chats.delta', { chatId: this.#chatId, to, delta })
   }
 
   ask(question: Question): Promise<Answer> {
@@ -70,6 +70,6 @@ export class LiveTurn {
 
   #show(turn: Turn): void {
     this.turn = turn
-    this.#hub.core.events.emit('chats.turn', { chatId: this.#chatId, turn: structuredClone(turn) })
+    this.#hub.deps.events.emit('chats.turn', { chatId: this.#chatId, turn: structuredClone(turn) })
   }
 }

@@ -64,7 +64,7 @@ export function regenerate(hub: Hub, chatId: string, messageId: number, options:
         if (!original || run.added.some((added) => added.keepContext)) throw error
         // Ended before it had a branch to show, it would leave no way back to the original.
         messages.reveal(chatId, original.id)
-        hub.core.events.emit('chats.reset', { chatId })
+        hub.deps.events.emit('chats.reset', { chatId })
         const ending = endingOf(hub, run, error)
         if (ending.reason !== 'failed') return { ending: { reason: 'done' }, wasTurn: false }
         warn(hub, run, ending.failure)
@@ -75,7 +75,7 @@ export function regenerate(hub: Hub, chatId: string, messageId: number, options:
 
 function branch(hub: Hub, chatId: string, options: TurnOptions, fork: (run: Run) => Job): void {
   startRun(hub, chatId, options, fork)
-  hub.core.events.emit('chats.reset', { chatId })
+  hub.deps.events.emit('chats.reset', { chatId })
 }
 
 /** A message that started a skill still does once edited, with its new arguments, if it is still that command. */

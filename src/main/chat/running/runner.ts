@@ -68,7 +68,7 @@ export async function closeRuns({ runs }: Hub): Promise<void> {
 }
 
 async function drive(hub: Hub, run: Run, start: { options: TurnOptions; first?: Job; release(): void }): Promise<void> {
-  const { core, store } = hub
+  const { deps, store } = hub
   const { chatId } = run
   const nextJob = () => {
     const [queued] = store.unsent.queue(chatId)
@@ -100,10 +100,10 @@ async function drive(hub: Hub, run: Run, start: { options: TurnOptions; first?: 
   run.ended.resolve(resultOf(run, last.ending))
   try {
     const { title } = hub.announce(chatId)
-    core.events.emit('chats.ended', { chatId, title, ending: last.ending })
+    deps.events.emit('chats.ended', { chatId, title, ending: last.ending })
     if (turnEnding?.reason === 'done') nameChat(hub, chatId, run.added)
   } catch (error) {
-    core.log.error('Announcing the end of a turn failed', error)
+    deps.log.error('Announcing the end of a turn failed', error)
   }
 }
 

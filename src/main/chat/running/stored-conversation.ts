@@ -20,7 +20,7 @@ export function viewOf(hub: Hub, chatId: string): Conversation {
 
 /** A stored chat's conversation, in which each added message is stored and announced at once. */
 export function conversationOf(hub: Hub, run: Run): Conversation {
-  const { core, store } = hub
+  const { deps, store } = hub
   const { chatId } = run
 
   function tally(chat: StoredChat, message: NewMessage): Partial<StoredChat> {
@@ -46,7 +46,7 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
       hub.announceMessage(chatId, stored)
       if (stored.role === 'assistant') run.live.enter('thinking')
       if (isSummary(stored)) {
-        core.events.emit('chats.reset', { chatId })
+        deps.events.emit('chats.reset', { chatId })
         hub.announce(chatId)
       }
       return stored
@@ -58,10 +58,10 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
   return conversation
 }
 
-function open({ core, store, scratchDir }: Hub, chatId: string, ledger: Ledger, signal: AbortSignal): Conversation {
+function open({ deps, store, scratchDir }: Hub, chatId: string, ledger: Ledger, signal: AbortSignal): Conversation {
   const chat = store.chats.get(chatId)
   return openConversation({
-    core,
+    deps,
     store,
     chatId,
     signal,
@@ -71,7 +71,7 @@ function open({ core, store, scratchDir }: Hub, chatId: string, ledger: Ledger, 
     startedAt: chat.createdAt,
     recentSkills: chat.recentSkills,
     calibration: chat.calibration,
-    agent: () => core.agents.current(store.chats.get(chatId).agentId),
+    agent: () => deps.agents.current(store.chats.get(chatId).agentId),
     model: () => store.chats.get(chatId).model,
   })
 }

@@ -2,7 +2,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import type { ToolCall } from '../../models/service.ts'
 import type { NewMessage, StoredToolMessage } from '../../storage/stored-message.ts'
 import { badArguments, Refusal } from '../../base/define-tool.ts'
-import type { ToolResult } from '../../tools/service.ts'
+import type { ToolResult } from '../../base/tool.ts'
 import { toolsOf } from '../context/active-skills.ts'
 import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
@@ -39,7 +39,7 @@ export async function answerCall(
   step: Step,
   call: ToolCall,
 ): Promise<boolean> {
-  const { core, store, chatId, transcript } = conversation
+  const { deps, store, chatId, transcript } = conversation
   const { window, calibration } = step.frame
   const tokens = Math.floor(Math.min(RESULT.maxTokens, (window * RESULT.share) / calibration.ratio))
   const answer = await dispatch(conversation, host, step, call, tokens).catch(
@@ -48,7 +48,7 @@ export async function answerCall(
   if (!answer) return false
 
   const { text, isError = false, images, ...rest } = answer
-  const content = core.secrets.redact(text).toWellFormed() || '(no output)'
+  const content = deps.secrets.redact(text).toWellFormed() || '(no output)'
   const attachments = images?.map((image) =>
     store.attachments.add(chatId, { name: call.name, size: Buffer.byteLength(image.base64, 'base64') }, { image }),
   )

@@ -1,6 +1,6 @@
 import type { ContextState } from '../../../shared/contract/chats.ts'
 import type { ModelProgress, ToolCall } from '../../models/service.ts'
-import type { Tool, ToolResult } from '../../tools/service.ts'
+import type { Tool, ToolResult } from '../../base/tool.ts'
 import type { Frame } from '../context/frame.ts'
 
 /** What differs between a real turn and a rehearsal. */

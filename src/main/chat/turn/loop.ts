@@ -12,11 +12,11 @@ export type TurnEnd = { reason: 'done' | 'length' | 'step-limit' } | { reason: '
  * transcript before the next thing starts, and every call has a result by the time a Stop is thrown.
  */
 export async function runTurn(conversation: Conversation, host: TurnHost): Promise<TurnEnd> {
-  const { core, transcript, signal } = conversation
+  const { deps, transcript, signal } = conversation
   const bounds: Bounds = { window: Infinity, ceiling: Infinity }
-  await core.skills.catchUp()
+  await deps.skills.catchUp()
 
-  for (let steps = core.settings.get().stepLimit; steps > 0; steps--) {
+  for (let steps = deps.settings.get().stepLimit; steps > 0; steps--) {
     host.beforeRequest?.()
     const step = await askModel(conversation, host, bounds)
     const { toolCalls, content, incomplete } = step.reply

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ToolSpec } from '../../models/service.ts'
+import type { ToolSpec } from '../../base/tool.ts'
 import { indexable, locate, looseTermsOf } from '../../storage/search-text.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { problemsOf } from '../../text/schema-problems.ts'

@@ -1,4 +1,4 @@
-import type { ToolContext } from '../../tools/service.ts'
+import type { ToolContext } from '../../base/tool.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 

@@ -9,7 +9,7 @@ import {
 } from '../../../shared/contract/evidence.ts'
 import { fail, failureOf } from '../../../shared/errors.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
-import type { AgentVersion } from '../../agents/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { addUsage, NO_USAGE } from '../../chat/usage.ts'
 import type { Usage } from '../../models/service.ts'
 import { clipToTokens } from '../../text/tokens.ts'
@@ -72,11 +72,11 @@ export async function evaluate(run: Run, version: AgentVersion, { expect, ...sce
 
 /** One judge serves every version, and knows nothing of any of them. */
 async function judge(
-  { core, signal }: Run,
+  { deps, signal }: Run,
   agentId: string,
   { request, trial, criterion }: { request: string; trial: Trial; criterion: string },
 ): Promise<{ value?: z.infer<typeof ruling>; usage: Usage }> {
-  const model = await core.models.get((await core.agents.current(agentId)).config.model)
+  const model = await deps.models.get((await deps.agents.current(agentId)).config.model)
   const clip = (text: string): string => clipToTokens(text, Math.floor(model.contextWindow * JUDGED_SHARE))
   const stoppedAt = trial.wouldCall && clip(`${trial.wouldCall.name} ${trial.wouldCall.arguments}`)
   const content = JSON.stringify({

@@ -5,9 +5,9 @@ import { fail, outcomeOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { isCheckPath, parseCheck } from '../../agents/formats/check.ts'
 import { foldPath } from '../../agents/paths.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
+import type { EvidenceDeps } from '../deps.ts'
 
 const NAME_LENGTH = 40
 
@@ -54,11 +54,16 @@ export function newCheckFile(
   return { name, path: `checks/${name}.yaml`, content: stringify({ prompt, expect: Object.fromEntries(wanted) }) }
 }
 
-export async function saveCheck(core: Core, agentId: string, title: string, check: Check): Promise<{ name: string }> {
-  const taken = (await readChecks(await core.agents.current(agentId))).map(({ name }) => name)
+export async function saveCheck(
+  deps: EvidenceDeps,
+  agentId: string,
+  title: string,
+  check: Check,
+): Promise<{ name: string }> {
+  const taken = (await readChecks(await deps.agents.current(agentId))).map(({ name }) => name)
   const { name, path, content } = newCheckFile(title, check, taken)
-  await core.agents.commitSwitch(agentId, {
-    intent: await inOwnersLanguage(core, phrase('evidence.checks.added', { name })),
+  await deps.agents.commitSwitch(agentId, {
+    intent: await inOwnersLanguage(deps, phrase('evidence.checks.added', { name })),
     path,
     rewrite(existing) {
       if (existing !== undefined) throw fail('conflict', 'evidence.errors.nameTaken', { name })

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CheckComparison, CheckFile, CheckOutcome, CheckResult } from '../../../shared/contract/evidence.ts'
-import type { AgentVersion } from '../../agents/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import type { Run } from '../run.ts'
 import { errorOutcome, evaluate, together } from './evaluate.ts'
 import { checkNamed, readChecks } from './files.ts'
@@ -9,7 +9,7 @@ import { checkNamed, readChecks } from './files.ts'
 const CHECKS_AT_ONCE = 3
 
 export async function runChecks(run: Run, agentId: string, names: string[] | undefined): Promise<CheckResult[]> {
-  const version = await run.core.agents.current(agentId)
+  const version = await run.deps.agents.current(agentId)
   const all = await readChecks(version)
   return forEachCheck(run, names?.map((name) => checkNamed(all, name)) ?? all, async (file) => {
     const first = await once(run, version, file)
@@ -19,8 +19,8 @@ export async function runChecks(run: Run, agentId: string, names: string[] | und
 }
 
 export async function compareChecks(run: Run, proposalId: string): Promise<CheckComparison[]> {
-  const after = await run.core.agents.withProposal(proposalId)
-  const before = await run.core.agents.current(after.id)
+  const after = await run.deps.agents.withProposal(proposalId)
+  const before = await run.deps.agents.current(after.id)
   // Every current check is run as it stands, so a proposal cannot hide what it breaks by changing the check too.
   const current = await readChecks(before)
   const added = (await readChecks(after)).filter((file) => !current.some((known) => isDeepStrictEqual(known, file)))

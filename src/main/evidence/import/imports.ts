@@ -10,12 +10,13 @@ import { MODE, overlay } from '../../git/objects.ts'
 import { Snapshot } from '../../git/trees.ts'
 import { importAgent } from '../../agents/manage.ts'
 import { CONFIG, PERSONA, PRINCIPLES, skillFolderOf } from '../../agents/paths.ts'
-import { readText, textOf } from '../../agents/version.ts'
-import type { Core } from '../../core/core.ts'
+import { textOf } from '../../text/decode.ts'
+import { readText } from '../../agents/version.ts'
 import { createPacer } from '../../base/slices.ts'
 import { forgetInheritedSecrets } from '../../agents/proposals/inherited-secrets.ts'
 import { isScript } from '../../sources/names.ts'
 import { warningsIn } from '../../sources/warnings.ts'
+import type { EvidenceDeps } from '../deps.ts'
 import { type CleanHistory, cleanHistory } from './clean-history.ts'
 import { UNNAMED } from './clean-trees.ts'
 import { withSource } from './source.ts'
@@ -37,7 +38,7 @@ interface Previewed {
 }
 
 /** Holds the agent last previewed in memory, so that what is imported is exactly what was reviewed. */
-export function createImports(core: Core): Imports {
+export function createImports(deps: EvidenceDeps): Imports {
   const held = new Map<string, Previewed>()
   function previewed(importId: string): Previewed {
     const found = held.get(importId)
@@ -46,7 +47,7 @@ export function createImports(core: Core): Imports {
   }
   return {
     preview: (given) =>
-      withSource(core, given, async (source) => {
+      withSource(deps, given, async (source) => {
         const history = await cleanHistory(source)
         const files = new Snapshot(overlay(source.objects, history.batch.held), history.tree)
         if (!(await files.file(PERSONA)))
@@ -63,13 +64,13 @@ export function createImports(core: Core): Imports {
     async finish(importId, chosenName) {
       const { preview, history, files } = previewed(importId)
       const name = chosenName ?? preview.name.slice(0, MAX_NAME_LENGTH)
-      const { id, dir: agentDir } = await importAgent(core.agents.gate, name, async (dir) => {
+      const { id, dir: agentDir } = await importAgent(deps.agents.gate, name, async (dir) => {
         await history.batch.save(join(dir, '.git'))
         await completeRepository(dir, history.head, history.batch.held)
       })
       // An agent that is gone may have had this folder.
       const deltas = Array.from(await files.files('skills'), ([path, after]) => ({ path, after }))
-      forgetInheritedSecrets(core, agentDir, { kind: 'change', deltas })
+      forgetInheritedSecrets(deps, agentDir, { kind: 'change', deltas })
       held.delete(importId)
       return { id }
     },

@@ -7,12 +7,12 @@ import { readObjects } from '../../git/library.ts'
 import { readHead } from '../../git/refs.ts'
 import { addBlob, APP_AUTHOR, MODE, type NewBlobs, type Objects, overlay } from '../../git/objects.ts'
 import { type Delta, EMPTY_TREE, resultOf, Snapshot } from '../../git/trees.ts'
-import type { Core } from '../../core/core.ts'
 import { walk } from '../../sources/walk.ts'
 import { isRemote, parseAddress } from '../../sources/address.ts'
 import { cloneInto } from '../../sources/clone.ts'
 import { existingPath } from '../../sources/source.ts'
 import { assertUnpacksWithinLimit, byteMeter, isClutter } from '../../sources/source-files.ts'
+import type { EvidenceDeps } from '../deps.ts'
 import { topLevelName } from './rules.ts'
 
 /** A stranger's repository. Only its objects are read: never its configuration, hooks or checked-out files. */
@@ -25,15 +25,15 @@ export interface Source {
 }
 
 export async function withSource<Value>(
-  core: Core,
+  deps: EvidenceDeps,
   given: string,
   read: (source: Source) => Promise<Value>,
 ): Promise<Value> {
   const scratch = await mkdtemp(join(tmpdir(), 'prentice-import-'))
   try {
     const remote = isRemote(given)
-    const address = remote ? parseAddress(given).text : await existingPath(core, given, undefined)
-    if (remote) await cloneInto(core, given, scratch)
+    const address = remote ? parseAddress(given).text : await existingPath(deps, given, undefined)
+    if (remote) await cloneInto(deps, given, scratch)
     const folder = remote ? scratch : address
     if (!statIfThere(folder)?.isDirectory()) throw fail('invalid', 'evidence.errors.notAnAgent', { source: address })
     // A bare repository is its own git folder.

@@ -1,12 +1,16 @@
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { CommandContext } from '../../chat/commands/command.ts'
 import { addUsage } from '../../chat/usage.ts'
+import type { EvidenceDeps } from '../deps.ts'
 import { learn } from './learn.ts'
 
 /** `/learn`. Each proposal is a lasting event, so that its card stays and the model knows of it. */
-export async function learnFromChat({ conversation, args, t, print }: CommandContext): Promise<void> {
-  const { core, store, chatId, transcript, signal } = conversation
-  const { proposals, refused, usage } = await learn(core, chatId, { focus: args, signal })
+export async function learnFromChat(
+  deps: EvidenceDeps,
+  { conversation, args, t, print }: CommandContext,
+): Promise<void> {
+  const { store, chatId, transcript, signal } = conversation
+  const { proposals, refused, usage } = await learn(deps, chatId, { focus: args, signal })
   store.chats.update(chatId, { totals: addUsage(store.chats.get(chatId).totals, usage) })
   if (proposals.length + refused.length === 0) return print(t('evidence.learn.nothing'))
   for (const { id, intent } of proposals) {

@@ -3,11 +3,11 @@ import type { Message } from '../../../shared/contract/messages.ts'
 import { type Failure, fail, outcomeOf } from '../../../shared/errors.ts'
 import { foldPath } from '../../agents/paths.ts'
 import { addUsage, NO_USAGE } from '../../chat/usage.ts'
-import type { Core } from '../../core/core.ts'
 import type { ModelMessage, Usage } from '../../models/service.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { askForJson } from '../ask-json.ts'
 import { newCheckFile, readChecks } from '../checks/files.ts'
+import type { EvidenceDeps } from '../deps.ts'
 import { INSTRUCTIONS, type Lesson, lessonsSchema } from './lessons.ts'
 import { chatWithin, filesWithin } from './material.ts'
 
@@ -27,16 +27,16 @@ export interface Learnt {
 
 /** Reads a chat and leaves what is worth keeping waiting for review, one proposal a lesson. */
 export async function learn(
-  core: Core,
+  deps: EvidenceDeps,
   chatId: string,
   { focus, signal }: { focus?: string; signal: AbortSignal },
 ): Promise<Learnt> {
-  const api = core.apiFor({ role: 'owner', via: 'library' })
+  const api = deps.apiFor({ role: 'owner', via: 'library' })
   const chat = await api.chats.get({ chatId })
   const { messages } = await api.chats.messages({ chatId, limit: READ_MESSAGES })
   if (!messages.some(({ role }) => role === 'user')) throw fail('invalid', 'evidence.errors.emptyChat')
-  const agent = await core.agents.current(chat.agentId)
-  const model = await core.models.get(chat.model ?? agent.config.model)
+  const agent = await deps.agents.current(chat.agentId)
+  const model = await deps.models.get(chat.model ?? agent.config.model)
   const room = Math.min(model.contextWindow, BUDGET.maxWindow) - estimateTokens(INSTRUCTIONS)
   const usedSkills = new Set(messages.flatMap((message) => (message.role === 'assistant' ? message.skills : [])))
   const files = await filesWithin(agent, usedSkills, room * BUDGET.files)
@@ -63,7 +63,7 @@ export async function learn(
     }
     const checkFile = check && newCheckFile(check.prompt, check, checkNames)
     if (checkFile) checkNames.push(checkFile.name)
-    return core.agents.propose({
+    return deps.agents.propose({
       agentId: agent.id,
       baseCommit: agent.commit,
       intent,

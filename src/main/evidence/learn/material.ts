@@ -1,6 +1,6 @@
 import type { Message } from '../../../shared/contract/messages.ts'
 import { PERSONA, PRINCIPLES } from '../../agents/paths.ts'
-import type { AgentVersion } from '../../agents/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
 
 const MESSAGE_TOKENS = { user: 1500, assistant: 600, tool: 150, system: 2000 }

@@ -1,8 +1,7 @@
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
-import type { ToolSpec } from '../../models/service.ts'
-import type { Tool } from '../../tools/service.ts'
+import type { ToolSpec, Tool } from '../../base/tool.ts'
+import type { SkillsDeps } from '../deps.ts'
 import type { Snapshot } from './snapshot.ts'
 import { createTrustStore, isBuiltIn, type TrustStore } from './trust-store.ts'
 
@@ -27,12 +26,12 @@ export interface CodeSkills {
   appTool(name: string): Promise<Tool | undefined>
 }
 
-export function createCodeSkills(core: Core): CodeSkills {
-  const trust = createTrustStore(core)
+export function createCodeSkills(deps: SkillsDeps): CodeSkills {
+  const trust = createTrustStore(deps)
   const snapshots = lazy(async () => (await import('./snapshot.ts')).createSnapshots())
   const snapshot: CodeSkills['snapshot'] = async (folder) => (await snapshots())(folder)
-  const loader = lazy(async () => (await import('./tools.ts')).createToolLoader(core, { trust, snapshot }))
-  const appTools = lazy(async () => (await import('../install/authoring-tools.ts')).authoringTools(core))
+  const loader = lazy(async () => (await import('./tools.ts')).createToolLoader(deps, { trust, snapshot }))
+  const appTools = lazy(async () => (await import('../install/authoring-tools.ts')).authoringTools(deps))
 
   return {
     trust,

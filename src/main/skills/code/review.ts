@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { CodeReview, SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import { fail, outcomeOf } from '../../../shared/errors.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import type { SkillRef } from '../install/locate.ts'
 import { textOf, viewOf, warningsIn } from '../../sources/warnings.ts'
 import type { CodeSkill, CodeSkills } from './index.ts'
@@ -45,13 +45,13 @@ export async function reviewCode(code: CodeSkills, { name, folder }: CodeSkill):
 }
 
 /** Loads the code at once, so that its tools can be shown and a fault is heard of now rather than in a chat. */
-export async function trustCode(core: Core, ref: SkillRef, reviewedHash: string): Promise<{ problem?: Phrase }> {
-  const { code } = core.skills
-  const { name, path: folder } = await core.skills.find(ref)
+export async function trustCode(deps: SkillsDeps, ref: SkillRef, reviewedHash: string): Promise<{ problem?: Phrase }> {
+  const { code } = deps.skills
+  const { name, path: folder } = await deps.skills.find(ref)
   const snapshot = await code.snapshot(folder)
   if (snapshot.hash !== reviewedHash) throw fail('conflict', 'skillCode.changedMeanwhile')
   code.trust.add(snapshot)
-  const loaded = await outcomeOf(async () => code.tools({ name, folder }, await core.agents.current(ref.agentId)))
-  core.events.emit('skills.trustChanged', { path: snapshot.folder })
+  const loaded = await outcomeOf(async () => code.tools({ name, folder }, await deps.agents.current(ref.agentId)))
+  deps.events.emit('skills.trustChanged', { path: snapshot.folder })
   return loaded.ok ? {} : { problem: loaded.failure }
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { dirname } from 'node:path'
-import type { Core } from '../../core/core.ts'
 import { entryPath, packageRoot } from '../../base/entries.ts'
 import { expandHome } from '../../base/paths.ts'
-import type { ProgramResult, ToolContext } from '../../tools/service.ts'
+import type { ToolContext } from '../../base/tool.ts'
+import type { ProgramResult } from '../../tools/service.ts'
+import type { SkillsDeps } from '../deps.ts'
 import type { RunnerReply, RunnerRequest } from './runner.ts'
 import type { Snapshot } from './snapshot.ts'
 import { isBuiltIn } from './trust-store.ts'
@@ -17,7 +18,7 @@ const SHOWN_LOG_LENGTH = 2000
 /** Runs a snapshot's code in a sandboxed process: one call, or with none, the listing of its tools. */
 export type RunCode = (snapshot: Snapshot, call: RunnerRequest['call'], context: ToolContext) => Promise<RunnerReply>
 
-export function createRunCode(core: Core, callLimitMs: number = CALL_LIMIT_MS): RunCode {
+export function createRunCode(deps: SkillsDeps, callLimitMs: number = CALL_LIMIT_MS): RunCode {
   const latest = new Map<string, { hash: string; compiled: RunnerRequest['compiled'] }>()
 
   async function compiledOf(snapshot: Snapshot): Promise<RunnerRequest['compiled']> {
@@ -43,8 +44,8 @@ export function createRunCode(core: Core, callLimitMs: number = CALL_LIMIT_MS): 
     }
     const timeoutMs = call ? callLimitMs : LOAD_LIMIT_MS
     const runner = entryPath('skill-runner')
-    const paths = needs.paths.map((path) => expandHome(path, core.userHome))
-    const result = await core.tools.runProgram(
+    const paths = needs.paths.map((path) => expandHome(path, deps.userHome))
+    const result = await deps.tools.runProgram(
       {
         argv: [process.execPath, `--max-old-space-size=${MAX_HEAP_MEGABYTES}`, '--no-warnings', runner],
         stdin: JSON.stringify(request),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ToolSpec } from '../../models/service.ts'
+import type { ToolSpec } from '../../base/tool.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
 
 const fields = z.record(z.string(), z.unknown())

@@ -3,11 +3,10 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fail, messageOf } from '../../../shared/errors.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
-import type { ToolSpec } from '../../models/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import type { ToolSpec, Tool, ToolContext } from '../../base/tool.ts'
 import { badArguments } from '../../base/define-tool.ts'
-import type { Tool, ToolContext } from '../../tools/service.ts'
+import type { SkillsDeps } from '../deps.ts'
 import type { CodeSkill, CodeSkills } from './index.ts'
 import { createRunCode, type RunCode } from './run.ts'
 import type { Snapshot } from './snapshot.ts'
@@ -16,9 +15,9 @@ import { isBuiltIn } from './trust-store.ts'
 
 /** Turns trusted code into tools. Trust is checked again at every call, since the code may be edited at any time. */
 export function createToolLoader(
-  core: Core,
+  deps: SkillsDeps,
   code: Pick<CodeSkills, 'trust' | 'snapshot'>,
-  runCode: RunCode = createRunCode(core),
+  runCode: RunCode = createRunCode(deps),
 ): Pick<CodeSkills, 'tools' | 'knownTools'> {
   async function trusted({ name, folder }: CodeSkill): Promise<Snapshot> {
     const snapshot = await code.snapshot(folder)
@@ -30,7 +29,7 @@ export function createToolLoader(
     // A built-in skill keeps its tool's description as data, so that selecting it starts no process.
     if (isBuiltIn(folder)) return specsOf([JSON.parse(readFileSync(join(folder, 'tool.json'), 'utf8'))])
     const select = 'SELECT tools FROM skill_tools WHERE folder = ? AND hash = ?'
-    const tools = core.db.prepare<[string, string], string>(select).pluck().get(folder, hash)
+    const tools = deps.db.prepare<[string, string], string>(select).pluck().get(folder, hash)
     return tools === undefined ? undefined : (JSON.parse(tools) as ToolSpec[])
   }
 
@@ -40,7 +39,7 @@ export function createToolLoader(
       const reply = await runCode(snapshot, undefined, outsideAnyChat(skill, agent, cwd))
       if ('error' in reply) throw new Error(reply.error)
       const specs = specsOf(reply.value)
-      core.db
+      deps.db
         .prepare('INSERT OR REPLACE INTO skill_tools (folder, hash, tools) VALUES (?, ?, ?)')
         .run(snapshot.folder, snapshot.hash, JSON.stringify(specs))
       return specs

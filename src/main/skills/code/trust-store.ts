@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path'
 import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
-import type { Core } from '../../core/core.ts'
 import { resourcesDir } from '../../base/entries.ts'
 import { realPathOf } from '../../base/paths.ts'
+import type { SkillsDeps } from '../deps.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** Trust is in one folder's exact content. Earlier content stays trusted, so a rollback asks nothing. */
@@ -18,13 +18,13 @@ export function isBuiltIn(folder: string): boolean {
   return dirname(realPathOf(folder)) === realPathOf(join(resourcesDir, 'skills'))
 }
 
-export function createTrustStore(core: Core): TrustStore {
+export function createTrustStore(deps: SkillsDeps): TrustStore {
   return {
     covers: ({ folder, hash }) =>
       isBuiltIn(folder) ||
-      core.db.prepare('SELECT 1 FROM skill_trust WHERE folder = ? AND hash = ?').get(folder, hash) !== undefined,
+      deps.db.prepare('SELECT 1 FROM skill_trust WHERE folder = ? AND hash = ?').get(folder, hash) !== undefined,
     latest(folder) {
-      const row = core.db
+      const row = deps.db
         .prepare<[string], { needs: string; files: string }>(
           'SELECT needs, files FROM skill_trust WHERE folder = ? ORDER BY id DESC LIMIT 1',
         )
@@ -34,14 +34,14 @@ export function createTrustStore(core: Core): TrustStore {
       return { needs: JSON.parse(row.needs) as SkillNeeds, files }
     },
     add({ folder, hash, needs, files }) {
-      core.db
+      deps.db
         .prepare('INSERT OR REPLACE INTO skill_trust (folder, hash, needs, files, trusted_at) VALUES (?, ?, ?, ?, ?)')
         .run(folder, hash, JSON.stringify(needs), JSON.stringify(Object.fromEntries(files)), Date.now())
     },
     remove(folder) {
       const path = realPathOf(folder)
-      core.db.prepare('DELETE FROM skill_trust WHERE folder = ?').run(path)
-      core.events.emit('skills.trustChanged', { path })
+      deps.db.prepare('DELETE FROM skill_trust WHERE folder = ?').run(path)
+      deps.events.emit('skills.trustChanged', { path })
     },
   }
 }

@@ -3,20 +3,20 @@ import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { Core } from '../../core/core.ts'
 import { defineTool, Refusal } from '../../base/define-tool.ts'
 import { isInside } from '../../base/paths.ts'
-import type { Tool, ToolContext, ToolResult } from '../../tools/service.ts'
+import type { Tool, ToolContext, ToolResult } from '../../base/tool.ts'
 import { isRemote, parseAddress } from '../../sources/address.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { choose } from './choose.ts'
 
 const MAX_LISTED = 40
 
 /** What the model uses to make a skill and to propose installing one. None of it needs Node or a shell. */
-export function authoringTools(core: Core): Tool[] {
+export function authoringTools(deps: SkillsDeps): Tool[] {
   async function check(skill: string, { agent, cwd }: ToolContext): Promise<string> {
-    await core.skills.catchUp()
-    const { name, path, status, problems } = await core.skills.find({ agentId: agent.id, cwd, skill })
+    await deps.skills.catchUp()
+    const { name, path, status, problems } = await deps.skills.find({ agentId: agent.id, cwd, skill })
     const lines = problems.map(({ file, line = 1, text, remedy }) => `- ${file}:${line}: ${text} ${remedy.text}`)
     return [`${name} (${path}) is ${status}.`, ...(lines.length ? lines : ['No problems found.'])].join('\n')
   }
@@ -38,7 +38,7 @@ export function authoringTools(core: Core): Tool[] {
         const path = join(folder, 'SKILL.md')
         if (existsSync(path)) throw new Error(`${path} exists already. Edit it, or choose another name.`)
         // The file tool asks for permission, shows the diff and can be undone.
-        const written = await (await core.tools.builtIn('write_file'))?.run({ path, content }, context)
+        const written = await (await deps.tools.builtIn('write_file'))?.run({ path, content }, context)
         if (!written || written.isError) return written ?? { text: 'Files cannot be written.', isError: true }
         return { ...written, text: `Created. ${await check(folder, context)}` }
       },
@@ -56,18 +56,18 @@ export function authoringTools(core: Core): Tool[] {
         source: z.string().min(1).describe('A folder, a zip file or a git address'),
         skills: z.array(z.string()).optional().describe('Which ones, if the source has several'),
       }),
-      run: ({ source, skills }, context) => install(core, source, skills ?? [], context),
+      run: ({ source, skills }, context) => install(deps, source, skills ?? [], context),
     }),
   ]
 }
 
-async function install(core: Core, given: string, names: string[], context: ToolContext): Promise<ToolResult> {
+async function install(deps: SkillsDeps, given: string, names: string[], context: ToolContext): Promise<ToolResult> {
   const { existingPath, openSource } = await import('../../sources/source.ts')
   const { findCandidates } = await import('./candidates.ts')
   const { proposeInstall, targetsIn } = await import('./installer.ts')
   const { agent, cwd, chatId, messageId } = context
   const remote = isRemote(given)
-  const address = remote ? given : await existingPath(core, given, cwd)
+  const address = remote ? given : await existingPath(deps, given, cwd)
   if (remote || !isInside(address, await realpath(cwd))) {
     const title = phrase(remote ? 'skillInstall.ask.fetch' : 'skillInstall.ask.read')
     const subject = remote ? parseAddress(address).text : address
@@ -75,7 +75,7 @@ async function install(core: Core, given: string, names: string[], context: Tool
     if (choice === 'no') throw new Refusal(`The user did not allow opening ${subject}. ${reason ?? ''}`)
   }
 
-  const source = await openSource(core, address, cwd)
+  const source = await openSource(deps, address, cwd)
   const found = await findCandidates(source)
   const { chosen, unclear } = choose(found, names)
   if (unclear.length > 0 || chosen.length === 0) {
@@ -85,7 +85,7 @@ async function install(core: Core, given: string, names: string[], context: Tool
   }
   const targets = await targetsIn(agent, source, chosen)
   const proposer = { proposedBy: 'agent' as const, chatId, messageId }
-  const { proposal, conflicts, warnings } = await proposeInstall(core, { agent, source, targets }, proposer)
+  const { proposal, conflicts, warnings } = await proposeInstall(deps, { agent, source, targets }, proposer)
   if (conflicts.length > 0) {
     throw new Error(
       'It is installed, and the new version conflicts with local edits. The user can update it on the Skills screen.',

@@ -3,31 +3,31 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { intentOf } from './intent.ts'
 import type { Place } from './locate.ts'
 import { NEW_SKILLS_FOLDER, scaffold } from './scaffold.ts'
 
 /** A skill for the agent waits for review. One for another folder is written at once. */
 export async function createSkill(
-  core: Core,
+  deps: SkillsDeps,
   skill: Place & { name: string; description: string; instructions?: string; scope: 'agent' | 'user' | 'project' },
 ): Promise<{ path: string; proposal?: Proposal }> {
   const { agentId, name, scope } = skill
   const content = scaffold(skill)
-  const base = { agent: (await core.agents.current(agentId)).dir, user: core.userHome, project: skill.cwd ?? core.cwd }[
+  const base = { agent: (await deps.agents.current(agentId)).dir, user: deps.userHome, project: skill.cwd ?? deps.cwd }[
     scope
   ]
   if (!base) throw fail('invalid', 'skillInstall.noWorkingFolder')
   const path = join(base, scope === 'agent' ? 'skills' : NEW_SKILLS_FOLDER, name)
   if (existsSync(path)) throw fail('conflict', 'skillInstall.exists', { folder: path })
   if (scope === 'agent') {
-    const intent = await intentOf(core, 'skillInstall.intent.create', { name })
+    const intent = await intentOf(deps, 'skillInstall.intent.create', { name })
     const changes = [{ path: `skills/${name}/SKILL.md`, content }]
-    return { path, proposal: await core.agents.propose({ agentId, intent, changes, proposedBy: 'owner' }) }
+    return { path, proposal: await deps.agents.propose({ agentId, intent, changes, proposedBy: 'owner' }) }
   }
   await mkdir(path, { recursive: true })
   await writeFile(join(path, 'SKILL.md'), content, { flag: 'wx' })
-  await core.skills.catchUp()
+  await deps.skills.catchUp()
   return { path }
 }

@@ -5,8 +5,8 @@ import type { Proposal } from '../../../shared/contract/agents.ts'
 import type { SkillFileView } from '../../../shared/contract/skill-management.ts'
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { fail } from '../../../shared/errors.ts'
-import type { Core } from '../../core/core.ts'
 import { isInside } from '../../base/paths.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { intentOf } from './intent.ts'
 import { ownFolder, type SkillRef } from './locate.ts'
 import { exactText } from './origin.ts'
@@ -22,17 +22,17 @@ async function fileOf(skill: SkillSummary, file: string): Promise<string> {
   return path
 }
 
-export async function readSkillFile(core: Core, ref: FileRef): Promise<SkillFileView> {
-  const path = await fileOf(await core.skills.find(ref), ref.file)
+export async function readSkillFile(deps: SkillsDeps, ref: FileRef): Promise<SkillFileView> {
+  const path = await fileOf(await deps.skills.find(ref), ref.file)
   const { size } = await stat(path)
   return size > MAX_SHOWN_BYTES ? { path: ref.file, bytes: size } : viewOf(ref.file, await readFile(path))
 }
 
 export async function saveSkillFile(
-  core: Core,
+  deps: SkillsDeps,
   edit: FileRef & { base: string; text: string },
 ): Promise<{ proposal?: Proposal }> {
-  const skill = await core.skills.find(edit)
+  const skill = await deps.skills.find(edit)
   if (skill.scope === 'builtin') throw fail('forbidden', 'skillInstall.builtIn', { name: skill.name })
   const path = await fileOf(skill, edit.file)
   const bytes = await readFile(path)
@@ -40,13 +40,13 @@ export async function saveSkillFile(
   const bom = exactText(bytes)?.startsWith('\uFEFF') ? '\uFEFF' : ''
   const content = bom + (edit.base.includes('\r\n') ? edit.text.replace(/\r?\n/g, '\r\n') : edit.text)
 
-  const folder = ownFolder(await core.agents.current(edit.agentId), skill)
+  const folder = ownFolder(await deps.agents.current(edit.agentId), skill)
   if (!folder) {
     await writeFile(path, content)
-    await core.skills.catchUp()
+    await deps.skills.catchUp()
     return {}
   }
-  const intent = await intentOf(core, 'skillInstall.intent.edit', { name: skill.name })
+  const intent = await intentOf(deps, 'skillInstall.intent.edit', { name: skill.name })
   const changes = [{ path: `${folder}/${edit.file}`, content }]
-  return { proposal: await core.agents.propose({ agentId: edit.agentId, intent, changes, proposedBy: 'owner' }) }
+  return { proposal: await deps.agents.propose({ agentId: edit.agentId, intent, changes, proposedBy: 'owner' }) }
 }

@@ -2,8 +2,9 @@ import { posix } from 'node:path'
 import type { FoundSkill, InstallOutcome, SkillWarning } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { AgentVersion, ChangeRequest } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import type { ChangeRequest } from '../../agents/service.ts'
+import type { SkillsDeps } from '../deps.ts'
 import type { Candidate } from './candidates.ts'
 import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
@@ -93,7 +94,7 @@ function withName(skillFile: Uint8Array, name: string): Uint8Array {
 
 /** Proposes installing these skills, or for those installed already, updating them. */
 export async function proposeInstall(
-  core: Core,
+  deps: SkillsDeps,
   { agent, source, targets }: { agent: AgentVersion; source: Source; targets: Target[] },
   { prefer, ...proposer }: Proposer & { prefer?: Side },
 ): Promise<InstallOutcome> {
@@ -103,7 +104,7 @@ export async function proposeInstall(
   const outcome: InstallOutcome = { conflicts: [], warnings: [] }
   const changes: ChangeRequest['changes'] = []
   const changed: Target[] = []
-  const { objects } = core.agents.gate.repository(agent.id)
+  const { objects } = deps.agents.gate.repository(agent.id)
   for (const target of outermost) {
     const { files, warnings } = await contentOf(target)
     const origin = { source: source.address, path: target.path, renamed_to: target.renamedTo }
@@ -118,8 +119,8 @@ export async function proposeInstall(
   if (!first || outcome.conflicts.length > 0) return outcome
   const verb = changed.every(({ installed }) => installed) ? 'update' : 'install'
   const values = { count: changed.length, name: posix.basename(first.folder), source: source.address }
-  const intent = await intentOf(core, `skillInstall.intent.${verb}${changed.length > 1 ? 'Many' : ''}`, values)
-  return { ...outcome, proposal: await core.agents.propose({ agentId: agent.id, intent, changes, ...proposer }) }
+  const intent = await intentOf(deps, `skillInstall.intent.${verb}${changed.length > 1 ? 'Many' : ''}`, values)
+  return { ...outcome, proposal: await deps.agents.propose({ agentId: agent.id, intent, changes, ...proposer }) }
 }
 
 function ancestorsOf(path: string): string[] {

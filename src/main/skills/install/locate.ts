@@ -1,5 +1,5 @@
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
-import type { AgentVersion } from '../../agents/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { isInside, shownPath } from '../../base/paths.ts'
 
 export interface Place {

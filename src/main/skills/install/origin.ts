@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { z } from 'zod'
 import { fail, messageOf } from '../../../shared/errors.ts'
-import type { AgentVersion } from '../../agents/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
 import { blobIn } from '../../sources/git-files.ts'
 import { SOURCE_FILE } from '../../sources/names.ts'

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { InstallOutcome, InstallPreview, SkillContent } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { findCandidates, folderOf, skillFilesOf } from './candidates.ts'
 import {
   contentOf,
@@ -29,7 +29,7 @@ export interface Previews {
 }
 
 /** Keeps a source open while its skills are looked through, so that what is installed is what was fetched. */
-export function createPreviews(core: Core): Previews {
+export function createPreviews(deps: SkillsDeps): Previews {
   const open = new Map<string, { agentId: string; source: Source; targets: Target[] }>()
 
   function previewOf(previewId: string): { agentId: string; source: Source; targets: Target[] } {
@@ -40,8 +40,8 @@ export function createPreviews(core: Core): Previews {
 
   return {
     async open({ agentId, cwd }, address) {
-      const source = await openSource(core, address, cwd)
-      const targets = await targetsIn(await core.agents.current(agentId), source, await findCandidates(source))
+      const source = await openSource(deps, address, cwd)
+      const targets = await targetsIn(await deps.agents.current(agentId), source, await findCandidates(source))
       const previewId = randomUUID()
       open.set(previewId, { agentId, source, targets })
       for (const old of [...open.keys()].slice(0, -MOST_KEPT)) open.delete(old)
@@ -61,10 +61,10 @@ export function createPreviews(core: Core): Previews {
     async install(previewId, paths, options) {
       const { agentId, source, targets: found } = previewOf(previewId)
       // The agent may have gained a skill of the same name since the preview was made.
-      const agent = await core.agents.current(agentId)
+      const agent = await deps.agents.current(agentId)
       const chosen = [...new Set(paths)].map((path) => targetAt(source, found, path))
       const targets = await targetsIn(agent, source, chosen)
-      return proposeInstall(core, { agent, source, targets }, options)
+      return proposeInstall(deps, { agent, source, targets }, options)
     },
   }
 }

@@ -5,8 +5,8 @@ import type { InstallOutcome } from '../../../shared/contract/skill-management.t
 import { fail } from '../../../shared/errors.ts'
 import { withConfig } from '../../agents/formats/config.ts'
 import { CONFIG } from '../../agents/paths.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { findCandidates } from './candidates.ts'
 import { proposeInstall } from './installer.ts'
 import { intentOf } from './intent.ts'
@@ -15,65 +15,77 @@ import type { Side } from './merge.ts'
 import { originOf } from './origin.ts'
 import { existingPath, openSource } from '../../sources/source.ts'
 
-async function ownSkill(core: Core, ref: SkillRef): Promise<{ agent: AgentVersion; name: string; folder: string }> {
-  const [agent, skill] = [await core.agents.current(ref.agentId), await core.skills.find(ref)]
+async function ownSkill(
+  deps: SkillsDeps,
+  ref: SkillRef,
+): Promise<{ agent: AgentVersion; name: string; folder: string }> {
+  const [agent, skill] = [await deps.agents.current(ref.agentId), await deps.skills.find(ref)]
   const folder = ownFolder(agent, skill)
   if (!folder) throw fail('invalid', 'skillInstall.notInstalled', { name: skill.name, folder: skill.path })
   return { agent, name: skill.name, folder }
 }
 
-export async function sourceOf(core: Core, ref: SkillRef): Promise<string | undefined> {
-  const agent = await core.agents.current(ref.agentId)
-  const folder = ownFolder(agent, await core.skills.find(ref))
+export async function sourceOf(deps: SkillsDeps, ref: SkillRef): Promise<string | undefined> {
+  const agent = await deps.agents.current(ref.agentId)
+  const folder = ownFolder(agent, await deps.skills.find(ref))
   return folder && (await originOf(agent, folder))?.source
 }
 
-export async function proposeUpdate(core: Core, ref: SkillRef, prefer: Side | undefined): Promise<InstallOutcome> {
-  const { agent, name, folder } = await ownSkill(core, ref)
+export async function proposeUpdate(
+  deps: SkillsDeps,
+  ref: SkillRef,
+  prefer: Side | undefined,
+): Promise<InstallOutcome> {
+  const { agent, name, folder } = await ownSkill(deps, ref)
   const origin = await originOf(agent, folder)
   if (!origin) throw fail('invalid', 'skillInstall.noOrigin', { name })
-  const source = await openSource(core, origin.source, undefined)
+  const source = await openSource(deps, origin.source, undefined)
   const candidates = await findCandidates(source)
   // A repository may move a skill, and the top folder of a zip often carries a version number.
   const namesakes = candidates.filter((candidate) => candidate.name === posix.basename(folder))
   const candidate = candidates.find(({ path }) => path === origin.path) ?? (namesakes.length === 1 && namesakes[0])
   if (!candidate) throw fail('not-found', 'skillInstall.notInSource', { source: source.address, name })
   const targets = [{ ...candidate, folder, renamedTo: origin.renamed_to, installed: true }]
-  return proposeInstall(core, { agent, source, targets }, { proposedBy: 'owner', prefer })
+  return proposeInstall(deps, { agent, source, targets }, { proposedBy: 'owner', prefer })
 }
 
-export async function proposeUninstall(core: Core, ref: SkillRef): Promise<Proposal> {
-  const { agent, name, folder } = await ownSkill(core, ref)
+export async function proposeUninstall(deps: SkillsDeps, ref: SkillRef): Promise<Proposal> {
+  const { agent, name, folder } = await ownSkill(deps, ref)
   const changes = (await agent.list(folder)).map((path) => ({ path, delete: true as const }))
   if (changes.length === 0) throw fail('invalid', 'skillInstall.notAdopted', { name })
-  const intent = await intentOf(core, 'skillInstall.intent.uninstall', { name })
-  return core.agents.propose({ agentId: agent.id, intent, changes, proposedBy: 'owner' })
+  const intent = await intentOf(deps, 'skillInstall.intent.uninstall', { name })
+  return deps.agents.propose({ agentId: agent.id, intent, changes, proposedBy: 'owner' })
 }
 
-export async function proposeAttach(core: Core, agentId: string, given: string): Promise<Proposal> {
-  const agent = await core.agents.current(agentId)
-  const folder = await existingPath(core, given, undefined)
+export async function proposeAttach(deps: SkillsDeps, agentId: string, given: string): Promise<Proposal> {
+  const agent = await deps.agents.current(agentId)
+  const folder = await existingPath(deps, given, undefined)
   const { folders } = agent.config.skills
   if (!(await stat(folder)).isDirectory()) throw fail('not-found', 'common.errors.noSuchFolder', { folder })
   if (folders.includes(folder)) throw fail('conflict', 'skillInstall.attachedAlready', { folder })
   return proposeFolders(
-    core,
+    deps,
     agent,
     [...folders, folder],
-    await intentOf(core, 'skillInstall.intent.attach', { folder }),
+    await intentOf(deps, 'skillInstall.intent.attach', { folder }),
   )
 }
 
-export async function proposeDetach(core: Core, agentId: string, folder: string): Promise<Proposal> {
-  const agent = await core.agents.current(agentId)
-  const real = await existingPath(core, folder, undefined).catch(() => folder)
+export async function proposeDetach(deps: SkillsDeps, agentId: string, folder: string): Promise<Proposal> {
+  const agent = await deps.agents.current(agentId)
+  const real = await existingPath(deps, folder, undefined).catch(() => folder)
   const { folders } = agent.config.skills
   const rest = folders.filter((attached) => attached !== folder && attached !== real)
   if (rest.length === folders.length) throw fail('not-found', 'skillInstall.notAttached', { folder })
-  return proposeFolders(core, agent, rest, await intentOf(core, 'skillInstall.intent.detach', { folder }))
+  return proposeFolders(deps, agent, rest, await intentOf(deps, 'skillInstall.intent.detach', { folder }))
 }
 
-async function proposeFolders(core: Core, agent: AgentVersion, folders: string[], intent: string): Promise<Proposal> {
+async function proposeFolders(
+  deps: SkillsDeps,
+  agent: AgentVersion,
+  folders: string[],
+  intent: string,
+): Promise<Proposal> {
   const content = withConfig(await agent.read(CONFIG), { skills: { ...agent.config.skills, folders } })
-  return core.agents.propose({ agentId: agent.id, intent, changes: [{ path: CONFIG, content }], proposedBy: 'owner' })
+  return deps.agents.propose({ agentId: agent.id, intent, changes: [{ path: CONFIG, content }], proposedBy: 'owner' })
 }

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { type Cache, CacheFailure, createCache } from './cache.ts'
 import { Root, type RootHost } from './root.ts'
 
@@ -25,8 +25,8 @@ export interface Library {
 }
 
 /** Every root that this process has looked at. `onChange` is called after work done in the background. */
-export function createLibrary(core: Core, onChange: () => Promise<void>): Library {
-  const cache = createCache(core.home.cache)
+export function createLibrary(deps: SkillsDeps, onChange: () => Promise<void>): Library {
+  const cache = createCache(deps.home.cache)
   const roots = new Map<string, Root>()
   let generation = 0
   let isClosed = false
@@ -36,14 +36,14 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
 
   const host: RootHost = {
     cache,
-    watching: core.watching,
+    watching: deps.watching,
     onWork() {
-      if (!isClosed) timer ??= setTimeout(work, core.watching ? WATCH_DELAY_MS : INDEX_DELAY_MS).unref()
+      if (!isClosed) timer ??= setTimeout(work, deps.watching ? WATCH_DELAY_MS : INDEX_DELAY_MS).unref()
     },
     onProgress(folder, done, total) {
       if (done < total && performance.now() - progressAt < PROGRESS_EVERY_MS) return
       progressAt = performance.now()
-      core.events.emit('skills.indexing', { folder, done, total })
+      deps.events.emit('skills.indexing', { folder, done, total })
     },
   }
 
@@ -52,7 +52,7 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
     run(() => (isInUse() ? task() : undefined))
       .then(onChange)
       .catch((error: unknown) => {
-        if (!isClosed) core.log.error(`Indexing ${root.folder} failed`, error)
+        if (!isClosed) deps.log.error(`Indexing ${root.folder} failed`, error)
       })
   }
 
@@ -62,8 +62,8 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
       if (root.isBehind) inBackground(root, () => root.verify())
     }
     // Looking through every open view takes up what the watchers heard.
-    if (core.watching)
-      onChange().catch((error: unknown) => isClosed || core.log.error('Refreshing skills failed', error))
+    if (deps.watching)
+      onChange().catch((error: unknown) => isClosed || deps.log.error('Refreshing skills failed', error))
   }
 
   function poll(): void {
@@ -91,7 +91,7 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
         const isFirstToSee = started === generation
         if (isClosed || attempt > CACHE_ATTEMPTS || (isFirstToSee && !(error instanceof CacheFailure))) throw error
         if (!isFirstToSee) continue
-        core.log.error('Replacing the skill cache', error)
+        deps.log.error('Replacing the skill cache', error)
         generation += 1
         void release(() => false)
         cache.replace(error as CacheFailure)
@@ -99,8 +99,8 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
     }
   }
 
-  const poller = core.watching ? setInterval(poll, POLL_EVERY_MS).unref() : undefined
-  core.onClose(async () => {
+  const poller = deps.watching ? setInterval(poll, POLL_EVERY_MS).unref() : undefined
+  deps.onClose(async () => {
     isClosed = true
     clearTimeout(timer)
     clearInterval(poller)
@@ -120,7 +120,7 @@ export function createLibrary(core: Core, onChange: () => Promise<void>): Librar
     doubt(options) {
       for (const root of roots.values()) root.doubt(options)
       // Two turns of the loop, so that one of them polls for file events.
-      if (core.watching) reported = setImmediate().then(() => setImmediate())
+      if (deps.watching) reported = setImmediate().then(() => setImmediate())
     },
     wake: host.onWork,
     run,

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { fail } from '../../../shared/errors.ts'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { isWithin } from '../library/entry.ts'
 import { NO_DRIFT } from '../view/own-skills.ts'
 import { resolveView } from '../view/view.ts'
@@ -13,19 +13,19 @@ import { summariesOf } from './summaries.ts'
 const NO_SWITCHES = { folders: [], disabled: [], pinned: [], preloaded: [], model_invocable: [] }
 
 /** Checks every skill, one by its name, or those in a folder, whether or not the agent sees it. */
-export async function checkSkills(core: Core, request: Asker & { skill?: string }): Promise<SkillSummary[]> {
+export async function checkSkills(deps: SkillsDeps, request: Asker & { skill?: string }): Promise<SkillSummary[]> {
   const { skill } = request
-  if (skill === undefined) return listSkills(core, request)
-  const path = resolve(core.cwd ?? '', request.cwd ?? '', skill)
+  if (skill === undefined) return listSkills(deps, request)
+  const path = resolve(deps.cwd ?? '', request.cwd ?? '', skill)
   const stats = statSync(path, { throwIfNoEntry: false })
-  await core.skills.catchUp()
-  const isName = skill === basename(skill) && (await lookAs(core, request, 'exact', (view) => skillIn(view, skill)))
-  if (isName || !stats) return [await findSummary(core, { ...request, skill })]
+  await deps.skills.catchUp()
+  const isName = skill === basename(skill) && (await lookAs(deps, request, 'exact', (view) => skillIn(view, skill)))
+  if (isName || !stats) return [await findSummary(deps, { ...request, skill })]
 
   const folder = stats.isDirectory() ? path : dirname(path)
-  const summaries = await lookAs(core, request, 'exact', async (view, { library }) => {
+  const summaries = await lookAs(deps, request, 'exact', async (view, { library }) => {
     const seen = rowsOf(view).filter(({ entry }) => isWithin(entry.folder, folder))
-    if (view.layers.some(({ root }) => isWithin(folder, root.folder))) return summariesOf(core, view, seen)
+    if (view.layers.some(({ root }) => isWithin(folder, root.folder))) return summariesOf(deps, view, seen)
     const root = library.root(folder)
     await root.verify()
     const layers = [{ root, scope: 'extra' as const }]
@@ -38,7 +38,7 @@ export async function checkSkills(core: Core, request: Asker & { skill?: string 
       agentDir: folder,
     })
     // Only a skill that the agent sees can be trusted, so that is no fault of these files.
-    return (await summariesOf(core, alone, rowsOf(alone))).map((summary) => ({
+    return (await summariesOf(deps, alone, rowsOf(alone))).map((summary) => ({
       ...summary,
       problems: summary.problems.filter(({ code }) => code !== 'untrusted'),
     }))

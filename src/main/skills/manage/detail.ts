@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { SkillDetail } from '../../../shared/contract/skills.ts'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { parseSkill } from '../format/parse.ts'
 import { readText } from '../format/read-text.ts'
 import { fileOf } from '../library/entry.ts'
@@ -11,35 +11,35 @@ import { summaryOf } from './summaries.ts'
 
 const SHOWN_FILES = 1000
 
-export async function detailOf(core: Core, view: View, skill: Skill): Promise<SkillDetail> {
+export async function detailOf(deps: SkillsDeps, view: View, skill: Skill): Promise<SkillDetail> {
   const { name, entry, server, shadowedBy } = skill
   const file = server ? entry.folder.slice(0, -server.name.length - 1) : fileOf(entry)
   const text = server ? undefined : readText(file)
   const parsed = typeof text === 'string' ? parseSkill(text, basename(entry.folder)) : undefined
   const body = parsed?.body ?? ''
   return {
-    ...(await summaryOf(core, view, skill)),
+    ...(await summaryOf(deps, view, skill)),
     ...filesIn(entry.folder, SHOWN_FILES),
     file,
     body,
     frontmatter: parsed?.frontmatter ?? {},
     unknownKeys: parsed?.unknownKeys ?? [],
-    tools: parsed?.usable ? await toolsOf(core, skill, body) : [],
-    trusted: entry.hasCode && (await core.skills.code.isTrusted({ name, folder: entry.folder })),
+    tools: parsed?.usable ? await toolsOf(deps, skill, body) : [],
+    trusted: entry.hasCode && (await deps.skills.code.isTrusted({ name, folder: entry.folder })),
     shadowedBy,
   }
 }
 
-async function toolsOf(core: Core, { name, entry }: Skill, body: string): Promise<SkillDetail['tools']> {
+async function toolsOf(deps: SkillsDeps, { name, entry }: Skill, body: string): Promise<SkillDetail['tools']> {
   const declared = (entry.facts.tools ?? []).filter((tool) => toolsNamed(tool).length === 0)
   const own = entry.hasCode
-    ? ((await core.skills.code.knownTools({ name, folder: entry.folder })) ??
+    ? ((await deps.skills.code.knownTools({ name, folder: entry.folder })) ??
       declared.map((tool) => ({ name: tool, description: '' })))
     : []
   const tools = own.map((tool) => ({ name: tool.name, description: tool.description, own: true }))
   for (const tool of appToolsOf(entry.facts, body, own.length > 0)) {
     if (own.some((other) => other.name === tool)) continue
-    const spec = (await core.tools.builtIn(tool)) ?? (await core.skills.code.appTool(tool))
+    const spec = (await deps.tools.builtIn(tool)) ?? (await deps.skills.code.appTool(tool))
     tools.push({ name: tool, description: spec?.description ?? '', own: false })
   }
   return tools

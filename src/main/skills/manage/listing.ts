@@ -6,7 +6,7 @@ import {
   type SkillStatus,
   type SkillSummary,
 } from '../../../shared/contract/skills.ts'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { search } from '../search/rank.ts'
 import { compareText, keyOf } from '../view/names.ts'
 import { perView, type Skill, type View } from '../view/view.ts'
@@ -50,12 +50,12 @@ const troubleOf = perView((view) => ({
   faulty: undefined as Set<Skill> | undefined,
 }))
 
-async function faultyIn(core: Core, view: View): Promise<Set<Skill>> {
+async function faultyIn(deps: SkillsDeps, view: View): Promise<Set<Skill>> {
   const trouble = troubleOf(view)
-  trouble.faulty ??= new Set(rowsOf(view).filter((skill) => findingsOf(core, view, skill, []).length > 0))
+  trouble.faulty ??= new Set(rowsOf(view).filter((skill) => findingsOf(deps, view, skill, []).length > 0))
   // Trust comes and goes without a change to the view.
   for (const skill of trouble.withCode) {
-    if ((await allFindingsOf(core, view, skill)).length > 0) trouble.faulty.add(skill)
+    if ((await allFindingsOf(deps, view, skill)).length > 0) trouble.faulty.add(skill)
     else trouble.faulty.delete(skill)
   }
   return trouble.faulty
@@ -68,15 +68,15 @@ function named(skills: Skill[], text: string): Skill[] {
   return [...new Set([...holding.filter(({ name }) => keyOf(name).startsWith(key)), ...holding])]
 }
 
-export async function listSkills(core: Core, asker: Asker): Promise<SkillSummary[]> {
-  await core.skills.catchUp()
-  return lookAs(core, asker, 'exact', (view) => summariesOf(core, view, rowsOf(view)))
+export async function listSkills(deps: SkillsDeps, asker: Asker): Promise<SkillSummary[]> {
+  await deps.skills.catchUp()
+  return lookAs(deps, asker, 'exact', (view) => summariesOf(deps, view, rowsOf(view)))
 }
 
-export function pageOfSkills(core: Core, request: PageRequest): Promise<SkillPage> {
+export function pageOfSkills(deps: SkillsDeps, request: PageRequest): Promise<SkillPage> {
   const { query, scope, status, withProblems, offset, limit } = request
-  return lookAs(core, request, 'fresh', async (view, { library }) => {
-    const faulty = await faultyIn(core, view)
+  return lookAs(deps, request, 'fresh', async (view, { library }) => {
+    const faulty = await faultyIn(deps, view)
     const accepts = (skill: Skill): boolean =>
       (!scope || skill.scope === scope) && (!status || skill.status === status) && (!withProblems || faulty.has(skill))
     let rows = rowsOf(view).filter(accepts)
@@ -85,7 +85,7 @@ export function pageOfSkills(core: Core, request: PageRequest): Promise<SkillPag
       rows = [...new Set([...named(rows, query), ...matches])]
     }
     return {
-      skills: await summariesOf(core, view, rows.slice(offset, offset + limit)),
+      skills: await summariesOf(deps, view, rows.slice(offset, offset + limit)),
       total: rows.length,
       counts: { ...countsOf(view), withProblems: faulty.size },
       complete: view.isComplete,
@@ -93,16 +93,22 @@ export function pageOfSkills(core: Core, request: PageRequest): Promise<SkillPag
   })
 }
 
-export function searchSkills(core: Core, request: Asker & { query: string; limit: number }): Promise<SkillSummary[]> {
-  return lookAs(core, request, 'exact', async (view, { library }) => {
+export function searchSkills(
+  deps: SkillsDeps,
+  request: Asker & { query: string; limit: number },
+): Promise<SkillSummary[]> {
+  return lookAs(deps, request, 'exact', async (view, { library }) => {
     const accepts = ({ status }: Skill): boolean => status === 'ready'
-    return summariesOf(core, view, await search(library.cache, view, request.query, { limit: request.limit, accepts }))
+    return summariesOf(deps, view, await search(library.cache, view, request.query, { limit: request.limit, accepts }))
   })
 }
 
-export function completeName(core: Core, request: Asker & { text: string; limit: number }): Promise<SkillSummary[]> {
-  return lookAs(core, request, 'known', (view) => {
+export function completeName(
+  deps: SkillsDeps,
+  request: Asker & { text: string; limit: number },
+): Promise<SkillSummary[]> {
+  return lookAs(deps, request, 'known', (view) => {
     const startable = rowsOf(view).filter(({ status, entry }) => status === 'ready' && !entry.facts.modelOnly)
-    return summariesOf(core, view, named(startable, request.text).slice(0, request.limit))
+    return summariesOf(deps, view, named(startable, request.text).slice(0, request.limit))
   })
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { searchOffered } from '../prompt/finding.ts'
 import { notFound } from '../prompt/refusals.ts'
 import { keyOf } from '../view/names.ts'
@@ -22,14 +22,14 @@ export interface SkillRef extends Asker {
 
 /** Looks through the agent's current version. */
 export async function lookAs<Result>(
-  core: Core,
+  deps: SkillsDeps,
   { agentId, cwd }: Asker,
   effort: Effort,
   work: (view: View, views: Views) => Result | Promise<Result>,
 ): Promise<Result> {
-  const views = await core.skills.views()
-  const agent = await core.agents.current(agentId)
-  const from = { agent, cwd: cwd === undefined ? core.cwd : resolve(core.cwd ?? '', cwd) }
+  const views = await deps.skills.views()
+  const agent = await deps.agents.current(agentId)
+  const from = { agent, cwd: cwd === undefined ? deps.cwd : resolve(deps.cwd ?? '', cwd) }
   return views.look(from, effort, (view) => work(view, views))
 }
 
@@ -39,13 +39,13 @@ export function skillIn(view: View, nameOrFolder: string): Skill | undefined {
 
 /** A folder names its skill for certain, so it need not wait for the index as a name must. */
 export async function withSkill<Result>(
-  core: Core,
+  deps: SkillsDeps,
   ref: SkillRef,
   work: (skill: Skill, view: View) => Promise<Result>,
 ): Promise<Result> {
-  await core.skills.catchUp()
-  const isKnownFolder = await lookAs(core, ref, 'fresh', (view) => view.byFolder.has(ref.skill))
-  const [skill, view] = await lookAs(core, ref, isKnownFolder ? 'known' : 'exact', async (seen, views) => {
+  await deps.skills.catchUp()
+  const isKnownFolder = await lookAs(deps, ref, 'fresh', (view) => view.byFolder.has(ref.skill))
+  const [skill, view] = await lookAs(deps, ref, isKnownFolder ? 'known' : 'exact', async (seen, views) => {
     const found = skillIn(seen, ref.skill)
     if (!found) throw notFound(ref.skill, await searchOffered(views, seen, ref.skill, NEAREST))
     return [found, seen] as const
@@ -53,6 +53,6 @@ export async function withSkill<Result>(
   return work(skill, view)
 }
 
-export function findSummary(core: Core, ref: SkillRef): Promise<SkillSummary> {
-  return withSkill(core, ref, (skill, view) => summaryOf(core, view, skill))
+export function findSummary(deps: SkillsDeps, ref: SkillRef): Promise<SkillSummary> {
+  return withSkill(deps, ref, (skill, view) => summaryOf(deps, view, skill))
 }

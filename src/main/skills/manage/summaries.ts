@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { SkillProblem, SkillSummary } from '../../../shared/contract/skills.ts'
-import type { Core } from '../../core/core.ts'
 import { startSlices } from '../../base/slices.ts'
+import type { SkillsDeps } from '../deps.ts'
 import type { Finding } from '../format/findings.ts'
 import { problemOf } from '../format/problems.ts'
 import { fileOf } from '../library/entry.ts'
@@ -11,7 +11,7 @@ import { isModelInvocable, isOn, perView, type Skill, type View } from '../view/
 
 const programsSeen = perView(() => new Map<string, boolean>())
 
-function isInstalled({ env }: Core, view: View, program: string): boolean {
+function isInstalled({ env }: SkillsDeps, view: View, program: string): boolean {
   const seen = programsSeen(view)
   if (!seen.has(program)) {
     const endings = ['', ...(env.PATHEXT?.split(';') ?? [])]
@@ -25,7 +25,7 @@ function isInstalled({ env }: Core, view: View, program: string): boolean {
 }
 
 /** What is wrong with a skill where it stands. `ownTools` is undefined for code that has not run yet. */
-export function findingsOf(core: Core, view: View, skill: Skill, ownTools: string[] | undefined): Finding[] {
+export function findingsOf(deps: SkillsDeps, view: View, skill: Skill, ownTools: string[] | undefined): Finding[] {
   const { name, status, shadowedBy, entry } = skill
   const { facts } = entry
   const findings = [...(facts.findings ?? [])]
@@ -41,19 +41,19 @@ export function findingsOf(core: Core, view: View, skill: Skill, ownTools: strin
     }
   }
   for (const program of facts.programs ?? []) {
-    if (!isInstalled(core, view, program)) findings.push({ code: 'missingProgram', values: { program } })
+    if (!isInstalled(deps, view, program)) findings.push({ code: 'missingProgram', values: { program } })
   }
   return findings
 }
 
 /** The same, with what is known of its code. */
-export async function allFindingsOf(core: Core, view: View, skill: Skill): Promise<Finding[]> {
-  if (!skill.entry.hasCode) return findingsOf(core, view, skill, [])
+export async function allFindingsOf(deps: SkillsDeps, view: View, skill: Skill): Promise<Finding[]> {
+  if (!skill.entry.hasCode) return findingsOf(deps, view, skill, [])
   const code = { name: skill.name, folder: skill.entry.folder }
-  const isTrusted = await core.skills.code.isTrusted(code)
-  const known = isTrusted ? await core.skills.code.knownTools(code) : undefined
+  const isTrusted = await deps.skills.code.isTrusted(code)
+  const known = isTrusted ? await deps.skills.code.knownTools(code) : undefined
   const findings = findingsOf(
-    core,
+    deps,
     view,
     skill,
     known?.map(({ name }) => name),
@@ -61,9 +61,9 @@ export async function allFindingsOf(core: Core, view: View, skill: Skill): Promi
   return isTrusted ? findings : [...findings, { code: 'untrusted', values: { name: skill.name } }]
 }
 
-export async function summaryOf(core: Core, view: View, skill: Skill): Promise<SkillSummary> {
+export async function summaryOf(deps: SkillsDeps, view: View, skill: Skill): Promise<SkillSummary> {
   const { name, entry, scope, status } = skill
-  const findings = await allFindingsOf(core, view, skill)
+  const findings = await allFindingsOf(deps, view, skill)
   return {
     name,
     description: entry.facts.description,
@@ -80,12 +80,12 @@ export async function summaryOf(core: Core, view: View, skill: Skill): Promise<S
   }
 }
 
-export async function summariesOf(core: Core, view: View, skills: Skill[]): Promise<SkillSummary[]> {
+export async function summariesOf(deps: SkillsDeps, view: View, skills: Skill[]): Promise<SkillSummary[]> {
   const summaries: SkillSummary[] = []
   const slice = startSlices()
   for (const skill of skills) {
     if (slice.isOver()) await slice.next()
-    summaries.push(await summaryOf(core, view, skill))
+    summaries.push(await summaryOf(deps, view, skill))
   }
   return summaries
 }

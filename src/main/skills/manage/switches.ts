@@ -2,7 +2,7 @@ import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { fail } from '../../../shared/errors.ts'
 import { parseConfig, withConfig } from '../../agents/formats/config.ts'
 import { CONFIG } from '../../agents/paths.ts'
-import type { Core } from '../../core/core.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { intentOf } from '../install/intent.ts'
 import { fileOf } from '../library/entry.ts'
 import { keyOf } from '../view/names.ts'
@@ -17,13 +17,13 @@ const LISTS = {
 } as const
 
 export async function setSwitch(
-  core: Core,
+  deps: SkillsDeps,
   request: SkillRef & { switch: keyof typeof LISTS; on: boolean },
 ): Promise<SkillSummary> {
   const { agentId, on } = request
   const list = LISTS[request.switch]
   const isListed = list === 'disabled' ? !on : on
-  const folder = await withSkill(core, request, async (skill, view) => {
+  const folder = await withSkill(deps, request, async (skill, view) => {
     const { name, entry, shadowedBy } = skill
     // Switches go by name, so this one would act on the other skill.
     if (shadowedBy) throw fail('conflict', 'skillProblems.errors.shadowed', { name, folder: shadowedBy })
@@ -31,8 +31,8 @@ export async function setSwitch(
       throw fail('conflict', 'skillProblems.errors.disabledInFile', { name, file: fileOf(entry) })
     }
     if (isOn(view.switches[list], skill) === isListed) return entry.folder
-    await core.agents.commitSwitch(agentId, {
-      intent: await intentOf(core, `skillProblems.intents.${request.switch}${on ? 'On' : 'Off'}`, { name }),
+    await deps.agents.commitSwitch(agentId, {
+      intent: await intentOf(deps, `skillProblems.intents.${request.switch}${on ? 'On' : 'Off'}`, { name }),
       path: CONFIG,
       rewrite(text) {
         const { skills } = parseConfig(text, agentId)
@@ -42,5 +42,5 @@ export async function setSwitch(
     })
     return entry.folder
   })
-  return findSummary(core, { ...request, skill: folder })
+  return findSummary(deps, { ...request, skill: folder })
 }

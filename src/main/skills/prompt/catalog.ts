@@ -1,5 +1,5 @@
-import type { Core } from '../../core/core.ts'
-import type { ToolSpec } from '../../models/service.ts'
+import type { ToolSpec } from '../../base/tool.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { SMALL_ROOT } from '../library/shelf.ts'
 import { perView, type View } from '../view/view.ts'
 import { byName, type Layout, layOut, tokensOf } from './layout.ts'
@@ -29,8 +29,8 @@ export interface Listing extends Layout {
 
 const listingsOf = perView(() => new Map<string, Listing>())
 
-export function listingOf(core: Core, view: View, contextWindow: number, recentlyUsed: string[]): Listing {
-  const budget = Math.min(core.settings.get().catalogTokens, contextWindow * WINDOW_SHARE)
+export function listingOf(deps: SkillsDeps, view: View, contextWindow: number, recentlyUsed: string[]): Listing {
+  const budget = Math.min(deps.settings.get().catalogTokens, contextWindow * WINDOW_SHARE)
   const listings = listingsOf(view)
   const key = [budget, ...recentlyUsed].join('\0')
   let listing = listings.get(key)

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { startSlices } from '../../base/slices.ts'
 import { badArguments } from '../../base/define-tool.ts'
-import type { ToolResult } from '../../tools/service.ts'
+import type { ToolResult } from '../../base/tool.ts'
 import { fileOf } from '../library/entry.ts'
 import { search, searchWith } from '../search/rank.ts'
 import { isOffered, type Skill, type View } from '../view/view.ts'

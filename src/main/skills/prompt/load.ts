@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { fail, messageOf } from '../../../shared/errors.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
-import type { Tool } from '../../tools/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import type { Tool } from '../../base/tool.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { readText } from '../format/read-text.ts'
 import { splitSkill } from '../format/split.ts'
 import { fileOf } from '../library/entry.ts'
@@ -14,12 +14,12 @@ import { appToolsOf, PROVIDERS, toolsNamed } from './tool-names.ts'
 
 export type Load = (skill: Skill, agent: AgentVersion, args: string | undefined) => Promise<LoadedSkill>
 
-export function createLoader(core: Core): Load {
+export function createLoader(deps: SkillsDeps): Load {
   const texts = new WeakMap<Skill, { looks: number | undefined; body: string; note: string }>()
-  const selfUpdates = new WeakMap<AgentVersion, Awaited<ReturnType<Core['agents']['selfUpdate']>>>()
+  const selfUpdates = new WeakMap<AgentVersion, Awaited<ReturnType<SkillsDeps['agents']['selfUpdate']>>>()
 
-  async function selfUpdate(agent: AgentVersion): ReturnType<Core['agents']['selfUpdate']> {
-    const made = selfUpdates.get(agent) ?? (await core.agents.selfUpdate(agent))
+  async function selfUpdate(agent: AgentVersion): ReturnType<SkillsDeps['agents']['selfUpdate']> {
+    const made = selfUpdates.get(agent) ?? (await deps.agents.selfUpdate(agent))
     selfUpdates.set(agent, made)
     return made
   }
@@ -40,16 +40,16 @@ export function createLoader(core: Core): Load {
     const provider = PROVIDERS.get(name) ?? ''
     const among = (tools: Tool[]): Tool | undefined => tools.find((tool) => tool.name === name)
     if (provider === 'update-agent') return among((await selfUpdate(agent)).tools)
-    if (provider === 'skill-creator') return core.skills.code.appTool(name)
-    if (provider !== 'calculator' && provider !== 'weather') return core.tools.builtIn(name)
-    return among(await core.skills.code.tools({ name: provider, folder: join(BUILT_IN_ROOT, provider) }, agent))
+    if (provider === 'skill-creator') return deps.skills.code.appTool(name)
+    if (provider !== 'calculator' && provider !== 'weather') return deps.tools.builtIn(name)
+    return among(await deps.skills.code.tools({ name: provider, folder: join(BUILT_IN_ROOT, provider) }, agent))
   }
 
   /** Code that is untrusted or does not load costs a skill its own tools, but not its instructions. */
   async function ownTools({ name, entry }: Skill, agent: AgentVersion): Promise<{ own: Tool[]; trouble?: string }> {
     if (!entry.hasCode) return { own: [] }
     try {
-      const own = await core.skills.code.tools({ name, folder: entry.folder }, agent)
+      const own = await deps.skills.code.tools({ name, folder: entry.folder }, agent)
       return { own }
     } catch (error) {
       return {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { fileOf, isStamped } from '../library/entry.ts'
 import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { keyOf } from '../view/names.ts'
@@ -16,12 +16,12 @@ const NEAREST = 5
 
 type VisibleTo = (agent: AgentVersion, cwd: string | undefined) => Promise<SkillSet>
 
-export function createSkillSets(core: Core, views: Views): VisibleTo {
+export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
   const finding = lazy(() => import('./finding.ts'))
-  const loader = lazy(async () => (await import('./load.ts')).createLoader(core))
+  const loader = lazy(async () => (await import('./load.ts')).createLoader(deps))
 
   function catalogOf(from: Viewpoint, view: View, contextWindow: number, recentlyUsed: string[]): Catalog {
-    const listing = listingOf(core, view, contextWindow, recentlyUsed)
+    const listing = listingOf(deps, view, contextWindow, recentlyUsed)
     if (listing.isWhole) return { selector: listing.selector, hint: async () => undefined }
     return {
       selector: listing.selector,
@@ -76,7 +76,7 @@ export function createSkillSets(core: Core, views: Views): VisibleTo {
           if (!isOffered(view, skill)) continue
           if (server && toolName.startsWith(`${server.name}__`)) return name
           if (!entry.hasCode) continue
-          const known = await core.skills.code.knownTools({ name, folder: entry.folder })
+          const known = await deps.skills.code.knownTools({ name, folder: entry.folder })
           if ((known?.map((tool) => tool.name) ?? entry.facts.tools)?.includes(toolName)) return name
         }
         return undefined

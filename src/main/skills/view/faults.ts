@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { SkillScope } from '../../../shared/contract/skills.ts'
 import { failureOf } from '../../../shared/errors.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
-import { MCP_FILE } from '../../tools/agent-files.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { McpSkill } from '../../tools/service.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { brokenFacts } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 import type { Layer, Skill } from './view.ts'
@@ -22,12 +22,15 @@ export function missingFolders(layers: Layer[]): Skill[] {
     .map(({ root }) => rowFor(root.folder, 'extra', { code: 'missingFolder' }))
 }
 
-export async function serversOf(core: Core, agent: AgentVersion): Promise<{ servers: McpSkill[]; faults: Skill[] }> {
+export async function serversOf(
+  deps: SkillsDeps,
+  agent: AgentVersion,
+): Promise<{ servers: McpSkill[]; faults: Skill[] }> {
   try {
-    return { servers: await core.tools.mcpSkills(agent), faults: [] }
+    return { servers: await deps.tools.mcpSkills(agent), faults: [] }
   } catch (error) {
     const { inOwnersLanguage } = await import('../../text/in-owners-language.ts')
-    const values = { cause: await inOwnersLanguage(core, failureOf(error)) }
-    return { servers: [], faults: [rowFor(join(agent.dir, MCP_FILE), 'mcp', { code: 'badServers', values })] }
+    const values = { cause: await inOwnersLanguage(deps, failureOf(error)) }
+    return { servers: [], faults: [rowFor(join(agent.dir, MCP_SERVERS), 'mcp', { code: 'badServers', values })] }
   }
 }

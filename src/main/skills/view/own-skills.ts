@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Entry } from '../library/entry.ts'
 import type { Root } from '../library/root.ts'
@@ -15,9 +15,9 @@ export interface Drift {
 
 export const NO_DRIFT: Drift = { paths: [], committed: [] }
 
-export async function driftOf(core: Core, agent: AgentVersion, root: Root): Promise<Drift> {
+export async function driftOf(deps: SkillsDeps, agent: AgentVersion, root: Root): Promise<Drift> {
   if (root.size === 0 && (await agent.list('skills')).length === 0) return NO_DRIFT
-  const paths = await core.agents.uncommittedSkillPaths(agent.id)
+  const paths = await deps.agents.uncommittedSkillPaths(agent.id)
   const committed: Entry[] = []
   for (const path of paths) {
     const folder = dirname(join(agent.dir, path))

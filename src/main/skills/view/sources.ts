@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path'
 import type { SkillScope } from '../../../shared/contract/skills.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { resourcesDir } from '../../base/entries.ts'
 import { expandHome } from '../../base/paths.ts'
+import type { SkillsDeps } from '../deps.ts'
 
 const SHARED_FOLDERS = ['.txcode/skills', '.claude/skills', '.agents/skills']
 
@@ -15,7 +15,7 @@ export interface Source {
 }
 
 /** The roots after the agent's own, in order of precedence. */
-export function sourcesOf({ userHome }: Core, agent: AgentVersion, cwd: string | undefined): Source[] {
+export function sourcesOf({ userHome }: SkillsDeps, agent: AgentVersion, cwd: string | undefined): Source[] {
   const user = [...SHARED_FOLDERS, 'cow/skills'].map((path) => join(userHome, path))
   const project = cwd === undefined ? [] : [...SHARED_FOLDERS, 'skills'].map((path) => resolve(cwd, path))
   const extra = agent.config.skills.folders.map((path) => resolve(agent.dir, expandHome(path, userHome)))

@@ -1,13 +1,13 @@
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import type { SkillsDeps } from '../deps.ts'
 
 const COPIES_KEPT = 8
 
 /** Writes out the `skills/` of an older or proposed version, since a skill's scripts need real files. */
-export function createVersionCopies(core: Core): (agent: AgentVersion) => Promise<string> {
+export function createVersionCopies(deps: SkillsDeps): (agent: AgentVersion) => Promise<string> {
   const copies = new Map<string, Promise<string>>()
 
   async function write(agent: AgentVersion): Promise<string> {
@@ -28,7 +28,7 @@ export function createVersionCopies(core: Core): (agent: AgentVersion) => Promis
     if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 })
   }
 
-  core.onClose(async () => {
+  deps.onClose(async () => {
     for (const key of copies.keys()) await discard(key)
   })
 

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { AgentConfig } from '../../../shared/contract/agents.ts'
 import type { SkillScope, SkillStatus } from '../../../shared/contract/skills.ts'
 import { startSlices } from '../../base/slices.ts'
-import { MCP_FILE } from '../../tools/agent-files.ts'
+import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import { isFatal } from '../format/findings.ts'
 import type { Entry } from '../library/entry.ts'
@@ -125,7 +125,7 @@ export async function resolveView({ layers, config, drift, servers, faults, agen
   }
   for (const server of servers) {
     const name = byName.has(keyOf(server.name)) ? `mcp:${server.name}` : server.name
-    const folder = `${join(agentDir, MCP_FILE)}#${server.name}`
+    const folder = `${join(agentDir, MCP_SERVERS)}#${server.name}`
     const entry = { folder, stamp: '', checksum: 0, facts: { name, description: server.description } }
     const skill: Skill = { name, entry, scope: 'mcp', status: 'ready', server }
     skills.push(skill)

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
 import type { McpSkill } from '../../tools/service.ts'
+import type { SkillsDeps } from '../deps.ts'
 import { createLibrary, type Library } from '../library/library.ts'
 import { missingFolders, serversOf } from './faults.ts'
 import { declarableAs, keyOf } from './names.ts'
@@ -53,21 +53,21 @@ interface Resolved {
   view: Promise<View>
 }
 
-export function createViews(core: Core): Views {
-  const library = createLibrary(core, refreshAll)
+export function createViews(deps: SkillsDeps): Views {
+  const library = createLibrary(deps, refreshAll)
   const slots = new Map<string, Slot>()
-  const copyOf = lazy(async () => (await import('./version-copies.ts')).createVersionCopies(core))
+  const copyOf = lazy(async () => (await import('./version-copies.ts')).createVersionCopies(deps))
 
   async function slotFor({ agent, cwd }: Viewpoint): Promise<Slot> {
-    const isCurrent = (await core.agents.current(agent.id)).commit === agent.commit
+    const isCurrent = (await deps.agents.current(agent.id)).commit === agent.commit
     const key = [agent.id, cwd, isCurrent || agent.commit].join('\0')
     let slot = slots.get(key)
     if (slot?.agent.commit !== agent.commit || !isCurrent) {
       // A new commit has written files that no walk has seen.
       if (slot && isCurrent) library.doubt()
       const own = isCurrent ? join(agent.dir, 'skills') : await (await copyOf())(agent)
-      const sources: Source[] = [{ folder: own, scope: 'agent' }, ...sourcesOf(core, agent, cwd)]
-      const mcp = await serversOf(core, agent)
+      const sources: Source[] = [{ folder: own, scope: 'agent' }, ...sourcesOf(deps, agent, cwd)]
+      const mcp = await serversOf(deps, agent)
       slot = Object.assign(slots.get(key) ?? {}, { agent, cwd, isCurrent, sources, ...mcp })
     }
     slots.delete(key)
@@ -138,7 +138,7 @@ export function createViews(core: Core): Views {
   /** Fills partial roots with every skill that could bear on the names in play. */
   async function fetch(layers: Layer[], agent: AgentVersion, needs: string[] | undefined): Promise<void> {
     for (const { root, scope } of layers) {
-      const isNameable = root.size * LEAST_TOKENS_PER_NAME < core.settings.get().catalogTokens
+      const isNameable = root.size * LEAST_TOKENS_PER_NAME < deps.settings.get().catalogTokens
       if (root.isPartial && (!needs || isNameable || scope === 'agent')) await root.fetchAll()
     }
     const near = layers.flatMap(({ root }) => (root.isPartial ? [] : [...root.entries.values()]))
@@ -151,7 +151,7 @@ export function createViews(core: Core): Views {
     if (!slot.isCurrent) return NO_DRIFT
     const key = `${slot.agent.commit} ${root.looks}`
     if (slot.drift?.key !== key || root !== slot.drift.root) {
-      const found = driftOf(core, slot.agent, root)
+      const found = driftOf(deps, slot.agent, root)
       found.catch(() => (slot.drift = undefined))
       slot.drift = { key, root, found }
     }
@@ -162,7 +162,7 @@ export function createViews(core: Core): Views {
     const count = usableCount(view)
     const notice =
       isNews && view.isComplete && previous.isComplete ? phrase('skillProblems.refreshed', { count }) : undefined
-    core.events.emit('skills.changed', { agentId: agent.id, cwd, count, notice })
+    deps.events.emit('skills.changed', { agentId: agent.id, cwd, count, notice })
   }
 
   const look: Views['look'] = async (from, effort, work) => {
@@ -173,13 +173,13 @@ export function createViews(core: Core): Views {
   async function refreshAll(): Promise<void> {
     for (const [key, { agent, cwd, isCurrent }] of Array.from(slots)) {
       if (!isCurrent) continue
-      const current = await core.agents.current(agent.id).catch(() => undefined)
+      const current = await deps.agents.current(agent.id).catch(() => undefined)
       if (current) await look({ agent: current, cwd, needs: [] }, 'known', () => undefined)
       else slots.delete(key)
     }
   }
 
-  if (core.watching) core.onClose(core.events.on('agents.committed', library.wake))
+  if (deps.watching) deps.onClose(deps.events.on('agents.committed', library.wake))
 
   return { library, look, doubt: library.doubt }
 }

@@ -4,7 +4,7 @@ import { readFile as readLargeFile } from 'node:fs/promises'
 import { decodeText } from '../../text/decode.ts'
 import { isDocument, MAX_DOCUMENT_BYTES, readDocument } from '../../documents/read-document.ts'
 import { requireRead, targetOf } from '../permissions/file-access.ts'
-import type { ToolContext, ToolResult } from '../service.ts'
+import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { missingFile } from './missing.ts'
 import { MAX_EDIT_BYTES, markSeen } from './seen.ts'
@@ -26,7 +26,7 @@ export async function readFile(
   args: Range & { path: string },
   context: ToolContext,
 ): Promise<ToolResult> {
-  const target = targetOf(toolbox.core, args.path, context)
+  const target = targetOf(toolbox.deps, args.path, context)
   const { path, name, places } = target
   await requireRead(toolbox, target, context)
 
@@ -47,7 +47,7 @@ export async function readFile(
   if (bytes.includes(0) || !isUtf8(bytes)) {
     throw new Error(`${name} is a binary file, or text that is not UTF-8 (${stats.size} bytes), so it cannot be shown.`)
   }
-  if (bytes.length <= MAX_EDIT_BYTES) await markSeen(toolbox.core.db, context.chatId, path, bytes)
+  if (bytes.length <= MAX_EDIT_BYTES) await markSeen(toolbox.deps.db, context.chatId, path, bytes)
   return { text: linesOf(bytes, args, name) }
 }
 

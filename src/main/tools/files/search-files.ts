@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { isInside } from '../../base/paths.ts'
 import { requireRead, targetOf } from '../permissions/file-access.ts'
 import { credentialPaths } from '../permissions/places.ts'
-import type { ToolContext, ToolResult } from '../service.ts'
+import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runJob } from '../worker/run-job.ts'
 import { missingFile } from './missing.ts'
@@ -12,7 +12,7 @@ export async function searchFiles(
   { path: given, pattern, glob }: { path?: string; pattern?: string; glob?: string },
   context: ToolContext,
 ): Promise<ToolResult> {
-  const target = targetOf(toolbox.core, given || '.', context)
+  const target = targetOf(toolbox.deps, given || '.', context)
   const { path, places } = target
   const stats = statSync(path, { throwIfNoEntry: false })
   await requireRead(toolbox, { ...target, isFolder: stats?.isDirectory() }, context)

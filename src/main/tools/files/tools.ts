@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { defineTool } from '../../base/define-tool.ts'
 import { createQueues } from '../queues.ts'
-import type { Tool, ToolContext, ToolResult } from '../service.ts'
+import type { Tool, ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { readFile } from './read-file.ts'
 import { searchFiles } from './search-files.ts'

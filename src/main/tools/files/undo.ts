@@ -3,8 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { constants, gunzip, gzip } from 'node:zlib'
 import { fail } from '../../../shared/errors.ts'
-import type { Core } from '../../core/core.ts'
 import type { Database } from '../../storage/database.ts'
+import type { ToolsDeps } from '../deps.ts'
 import { runTextJob } from '../worker/run-job.ts'
 import { isSame, readEditable, replaceIfUnchanged } from './text-file.ts'
 
@@ -40,7 +40,7 @@ export function editState(db: Database, editId: string): 'applied' | 'undone' | 
   return undone ? 'undone' : 'applied'
 }
 
-export async function undoEdit({ db, events }: Core, editId: string): Promise<void> {
+export async function undoEdit({ db, events }: ToolsDeps, editId: string): Promise<void> {
   const isUndone = (): boolean => editState(db, editId) === 'undone'
   if (isUndone()) return
   const edit = db

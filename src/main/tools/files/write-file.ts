@@ -1,5 +1,5 @@
 import { refuseUnwritable, requireRead, requireWrite, targetOf } from '../permissions/file-access.ts'
-import type { ToolContext, ToolResult } from '../service.ts'
+import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import { tooLarge } from '../../documents/too-large.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runTextJob } from '../worker/run-job.ts'
@@ -15,9 +15,9 @@ export async function changeFile(
   { path: given, ...change }: { path: string } & Change,
   context: ToolContext,
 ): Promise<ToolResult> {
-  const { db, secrets } = toolbox.core
+  const { db, secrets } = toolbox.deps
   const { chatId } = context
-  const target = targetOf(toolbox.core, given, context)
+  const target = targetOf(toolbox.deps, given, context)
   const { path, name, places } = target
   const isWhole = 'content' in change
   const stale = (): Error => new Error(`${name} has changed since you read it. Read it again first.`)

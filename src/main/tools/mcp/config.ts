@@ -2,7 +2,7 @@ import stripJsonComments from 'strip-json-comments'
 import { z } from 'zod'
 import { fail, messageOf } from '../../../shared/errors.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
-import { MCP_FILE } from '../agent-files.ts'
+import { MCP_SERVERS } from '../../agents/paths.ts'
 import { replaceSecrets } from './secrets.ts'
 
 const MAX_CONFIG_CHARS = 1_000_000
@@ -45,7 +45,7 @@ export type McpServerConfig = ServerSettings & { name: string }
 export function parseMcpConfig(source: string): McpServerConfig[] {
   return Object.entries(checked(fileSchema, jsonOf(source)).mcpServers ?? {}).map(([name, server]) => {
     replaceSecrets(server, (place) => {
-      throw fail('invalid', 'tools.errors.literalSecret', { file: MCP_FILE, place: `${name} (${place})` })
+      throw fail('invalid', 'tools.errors.literalSecret', { file: MCP_SERVERS, place: `${name} (${place})` })
     })
     return { ...server, name }
   })
@@ -90,5 +90,5 @@ function badPaste(problems: string): Error {
 }
 
 function badFile(problems: string): Error {
-  return fail('invalid', 'tools.errors.badFile', { file: MCP_FILE, problems })
+  return fail('invalid', 'tools.errors.badFile', { file: MCP_SERVERS, problems })
 }

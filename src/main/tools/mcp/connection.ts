@@ -34,12 +34,12 @@ export interface Connection {
 }
 
 export function createConnection(toolbox: Toolbox, name: string, settings: ServerSettings): Connection {
-  const { core } = toolbox
+  const { deps } = toolbox
   let running: { client: Client; ready: Promise<void>; lastWords(): string } | undefined
   let listing: Listing | undefined
 
   const watched = <Value>(work: () => Promise<Value>): Promise<Value> =>
-    settings.command ? core.agents.whileUnsandboxed(work) : work()
+    settings.command ? deps.agents.whileUnsandboxed(work) : work()
 
   function start(): NonNullable<typeof running> {
     const client = new Client({ name: 'prentice', version: '1' })
@@ -60,9 +60,9 @@ export function createConnection(toolbox: Toolbox, name: string, settings: Serve
         if (codeOf(error) === 'ENOENT')
           throw fail('failed', 'tools.errors.noProgram', {
             server: name,
-            program: core.secrets.redact(settings.command ?? ''),
+            program: deps.secrets.redact(settings.command ?? ''),
           })
-        const cause = core.secrets.redact(messageOf(error) + lastWords())
+        const cause = deps.secrets.redact(messageOf(error) + lastWords())
         throw fail('failed', 'tools.errors.serverFailed', { server: name, cause })
       })
     return { client, ready, lastWords }
@@ -116,18 +116,18 @@ export function createConnection(toolbox: Toolbox, name: string, settings: Serve
 }
 
 async function transportFor(
-  { core, runner }: Toolbox,
+  { deps, runner }: Toolbox,
   { command, args = [], env, cwd = '.', url, headers, type }: ServerSettings,
   onStderr: (chunk: Buffer) => void,
 ): Promise<Transport> {
   if (command) {
     const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js')
-    const inherited = scrubbed(core, await (await runner()).environment(), 'all') as Record<string, string>
+    const inherited = scrubbed(deps, await (await runner()).environment(), 'all') as Record<string, string>
     // Never the working folder, where a sandboxed command could plant what `npx` would run.
-    const folder = resolve(core.userHome, expandHome(cwd, core.userHome))
+    const folder = resolve(deps.userHome, expandHome(cwd, deps.userHome))
     if (!existsSync(folder)) throw new Error(`Its cwd, ${folder}, does not exist.`)
     const transport = new StdioClientTransport({
-      command: expandHome(command, core.userHome),
+      command: expandHome(command, deps.userHome),
       args,
       env: { ...inherited, ...env },
       cwd: folder,
@@ -137,7 +137,7 @@ async function transportFor(
     return transport
   }
   const address = new URL(url ?? '')
-  const options = { requestInit: { headers }, fetch: core.fetch }
+  const options = { requestInit: { headers }, fetch: deps.fetch }
   if (type === 'sse') {
     return new (await import('@modelcontextprotocol/sdk/client/sse.js')).SSEClientTransport(address, options)
   }

@@ -1,7 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
-import type { Image } from '../../models/service.ts'
+import type { Image, ToolResult } from '../../base/tool.ts'
 import { readDocument } from '../../documents/read-document.ts'
-import type { ToolResult } from '../service.ts'
 
 export async function resultOf({ content, structuredContent, isError }: CallToolResult): Promise<ToolResult> {
   const texts: string[] = []

@@ -1,36 +1,36 @@
 import type { McpServerSummary } from '../../../shared/contract/tools.ts'
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { Core } from '../../core/core.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
-import { MCP_FILE } from '../agent-files.ts'
+import { MCP_SERVERS } from '../../agents/paths.ts'
+import type { ToolsDeps } from '../deps.ts'
 import { type McpServerConfig, parseMcpConfig, parsePasted, type ServerSettings, withServers } from './config.ts'
 import { fillPlaceholders, placeholdersOf, replaceSecrets, mcpSecretName } from './secrets.ts'
 
 /** What a README leaves for the reader to fill in. */
 const SAMPLE_VALUE = /^<.*>$|(^|[^a-z])your([^a-z]|$)|^(x{3,}|\.{3})$/i
 
-async function approvedText(core: Core, agentId: string): Promise<string> {
-  return (await (await core.agents.current(agentId)).read(MCP_FILE)) ?? ''
+async function approvedText(deps: ToolsDeps, agentId: string): Promise<string> {
+  return (await (await deps.agents.current(agentId)).read(MCP_SERVERS)) ?? ''
 }
 
 /** Only the approved config ever starts a program, even while a proposal is being tried out. */
-export async function approvedServer(core: Core, agentId: string, name: string): Promise<McpServerConfig> {
-  const server = parseMcpConfig(await approvedText(core, agentId)).find((candidate) => candidate.name === name)
+export async function approvedServer(deps: ToolsDeps, agentId: string, name: string): Promise<McpServerConfig> {
+  const server = parseMcpConfig(await approvedText(deps, agentId)).find((candidate) => candidate.name === name)
   if (!server) throw fail('not-found', 'tools.errors.noSuchServer', { name })
   return server
 }
 
-function fromEnvironment({ env, userHome }: Core, name: string): string | undefined {
+function fromEnvironment({ env, userHome }: ToolsDeps, name: string): string | undefined {
   if (name === 'userHome') return userHome
   return /^(OPENAI|PRENTICE)_/i.test(name) ? undefined : env[name]
 }
 
 /** The server's settings with their placeholders filled from the key store, or else the environment. */
-export async function withSecrets(core: Core, agentId: string, server: McpServerConfig): Promise<ServerSettings> {
+export async function withSecrets(deps: ToolsDeps, agentId: string, server: McpServerConfig): Promise<ServerSettings> {
   const values = new Map<string, string | undefined>()
   for (const { name } of placeholdersOf(server)) {
-    values.set(name, (await core.secrets.get(mcpSecretName(agentId, server.name, name))) ?? fromEnvironment(core, name))
+    values.set(name, (await deps.secrets.get(mcpSecretName(agentId, server.name, name))) ?? fromEnvironment(deps, name))
   }
   return fillPlaceholders(server, (name, fallback) => {
     const value = values.get(name) ?? fallback
@@ -39,22 +39,22 @@ export async function withSecrets(core: Core, agentId: string, server: McpServer
   })
 }
 
-export async function listServers(core: Core, agentId: string): Promise<McpServerSummary[]> {
-  const stored = core.secrets.names()
-  return parseMcpConfig(await approvedText(core, agentId)).map((server) => ({
+export async function listServers(deps: ToolsDeps, agentId: string): Promise<McpServerSummary[]> {
+  const stored = deps.secrets.names()
+  return parseMcpConfig(await approvedText(deps, agentId)).map((server) => ({
     name: server.name,
     target: server.url ?? [server.command, ...(server.args ?? [])].join(' '),
     transport: server.url ? 'http' : 'stdio',
     disabled: server.disabled ?? false,
     secrets: placeholdersOf(server).map(({ name, hasDefault }) => ({
       name,
-      isSet: hasDefault || stored.includes(mcpSecretName(agentId, server.name, name)) || !!fromEnvironment(core, name),
+      isSet: hasDefault || stored.includes(mcpSecretName(agentId, server.name, name)) || !!fromEnvironment(deps, name),
     })),
   }))
 }
 
-export async function addServers(core: Core, agentId: string, pasted: string): Promise<{ proposalId: string }> {
-  const before = await approvedText(core, agentId)
+export async function addServers(deps: ToolsDeps, agentId: string, pasted: string): Promise<{ proposalId: string }> {
+  const before = await approvedText(deps, agentId)
   const inUse = parseMcpConfig(before)
   const secrets = new Map<string, string>()
   const servers = Object.entries(parsePasted(pasted)).map(([server, settings]) => {
@@ -71,25 +71,25 @@ export async function addServers(core: Core, agentId: string, pasted: string): P
     })
     return [server, cleaned] as const
   })
-  const proposal = await core.agents.propose({
+  const proposal = await deps.agents.propose({
     agentId,
     intent: await inOwnersLanguage(
-      core,
+      deps,
       phrase('tools.changes.addServers', { names: servers.map(([name]) => name).join(', ') }),
     ),
-    changes: [{ path: MCP_FILE, content: withServers(before, Object.fromEntries(servers)) }],
+    changes: [{ path: MCP_SERVERS, content: withServers(before, Object.fromEntries(servers)) }],
     proposedBy: 'owner',
   })
-  for (const [name, value] of secrets) await core.secrets.set(name, value)
+  for (const [name, value] of secrets) await deps.secrets.set(name, value)
   return { proposalId: proposal.id }
 }
 
 /** Its secrets stay in the key store, so that Undo brings back a server that works. */
-export async function removeServer(core: Core, agentId: string, name: string): Promise<{ commit: string }> {
-  await approvedServer(core, agentId, name)
-  return core.agents.commitSwitch(agentId, {
-    intent: await inOwnersLanguage(core, phrase('tools.changes.removeServer', { name })),
-    path: MCP_FILE,
+export async function removeServer(deps: ToolsDeps, agentId: string, name: string): Promise<{ commit: string }> {
+  await approvedServer(deps, agentId, name)
+  return deps.agents.commitSwitch(agentId, {
+    intent: await inOwnersLanguage(deps, phrase('tools.changes.removeServer', { name })),
+    path: MCP_SERVERS,
     rewrite: (text) => withServers(text ?? '', { [name]: undefined }),
   })
 }

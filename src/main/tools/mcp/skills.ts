@@ -5,7 +5,8 @@ import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { badArguments } from '../../base/define-tool.ts'
 import type { PermissionRequest } from '../permissions/permissions.ts'
-import type { McpSkill, Tool } from '../service.ts'
+import type { Tool } from '../../base/tool.ts'
+import type { McpSkill } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { type McpServerConfig, parseMcpConfig, type ServerSettings } from './config.ts'
 import type { Connection } from './connection.ts'
@@ -24,12 +25,12 @@ interface Opened {
 
 /** Gives the servers in an agent's config as skills, without starting any. */
 export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: string) => McpSkill[] {
-  const { core, permissions } = toolbox
+  const { deps, permissions } = toolbox
   const connections = new Map<string, Opened>()
-  const unsubscribe = core.events.on('agents.committed', ({ agentId }) => {
-    closeWithdrawn(agentId).catch((error: unknown) => core.log.error('Closing MCP servers failed', error))
+  const unsubscribe = deps.events.on('agents.committed', ({ agentId }) => {
+    closeWithdrawn(agentId).catch((error: unknown) => deps.log.error('Closing MCP servers failed', error))
   })
-  core.onClose(async () => {
+  deps.onClose(async () => {
     unsubscribe()
     await Promise.all([...connections.values()].map((open) => open.connection.close()))
   })
@@ -38,7 +39,7 @@ export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: str
   async function closeWithdrawn(agentId: string): Promise<void> {
     for (const [key, open] of connections) {
       if (open.agentId !== agentId) continue
-      const approved = await approvedServer(core, agentId, open.server.name).catch(() => undefined)
+      const approved = await approvedServer(deps, agentId, open.server.name).catch(() => undefined)
       if (connections.get(key) !== open || isDeepStrictEqual(approved, open.server)) continue
       connections.delete(key)
       await open.connection.close()
@@ -46,9 +47,9 @@ export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: str
   }
 
   async function connectionTo(agentId: string, name: string): Promise<Connection> {
-    const server = await approvedServer(core, agentId, name)
+    const server = await approvedServer(deps, agentId, name)
     if (server.disabled) throw fail('not-found', 'tools.errors.noSuchServer', { name })
-    const settings = await withSecrets(core, agentId, server)
+    const settings = await withSecrets(deps, agentId, server)
     const { createConnection } = await import('./connection.ts')
     const key = `${agentId}/${name}`
     const known = connections.get(key)

@@ -1,10 +1,10 @@
 import { dirname, isAbsolute, resolve } from 'node:path'
 import type { Question, Rule } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
-import type { Core } from '../../core/core.ts'
 import { packageRoot } from '../../base/entries.ts'
 import { expandHome, isInside, isOnOtherShare, realPathOf, shownPath } from '../../base/paths.ts'
-import type { ToolContext } from '../service.ts'
+import type { ToolContext } from '../../base/tool.ts'
+import type { ToolsDeps } from '../deps.ts'
 import type { Toolbox } from '../toolbox.ts'
 import type { PermissionRequest } from './permissions.ts'
 import { isCredential, isInPrenticeHome, isInSkill, locate, type Places, placesOf, runsUnasked } from './places.ts'
@@ -18,8 +18,8 @@ export interface Target {
 }
 
 /** What a path that the model gives stands for. */
-export function targetOf(core: Core, given: string, context: ToolContext): Target {
-  const places = placesOf(core, context)
+export function targetOf(deps: ToolsDeps, given: string, context: ToolContext): Target {
+  const places = placesOf(deps, context)
   const { cwd, userHome, activeSkills } = places
   const written = resolve(cwd, expandHome(given, userHome))
   // Merely looking at a share makes Windows sign in to its server.

@@ -1,10 +1,10 @@
 import type { Answer, Question, Rule, ToolGroup } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
-import type { Core } from '../../core/core.ts'
 import { realPathOf } from '../../base/paths.ts'
+import type { ToolsDeps } from '../deps.ts'
 import { createQueues } from '../queues.ts'
 import { Refusal } from '../../base/define-tool.ts'
-import type { ToolContext } from '../service.ts'
+import type { ToolContext } from '../../base/tool.ts'
 import type { RuleBook } from './rule-book.ts'
 
 /** What a lasting answer would allow. */
@@ -31,14 +31,14 @@ export interface Permissions {
   require(request: PermissionRequest, context: ToolContext): Promise<void>
 }
 
-export function createPermissions(core: Core, ruleBook: RuleBook): Permissions {
+export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook): Permissions {
   const inTurn = createQueues()
 
   async function isGranted(request: PermissionRequest, context: ToolContext): Promise<boolean> {
     if (request.group && context.allowed.includes(request.group)) return true
     // Not `context.agent`: a rule made or taken back during this turn counts at once.
-    const lasting = await ruleBook.of(await core.agents.current(context.agent.id))
-    const stored = core.db.prepare('SELECT rule FROM chat_grants WHERE chat_id = ?').pluck().all(context.chatId)
+    const lasting = await ruleBook.of(await deps.agents.current(context.agent.id))
+    const stored = deps.db.prepare('SELECT rule FROM chat_grants WHERE chat_id = ?').pluck().all(context.chatId)
     return [...lasting, ...stored.map((json) => JSON.parse(json as string) as Rule)].some(
       (rule) => request.isCoveredBy?.(rule) || (request.comesWithTrust && ruleBook.trusts(rule, context.cwd)),
     )
@@ -50,7 +50,7 @@ export function createPermissions(core: Core, ruleBook: RuleBook): Permissions {
     const { choice, reason } = await context.ask({
       ...request.question,
       group: request.group,
-      subject: core.secrets.redact(request.question.subject),
+      subject: deps.secrets.redact(request.question.subject),
       choices: ['once', ...lasting, 'no'],
       covers: Object.fromEntries(lasting.map((name) => [name, grants[name]?.covers])),
     })
@@ -63,7 +63,7 @@ export function createPermissions(core: Core, ruleBook: RuleBook): Permissions {
     const grant = grants[choice]
     if (!grant) return
     if (choice === 'chat') {
-      core.db.prepare('INSERT OR IGNORE INTO chat_grants VALUES (?, ?)').run(context.chatId, JSON.stringify(grant.rule))
+      deps.db.prepare('INSERT OR IGNORE INTO chat_grants VALUES (?, ?)').run(context.chatId, JSON.stringify(grant.rule))
     } else {
       await ruleBook.add(context.agent.id, grant.rule, summaryOf(grant.rule))
     }
@@ -72,7 +72,7 @@ export function createPermissions(core: Core, ruleBook: RuleBook): Permissions {
   function grantsFor(request: PermissionRequest, context: ToolContext): Partial<Record<Answer['choice'], Grant>> {
     const { chat, always, comesWithTrust } = request
     const folder = realPathOf(context.cwd)
-    const canLast = (grant: Grant): boolean => core.secrets.redact(grant.rule.value) === grant.rule.value
+    const canLast = (grant: Grant): boolean => deps.secrets.redact(grant.rule.value) === grant.rule.value
     const trust: Grant = {
       rule: { kind: 'trusted_folders', value: folder },
       covers: phrase('tools.covers.trust', { folder }),

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
-import type { Core } from '../../core/core.ts'
 import { packageRoot } from '../../base/entries.ts'
 import { expandHome, isInside, ownFolder, realPathOf, shownPath } from '../../base/paths.ts'
-import type { ToolContext } from '../service.ts'
+import type { ToolContext } from '../../base/tool.ts'
+import type { ToolsDeps } from '../deps.ts'
 
 /** Under `~`. */
 const CREDENTIALS = [
@@ -46,12 +46,12 @@ export interface Places {
   activeSkills: string[]
 }
 
-export function placesOf(core: Core, context: ToolContext): Places {
+export function placesOf(deps: ToolsDeps, context: ToolContext): Places {
   const places: Places = {
     cwd: realPathOf(context.cwd),
     scratch: ownFolder(context.scratchDir),
-    home: realPathOf(core.home.root),
-    userHome: realPathOf(core.userHome),
+    home: realPathOf(deps.home.root),
+    userHome: realPathOf(deps.userHome),
     activeSkills: [],
   }
   const folders = context.activeSkills.flatMap(({ folder }) => (folder ? [realPathOf(folder)] : []))

@@ -1,10 +1,10 @@
 import type { Rule } from '../../../shared/contract/tools.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
-import type { AgentVersion } from '../../agents/service.ts'
-import type { Core } from '../../core/core.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
-import { PERMISSIONS_FILE } from '../agent-files.ts'
+import { PERMISSIONS } from '../../agents/paths.ts'
 import { expandHome, realPathOf } from '../../base/paths.ts'
+import type { ToolsDeps } from '../deps.ts'
 
 /** The lasting rules of agents. */
 export interface RuleBook {
@@ -15,21 +15,21 @@ export interface RuleBook {
   trusts(rule: Rule, folder: string): boolean
 }
 
-export function createRuleBook(core: Core): RuleBook {
+export function createRuleBook(deps: ToolsDeps): RuleBook {
   const parsed = new Map<string, { text: string; rules: Rule[] }>()
   const commit = async (
     agentId: string,
     summary: Phrase,
     rewrite: (text: string) => string,
   ): Promise<{ commit: string }> =>
-    core.agents.commitSwitch(agentId, {
-      intent: await inOwnersLanguage(core, summary),
-      path: PERMISSIONS_FILE,
+    deps.agents.commitSwitch(agentId, {
+      intent: await inOwnersLanguage(deps, summary),
+      path: PERMISSIONS,
       rewrite: (text) => rewrite(text ?? ''),
     })
   return {
     async of(agent) {
-      const text = (await agent.read(PERMISSIONS_FILE)) ?? ''
+      const text = (await agent.read(PERMISSIONS)) ?? ''
       // Most agents have no rules, and then the YAML parser need not load.
       if (!/^\s*[^#\s]/m.test(text)) return []
       const known = parsed.get(agent.id)
@@ -47,6 +47,6 @@ export function createRuleBook(core: Core): RuleBook {
       return commit(agentId, summary, (text) => withoutRules(text, isUnwanted))
     },
     trusts: ({ kind, value }, folder) =>
-      kind === 'trusted_folders' && expandHome(value, realPathOf(core.userHome)) === realPathOf(folder),
+      kind === 'trusted_folders' && expandHome(value, realPathOf(deps.userHome)) === realPathOf(folder),
   }
 }

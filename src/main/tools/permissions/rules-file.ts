@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { RULE_KINDS, type Rule } from '../../../shared/contract/tools.ts'
 import { fail, messageOf } from '../../../shared/errors.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
-import { PERMISSIONS_FILE } from '../agent-files.ts'
+import { PERMISSIONS } from '../../agents/paths.ts'
 import { HOST_RULE } from '../web/host-rules.ts'
 
 const MAX_PERMISSIONS_CHARS = 1_000_000
@@ -87,5 +87,5 @@ function rulesIn(document: Document): Rule[] {
 }
 
 function invalid(problems: string): Error {
-  return fail('invalid', 'tools.errors.badFile', { file: PERMISSIONS_FILE, problems })
+  return fail('invalid', 'tools.errors.badFile', { file: PERMISSIONS, problems })
 }

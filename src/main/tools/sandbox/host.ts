@@ -15,12 +15,12 @@ export interface CoreCalls {
 
 let initialized: Promise<void> | undefined
 
-const core = createBirpc<CoreCalls, HostCalls>(
+const deps = createBirpc<CoreCalls, HostCalls>(
   {
     async wrap(command, policy) {
       // The library would have ripgrep search this process's folder before every command, and that is always empty.
       const config = { ...policy, ripgrep: { command: 'true' } }
-      await (initialized ??= SandboxManager.initialize(config, ({ host, port }) => core.mayConnect(host, port ?? 0)))
+      await (initialized ??= SandboxManager.initialize(config, ({ host, port }) => deps.mayConnect(host, port ?? 0)))
       SandboxManager.updateConfig(config)
       return SandboxManager.wrapWithSandbox(command)
     },

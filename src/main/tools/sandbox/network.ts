@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { hostRequest } from '../permissions/host-access.ts'
 import type { Permissions } from '../permissions/permissions.ts'
-import type { ToolContext } from '../service.ts'
+import type { ToolContext } from '../../base/tool.ts'
 import { isLoopback } from '../web/address.ts'
 import { coversHost, type Endpoint } from '../web/host-rules.ts'
 

@@ -9,7 +9,8 @@ import { phrase } from '../../../shared/i18n/phrase.ts'
 import { lazy } from '../../base/lazy.ts'
 import { ownFolder, realPathOf } from '../../base/paths.ts'
 import { placesOf } from '../permissions/places.ts'
-import type { SandboxNeeds, ToolContext } from '../service.ts'
+import type { ToolContext } from '../../base/tool.ts'
+import type { SandboxNeeds } from '../service.ts'
 import { scrubbed } from '../shell/environment.ts'
 import { type Exit, type ProcessRun, runProcess } from '../shell/run-process.ts'
 import type { Toolbox } from '../toolbox.ts'
@@ -38,18 +39,18 @@ export interface Sandbox {
   run(job: Job, context: ToolContext): Promise<Outcome>
 }
 
-export function createSandbox({ core, permissions }: Toolbox, environment: () => Promise<NodeJS.ProcessEnv>): Sandbox {
+export function createSandbox({ deps, permissions }: Toolbox, environment: () => Promise<NodeJS.ProcessEnv>): Sandbox {
   const tempRoot = lazy(() => {
     const root = realPathOf(mkdtempSync(join(tmpdir(), 'prentice-')))
-    core.onClose(async () => {
+    deps.onClose(async () => {
       await hosts.release()
       await rm(root, { recursive: true, force: true })
     })
     return root
   })
   const hosts = createHosts(async () => {
-    const env = scrubbed(core, await environment(), 'provider-keys')
-    return { cwd: madeFolder(tempRoot(), 'host'), env: { ...env, HOME: core.userHome, PATH: systemFirst(env.PATH) } }
+    const env = scrubbed(deps, await environment(), 'provider-keys')
+    return { cwd: madeFolder(tempRoot(), 'host'), env: { ...env, HOME: deps.userHome, PATH: systemFirst(env.PATH) } }
   })
   let status: Promise<SandboxStatus> | undefined
 
@@ -95,7 +96,7 @@ export function createSandbox({ core, permissions }: Toolbox, environment: () =>
       return status
     },
     async run({ readable = [], needs, openHosts = [], ...job }, context) {
-      const places = placesOf(core, context)
+      const places = placesOf(deps, context)
       const temp = madeFolder(tempRoot(), hash('sha256', context.chatId).slice(0, 12))
       const settings = madeFolder(tempRoot(), 'settings')
       madeFolder(places.scratch)
@@ -103,7 +104,7 @@ export function createSandbox({ core, permissions }: Toolbox, environment: () =>
         places,
         tempRoot: tempRoot(),
         temp,
-        packageCache: madeFolder(core.home.cache, 'packages'),
+        packageCache: madeFolder(deps.home.cache, 'packages'),
         settings,
         readable,
         paths: needs?.paths ?? [],

@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
-import type { Core } from '../../core/core.ts'
-import type { ChatAccess } from '../../http/service.ts'
+import type { ChatAccess } from '../deps.ts'
 import { defineTool } from '../../base/define-tool.ts'
+import type { ToolsDeps } from '../deps.ts'
 import { placesOf } from '../permissions/places.ts'
 import type { Outcome } from '../sandbox/sandbox.ts'
-import type { Tool, ToolContext, ToolResult } from '../service.ts'
+import type { Tool, ToolContext, ToolResult } from '../../base/tool.ts'
 import { grantedVariables } from '../../settings/skill-secrets.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { shellOf } from './environment.ts'
@@ -29,7 +29,7 @@ const input = z.object({
 })
 
 export function createBash(toolbox: Toolbox): Tool {
-  const language = shellOf(toolbox.core.env).name
+  const language = shellOf(toolbox.deps.env).name
   return defineTool({
     name: 'bash',
     description: `Run a ${language} command in the working folder. Ends after ${DEFAULT_TIMEOUT_SECONDS} seconds by default.`,
@@ -40,7 +40,7 @@ export function createBash(toolbox: Toolbox): Tool {
 }
 
 async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, context: ToolContext): Promise<ToolResult> {
-  const { core } = toolbox
+  const { deps } = toolbox
   const { command, timeout_seconds: seconds = DEFAULT_TIMEOUT_SECONDS } = args
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
     throw new Error('The command is too long. Put it in a file with write_file, and run that.')
@@ -49,12 +49,12 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
   // The first time, the sandbox and the local API start side by side.
   const [isSandboxed, localApi, shell] = await Promise.all([
     approve(toolbox, args, context),
-    localApiFor(core, context),
+    localApiFor(deps, context),
     runner.shell(),
   ])
-  const secrets = await grantedVariables(core, placesOf(core, context).activeSkills)
+  const secrets = await grantedVariables(deps, placesOf(deps, context).activeSkills)
 
-  const clean = (text: string): string => core.secrets.redact(stripVTControlCharacters(text))
+  const clean = (text: string): string => deps.secrets.redact(stripVTControlCharacters(text))
   const output = createOutput(OUTPUT_HEAD_BYTES, OUTPUT_TAIL_BYTES)
   const live = createLiveOutput((text) => context.onOutput(clean(text)))
   const collect = (chunk: Buffer): void => {
@@ -78,26 +78,26 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
 }
 
 /** Few commands use the local API, so they run even if it cannot start. */
-async function localApiFor(core: Core, { chatId, agent }: ToolContext): Promise<ChatAccess | undefined> {
+async function localApiFor(deps: ToolsDeps, { chatId, agent }: ToolContext): Promise<ChatAccess | undefined> {
   try {
-    return await core.localApi.accessFor({ chatId, agentId: agent.id })
+    return await deps.localApiAccess({ chatId, agentId: agent.id })
   } catch (error) {
-    core.log.error('The local API did not start', error)
+    deps.log.error('The local API did not start', error)
     return undefined
   }
 }
 
 /** Gets leave to run the command, and says whether that is in the sandbox. */
 async function approve(
-  { core, permissions }: Toolbox,
+  { deps, permissions }: Toolbox,
   { command, unsandboxed }: z.output<typeof input>,
   context: ToolContext,
 ): Promise<boolean> {
   const [{ available }, { sandboxedRequest, unsandboxedRequest }] = await Promise.all([
-    core.tools.sandboxStatus(),
+    deps.tools.sandboxStatus(),
     import('../permissions/command-access.ts'),
   ])
-  const outside = unsandboxedRequest(command, placesOf(core, context), available)
+  const outside = unsandboxedRequest(command, placesOf(deps, context), available)
   const isSandboxed = available && !unsandboxed && !(await permissions.isGranted(outside, context))
   await permissions.require(isSandboxed ? sandboxedRequest(command) : outside, context)
   return isSandboxed

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import type { Core } from '../../core/core.ts'
+import type { ToolsDeps } from '../deps.ts'
 import { looksSecret } from '../looks-secret.ts'
 import { runProcess, systemProgram } from './run-process.ts'
 
@@ -9,17 +9,17 @@ const LOGIN_SHELL_TIMEOUT_MS = 5000
 const OURS = /^(PRENTICE_|OPENAI_|ELECTRON_)|_API_?KEY$/i
 
 /** The user's variables without provider keys; with `all`, without anything that looks like a secret. */
-export function scrubbed(core: Core, env: NodeJS.ProcessEnv, secrets: 'provider-keys' | 'all'): NodeJS.ProcessEnv {
+export function scrubbed(deps: ToolsDeps, env: NodeJS.ProcessEnv, secrets: 'provider-keys' | 'all'): NodeJS.ProcessEnv {
   const isKept = ([name, value = '']: [string, string | undefined]): boolean =>
     !OURS.test(name) &&
-    core.secrets.redact(value) === value &&
+    deps.secrets.redact(value) === value &&
     // Git refuses to run if one of its numbered settings is missing.
     (secrets === 'provider-keys' || name.startsWith('GIT_CONFIG_KEY_') || !looksSecret(name, value))
   return Object.fromEntries(Object.entries(env).filter(isKept))
 }
 
 /** The environment with the PATH of the user's terminal, which an app started from the Dock does not inherit. */
-export async function userEnvironment({ env, cwd, userHome, log }: Core): Promise<NodeJS.ProcessEnv> {
+export async function userEnvironment({ env, cwd, userHome, log }: ToolsDeps): Promise<NodeJS.ProcessEnv> {
   const { SHELL: shell } = env
   if (cwd !== undefined || !shell || process.platform === 'win32') return env
   let printed = ''

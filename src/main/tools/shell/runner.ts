@@ -1,7 +1,8 @@
 import type { SandboxStatus } from '../../../shared/contract/tools.ts'
 import { lazy } from '../../base/lazy.ts'
 import { createSandbox, type Job, type Outcome } from '../sandbox/sandbox.ts'
-import type { ProgramResult, ProgramRun, ToolContext } from '../service.ts'
+import type { ToolContext } from '../../base/tool.ts'
+import type { ProgramResult, ProgramRun } from '../service.ts'
 import { grantedVariables } from '../../settings/skill-secrets.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { type Shell, scrubbed, shellOf, userEnvironment } from './environment.ts'
@@ -38,16 +39,16 @@ export interface Runner {
 }
 
 export function createRunner(toolbox: Toolbox): Runner {
-  const { core } = toolbox
-  const environment = lazy(() => userEnvironment(core))
+  const { deps } = toolbox
+  const environment = lazy(() => userEnvironment(deps))
   const sandbox = createSandbox(toolbox, environment)
 
   const run: Runner['run'] = async ({ isSandboxed, ...job }, given) => {
-    const context = { ...given, signal: AbortSignal.any([given.signal, core.closing]) }
+    const context = { ...given, signal: AbortSignal.any([given.signal, deps.closing]) }
     // A command that the owner lets out, such as `git push`, needs their own credentials.
     const isLetOut = !isSandboxed && !job.needs
     const env = {
-      ...scrubbed(core, await environment(), isLetOut ? 'provider-keys' : 'all'),
+      ...scrubbed(deps, await environment(), isLetOut ? 'provider-keys' : 'all'),
       ...UNATTENDED,
       ...NESTED_SHELL,
       ...NO_CALLS_HOME,
@@ -55,7 +56,7 @@ export function createRunner(toolbox: Toolbox): Runner {
     }
     if (isSandboxed) return sandbox.run({ ...job, env }, context)
     const { cwd, signal } = context
-    return { ...(await core.agents.whileUnsandboxed(() => runProcess({ ...job, env, cwd, signal }))), notes: [] }
+    return { ...(await deps.agents.whileUnsandboxed(() => runProcess({ ...job, env, cwd, signal }))), notes: [] }
   }
 
   return {
@@ -66,14 +67,14 @@ export function createRunner(toolbox: Toolbox): Runner {
     async runProgram({ skillFolder, ...program }, context) {
       const stdout = createOutput(MAX_PROGRAM_STDOUT_BYTES, PROGRAM_STDERR_BYTES)
       const stderr = createOutput(PROGRAM_STDERR_BYTES, PROGRAM_STDERR_BYTES)
-      const env = { ...(await grantedVariables(core, skillFolder ? [skillFolder] : [])), ...program.env }
+      const env = { ...(await grantedVariables(deps, skillFolder ? [skillFolder] : [])), ...program.env }
       const { available: isSandboxed } = await sandbox.status()
       const job = { ...program, env, isSandboxed, onStdout: stdout.add, onStderr: stderr.add }
       const { notes, ...exit } = await run(job, context)
       return {
         ...exit,
-        stdout: core.secrets.redact(stdout.text()),
-        stderr: core.secrets.redact([stderr.text(), ...notes].filter(Boolean).join('\n')),
+        stdout: deps.secrets.redact(stdout.text()),
+        stderr: deps.secrets.redact([stderr.text(), ...notes].filter(Boolean).join('\n')),
       }
     },
   }

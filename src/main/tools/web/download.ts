@@ -5,7 +5,7 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from 'undici'
 import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { hostRequest } from '../permissions/host-access.ts'
-import type { ToolContext } from '../service.ts'
+import type { ToolContext } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { reachOf } from './address.ts'
 import { endpointOf } from './host-rules.ts'
@@ -59,7 +59,7 @@ function parseUrl(text: string, base?: URL): URL {
 
 /** Gets leave for one request, and returns a way to send it that reaches only what was judged. */
 async function approve(
-  { core, permissions }: Toolbox,
+  { deps, permissions }: Toolbox,
   { url, approved, isRedirect }: { url: URL; approved: Set<string>; isRedirect: boolean },
   context: ToolContext,
 ): Promise<Route> {
@@ -78,10 +78,10 @@ async function approve(
 
   // The name is approved first, since even looking it up sends it out.
   await admit(host)
-  const proxies = proxiesOf(core.env)
-  const hasSystemProxy = !proxies.httpsProxy && (await core.isProxied(url.href))
+  const proxies = proxiesOf(deps.env)
+  const hasSystemProxy = !proxies.httpsProxy && (await deps.isProxied(url.href))
   // `core.fetch` cannot be held to the addresses that were judged, but a proxy picks its own anyway.
-  const bySystem = hasSystemProxy ? { send: core.fetch } : undefined
+  const bySystem = hasSystemProxy ? { send: deps.fetch } : undefined
   if (reachOf(host) === 'local') return bySystem ?? through(new Agent())
   const addresses = await lookup(host.replace(/^\[|\]$/g, ''), { all: true }).catch(() => [])
   // Behind a proxy, public names often do not resolve here.

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { defineTool } from '../../base/define-tool.ts'
 import { readDocument } from '../../documents/read-document.ts'
-import type { Tool, ToolResult } from '../service.ts'
+import type { Tool, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runJob } from '../worker/run-job.ts'
 import type { Download } from './download.ts'

@@ -10,9 +10,6 @@ export interface Jobs {
   patch(input: Comparison): Promise<Patch>
   merge(input: Merge): Promise<{ text: string; conflict: boolean }>
   page(input: Page): Promise<string>
-  pdf(bytes: Uint8Array): Promise<string>
-  docx(bytes: Uint8Array): Promise<string>
-  xlsx(bytes: Uint8Array): Promise<string>
 }
 
 export const jobs: Jobs = {
@@ -21,7 +18,4 @@ export const jobs: Jobs = {
   patch: async (input) => (await import('../files/patch.ts')).patchOf(input),
   merge: async (input) => (await import('../../diff/merge.ts')).mergeText(input),
   page: async (input) => (await import('../../documents/html.ts')).htmlToMarkdown(input),
-  pdf: async (bytes) => (await import('../../documents/pdf.ts')).pdfText(bytes),
-  docx: async (bytes) => (await import('../../documents/office.ts')).docxText(bytes),
-  xlsx: async (bytes) => (await import('../../documents/office.ts')).xlsxText(bytes),
 }

@@ -1,0 +1,33 @@
+import type { ModelRef } from '../../shared/contract/settings.ts'
+import type { Runtime } from '../base/runtime.ts'
+import type { Secrets } from '../settings/secrets.ts'
+import type { SettingsStore } from '../settings/store.ts'
+import type { Database } from '../storage/database.ts'
+import type { Agents } from './service.ts'
+
+/** Checks one kind of file before it may enter an agent. */
+export interface Validator {
+  matches(path: string): boolean
+  /** Throws an error that names what is wrong. */
+  validate(text: string, path: string): unknown
+}
+
+/** The model that points out contradictions in a proposed change. */
+export interface Adviser {
+  contextWindow: number
+  ask(question: { system: string; content: string; signal: AbortSignal }): Promise<string>
+}
+
+export interface AgentsDeps
+  extends Pick<Runtime, 'home' | 'env' | 'watching' | 'events' | 'log' | 'language' | 'closing' | 'onClose'> {
+  readonly db: Database
+  readonly settings: SettingsStore
+  readonly secrets: Secrets
+  readonly agents: Agents
+  /** The checks of files whose formats belong to other parts. */
+  validators(): Promise<Validator[]>
+  /** That model, or else the default one. */
+  adviser(ref: ModelRef | undefined): Promise<Adviser>
+  /** Starts the local API, and gives its address. */
+  serve(port: number): Promise<string>
+}

@@ -1,0 +1,47 @@
+import type { Answer, Question, ToolCard, ToolGroup } from '../../shared/contract/tools.ts'
+import type { AgentVersion } from './agent-version.ts'
+
+export interface Image {
+  mediaType: string
+  base64: string
+}
+
+export interface ToolSpec {
+  name: string
+  description: string
+  /** JSON Schema. */
+  parameters: Record<string, unknown>
+}
+
+export interface ToolContext {
+  chatId: string
+  /** The user's message that this turn answers. */
+  messageId: number
+  agent: AgentVersion
+  /** The chat's working folder, which is its scratch folder if it has no other. It exists. */
+  cwd: string
+  scratchDir: string
+  activeSkills: { name: string; folder?: string }[]
+  /** Approved in advance by `--allow`. */
+  allowed: readonly ToolGroup[]
+  signal: AbortSignal
+  /** Waits for the user. With nobody there, the answer is no. */
+  ask(question: Question): Promise<Answer>
+  /** Shows output while the tool is still running. */
+  onOutput(text: string): void
+}
+
+export interface ToolResult {
+  /** For the model. */
+  text: string
+  isError?: boolean
+  images?: Image[]
+  card?: ToolCard
+}
+
+export interface Tool extends ToolSpec {
+  /** Whether it may write files, so that skills must be looked for again before the next request. */
+  writes?: boolean
+  /** Checks its own arguments. A thrown error becomes an error result, so its message must help the model. */
+  run(args: unknown, context: ToolContext): Promise<ToolResult>
+}

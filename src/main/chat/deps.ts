@@ -1,0 +1,32 @@
+import type { Api } from '../../shared/contract/index.ts'
+import type { Caller } from '../../shared/contract/method.ts'
+import type { Agents } from '../agents/service.ts'
+import type { Runtime } from '../base/runtime.ts'
+import type { Models } from '../models/service.ts'
+import type { Secrets } from '../settings/secrets.ts'
+import type { SettingsStore } from '../settings/store.ts'
+import type { Skills } from '../skills/service.ts'
+import type { Database } from '../storage/database.ts'
+import type { Tools } from '../tools/service.ts'
+import type { CommandContext } from './commands/command.ts'
+import type { Chats } from './service.ts'
+
+export interface ChatDeps
+  extends Pick<
+    Runtime,
+    'home' | 'userHome' | 'cwd' | 'watching' | 'events' | 'log' | 'language' | 'closing' | 'onClose'
+  > {
+  readonly db: Database
+  readonly settings: SettingsStore
+  readonly secrets: Secrets
+  readonly agents: Pick<Agents, 'current' | 'deliverOutcomes'>
+  readonly models: Pick<Models, 'get' | 'defaultRef'>
+  readonly skills: Pick<Skills, 'visibleTo' | 'catchUp'>
+  readonly tools: Pick<Tools, 'isTrustedFolder' | 'readDocument' | 'forgetChat'>
+  readonly chats: Chats
+  apiFor(caller: Caller): Api
+  /** The prompt's section on the local API, for a chat that has the shell. */
+  localApiSection(agentId: string): string
+  /** Runs `/learn`. */
+  learn(context: CommandContext): Promise<void>
+}

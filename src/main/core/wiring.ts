@@ -1,0 +1,173 @@
+import type { AgentsDeps } from '../agents/deps.ts'
+import type { ChatDeps } from '../chat/deps.ts'
+import type { EvidenceDeps } from '../evidence/deps.ts'
+import type { HttpDeps } from '../http/deps.ts'
+import type { ModelsDeps } from '../models/deps.ts'
+import type { SettingsDeps } from '../settings/deps.ts'
+import type { SkillsDeps } from '../skills/deps.ts'
+import type { SystemDeps } from '../system/deps.ts'
+import type { ToolsDeps } from '../tools/deps.ts'
+import type { Core } from './core.ts'
+
+// What each part is handed. Where a part needs one from a higher layer, it names a function, which is filled in here.
+
+export function settingsDeps(core: Core): SettingsDeps {
+  return pick(core, ['home', 'env', 'events', 'db', 'settings', 'secrets'])
+}
+
+export function modelsDeps(core: Core): ModelsDeps {
+  return pick(core, ['env', 'modelFetch', 'settings', 'secrets', 'models'])
+}
+
+export function agentsDeps(core: Core): AgentsDeps {
+  return Object.assign(
+    pick(core, [
+      'home',
+      'env',
+      'watching',
+      'events',
+      'log',
+      'language',
+      'closing',
+      'onClose',
+      'db',
+      'settings',
+      'secrets',
+      'agents',
+    ]),
+    {
+      validators: async () => (await import('./validators.ts')).VALIDATORS,
+      async adviser(ref) {
+        const model = await core.models.get(ref)
+        return {
+          contextWindow: model.contextWindow,
+          async ask({ system, content, signal }) {
+            const reply = await model.complete({ system, messages: [{ role: 'user', content }], tools: [] }, { signal })
+            return reply.message.content
+          },
+        }
+      },
+      serve: (port) => core.localApi.serve(port),
+    } satisfies Partial<AgentsDeps>,
+  )
+}
+
+export function toolsDeps(core: Core): ToolsDeps {
+  return Object.assign(
+    pick(core, [
+      'cwd',
+      'language',
+      'home',
+      'userHome',
+      'env',
+      'fetch',
+      'isProxied',
+      'events',
+      'log',
+      'closing',
+      'onClose',
+      'db',
+      'secrets',
+      'agents',
+      'tools',
+    ]),
+    {
+      localApiAccess: (chat) => core.localApi.accessFor(chat),
+    } satisfies Partial<ToolsDeps>,
+  )
+}
+
+export function skillsDeps(core: Core): SkillsDeps {
+  return pick(core, [
+    'env',
+    'language',
+    'home',
+    'userHome',
+    'cwd',
+    'watching',
+    'fetch',
+    'events',
+    'log',
+    'onClose',
+    'db',
+    'settings',
+    'secrets',
+    'agents',
+    'tools',
+    'skills',
+  ])
+}
+
+export function chatDeps(core: Core): ChatDeps {
+  return Object.assign(
+    pick(core, [
+      'home',
+      'userHome',
+      'cwd',
+      'watching',
+      'events',
+      'log',
+      'language',
+      'closing',
+      'onClose',
+      'db',
+      'settings',
+      'secrets',
+      'agents',
+      'models',
+      'skills',
+      'tools',
+      'chats',
+      'apiFor',
+    ]),
+    {
+      localApiSection: (agentId) => core.localApi.promptSection(agentId),
+      learn: async (context) =>
+        (await import('../evidence/learn/command.ts')).learnFromChat(evidenceDeps(core), context),
+    } satisfies Partial<ChatDeps>,
+  )
+}
+
+export function evidenceDeps(core: Core): EvidenceDeps {
+  return pick(core, [
+    'userHome',
+    'cwd',
+    'fetch',
+    'events',
+    'language',
+    'onClose',
+    'secrets',
+    'agents',
+    'models',
+    'chats',
+    'apiFor',
+  ])
+}
+
+export function httpDeps(core: Core): HttpDeps {
+  return pick(core, ['log', 'onClose', 'db', 'apiFor'])
+}
+
+export function systemDeps(core: Core): SystemDeps {
+  return pick(core, [
+    'home',
+    'userHome',
+    'cwd',
+    'events',
+    'log',
+    'onClose',
+    'db',
+    'settings',
+    'secrets',
+    'agents',
+    'models',
+    'apiFor',
+    'close',
+  ])
+}
+
+/** Through getters, so that handing a part on does not make it. */
+function pick<const Name extends keyof Core>(core: Core, names: Name[]): Pick<Core, Name> {
+  const getters = names.map((name) => [name, { get: () => core[name] }])
+  return Object.defineProperties({} as Pick<Core, Name>, Object.fromEntries(getters))
+}

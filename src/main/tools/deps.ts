@@ -1,0 +1,25 @@
+import type { Agents } from '../agents/service.ts'
+import type { Runtime } from '../base/runtime.ts'
+import type { Secrets } from '../settings/secrets.ts'
+import type { Database } from '../storage/database.ts'
+import type { Tools } from './service.ts'
+
+export interface ChatAccess {
+  url: string
+  token: string
+  /** The ids of what the token has proposed since this was last called. */
+  takeProposals(): string[]
+}
+
+export interface ToolsDeps
+  extends Pick<
+    Runtime,
+    'home' | 'userHome' | 'env' | 'cwd' | 'fetch' | 'isProxied' | 'events' | 'log' | 'language' | 'closing' | 'onClose'
+  > {
+  readonly db: Database
+  readonly secrets: Secrets
+  readonly agents: Pick<Agents, 'current' | 'propose' | 'commitSwitch' | 'whileUnsandboxed'>
+  readonly tools: Tools
+  /** Lets a chat's commands read and propose through the local API. */
+  localApiAccess(chat: { chatId: string; agentId: string }): Promise<ChatAccess>
+}
