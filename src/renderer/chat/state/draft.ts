@@ -21,6 +21,8 @@ export interface DraftKeeper {
   takeBack(draft: Draft): void
   attach(files: File[]): void
   save(): Promise<void>
+  /** Waits for the files being read and for a message being sent, then saves. */
+  flush(): Promise<void>
   send(): Promise<void>
   /** The core makes a command that failed the draft again, since a mistyped one may stand before a long request. */
   recoverCommand(): Promise<void>
@@ -30,26 +32,35 @@ export interface DraftKeeper {
 export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Promise<unknown>): DraftKeeper {
   const store = createStore<DraftState>(() => ({ ...initial, reading: [], sent: 0 }))
   let timer: number | undefined
+  let unsaved = false
   let lastSent: string | undefined
   let attaching: Promise<unknown> = Promise.resolve()
+  let sending: Promise<unknown> = Promise.resolve()
 
   const inputOf = ({ text, attachments }: Draft) => ({ chatId, text, attachmentIds: attachments.map(({ id }) => id) })
 
   function change(part: Partial<Draft>): void {
     store.setState(part)
+    unsaved = true
     timer ??= window.setTimeout(() => void attempt(save), SAVE_AFTER_MS)
   }
 
   function cancelSave(): void {
     clearTimeout(timer)
     timer = undefined
+    unsaved = false
   }
 
   async function save(): Promise<void> {
-    if (timer === undefined) return
+    if (!unsaved) return
     cancelSave()
-    await ensureChat()
-    await api.chats.saveDraft(inputOf(store.getState()))
+    try {
+      await ensureChat()
+      await api.chats.saveDraft(inputOf(store.getState()))
+    } catch (error) {
+      unsaved = true
+      throw error
+    }
   }
 
   function takeBack(draft: Draft): void {
@@ -80,6 +91,24 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
     change({ attachments: [...store.getState().attachments, attachment] })
   }
 
+  async function send(): Promise<void> {
+    await attaching
+    const draft = store.getState()
+    if (!draft.text.trim() && draft.attachments.length === 0) return
+    cancelSave()
+    store.setState({ text: '', attachments: [], sent: draft.sent + 1 })
+    lastSent = draft.text
+    try {
+      await ensureChat()
+      const keepsFiles = draft.attachments.length > 0 && (await takesNoFiles(draft.text))
+      await api.chats.send(inputOf(keepsFiles ? { ...draft, attachments: [] } : draft))
+      if (keepsFiles) takeBack({ ...draft, text: '' })
+    } catch (error) {
+      takeBack(draft)
+      throw error
+    }
+  }
+
   return {
     store,
     change,
@@ -94,22 +123,15 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
         })
       }
     },
-    async send() {
-      await attaching
-      const draft = store.getState()
-      if (!draft.text.trim() && draft.attachments.length === 0) return
-      cancelSave()
-      store.setState({ text: '', attachments: [], sent: draft.sent + 1 })
-      lastSent = draft.text
-      try {
-        await ensureChat()
-        const keepsFiles = draft.attachments.length > 0 && (await takesNoFiles(draft.text))
-        await api.chats.send(inputOf(keepsFiles ? { ...draft, attachments: [] } : draft))
-        if (keepsFiles) takeBack({ ...draft, text: '' })
-      } catch (error) {
-        takeBack(draft)
-        throw error
-      }
+    send() {
+      const sent = send()
+      sending = Promise.allSettled([sending, sent])
+      return sent
+    },
+    async flush() {
+      await save()
+      await Promise.all([attaching, sending])
+      await save()
     },
     async recoverCommand() {
       const { draft } = await api.chats.get({ chatId })

@@ -3,13 +3,14 @@ import { useStore } from 'zustand'
 import { outcomeOf, PrenticeError } from '../../../shared/errors.ts'
 import { api, onEvent } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
-import { type DraftKeeper, keepDraft } from './draft.ts'
+import type { DraftKeeper } from './draft.ts'
+import { leaseDraft } from './draft-lease.ts'
 import { type FollowedChat, followChat } from './follow-chat.ts'
 import type { Hit, View } from './view.ts'
 
 type ChatChange = Omit<Parameters<typeof api.chats.update>[0], 'chatId'>
 
-/** The chat on the screen. Nothing of it is kept once it is closed. */
+/** The chat on the screen. Once it is closed, only its draft may still be at work. */
 export interface OpenChat extends FollowedChat {
   chatId: string
   draft: DraftKeeper
@@ -23,16 +24,18 @@ export interface OpenChat extends FollowedChat {
 
 export async function openChat(chatId: string, options: { isNew: boolean; hit: Hit }): Promise<OpenChat> {
   const followed = followChat(chatId)
+  const lease = leaseDraft(chatId)
   const loading = [api.chats.get({ chatId }).then(followed.setChat), followed.open(options.hit)]
   const loaded = await outcomeOf(() => Promise.all(loading))
   if (!loaded.ok && !(options.isNew && loaded.failure.kind === 'not-found')) {
     followed.close()
+    void attempt(lease.release)
     throw new PrenticeError(loaded.failure)
   }
 
   const stored = (): View['chat'] => followed.store.getState().chat
   const ensure = async (): Promise<unknown> => stored() ?? followed.setChat(await api.chats.create({ id: chatId }))
-  const draft = keepDraft(chatId, stored()?.draft ?? { text: '', attachments: [] }, ensure)
+  const draft = lease.keeper(stored()?.draft ?? { text: '', attachments: [] }, ensure)
   const saveDraft = (): void => void attempt(draft.save)
   window.addEventListener('beforeunload', saveDraft)
   const stopWatching = onEvent('chats.ended', (ended) => {
@@ -62,7 +65,7 @@ export async function openChat(chatId: string, options: { isNew: boolean; hit: H
       followed.close()
       stopWatching()
       window.removeEventListener('beforeunload', saveDraft)
-      saveDraft()
+      void attempt(lease.release)
     },
   }
 }

@@ -11,8 +11,8 @@ import { Row, Spacer } from '../../ui/layout.tsx'
 import { RelativeTime } from '../../ui/relative-time.tsx'
 import { Attachments } from '../attachments.tsx'
 import { focusComposer, isSendKey } from '../composer/keys.ts'
+import { useMessageEdit } from '../state/message-edits.ts'
 import { useOpenChat } from '../state/open-chat.ts'
-import { useRowState } from './fold.tsx'
 import { ShowAll, wholeText } from './long-text.tsx'
 import { BranchSwitch, CopyMessage, PinMessage, useIsBusy } from './message-controls.tsx'
 import styles from './rows.module.css'
@@ -24,7 +24,7 @@ export const UserRow = memo(function UserRow({ message }: { message: UserMessage
   const { t } = useTranslation()
   const { chatId } = useOpenChat()
   const busy = useIsBusy()
-  const [edited, setEdited] = useRowState<string>(`edit ${message.id}`)
+  const [edited, setEdited] = useMessageEdit(chatId, message.id)
   const { content } = message
   return (
     <article className={styles.user} aria-label={t('chat.message.fromYou')}>
