@@ -7,7 +7,7 @@ import { toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
 import { isOnOtherShare } from '../../base/paths.ts'
 import { patchOf } from './patch.ts'
-import { replaceExactly } from './text-edits.ts'
+import { replaceText } from './text-edits.ts'
 
 async function withFiles(files: Parameters<typeof writeFiles>[1]) {
   const bench = await toolBench()
@@ -60,7 +60,7 @@ describe('changing a file', () => {
     const text = fc.array(fc.constantFrom('a', '好', ' ', '\n', '\r\n', '\r')).map((parts) => parts.join(''))
     fc.assert(
       fc.property(text, text, (before, after) => {
-        const edited = replaceExactly(`${before}<\r\n>${after}`, { old_text: '<\n>', new_text: 'X' })
+        const edited = replaceText(`${before}<\r\n>${after}`, { old_text: '<\n>', new_text: 'X' })
         expect(edited).toBe(`${before}X${after}`)
       }),
       { seed: 1 },

@@ -2,8 +2,9 @@ import { isUtf8 } from 'node:buffer'
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { readFile as readLargeFile } from 'node:fs/promises'
 import { decodeText } from '../../text/decode.ts'
+import { spellOut } from '../../text/look-alikes.ts'
 import { isDocument, MAX_DOCUMENT_BYTES, readDocument } from '../../documents/read-document.ts'
-import { requireRead, targetOf } from '../permissions/file-access.ts'
+import { requireRead, type Target, targetOf } from '../permissions/file-access.ts'
 import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { missingFile } from './missing.ts'
@@ -27,9 +28,20 @@ export async function readFile(
   context: ToolContext,
 ): Promise<ToolResult> {
   const target = targetOf(toolbox.deps, args.path, context)
-  const { path, name, places } = target
   await requireRead(toolbox, target, context)
+  const result = await readTarget(toolbox, target, args, context)
+  // A command would not find the file under the name that the model typed.
+  return target.isLookAlike
+    ? { ...result, text: `[Its exact name is ${spellOut(target.name)}.]\n${result.text}` }
+    : result
+}
 
+async function readTarget(
+  toolbox: Toolbox,
+  { path, name, places }: Target,
+  range: Range,
+  context: ToolContext,
+): Promise<ToolResult> {
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) throw missingFile(path, places.cwd)
   if (stats.isDirectory()) return { text: `${name} is a folder. It holds:\n${listingOf(path)}` }
@@ -42,13 +54,13 @@ export async function readFile(
   if (isDocument(path)) {
     const document = await readDocument(name, bytes, context.signal)
     if ('image' in document) return { text: `The image ${name}.`, images: [document.image] }
-    return { text: linesOf(Buffer.from(document.text), args, name) }
+    return { text: linesOf(Buffer.from(document.text), range, name) }
   }
   if (bytes.includes(0) || !isUtf8(bytes)) {
     throw new Error(`${name} is a binary file, or text that is not UTF-8 (${stats.size} bytes), so it cannot be shown.`)
   }
   if (bytes.length <= MAX_EDIT_BYTES) await markSeen(toolbox.deps.db, context.chatId, path, bytes)
-  return { text: linesOf(bytes, args, name) }
+  return { text: linesOf(bytes, range, name) }
 }
 
 function listingOf(folder: string): string {

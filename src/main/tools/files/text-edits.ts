@@ -1,3 +1,5 @@
+import { findLookAlikes, nearestLine, replaceLookAlikes } from './look-alike-edit.ts'
+
 const BOM = '\uFEFF'
 
 /** A file's text, and either its whole new content or a replacement in it. */
@@ -5,7 +7,7 @@ export type Rewrite = { before: string } & Change
 export type Change = { content: string } | Replacement
 
 export function rewrite({ before, ...change }: Rewrite): string {
-  return ('content' in change ? inStyleOf(before, change.content) : replaceExactly(before, change)).toWellFormed()
+  return ('content' in change ? inStyleOf(before, change.content) : replaceText(before, change)).toWellFormed()
 }
 
 function lineEndOf(text: string): string {
@@ -32,13 +34,23 @@ export interface Replacement {
   replace_all?: boolean
 }
 
-/** Matches whatever the line ends are, and leaves every byte outside the matches as it was. */
-export function replaceExactly(text: string, { old_text, new_text, replace_all }: Replacement): string {
+/**
+ * Matches whatever the line ends are, and leaves every byte outside the matches as it was.
+ * Look-alike characters count as equal only if there is no exact match.
+ */
+export function replaceText(text: string, { old_text, new_text, replace_all }: Replacement): string {
   const wanted = withLineEnd(old_text, '\n')
   const [head = '', ...tails] = withLineEnd(text, '\n').split(wanted)
-  if (!tails.length) throw new Error(notFound(text, wanted))
-  if (tails.length > 1 && !replace_all) {
-    throw new Error(`old_text occurs ${tails.length} times. Add nearby lines to single one out, or set replace_all.`)
+  const lookAlikes = tails.length ? [] : findLookAlikes(text, wanted)
+  const count = tails.length || lookAlikes.length
+  if (count > 1 && !replace_all) {
+    throw new Error(`old_text occurs ${count} times. Add nearby lines to single one out, or set replace_all.`)
+  }
+  if (!tails.length) {
+    const change = { older: wanted, newer: withLineEnd(new_text, '\n'), lineEnd: lineEndOf(text) }
+    const replaced = count ? replaceLookAlikes(text, lookAlikes, change) : undefined
+    if (replaced === undefined) throw new Error(notFound(text, wanted))
+    return replaced
   }
   const replacement = withLineEnd(new_text, lineEndOf(text))
   if (!text.includes('\r')) return [head, ...tails].join(replacement)
@@ -59,7 +71,8 @@ export function replaceExactly(text: string, { old_text, new_text, replace_all }
 
 function notFound(text: string, wanted: string): string {
   const squeezed = (value: string): string => value.replaceAll(/\s+/g, '')
-  return squeezed(text).includes(squeezed(wanted))
+  const problem = squeezed(text).includes(squeezed(wanted))
     ? 'old_text differs from the file in spaces, tabs or line breaks. Copy it exactly.'
     : 'old_text is not in the file. Read the file again and copy the text exactly.'
+  return [problem, nearestLine(text, wanted)].filter(Boolean).join(' ')
 }

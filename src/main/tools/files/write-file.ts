@@ -28,6 +28,10 @@ export async function changeFile(
   if (!isWhole && !seen) await requireRead(toolbox, target, context)
   const before = readEditable(path)
   if (!before && !isWhole) throw missingFile(path, places.cwd)
+  if (before && isWhole && !seen && target.isLookAlike) {
+    await requireRead(toolbox, target, context)
+    throw new Error(`${name} exists, under a name that looks the same. Read it before you replace it.`)
+  }
   if (before && seen && seen !== (await sha256(before))) throw stale()
   const text = before?.toString() ?? ''
   const shown = secrets.redact(text)

@@ -2,6 +2,7 @@ import { dirname, isAbsolute, resolve } from 'node:path'
 import type { Question, Rule } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { packageRoot } from '../../base/entries.ts'
+import { resolveLookAlikes } from '../../base/look-alike-path.ts'
 import { expandHome, isInside, isOnOtherShare, realPathOf, shownPath } from '../../base/paths.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { ToolsDeps } from '../deps.ts'
@@ -14,6 +15,8 @@ export interface Target {
   path: string
   /** The path as people and the model see it. */
   name: string
+  /** The path that was given does not exist, and this one looks the same. */
+  isLookAlike: boolean
   places: Places
 }
 
@@ -26,8 +29,10 @@ export function targetOf(deps: ToolsDeps, given: string, context: ToolContext): 
   if (process.platform === 'win32' && isOnOtherShare(written, [cwd, userHome, ...activeSkills])) {
     throw new Error('The file tools reach a network share only if the working folder is on it.')
   }
-  const path = realPathOf(written)
-  return { path, name: shownPath(path, cwd), places }
+  // Before any permission is checked, so that the checks are about the file that will be used.
+  const spelled = resolveLookAlikes(written)
+  const path = realPathOf(spelled)
+  return { path, name: shownPath(path, cwd), isLookAlike: spelled !== written, places }
 }
 
 export async function requireRead(
