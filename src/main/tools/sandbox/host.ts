@@ -1,7 +1,9 @@
 // The sandbox library keeps global state, and its network callback does not say which command is asking.
 // So each running command has a process like this one to itself. It holds the proxy; the core starts the command.
+import { join } from 'node:path'
 import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
 import { createBirpc } from 'birpc'
+import { resourcesDir } from '../../base/entries.ts'
 
 export interface HostCalls {
   /** The shell command that runs `command` inside the sandbox. */
@@ -13,13 +15,15 @@ export interface CoreCalls {
   mayConnect(host: string, port: number): Promise<boolean>
 }
 
+const BWRAP = join(resourcesDir, 'sandbox/bwrap.sh')
+
 let initialized: Promise<void> | undefined
 
 const deps = createBirpc<CoreCalls, HostCalls>(
   {
     async wrap(command, policy) {
       // The library would have ripgrep search this process's folder before every command, and that is always empty.
-      const config = { ...policy, ripgrep: { command: 'true' } }
+      const config = { ...policy, ripgrep: { command: 'true' }, bwrapPath: BWRAP }
       await (initialized ??= SandboxManager.initialize(config, ({ host, port }) => deps.mayConnect(host, port ?? 0)))
       SandboxManager.updateConfig(config)
       return SandboxManager.wrapWithSandbox(command)

@@ -51,6 +51,34 @@ test("with ~ as its folder, a command still cannot see or change Prentice's home
   expect(readdirSync(join(userHome, 'bin'))).toEqual(['tool'])
 })
 
+test.each(['project', 'user'])(
+  'from the folder %s, a move into a hidden place fails and keeps the file',
+  async (name) => {
+    const { bash, root, userHome, home } = await toolBench()
+    const cwd = join(root, name)
+    writeFiles(userHome, { '.ssh/id': '', '.aws/config': '', '.kube/config': '', '.netrc': '' })
+    writeFiles(cwd, { 'server.pem': 'only copy' })
+    const places = [
+      '~/.ssh/',
+      '~/.aws/',
+      '~/.kube/',
+      '~/.netrc',
+      `${home}/`,
+      `${home}/workspaces/`,
+      '$TMPDIR/../',
+      '/dev/',
+    ]
+    const { text } = await bash(`for to in ${places.join(' ')}; do mv server.pem $to 2>/dev/null; echo $?; done`, {
+      cwd,
+    })
+    expect(text.split('\n', places.length)).toEqual(places.map(() => '1'))
+    expect(readFileSync(join(cwd, 'server.pem'), 'utf8')).toBe('only copy')
+
+    await bash('cp server.pem /dev/shm/', { cwd })
+    expect((await bash('cat /dev/shm/server.pem', { cwd })).text).toBe('only copy')
+  },
+)
+
 test('on macOS, where hiding does not stop writing, what is hidden in the working folder is also sealed', async () => {
   const { core, context, root, home, cwd, userHome } = await toolBench()
   writeFiles(userHome, { '.ssh/id': '' })

@@ -128,6 +128,8 @@ export function createSandbox({ deps, permissions }: Toolbox, environment: () =>
       const names = Object.keys(words)
       const command = `export ${exports.join(' ')}; set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}; "$@"`
 
+      const mounts = ['--bind', madeFolder(`${temp}-shm`), '/dev/shm']
+
       const undoRedirects = watchRepositories(places.cwd)
       const notes: string[] = []
       const exit = await hosts
@@ -135,7 +137,12 @@ export function createSandbox({ deps, permissions }: Toolbox, environment: () =>
           runProcess({
             ...job,
             argv: ['/bin/sh', '-c', `exec ${await wrap(command, config)}`],
-            env: { ...job.env, ...words, PATH: systemFirst(job.env.PATH) },
+            env: {
+              ...job.env,
+              ...words,
+              PRENTICE_MOUNTS: mounts.map(quoted).join(' '),
+              PATH: systemFirst(job.env.PATH),
+            },
             cwd: places.cwd,
             signal: context.signal,
             isWaitingForUser: network.isWaitingForUser,
