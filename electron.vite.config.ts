@@ -9,28 +9,13 @@ const pdfCharacterMaps: Plugin = {
   writeBundle: ({ dir }) => cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/cmaps`, { recursive: true }),
 }
 
-/**
- * At each start the `openai` client sets up a wrapper for every API it knows, and a sign-in that loads Node's whole
- * `fetch`. We use only its `post`.
- */
-const leanOpenAi: Plugin = {
-  name: 'lean-openai',
-  transform: {
-    filter: { id: /node_modules\/openai\/client\.mjs$/ },
-    handler: (code) =>
-      code
-        .replace(/^ +this\.\w+ = new API\.\w+\(this\);$|^OpenAI\.(\w+) = \1;$/gm, '')
-        .replace(/^import \{ WorkloadIdentityAuth \} .*$/m, 'class WorkloadIdentityAuth {}'),
-  },
-}
-
 /** Modules that only declare things, and so can be left out where nothing of theirs is used. */
-const DECLARATIONS = /\/src\/shared\/|\/node_modules\/openai\//
+const DECLARATIONS = /\/src\/shared\//
 
 // Everything but `dependencies` is bundled: that loads several times faster than `node_modules` does.
 export default defineConfig({
   main: {
-    plugins: [pdfCharacterMaps, leanOpenAi],
+    plugins: [pdfCharacterMaps],
     build: {
       // These are dependencies only for the sake of the library's types.
       externalizeDeps: { exclude: ['zod', 'i18next'] },

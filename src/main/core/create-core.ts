@@ -8,7 +8,6 @@ import { createAgents } from '../agents/index.ts'
 import { createChats } from '../chat/index.ts'
 import { createLocalApi } from '../http/index.ts'
 import { createModels } from '../models/index.ts'
-import { plainFetch } from '../models/wire/plain-fetch.ts'
 import { openDatabase } from '../storage/database.ts'
 import { createSecrets } from '../settings/secrets.ts'
 import { createSettingsStore } from '../settings/store.ts'
@@ -58,6 +57,8 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
     skills: lazy(() => createSkills(skillsDeps(core))),
     tools: lazy(() => createTools(toolsDeps(core))),
   }
+  const loadNodeFetch = lazy(async () => (await import('../base/node-fetch.ts')).createNodeFetch(env))
+  const anyFetch: typeof fetch = options.fetch ?? (async (input, init) => (await loadNodeFetch())(input, init))
   const dispatcher = lazy(() => createDispatcher(core))
 
   const core: Core = withGetters(parts, {
@@ -66,9 +67,9 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
     env,
     cwd: options.cwd === undefined ? undefined : resolve(options.cwd),
     watching: options.watch ?? false,
-    fetch: options.fetch ?? ((input, init) => fetch(input, init)),
+    fetch: anyFetch,
     isProxied: options.isProxied ?? (async () => false),
-    modelFetch: options.modelFetch ?? options.fetch ?? plainFetch,
+    modelFetch: options.modelFetch ?? anyFetch,
     events: createEventBus(),
     log: createLog(home.logs, (text) => core.secrets.redact(text)),
     apiFor: (caller) => createClient(dispatcher()(caller)),

@@ -1,6 +1,5 @@
 import type { Remote } from 'comlink'
 import { messageOf } from '../../shared/errors.ts'
-import { lightResponse } from '../models/wire/light-response.ts'
 import type { Host, RelayedHead, RelayedRequest } from './thread-contract.ts'
 
 const STATUSES_WITHOUT_BODY = [204, 205, 304]
@@ -41,7 +40,7 @@ export function createRelayedFetch(host: Remote<Host>): Record<'fetch' | 'modelF
     return { ...(await host.fetch({ id, ...request }).catch(fail)), body: body(), abort }
   }
 
-  return {
+  const relayed: Record<'fetch' | 'modelFetch', typeof fetch> = {
     async fetch(input, init) {
       const request = new Request(input, init)
       const { url, method, redirect } = request
@@ -61,9 +60,9 @@ export function createRelayedFetch(host: Remote<Host>): Record<'fetch' | 'modelF
       // To keep an HTTP/1 connection, Chromium reads an aborted reply for up to five seconds more, and a local model
       // would go on writing it. Without TLS a new connection costs next to nothing.
       const closing = url.startsWith('http:') && { connection: 'close' }
-      const request = { url, method, headers: Object.entries({ ...(sent as Record<string, string>), ...closing }) }
-      const { status, headers, body } = await relay({ ...request, body: content as string, redirect: 'error' }, signal)
-      return lightResponse({ url, status, header: (name) => new Map(headers).get(name), body })
+      const headers = { ...(sent as Record<string, string>), ...closing }
+      return relayed.fetch(url, { method, headers, body: content, signal, redirect: 'error' })
     },
   }
+  return relayed
 }

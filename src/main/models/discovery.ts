@@ -3,8 +3,9 @@ import type { ModelsDeps } from './deps.ts'
 import { PRESETS } from './presets.ts'
 import { connect, describeProvider, environmentProvider } from './providers.ts'
 import { askServer } from './server-info.ts'
-import { Client } from './wire/client.ts'
-import { explain, failureIn } from './wire/failures.ts'
+import { ConnectionError, ServerError } from './wire/api.ts'
+import { type Endpoint, fetchFrom } from './wire/endpoint.ts'
+import { explain, failureAt } from './wire/failures.ts'
 
 const LIST_TIMEOUT_MS = 20_000
 /** Providers list these beside the models that can chat. */
@@ -29,21 +30,26 @@ export async function detectProviders(deps: ModelsDeps): Promise<ProviderDraft[]
 
 export async function listModels(deps: ModelsDeps, provider: string | ProviderDraft): Promise<string[]> {
   const connection = await connect(deps, provider)
-  const scene = { connection, redact: deps.secrets.redact }
+  const endpoint = { connection, fetch: deps.modelFetch, redact: deps.secrets.redact }
   const signal = AbortSignal.timeout(LIST_TIMEOUT_MS)
-  const list = await new Client(connection, deps.modelFetch)
-    .get('/models', { signal })
-    .asResponse()
-    .then((response) => response.json().catch(() => undefined) as Promise<{ data?: unknown } | undefined>)
-    .catch((error) => {
-      throw signal.aborted
-        ? failureIn(scene, 'models.stalled', '', { seconds: LIST_TIMEOUT_MS / 1000 })
-        : explain(error, scene)
-    })
+  const list = await fetchList(endpoint, signal).catch((error) => {
+    throw signal.aborted
+      ? failureAt(endpoint, 'models.stalled', '', { seconds: LIST_TIMEOUT_MS / 1000 })
+      : explain(error, endpoint)
+  })
   // Ollama with no models gives null, and some hosts give a bare array.
   const entries = Array.isArray(list) ? list : list?.data === null ? [] : list?.data
-  if (!Array.isArray(entries)) throw failureIn(scene, 'models.noList', 'no "data" in the reply')
+  if (!Array.isArray(entries)) throw failureAt(endpoint, 'models.noList', 'no "data" in the reply')
   const ids = entries.flatMap((entry) => (typeof entry?.id === 'string' ? [entry.id as string] : []))
   const names = connection.preset.id === 'gemini' ? ids.map((id) => id.replace(/^models\//, '')) : ids
   return [...new Set(names)].filter((id) => !NOT_FOR_CHAT.test(id)).sort()
+}
+
+async function fetchList(endpoint: Endpoint, signal: AbortSignal): Promise<{ data?: unknown } | undefined> {
+  const response = await fetchFrom(endpoint, `${endpoint.connection.baseUrl}/models`, { signal }).catch((cause) => {
+    throw new ConnectionError('No reply', { cause })
+  })
+  const { ok, status, headers } = response
+  if (!ok) throw new ServerError(`${status} ${await response.text()}`, { status, headers })
+  return response.json().catch(() => undefined) as Promise<{ data?: unknown } | undefined>
 }

@@ -1,8 +1,9 @@
 import { CUSTOM_PRESET, type PresetInfo } from '../../shared/contract/models.ts'
+import type { ApiName } from '../../shared/contract/settings.ts'
 
 /** Every way in which one server's wire format differs from another's. */
 export interface Dialect {
-  api: 'chat' | 'responses'
+  api: ApiName
   outputLimitField: 'max_tokens' | 'max_completion_tokens'
   asksForUsage: boolean
   seesImages: boolean

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { ModelsDeps } from './deps.ts'
 import type { Connection } from './providers.ts'
-import { headersFor } from './wire/client.ts'
+import { fetchFrom } from './wire/endpoint.ts'
 
 const PROBE_TIMEOUT_MS = 3000
 const LOAD_TIMEOUT_MS = 120_000
@@ -28,12 +28,7 @@ export async function askServer(deps: ModelsDeps, connection: Connection, model?
   async function ask<Reply>(url: string, schema: z.ZodType<Reply>, init: RequestInit = {}): Promise<Reply | undefined> {
     try {
       const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS)
-      const response = await deps.modelFetch(url, {
-        headers: headersFor(connection),
-        redirect: 'error',
-        signal,
-        ...init,
-      })
+      const response = await fetchFrom({ connection, fetch: deps.modelFetch }, url, { signal, ...init })
       return schema.parse(await response.json())
     } catch {
       return undefined

@@ -1,7 +1,9 @@
-import type { ModelDetails, ProviderDraft } from '../../shared/contract/models.ts'
+import type { Effort, ModelDetails, ProviderDraft } from '../../shared/contract/models.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import type { Phrase } from '../../shared/i18n/phrase.ts'
 import type { Image, ToolSpec } from '../base/tool.ts'
+
+export const MAX_CALL_ID_LENGTH = 40
 
 export interface ToolCall {
   id: string
@@ -19,22 +21,33 @@ export interface AssistantMessage {
   replay?: unknown
 }
 
+interface Input {
+  content: string
+  images?: Image[]
+  /** Late tools: they can be called from this message on, and are not in the request's `tools`. */
+  addsTools?: ToolSpec[]
+}
+
 export type ModelMessage =
-  | { role: 'user'; content: string; images?: Image[] }
-  | AssistantMessage
-  | { role: 'tool'; toolCallId: string; content: string; images?: Image[] }
+  ({ role: 'user' } & Input) | AssistantMessage | ({ role: 'tool'; toolCallId: string } & Input)
 
 export interface ModelRequest {
   system: string
   messages: ModelMessage[]
   tools: ToolSpec[]
   maxOutputTokens?: number
+  /** Unset, the model reasons as its maker set it to. */
+  effort?: Effort
+  /** The same for all requests that extend one another, so that they find one cache. Side requests have none. */
+  chatKey?: string
 }
 
 export interface Usage {
   inputTokens: number
   outputTokens: number
+  /** Of the input, those read from the cache, and those written to it. */
   cachedTokens: number
+  cacheWriteTokens?: number
   /** In US dollars, where the price is known. */
   cost?: number
 }
@@ -43,6 +56,10 @@ export interface ModelReply {
   message: AssistantMessage
   /** A reply cut by `length` has no tool calls, since they may be incomplete. */
   finish: 'stop' | 'length'
+  /** The output limit cut the reply inside a call, or after calls that therefore did not run. */
+  lostCall?: { name?: string }
+  /** The model wrote a call as text that cannot be run. The text is in `content`; `problem` is for the model to read. */
+  malformedCall?: { name?: string; problem: string }
   usage?: Usage
 }
 
@@ -54,13 +71,10 @@ export type ModelProgress =
   /** What was streamed so far is void, and the request will be sent again. */
   | { type: 'retry'; attempt: number; waitMs: number; cause: Phrase }
 
-export interface Model {
+export interface Model extends Readonly<ModelDetails> {
   readonly ref: ModelRef
-  /** In tokens; for a local server, the window that it really loaded. */
-  readonly contextWindow: number
-  readonly windowSource: ModelDetails['windowSource']
-  /** Something the user should know, such as a window too small to work in. */
-  readonly warning?: Phrase
+  /** Whether a message's `addsTools` leave the cache whole. Where they would not, they are declared with `tools`. */
+  readonly takesLateTools: boolean
   /** Throws `ContextOverflow`, the signal's reason, or a `PrenticeError` that names the cause. */
   complete(
     request: ModelRequest,

@@ -1,7 +1,15 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 import { method } from './method.ts'
-import { addressSchema, contextWindowSchema, type ModelRef, modelRefSchema, secretValueSchema } from './settings.ts'
+import {
+  API_NAMES,
+  type ApiName,
+  addressSchema,
+  contextWindowSchema,
+  type ModelRef,
+  modelRefSchema,
+  secretValueSchema,
+} from './settings.ts'
 
 export { CUSTOM_PRESET, ENVIRONMENT_PROVIDER } from './names.ts'
 
@@ -20,7 +28,7 @@ export interface Provider {
   preset: string
   baseUrl: string
   /** Unset, it is chosen automatically. */
-  api?: 'chat' | 'responses'
+  api?: ApiName
   hasKey: boolean
 }
 
@@ -31,9 +39,20 @@ export interface ModelOverview {
   defaultFromEnvironment: boolean
 }
 
+/** How long a model that can reason should do so, from least to most. */
+export const EFFORTS = ['off', 'low', 'medium', 'high', 'max'] as const
+
+export type Effort = (typeof EFFORTS)[number]
+
 export interface ModelDetails {
+  /** In tokens; for a local server, the window that it really loaded. */
   contextWindow: number
   windowSource: 'environment' | 'settings' | 'server' | 'catalog' | 'guess'
+  /** Unset where nobody tells. */
+  seesImages?: boolean
+  /** The size of request, in tokens, above which each token costs more. */
+  priceStepsAt?: number
+  /** Something the user should know, such as a window too small to work in. */
   warning?: Phrase
 }
 
@@ -43,7 +62,7 @@ const draftSchema = z.object({
   name: z.string().trim().max(100).optional(),
   preset: z.string().optional(),
   baseUrl: addressSchema,
-  api: z.enum(['chat', 'responses']).optional(),
+  api: z.enum(API_NAMES).optional(),
   key: secretValueSchema.optional(),
 })
 

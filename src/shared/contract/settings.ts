@@ -33,13 +33,18 @@ export const contextWindowSchema = within('contextWindow').int()
 /** A choice as someone typed it into the file. */
 const typedWord = z.string().trim().toLowerCase()
 
+/** The APIs that a provider may speak. */
+export const API_NAMES = ['chat', 'responses'] as const
+
+export type ApiName = (typeof API_NAMES)[number]
+
 export const providerSchema = z.looseObject({
   id: z.string().min(1),
   name: z.string().min(1).optional(),
   /** Whose differences to allow for. By default, those of the preset that has this address. */
   preset: z.string().optional(),
   baseUrl: addressSchema,
-  api: typedWord.pipe(z.enum(['chat', 'responses'])).optional(),
+  api: typedWord.pipe(z.enum(API_NAMES)).optional(),
   /** Overrides, in tokens, by model. */
   contextWindows: z.record(z.string(), contextWindowSchema).optional(),
   /** How long the server may stay silent before the request counts as stalled. */

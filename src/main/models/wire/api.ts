@@ -1,23 +1,52 @@
 import type { ModelProgress, ToolCall, Usage } from '../service.ts'
+import type { Endpoint } from './endpoint.ts'
 import type { PreparedRequest, Target } from './prepare.ts'
 import type { Replay } from './replay.ts'
 
-/** A reply as the server gave it, before it is judged. */
-export interface RawReply {
+/** One API that servers speak. `registry.ts` lists them. */
+export interface WireApi {
+  /** The JSON to send. */
+  body(request: PreparedRequest, target: Target): object
+  /** Sends it once and reads the stream. Turns its SDK's errors into `ServerError` and `ConnectionError`. */
+  send(body: object, exchange: Exchange): Promise<WireReply>
+}
+
+export interface Exchange {
+  endpoint: Endpoint
+  signal: AbortSignal
+  /** Passes a stream's events through, to time the silence between them. */
+  watch<Event>(events: AsyncIterable<Event>, response: Response): AsyncIterable<Event>
+  onDelta: OnDelta
+}
+
+export type OnDelta = (delta: Extract<ModelProgress, { delta: string }>) => void
+
+/** A reply as the server gave it, before it is known to be whole. */
+export interface WireReply {
   content: string
   reasoning: string
   calls: ToolCall[]
-  /** In the words of chat completions. Missing if the stream ended early. */
+  /** As the server put it. Missing if the stream ended early. */
   finishReason?: string
   usage?: Usage
   replay: Omit<Replay, 'origin' | 'prefix'>
 }
 
-export type OnDelta = (delta: Extract<ModelProgress, { delta: string }>) => void
+/** An error from any API's SDK, in one shape. */
+export class ServerError extends Error {
+  /** Missing for an error inside a stream. */
+  readonly status: number | undefined
+  /** The error's JSON. */
+  readonly body: unknown
+  readonly headers: Headers | undefined
 
-/** One of the two APIs. Events are typed by their readers, since servers stray from the client's types. */
-export interface WireApi<Event = never> {
-  body(request: PreparedRequest, target: Target): object
-  path: string
-  read(events: AsyncIterable<Event>, onDelta: OnDelta): Promise<RawReply>
+  constructor(message: string, { status, body, headers }: Partial<Pick<ServerError, 'status' | 'body' | 'headers'>>) {
+    super(message)
+    this.status = status
+    this.body = body
+    this.headers = headers
+  }
 }
+
+/** No reply came at all. The cause says why. */
+export class ConnectionError extends Error {}

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { expect, test } from 'vitest'
 import {
   type Answer,
@@ -70,6 +71,20 @@ test('Stop in mid-stream is never taken for a whole reply', async () => {
   expect(retries()).toEqual([])
 })
 
+test.each([true, false])('Stop hangs up, so that the server stops writing (it has begun: %s)', async (hasBegun) => {
+  const { ask, answer } = await wiredModel()
+  const stop = new AbortController()
+  let closed: Promise<unknown> | undefined
+  answer((response) => {
+    closed = once(response, 'close')
+    if (hasBegun) response.write(sse(partial))
+    else stop.abort('stopped')
+  })
+  const onProgress = ({ type }: { type: string }) => type === 'text' && stop.abort('stopped')
+  await expect(ask({}, { signal: stop.signal, onProgress })).rejects.toBe('stopped')
+  await expect(closed).resolves.toEqual([])
+})
+
 test('a provider can be excused from giving finish reasons', async () => {
   const { ask, answer } = await wiredModel({ omitsFinishReason: true })
   answer(stream(partial))
@@ -108,7 +123,7 @@ test('a redirect is not followed', async () => {
   const { ask, answer } = await wiredModel()
   const elsewhere = await startWireServer()
   answer(json({}, 307, { location: `${elsewhere.url}/chat/completions` }))
-  await expect(ask()).rejects.toThrow(/redirect/)
+  await expect(ask()).rejects.toThrow(`redirects to ${elsewhere.url}`)
   expect(elsewhere.seen).toEqual([])
 })
 

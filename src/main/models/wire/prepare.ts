@@ -3,13 +3,12 @@ import { fail } from '../../../shared/errors.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import type { Dialect } from '../presets.ts'
 import type { Image, ToolSpec } from '../../base/tool.ts'
-import type { ModelMessage, ModelRequest, ToolCall } from '../service.ts'
+import { MAX_CALL_ID_LENGTH, type ModelMessage, type ModelRequest, type ToolCall } from '../service.ts'
 import { prefixStamps, type Replay, usableReplay } from './replay.ts'
 import { portableSchema } from './schema.ts'
 
 const MAX_TOOLS = 128
 const MAX_NAME_LENGTH = 64
-export const MAX_CALL_ID_LENGTH = 40
 /** Room for the guess at a request's size being too low. */
 const INPUT_SLACK = 1.15
 const MIN_OUTPUT_TOKENS = 256

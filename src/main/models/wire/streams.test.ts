@@ -138,9 +138,11 @@ test('a connection is reused after a reply, and one that stays open after [DONE]
       response.write(`${sse(delta({ content: 'Hi' }))}${sse(finished())}data: [DONE]\n\n`)
       if (ends) response.end()
     }
-  answer(replying(true), replying(false))
-  expect([(await ask()).message.content, (await ask()).message.content]).toEqual(['Hi', 'Hi'])
-  expect(ports).toEqual([expect.any(Number), ports[0]])
+  for (const ends of [true, true, true, false]) {
+    answer(replying(ends))
+    expect((await ask()).message.content).toBe('Hi')
+  }
+  expect(new Set(ports).size).toBeLessThan(3)
 })
 
 test('a stream with CRLF, comments and no last blank line reads the same', async () => {

@@ -5,6 +5,7 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from 'undici'
 import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { hostRequest } from '../permissions/host-access.ts'
+import { proxiesOf } from '../../base/proxies.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { reachOf } from './address.ts'
@@ -99,12 +100,6 @@ async function approve(
 
 function through(dispatcher: Dispatcher): Route {
   return { send: (url, init) => fetch(url, { ...init, dispatcher }), close: () => dispatcher.destroy() }
-}
-
-function proxiesOf(env: NodeJS.ProcessEnv): { httpProxy: string; httpsProxy: string; noProxy: string } {
-  const httpProxy = env.http_proxy || env.HTTP_PROXY || ''
-  const httpsProxy = env.https_proxy || env.HTTPS_PROXY || httpProxy
-  return { httpProxy, httpsProxy, noProxy: env.no_proxy || env.NO_PROXY || '' }
 }
 
 function pinnedTo(addresses: LookupAddress[]): LookupFunction {

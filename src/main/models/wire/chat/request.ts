@@ -1,5 +1,5 @@
-import type { Dialect } from '../presets.ts'
-import { dataUrl, type PreparedMessage, type PreparedRequest, type Target } from './prepare.ts'
+import type { Dialect } from '../../presets.ts'
+import { dataUrl, type PreparedMessage, type PreparedRequest, type Target } from '../prepare.ts'
 
 /** Gemini's documented stand-in for calls that it did not make. */
 const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } }

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { PrenticeError } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Dialect } from '../presets.ts'
-import type { ModelReply, ModelRequest } from '../service.ts'
+import type { RawReply } from '../backend.ts'
+import type { ModelRequest } from '../service.ts'
 import { type Attempt, attempt } from './attempt.ts'
-import { explain, failureIn, lessonOf, PassingFailure } from './failures.ts'
-
-export { Client } from './client.ts'
+import { correctionFor } from './corrections.ts'
+import { explain, failureAt, RetryableFailure } from './failures.ts'
 
 const MAX_RETRIES = 3
 const FIRST_WAIT_MS = 500
@@ -14,39 +14,40 @@ const FIRST_WAIT_MS = 500
 const RATE_LIMIT_FACTOR = 8
 const MAX_WAIT_MS = 5 * 60_000
 
-/** Sends a request until it is answered, announcing each retry. What a refusal teaches goes into the dialect. */
-export async function complete(
+/** Sends a request until it is answered, announcing each retry. What a refusal asks for goes into the dialect. */
+export async function sendWithRetries(
   request: ModelRequest,
   options: Attempt,
   firstWaitMs: number = FIRST_WAIT_MS,
-): Promise<ModelReply> {
-  const { target, scene, signal, onProgress } = options
+): Promise<RawReply> {
+  const { target, endpoint, signal, onProgress } = options
   const known = target.dialect
-  // A lesson is kept only once it has worked, so a misread refusal changes nothing.
+  // A correction is kept only once it has worked, so a misread refusal changes nothing.
   const dialect = { ...known }
-  const learnt: Partial<Dialect> = {}
+  const corrected: Partial<Dialect> = {}
   for (let retries = 0; ; ) {
     signal?.throwIfAborted()
     try {
       const reply = await attempt(request, { ...options, target: { ...target, dialect } })
-      Object.assign(known, learnt)
+      Object.assign(known, corrected)
       return reply
     } catch (error) {
       signal?.throwIfAborted()
-      const taught = lessonOf(error, dialect)
-      if (taught) {
-        Object.assign(dialect, taught.lesson)
-        if (!taught.isPassing) Object.assign(learnt, taught.lesson)
-        const cause = taught.notice && phrase(taught.notice, { model: target.model })
+      const correction = correctionFor(error, dialect)
+      if (correction) {
+        Object.assign(dialect, correction.change)
+        if (!correction.isForOneRequest) Object.assign(corrected, correction.change)
+        const cause = correction.notice && phrase(correction.notice, { model: target.model })
         if (cause) onProgress({ type: 'retry', attempt: retries + 1, waitMs: 0, cause })
         continue
       }
-      const failure = explain(error, scene)
-      if (!(failure instanceof PassingFailure)) throw failure
+      const failure = explain(error, endpoint)
+      if (!(failure instanceof RetryableFailure)) throw failure
       if (retries === MAX_RETRIES) throw new PrenticeError(failure.failure)
       const backoff = firstWaitMs * 2 ** retries * (failure.rateLimited ? RATE_LIMIT_FACTOR : 1)
       const waitMs = Math.round(failure.retryAfterMs ?? backoff * (1 + Math.random() / 4))
-      if (waitMs > MAX_WAIT_MS) throw failureIn(scene, 'models.longWait', '', { minutes: Math.ceil(waitMs / 60_000) })
+      if (waitMs > MAX_WAIT_MS)
+        throw failureAt(endpoint, 'models.longWait', '', { minutes: Math.ceil(waitMs / 60_000) })
       const { kind: _, ...cause } = failure.failure
       onProgress({ type: 'retry', attempt: ++retries, waitMs, cause })
       await sleep(waitMs, undefined, { signal }).catch(() => signal?.throwIfAborted())

@@ -1,5 +1,5 @@
-import type { ToolCall, Usage } from '../service.ts'
-import type { OnDelta, RawReply } from './api.ts'
+import type { ToolCall, Usage } from '../../service.ts'
+import type { OnDelta, WireReply } from '../api.ts'
 
 type Loose<Shape> = { [Key in keyof Shape]?: Shape[Key] | null }
 
@@ -40,8 +40,8 @@ interface OpenCall extends ToolCall {
 
 const REASONING_FIELDS = ['reasoning_content', 'reasoning'] as const
 
-export async function readChatStream(chunks: AsyncIterable<Chunk>, onDelta: OnDelta): Promise<RawReply> {
-  const reply: RawReply = { content: '', reasoning: '', calls: [], replay: {} }
+export async function readChatStream(chunks: AsyncIterable<Chunk>, onDelta: OnDelta): Promise<WireReply> {
+  const reply: WireReply = { content: '', reasoning: '', calls: [], replay: {} }
   const calls: OpenCall[] = []
   for await (const chunk of chunks) {
     const choice = chunk?.choices?.[0]

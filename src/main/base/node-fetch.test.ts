@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest'
+import { json, startWireServer } from '../../testing/wire.ts'
+import { createNodeFetch } from './node-fetch.ts'
+
+async function servers() {
+  const proxy = await startWireServer({ 'http://models.test/v1/models': json('by proxy') })
+  const local = await startWireServer({ '/v1/models': json('direct') })
+  return { proxy, local, host: new URL(proxy.url).host }
+}
+
+test.each(['http://', ''])('a proxy in the environment is used, written with "%s"', async (scheme) => {
+  const { host } = await servers()
+  const response = await createNodeFetch({ HTTP_PROXY: scheme + host })('http://models.test/v1/models')
+  expect(await response.json()).toBe('by proxy')
+})
+
+test.each(['127.0.0.1', 'localhost'])('%s never goes through a proxy', async (name) => {
+  const { proxy, local, host } = await servers()
+  const response = await createNodeFetch({ HTTP_PROXY: host })(`${local.url.replace('127.0.0.1', name)}/models`)
+  expect([await response.json(), proxy.seen]).toEqual(['direct', []])
+})

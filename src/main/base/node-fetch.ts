@@ -1,0 +1,21 @@
+import { type Dispatcher, Agent, EnvHttpProxyAgent, fetch as undiciFetch } from 'undici'
+import { isThisComputer, proxiesOf } from './proxies.ts'
+
+/** By default undici gives up after five silent minutes, which a local model can spend on reading a long prompt. */
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 }
+
+/** A `fetch` that follows `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`, and leaves timeouts to the caller's signal. */
+export function createNodeFetch(env: NodeJS.ProcessEnv): typeof fetch {
+  const direct = new Agent(NO_TIMEOUTS)
+  let proxied: Dispatcher | undefined
+
+  function dispatcherFor(url: string): Dispatcher {
+    if (isThisComputer(new URL(url).hostname)) return direct
+    // Many proxies open a tunnel to port 443 only.
+    return (proxied ??= new EnvHttpProxyAgent({ ...NO_TIMEOUTS, ...proxiesOf(env), proxyTunnel: false }))
+  }
+
+  const send = (url: string | URL, init: object | undefined): Promise<unknown> =>
+    undiciFetch(url, { ...init, dispatcher: dispatcherFor(url.toString()) })
+  return send as typeof fetch
+}

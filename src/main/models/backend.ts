@@ -1,0 +1,33 @@
+import type { ModelDetails } from '../../shared/contract/models.ts'
+import type { ModelProgress, ModelRequest, ToolCall, Usage } from './service.ts'
+
+/**
+ * What runs one model: a server, or the built-in engine. It only carries requests and replies. `createModel` adds what
+ * every model needs, such as finding reasoning and calls that were written as text.
+ */
+export interface Backend {
+  readonly details: ModelDetails
+  /** Whether it can take a message's `addsTools` without changing what came before. If not, it never sees any. */
+  readonly takesLateTools: boolean
+  /** Throws `ContextOverflow`, the signal's reason, or a `PrenticeError` that names the cause. */
+  send(request: ModelRequest, options: SendOptions): Promise<RawReply>
+}
+
+export interface SendOptions {
+  signal: AbortSignal | undefined
+  onProgress(progress: ModelProgress): void
+}
+
+/** A reply as the model gave it. */
+export interface RawReply {
+  content: string
+  reasoning: string
+  /** Ids may be blank or repeated. */
+  calls: ToolCall[]
+  finish: 'stop' | 'length'
+  /** The output limit fell inside a call, which is not in `calls`. */
+  cutCall?: { name?: string }
+  usage?: Usage
+  /** Plain JSON that comes back on this message in later requests, whichever model those go to. */
+  replay?: unknown
+}
