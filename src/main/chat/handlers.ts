@@ -1,4 +1,4 @@
-import { chatMethods, type Draft, type TurnResult } from '../../shared/contract/chats.ts'
+import { chatMethods, type Draft } from '../../shared/contract/chats.ts'
 import type { Handlers } from '../../shared/contract/method.ts'
 import { fail } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
@@ -17,11 +17,11 @@ import {
   switchBranch,
   updateChat,
 } from './manage.ts'
-import { edit, regenerate, resume, send } from './running/requests.ts'
-import type { TurnOptions } from './running/run.ts'
-import { stopRun } from './running/runner.ts'
+import { edit, regenerate, resume, startTurn } from './running/requests.ts'
+import { stopRun, unqueue } from './running/runner.ts'
 import { viewOf } from './running/stored-conversation.ts'
-import { keepUp } from './upkeep.ts'
+import type { StartedTurn, TurnPermissions } from './service.ts'
+import { startMaintenance } from './maintenance.ts'
 
 export const methods = chatMethods
 
@@ -30,7 +30,7 @@ type Typed = { chatId: string; text: string; attachmentIds: string[] }
 export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
   const { hub } = deps.chats
   const { store } = hub
-  keepUp(hub)
+  startMaintenance(hub)
 
   /** Checks that the chat exists, and spells its id as it is stored. */
   const idOf = (chatId: string) => store.chats.get(chatId).id
@@ -40,16 +40,15 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     attachments: attachmentIds.map((id) => store.attachments.describe(chatId, id)),
   })
 
-  async function submit(
-    input: Typed & TurnOptions,
-    onAccepted?: () => void,
-  ): Promise<{ queued: boolean; ended: TurnResult | Promise<TurnResult> }> {
+  async function submit(input: Typed & TurnPermissions, onAccepted?: () => void): Promise<StartedTurn> {
     const chatId = idOf(input.chatId)
     const line = hub.runs.has(chatId) && parseCommand(input.text)
     const printed = line && (await (await import('./commands/run-command.ts')).printAside(hub, chatId, line))
-    if (!printed) return send(hub, chatId, { ...draftOf(input), onAccepted }, input)
+    if (!printed) {
+      return startTurn(hub, { chatId, ...draftOf(input), origin: { kind: 'user' }, permissions: input }, onAccepted)
+    }
     onAccepted?.()
-    return { queued: false, ended: printed }
+    return { queued: false, ended: Promise.resolve(printed) }
   }
 
   return {
@@ -79,10 +78,7 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
       if (!run) throw fail('not-found', 'conversation.errors.noSuchQuestion')
       run.live.answer(questionId, answer)
     },
-    unqueue({ chatId, id }) {
-      store.unsent.unqueue(idOf(chatId), id)
-      hub.announce(chatId)
-    },
+    unqueue: ({ chatId, id }) => unqueue(hub, idOf(chatId), id),
 
     edit: ({ chatId, messageId, text, ...options }) => edit(hub, idOf(chatId), { messageId, text }, options),
     regenerate: ({ chatId, messageId, ...options }) => regenerate(hub, idOf(chatId), messageId, options),

@@ -11,7 +11,10 @@ import type { Run } from './running/run.ts'
 export interface Hub {
   deps: ChatDeps
   store: ChatStore
+  /** The turn under way in each chat. */
   runs: Map<string, Run>
+  /** The turns whose messages are still queued. */
+  waiting: Set<Run>
   lockFile(chatId: string): string
   scratchDir(chatId: string): string
   summarise(chat: StoredChat): ChatSummary
@@ -54,7 +57,7 @@ export function createHub(deps: ChatDeps): Hub {
       totals,
       scratchDir: scratchDir(id),
       draft: store.unsent.draft(id),
-      queue: store.unsent.queue(id).filter((queued) => queued.id !== run?.takenId),
+      queue: store.unsent.queue(id).filter((queued) => queued.id !== run?.queuedId),
       ending: summary.activity === 'idle' ? ending : undefined,
       turn: run && structuredClone(run.live.turn),
       summaryId: store.contexts.summaryInForce(id)?.id,
@@ -71,6 +74,7 @@ export function createHub(deps: ChatDeps): Hub {
     deps,
     store,
     runs,
+    waiting: new Set(),
     lockFile,
     scratchDir,
     summarise,

@@ -6,7 +6,7 @@ import { attachmentsOf, type StoredMessage } from '../storage/stored-message.ts'
 import type { ToolResult } from '../base/tool.ts'
 import { skillsStartedBy } from './commands/run-command.ts'
 import { openConversation } from './context/conversation.ts'
-import { type Ledger, Transcript, unstoredLedger } from './context/transcript.ts'
+import { type TranscriptWriter, Transcript, inMemoryWriter } from './context/transcript.ts'
 import type { Hub } from './hub.ts'
 import type { Rehearsal, RehearsalResult } from './service.ts'
 import { argumentsOf } from './turn/answer-call.ts'
@@ -26,8 +26,8 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
   const chat = from && store.chats.get(from.chatId)
   const chatId = chat?.id ?? NO_CHAT
   const added: StoredMessage[] = []
-  const { append, amend } = unstoredLedger()
-  const ledger: Ledger = {
+  const { append, amend } = inMemoryWriter()
+  const writer: TranscriptWriter = {
     amend,
     append(message) {
       const stored = append(message)
@@ -38,7 +38,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
 
   const original = from && store.messages.get(chatId, from.messageId)
   if (original && original.message.role !== 'user') throw fail('invalid', 'conversation.errors.notUsersMessage')
-  const { transcript, storedThrough } = transcriptThrough(store, chatId, original?.parentId ?? 0, ledger)
+  const { transcript, storedThrough } = transcriptThrough(store, chatId, original?.parentId ?? 0, writer)
   const earlier = recordedIn(transcript.recent).reverse()
   const ahead = original ? recordedIn(repliesTo(store, chatId, original.message)) : []
   const replayed: Recorded[] = []
@@ -98,13 +98,13 @@ function transcriptThrough(
   store: ChatStore,
   chatId: string,
   lastId: number,
-  ledger: Ledger,
+  writer: TranscriptWriter,
 ): { transcript: Transcript; storedThrough: number } {
   const hidden: StoredMessage[] = []
   let fork = store.messages.find(chatId, lastId)
   for (; fork && !fork.inView; fork = store.messages.find(chatId, fork.parentId)) hidden.push(fork.message)
   const storedThrough = fork?.message.id ?? 0
-  const transcript = new Transcript(store.contexts.load(chatId, storedThrough), ledger)
+  const transcript = new Transcript(store.contexts.load(chatId, storedThrough), writer)
   for (const message of hidden.reverse()) transcript.accept(message)
   return { transcript, storedThrough }
 }

@@ -1,7 +1,34 @@
+import type { Attachment, TurnOrigin, TurnResult } from '../../shared/contract/chats.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
+import type { ToolGroup } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import type { ModelProgress, ToolCall, Usage } from '../models/service.ts'
 import type { Hub } from './hub.ts'
+
+export interface TurnPermissions {
+  /** Tools approved in advance. */
+  allow: ToolGroup[]
+  /** Whether someone answers questions. If not, each is answered no. */
+  attended: boolean
+}
+
+export interface TurnRequest {
+  chatId: string
+  /** A message or a slash command. */
+  text: string
+  attachments?: Attachment[]
+  origin: TurnOrigin
+  permissions: TurnPermissions
+  /** Stops this turn, or takes it out of the queue. Other turns of the chat go on. */
+  signal?: AbortSignal
+}
+
+export interface StartedTurn {
+  /** Another turn is running, and this one follows it. */
+  queued: boolean
+  /** Never rejects. A turn that could not start, because one before it failed or was stopped, has that one's ending. */
+  ended: Promise<TurnResult>
+}
 
 /** One turn under a chosen version of the agent, which stores nothing and runs no tool that has effects. */
 export interface Rehearsal {
@@ -26,6 +53,8 @@ export interface RehearsalResult {
 }
 
 export interface Chats {
+  /** The one way to send a message, whoever it comes from. It throws if the message cannot be stored. */
+  startTurn(request: TurnRequest): StartedTurn
   rehearse(rehearsal: Rehearsal): Promise<RehearsalResult>
   /** For this domain's own handlers. */
   readonly hub: Hub

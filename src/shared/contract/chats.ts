@@ -116,7 +116,7 @@ export interface TurnResult {
   ending: Ending
   /** The last reply, or what the command printed. */
   text: string
-  /** Everything that was added to the chat. */
+  /** Everything that this turn added to the chat. */
   messages: Message[]
 }
 
@@ -188,7 +188,7 @@ export const chatMethods = {
 
   /** Stores a message or runs a slash command, clears the draft and returns at once. During a turn it is queued. */
   send: method(chat.extend({ ...draft, ...turnOptions })).returns<{ queued: boolean }>(),
-  /** Like `send`, but leaves the draft alone, waits until the chat is idle, and by default answers questions no. */
+  /** Like `send`, but leaves the draft alone, waits for this turn's own result, and by default answers questions no. */
   run: method(chat.extend({ ...draft, ...turnOptions, attended: z.boolean().default(false) })).returns<TurnResult>(),
   /** Retry and Continue: asks the model again from where the chat stands. No tool is run again. */
   resume: method(chat.extend(turnOptions)).returns<void>(),

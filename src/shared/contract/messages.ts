@@ -34,8 +34,13 @@ interface MessageBase {
   branches?: number[]
 }
 
+/** Who asked for a turn: the user, a routine, or the agent of another chat. */
+export type TurnOrigin = { kind: 'user' } | { kind: 'routine'; name: string } | { kind: 'chat'; chatId: string }
+
 export interface UserMessage extends MessageBase {
   role: 'user'
+  /** Set unless the user wrote it. */
+  origin?: TurnOrigin
   attachments?: Attachment[]
 }
 

@@ -28,7 +28,7 @@ export async function runCommand(
   const command = commandNamed(name)
   const turn = await (command ? command.run(context) : startSkill(context, name))
   if (turn) return turn
-  // The header follows what the command did. With no model set up there is nothing to measure, and no need.
+  // Updates the context meter. Measuring fails when no model is set up, and the meter is then empty.
   const measured = await measure(conversation).catch(() => undefined)
   hub.store.chats.update(conversation.chatId, { context: measured })
 }

@@ -64,7 +64,7 @@ interface Loaded {
 
 /** Names such as `Error Handling` hold spaces, so the longest one that starts the line is meant. */
 async function loadNamed(conversation: Conversation, word: string, rest: string): Promise<Loaded> {
-  // First, since it brings the list of names up to date.
+  // The single word is tried first, since loading also refreshes the list of names used below.
   const byWord = await outcomeOf(() => load(conversation, word, rest))
   if (!rest) return unwrap(byWord)
   const { deps, folder } = conversation

@@ -1,10 +1,10 @@
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { tokensOfTools } from '../context/active-skills.ts'
 import { type Composed, compose } from '../context/compose.ts'
-import { type Conversation, giveWay } from '../context/conversation.ts'
+import { type Conversation, yieldToEventLoop } from '../context/conversation.ts'
 import { entryOf, squeezedEntryOf, tokensOf } from '../context/entries.ts'
 import type { Frame } from '../context/frame.ts'
-import { Transcript, unstoredLedger } from '../context/transcript.ts'
+import { Transcript, inMemoryWriter } from '../context/transcript.ts'
 import { RECALL } from '../turn/recall.ts'
 import { batchStarts, firstKept } from './plan.ts'
 import { summarise } from './summarise.ts'
@@ -60,7 +60,7 @@ export async function compact(
 ): Promise<void> {
   const { transcript } = conversation
   const { messages } = request
-  await giveWay(conversation)
+  await yieldToEventLoop(conversation)
   const { text, usage } = await summarise(conversation, frame, request)
   const throughId = messages.at(-1)?.id ?? 0
   const latest = transcript.request
@@ -78,7 +78,7 @@ export async function compact(
     tokensAfter: 0,
     usage,
   } as const
-  const after = new Transcript(transcript, unstoredLedger())
+  const after = new Transcript(transcript, inMemoryWriter())
   after.append(point)
   transcript.append({ ...point, tokensAfter: size(after) })
 }

@@ -2,7 +2,7 @@ import { causeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { type Composed, compose } from '../context/compose.ts'
-import { type Conversation, giveWay } from '../context/conversation.ts'
+import { type Conversation, yieldToEventLoop } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 import { canKeepLastBatch, compact, messagesToSummarise, roomForMessages, sizeOf } from './compact.ts'
 import { firstKept, firstKeptTurn } from './plan.ts'
@@ -27,7 +27,7 @@ export interface Pressure {
 export async function fit(conversation: Conversation, frame: Frame, pressure: Pressure): Promise<Composed> {
   let composed = compose(conversation, frame)
   const room = Math.min(roomForMessages(conversation, frame, composed), pressure.ceiling)
-  await giveWay(conversation)
+  await yieldToEventLoop(conversation)
   if (composed.parts.messages <= room && !pressure.overflowed) return composed
   if (room < MIN_ROOM) throw tooSmall(frame, composed)
 

@@ -2,7 +2,7 @@ import { fail } from '../../../shared/errors.ts'
 import { ContextOverflow, type Usage } from '../../models/service.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
-import { type Conversation, giveWay } from '../context/conversation.ts'
+import { type Conversation, yieldToEventLoop } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 import { addUsage, NO_USAGE } from '../usage.ts'
 
@@ -41,7 +41,7 @@ export async function summarise(
     const earlier = summary && `<earlier_summary>\n${clipToTokens(summary, inputTokens / 2)}\n</earlier_summary>\n\n`
     const part = takeLines(lines, next, inputTokens - estimateTokens(earlier))
     const content = `${earlier}<messages>\n${part.join('\n\n')}\n</messages>\n\n${closing}`
-    await giveWay(conversation)
+    await yieldToEventLoop(conversation)
     try {
       const reply = await model.complete(
         { system, messages: [{ role: 'user', content }], tools: [], maxOutputTokens: share(OUTPUT) },

@@ -14,7 +14,7 @@ import type { Transcript } from './transcript.ts'
 /** From this many messages on, one pass over a context takes milliseconds. */
 const LONG_CONTEXT = 1000
 
-interface Setting {
+interface ConversationOptions {
   deps: ChatDeps
   store: ChatStore
   chatId: string
@@ -36,7 +36,7 @@ interface Setting {
 }
 
 /** All that one turn, command or rehearsal works with. */
-export interface Conversation extends Setting {
+export interface Conversation extends ConversationOptions {
   /** Read once, so that a tool which edits them does not move the prefix in the middle of a turn. */
   instructions(): Promise<Instructions[]>
   /** Each message is made ready for the model only once. */
@@ -45,21 +45,21 @@ export interface Conversation extends Setting {
   firstDay: string
 }
 
-export function openConversation(setting: Setting): Conversation {
+export function openConversation(options: ConversationOptions): Conversation {
   const dayOf = createCalendar()
   return {
-    ...setting,
+    ...options,
     dayOf,
-    firstDay: dayOf(setting.startedAt),
-    instructions: lazy(() => readInstructions(setting.folder, setting.transcript)),
+    firstDay: dayOf(options.startedAt),
+    instructions: lazy(() => readInstructions(options.folder, options.transcript)),
     entries: new Map(),
   }
 }
 
-/** For between two passes over a long context: lets other chats and the window have the thread. */
-export async function giveWay({ transcript }: Conversation): Promise<void> {
+/** Lets other chats and the window run between two passes over a long context. */
+export async function yieldToEventLoop({ transcript }: Conversation): Promise<void> {
   if (transcript.recent.length < LONG_CONTEXT) return
-  // Two turns of the loop, so that one of them polls for what is waiting.
+  // Twice, since the first may run before the event loop has polled for I/O.
   await setImmediate()
   await setImmediate()
 }

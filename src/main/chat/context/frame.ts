@@ -4,7 +4,7 @@ import type { Calibration } from '../../storage/chat-rows.ts'
 import type { Catalog, SkillSet } from '../../skills/service.ts'
 import { type ActiveSkill, loadActiveSkills, toolsOf } from './active-skills.ts'
 import { calibrationFor } from './calibration.ts'
-import { type Conversation, giveWay } from './conversation.ts'
+import { type Conversation, yieldToEventLoop } from './conversation.ts'
 import { type SystemPrompt, systemPrompt } from './system-prompt.ts'
 
 /** Everything about the next request but its messages. */
@@ -23,7 +23,7 @@ export interface Frame {
 /** `windowCap` is the window that the provider named in refusing a request. */
 export async function frameOf(conversation: Conversation, windowCap = Infinity): Promise<Frame> {
   const { deps } = conversation
-  await giveWay(conversation)
+  await yieldToEventLoop(conversation)
   const agent = await conversation.agent()
   const [model, skillSet] = await Promise.all([
     deps.models.get(conversation.model() ?? agent.config.model),
@@ -38,6 +38,6 @@ export async function frameOf(conversation: Conversation, windowCap = Infinity):
   const skills = await loadActiveSkills(conversation, { agent, skillSet, window: scaled })
   const hasShell = toolsOf(skills).some((tool) => tool.name === 'bash')
   const system = await systemPrompt(conversation, { agent, window: scaled, hasShell })
-  await giveWay(conversation)
+  await yieldToEventLoop(conversation)
   return { agent, model, window, calibration, skillSet, catalog, skills, system }
 }

@@ -10,8 +10,8 @@ import {
   type StoredUserMessage,
 } from '../../storage/stored-message.ts'
 
-/** Where a transcript's changes go. */
-export interface Ledger {
+/** Where a transcript's changes are stored. */
+export interface TranscriptWriter {
   append(message: NewMessage): StoredMessage
   amend(id: number, changes: Partial<StoredMessage>): void
   /** The context as it is stored now. */
@@ -26,10 +26,10 @@ export class Transcript implements ContextSlice {
   skills: SkillRecord[]
   /** The last of the messages that are left out because they could not be summarised. */
   leftOutThrough: number | undefined
-  readonly #ledger: Ledger
+  readonly #writer: TranscriptWriter
 
-  constructor(slice: ContextSlice, ledger: Ledger) {
-    this.#ledger = ledger
+  constructor(slice: ContextSlice, writer: TranscriptWriter) {
+    this.#writer = writer
     this.summary = slice.summary
     this.kept = slice.kept
     this.recent = [...slice.recent]
@@ -47,7 +47,7 @@ export class Transcript implements ContextSlice {
   }
 
   append(message: NewMessage): StoredMessage {
-    const stored = this.#ledger.append(message)
+    const stored = this.#writer.append(message)
     this.accept(stored)
     return stored
   }
@@ -63,7 +63,7 @@ export class Transcript implements ContextSlice {
   }
 
   addHint(message: StoredUserMessage, hint: string): void {
-    this.#ledger.amend(message.id, { hint })
+    this.#writer.amend(message.id, { hint })
     this.recent = this.recent.map((other) => (other === message ? { ...message, hint } : other))
   }
 
@@ -75,7 +75,7 @@ export class Transcript implements ContextSlice {
       if (message.undone) return
       this.#setAside(message.throughId)
       // The user may have pinned a message since this turn began.
-      Object.assign(this, { summary: message }, this.#ledger.reload?.())
+      Object.assign(this, { summary: message }, this.#writer.reload?.())
     } else if (message.role === 'system' && message.kind === 'clear') {
       Object.assign(this, { summary: undefined, kept: [], recent: [] })
     } else {
@@ -100,8 +100,8 @@ export class Transcript implements ContextSlice {
 /** Above any stored id. */
 const FIRST_UNSTORED_ID = 1e12
 
-/** A ledger that stores nothing, for rehearsals and measurements. */
-export function unstoredLedger(): Ledger {
+/** A writer that stores nothing, for rehearsals and measurements. */
+export function inMemoryWriter(): TranscriptWriter {
   let id = FIRST_UNSTORED_ID
   return {
     append: (message) => ({

@@ -3,7 +3,7 @@ import { tryLock } from '../../storage/process-lock.ts'
 import type { Hub } from '../hub.ts'
 import { failedCall } from '../turn/answer-call.ts'
 
-/** Takes the right to change a chat's transcript, which one process has at a time, and returns what gives it up. */
+/** Locks a chat's transcript against other turns and processes, and returns the function that unlocks it. */
 export function hold(hub: Hub, chatId: string): () => void {
   if (hub.runs.has(chatId)) throw fail('conflict', 'conversation.errors.busy')
   const release = tryLock(hub.lockFile(chatId))

@@ -8,12 +8,12 @@ import type { Hub } from '../hub.ts'
 import { provisionalTitle } from '../titles.ts'
 import { runTurn } from '../turn/loop.ts'
 import { deliverOutcomes, liveHost } from './live-host.ts'
-import type { Run, TurnOptions } from './run.ts'
+import type { Run } from './run.ts'
 import { conversationOf } from './stored-conversation.ts'
 
 export interface Outcome {
   ending: Ending
-  /** A command that starts no turn leaves the chat's own ending, and so its Retry or Continue, as it was. */
+  /** False for a command that starts no turn, which leaves the chat's last ending, and so its Retry button, alone. */
   wasTurn: boolean
 }
 
@@ -22,17 +22,17 @@ export type Job = () => Promise<Outcome>
 const GO_ON = 'Your last reply was cut off. The user asks you to go on from exactly where it ended.'
 
 /** Asks the model from where the transcript stands. */
-export function turnJob(hub: Hub, run: Run, options: TurnOptions): Job {
+export function turnJob(hub: Hub, run: Run): Job {
   return async () => {
     const conversation = conversationOf(hub, run)
-    const { reason } = await runTurn(conversation, liveHost(hub, run, conversation, options))
+    const { reason } = await runTurn(conversation, liveHost(hub, run, conversation))
     // Only a rehearsal's host declines to run a tool.
     return { ending: { reason } as Ending, wasTurn: true }
   }
 }
 
 /** Retry and Continue. */
-export function resumeJob(hub: Hub, run: Run, options: TurnOptions): Job {
+export function resumeJob(hub: Hub, run: Run): Job {
   const last = Iterator.from(hub.store.messages.backwards(run.chatId)).find(
     (message) => message.role !== 'system' || message.kind === 'clear',
   )
@@ -48,15 +48,15 @@ export function resumeJob(hub: Hub, run: Run, options: TurnOptions): Job {
     addToTranscript(hub, run, { role: 'system', kind: 'notice', phrase: nothing, content: nothing.text })
     return async () => ({ ending: { reason: 'done' }, wasTurn: true })
   }
-  return turnJob(hub, run, options)
+  return turnJob(hub, run)
 }
 
 /** What a queued message asks for. An ordinary one is in the transcript by the time this returns. */
-export function jobFor(hub: Hub, run: Run, queued: Queued, options: TurnOptions): Job {
+export function jobFor(hub: Hub, run: Run, queued: Queued): Job {
   const line = parseCommand(queued.text)
-  if (line) return () => commandJob(hub, run, { ...queued, line }, options)
+  if (line) return () => commandJob(hub, run, { ...queued, line })
   take(hub, run, queued)
-  return turnJob(hub, run, options)
+  return turnJob(hub, run)
 }
 
 function addToTranscript(hub: Hub, run: Run, message: NewMessage): void {
@@ -65,7 +65,7 @@ function addToTranscript(hub: Hub, run: Run, message: NewMessage): void {
   hub.announceMessage(run.chatId, stored)
 }
 
-/** For a failure that leaves nothing to retry. */
+/** Shows a failure that Retry cannot mend. */
 export function warn(hub: Hub, run: Run, failure: Failure): void {
   addToTranscript(hub, run, { role: 'system', kind: 'warning', phrase: failure, content: failure.text })
 }
@@ -76,6 +76,7 @@ export function addRequest(hub: Hub, run: Run, { text, attachments }: Draft, ski
   chats.update(run.chatId, { ...title, updatedAt: Date.now() })
   addToTranscript(hub, run, {
     role: 'user',
+    origin: run.origin.kind === 'user' ? undefined : run.origin,
     content: text.toWellFormed(),
     attachments: attachments.length > 0 ? attachments : undefined,
     skillState,
@@ -90,31 +91,26 @@ function take(hub: Hub, run: Run, queued: Queued, skillState?: SkillRecord[]): v
   })
 }
 
-async function commandJob(
-  hub: Hub,
-  run: Run,
-  queued: Queued & { line: CommandLine },
-  options: TurnOptions,
-): Promise<Outcome> {
+async function commandJob(hub: Hub, run: Run, queued: Queued & { line: CommandLine }): Promise<Outcome> {
   const { unsent } = hub.store
   const { chatId } = run
-  // The turn that may follow is not awaited in here: its failure is not the command's.
+  // The turn that follows a command is returned without `await`, so that the `catch` sees only the command's errors.
   try {
     const { runCommand } = await import('../commands/run-command.ts')
     const next = await runCommand(hub, conversationOf(hub, run), queued.line, run.live)
     if (next?.turn === 'new') {
       take(hub, run, queued, next.skillState)
-      return turnJob(hub, run, options)()
+      return turnJob(hub, run)()
     }
     unsent.unqueue(chatId, queued.id)
-    return next ? resumeJob(hub, run, options)() : { ending: { reason: 'done' }, wasTurn: false }
+    return next ? resumeJob(hub, run)() : { ending: { reason: 'done' }, wasTurn: false }
   } catch (error) {
     const ending = endingOf(hub, run, error)
     hub.store.atomically(() => {
       unsent.unqueue(chatId, queued.id)
       if (ending.reason !== 'failed') return
-      // A mistyped command may stand before a long request.
-      if (!unsent.draft(chatId).text) unsent.saveDraft(chatId, queued)
+      // Back into the draft, so that a typo in the command does not lose a long request.
+      if (run.origin.kind === 'user' && !unsent.draft(chatId).text) unsent.saveDraft(chatId, queued)
       warn(hub, run, ending.failure)
     })
     return { ending, wasTurn: false }
@@ -122,7 +118,7 @@ async function commandJob(
 }
 
 export function endingOf({ deps }: Hub, run: Run, error: unknown): Ending {
-  if (run.controller.signal.aborted) return { reason: run.isClosing ? 'interrupted' : 'stopped' }
+  if (run.controller.signal.aborted) return { reason: run.haltedBy === 'app' ? 'interrupted' : 'stopped' }
   if (!(error instanceof PrenticeError)) deps.log.error('A turn failed', error)
   const redacted = (_: string, value: unknown) => (typeof value === 'string' ? deps.secrets.redact(value) : value)
   return { reason: 'failed', failure: JSON.parse(JSON.stringify(failureOf(error), redacted)) as Failure }

@@ -5,7 +5,7 @@ import type { Conversation } from '../context/conversation.ts'
 import type { Hub } from '../hub.ts'
 import type { TurnHost } from '../turn/host.ts'
 import { unattendedContext } from '../turn/tool-context.ts'
-import type { Run, TurnOptions } from './run.ts'
+import type { Run } from './run.ts'
 
 /** How long Stop waits for a tool to wind down before going on without its result. */
 const STOP_GRACE_MS = 3000
@@ -18,9 +18,9 @@ export function deliverOutcomes({ deps }: Hub, chatId: string, append: (message:
 }
 
 /** Runs tools for real, and shows the turn as it goes. */
-export function liveHost(hub: Hub, run: Run, conversation: Conversation, options: TurnOptions): TurnHost {
+export function liveHost(hub: Hub, run: Run, conversation: Conversation): TurnHost {
   const { deps } = hub
-  const { chatId, live } = run
+  const { chatId, live, permissions } = run
   const { transcript, signal } = conversation
   let hasWarned = false
 
@@ -52,9 +52,9 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation, options
       const isLive = () => !isFinished && !signal.aborted
       const running = tool.run(args, {
         ...unattended,
-        allowed: options.allow,
+        allowed: permissions.allow,
         ask(question) {
-          if (options.attended && isLive()) return live.ask(question)
+          if (permissions.attended && isLive()) return live.ask(question)
           if (isLive()) deps.events.emit('chats.refused', { chatId, question })
           return unattended.ask(question)
         },

@@ -25,7 +25,7 @@ export class LiveTurn {
     this.#chatId = chatId
   }
 
-  /** Starts a phase, with nothing streamed yet. Questions left over from the last are moot. */
+  /** Starts a phase, with nothing streamed yet. Questions still open from the last phase are answered no. */
   enter(phase: Turn['phase'], more: Pick<Turn, 'tool' | 'retry'> = {}): void {
     this.dismissQuestions()
     this.#show({ phase, text: '', reasoning: '', ...more })

@@ -1,53 +1,60 @@
-import type { Draft, TurnResult } from '../../../shared/contract/chats.ts'
+import type { Draft } from '../../../shared/contract/chats.ts'
 import { fail } from '../../../shared/errors.ts'
 import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
 import type { Hub } from '../hub.ts'
+import type { StartedTurn, TurnPermissions, TurnRequest } from '../service.ts'
 import { addRequest, endingOf, type Job, resumeJob, turnJob, warn } from './jobs.ts'
-import type { Run, TurnOptions } from './run.ts'
-import { startRun } from './runner.ts'
+import { createRun, type Run } from './run.ts'
+import { startRun, unqueue } from './runner.ts'
 
-/** Queues the message, and starts on it unless a turn is running. */
-export function send(
-  hub: Hub,
-  chatId: string,
-  { onAccepted, ...draft }: Draft & { onAccepted?(): void },
-  options: TurnOptions,
-): { queued: boolean; ended: Promise<TurnResult> } {
-  requireContent(draft)
-  const enqueue = (run: Run): undefined => {
-    run.optionsOf.set(hub.store.unsent.enqueue(chatId, draft), options)
+/** Queues the message, and starts on it unless a turn is running. `onAccepted` runs in the transaction that stores it. */
+export function startTurn(hub: Hub, request: TurnRequest, onAccepted?: () => void): StartedTurn {
+  const { text, attachments = [], origin, permissions, signal } = request
+  signal?.throwIfAborted()
+  const chatId = hub.store.chats.get(request.chatId).id
+  const draft = requireContent({ text, attachments })
+  const run = createRun(hub, chatId, permissions, origin)
+  const enqueue = (): undefined => {
+    run.queuedId = hub.store.unsent.enqueue(chatId, draft)
     onAccepted?.()
+    hub.waiting.add(run)
   }
-  const running = hub.runs.get(chatId)
-  if (!running) return { queued: false, ended: startRun(hub, chatId, options, enqueue).ended.promise }
-  enqueue(running)
-  hub.announce(chatId)
-  return { queued: true, ended: running.ended.promise }
+  const queued = hub.runs.has(chatId)
+  if (queued) {
+    hub.store.atomically(enqueue)
+    hub.announce(chatId)
+  } else {
+    startRun(hub, run, enqueue)
+  }
+  const stop = () => (hub.waiting.has(run) ? unqueue(hub, chatId, run.queuedId ?? 0) : run.controller.abort())
+  signal?.addEventListener('abort', stop)
+  return { queued, ended: run.ended.promise.finally(() => signal?.removeEventListener('abort', stop)) }
 }
 
-export function resume(hub: Hub, chatId: string, options: TurnOptions): void {
-  startRun(hub, chatId, options, (run) => resumeJob(hub, run, options))
+export function resume(hub: Hub, chatId: string, permissions: TurnPermissions): void {
+  const run = createRun(hub, chatId, permissions)
+  startRun(hub, run, () => resumeJob(hub, run))
 }
 
 export function edit(
   hub: Hub,
   chatId: string,
   { messageId, text }: { messageId: number; text: string },
-  options: TurnOptions,
+  permissions: TurnPermissions,
 ): void {
   const { messages } = hub.store
   const { message } = messages.get(chatId, messageId)
   if (message.role !== 'user') throw fail('invalid', 'conversation.errors.notUsersMessage')
   const draft = requireContent({ text, attachments: attachmentsOf(message) })
-  branch(hub, chatId, options, (run) => {
+  branch(hub, chatId, permissions, (run) => {
     messages.reveal(chatId, messageId)
     messages.hideFrom(chatId, messageId)
     addRequest(hub, run, draft, editedSkillState(message, text))
-    return turnJob(hub, run, options)
+    return turnJob(hub, run)
   })
 }
 
-export function regenerate(hub: Hub, chatId: string, messageId: number, options: TurnOptions): void {
+export function regenerate(hub: Hub, chatId: string, messageId: number, permissions: TurnPermissions): void {
   const { messages } = hub.store
   let request = messages.get(chatId, messageId)
   while (request.message.role !== 'user') {
@@ -55,14 +62,14 @@ export function regenerate(hub: Hub, chatId: string, messageId: number, options:
     request = messages.get(chatId, request.parentId)
   }
   const requestId = request.message.id
-  branch(hub, chatId, options, (run) => {
+  branch(hub, chatId, permissions, (run) => {
     messages.reveal(chatId, messageId)
     const original = messages.successor(chatId, requestId)
     messages.hideFrom(chatId, requestId + 1)
     return () =>
-      turnJob(hub, run, options)().catch((error) => {
+      turnJob(hub, run)().catch((error) => {
         if (!original || run.added.some((added) => added.keepContext)) throw error
-        // Ended before it had a branch to show, it would leave no way back to the original.
+        // With no new reply there is no branch to switch from, so the original is shown again.
         messages.reveal(chatId, original.id)
         hub.deps.events.emit('chats.reset', { chatId })
         const ending = endingOf(hub, run, error)
@@ -73,12 +80,13 @@ export function regenerate(hub: Hub, chatId: string, messageId: number, options:
   })
 }
 
-function branch(hub: Hub, chatId: string, options: TurnOptions, fork: (run: Run) => Job): void {
-  startRun(hub, chatId, options, fork)
+function branch(hub: Hub, chatId: string, permissions: TurnPermissions, fork: (run: Run) => Job): void {
+  const run = createRun(hub, chatId, permissions)
+  startRun(hub, run, () => fork(run))
   hub.deps.events.emit('chats.reset', { chatId })
 }
 
-/** A message that started a skill still does once edited, with its new arguments, if it is still that command. */
+/** An edited `/<skill> request` starts the same skill, with the new request, if it still begins with that command. */
 function editedSkillState({ content, skillState }: StoredMessage, text: string): StoredMessage['skillState'] {
   const started = skillState?.at(-1)
   const command = content.slice(0, content.trimEnd().length - (started?.args?.length ?? 0)).trimEnd()

@@ -1,27 +1,42 @@
-import type { ContextState, TurnResult } from '../../../shared/contract/chats.ts'
-import type { ToolGroup } from '../../../shared/contract/tools.ts'
-import type { StoredMessage } from '../../storage/stored-message.ts'
-import type { LiveTurn } from './live-turn.ts'
+import type { ContextState, Ending, TurnOrigin, TurnResult } from '../../../shared/contract/chats.ts'
+import { type StoredMessage, shown } from '../../storage/stored-message.ts'
+import type { Hub } from '../hub.ts'
+import type { TurnPermissions } from '../service.ts'
+import { LiveTurn } from './live-turn.ts'
 
-export interface TurnOptions {
-  allow: ToolGroup[]
-  attended: boolean
-}
-
-/** This process's hold on a chat, from a first turn until the queue behind it is empty. */
+/** One turn or slash command in this process, from when it is asked for until it has its result. */
 export interface Run {
   chatId: string
+  origin: TurnOrigin
+  permissions: TurnPermissions
   live: LiveTurn
   controller: AbortController
-  /** The options that each queued message was sent with, by its id. */
-  optionsOf: Map<number, TurnOptions>
-  /** The queued message in hand, which stays in the queue until it is safe in the transcript. */
-  takenId?: number
-  /** The app is closing, which is not the user's Stop. */
-  isClosing?: boolean
+  /** Its message's id in the chat's queue, where the message stays until it is in the transcript. */
+  queuedId?: number
+  /** Set by Stop and by quitting, which also keep the queued turns from starting. */
+  haltedBy?: 'user' | 'app'
   added: StoredMessage[]
-  /** That of the request under way. It is stored with the reply, which saves a transaction. */
+  /** The context of the request under way. It is stored with the reply, which saves a transaction. */
   context?: ContextState
   lastRequest?: { body: unknown; sentAt: number }
   ended: PromiseWithResolvers<TurnResult>
+}
+
+export function createRun(
+  hub: Hub,
+  chatId: string,
+  { allow, attended }: TurnPermissions,
+  origin: TurnOrigin = { kind: 'user' },
+): Run {
+  const live = new LiveTurn(hub, chatId)
+  const controller = new AbortController()
+  controller.signal.addEventListener('abort', () => live.dismissQuestions())
+  const permissions = { allow, attended }
+  return { chatId, origin, permissions, live, controller, added: [], ended: Promise.withResolvers() }
+}
+
+/** Gives the run its result: its last reply, or what its command printed. */
+export function settle({ chatId, added, ended }: Run, ending: Ending): void {
+  const said = added.findLast((m) => m.role === 'assistant' || (m.role === 'system' && m.kind === 'output'))
+  ended.resolve({ chatId, ending, text: said?.content ?? '', messages: added.map((message) => shown(message)) })
 }

@@ -1,39 +1,29 @@
-import type { Draft, Ending, TurnResult } from '../../../shared/contract/chats.ts'
-import { shown } from '../../storage/stored-message.ts'
+import type { Draft, Ending } from '../../../shared/contract/chats.ts'
 import type { Hub } from '../hub.ts'
 import { nameChat } from '../titles.ts'
 import { answerOpenCalls, hold } from './hold.ts'
 import { endingOf, type Job, jobFor, type Outcome } from './jobs.ts'
-import { LiveTurn } from './live-turn.ts'
-import type { Run, TurnOptions } from './run.ts'
+import { createRun, type Run, settle } from './run.ts'
 
 /**
- * Holds the chat, does `first` if there is one, and then whatever is queued. `prepare` runs under the lock and before
- * this returns, so what it stores is safe by then and what it throws reaches the caller.
+ * Locks the chat, does the job that `prepare` returns, if any, and then whatever is queued. `prepare` runs under the
+ * lock and before this returns, so what it stores is safe by then and what it throws reaches the caller.
  */
-export function startRun(hub: Hub, chatId: string, options: TurnOptions, prepare: (run: Run) => Job | undefined): Run {
+export function startRun(hub: Hub, run: Run, prepare: () => Job | undefined): void {
+  const { chatId } = run
   const release = hold(hub, chatId)
-  const run: Run = {
-    chatId,
-    live: new LiveTurn(hub, chatId),
-    controller: new AbortController(),
-    optionsOf: new Map(),
-    added: [],
-    ended: Promise.withResolvers(),
-  }
-  run.controller.signal.addEventListener('abort', () => run.live.dismissQuestions())
   try {
     answerOpenCalls(hub, chatId)
     const first = hub.store.atomically(() => {
-      const job = prepare(run)
+      const job = prepare()
       const { running, ending } = hub.store.chats.get(chatId)
       hub.store.chats.update(chatId, { running: true, ending: running ? { reason: 'interrupted' } : ending })
       return job
     })
     hub.runs.set(chatId, run)
-    void drive(hub, run, { options, first, release })
-    return run
+    void drive(hub, run, first, release)
   } catch (error) {
+    hub.waiting.delete(run)
     release()
     throw error
   }
@@ -43,8 +33,7 @@ export function startRun(hub: Hub, chatId: string, options: TurnOptions, prepare
 export async function stopRun(hub: Hub, chatId: string): Promise<Draft> {
   const { store } = hub
   const run = hub.runs.get(chatId)
-  run?.controller.abort()
-  await run?.ended.promise
+  if (run) await halt(run, 'user')
   if (hub.describe(chatId).activity === 'elsewhere') hold(hub, chatId)()
   store.atomically(() => {
     const queue = store.unsent.queue(chatId)
@@ -59,56 +48,83 @@ export async function stopRun(hub: Hub, chatId: string): Promise<Draft> {
 }
 
 export async function closeRuns({ runs }: Hub): Promise<void> {
-  const open = [...runs.values()]
-  for (const run of open) {
-    run.isClosing = true
-    run.controller.abort()
-  }
-  await Promise.all(open.map((run) => run.ended.promise))
+  await Promise.all([...runs.values()].map((run) => halt(run, 'app')))
 }
 
-async function drive(hub: Hub, run: Run, start: { options: TurnOptions; first?: Job; release(): void }): Promise<void> {
+/** Takes a message out of the queue. The turn that it would have started ends as stopped. */
+export function unqueue(hub: Hub, chatId: string, queuedId: number): void {
+  hub.store.unsent.unqueue(chatId, queuedId)
+  const run = takeWaiting(hub, chatId, queuedId)
+  if (run) settle(run, { reason: 'stopped' })
+  hub.announce(chatId)
+}
+
+function halt(run: Run, by: Run['haltedBy']): Promise<unknown> {
+  run.haltedBy = by
+  run.controller.abort()
+  return run.ended.promise
+}
+
+function takeWaiting({ waiting }: Hub, chatId: string, queuedId: number): Run | undefined {
+  const run = [...waiting].findLast((other) => other.chatId === chatId && other.queuedId === queuedId)
+  if (run) waiting.delete(run)
+  return run
+}
+
+async function drive(hub: Hub, starter: Run, first: Job | undefined, release: () => void): Promise<void> {
   const { deps, store } = hub
-  const { chatId } = run
-  const nextJob = () => {
-    const [queued] = store.unsent.queue(chatId)
-    run.takenId = queued?.id
-    return queued && jobFor(hub, run, queued, run.optionsOf.get(queued.id) ?? start.options)
-  }
+  const { chatId } = starter
+  let run = starter
   let last: Outcome = { ending: { reason: 'done' }, wasTurn: false }
   let turnEnding: Ending | undefined
+  let answered: Run | undefined
+  let lastRequest: Run['lastRequest']
+
+  function nextJob(): Job | undefined {
+    const [queued] = store.unsent.queue(chatId)
+    if (!queued) return undefined
+    // A message left from an earlier run is the user's, and must not get a routine's permissions.
+    const permissions = starter.origin.kind === 'user' ? starter.permissions : { allow: [], attended: false }
+    const next = takeWaiting(hub, chatId, queued.id) ?? { ...createRun(hub, chatId, permissions), queuedId: queued.id }
+    if (next !== run && !hub.waiting.has(run)) settle(run, last.ending)
+    hub.runs.set(chatId, (run = next))
+    return jobFor(hub, run, queued)
+  }
+
   try {
-    for (let job = start.first ?? nextJob(); job; job = nextJob()) {
+    for (let job = first ?? nextJob(); job; job = nextJob()) {
       hub.announce(chatId)
       last = await job().catch((error) => ({ ending: endingOf(hub, run, error), wasTurn: true }))
       if (run.context) store.chats.update(chatId, { context: run.context })
-      run.context = undefined
+      lastRequest = run.lastRequest ?? lastRequest
       if (last.wasTurn) turnEnding = last.ending
+      if (last.wasTurn && last.ending.reason === 'done') answered ??= run
       // What is queued behind a failed turn waits for Retry.
-      if (run.controller.signal.aborted || (last.wasTurn && last.ending.reason === 'failed')) break
+      if (run.haltedBy || (last.wasTurn && last.ending.reason === 'failed')) break
     }
     store.atomically(() => {
       store.chats.update(chatId, { running: false, ...(turnEnding && { ending: turnEnding, updatedAt: Date.now() }) })
-      const { body, sentAt } = run.lastRequest ?? {}
-      if (sentAt) store.saveLastRequest(chatId, { json: JSON.stringify(body), sentAt })
+      if (lastRequest) store.saveLastRequest(chatId, { ...lastRequest, json: JSON.stringify(lastRequest.body) })
     })
   } catch (error) {
     last = { ending: endingOf(hub, run, error), wasTurn: true }
   }
   hub.runs.delete(chatId)
-  start.release()
-  run.ended.resolve(resultOf(run, last.ending))
+  release()
+  const neverStarted = [...hub.waiting].filter((other) => other.chatId === chatId)
+  for (const ended of [run, ...neverStarted]) {
+    hub.waiting.delete(ended)
+    settle(ended, last.ending)
+  }
   try {
+    // Only the user's own messages wait for Retry, or go back into the draft.
+    for (const { origin, queuedId = 0 } of neverStarted) {
+      if (origin.kind !== 'user') store.unsent.unqueue(chatId, queuedId)
+    }
     const { title } = hub.announce(chatId)
     deps.events.emit('chats.ended', { chatId, title, ending: last.ending })
-    if (turnEnding?.reason === 'done') nameChat(hub, chatId, run.added)
+    if (answered) nameChat(hub, chatId, answered.added)
   } catch (error) {
     deps.log.error('Announcing the end of a turn failed', error)
   }
-}
-
-export function resultOf({ chatId, added }: Pick<Run, 'chatId' | 'added'>, ending: Ending): TurnResult {
-  const since = added.slice(added.findLastIndex((message) => message.role === 'user') + 1)
-  const said = since.findLast((m) => m.role === 'assistant' || (m.role === 'system' && m.kind === 'output'))
-  return { chatId, ending, text: said?.content ?? '', messages: added.map((message) => shown(message)) }
 }

@@ -3,7 +3,7 @@ import { fail } from '../../../shared/errors.ts'
 import type { StoredChat } from '../../storage/chat-rows.ts'
 import { isSummary, type NewMessage } from '../../storage/stored-message.ts'
 import { type Conversation, openConversation } from '../context/conversation.ts'
-import { type Ledger, Transcript, unstoredLedger } from '../context/transcript.ts'
+import { type TranscriptWriter, Transcript, inMemoryWriter } from '../context/transcript.ts'
 import type { Hub } from '../hub.ts'
 import { addUsage } from '../usage.ts'
 import type { Run } from './run.ts'
@@ -15,7 +15,7 @@ export function requireFolder(folder: string): string {
 
 /** A stored chat's conversation, for reading only: whatever is added to its transcript is forgotten. */
 export function viewOf(hub: Hub, chatId: string): Conversation {
-  return open(hub, chatId, unstoredLedger(), new AbortController().signal)
+  return open(hub, chatId, inMemoryWriter(), new AbortController().signal)
 }
 
 /** A stored chat's conversation, in which each added message is stored and announced at once. */
@@ -34,7 +34,7 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
     }
   }
 
-  const ledger: Ledger = {
+  const writer: TranscriptWriter = {
     append(message) {
       const stored = store.atomically(() => {
         if ('usage' in message || message.skillState)
@@ -54,18 +54,23 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
     amend: (id, changes) => void store.messages.amend(chatId, id, changes),
     reload: () => store.contexts.load(chatId),
   }
-  const conversation = open(hub, chatId, ledger, run.controller.signal)
+  const conversation = open(hub, chatId, writer, run.controller.signal)
   return conversation
 }
 
-function open({ deps, store, scratchDir }: Hub, chatId: string, ledger: Ledger, signal: AbortSignal): Conversation {
+function open(
+  { deps, store, scratchDir }: Hub,
+  chatId: string,
+  writer: TranscriptWriter,
+  signal: AbortSignal,
+): Conversation {
   const chat = store.chats.get(chatId)
   return openConversation({
     deps,
     store,
     chatId,
     signal,
-    transcript: new Transcript(store.contexts.load(chatId), ledger),
+    transcript: new Transcript(store.contexts.load(chatId), writer),
     folder: chat.cwd === undefined ? scratchDir(chatId) : requireFolder(chat.cwd),
     scratchDir: scratchDir(chatId),
     startedAt: chat.createdAt,

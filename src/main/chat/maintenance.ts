@@ -7,7 +7,7 @@ const RESTORABLE_MS = 30 * DAY_MS
 const POLL_MS = 1000
 
 /** Starts what goes on beside the user's own calls, and ends it and all turns when the app closes. */
-export function keepUp(hub: Hub): void {
+export function startMaintenance(hub: Hub): void {
   const { deps, store } = hub
   const pending = new Set<Promise<unknown>>()
   function inBackground(what: string, work: () => unknown): void {
@@ -26,7 +26,7 @@ export function keepUp(hub: Hub): void {
     poll = setInterval(() => inBackground('Following other processes', follow), POLL_MS).unref()
     inBackground('Purging chats', () => purgeExpired(hub))
   }
-  // At once, so that a turn does not take the end of its command or server for a failure, and go on.
+  // Turns stop before their commands and MCP servers do, or they would report those as failed and go on.
   deps.closing.addEventListener('abort', () => void closeRuns(hub))
   deps.onClose(async () => {
     clearInterval(poll)
@@ -36,7 +36,7 @@ export function keepUp(hub: Hub): void {
 }
 
 async function purgeExpired({ deps, store, scratchDir, lockFile }: Hub): Promise<void> {
-  // A newer one may be on its way into a draft or a message.
+  // Only attachments over a day old: a newer one may be about to join a draft or a message.
   store.attachments.discard(store.attachments.unsentBefore(Date.now() - DAY_MS))
   for (const chatId of store.chats.deletedBefore(Date.now() - RESTORABLE_MS)) {
     await rm(scratchDir(chatId), { recursive: true, force: true })
@@ -48,7 +48,7 @@ async function purgeExpired({ deps, store, scratchDir, lockFile }: Hub): Promise
 
 function followOtherProcesses(hub: Hub): () => void {
   const { deps, store } = hub
-  // A process that is killed writes nothing more, so these are looked at until their lock is free.
+  // Chats that other processes run. A killed process writes nothing, so each is polled until its lock is free.
   const running = new Set<string>()
   return () => {
     const changed = store.chats.changedElsewhere()
