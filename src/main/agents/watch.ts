@@ -39,17 +39,24 @@ export function watchAgents(gate: Gate): void {
       events.emit('agents.proposalsChanged', { agentId })
   }
 
-  async function poll(): Promise<void> {
-    if (gate.deps.closing.aborted) return
+  /** A fault that lasts is logged once, not at every look. */
+  function report(what: string, error: unknown): void {
+    if (seen.get(`${what} error`) !== String(error)) log.error(`Watching ${what} failed`, error)
+    seen.set(`${what} error`, String(error))
+  }
+
+  async function lookAtAll(): Promise<void> {
     const ids = agentIds(gate)
     if (hasChanged('agents', ids.join())) events.emit('agents.listChanged', {})
     for (const id of ids) {
       if (gate.deps.closing.aborted) return
-      await look(id).catch((error: unknown) => {
-        if (seen.get(`${id} error`) !== String(error)) log.error(`Watching the agent ${id} failed`, error)
-        seen.set(`${id} error`, String(error))
-      })
+      await look(id).catch((error: unknown) => report(`the agent ${id}`, error))
     }
+  }
+
+  async function poll(): Promise<void> {
+    if (gate.deps.closing.aborted) return
+    await lookAtAll().catch((error: unknown) => report('the agents', error))
     setTimeout(() => void poll(), POLL_MS).unref()
   }
   void poll()

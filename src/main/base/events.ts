@@ -1,26 +1,41 @@
 import type { AppEvent, Events } from '../../shared/contract/index.ts'
 
 export interface EventBus {
+  /** Never throws: what has happened has happened, whatever a listener makes of it. */
   emit<Type extends keyof Events>(type: Type, payload: Events[Type]): void
-  /** Returns the function that stops listening. */
-  on<Type extends keyof Events>(type: Type, listener: (payload: Events[Type]) => void): () => void
-  onAny(listener: (event: AppEvent) => void): () => void
+  /** Returns the function that stops listening. If the listener throws or rejects, that goes to the log. */
+  on<Type extends keyof Events>(type: Type, listener: (payload: Events[Type]) => unknown): () => void
+  onAny(listener: (event: AppEvent) => unknown): () => void
 }
 
-export function createEventBus(): EventBus {
-  const listeners = new Set<(event: AppEvent) => void>()
+/** Wraps a listener so that its failure, thrown or as a rejected promise, goes to `report` and not to its caller. */
+export function isolated<Value>(
+  listener: (value: Value) => unknown,
+  report: (error: unknown, value: Value) => void,
+): (value: Value) => void {
+  return (value) => {
+    try {
+      const result = listener(value)
+      if (result) Promise.resolve(result).catch((error: unknown) => report(error, value))
+    } catch (error) {
+      report(error, value)
+    }
+  }
+}
+
+export function createEventBus(report: (type: keyof Events, error: unknown) => void): EventBus {
+  // Replaced, never changed, so that a listener which subscribes during an event does not hear that same event.
+  let listeners: ((event: AppEvent) => void)[] = []
   const onAny: EventBus['onAny'] = (listener) => {
-    listeners.add(listener)
-    return () => listeners.delete(listener)
+    const hear = isolated(listener, (error, { type }) => report(type, error))
+    listeners = [...listeners, hear]
+    return () => void (listeners = listeners.filter((other) => other !== hear))
   }
   return {
     emit(type, payload) {
-      for (const listener of listeners) listener({ type, payload } as AppEvent)
+      for (const hear of listeners) if (listeners.includes(hear)) hear({ type, payload } as AppEvent)
     },
-    on: (type, listener) =>
-      onAny((event) => {
-        if (event.type === type) listener(event.payload as Events[typeof type])
-      }),
+    on: (type, listener) => onAny((event) => event.type === type && listener(event.payload as Events[typeof type])),
     onAny,
   }
 }

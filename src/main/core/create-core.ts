@@ -70,7 +70,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
     fetch: anyFetch,
     isProxied: options.isProxied ?? (async () => false),
     modelFetch: options.modelFetch ?? anyFetch,
-    events: createEventBus(),
+    events: createEventBus((type, error) => core.log.error(`A listener of ${type} failed`, error)),
     log: createLog(home.logs, (text) => core.secrets.redact(text)),
     apiFor: (caller) => createClient(dispatcher()(caller)),
     language() {
