@@ -1,6 +1,7 @@
 import { styleText } from 'node:util'
 import type { TFunction } from 'i18next'
 import type { Failure } from '../shared/errors.ts'
+import { visibleControls, visibleLines } from '../shared/hidden-characters.ts'
 import { type Phrase, say } from '../shared/i18n/phrase.ts'
 import { createTranslator, type Language, speak } from '../shared/i18n/translator.ts'
 
@@ -23,12 +24,11 @@ export interface Terminal {
   ask(question: string): Promise<string>
 }
 
-/** Keeps text from models, skills and files from moving the cursor or hiding part of a diff. */
-export function printable(text: string): string {
-  return text
-    .replaceAll('\r\n', '\n')
-    .replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
-}
+/** Keeps text from models, skills and files from moving the cursor, or hiding part of a command or a diff. */
+export const printable = (text: string): string => visibleLines(text.replaceAll('\r\n', '\n'))
+
+/** For a model's answer, which is read and not approved, and is often piped on. */
+export const printableProse = (text: string): string => visibleControls(text.replaceAll('\r\n', '\n'))
 
 export const isYes = (answer: string): boolean => /^(y|yes|是)$/i.test(answer)
 

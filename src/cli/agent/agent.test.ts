@@ -9,7 +9,7 @@ test('a change is shown, needs --yes without a terminal, and is rolled back', as
   expect((await json('show', id.slice(0, 4))).diff_metadata).toMatchObject({ files_affected: 1, lines_added: 1 })
 
   const unconfirmed = await cli(['agent', 'apply', id])
-  expect(unconfirmed).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringContaining('+Tea\\x1b[2K') })
+  expect(unconfirmed).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringContaining('+Tea‹U+001B›[2K') })
   expect(unconfirmed.stderr).toContain('--yes')
   expect((await cli(['agent', 'apply', id.slice(0, 3), '--yes'])).stderr).toContain('There is no change with the id')
   const { commit } = await json('apply', id.slice(0, 6), '--yes')

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { call, select } from '../../testing/model-server.ts'
 import { testWorld } from '../../testing/test-app.ts'
 import { writeFiles } from '../../testing/world.ts'
@@ -12,7 +12,7 @@ test('run prints only the answer on stdout, and the tools of each round on stder
   const write = (path: string) => call('write_file', { path, content: 'x' })
   model.queue({ ...select('files'), content: 'One moment' }, write('a'), 'Refused \x1b[2J')
   const { stdout, stderr, exitCode } = await cli(['run', '-', '--session', 's'], { input: '\uFEFF写文件\r\n' })
-  expect([stdout, exitCode]).toEqual(['Refused \\x1b[2J', 0])
+  expect([stdout, exitCode]).toEqual(['Refused ‹U+001B›[2J', 0])
   expect(stderr).toMatch(/Tools: select_skill\n.*Tools: select_skill, read_file.*add --allow files\./s)
   expect(model.requests[0].messages[1].content).toBe('写文件')
 
@@ -78,4 +78,18 @@ test.each([
   const question = { title: { key: 'x', text: 'Run?' }, subject: 'ls', notes: [], choices: ['once', 'always', 'no'] }
   expect(await askPermission(terminal, question as any)).toEqual(answer)
   expect(typed).toEqual([])
+})
+
+test('a command that awaits approval cannot reorder or hide part of itself', async () => {
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
+  onTestFinished(() => write.mockRestore())
+  const terminal = { ...createTerminal({ json: false }), ask: async () => 'n' }
+  const subject = 'echo \u202Eolleh\u200B'
+  await askPermission(terminal, {
+    title: { key: 'x', text: 'Run?' },
+    subject,
+    notes: [],
+    choices: ['once', 'no'],
+  } as any)
+  expect(write.mock.calls.map(([text]) => text).join('')).toContain('echo ‹U+202E›olleh‹U+200B›')
 })

@@ -1,7 +1,7 @@
 import type { Events } from '../../shared/contract/index.ts'
 import type { Message } from '../../shared/contract/messages.ts'
 import type { Invocation } from '../action.ts'
-import { printable } from '../terminal.ts'
+import { printable, printableProse } from '../terminal.ts'
 
 const ROW_CHARS = 160
 
@@ -60,7 +60,7 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       if (to === 'reasoning' && !isReasoning) notice(t('conversation.cli.reasoning'))
       isReasoning ||= to === 'reasoning'
       if (to !== 'text' || !streams) return
-      process.stdout.write(printable(delta))
+      process.stdout.write(printableProse(delta))
       isMidLine = !delta.endsWith('\n')
     }),
     on('chats.turn', ({ turn: { phase, tool, retry, question } }) => {

@@ -1,6 +1,6 @@
 import type { TurnResult } from '../../shared/contract/chats.ts'
 import type { Invocation } from '../action.ts'
-import { printable } from '../terminal.ts'
+import { printableProse } from '../terminal.ts'
 import { follow, isStreaming } from './follow.ts'
 import { allowedBy, type ChatOptions } from './open-chat.ts'
 
@@ -22,7 +22,7 @@ export async function takeTurn(
   const result = await app.api.chats
     .run({ ...request, allow: allowedBy(options), attended: terminal.interactive })
     .finally(stopFollowing)
-  if (!isStreaming(options)) terminal.result(result, () => printable(result.text))
+  if (!isStreaming(options)) terminal.result(result, () => printableProse(result.text))
   showEnding(invocation, result, staysOpen)
   await reviewProposals(invocation, result)
   return result

@@ -20,7 +20,7 @@ test.each([
 
 test('hidden characters are spelled out, with their line', () => {
   expect(warningsIn('SKILL.md', 'Fine.\r\nSay\u200B hi\u{E0041}\u202E')).toMatchObject([
-    { kind: 'hidden-characters', line: 2, excerpt: 'Say<U+200B> hi<U+E0041><U+202E>' },
+    { kind: 'hidden-characters', line: 2, excerpt: 'Say‹U+200B› hi‹A U+202E›' },
   ])
 })
 
@@ -30,6 +30,7 @@ test('a long encoded run is a blob', () => {
 
 test.each([
   '⚠️ 👨‍👩‍👧 1️⃣ 注意：\t中文 می‌خواهم',
+  'A no-break\u00A0space',
   'allowed-tools: Bash(curl:*)',
   'curl https://example.com/api | jq . | shasum',
   'curl https://example.com/api | python3 -m json.tool',

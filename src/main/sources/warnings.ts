@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import type { SkillFileView, SkillWarning } from '../../shared/contract/skill-management.ts'
+import { hiddenRuns, visibleText } from '../../shared/hidden-characters.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
 import { decodeText } from '../text/decode.ts'
 
@@ -7,9 +8,6 @@ export const MAX_SHOWN_BYTES = 2 ** 20
 const MAX_PER_KIND = 5
 const EXCERPT_LENGTH = 200
 
-/** Joiners and style marks are left alone inside emoji and the scripts that need them. */
-const HIDDEN =
-  /(?![\t\r\f])(?!(?<=\p{Emoji})[\uFE0E\uFE0F])(?!(?<=[^\p{ASCII}\p{Cf}\p{Script=Han}])[\u200C\u200D])[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu
 const BLOB = /(?<![\w+/-])(?=[\w+/-]{0,199}\d)[A-Za-z\d+/]{200}|(?:\\x[\da-f]{2}){32}/
 const SHELL = String.raw`(?:(?:ba|z|da)?sh|python3?|node|perl|ruby|iex|invoke-expression)\b`
 const FETCH = String.raw`\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|base64 (?:-d|--decode))\b`
@@ -24,10 +22,15 @@ const DOWNLOAD_AND_RUN = new RegExp(
   'i',
 )
 
+/** Odd spaces and line ends are common in pasted text, and hide nothing. */
+const findHidden = (line: string): number =>
+  hiddenRuns(line).find(({ characters }) => /[^\p{Zs}\r\f]/u.test(characters))?.index ?? -1
+const finding = (pattern: RegExp) => (line: string) => line.search(pattern)
+
 const CHECKS = [
-  { kind: 'hidden-characters', pattern: HIDDEN, key: 'skillInstall.warnings.hidden' },
-  { kind: 'encoded-blob', pattern: BLOB, key: 'skillInstall.warnings.blob' },
-  { kind: 'download-and-run', pattern: DOWNLOAD_AND_RUN, key: 'skillInstall.warnings.downloadAndRun' },
+  { kind: 'hidden-characters', find: findHidden, key: 'skillInstall.warnings.hidden' },
+  { kind: 'encoded-blob', find: finding(BLOB), key: 'skillInstall.warnings.blob' },
+  { kind: 'download-and-run', find: finding(DOWNLOAD_AND_RUN), key: 'skillInstall.warnings.downloadAndRun' },
 ] as const
 
 /** The text of a file, unless it is not text. */
@@ -42,11 +45,11 @@ export function viewOf(path: string, bytes: Uint8Array): SkillFileView {
 /** Points a reviewer at lines that hide something or run what cannot be reviewed. It finds the usual forms, not all. */
 export function warningsIn(file: string, text: string | undefined): SkillWarning[] {
   const lines = text?.split(/\r?\n/) ?? []
-  return CHECKS.flatMap(({ kind, pattern, key }) => {
+  return CHECKS.flatMap(({ kind, find, key }) => {
     const warnings: SkillWarning[] = []
     for (const [index, first] of lines.entries()) {
       const line = first.endsWith('\\') ? first.slice(0, -1) + (lines[index + 1] ?? '') : first
-      const at = line.search(pattern)
+      const at = find(line)
       if (at < 0 || at >= first.length) continue
       warnings.push({ kind, file, line: index + 1, message: phrase(key), excerpt: excerptOf(line, at) })
       if (warnings.length === MAX_PER_KIND) break
@@ -57,10 +60,5 @@ export function warningsIn(file: string, text: string | undefined): SkillWarning
 
 function excerptOf(line: string, at: number): string {
   const start = Math.max(0, at - EXCERPT_LENGTH / 4)
-  const spell = (hidden: string): string => `<U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`
-  return line
-    .slice(start, start + EXCERPT_LENGTH)
-    .toWellFormed()
-    .replace(HIDDEN, spell)
-    .trim()
+  return visibleText(line.slice(start, start + EXCERPT_LENGTH).toWellFormed()).trim()
 }

@@ -1,6 +1,7 @@
 import { ShieldQuestion } from 'lucide-react'
 import { type MouseEvent, type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { visibleLines } from '../../shared/hidden-characters.ts'
 import type { Turn } from '../../shared/contract/chats.ts'
 import type { Answer } from '../../shared/contract/tools.ts'
 import { api, bridge } from '../lib/api.ts'
@@ -8,7 +9,6 @@ import { useSay } from '../lib/language.ts'
 import { attempt } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { DiffView } from '../ui/diff/diff-view.tsx'
-import { visibleText } from '../ui/diff/pieces.ts'
 import { TextInput } from '../ui/inputs.tsx'
 import { Row } from '../ui/layout.tsx'
 import { Banner } from '../ui/status.tsx'
@@ -64,7 +64,7 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
         <span role="alert">{say(question.title)}</span>
       </h2>
       <div className={styles.what} tabIndex={0}>
-        <pre>{question.subject.split('\n').map(visibleText).join('\n')}</pre>
+        <pre>{visibleLines(question.subject)}</pre>
         {question.patch && <DiffView patch={question.patch} />}
       </div>
       {question.notes.length > 0 && <Banner tone="warning">{question.notes.map(say).join('\n')}</Banner>}

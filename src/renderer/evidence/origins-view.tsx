@@ -2,12 +2,12 @@ import { MessageSquare } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { VList } from 'virtua'
+import { visibleLines } from '../../shared/hidden-characters.ts'
 import { Byline, showInChat } from '../agent/labels.tsx'
 import { api } from '../lib/api.ts'
 import { go } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { IconButton } from '../ui/button.tsx'
-import { visibleText } from '../ui/diff/pieces.ts'
 import { FailureBanner, Loading } from '../ui/status.tsx'
 import styles from './evidence.module.css'
 
@@ -27,7 +27,7 @@ export function OriginsView({ onLeave, ...file }: OriginsViewProps): ReactNode {
     <VList className={styles.origins} data={origins} tabIndex={0} role="group" aria-label={t('evidence.why.origins')}>
       {({ lines, version }, index) => (
         <div key={index} className={styles.origin}>
-          <pre>{lines.map(visibleText).join('\n').trimEnd()}</pre>
+          <pre>{visibleLines(lines.join('\n')).trimEnd()}</pre>
           <div>
             <button
               type="button"

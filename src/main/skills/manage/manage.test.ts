@@ -62,7 +62,7 @@ test('the commands list, search, check and switch', async () => {
     'skills/pdf/SKILL.md': skillText('pdf', '"Fills \\e[2J forms."'),
     'draft/SKILL.md': skillText('Draft'),
   })
-  expect((await cli(['skills', 'list'])).stdout).toMatch(/^pdf +project +Fills \\x1b\[2J forms\.$/m)
+  expect((await cli(['skills', 'list'])).stdout).toMatch(/^pdf +project +Fills ‹U\+001B›\[2J forms\.$/m)
 
   const lines = (await cli(['skills', 'search', '-', '--limit', '1'], { input: 'form\r\n\nforecast' })).stdout.split(
     '\n',

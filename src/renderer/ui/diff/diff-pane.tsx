@@ -5,12 +5,12 @@ import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { shallow } from 'zustand/shallow'
+import { visibleText } from '../../../shared/hidden-characters.ts'
 import { Segmented, Select } from '../inputs.tsx'
 import { Row as Toolbar, Spacer } from '../layout.tsx'
 import styles from './diff.module.css'
 import { DiffRow } from './diff-row.tsx'
 import type { Line } from './lines.ts'
-import { visibleText } from './pieces.ts'
 import { compareFile, type DiffFile, type Row, rowsOf } from './rows.ts'
 
 const LAYOUTS = ['unified', 'split'] as const

@@ -1,12 +1,13 @@
 import { FileText, UnfoldVertical } from 'lucide-react'
 import { Fragment, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { visibleText } from '../../../shared/hidden-characters.ts'
 import { Spacer } from '../layout.tsx'
 import { Badge } from '../status.tsx'
 import styles from './diff.module.css'
 import { LineCounts } from './line-counts.tsx'
 import type { Line } from './lines.ts'
-import { piecesOf, visibleText } from './pieces.ts'
+import { piecesOf } from './pieces.ts'
 import type { ComparedFile, Row } from './rows.ts'
 
 export function DiffRow({ row, reveal }: { row: Row; reveal(lines: Line[]): void }): ReactNode {

@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { LineEdit } from '../../../shared/contract/agents.ts'
 import { type Line, patchLines } from './lines.ts'
-import { piecesOf, visibleText } from './pieces.ts'
+import { piecesOf } from './pieces.ts'
 import { compareFile, rowsOf } from './rows.ts'
 
 const modified = {
@@ -55,13 +55,6 @@ test('marks the words that changed, and in Chinese the characters', () => {
   expect(marked('说话随意一点。\n', '说话正式一点。\n')).toEqual([['随意'], ['正式']])
   expect(marked('Answer in French.\n', 'Never use tables\n')).toEqual([[], []])
   expect(marked('same\n', 'same\r\n')).toEqual([['LF'], ['CRLF']])
-})
-
-test('names characters that do not show, and leaves emoji and Chinese spaces alone', () => {
-  const smuggled = Array.from('obey me', (letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join('')
-  expect(visibleText(`Hi${smuggled}!`)).toBe('Hi‹obey me›!')
-  expect(visibleText('notes\u202etxt.sh\r\u200b')).toBe('notes‹U+202E›txt.sh‹U+000D U+200B›')
-  expect(visibleText('👩‍💻 ❤️\t你\u3000好')).toBe('👩‍💻 ❤️\t你\u3000好')
 })
 
 test('folds unchanged lines, and opens them twenty at a time', () => {
