@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { projectRoot } from '../scripts/run-script.ts'
@@ -7,7 +7,7 @@ import { expect, test } from './support/test.ts'
 
 const BIN = join(projectRoot, 'bin/prentice.js')
 
-test('the built command works with no code cache, with one, and with a damaged one', async ({ world }) => {
+test('the built command works with no compile cache, with one, and with a damaged one', async ({ world }) => {
   const prentice = execa({ cwd: world.cwd, env: world.env, extendEnv: false, input: '' })
   async function calculate() {
     world.model.queue(
@@ -24,9 +24,8 @@ test('the built command works with no code cache, with one, and with a damaged o
   expect(await calculate()).toContain('42')
   expect(await calculate()).toContain('42')
 
-  const cache = join(world.home, 'cache/run.code')
-  const damaged = readFileSync(cache).fill(7, 5000, 200_000)
-  writeFileSync(cache, damaged)
+  const cached = globSync(join(world.home, 'cache/compiled/*/*'))
+  expect(cached.length).toBeGreaterThan(0)
+  for (const file of cached) writeFileSync(file, readFileSync(file).fill(7, 100))
   expect(await calculate()).toContain('42')
-  expect(readFileSync(cache).equals(damaged)).toBe(false)
 })

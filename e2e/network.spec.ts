@@ -26,7 +26,7 @@ test('pages and MCP servers are reached through the system proxy, redirects incl
   const host = `127.0.0.1:${(site.address() as AddressInfo).port}`
   const origin = `http://${host}`
   const { electron, page, api } = await launch()
-  await electron.evaluate(({ session }, proxy) => session.fromPartition('network', { cache: false }).setProxy(proxy), {
+  await electron.evaluate(({ app }, proxy) => app.setProxy(proxy), {
     proxyRules: host,
     proxyBypassRules: `<-loopback>;${new URL(world.env.OPENAI_BASE_URL!).host}`,
   })
@@ -94,4 +94,14 @@ test('a stopped reply is not read on, whenever between two chunks the stop comes
     // Chromium would read 16 KB more, which is over 300 of these.
     expect(chunks - atStop).toBeLessThan(250)
   }
+})
+
+test("a model server's redirect is not followed", async ({ launch, world: { model } }) => {
+  const { api } = await launch()
+  const location = `${model.url}/chat/completions?moved`
+  model.queue({ raw: (response) => void response.writeHead(307, { location }).end() })
+  const { id: chatId } = await api.chats.create({})
+  const outcome = await api.chats.run({ chatId, text: 'Hello' }).catch(String)
+  expect(JSON.stringify(outcome)).toContain('redirect')
+  expect(model.requests).toHaveLength(1)
 })

@@ -125,12 +125,14 @@ test('the caret stops blinking when the user pauses, and starts again at a key',
   await expect(composer(page)).toHaveCSS('caret-animation', 'auto')
 })
 
-test('V8 compiles for the page on one thread at most, since more can freeze it', async ({ launch }) => {
+test('when the core dies the user is told, and offered a restart', async ({ launch }) => {
   const { electron } = await launch()
-  const flags = await electron.evaluate(({ app }) => app.commandLine.getSwitchValue('js-flags').split(' '))
-  // The page would ignore a flag that a new V8 no longer knows; this fails on one.
-  const env = { ELECTRON_RUN_AS_NODE: '1' }
-  const { stdout } = await execa(process.env.ELECTRON_EXEC_PATH!, [...flags, '--v8-options'], { env })
-  for (const setting of ['no-sparkplug', 'no-turbofan', 'concurrent-maglev-max-threads=1'])
-    expect(stdout).toMatch(new RegExp(`default: --${setting}$`, 'm'))
+  const asked = await electron.evaluate(
+    ({ app, dialog }) =>
+      new Promise((resolve) => {
+        dialog.showMessageBox = (_window: unknown, options?: unknown) => new Promise(() => resolve(options))
+        process.kill(app.getAppMetrics().find(({ name }) => name === 'Prentice core')!.pid, 'SIGKILL')
+      }),
+  )
+  expect(asked).toMatchObject({ message: 'Prentice has stopped working', buttons: ['Restart', 'Quit'] })
 })

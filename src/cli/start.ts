@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs'
+import { enableCompileCache } from 'node:module'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
-import { cacheCode } from '../main/core/code-cache.ts'
 import { defaultHomeRoot, homeAt } from '../main/base/home.ts'
 
 const home = homeAt(defaultHomeRoot(process.env, homedir()))
-// `run` is the command that scripts wait for, so its cache holds what it runs and nothing else.
-const save = cacheCode(join(home.cache, process.argv.includes('run') ? 'run.code' : 'cli.code'))
-// `--help` makes no home.
-process.on('exit', () => existsSync(home.root) && save())
+// Node would make the folder at once, and `--help` must make no home.
+if (existsSync(home.root)) enableCompileCache(home.compileCache)
 
+// Only what is loaded from here on is cached.
 void import('./main.ts')

@@ -5,7 +5,7 @@ export const ENTRIES = {
   index: 'src/main/index.ts',
   app: 'src/main/app.ts',
   cli: 'src/cli/start.ts',
-  'core-thread': 'src/main/desktop/core-thread.ts',
+  'core-process': 'src/main/desktop/core-process.ts',
   'skill-reader': 'src/main/skills/library/read-worker.ts',
   'skill-runner': 'src/main/skills/code/runner.ts',
   'sandbox-host': 'src/main/tools/sandbox/host.ts',

@@ -7,6 +7,8 @@ export interface Home {
   secrets: string
   database: string
   cache: string
+  /** Node's compile cache. It is code, so it lies here, where sandboxed commands cannot write, and not in `/tmp`. */
+  compileCache: string
   logs: string
   /** Electron's own data and the window's size, which belong to this machine. */
   desktop: string
@@ -22,6 +24,7 @@ export function homeAt(root: string): Home {
     secrets: join(root, 'secrets.json'),
     database: join(root, 'prentice.db'),
     cache: join(root, 'cache'),
+    compileCache: join(root, 'cache', 'compiled'),
     logs: join(root, 'logs'),
     desktop: join(root, 'desktop'),
     agents: join(root, 'agents'),

@@ -1,57 +1,43 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { MessageChannel, Worker } from 'node:worker_threads'
-import { expose, wrap } from 'comlink'
-import nodeEndpoint from 'comlink/dist/umd/node-adapter.js'
-import { app, dialog } from 'electron'
-import type { Appearance } from '../../shared/contract/desktop.ts'
-import type { AppEvent } from '../../shared/contract/index.ts'
+import { createBirpc } from 'birpc'
+import { app, utilityProcess } from 'electron'
 import { entryPath } from '../base/entries.ts'
 import type { Home } from '../base/home.ts'
+import type { CoreCalls, CoreLaunch, MainCalls } from './core-contract.ts'
 import { hasKeychain, keychain } from './keychain.ts'
-import { createSystemFetch } from './system-fetch.ts'
-import type { CoreThread, Host, ThreadData } from './thread-contract.ts'
 
 /** How long quitting waits for running turns to save and stop. */
 const CLOSE_TIMEOUT_MS = 5000
-/** Left to itself, V8 keeps tens of megabytes for short-lived objects after any burst of work. */
-const YOUNG_HEAP_MB = 6
 
-interface Connection {
+interface Connection extends Pick<MainCalls, 'forwardEvent' | 'applyAppearance'> {
   home: Home
-  onEvent(event: AppEvent): void
-  onAppearance(appearance: Appearance): Promise<void>
+  /** The core's process ended without being asked to. */
+  onCrash(exitCode: number): void
 }
 
-/** Starts the core in a thread of its own, so that no query, commit or search can hold up the window. */
-export function connectCore({ home, onEvent, onAppearance }: Connection): CoreThread {
-  const toCore = new MessageChannel()
-  const toHost = new MessageChannel()
-  const workerData: ThreadData = { home: home.root, corePort: toCore.port2, hostPort: toHost.port2 }
-  const worker = new Worker(entryPath('core-thread'), {
-    workerData,
-    transferList: [toCore.port2, toHost.port2],
-    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+/**
+ * Starts the core in a process of its own, so that no query, commit or search can hold up the window.
+ * Electron allows that only once the app is ready.
+ */
+export function connectCore({ home, onCrash, ...listeners }: Connection): CoreCalls {
+  const launch: CoreLaunch = { home: home.root, locale: app.getLocale(), hasKeychain: hasKeychain() }
+  const child = utilityProcess.fork(entryPath('core-process'), [JSON.stringify(launch)], {
+    serviceName: 'Prentice core',
   })
-  worker.on('message', onEvent).on('error', (error: Error) => {
-    dialog.showErrorBox('Prentice', error.stack ?? error.message)
-    app.exit(1)
+  const core = createBirpc<CoreCalls, MainCalls>(
+    { ...keychain, ...listeners, isProxied: async (url) => !(await app.resolveProxy(url)).startsWith('DIRECT') },
+    { post: (message) => child.postMessage(message), on: (hear) => void child.on('message', hear), timeout: -1 },
+  )
+  let isClosing = false
+  child.once('exit', (exitCode) => {
+    core.$close(new Error("The core's process ended."))
+    if (!isClosing) onCrash(exitCode)
   })
-
-  const host: Host = {
-    ...keychain,
-    ...createSystemFetch(),
-    async describe() {
-      await app.whenReady()
-      return { locale: app.getLocale(), hasKeychain: hasKeychain() }
-    },
-    applyAppearance: onAppearance,
-  }
-  // Without the adapter, the first message would make Node load its whole web stack for `MessageEvent`.
-  expose(host, nodeEndpoint(toHost.port1))
-
-  const core = wrap<CoreThread>(nodeEndpoint(toCore.port1))
   return {
-    call: (domain, name, input) => core.call(domain, name, input),
-    close: () => Promise.race([core.close(), sleep(CLOSE_TIMEOUT_MS)]),
+    call: core.call,
+    async close() {
+      isClosing = true
+      if (!core.$closed) await Promise.race([core.close(), sleep(CLOSE_TIMEOUT_MS)])
+    },
   }
 }

@@ -3,8 +3,9 @@ import type { Appearance, WindowEvent } from '../../shared/contract/desktop.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc.ts'
 import type { Home } from '../base/home.ts'
 import { connectCore } from './core-connection.ts'
+import { offerRestart } from './crash.ts'
 import { bindIpc } from './ipc.ts'
-import { saveMemory } from './memory.ts'
+import { installMenus } from './menus.ts'
 import { registerPageScheme, servePage } from './page.ts'
 import { restrictSession } from './restrictions.ts'
 import { createWindow } from './window.ts'
@@ -34,24 +35,30 @@ export function startDesktop(home: Home): void {
     send: (event) => window?.webContents.send(EVENT_CHANNEL, event),
   }
 
-  async function applyAppearance(appearance: Appearance): Promise<void> {
+  function applyAppearance(appearance: Appearance): void {
     state.update({ appearance })
     nativeTheme.themeSource = appearance.theme
     desktop.send({ type: 'desktop.language', payload: appearance.language })
-    const { installMenus } = await import('./menus.ts')
     installMenus(desktop, appearance.language)
   }
 
   // Windows shows notifications only under the id of the installer's shortcut: `appId` in electron-builder.yml.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.prentice.desktop')
-  saveMemory(app.commandLine)
-  // The core loads in its thread while Chromium starts.
-  const core = connectCore({ home, onEvent: desktop.send, onAppearance: applyAppearance })
   registerPageScheme()
   Menu.setApplicationMenu(null)
-  bindIpc(core, desktop)
 
   void app.whenReady().then(() => {
+    const core = connectCore({
+      home,
+      forwardEvent: desktop.send,
+      applyAppearance,
+      onCrash: (exitCode) => void offerRestart(desktop, { exitCode, language: state.get().appearance?.language }),
+    })
+    app.once('will-quit', (event) => {
+      event.preventDefault()
+      void core.close().finally(() => app.exit())
+    })
+    bindIpc(core, desktop)
     restrictSession()
     servePage()
     desktop.show()
@@ -59,9 +66,5 @@ export function startDesktop(home: Home): void {
   })
   app.on('window-all-closed', () => {
     if (process.platform !== 'darwin') app.quit()
-  })
-  app.once('will-quit', (event) => {
-    event.preventDefault()
-    void core.close().finally(() => app.exit())
   })
 }

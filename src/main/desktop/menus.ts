@@ -7,7 +7,7 @@ import type { Desktop } from './desktop.ts'
 
 type Item = MenuItemConstructorOptions
 
-// Menu labels have no values or plurals, which spares the main thread a translator.
+// Menu labels have no values or plurals, which spares the main process a translator.
 const TEXT = { en, zh }
 const SEPARATOR: Item = { type: 'separator' }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { app, protocol } from 'electron'
+import { pathToFileURL } from 'node:url'
+import { app, net, protocol } from 'electron'
 
 const SCHEME = 'app'
 const developmentServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
@@ -31,11 +32,12 @@ export function registerPageScheme(): void {
 
 /** Serves the built page from an origin of its own; `file:` would let it read any file. */
 export function servePage(): void {
-  // Deprecated, but `handle` would load Node's whole `fetch` before the page, and Electron 41 has no `registerSource`.
-  protocol.registerFileProtocol(SCHEME, ({ url }, respond) => {
+  protocol.handle(SCHEME, async ({ url }) => {
     // Parsing has resolved every `..`, and the path is not decoded, so it stays inside the folder.
     const { pathname } = new URL(url)
     const path = join(app.getAppPath(), 'out/renderer', pathname === '/' ? 'index.html' : pathname)
-    respond({ path, headers: { 'content-security-policy': CONTENT_SECURITY_POLICY } })
+    const file = await net.fetch(pathToFileURL(path).href)
+    file.headers.set('content-security-policy', CONTENT_SECURITY_POLICY)
+    return file
   })
 }

@@ -3,6 +3,7 @@ import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from 'electro
 import type { WindowEvent } from '../../shared/contract/desktop.ts'
 import { EVENT_CHANNEL, LANGUAGE_ARGUMENT } from '../../shared/ipc.ts'
 import { resourcesDir } from '../base/entries.ts'
+import { showContextMenu } from './menus.ts'
 import { PAGE_URL } from './page.ts'
 import { restrictNavigation } from './restrictions.ts'
 import type { WindowState } from './window-state.ts'
@@ -26,7 +27,6 @@ export function createWindow(state: WindowState): BrowserWindow {
       preload: join(app.getAppPath(), 'out/preload/index.cjs'),
       contextIsolation: true,
       sandbox: true,
-      v8CacheOptions: 'bypassHeatCheck',
       spellcheck: process.platform === 'darwin',
       additionalArguments: [`${LANGUAGE_ARGUMENT}${appearance?.language ?? app.getLocale().slice(0, 2)}`],
     },
@@ -49,9 +49,7 @@ export function createWindow(state: WindowState): BrowserWindow {
     if (['crashed', 'oom', 'killed'].includes(reason))
       setTimeout(() => window.isDestroyed() || webContents.reload(), RELOAD_MS)
   })
-  webContents.on('context-menu', (_, target) => {
-    void import('./menus.ts').then(({ showContextMenu }) => showContextMenu(target, state.get().appearance?.language))
-  })
+  webContents.on('context-menu', (_, target) => showContextMenu(target, state.get().appearance?.language))
   void window.loadURL(PAGE_URL)
   // Not among the options, so that the page's process starts while the icon is decoded.
   if (process.platform === 'linux') window.setIcon(join(resourcesDir, 'icons/icon-256.png'))

@@ -1,6 +1,13 @@
 export const shell = {
   screens: { chats: 'Chats', skills: 'Skills', agent: 'Agent', settings: 'Settings' },
   menus: { file: 'File', edit: 'Edit', view: 'View', chat: 'Chat', window: 'Window' },
+  coreCrash: {
+    message: 'Prentice has stopped working',
+    detail:
+      'Its core ended with code {{exitCode}}. Your chats are saved, though the end of a reply under way may be missing.',
+    restart: 'Restart',
+    quit: 'Quit',
+  },
   roles: {
     undo: 'Undo',
     redo: 'Redo',

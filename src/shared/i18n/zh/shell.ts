@@ -4,6 +4,12 @@ import type { Translation } from '../translation.ts'
 export const shell: Translation<typeof english> = {
   screens: { chats: '对话', skills: '技能', agent: '智能体', settings: '设置' },
   menus: { file: '文件', edit: '编辑', view: '视图', chat: '对话', window: '窗口' },
+  coreCrash: {
+    message: 'Prentice 已停止运行',
+    detail: '核心进程已退出，代码为 {{exitCode}}。对话已保存，但正在生成的回复可能缺少结尾。',
+    restart: '重新启动',
+    quit: '退出',
+  },
   roles: {
     undo: '撤销',
     redo: '重做',

@@ -1,0 +1,49 @@
+import { flushCompileCache } from 'node:module'
+import { createBirpc } from 'birpc'
+import { outcomeOf } from '../../shared/errors.ts'
+import { languageOf } from '../../shared/i18n/translator.ts'
+import { createCore } from '../core/create-core.ts'
+import { createDispatcher } from '../core/dispatch.ts'
+import type { CoreCalls, CoreLaunch, MainCalls } from './core-contract.ts'
+import { modelFetch, systemFetch } from './system-fetch.ts'
+
+/** Opens the core, and answers Electron's main process until it says to close. */
+export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Promise<void> {
+  const main = createBirpc<MainCalls, CoreCalls>(
+    {
+      call: (domain, name, input) => outcomeOf(() => call(domain, name, input)),
+      // Electron ends this process without the exit at which Node would write the cache.
+      close: (): Promise<void> => core.close().finally(flushCompileCache),
+    },
+    {
+      post: (message) => process.parentPort.postMessage(message),
+      on: (hear) => void process.parentPort.on('message', ({ data }) => hear(data)),
+      eventNames: ['forwardEvent', 'applyAppearance'],
+      timeout: -1,
+    },
+  )
+  const core = createCore({
+    home,
+    locale,
+    watch: true,
+    fetch: systemFetch,
+    modelFetch,
+    isProxied: main.isProxied,
+    keychain: hasKeychain ? { encrypt: main.encrypt, decrypt: main.decrypt } : undefined,
+  })
+  const call = createDispatcher(core)({ role: 'owner', via: 'window' })
+
+  // A fault in background work must not take every running chat down with it.
+  process.on('uncaughtException', (error) => core.log.error('Uncaught', error))
+  process.on('unhandledRejection', (error) => core.log.error('Unhandled', error))
+
+  async function shareAppearance(): Promise<void> {
+    const chosen = await outcomeOf(() => ({ language: core.language(), theme: core.settings.get().theme }))
+    // The window must open even with damaged settings, to say so.
+    await main.applyAppearance(chosen.ok ? chosen.value : { language: languageOf(locale), theme: 'system' })
+  }
+
+  core.events.onAny(main.forwardEvent)
+  core.events.on('settings.changed', shareAppearance)
+  await shareAppearance()
+}
