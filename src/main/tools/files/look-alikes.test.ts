@@ -37,16 +37,11 @@ describe('a name with a look-alike character', () => {
   })
 
   test('is asked about as the file that it leads to', async () => {
-    const { read, cwd, answer, context } = await withFiles({ '../outside/tax.txt': 'private' })
+    const { read, cwd, questions, context } = await withFiles({ '../outside/tax.txt': 'private' })
     context.allowed = []
     symlinkSync(join(cwd, '../outside'), join(cwd, 'my\u00A0link'))
-    const subjects = []
-    answer((question) => {
-      subjects.push(question.subject)
-      return { choice: 'deny' }
-    })
     expect(await read('my link/tax.txt')).not.toContain('private')
-    expect(subjects).toEqual([join(cwd, '../outside/tax.txt')])
+    expect(questions.map(({ subject }) => subject)).toEqual([join(cwd, '../outside/tax.txt')])
   })
 })
 
