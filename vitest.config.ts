@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   test: {
-    include: ['src/**/*.test.{ts,tsx}'],
+    include: ['{src,bench}/**/*.test.{ts,tsx}'],
     maxWorkers: '100%',
     testTimeout: 90_000,
     hookTimeout: 60_000,

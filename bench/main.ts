@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { cpus, homedir, networkInterfaces, tmpdir, totalmem } from 'node:os'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpus, tmpdir, totalmem } from 'node:os'
 import { join } from 'node:path'
 import { Command } from 'commander'
-import { execa } from 'execa'
 import { projectRoot, runScript } from '../scripts/run-script.ts'
 import { PEER_PACKAGES } from './peers/contenders.ts'
+import { DEFAULT_PEERS, installPeers, isOffline, rerunOffline } from './peers/install.ts'
 import { measurePeers } from './peers/suite.ts'
 import { measureRouting } from './routing.ts'
 import { measureScale } from './scale/suite.ts'
@@ -25,7 +25,7 @@ const DOC = join(projectRoot, 'docs/performance.md')
 
 const command = new Command('npm run bench --')
   .argument('[suites...]', `any of ${Object.keys(SUITES).join(', ')} (default: all)`)
-  .option('--peers <folder>', 'where pi and Codex are, or will be, installed', join(homedir(), '.cache/prentice/peers'))
+  .option('--peers <folder>', 'where pi and Codex are, or will be, installed', DEFAULT_PEERS)
   .option('--corpus <folder>', 'real skills')
   .option('--requests <file>', 'labelled requests for those skills, as JSON lines')
   .option('--runs <count>', 'runs of each measure', Number, 9)
@@ -35,14 +35,6 @@ const command = new Command('npm run bench --')
   .parse()
 const options = command.opts<Omit<BenchOptions, 'scratch'> & { write?: boolean }>()
 const names = command.args.length > 0 ? command.args : Object.keys(SUITES)
-
-async function installPeers(): Promise<void> {
-  if (existsSync(join(options.peers, 'node_modules'))) return
-  mkdirSync(options.peers, { recursive: true })
-  await execa({
-    stdio: 'inherit',
-  })`npm install --ignore-scripts --prefix ${options.peers} ${Object.values(PEER_PACKAGES)}`
-}
 
 function describeRun(name: string): string {
   const versionOf = (peer: string): string =>
@@ -79,13 +71,9 @@ async function runSuite(name: string): Promise<void> {
 
 await runScript(async () => {
   if (process.platform !== 'linux') throw new Error('The benchmark reads /proc, and so needs Linux.')
-  const isCutOff = Object.keys(networkInterfaces()).every((name) => name === 'lo')
-  if (names.includes('peers') && !isCutOff) {
-    await installPeers()
-    // The peers are other people's programs: they get a network with nothing on it but loopback.
-    const isolate = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
-    await execa('unshare', [...isolate, ...process.argv], { stdio: 'inherit' })
-    return
+  if (names.includes('peers') && !isOffline()) {
+    await installPeers(options.peers)
+    return rerunOffline()
   }
   for (const name of names) await runSuite(name)
 })

@@ -62,18 +62,29 @@ export function peersIn(folder: string): Contender[] {
   return [pi(folder), codex(folder)]
 }
 
-function pi(folder: string): Contender {
+/** Starts pi on the server that `configurePi` named. */
+export function piCommand(folder: string): string[] {
   const script = join(folder, 'node_modules', PEER_PACKAGES.pi, 'dist/bundle/cli.js')
-  const flags = ['--approve', '--provider', 'mock', '--model', 'mock']
+  return [process.execPath, script, '--approve', '--provider', 'mock', '--model', 'mock']
+}
+
+export function configurePi({ home, url }: Seat, contextWindow: number = CONTEXT_WINDOW): NodeJS.ProcessEnv {
+  const models = [{ id: 'mock', contextWindow, maxTokens: 8192 }]
+  const providers = { mock: { baseUrl: url, api: 'openai-completions', apiKey: 'x', models } }
+  // By default pi keeps 16,384 tokens free, which is more than a small model's whole window.
+  const compaction = { reserveTokens: Math.min(16_384, contextWindow / 4) }
+  writeFiles(join(home, '.pi/agent'), {
+    'models.json': JSON.stringify({ providers }),
+    'settings.json': JSON.stringify({ compaction }),
+  })
+  return { PI_OFFLINE: '1', PI_SKIP_VERSION_CHECK: '1', PI_TELEMETRY: '0' }
+}
+
+function pi(folder: string): Contender {
   return {
     name: 'pi',
-    configure({ home, url }) {
-      const models = [{ id: 'mock', contextWindow: CONTEXT_WINDOW, maxTokens: 8192 }]
-      const providers = { mock: { baseUrl: url, api: 'openai-completions', apiKey: 'x', models } }
-      writeFiles(home, { '.pi/agent/models.json': JSON.stringify({ providers }) })
-      return { PI_OFFLINE: '1', PI_SKIP_VERSION_CHECK: '1', PI_TELEMETRY: '0' }
-    },
-    command: (message, { resume }) => [process.execPath, script, ...flags, ...(resume ? ['-c'] : []), '-p', message],
+    configure: (seat) => configurePi(seat),
+    command: (message, { resume }) => [...piCommand(folder), ...(resume ? ['-c'] : []), '-p', message],
     callsToRead: (path) => [1, 2].map(() => ({ name: 'read', arguments: { path } })),
     extendChat: ({ home }, requests) =>
       extendLog(join(home, '.pi/agent/sessions/*/*.jsonl'), (entries) => {
