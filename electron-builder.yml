@@ -17,8 +17,16 @@ linux:
   target: AppImage
   category: Utility
   executableName: prentice
+appImage:
+  # By default its menu entry passes --no-sandbox.
+  executableArgs: []
 mac:
   target: dmg
+  # Signed ad hoc: with no signature at all, macOS calls the app damaged and shows none of its notifications.
+  # With a certificate, pass -c.mac.identity=<name> -c.mac.hardenedRuntime=true.
+  identity: "-"
+  # It is needed only for notarization, and its library validation rejects what is signed ad hoc.
+  hardenedRuntime: false
   category: public.app-category.productivity
 win:
   target: nsis

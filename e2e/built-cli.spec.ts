@@ -29,3 +29,19 @@ test('the built command works with no compile cache, with one, and with a damage
   for (const file of cached) writeFileSync(file, readFileSync(file).fill(7, 100))
   expect(await calculate()).toContain('42')
 })
+
+// Windows has no signals: there `kill` ends a process outright.
+for (const signal of process.platform === 'win32' ? [] : (['SIGTERM', 'SIGINT'] as const)) {
+  test(`on an old Node, ${signal} reaches the checkout's own Node and stops the turn`, async ({ world }) => {
+    const oldNode = join(world.root, 'old-node.cjs')
+    writeFileSync(oldNode, "Object.defineProperty(process.versions, 'node', { value: '20.19.0' })")
+    const options = { cwd: world.cwd, env: world.env, extendEnv: false, input: '', reject: false }
+    const child = execa(process.execPath, ['--require', oldNode, BIN, 'run', 'Talk', '--json'], options)
+    world.model.script = () => {
+      process.kill(child.pid!, signal)
+      return { content: 'word '.repeat(200), pace: 20 }
+    }
+    const { exitCode, stdout } = await child
+    expect([exitCode, JSON.parse(stdout).ending]).toEqual([130, { reason: 'stopped' }])
+  })
+}

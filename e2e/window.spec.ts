@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { execa } from 'execa'
 import { ELECTRON_FLAGS } from '../scripts/machine/electron.ts'
 import { projectRoot } from '../scripts/run-script.ts'
@@ -135,4 +137,21 @@ test('when the core dies the user is told, and offered a restart', async ({ laun
       }),
   )
   expect(asked).toMatchObject({ message: 'Prentice has stopped working', buttons: ['Restart', 'Quit'] })
+})
+
+test('an AppImage whose launcher turned the sandbox off asks first, and by default quits', async ({ world }) => {
+  const probe = join(world.root, 'probe.cjs')
+  writeFileSync(
+    probe,
+    `const { app, dialog } = require('electron')
+    app.on('browser-window-created', () => (console.log('A window opened'), app.exit()))
+    dialog.showMessageBox = async ({ detail, cancelId }) => (console.log(detail), { response: cancelId })`,
+  )
+  const env = { ...world.env, APPIMAGE: 'Prentice.AppImage' }
+  const { stdout } = await execa(process.env.ELECTRON_EXEC_PATH!, ['--require', probe, projectRoot, '--no-sandbox'], {
+    env,
+    timeout: 60_000,
+  })
+  expect(stdout).toContain('sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0')
+  expect(stdout).not.toContain('A window opened')
 })

@@ -35,7 +35,8 @@ jobs:
       - run: npm run test:install
       - run: npm run package
         env:
-          CSC_IDENTITY_AUTO_DISCOVERY: "false"
+          # electron-builder would not sign for a pull request. An ad-hoc signature uses no secret.
+          CSC_FOR_PULL_REQUEST: "true"
       - uses: actions/upload-artifact@v4
         with:
           name: prentice-${{ runner.os }}

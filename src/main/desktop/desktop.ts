@@ -1,9 +1,10 @@
 import { app, type BrowserWindow, Menu, nativeTheme } from 'electron'
 import type { Appearance, WindowEvent } from '../../shared/contract/desktop.ts'
+import type { Language } from '../../shared/i18n/translator.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc.ts'
 import type { Home } from '../base/home.ts'
 import { connectCore } from './core-connection.ts'
-import { offerRestart } from './crash.ts'
+import { maySkipSandbox, offerRestart } from './dialogs.ts'
 import { bindIpc } from './ipc.ts'
 import { installMenus } from './menus.ts'
 import { registerPageScheme, servePage } from './page.ts'
@@ -22,10 +23,12 @@ export function startDesktop(home: Home): void {
   const state = loadWindowState(home.desktop)
   let window: BrowserWindow | undefined
 
+  const language = (): Language => state.get().appearance?.language ?? (app.getLocale().startsWith('zh') ? 'zh' : 'en')
+
   const desktop: Desktop = {
     show() {
       if (!window) {
-        window = createWindow(state).on('closed', () => (window = undefined))
+        window = createWindow(state, language).on('closed', () => (window = undefined))
       } else {
         if (window.isMinimized()) window.restore()
         window.show()
@@ -47,12 +50,14 @@ export function startDesktop(home: Home): void {
   registerPageScheme()
   Menu.setApplicationMenu(null)
 
-  void app.whenReady().then(() => {
+  void app.whenReady().then(async () => {
+    const lostSandbox = Boolean(process.env.APPIMAGE) && app.commandLine.hasSwitch('no-sandbox')
+    if (lostSandbox && !(await maySkipSandbox(language()))) return app.quit()
     const core = connectCore({
       home,
       forwardEvent: desktop.send,
       applyAppearance,
-      onCrash: (exitCode) => void offerRestart(desktop, { exitCode, language: state.get().appearance?.language }),
+      onCrash: (exitCode) => void offerRestart(desktop, language(), exitCode),
     })
     app.once('will-quit', (event) => {
       event.preventDefault()

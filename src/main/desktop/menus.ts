@@ -56,7 +56,7 @@ export function installMenus(desktop: Desktop, language: Language): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? macTemplate : template))
 }
 
-export function showContextMenu({ isEditable, selectionText }: ContextMenuParams, language: Language = 'en'): void {
+export function showContextMenu({ isEditable, selectionText }: ContextMenuParams, language: Language): void {
   if (isEditable) Menu.buildFromTemplate(roles(language, 'cut', 'copy', 'paste', 'selectAll')).popup()
   else if (selectionText) Menu.buildFromTemplate(roles(language, 'copy')).popup()
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron'
 import type { WindowEvent } from '../../shared/contract/desktop.ts'
+import type { Language } from '../../shared/i18n/translator.ts'
 import { EVENT_CHANNEL, LANGUAGE_ARGUMENT } from '../../shared/ipc.ts'
 import { resourcesDir } from '../base/entries.ts'
 import { showContextMenu } from './menus.ts'
@@ -12,7 +13,7 @@ const DEFAULT_SIZE = { width: 1200, height: 800 }
 const RELOAD_MS = 500
 const BACKGROUND = { light: '#ffffff', dark: '#1b1c20' }
 
-export function createWindow(state: WindowState): BrowserWindow {
+export function createWindow(state: WindowState, language: () => Language): BrowserWindow {
   const { bounds, maximized, appearance } = state.get()
   nativeTheme.themeSource = appearance?.theme ?? 'system'
   const window = new BrowserWindow({
@@ -28,7 +29,7 @@ export function createWindow(state: WindowState): BrowserWindow {
       contextIsolation: true,
       sandbox: true,
       spellcheck: process.platform === 'darwin',
-      additionalArguments: [`${LANGUAGE_ARGUMENT}${appearance?.language ?? app.getLocale().slice(0, 2)}`],
+      additionalArguments: [`${LANGUAGE_ARGUMENT}${language()}`],
     },
   })
   window.once('ready-to-show', () => {
@@ -41,15 +42,14 @@ export function createWindow(state: WindowState): BrowserWindow {
   restrictNavigation(webContents)
   webContents.on('did-finish-load', () => {
     // The core may have named the language before the page was there to hear it.
-    const language = state.get().appearance?.language
-    if (language) webContents.send(EVENT_CHANNEL, { type: 'desktop.language', payload: language } satisfies WindowEvent)
+    webContents.send(EVENT_CHANNEL, { type: 'desktop.language', payload: language() } satisfies WindowEvent)
   })
   // The page holds no truth, so a crash costs only a reload.
   webContents.on('render-process-gone', (_, { reason }) => {
     if (['crashed', 'oom', 'killed'].includes(reason))
       setTimeout(() => window.isDestroyed() || webContents.reload(), RELOAD_MS)
   })
-  webContents.on('context-menu', (_, target) => showContextMenu(target, state.get().appearance?.language))
+  webContents.on('context-menu', (_, target) => showContextMenu(target, language()))
   void window.loadURL(PAGE_URL)
   // Not among the options, so that the page's process starts while the icon is decoded.
   if (process.platform === 'linux') window.setIcon(join(resourcesDir, 'icons/icon-256.png'))

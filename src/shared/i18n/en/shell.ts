@@ -8,6 +8,13 @@ export const shell = {
     restart: 'Restart',
     quit: 'Quit',
   },
+  noSandbox: {
+    message: 'The window would run without its sandbox',
+    detail:
+      'This happens where user namespaces are restricted, as on Ubuntu 24.04 and later. To allow them until the computer restarts, run this and open Prentice again:\n\nsudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
+    quit: 'Quit',
+    go: 'Open without the sandbox',
+  },
   roles: {
     undo: 'Undo',
     redo: 'Redo',

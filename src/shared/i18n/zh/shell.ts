@@ -10,6 +10,13 @@ export const shell: Translation<typeof english> = {
     restart: '重新启动',
     quit: '退出',
   },
+  noSandbox: {
+    message: '窗口将在没有沙箱的情况下运行',
+    detail:
+      '系统限制了用户命名空间时（如 Ubuntu 24.04 及更高版本）会出现这种情况。运行以下命令可在电脑重启前解除限制，然后重新打开 Prentice：\n\nsudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
+    quit: '退出',
+    go: '不用沙箱，直接打开',
+  },
   roles: {
     undo: '撤销',
     redo: '重做',

@@ -4,14 +4,11 @@ import type { Language } from '../../shared/i18n/translator.ts'
 import { shell as zh } from '../../shared/i18n/zh/shell.ts'
 import type { Desktop } from './desktop.ts'
 
-interface Crash {
-  exitCode: number
-  language: Language | undefined
-}
+const TEXT = { en, zh }
 
 /** The window can do nothing without the core, so the choice is to start again or to quit. */
-export async function offerRestart(desktop: Desktop, { exitCode, language = 'en' }: Crash): Promise<void> {
-  const { message, detail, restart, quit } = { en, zh }[language].coreCrash
+export async function offerRestart(desktop: Desktop, language: Language, exitCode: number): Promise<void> {
+  const { message, detail, restart, quit } = TEXT[language].coreCrash
   const { response } = await dialog.showMessageBox(desktop.show(), {
     type: 'error',
     message,
@@ -21,4 +18,17 @@ export async function offerRestart(desktop: Desktop, { exitCode, language = 'en'
   })
   if (response === 0) app.relaunch()
   app.quit()
+}
+
+/** Where user namespaces are restricted, an AppImage's launcher turns Chromium's sandbox off without a word. */
+export async function maySkipSandbox(language: Language): Promise<boolean> {
+  const { message, detail, quit, go } = TEXT[language].noSandbox
+  const { response } = await dialog.showMessageBox({
+    type: 'warning',
+    message,
+    detail,
+    buttons: [quit, go],
+    cancelId: 0,
+  })
+  return response === 1
 }
