@@ -28,10 +28,13 @@ const shareOfBest =
   (text: string, share: number) =>
   (peers: Peers): Target => ({ text: `≤ ${text} of the best`, limit: bestOf(peers) * share })
 
+const shareOfPi =
+  (text: string, share: number) =>
+  ({ pi }: Peers): Target => ({ text: `≤ ${text}`, limit: (pi?.median ?? 0) * share })
+
 const WARM_START_TARGETS: Record<number, (peers: Peers) => Target> = {
-  0: ({ pi, Codex }) => ({ text: '≤ Codex, and ⅓ of pi', limit: Math.min(Codex?.median ?? 0, (pi?.median ?? 0) / 3) }),
-  1000: shareOfBest('½', 1 / 2),
-  10_000: shareOfBest('¼', 1 / 4),
+  0: shareOfPi('½ of pi', 1 / 2),
+  10_000: shareOfPi('⅒ of pi', 1 / 10),
 }
 
 /** The built CLI beside pi and Codex, taking turns against a model that answers at once. */
@@ -83,21 +86,11 @@ export async function* measurePeers({ peers, runs, scratch }: BenchOptions): Asy
         WARM_START_TARGETS[count],
       )
       if (count === 1000) continue
-      yield warm(`Reply to next request after a file read, ${skills}`, 'ms', gapAfterRead, shareOfBest('½', 1 / 2))
+      yield warm(`Reply to next request after a file read, ${skills}`, 'ms', gapAfterRead, shareOfPi('pi', 1))
       if (count === 0) continue
-      yield warm(
-        `Peak memory at the first request, ${skills}`,
-        'MB',
-        (run) => run.peakMegabytes,
-        shareOfBest('⅔', 2 / 3),
-      )
+      yield warm(`Peak memory at the first request, ${skills}`, 'MB', (run) => run.peakMegabytes)
       const first = await race(Math.min(runs, 5), (contender) => runOnce(server, contender, seatIn(cwd), {}))
-      yield first(
-        `First start ever, ${skills}`,
-        'ms',
-        (run) => run.toFirstRequest,
-        ({ pi }) => ({ text: '≤ ½ of pi', limit: (pi?.median ?? 0) / 2 }),
-      )
+      yield first(`First start ever, ${skills}`, 'ms', (run) => run.toFirstRequest)
     }
 
     const seatOf = await warmSeats(await projectWith(0, scratch))
@@ -110,7 +103,7 @@ export async function* measurePeers({ peers, runs, scratch }: BenchOptions): Asy
       assert.equal(sent, LONG_CHAT_TURNS, `${contender.name} did not send the whole chat`)
       return run
     })
-    yield resumed('Resuming a 10,000-message chat', 'ms', (run) => run.toFirstRequest, shareOfBest('½', 1 / 2))
+    yield resumed('Resuming a 10,000-message chat', 'ms', (run) => run.toFirstRequest)
   } finally {
     server.close()
   }

@@ -7,6 +7,8 @@ export interface BenchOptions {
   corpus?: string
   requests?: string
   runs: number
+  /** Of the window, in which to count freezes. */
+  launches: number
   /** Of scripted use of the window. */
   minutes: number
   /** Divides every size. */

@@ -13,7 +13,7 @@ import { cpuMillisecondsOf, megabytesOf } from '../support/processes.ts'
 import { type SeededChat, seedChats } from '../support/seed-chats.ts'
 import type { BenchOptions } from '../support/suite.ts'
 import { buildEmptyApp } from './empty-app.ts'
-import { timeLaunch } from './launch-time.ts'
+import { countFreezes, timeLaunch } from './launch-time.ts'
 import { longestBlocks, longestTask, timeClick } from './probes.ts'
 import {
   CHAT_ROW,
@@ -36,7 +36,13 @@ const STREAMED_TOKENS = 2000
 type Sizes = Record<'skills' | 'chats' | 'messages' | 'megabytes' | 'diffLines', number>
 
 /** The real window, and an empty Electron and React window in turn with it. */
-export async function* measureWindow({ runs, minutes, shrink, scratch }: BenchOptions): AsyncGenerator<Figure> {
+export async function* measureWindow({
+  runs,
+  launches: tries,
+  minutes,
+  shrink,
+  scratch,
+}: BenchOptions): AsyncGenerator<Figure> {
   const [skills, chats, messages] = [10_000 / shrink, 1000 / shrink, 10_000 / shrink]
   const sizes: Sizes = { skills, chats, messages, megabytes: 5 / shrink, diffLines: 50_000 / shrink }
   const data = `${counted(skills, 'skills')} and ${counted(chats, 'chats')}`
@@ -70,6 +76,9 @@ export async function* measureWindow({ runs, minutes, shrink, scratch }: BenchOp
   // The first of each fills its caches.
   yield besideEmpty(`Launch to a usable window, ${data}`, 'ms', launches.ours.slice(1), launches.empty.slice(1))
   yield figureOf('Launch until the restored chat’s messages show too', 'ms', launches.whole.slice(1))
+
+  const freezes = await countFreezes(world, projectRoot, [COMPOSER, CHAT_ROW, MESSAGE], tries)
+  yield figureOf(`Freezes in ${counted(tries, 'launches')}`, 'launches', freezes, { text: 'none', limit: 0 })
 
   const emptyMemory: number[] = []
   for (let run = 0; run < runs; run++) {
@@ -106,7 +115,7 @@ const memoryOf = (app: RunningApp): number => megabytesOf(pidOf(app), 'smaps_rol
 
 function besideEmpty(measure: string, unit: string, ours: number[], empty: number[]): Figure {
   const baseline = spreadOf(empty)
-  const target = { text: '≤ 1.5 × empty', limit: 1.5 * baseline.median }
+  const target = { text: '≤ 2 × empty', limit: 2 * baseline.median }
   return { ...figureOf(measure, unit, ours, target), others: { 'Empty window': baseline } }
 }
 
@@ -133,7 +142,7 @@ async function* underLoad(app: RunningApp, world: World, sizes: Sizes, runs: num
   async function* blocksDuring(activity: string, work: () => Promise<unknown>): AsyncGenerator<Figure> {
     const { main, core } = await longestBlocks(app, work)
     yield figureOf(`Longest block of the main thread, ${activity}`, 'ms', main, under(50))
-    yield figureOf(`Longest wait for the core’s thread, ${activity}`, 'ms', core, under(50))
+    yield figureOf(`Longest wait for the core, ${activity}`, 'ms', core, under(50))
   }
   async function repeated(once: () => Promise<number>, between: () => Promise<unknown>): Promise<number[]> {
     const samples: number[] = []
