@@ -91,18 +91,22 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
     change({ attachments: [...store.getState().attachments, attachment] })
   }
 
-  async function send(): Promise<void> {
+  /** `earlier` settles once the messages before this one have been sent. */
+  async function send(earlier: Promise<unknown>): Promise<void> {
     await attaching
     const draft = store.getState()
-    if (!draft.text.trim() && draft.attachments.length === 0) return
+    if (isEmpty(draft)) return
     cancelSave()
     store.setState({ text: '', attachments: [], sent: draft.sent + 1 })
     lastSent = draft.text
     try {
+      await earlier
       await ensureChat()
       const keepsFiles = draft.attachments.length > 0 && (await takesNoFiles(draft.text))
       await api.chats.send(inputOf(keepsFiles ? { ...draft, attachments: [] } : draft))
       if (keepsFiles) takeBack({ ...draft, text: '' })
+      // Sending clears the core's copy, which may by now have held the next message.
+      else if (!isEmpty(store.getState())) change({})
     } catch (error) {
       takeBack(draft)
       throw error
@@ -124,7 +128,7 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
       }
     },
     send() {
-      const sent = send()
+      const sent = send(sending)
       sending = Promise.allSettled([sending, sent])
       return sent
     },
@@ -139,6 +143,8 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
     },
   }
 }
+
+const isEmpty = ({ text, attachments }: Draft): boolean => !text.trim() && attachments.length === 0
 
 /** Whether the text is a command, such as `/compact`, that sends the model no message to put files in. */
 async function takesNoFiles(text: string): Promise<boolean> {

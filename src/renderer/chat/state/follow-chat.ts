@@ -19,14 +19,21 @@ export interface FollowedChat {
   close(): void
 }
 
+interface PageRequest {
+  /** The messages that came while it was under way. */
+  missed: Message[]
+  isOpening: boolean
+  /** The chat was rewritten meanwhile, so the page must be asked for again. */
+  isStale?: boolean
+}
+
 /** Mirrors one chat from the core's events. However many of them come, the store changes once a frame. */
 export function followChat(chatId: string): FollowedChat {
   const store = createStore<View>(() => EMPTY_VIEW)
   let view = EMPTY_VIEW
   let frame: number | undefined
-  let loadingMore = false
-  /** The latest request for a page, with the messages that came while it was under way. */
-  let request: { missed: Message[] } | undefined
+  /** The latest request for a page, until it ends. The replies to earlier ones are dropped. */
+  let request: PageRequest | undefined
 
   function publish(next: View, shifted = false): void {
     if (frame !== undefined) cancelAnimationFrame(frame)
@@ -44,9 +51,13 @@ export function followChat(chatId: string): FollowedChat {
     where: Omit<Parameters<typeof api.chats.messages>[0], 'chatId'>,
     merge: (page: MessagePage) => Partial<View>,
   ): Promise<void> {
-    const mine = (request = { missed: [] })
-    const page = await api.chats.messages({ chatId, limit: PAGE, ...where })
+    const mine: PageRequest = (request = { missed: [], isOpening: 'around' in where })
+    const page = await api.chats.messages({ chatId, limit: PAGE, ...where }).catch((error: unknown) => {
+      if (request === mine) request = undefined
+      throw error
+    })
     if (request !== mine) return
+    if (mine.isStale) return loadPage(where, merge)
     request = undefined
     const { messages } = mine.missed.reduce(withMessage, { ...view, ...merge(page) })
     publish({ ...view, ...merge(page), messages }, where.before !== undefined)
@@ -61,6 +72,10 @@ export function followChat(chatId: string): FollowedChat {
 
   /** Reads the same stretch again, so that the reader keeps their place. */
   async function reload(): Promise<void> {
+    if (request?.isOpening) {
+      request.isStale = true
+      return
+    }
     const [first] = view.messages
     if (!first) return open()
     const where = { after: view.hasOlder ? first.id - 1 : 0, limit: Math.min(1000, view.messages.length + PAGE) }
@@ -70,8 +85,7 @@ export function followChat(chatId: string): FollowedChat {
   }
 
   async function loadMore(side: 'older' | 'newer'): Promise<void> {
-    if (loadingMore || request || !(side === 'older' ? view.hasOlder : view.hasNewer)) return
-    loadingMore = true
+    if (request || !(side === 'older' ? view.hasOlder : view.hasNewer)) return
     await attempt(() =>
       side === 'older'
         ? loadPage({ before: view.messages[0]?.id }, ({ messages, hasOlder }) => ({
@@ -83,8 +97,6 @@ export function followChat(chatId: string): FollowedChat {
             hasNewer,
           })),
     )
-    request = undefined
-    loadingMore = false
   }
 
   function on<Name extends Exclude<keyof ChatEvents, 'chats.changed'>>(
