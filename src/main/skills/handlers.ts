@@ -3,7 +3,7 @@ import { skillMethods } from '../../shared/contract/skills.ts'
 import type { SkillsDeps } from './deps.ts'
 import { createManagementHandlers } from './install/handlers.ts'
 import { completeName, listSkills, pageOfSkills, searchSkills } from './manage/listing.ts'
-import { lookAs, withSkill } from './manage/lookup.ts'
+import { withView, withSkill } from './manage/lookup.ts'
 import { usableCount } from './view/view.ts'
 
 export const methods = skillMethods
@@ -24,8 +24,8 @@ export function createHandlers(deps: SkillsDeps): Handlers<typeof methods> {
     setSwitch: async (request) => (await import('./manage/switches.ts')).setSwitch(deps, request),
     async refresh(asker) {
       const views = await deps.skills.views()
-      views.doubt({ evenIfWatched: true })
-      return { count: await lookAs(deps, asker, 'exact', usableCount) }
+      views.library.invalidate({ force: true })
+      return { count: await withView(deps, asker, 'verified', usableCount) }
     },
   }
 }

@@ -10,7 +10,7 @@ export function createSkills(deps: SkillsDeps): Skills {
     views,
     code: createCodeSkills(deps),
     visibleTo: async (agent, cwd) => (await sets())(agent, cwd),
-    catchUp: async () => (await views()).doubt(),
+    catchUp: async () => (await views()).library.invalidate(),
     find: async (ref) => (await import('./manage/lookup.ts')).findSummary(deps, ref),
   }
 }

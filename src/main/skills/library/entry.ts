@@ -3,8 +3,8 @@ import { sep } from 'node:path'
 import { SKILL_FILE, type SkillFacts } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 
-/** Where a walk found a skill. */
-export interface Place {
+/** What a walk learns of a skill without opening its `SKILL.md`. */
+export interface SkillFile {
   folder: string
   /** The folder with links resolved, where that differs. */
   real?: string
@@ -13,42 +13,43 @@ export interface Place {
   /** The file's name, where it is not spelled `SKILL.md`. */
   fileName?: string
   hasCode?: true
-  /** Changes whenever the file does. */
+  /** The file's times and size. */
   stamp: string
   /** Why there is no file to read. */
   fault?: Finding
 }
 
-/** A skill as the cache keeps it. */
-export interface Entry extends Place {
+/** A skill whose file has been read. */
+export interface Entry extends SkillFile {
   checksum: number
   facts: SkillFacts
 }
 
-/** The stamp of a file that could change again without its times showing it. It matches nothing. */
-export const UNSETTLED = 'unsettled'
+/** The stamp of a file that is missing, or so new that it could change again within one tick of the disk's clock. */
+const NO_STAMP = 'none'
 
-export function fileOf({ folder, fileName, fault }: Place): string {
+export function fileOf({ folder, fileName, fault }: SkillFile): string {
   return fault ? folder : `${folder}${sep}${fileName ?? SKILL_FILE}`
 }
 
-/** `since` is when the look at the file began. */
-export function stampOf(file: string, since: number = Date.now()): string {
+export function stampOf(file: string): string {
   try {
+    const now = Date.now()
     const { ctimeMs, mtimeMs, size } = statSync(file)
-    const clockTickMs = ctimeMs % 10 === 0 ? 2000 : 20
-    const isRecent = ctimeMs > since - clockTickMs && ctimeMs < Date.now() + clockTickMs
-    return isRecent ? UNSETTLED : `${ctimeMs}:${mtimeMs}:${size}`
+    // A round time suggests a file system such as FAT, whose clock ticks every two seconds.
+    const tickMs = ctimeMs % 10 === 0 ? 2000 : 20
+    return Math.abs(now - ctimeMs) < tickMs ? NO_STAMP : `${ctimeMs}:${mtimeMs}:${size}`
   } catch {
-    return UNSETTLED
+    return NO_STAMP
   }
 }
 
-export function isStamped(path: string, stamp: string): boolean {
-  return stamp !== UNSETTLED && stamp === stampOf(path)
+/** Whether the entry is certain to match a file with this stamp. */
+export function isUpToDate(entry: Entry, stamp: string = stampOf(fileOf(entry))): boolean {
+  return stamp !== NO_STAMP && stamp === entry.stamp
 }
 
-export function isSamePlace(one: Place, other: Place): boolean {
+export function hasSameLayout(one: SkillFile, other: SkillFile): boolean {
   return (
     one.real === other.real &&
     one.outer === other.outer &&

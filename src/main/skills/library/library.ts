@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { SkillsDeps } from '../deps.ts'
 import { type Cache, CacheFailure, createCache } from './cache.ts'
-import { Root, type RootHost } from './root.ts'
+import { createRoot, type Root } from './root.ts'
 
 /** Gathers the events of one save. */
 const WATCH_DELAY_MS = 15
@@ -11,90 +11,86 @@ const POLL_EVERY_MS = 30_000
 const PROGRESS_EVERY_MS = 100
 const CACHE_ATTEMPTS = 3
 
+/** The roots that this process has open, their cache, and their work in the background. */
 export interface Library {
   cache: Cache
   root(folder: string): Root
-  /** Lets go of every root but these. */
+  /** Closes every root but these. */
   keepOnly(folders: ReadonlySet<string>): void
-  /** Anything may have been written. */
-  doubt(options?: { evenIfWatched: boolean }): void
-  /** Has `onChange` called soon. */
-  wake(): void
-  /** Runs work that uses roots, once watchers have reported. If the cache fails, it is replaced and the work redone. */
-  run<Result>(work: () => Result | Promise<Result>): Promise<Result>
+  /** Invalidates every root. */
+  invalidate: Root['invalidate']
+  /** Soon starts the full scans that are due, and has `onChange` called if files are watched. */
+  scheduleWork(): void
+  /** Runs a task that uses roots or the cache. If the cache fails, it is replaced and the task runs again. */
+  run<Result>(task: () => Result | Promise<Result>): Promise<Result>
 }
 
-/** Every root that this process has looked at. `onChange` is called after work done in the background. */
+/** `onChange` is called when a root may have changed with nobody asking. */
 export function createLibrary(deps: SkillsDeps, onChange: () => Promise<void>): Library {
   const cache = createCache(deps.home.cache)
-  const roots = new Map<string, Root>()
-  let generation = 0
+  /** Replaced along with the cache, which tells a running task that its roots are closed. */
+  let roots = new Map<string, Root>()
   let isClosed = false
-  let reported: Promise<void> | undefined
+  let eventsDelivered: Promise<void> | undefined
   let timer: NodeJS.Timeout | undefined
   let progressAt = 0
 
-  const host: RootHost = {
-    cache,
-    watching: deps.watching,
-    onWork() {
-      if (!isClosed) timer ??= setTimeout(work, deps.watching ? WATCH_DELAY_MS : INDEX_DELAY_MS).unref()
-    },
-    onProgress(folder, done, total) {
-      if (done < total && performance.now() - progressAt < PROGRESS_EVERY_MS) return
-      progressAt = performance.now()
-      deps.events.emit('skills.indexing', { folder, done, total })
-    },
+  function onProgress(folder: string, done: number, total: number): void {
+    if (done < total && performance.now() - progressAt < PROGRESS_EVERY_MS) return
+    progressAt = performance.now()
+    deps.events.emit('skills.indexing', { folder, done, total })
   }
 
-  function inBackground(root: Root, task: () => Promise<void>): void {
-    const isInUse = (): boolean => roots.get(root.folder) === root
-    run(() => (isInUse() ? task() : undefined))
-      .then(onChange)
-      .catch((error: unknown) => {
-        if (!isClosed) deps.log.error(`Indexing ${root.folder} failed`, error)
-      })
+  function scheduleWork(): void {
+    if (!isClosed) timer ??= setTimeout(work, deps.watching ? WATCH_DELAY_MS : INDEX_DELAY_MS).unref()
   }
 
   function work(): void {
     timer = undefined
-    for (const root of roots.values()) {
-      if (root.isBehind) inBackground(root, () => root.verify())
-    }
-    // Looking through every open view takes up what the watchers heard.
-    if (deps.watching)
-      onChange().catch((error: unknown) => isClosed || deps.log.error('Refreshing skills failed', error))
+    for (const root of roots.values()) if (root.needsFullScan) verifyInBackground(root)
+    if (deps.watching) onChange().catch(logFailure('Refreshing skills failed'))
   }
 
+  /** For roots whose watcher the system has refused. */
   function poll(): void {
-    for (const root of roots.values()) {
-      if (root.isWatched) continue
-      root.doubt()
-      inBackground(root, () => root.verify())
+    for (const root of roots.values().filter(({ isWatched }) => !isWatched)) {
+      root.invalidate()
+      verifyInBackground(root)
     }
   }
 
-  function release(isKept: (folder: string) => boolean): Promise<unknown> {
-    const released = [...roots.values()].filter(({ folder }) => !isKept(folder))
-    for (const { folder } of released) roots.delete(folder)
-    return Promise.all(released.map((root) => root.close()))
+  function verifyInBackground(root: Root): void {
+    run(() => (roots.get(root.folder) === root ? root.verify() : undefined))
+      .then(onChange)
+      .catch(logFailure(`Indexing ${root.folder} failed`))
+  }
+
+  function logFailure(message: string): (error: unknown) => void {
+    return (error) => {
+      if (!isClosed) deps.log.error(message, error)
+    }
+  }
+
+  function closeRoots(): Promise<unknown> {
+    const closing = Array.from(roots.values(), (root) => root.close())
+    roots = new Map()
+    return Promise.all(closing)
   }
 
   async function run<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    await reported
+    await eventsDelivered
     for (let attempt = 1; ; attempt += 1) {
-      const started = generation
+      const used = roots
       try {
         const result = await task()
-        if (started === generation) return result
+        if (used === roots || isClosed) return result
       } catch (error) {
-        const isFirstToSee = started === generation
-        if (isClosed || attempt > CACHE_ATTEMPTS || (isFirstToSee && !(error instanceof CacheFailure))) throw error
-        if (!isFirstToSee) continue
+        if (isClosed || attempt > CACHE_ATTEMPTS) throw error
+        if (used !== roots) continue
+        if (!(error instanceof CacheFailure)) throw error
         deps.log.error('Replacing the skill cache', error)
-        generation += 1
-        void release(() => false)
-        cache.replace(error as CacheFailure)
+        void closeRoots()
+        cache.replace(error)
       }
     }
   }
@@ -104,7 +100,7 @@ export function createLibrary(deps: SkillsDeps, onChange: () => Promise<void>): 
     isClosed = true
     clearTimeout(timer)
     clearInterval(poller)
-    await release(() => false)
+    await closeRoots()
     cache.close()
   })
 
@@ -112,17 +108,23 @@ export function createLibrary(deps: SkillsDeps, onChange: () => Promise<void>): 
     cache,
     root(folder) {
       if (isClosed) throw new Error('Prentice is closed.')
-      const root = roots.get(folder) ?? new Root(folder, host)
+      const root =
+        roots.get(folder) ?? createRoot(folder, { cache, watching: deps.watching, onWork: scheduleWork, onProgress })
       roots.set(folder, root)
       return root
     },
-    keepOnly: (folders) => void release((folder) => folders.has(folder)),
-    doubt(options) {
-      for (const root of roots.values()) root.doubt(options)
-      // Two turns of the loop, so that one of them polls for file events.
-      if (deps.watching) reported = setImmediate().then(() => setImmediate())
+    keepOnly(folders) {
+      for (const root of roots.values().filter(({ folder }) => !folders.has(folder))) {
+        roots.delete(root.folder)
+        void root.close()
+      }
     },
-    wake: host.onWork,
+    invalidate(options) {
+      for (const root of roots.values()) root.invalidate(options)
+      // Two turns of the event loop, so that one of them polls for file events.
+      if (deps.watching) eventsDelivered = setImmediate().then(() => setImmediate())
+    },
+    scheduleWork,
     run,
   }
 }

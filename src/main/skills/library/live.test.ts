@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { nextRequest, numbered, skillText, writeSkills } from '../../../testing/skill-files.ts'
 import { openCore, testApp } from '../../../testing/test-app.ts'
 import { writeFiles } from '../../../testing/world.ts'
-import { SMALL_ROOT } from './shelf.ts'
+import { SMALL_ROOT } from './snapshot.ts'
 
 vi.setConfig({ testTimeout: 30_000 })
 const LARGE = SMALL_ROOT + 100
@@ -66,7 +66,7 @@ describe.each([false, true])('watching: %s', (watch) => {
   })
 })
 
-test('a later run, which reads only the skills that it names, offers the same as one that reads all', async () => {
+test('a later run, which starts from the cache, offers the same as the one that read the files', async () => {
   const { core, api, world, cwd, userHome } = await testApp()
   const root = join(userHome, '.claude/skills')
   writeSkills(root, [...numbered('bulk', LARGE), 'pack/bulk-5', 'weather', 'near'])
@@ -90,9 +90,9 @@ test('a later run, which reads only the skills that it names, offers the same as
   const later = openCore(world).core
   const changed = vi.fn()
   later.events.on('skills.changed', changed)
+  later.events.on('skills.indexing', changed)
   expect(await offerOf(later)).toEqual(whole)
   expect((await (await nextRequest(later)).select('calculator')).tools).toHaveLength(1)
-  expect((await later.skills.views()).library.root(root).entries.size).toBeLessThan(20)
   expect(await (await nextRequest(later)).find('bulk-600')).toContain('bulk-600:')
   expect(changed).not.toHaveBeenCalled()
 
@@ -118,6 +118,8 @@ test('a later run follows changes to a large root without reading all of it', as
   const { core } = openCore(world)
   const counts: number[] = []
   core.events.on('skills.changed', ({ count }) => counts.push(count))
+  const indexing = vi.fn()
+  core.events.on('skills.indexing', indexing)
   await nextRequest(core)
 
   writeSkills(root, ['newcomer'])
@@ -132,9 +134,9 @@ test('a later run follows changes to a large root without reading all of it', as
   await expect(load('doomed', { by: 'state' })).rejects.toThrow('no skill named')
   writeFiles(root, { 'bulk-1/in/SKILL.md': skillText('inner', 'Off.', 'status: disabled') })
   await expect(load('inner', { by: 'state' })).rejects.toThrow('disabled')
-  expect((await core.skills.views()).library.root(root).entries.size).toBeLessThan(20)
   const ready = (await api.skills.list({})).filter(({ status }) => status === 'ready')
   expect(counts).toEqual([ready.length + 1, ready.length])
+  expect(indexing).not.toHaveBeenCalled()
 })
 
 test('a watcher reports outside edits by itself', async () => {
@@ -211,7 +213,7 @@ test.each([
   const running = openCore(world)
   await running.api.skills.list({})
   damage(join(home, 'cache'))
-  // Enough to be read and stored by other threads.
+  // Enough to be read and stored by another thread.
   writeSkills(join(cwd, 'skills'), ['piano-two', ...numbered('bulk', 250)])
   for (const opened of [running, openCore(world)]) {
     expect((await opened.api.skills.search({ query: 'piano' })).map(({ name }) => name)).toEqual(['piano', 'piano-two'])
@@ -297,15 +299,12 @@ test('after each kind of edit, a watched large root reads as it would to a new p
   expect(await find('harps')).toContain('bulk-1:')
 })
 
-test('an edit to one skill’s text reaches the next request, and the names are not settled again', async () => {
-  const { core, api, userHome, cwd } = await testApp({ watch: true })
+test('an edit to one skill’s text reaches the next request', async () => {
+  const { core, api, userHome } = await testApp({ watch: true })
   const root = join(userHome, '.agents/skills')
   writeSkills(root, numbered('bulk', LARGE))
   await api.skills.list({})
-  const from = { agent: await core.agents.current('default'), cwd }
-  const names = async () => (await core.skills.views()).look(from, 'known', (view) => view.byName)
   const request = () => nextRequest(core, { recentlyUsed: ['bulk-9'] })
-  const before = await names()
   expect((await (await request()).select('bulk-9')).text).toContain('How to bulk-9.')
 
   writeFiles(root, { 'bulk-9/SKILL.md': skillText('bulk-9', 'Tunes pianos.', '', 'Use a fork.') })
@@ -314,5 +313,4 @@ test('an edit to one skill’s text reaches the next request, and the names are 
     10_000,
   )
   expect((await (await request()).select('bulk-9')).text).toContain('Use a fork.')
-  expect(await names()).toBe(before)
 })

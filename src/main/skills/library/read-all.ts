@@ -1,20 +1,17 @@
 import { on } from 'node:events'
-import { availableParallelism } from 'node:os'
 import { setImmediate } from 'node:timers/promises'
+import { Worker } from 'node:worker_threads'
 import { entryPath } from '../../base/entries.ts'
 import { type Cache, CacheFailure } from './cache.ts'
-import type { Entry, Place } from './entry.ts'
-import type { Reading } from './read.ts'
-import type { ReaderData, ReaderJob, ReaderReply } from './read-worker.ts'
+import type { Entry, SkillFile } from './entry.ts'
+import type { IndexRecord } from './read.ts'
+import type { ReaderData, ReaderReply } from './read-worker.ts'
 
-/** Few enough to store on the core's own thread without stalling a stream. */
+/** Few enough to read on the core's own thread without stalling a stream. */
 const BATCH_SIZE = 32
 const WORKER_BATCH_SIZE = 64
-/** From this many files on, other threads are worth their start-up. */
-const WORKERS_FROM = 200
-/** One stores while the other reads. More would only wait for the cache, which takes one write at a time. */
-const WORKERS = 2
-const BATCHES_AHEAD = 2
+/** From this many files on, another thread is worth its start-up. */
+const WORKER_FROM = 200
 
 interface Destination {
   cache: Cache
@@ -22,55 +19,39 @@ interface Destination {
   signal: AbortSignal
 }
 
-/** Reads skills into the cache, batch by batch. Many are stored from other threads, since a write may wait for the disk. */
-export async function* readAll(places: Place[], to: Destination): AsyncGenerator<Entry[]> {
-  if (places.length >= WORKERS_FROM) return yield* inWorkers(batchesOf(places, WORKER_BATCH_SIZE), to)
+/** Reads skills into the cache, and yields their entries batch by batch. */
+export async function* readAll(files: SkillFile[], to: Destination): AsyncGenerator<Entry[]> {
+  if (files.length >= WORKER_FROM) return yield* readInWorker(files, to)
+  if (files.length === 0) return
+  // The YAML parser is slow to load, and a run with a warm cache never needs it.
   const read = (await import('./read.ts')).createReader()
-  for (const batch of batchesOf(places, BATCH_SIZE)) {
+  for (let start = 0; start < files.length; start += BATCH_SIZE) {
     await setImmediate(undefined, { signal: to.signal })
     // A copy, since a slice of a string keeps the whole file's text in memory.
-    yield structuredClone(store(batch.map(read), to))
+    yield structuredClone(save(files.slice(start, start + BATCH_SIZE).map(read), to))
   }
 }
 
-function batchesOf(places: Place[], size: number): Place[][] {
-  return Array.from({ length: Math.ceil(places.length / size) }, (_, at) => places.slice(at * size, (at + 1) * size))
+function save(records: IndexRecord[], { cache, root }: Destination): Entry[] {
+  cache.save(root, records)
+  return records.map(({ entry }) => entry)
 }
 
-function store(readings: Reading[], { cache, root }: Destination): Entry[] {
-  cache.save(root, readings)
-  return readings.map(({ entry }) => entry)
-}
-
-async function* inWorkers(batches: Place[][], to: Destination): AsyncGenerator<Entry[]> {
+async function* readInWorker(files: SkillFile[], to: Destination): AsyncGenerator<Entry[]> {
   const { cache, root, signal } = to
-  const { Worker } = await import('node:worker_threads')
   signal.throwIfAborted()
-  const threads = Math.min(WORKERS, availableParallelism())
   const cacheFolder = cache.folder()
-  const readers = Array.from({ length: threads }, () => {
-    const worker = new Worker(entryPath('skill-reader'), {
-      workerData: { root, cacheFolder, isHolderWriting: cache.isWriting } satisfies ReaderData,
-      execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
-    })
-    return { worker, replies: on(worker, 'message', { signal }) }
-  })
-  const readerOf = (index: number): (typeof readers)[number] => readers[index % threads] as (typeof readers)[number]
+  const workerData: ReaderData = { root, cacheFolder }
+  const worker = new Worker(entryPath('skill-reader'), { workerData, execArgv: [] })
+  const replies = on(worker, 'message', { signal })
   try {
-    let sent = 0
-    for (const index of batches.keys()) {
-      const ahead = Math.min(index + BATCHES_AHEAD * threads, batches.length)
-      for (; sent < ahead; sent += 1) {
-        const job: ReaderJob = { places: batches[sent] ?? [], isLast: sent + threads >= batches.length }
-        readerOf(sent).worker.postMessage(job)
-      }
-      const [reply] = (await readerOf(index).replies.next()).value as [ReaderReply]
+    for (let start = 0; start < files.length; start += WORKER_BATCH_SIZE) {
+      worker.postMessage(files.slice(start, start + WORKER_BATCH_SIZE))
+      const [reply] = (await replies.next()).value as [ReaderReply]
       if (cache.folder() !== cacheFolder) throw new CacheFailure('The skill cache was deleted during indexing.')
-      yield 'stored' in reply ? reply.stored : store(reply.unstored, to)
-      await setImmediate(undefined, { signal })
+      yield 'saved' in reply ? reply.saved : save(reply.unsaved, to)
     }
   } finally {
-    await Promise.all(readers.map(({ worker }) => worker.terminate()))
+    await worker.terminate()
   }
 }

@@ -4,28 +4,28 @@ import { createAnalyser } from '../../text/search-terms.ts'
 import { brokenFacts } from '../format/facts.ts'
 import { parseSkill } from '../format/parse.ts'
 import { readText } from '../format/read-text.ts'
-import { type Entry, fileOf, type Place } from './entry.ts'
+import { type Entry, fileOf, type SkillFile } from './entry.ts'
 
 const MAX_INDEXED_LENGTH = 100_000
 
 /** A skill with the search terms of each of its fields, joined by spaces. */
-export interface Reading {
+export interface IndexRecord {
   entry: Entry
   name: string
   description: string
   body: string
 }
 
-export function createReader(): (place: Place) => Reading {
+export function createReader(): (file: SkillFile) => IndexRecord {
   const termsOf = createAnalyser()
-  return (place) => {
-    const folderName = basename(place.folder)
-    const text = place.fault ?? readText(fileOf(place))
+  return (file) => {
+    const folderName = basename(file.folder)
+    const text = file.fault ?? readText(fileOf(file))
     const { facts, body } =
       typeof text === 'string' ? parseSkill(text, folderName) : { facts: brokenFacts(folderName, text), body: '' }
-    if (place.fileName) (facts.findings ??= []).push({ code: 'fileCase', values: { name: place.fileName } })
+    if (file.fileName) (facts.findings ??= []).push({ code: 'fileCase', values: { name: file.fileName } })
     return {
-      entry: { ...place, checksum: crc32(typeof text === 'string' ? text : text.code), facts },
+      entry: { ...file, checksum: crc32(typeof text === 'string' ? text : text.code), facts },
       name: termsOf(facts.name === folderName ? facts.name : `${facts.name} ${folderName}`).join(' '),
       description: termsOf([facts.description, ...(facts.tags ?? [])].join(' ')).join(' '),
       body: termsOf(body.slice(0, MAX_INDEXED_LENGTH)).join(' '),

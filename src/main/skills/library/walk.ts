@@ -1,11 +1,11 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { dirname, relative, sep } from 'node:path'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { startSlices } from '../../base/slices.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
-import { isWithin, type Place, stampOf } from './entry.ts'
+import { isWithin, type SkillFile, stampOf } from './entry.ts'
 
 const MAX_DEPTH = 24
 const MAX_FOLDERS = 1_000_000
@@ -16,12 +16,14 @@ export const IGNORED_FOLDERS: ReadonlySet<string> = new Set(
   '.git .hg .svn .venv .tox .mypy_cache .pytest_cache __pycache__ __MACOSX node_modules site-packages'.split(' '),
 )
 
-export interface Stop {
+/** A folder that the walk has reached. */
+export interface Visit {
   folder: string
   real: string
   depth: number
   /** The outermost skill folder around this one. */
   outer?: string
+  /** It is the root or a link's target, and so outside any tree that was entered before. */
   isLink?: boolean
   /** Something at or above this folder is known to have changed. */
   isChanged: boolean
@@ -30,41 +32,36 @@ export interface Stop {
 export interface WalkOptions {
   /** Paths that are known to have changed. */
   changed: ReadonlySet<string>
-  /** Skill folders to pass over, with all that is inside them, unless they are among the changed. */
-  known?: { has(folder: string): boolean }
-  /** Looks only at these skills' folders, and not at the folders that hold them. */
-  only?: string[]
+  /** Whether to skip a skill's folder, with all that is inside it. A folder that has changed is never skipped. */
+  skips?(folder: string): boolean
   /** Gives up after finding this many skills. */
   limit: number
   /** Called before a folder is read, and for the folder that a linked `SKILL.md` really is in. */
-  onEnter?(stop: Stop): void
+  onEnter?(visit: Visit): void
   signal: AbortSignal
 }
 
 export interface Walk {
-  places: Place[]
-  passedOver: Set<string>
-  /** The folders that are in no skill, each with its stamp. */
-  holders: [string, string][]
+  files: SkillFile[]
+  skipped: Set<string>
   gaveUp: boolean
 }
 
 /** Finds the skills in and below `root`. Links are followed, and each real folder counts once. */
 export async function walk(root: string, options: WalkOptions): Promise<Walk> {
-  const { changed, known, only, limit, onEnter, signal } = options
-  const found: Walk = { places: [], passedOver: new Set(), holders: [], gaveUp: false }
+  const { changed, skips, limit, onEnter, signal } = options
+  const found: Walk = { files: [], skipped: new Set(), gaveUp: false }
   const realRoot = realFolder(root)
   if (!realRoot) return found
-  const stops: Stop[] = only?.map((folder) => stopAt(folder, root)) ?? [
-    { folder: root, real: realRoot, depth: 0, isLink: true, isChanged: changed.has(root) },
-  ]
-  const links: Stop[] = []
+  const queue: Visit[] = [{ folder: root, real: realRoot, depth: 0, isLink: true, isChanged: changed.has(root) }]
+  const links: Visit[] = []
   const entered = new Set<string>()
   const slice = startSlices(signal)
-  const report = ({ folder, real, outer }: Stop, fault: Finding): void =>
-    void found.places.push({ folder, real, outer, stamp: fault.code, fault })
+  const report = ({ folder, real, outer }: Visit, fault: Finding): void =>
+    void found.files.push({ folder, real, outer, stamp: fault.code, fault })
 
-  function follow(link: Stop): void {
+  /** Queues a link's target, unless the walk reaches it anyway, it is a skill's data, or it would make a loop. */
+  function follow(link: Visit): void {
     const real = realFolder(link.folder)
     if (!real) return link.outer || existsSync(link.folder) ? undefined : report(link, { code: 'brokenLink' })
     const isFoundAnyway =
@@ -73,33 +70,31 @@ export async function walk(root: string, options: WalkOptions): Promise<Walk> {
         .split(sep)
         .some((name) => IGNORED_FOLDERS.has(name))
     const isOnlyData = link.outer && !existsSync(real + sep + SKILL_FILE)
-    if (!isFoundAnyway && !isOnlyData && !isWithin(link.real, real)) stops.push({ ...link, real, isLink: true })
+    if (!isFoundAnyway && !isOnlyData && !isWithin(link.real, real)) queue.push({ ...link, real, isLink: true })
   }
 
-  async function enter(stop: Stop): Promise<void> {
-    const { folder, real, depth } = stop
+  async function enter(visit: Visit): Promise<void> {
+    const { folder, real, depth } = visit
     entered.add(real)
-    onEnter?.(stop)
-    const enteredAt = Date.now()
+    onEnter?.(visit)
     // Reading in another thread pays only for a folder that may hold thousands.
-    const mayBeLarge = depth === 0 && (known !== undefined || limit === Infinity)
+    const mayBeLarge = depth === 0 && (skips !== undefined || limit === Infinity)
     const children = await (mayBeLarge ? readdir : readdirSync)(folder, { withFileTypes: true })
     if (children.some(({ name }) => name === 'pyvenv.cfg')) return
     const file = skillFileAmong(children)
-    if (file) found.places.push(placeOf(stop, file, children))
-    const outer = stop.outer ?? (file && depth > 0 ? folder : undefined)
-    if (!outer) found.holders.push([folder, stampOf(folder, enteredAt)])
+    if (file) found.files.push(skillFileOf(visit, file, children))
+    const outer = visit.outer ?? (file && depth > 0 ? folder : undefined)
     const target = file?.isSymbolicLink() && onEnter && realPath(folder + sep + file.name)
-    if (target) onEnter({ ...stop, folder: dirname(target), outer: outer ?? folder, isLink: true })
+    if (target) onEnter({ ...visit, folder: dirname(target), outer: outer ?? folder, isLink: true })
     for (const child of children) {
       if (slice.isOver()) await slice.next()
       const isLink = child.isSymbolicLink() && child !== file
       if (!(isLink || child.isDirectory()) || IGNORED_FOLDERS.has(child.name)) continue
       const path = folder + sep + child.name
-      const isChanged = stop.isChanged || changed.has(path)
-      if (!outer && !isChanged && known?.has(path)) found.passedOver.add(path)
+      const isChanged = visit.isChanged || changed.has(path)
+      if (!outer && !isChanged && skips?.(path)) found.skipped.add(path)
       else
-        (isLink ? links : stops).push({
+        (isLink ? links : queue).push({
           folder: path,
           real: real + sep + child.name,
           depth: depth + 1,
@@ -109,34 +104,27 @@ export async function walk(root: string, options: WalkOptions): Promise<Walk> {
     }
   }
 
-  for (let followed = 0; stops.length > 0 || followed < links.length; ) {
+  for (let followed = 0; queue.length > 0 || followed < links.length; ) {
     if (slice.isOver()) await slice.next()
-    if (found.places.length > limit || entered.size > limit * FOLDERS_PER_SKILL) return { ...found, gaveUp: true }
+    if (found.files.length > limit || entered.size > limit * FOLDERS_PER_SKILL) return { ...found, gaveUp: true }
     // Links come last, so that a folder is known by its own path where it has one.
-    const stop = stops.pop()
-    if (!stop) follow(links[followed++] as Stop)
+    const visit = queue.pop()
+    if (!visit) follow(links[followed++] as Visit)
     else if (entered.size >= MAX_FOLDERS) {
-      report(stop, { code: 'tooManyFolders', values: { limit: MAX_FOLDERS } })
+      report(visit, { code: 'tooManyFolders', values: { limit: MAX_FOLDERS } })
       break
-    } else if (stop.depth > MAX_DEPTH) report(stop, { code: 'tooDeep', values: { limit: MAX_DEPTH } })
-    else if (!entered.has(stop.real)) {
+    } else if (visit.depth > MAX_DEPTH) report(visit, { code: 'tooDeep', values: { limit: MAX_DEPTH } })
+    else if (!entered.has(visit.real)) {
       try {
-        await enter(stop)
+        await enter(visit)
       } catch (error) {
         signal.throwIfAborted()
         const cause = codeOf(error) ?? messageOf(error)
-        if (cause !== 'ENOENT' && !stop.outer) report(stop, { code: 'unreadable', values: { cause } })
+        if (cause !== 'ENOENT' && !visit.outer) report(visit, { code: 'unreadable', values: { cause } })
       }
     }
   }
   return found
-}
-
-function stopAt(folder: string, root: string): Stop {
-  const depth = relative(root, folder).split(sep).length
-  const real = realPath(folder)
-  const isLink = real !== undefined && lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()
-  return { folder, real: real ?? folder, depth, isLink, isChanged: true }
 }
 
 function skillFileAmong(children: Dirent[]): Dirent | undefined {
@@ -144,7 +132,7 @@ function skillFileAmong(children: Dirent[]): Dirent | undefined {
   return files.find(({ name }) => name === SKILL_FILE) ?? files[0]
 }
 
-function placeOf({ folder, real, outer }: Stop, { name }: Dirent, children: Dirent[]): Place {
+function skillFileOf({ folder, real, outer }: Visit, { name }: Dirent, children: Dirent[]): SkillFile {
   return {
     folder,
     real: real === folder ? undefined : real,
@@ -163,7 +151,7 @@ function realPath(path: string): string | undefined {
   }
 }
 
-export function realFolder(path: string): string | undefined {
+function realFolder(path: string): string | undefined {
   const real = existsSync(path) ? realPath(path) : undefined
   return real && statSync(real, { throwIfNoEntry: false })?.isDirectory() ? real : undefined
 }

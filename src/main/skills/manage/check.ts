@@ -7,7 +7,7 @@ import { isWithin } from '../library/entry.ts'
 import { NO_DRIFT } from '../view/own-skills.ts'
 import { resolveView } from '../view/view.ts'
 import { listSkills, rowsOf } from './listing.ts'
-import { type Asker, findSummary, lookAs, skillIn } from './lookup.ts'
+import { type Asker, findSummary, withView, skillIn } from './lookup.ts'
 import { summariesOf } from './summaries.ts'
 
 const NO_SWITCHES = { folders: [], disabled: [], pinned: [], preloaded: [], model_invocable: [] }
@@ -19,22 +19,24 @@ export async function checkSkills(deps: SkillsDeps, request: Asker & { skill?: s
   const path = resolve(deps.cwd ?? '', request.cwd ?? '', skill)
   const stats = statSync(path, { throwIfNoEntry: false })
   await deps.skills.catchUp()
-  const isName = skill === basename(skill) && (await lookAs(deps, request, 'exact', (view) => skillIn(view, skill)))
+  const isName =
+    skill === basename(skill) && (await withView(deps, request, 'verified', (view) => skillIn(view, skill)))
   if (isName || !stats) return [await findSummary(deps, { ...request, skill })]
 
   const folder = stats.isDirectory() ? path : dirname(path)
-  const summaries = await lookAs(deps, request, 'exact', async (view, { library }) => {
+  const summaries = await withView(deps, request, 'verified', async (view, { library }) => {
     const seen = rowsOf(view).filter(({ entry }) => isWithin(entry.folder, folder))
     if (view.layers.some(({ root }) => isWithin(folder, root.folder))) return summariesOf(deps, view, seen)
     const root = library.root(folder)
     await root.verify()
-    const layers = [{ root, scope: 'extra' as const }]
+    const layers = [{ root, snapshot: root.snapshot, scope: 'extra' as const }]
     const alone = await resolveView({
       layers,
       config: NO_SWITCHES,
       drift: NO_DRIFT,
       servers: [],
       faults: [],
+      hidden: [],
       agentDir: folder,
     })
     // Only a skill that the agent sees can be trusted, so that is no fault of these files.

@@ -5,17 +5,17 @@ import { listingOf } from '../prompt/catalog.ts'
 import { HINTED, searchOffered } from '../prompt/finding.ts'
 import { uncut } from '../prompt/layout.ts'
 import { notFound, refusalOf } from '../prompt/refusals.ts'
-import { lookAs, type SkillRef, skillIn } from './lookup.ts'
+import { withView, type SkillRef, skillIn } from './lookup.ts'
 import { summariesOf, summaryOf } from './summaries.ts'
 
 const RANKED = 1000
 
 /** Why the model did not use a skill for a request, supposing a window large enough for the whole budget. */
 export function explain(deps: SkillsDeps, ref: SkillRef & { request: string }): Promise<SkillExplanation> {
-  return lookAs(deps, ref, 'exact', async (view, views) => {
+  return withView(deps, ref, 'verified', async (view, views) => {
     const skill = skillIn(view, ref.skill)
     if (!skill) throw notFound(ref.skill, [])
-    const ranking = await searchOffered(views, view, ref.request, RANKED)
+    const ranking = searchOffered(views, view, ref.request, RANKED)
     const rank = ranking.indexOf(skill) + 1 || undefined
     const shown = listingOf(deps, view, Infinity, []).shown.get(skill)
     const listed = shown === undefined ? 'no' : shown === '' ? 'name' : shown === uncut(skill) ? 'full' : 'short'

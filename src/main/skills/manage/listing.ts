@@ -10,7 +10,7 @@ import type { SkillsDeps } from '../deps.ts'
 import { search } from '../search/rank.ts'
 import { compareText, keyOf } from '../view/names.ts'
 import { perView, type Skill, type View } from '../view/view.ts'
-import { type Asker, lookAs } from './lookup.ts'
+import { type Asker, withView } from './lookup.ts'
 import { allFindingsOf, findingsOf, summariesOf } from './summaries.ts'
 
 const MAX_MATCHES = 500
@@ -70,18 +70,18 @@ function named(skills: Skill[], text: string): Skill[] {
 
 export async function listSkills(deps: SkillsDeps, asker: Asker): Promise<SkillSummary[]> {
   await deps.skills.catchUp()
-  return lookAs(deps, asker, 'exact', (view) => summariesOf(deps, view, rowsOf(view)))
+  return withView(deps, asker, 'verified', (view) => summariesOf(deps, view, rowsOf(view)))
 }
 
 export function pageOfSkills(deps: SkillsDeps, request: PageRequest): Promise<SkillPage> {
   const { query, scope, status, withProblems, offset, limit } = request
-  return lookAs(deps, request, 'fresh', async (view, { library }) => {
+  return withView(deps, request, 'recent', async (view, { library }) => {
     const faulty = await faultyIn(deps, view)
     const accepts = (skill: Skill): boolean =>
       (!scope || skill.scope === scope) && (!status || skill.status === status) && (!withProblems || faulty.has(skill))
     let rows = rowsOf(view).filter(accepts)
     if (query.trim()) {
-      const matches = await search(library.cache, view, query, { limit: MAX_MATCHES, accepts })
+      const matches = search(library.cache, view, query, { limit: MAX_MATCHES, accepts })
       rows = [...new Set([...named(rows, query), ...matches])]
     }
     return {
@@ -97,9 +97,9 @@ export function searchSkills(
   deps: SkillsDeps,
   request: Asker & { query: string; limit: number },
 ): Promise<SkillSummary[]> {
-  return lookAs(deps, request, 'exact', async (view, { library }) => {
+  return withView(deps, request, 'verified', (view, { library }) => {
     const accepts = ({ status }: Skill): boolean => status === 'ready'
-    return summariesOf(deps, view, await search(library.cache, view, request.query, { limit: request.limit, accepts }))
+    return summariesOf(deps, view, search(library.cache, view, request.query, { limit: request.limit, accepts }))
   })
 }
 
@@ -107,7 +107,7 @@ export function completeName(
   deps: SkillsDeps,
   request: Asker & { text: string; limit: number },
 ): Promise<SkillSummary[]> {
-  return lookAs(deps, request, 'known', (view) => {
+  return withView(deps, request, 'cached', (view) => {
     const startable = rowsOf(view).filter(({ status, entry }) => status === 'ready' && !entry.facts.modelOnly)
     return summariesOf(deps, view, named(startable, request.text).slice(0, request.limit))
   })

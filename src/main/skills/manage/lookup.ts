@@ -5,7 +5,7 @@ import { searchOffered } from '../prompt/finding.ts'
 import { notFound } from '../prompt/refusals.ts'
 import { keyOf } from '../view/names.ts'
 import type { Skill, View } from '../view/view.ts'
-import type { Effort, Views } from '../view/views.ts'
+import type { Freshness, Views } from '../view/views.ts'
 import { summaryOf } from './summaries.ts'
 
 const NEAREST = 3
@@ -20,17 +20,17 @@ export interface SkillRef extends Asker {
   skill: string
 }
 
-/** Looks through the agent's current version. */
-export async function lookAs<Result>(
+/** Runs `work` on the view of the agent's current version. */
+export async function withView<Result>(
   deps: SkillsDeps,
   { agentId, cwd }: Asker,
-  effort: Effort,
+  freshness: Freshness,
   work: (view: View, views: Views) => Result | Promise<Result>,
 ): Promise<Result> {
   const views = await deps.skills.views()
   const agent = await deps.agents.current(agentId)
   const from = { agent, cwd: cwd === undefined ? deps.cwd : resolve(deps.cwd ?? '', cwd) }
-  return views.look(from, effort, (view) => work(view, views))
+  return views.withView(from, freshness, (view) => work(view, views))
 }
 
 export function skillIn(view: View, nameOrFolder: string): Skill | undefined {
@@ -44,10 +44,10 @@ export async function withSkill<Result>(
   work: (skill: Skill, view: View) => Promise<Result>,
 ): Promise<Result> {
   await deps.skills.catchUp()
-  const isKnownFolder = await lookAs(deps, ref, 'fresh', (view) => view.byFolder.has(ref.skill))
-  const [skill, view] = await lookAs(deps, ref, isKnownFolder ? 'known' : 'exact', async (seen, views) => {
+  const isKnownFolder = await withView(deps, ref, 'recent', (view) => view.byFolder.has(ref.skill))
+  const [skill, view] = await withView(deps, ref, isKnownFolder ? 'cached' : 'verified', async (seen, views) => {
     const found = skillIn(seen, ref.skill)
-    if (!found) throw notFound(ref.skill, await searchOffered(views, seen, ref.skill, NEAREST))
+    if (!found) throw notFound(ref.skill, searchOffered(views, seen, ref.skill, NEAREST))
     return [found, seen] as const
   })
   return work(skill, view)

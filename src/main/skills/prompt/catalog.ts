@@ -1,6 +1,6 @@
 import type { ToolSpec } from '../../base/tool.ts'
 import type { SkillsDeps } from '../deps.ts'
-import { SMALL_ROOT } from '../library/shelf.ts'
+import { SMALL_ROOT } from '../library/snapshot.ts'
 import { perView, type View } from '../view/view.ts'
 import { byName, type Layout, layOut, tokensOf } from './layout.ts'
 
@@ -46,7 +46,7 @@ export function listingOf(deps: SkillsDeps, view: View, contextWindow: number, r
 
 /** A large library is not counted, so that its catalog stands still as skills come and go. */
 function amountOf(leftOut: number, { isComplete, layers }: View): string {
-  const largest = Math.max(...layers.map(({ root }) => root.size))
+  const largest = Math.max(...layers.map(({ snapshot }) => snapshot.entries.size))
   if (!isComplete) return 'Many'
   return largest <= SMALL_ROOT ? String(leftOut) : largest < 2000 ? 'Hundreds' : 'Thousands'
 }

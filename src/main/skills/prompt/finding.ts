@@ -3,7 +3,7 @@ import { startSlices } from '../../base/slices.ts'
 import { badArguments } from '../../base/define-tool.ts'
 import type { ToolResult } from '../../base/tool.ts'
 import { fileOf } from '../library/entry.ts'
-import { search, searchWith } from '../search/rank.ts'
+import { search } from '../search/rank.ts'
 import { isOffered, type Skill, type View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER } from './catalog.ts'
@@ -17,7 +17,7 @@ const MAX_QUERIES = 5
 
 const accepts = (skill: Skill, view: View): boolean => isOffered(view, skill)
 
-export function searchOffered(views: Views, view: View, query: string, limit: number): Promise<Skill[]> {
+export function searchOffered(views: Views, view: View, query: string, limit: number): Skill[] {
   return search(views.library.cache, view, query, { limit, accepts })
 }
 
@@ -25,14 +25,14 @@ export async function findSkills(views: Views, from: Viewpoint, args: unknown): 
   const given = [(args as { queries?: unknown } | null)?.queries].flat()
   const queries = given.filter((query): query is string => typeof query === 'string' && query.trim() !== '')
   if (queries.length === 0) throw badArguments(FINDER.name, 'queries must be a list of one to three strings')
-  const found = await views.look(from, 'exact', async (view) => {
+  const found = await views.withView(from, 'verified', async (view) => {
     const asked = queries.slice(0, MAX_QUERIES)
     // Queries may be wordings of one need or separate needs, so each is searched alone as well as with the others.
     const rankings: Skill[][] = []
     const slice = startSlices()
     for (const query of new Set([asked.join(' \n '), ...asked])) {
       if (slice.isOver()) await slice.next()
-      rankings.push(await searchOffered(views, view, query, FOUND))
+      rankings.push(searchOffered(views, view, query, FOUND))
     }
     const places = Array.from({ length: FOUND }, (_, place) => rankings.flatMap((ranking) => ranking[place] ?? []))
     return [...new Set(places.flat())].slice(0, FOUND)
@@ -51,9 +51,7 @@ export async function hintFor(
   layout: Layout,
   message: string,
 ): Promise<string | undefined> {
-  const { library } = views
-  const viewHolding = (needs: string[]): Promise<View> => views.look({ ...from, needs }, 'known', (view) => view)
-  const best = await library.run(() => searchWith(library.cache, viewHolding, message, { limit: HINTED, accepts }))
+  const best = await views.withView(from, 'cached', (view) => searchOffered(views, view, message, HINTED))
   const shown = new Map(Array.from(layout.shown, ([{ name }, description]) => [name, description]))
   let room = HINT_TOKENS
   const lines = best

@@ -1,8 +1,8 @@
 import { estimateTokens } from '../../text/tokens.ts'
 import type { Root } from '../library/root.ts'
-import { commonest, wordsIn } from '../library/topics.ts'
 import { compareText, keyOf } from '../view/names.ts'
 import { isOffered, isOn, perView, type Skill, type View } from '../view/view.ts'
+import { commonestWords } from './topics.ts'
 
 /** How much of a description is shown, in bytes of UTF-8, which track tokens better than characters do. */
 const DETAIL = { full: 3072, short: 160, brief: 70, name: 0 } as const
@@ -14,6 +14,7 @@ const RECENT_SKILLS = 8
 /** A root this small is listed even when the library as a whole is only outlined. */
 const NEAR_ROOT = 25
 const OUTLINE_SHARE = 0.2
+const TOPIC_SAMPLE = 600
 
 /** For the favoured skills, those of small roots, and the rest. The first step that fits is taken. */
 const STEPS: [Detail, Detail?, Detail?][] = [
@@ -51,9 +52,8 @@ export function layOut(view: View, budget: number, finderTokens: number, recentl
   let shown = new Map<Skill, string>()
   for (const step of STEPS) {
     // A name alone takes three tokens, so most steps need no trying for a large library.
-    if (step[2] && (view.isPartial || offered.length * 3 > budget)) continue
-    const namesAll =
-      view.isComplete && !view.isPartial && groups.every((group, at) => step[at] !== undefined || group.length === 0)
+    if (step[2] && offered.length * 3 > budget) continue
+    const namesAll = view.isComplete && groups.every((group, at) => step[at] !== undefined || group.length === 0)
     const outline = namesAll ? undefined : take(topicsOf(view), budget * OUTLINE_SHARE)
     shown = new Map()
     let isWhole = namesAll
@@ -80,7 +80,7 @@ export function layOut(view: View, budget: number, finderTokens: number, recentl
 
 function groupsOf(view: View, recentlyUsed: string[]): Skill[][] {
   const offered = offeredIn(view)
-  const newcomers = view.layers.flatMap(({ root }) => root.newcomers).map((folder) => view.byFolder.get(folder))
+  const newcomers = view.layers.flatMap(({ snapshot }) => snapshot.newcomers).map((folder) => view.byFolder.get(folder))
   const favoured = new Set(
     [
       ...offered.filter(({ scope }) => scope === 'builtin').sort(byName),
@@ -89,7 +89,8 @@ function groupsOf(view: View, recentlyUsed: string[]): Skill[][] {
       ...newcomers,
     ].filter((skill): skill is Skill => skill !== undefined && isOffered(view, skill)),
   )
-  const isNear = (root: Root | undefined): boolean => !root || root.size <= NEAR_ROOT
+  const far = new Set(view.layers.filter(({ snapshot }) => snapshot.entries.size > NEAR_ROOT).map(({ root }) => root))
+  const isNear = (root: Root | undefined): boolean => !root || !far.has(root)
   const others = offered.filter((skill) => !favoured.has(skill))
   return [[...favoured], others.filter(({ root }) => isNear(root)), others.filter(({ root }) => !isNear(root))]
 }
@@ -136,19 +137,14 @@ function take(words: string[], tokens: number): string[] {
   return words.filter((word) => (room -= tokensOf(`, ${word}`)) >= 0)
 }
 
-/** The commonest words of the skills' names, for which a sample of a large root will do. */
+/** The commonest words of the skills' names. A large root is sampled by content, so every process picks the same. */
 const topicsOf = perView((view) => {
-  const { disabled } = view.switches
-  const summaries = view.layers.flatMap(({ root }) => root.summary ?? [])
-  const sampled = disabled.size > 0 ? summaries.flatMap(({ sample }) => sample) : []
-  const others = offeredIn(view).filter(({ root, scope }) => !root?.summary && scope !== 'builtin')
-  return commonest([
-    ...summaries.flatMap(({ topics }) => topics),
-    ...wordsIn(
-      sampled.filter((name) => disabled.has(keyOf(name))),
-      -1,
-    ),
-    ...wordsIn(others.map(({ entry }) => entry.facts.name)),
-    ...wordsIn(view.layers.flatMap(({ root }) => root.unread)),
-  ]).map(([word]) => word)
+  const oneIn = new Map(
+    view.layers.map(({ root, snapshot }) => [root, Math.floor(snapshot.entries.size / TOPIC_SAMPLE)]),
+  )
+  const sample = offeredIn(view).filter(
+    ({ root, scope, entry }) => scope !== 'builtin' && entry.checksum % ((root && oneIn.get(root)) || 1) === 0,
+  )
+  const unread = view.layers.flatMap(({ snapshot }) => snapshot.unread)
+  return commonestWords([...sample.map(({ entry }) => entry.facts.name), ...unread])
 })

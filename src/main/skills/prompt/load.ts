@@ -15,7 +15,7 @@ import { appToolsOf, PROVIDERS, toolsNamed } from './tool-names.ts'
 export type Load = (skill: Skill, agent: AgentVersion, args: string | undefined) => Promise<LoadedSkill>
 
 export function createLoader(deps: SkillsDeps): Load {
-  const texts = new WeakMap<Skill, { looks: number | undefined; body: string; note: string }>()
+  const texts = new WeakMap<Skill, { scans: number | undefined; body: string; note: string }>()
   const selfUpdates = new WeakMap<AgentVersion, Awaited<ReturnType<SkillsDeps['agents']['selfUpdate']>>>()
 
   async function selfUpdate(agent: AgentVersion): ReturnType<SkillsDeps['agents']['selfUpdate']> {
@@ -26,12 +26,12 @@ export function createLoader(deps: SkillsDeps): Load {
 
   function textOf(skill: Skill): { body: string; note: string } {
     const kept = texts.get(skill)
-    if (kept && kept.looks === skill.root?.looks) return kept
+    if (kept && kept.scans === skill.root?.scans) return kept
     const file = fileOf(skill.entry)
     const text = readText(file)
     const parts = typeof text === 'string' ? splitSkill(text) : 'unreadable'
     if (typeof parts === 'string') throw fail('failed', 'skillProblems.errors.broken', { name: skill.name, file })
-    const read = { looks: skill.root?.looks, body: parts.body, note: folderNote(skill) }
+    const read = { scans: skill.root?.scans, body: parts.body, note: folderNote(skill) }
     texts.set(skill, read)
     return read
   }

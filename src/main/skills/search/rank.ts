@@ -17,7 +17,7 @@ const SERVER_FACTOR = 4
 
 const SCORES = 'SELECT words.rowid AS hit, -bm25(words, 4, 2, 0.7)'
 const BEST = 'ORDER BY score DESC LIMIT :limit) CROSS JOIN skills ON id = hit'
-const ROWS = 'SELECT folder, score, key, name_terms AS name, description_terms AS description'
+const ROWS = 'SELECT folder, score, name_terms AS name, description_terms AS description'
 const OF_ONE_WEIGHT = `${ROWS} FROM (${SCORES} * :weight AS score FROM words WHERE words MATCH :match ${BEST}`
 const OF_MANY_WEIGHTS = `
   WITH parts AS MATERIALIZED (
@@ -41,7 +41,6 @@ interface Head {
 interface Row extends Head {
   folder: string
   score: number
-  key: string
 }
 
 /** A query, looked up in the index. */
@@ -74,24 +73,13 @@ function lookUp(cache: Cache, text: string): Lookup {
   }
 }
 
-/** The skills of a whole view that match a query, best first. */
-export function search(cache: Cache, view: View, text: string, options: SearchOptions): Promise<Skill[]> {
-  return searchWith(cache, async () => view, text, options)
-}
-
-/** The same, where `viewHolding` gives a view that need hold only the skills of these names. */
-export async function searchWith(
-  cache: Cache,
-  viewHolding: (keys: string[]) => Promise<View>,
-  text: string,
-  options: SearchOptions,
-): Promise<Skill[]> {
+/** The skills of a view that match a query, best first. */
+export function search(cache: Cache, view: View, text: string, options: SearchOptions): Skill[] {
   const lookup = lookUp(cache, text)
   const wanted = Math.max(options.limit, RERANKED)
   // The index also holds skills that this view does not see or want, so it is asked for more until enough remain.
   for (let asked = wanted * SPARE_ROWS; ; asked *= DEEPER) {
     const rows = lookup.rows(asked)
-    const view = await viewHolding([keyOf(text.trim()), ...rows.map(({ key }) => key)])
     const found = new Map<Skill, Row>()
     for (const row of rows) {
       const skill = view.byFolder.get(row.folder)

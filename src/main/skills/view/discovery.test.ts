@@ -181,3 +181,25 @@ test('two folders that saw the same skills part ways when one gains its own', as
   expect(await namesIn('two')).toEqual([...shared, 'local'].toSorted())
   expect(await namesIn('one')).toEqual(shared)
 })
+
+test('a view can hide a skill, or show an earlier copy in its place, while other views see the files', async () => {
+  const { core, cwd, root, userHome } = await testApp()
+  const project = join(cwd, '.agents/skills')
+  writeSkills(project, ['edited', 'added'], () => 'Unreviewed.')
+  writeSkills(join(userHome, '.claude/skills'), ['edited', 'added'], () => 'The user’s.')
+  link(join(project, 'added'), join(userHome, '.claude/skills/linked'))
+  writeSkills(join(root, 'copies'), ['edited', 'deleted'], () => 'Earlier.')
+  const views = await core.skills.views()
+  const seenWith = async (substitutes) => {
+    const view = await views.get({ agent: await core.agents.current('default'), cwd, substitutes }, 'recent')
+    const skills = ['edited', 'added', 'deleted'].map((name) => view.byName.get(name))
+    return skills.map((skill) => skill && `${skill.scope}: ${skill.entry.facts.description}`)
+  }
+  const copied = (name) => ({ folder: join(project, name), copy: join(root, 'copies', name) })
+  expect(await seenWith([copied('edited'), copied('deleted'), { folder: join(project, 'added') }])).toEqual([
+    'project: Earlier.',
+    'user: The user’s.',
+    'project: Earlier.',
+  ])
+  expect(await seenWith([])).toEqual(['project: Unreviewed.', 'project: Unreviewed.', undefined])
+})

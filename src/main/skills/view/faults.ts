@@ -4,6 +4,7 @@ import type { SkillScope } from '../../../shared/contract/skills.ts'
 import { failureOf } from '../../../shared/errors.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { MCP_SERVERS } from '../../agents/paths.ts'
+import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import type { SkillsDeps } from '../deps.ts'
 import { brokenFacts } from '../format/facts.ts'
@@ -18,18 +19,20 @@ function rowFor(path: string, scope: SkillScope, fault: Finding): Skill {
 
 export function missingFolders(layers: Layer[]): Skill[] {
   return layers
-    .filter(({ root, scope }) => scope === 'extra' && root.size === 0 && !existsSync(root.folder))
+    .filter(({ root, scope, snapshot }) => scope === 'extra' && snapshot.entries.size === 0 && !existsSync(root.folder))
     .map(({ root }) => rowFor(root.folder, 'extra', { code: 'missingFolder' }))
 }
 
-export async function serversOf(
-  deps: SkillsDeps,
-  agent: AgentVersion,
-): Promise<{ servers: McpSkill[]; faults: Skill[] }> {
+export interface Servers {
+  servers: McpSkill[]
+  /** A row for `tools/mcp.json`, if it cannot be read. */
+  faults: Skill[]
+}
+
+export async function serversOf(deps: SkillsDeps, agent: AgentVersion): Promise<Servers> {
   try {
     return { servers: await deps.tools.mcpSkills(agent), faults: [] }
   } catch (error) {
-    const { inOwnersLanguage } = await import('../../text/in-owners-language.ts')
     const values = { cause: await inOwnersLanguage(deps, failureOf(error)) }
     return { servers: [], faults: [rowFor(join(agent.dir, MCP_SERVERS), 'mcp', { code: 'badServers', values })] }
   }

@@ -33,9 +33,3 @@ export function distinctName({ folder, facts }: Entry, root: string, isTaken: (k
   }
   return name
 }
-
-/** What a skill that goes by this name may have declared as its own. */
-export function declarableAs(name: string): string[] {
-  const tailsOf = (text: string): string[] => text.split(':').map((_, index, parts) => parts.slice(index).join(':'))
-  return [...tailsOf(name), ...tailsOf(name.replace(/:\d+$/, ''))]
-}

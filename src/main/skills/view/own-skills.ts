@@ -4,6 +4,7 @@ import type { SkillsDeps } from '../deps.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Entry } from '../library/entry.ts'
 import type { Root } from '../library/root.ts'
+import type { Snapshot } from '../library/snapshot.ts'
 
 /** How the agent's `skills/` on disk differs from its last commit. */
 export interface Drift {
@@ -15,8 +16,22 @@ export interface Drift {
 
 export const NO_DRIFT: Drift = { paths: [], committed: [] }
 
-export async function driftOf(deps: SkillsDeps, agent: AgentVersion, root: Root): Promise<Drift> {
-  if (root.size === 0 && (await agent.list('skills')).length === 0) return NO_DRIFT
+/** Asks git again only after a commit, or a scan of the agent's `skills/`. */
+export function createDriftReader(deps: SkillsDeps): (agent: AgentVersion, root: Root) => Promise<Drift> {
+  const latest = new WeakMap<Root, { key: string; drift: Promise<Drift> }>()
+  return (agent, root) => {
+    const key = `${agent.commit} ${root.scans}`
+    const known = latest.get(root)
+    if (known?.key === key) return known.drift
+    const drift = driftOf(deps, agent, root.snapshot)
+    latest.set(root, { key, drift })
+    drift.catch(() => latest.delete(root))
+    return drift
+  }
+}
+
+async function driftOf(deps: SkillsDeps, agent: AgentVersion, { entries }: Snapshot): Promise<Drift> {
+  if (entries.size === 0 && (await agent.list('skills')).length === 0) return NO_DRIFT
   const paths = await deps.agents.uncommittedSkillPaths(agent.id)
   const committed: Entry[] = []
   for (const path of paths) {
@@ -25,7 +40,7 @@ export async function driftOf(deps: SkillsDeps, agent: AgentVersion, root: Root)
     const text = await agent.read(path).catch(() => undefined)
     if (text === undefined) continue
     const { facts } = (await import('../format/parse.ts')).parseSkill(text, basename(folder))
-    committed.push({ folder, stamp: '', checksum: 0, ...root.entries.get(folder), facts })
+    committed.push({ folder, stamp: '', checksum: 0, ...entries.get(folder), facts })
   }
   return { paths: paths.map((path) => join(agent.dir, path)), committed }
 }

@@ -5,8 +5,9 @@ import { startSlices } from '../../base/slices.ts'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import { isFatal } from '../format/findings.ts'
-import type { Entry } from '../library/entry.ts'
+import { type Entry, isWithin } from '../library/entry.ts'
 import type { Root } from '../library/root.ts'
+import type { Snapshot } from '../library/snapshot.ts'
 import { APP_SKILLS } from '../prompt/tool-names.ts'
 import { compareClaims, distinctName, keyOf } from './names.ts'
 import { createDriftTest, type Drift } from './own-skills.ts'
@@ -21,15 +22,18 @@ export interface Skill {
   server?: McpSkill
 }
 
+/** A root as it stood when the view was made. */
 export interface Layer {
   root: Root
+  snapshot: Snapshot
   scope: SkillScope
 }
 
 export type Switches = Record<Exclude<keyof AgentConfig['skills'], 'folders'>, ReadonlySet<string>>
 
-/** The skills that one agent sees from one folder. A change makes a new view, though an edit shows in older ones too. */
+/** The skills that one agent sees from one folder. A change makes a new view. */
 export interface View {
+  /** In order of precedence. Roots with no skills may be left out. */
   layers: Layer[]
   skills: Skill[]
   /** The holder of each name, by `keyOf`. */
@@ -38,10 +42,6 @@ export interface View {
   byFolder: Map<string, Skill>
   switches: Switches
   isComplete: boolean
-  /** Of some large root, it holds only the skills that were asked for by name. */
-  isPartial: boolean
-  /** What `perView` has worked out. */
-  derived: Map<unknown, unknown>
 }
 
 export interface ViewParts {
@@ -51,18 +51,20 @@ export interface ViewParts {
   servers: McpSkill[]
   /** Rows for the sources of skills that cannot be read. */
   faults: Skill[]
+  /** Folders whose skills are left out. */
+  hidden: string[]
   agentDir: string
 }
 
 /** Settles which skill holds each name, and the status of each. */
-export async function resolveView({ layers, config, drift, servers, faults, agentDir }: ViewParts): Promise<View> {
-  // The roots may change between slices, so all that is needed of them is taken now.
-  const shelves = layers.map((layer) => ({
-    layer,
-    entries: (layer.scope === 'agent' ? drift.committed : []).concat(Array.from(layer.root.entries.values())),
-  }))
-  const isComplete = layers.every(({ root }) => root.isComplete)
-  const isPartial = layers.some(({ root }) => root.isPartial)
+export async function resolveView(parts: ViewParts): Promise<View> {
+  const { layers, config, drift, servers, faults, hidden, agentDir } = parts
+  const isVisible = ({ folder, real = folder }: Entry): boolean =>
+    !hidden.some((path) => isWithin(folder, path) || isWithin(real, path))
+  const entriesOf = ({ scope, snapshot }: Layer): Entry[] =>
+    scope === 'agent'
+      ? [...drift.committed, ...snapshot.entries.values()]
+      : [...snapshot.entries.values()].filter(isVisible)
   const slice = startSlices()
   const keys = (names: string[]): Set<string> => new Set(names.map(keyOf))
   const switches: Switches = {
@@ -111,14 +113,12 @@ export async function resolveView({ layers, config, drift, servers, faults, agen
     }
   }
 
-  for (const { layer, entries } of shelves) {
-    if (layer.scope === 'builtin')
-      await addLayer(
-        layer,
-        entries.filter(({ facts }) => APP_SKILLS.has(facts.name)),
-      )
+  // The skills that provide the app's tools take their names first, so that nothing shadows them.
+  for (const layer of layers.filter(({ scope }) => scope === 'builtin')) {
+    const appSkills = entriesOf(layer).filter(({ facts }) => APP_SKILLS.has(facts.name))
+    await addLayer(layer, appSkills)
   }
-  for (const { layer, entries } of shelves) await addLayer(layer, entries)
+  for (const layer of layers) await addLayer(layer, entriesOf(layer))
   for (const fault of faults) {
     skills.push(fault)
     byFolder.set(fault.entry.folder, fault)
@@ -137,10 +137,10 @@ export async function resolveView({ layers, config, drift, servers, faults, agen
     const isOff = skill.entry.facts.disabled || isOn(switches.disabled, skill)
     if (skill.status === 'ready' && isOff) skill.status = 'disabled'
   }
-  return { layers, skills, byName, byFolder, switches, isComplete, isPartial, derived: new Map() }
+  return { layers, skills, byName, byFolder, switches, isComplete: layers.every(({ snapshot }) => snapshot.isComplete) }
 }
 
-/** A skill that is waiting for review, or is broken, takes no name from a usable one beside it. */
+/** Orders skills of one root that claim the same name. A usable one comes before one that is broken or awaits review. */
 function compareSkills(one: Skill, other: Skill): number {
   return Number(other.status === 'ready') - Number(one.status === 'ready') || compareClaims(one.entry, other.entry)
 }
@@ -159,14 +159,14 @@ export function isOffered(view: View, skill: Skill): boolean {
 }
 
 export function usableCount(view: View): number {
-  const unfetched = view.layers.reduce((count, { root }) => count + root.size - root.entries.size, 0)
-  return view.skills.reduce((count, { status }) => count + Number(status === 'ready'), unfetched)
+  return view.skills.filter(({ status }) => status === 'ready').length
 }
 
-/** Makes a function of a view that does its work once for each view. */
+/** Memoises a function of a view. */
 export function perView<Value>(make: (view: View) => Value): (view: View) => Value {
+  const values = new WeakMap<View, Value>()
   return (view) => {
-    if (!view.derived.has(make)) view.derived.set(make, make(view))
-    return view.derived.get(make) as Value
+    if (!values.has(view)) values.set(view, make(view))
+    return values.get(view) as Value
   }
 }
