@@ -68,6 +68,8 @@ export type ModelProgress =
   | { type: 'request'; body: unknown }
   | { type: 'text'; delta: string }
   | { type: 'reasoning'; delta: string }
+  /** What was streamed so far is void, and comes again: text has turned out to be reasoning, or the reverse. */
+  | { type: 'reset' }
   /** What was streamed so far is void, and the request will be sent again. */
   | { type: 'retry'; attempt: number; waitMs: number; cause: Phrase }
 

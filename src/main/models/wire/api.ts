@@ -26,6 +26,8 @@ export interface WireReply {
   content: string
   reasoning: string
   calls: ToolCall[]
+  /** A call that was begun and is not in `calls`. */
+  cutCall?: { name?: string }
   /** As the server put it. Missing if the stream ended early. */
   finishReason?: string
   usage?: Usage

@@ -1,11 +1,10 @@
 import type { RawReply, SendOptions } from '../backend.ts'
-import { allTools } from '../late-tools.ts'
 import { APIS } from '../registry.ts'
 import { ContextOverflow, type ModelRequest } from '../service.ts'
 import type { WireReply } from './api.ts'
 import type { Endpoint } from './endpoint.ts'
 import { failureAt, retryable } from './failures.ts'
-import { prepare, type Target, wireName } from './prepare.ts'
+import { prepare, type Target } from './prepare.ts'
 
 /** Reasoning models think in silence, and a local one may read a long prompt for many minutes. */
 const IDLE_SECONDS = { remote: 300, local: 900 }
@@ -53,12 +52,12 @@ export async function attempt(request: ModelRequest, options: Attempt): Promise<
   signal?.throwIfAborted()
   if (!reply.finishReason) stall.signal.throwIfAborted()
 
-  const { content, reasoning, calls, usage, replay } = reply
-  const realNames = new Map(calls.length ? allTools(request).map(({ name }) => [wireName(name), name]) : [])
+  const { content, reasoning, calls, cutCall, usage, replay } = reply
   return {
     content,
     reasoning,
-    calls: calls.map((call) => ({ ...call, name: realNames.get(call.name) ?? call.name })),
+    calls,
+    cutCall,
     finish: finishOf(reply, request, options),
     usage,
     ...(Object.keys(replay).length > 0 && { replay: { origin: target.origin, prefix: prepared.prefix(), ...replay } }),

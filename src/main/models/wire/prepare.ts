@@ -1,14 +1,13 @@
-import { hash } from 'node:crypto'
 import { fail } from '../../../shared/errors.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import type { Dialect } from '../presets.ts'
 import type { Image, ToolSpec } from '../../base/tool.ts'
 import { MAX_CALL_ID_LENGTH, type ModelMessage, type ModelRequest, type ToolCall } from '../service.ts'
+import { portableId, portableToolName } from '../tool-names.ts'
 import { prefixStamps, type Replay, usableReplay } from './replay.ts'
 import { portableSchema } from './schema.ts'
 
 const MAX_TOOLS = 128
-const MAX_NAME_LENGTH = 64
 /** Room for the guess at a request's size being too low. */
 const INPUT_SLACK = 1.15
 const MIN_OUTPUT_TOKENS = 256
@@ -36,11 +35,6 @@ export interface PreparedRequest {
   prefix(): string
 }
 
-export function wireName(name: string, maxLength: number = MAX_NAME_LENGTH): string {
-  if (name.length <= maxLength && /^[\w-]+$/.test(name)) return name
-  return `${name.replace(/[^\w-]/g, '_').slice(0, maxLength - 9)}_${hash('sha256', name).slice(0, 8)}`
-}
-
 export function dataUrl({ mediaType, base64 }: Image): string {
   return `data:${mediaType};base64,${base64}`
 }
@@ -51,7 +45,7 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
   }
   const stampAt = prefixStamps(request)
   const { keepsCallIds, seesImages } = target.dialect
-  const callId = (id: string): string => (keepsCallIds ? id : wireName(id, MAX_CALL_ID_LENGTH))
+  const callId = (id: string): string => (keepsCallIds ? id : portableId(id, MAX_CALL_ID_LENGTH))
   const messages: PreparedMessage[] = []
   let toolImages: Image[] = []
 
@@ -64,7 +58,7 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
         content: message.content.toWellFormed(),
         toolCalls: message.toolCalls.map((call) => ({
           id: callId(call.id),
-          name: wireName(call.name),
+          name: portableToolName(call.name),
           arguments: replayableArguments(call.arguments),
         })),
         reasoning: message.reasoning?.toWellFormed(),
@@ -91,7 +85,7 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
     system: request.system.toWellFormed(),
     messages,
     tools: request.tools.map(({ name, description, parameters }) => ({
-      name: wireName(name),
+      name: portableToolName(name),
       description: description.toWellFormed(),
       parameters: portableSchema(parameters),
     })),

@@ -19,7 +19,11 @@ export async function readResponseStream(
         reply.reasoning += event.delta
         onDelta({ type: 'reasoning', delta: event.delta })
         break
+      case 'response.output_item.added':
+        if (event.item.type === 'function_call') reply.cutCall = { name: event.item.name }
+        break
       case 'response.output_item.done':
+        reply.cutCall = undefined
         items.push(event.item)
         break
       case 'response.completed':
