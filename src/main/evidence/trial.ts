@@ -23,7 +23,7 @@ export async function runTrial(
     signal,
     onProgress(progress) {
       if (progress.type === 'text') live.text += progress.delta
-      else if (progress.type === 'retry') live.text = ''
+      else if (progress.type === 'retry' || progress.type === 'reset') live.text = ''
       else if (progress.type === 'tool') {
         if (live.text) live.earlier += `${live.text}\n\n`
         live.text = ''

@@ -38,6 +38,7 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation): TurnHo
     },
     onProgress(progress) {
       if (progress.type === 'request') run.lastRequest = { body: progress.body, sentAt: Date.now() }
+      else if (progress.type === 'reset') live.enter('thinking')
       else if (progress.type !== 'retry') live.stream(progress.type, progress.delta)
       else {
         const { attempt, cause, waitMs } = progress

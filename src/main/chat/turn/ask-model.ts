@@ -46,7 +46,7 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
 
     let streamed = { text: '', reasoning: '' }
     const onProgress = (progress: ModelProgress) => {
-      if (progress.type === 'retry') streamed = { text: '', reasoning: '' }
+      if (progress.type === 'retry' || progress.type === 'reset') streamed = { text: '', reasoning: '' }
       else if (progress.type !== 'request') streamed[progress.type] += progress.delta
       host.onProgress?.(progress)
     }
