@@ -1,11 +1,8 @@
-import { spawnSync } from 'node:child_process'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { App } from '../main/app.ts'
 import type { Proposal, Version } from '../shared/contract/agents.ts'
-import { fail, failureOf, PrenticeError } from '../shared/errors.ts'
+import { failureOf, outcomeOf, PrenticeError } from '../shared/errors.ts'
+import { editInEditor } from './edit-proposal.ts'
 import { isYes, type Style, type Terminal, timeText } from './terminal.ts'
 
 interface Reviewer {
@@ -78,7 +75,13 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
     if (status === 'pending' && !yes) {
       const answer = (await terminal.ask(terminal.t('gate.cli.askApply'))).toLowerCase()
       if (/^e(dit)?$/.test(answer)) {
-        await editInEditor(reviewer, proposal).catch((error: unknown) => terminal.failure(failureOf(error)))
+        const edited = await outcomeOf(() => editInEditor(reviewer.app.api, proposal))
+        if (!edited.ok) terminal.failure(edited.failure)
+        else if (edited.value.status === 'pending') return reviewProposal(reviewer, edited.value.id)
+        else {
+          terminal.notice(terminal.t('gate.cli.rejected', { id }))
+          return edited.value
+        }
         continue
       }
       if (!isYes(answer)) return proposal
@@ -96,29 +99,5 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
       if (!(error instanceof PrenticeError) || error.failure.key !== 'gate.errors.changedSinceShown') throw error
       terminal.notice(terminal.say(error.failure), 'yellow')
     }
-  }
-}
-
-/** Opens each text file of the proposal in turn, with conflict markers where it has a conflict. */
-async function editInEditor({ app }: Reviewer, { id, changes }: Proposal): Promise<void> {
-  const editor = process.env.VISUAL || process.env.EDITOR
-  if (!editor) throw fail('invalid', 'gate.cli.noEditor')
-  const folder = mkdtempSync(join(tmpdir(), 'prentice-edit-'))
-  try {
-    const edits = []
-    for (const { path } of changes) {
-      const { merged, after } = await app.api.agents.proposalFile({ id, path })
-      const text = merged ?? after
-      if (text === undefined) continue
-      // The editor is a command line, so the file's name must mean nothing to a shell.
-      const name = `edit-${basename(path).replace(/[^\w.-]/g, '_')}`
-      writeFileSync(join(folder, name), text)
-      if (spawnSync(`${editor} "${join(folder, name)}"`, { shell: true, stdio: 'inherit' }).status !== 0) return
-      const content = readFileSync(join(folder, name))
-      if (merged !== undefined || content.toString() !== text) edits.push({ path, content })
-    }
-    await app.api.agents.editProposal({ id, changes: edits })
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
   }
 }

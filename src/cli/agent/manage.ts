@@ -66,7 +66,8 @@ async function reverse(call: Call, kind: 'rollback' | 'undo'): Promise<void> {
     await applyOrFail(call, id)
   } catch (error) {
     const wasDeclined = failureOf(error).key.startsWith('gate.cli.')
-    if (wasDeclined && analysis.problems.length === 0) await agents.reject({ id })
+    const isPending = wasDeclined && (await agents.proposal({ id })).status === 'pending'
+    if (isPending && analysis.problems.length === 0) await agents.reject({ id })
     throw error
   }
 }

@@ -9,13 +9,13 @@ import { listAgents } from './listing.ts'
 import * as manage from './manage.ts'
 import { apply, recover, reject } from './proposals/decide.ts'
 import { wordIntent } from './proposals/draft.ts'
-import { editProposal, propose, proposeReversal } from './proposals/propose.ts'
+import { editProposal } from './proposals/edit.ts'
+import { propose, proposeReversal } from './proposals/propose.ts'
 import { type ProposalRecord, selectRecords, viewOf } from './proposals/record.ts'
 import { latestRecord, listPending } from './proposals/refresh.ts'
 import { isUndone } from './proposals/undo.ts'
 import * as read from './read.ts'
 import { seekAdvice } from './review/advice.ts'
-import { withAgent } from './store/heads.ts'
 import { findVersion, pageOfHistory, withHistory } from './store/history.ts'
 
 export const methods = agentMethods
@@ -77,7 +77,7 @@ export function createHandlers(deps: AgentsDeps): Handlers<typeof methods> {
       if (record.status !== 'applied' || !isAgentId(record.agentId)) return viewOf(record)
       return {
         ...viewOf(record),
-        undone: await withAgent(gate, record.agentId, (agent) => isUndone(gate, agent, record)),
+        undone: await withHistory(gate, record.agentId, (agent) => isUndone(gate, agent, record)),
       }
     },
     proposalFile: async ({ id, path }) => read.proposedFile(gate, await latestRecord(gate, id), path),

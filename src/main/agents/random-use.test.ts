@@ -2,6 +2,8 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { join, relative } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { conflictsOf, resolve } from '../../shared/conflicts.ts'
+import type { Proposal } from '../../shared/contract/agents.ts'
 import { PrenticeError } from '../../shared/errors.ts'
 import { testGate } from '../../testing/gate.ts'
 import { writeFiles } from '../../testing/world.ts'
@@ -129,4 +131,82 @@ test('protected content changes only by the owner, and a rollback restores the t
   })
   expect(commits).toBeGreaterThan(30)
   expect(rollbacks).toBeGreaterThan(5)
+}, 120_000)
+
+const editingStep = fc.record({
+  kind: fc.constantFrom('disk', 'disk', 'files', 'propose', 'open', 'open', 'save', 'save', 'apply', 'apply', 'reject'),
+  how: fc.constantFrom('add', 'reword', 'both'),
+  choice: fc.constantFrom('current' as const, 'proposed' as const, 'both' as const),
+  pick: fc.nat(50),
+  line: fc.nat(50),
+})
+
+test('with editors open, saves on disk and conflicts, no line is lost or reverted unasked', async () => {
+  const seen = { staleSaves: 0, conflicts: 0 }
+  const run = async (steps: (typeof editingStep extends fc.Arbitrary<infer Step> ? Step : never)[]) => {
+    const { agents, approve, change, propose, current, agentDir, onDisk } = await testGate()
+    const path = 'memory/rules.md'
+    await change({ path, content: '- rule <a>\n- rule <b>\n' })
+    const marksIn = (text = '') => text.match(/<\w+>/g) ?? []
+    const committed = async () => (await (await current()).read(path))!
+    const textsOf = async (proposals: Proposal[]) =>
+      (await Promise.all(proposals.map(async ({ id }) => (await agents.proposalFile({ id, path })).after))).join()
+    // Every line has a mark of its own. It is `wanted` until somebody who sees it rewords it or turns it down.
+    const wanted = new Set<string>()
+    const declined = new Set<string>()
+    const everCommitted = new Set<string>()
+    const turnDown = (marks: string[]) => marks.forEach((mark) => wanted.delete(mark) && declined.add(mark))
+    let marks = 0
+    function write(text: string, how: string, line: number) {
+      const lines = text.split('\n').slice(0, -1)
+      const fresh = Array.from({ length: how === 'both' ? 2 : 1 }, () => `<${marks++}>`)
+      const removed = lines.splice(line % lines.length, how === 'add' ? 0 : 1, ...fresh.map((mark) => `- rule ${mark}`))
+      for (const mark of fresh) wanted.add(mark)
+      for (const mark of marksIn(removed.join())) [wanted, declined].forEach((set) => set.delete(mark))
+      return `${lines.join('\n')}\n`
+    }
+    const editors: ({ id: string; hash: string } & Awaited<ReturnType<typeof agents.proposalFile>>)[] = []
+
+    for (const { kind, how, choice, pick, line } of steps) {
+      const pending = await agents.pending({})
+      const chosen = pending[pick % pending.length]
+      const file = chosen && (await agents.proposalFile({ id: chosen.id, path }))
+      if (kind === 'disk') writeFiles(agentDir, { [path]: write(onDisk(path), how, line) })
+      else if (kind === 'files') await change({ path, content: write(await committed(), how, line) })
+      else if (kind === 'propose') await propose({ path, content: write(await committed(), how, line) })
+      else if (kind === 'save' && editors.length > 0) {
+        const { id, hash, after, base } = editors.splice(pick % editors.length, 1)[0]!
+        if ((await agents.proposal({ id })).hash !== hash) seen.staleSaves++
+        const changes = [{ path, content: write(after!, how, line) }]
+        await agents.editProposal({ id, changes, bases: { [path]: base } })
+      } else if (!chosen || !file) continue
+      else if (kind === 'reject') {
+        await agents.reject(chosen)
+        turnDown(marksIn(file.after).filter((mark) => !file.before!.includes(mark)))
+      } else if (file.conflict) {
+        seen.conflicts++
+        const places = conflictsOf(file)
+        const changes = [resolve(file, Array(places.length).fill(choice))]
+        await agents.editProposal({ id: chosen.id, changes, bases: { [path]: file.base } })
+        if (choice !== 'both') {
+          turnDown(places.flatMap((place) => marksIn(choice === 'current' ? place.proposed : place.current)))
+        }
+      } else if (kind === 'open') editors.push({ ...chosen, ...file })
+      else if (kind === 'apply') await approve(chosen)
+
+      const head = await committed()
+      for (const mark of marksIn(head)) everCommitted.add(mark)
+      const live = head + onDisk(path) + (await textsOf(await agents.pending({})))
+      const kept = live + [...everCommitted].join() + (await textsOf(await agents.discarded({})))
+      expect([...wanted].filter((mark) => !(everCommitted.has(mark) ? head : live).includes(mark))).toEqual([])
+      expect([...declined].filter((mark) => !kept.includes(mark))).toEqual([])
+    }
+  }
+  await fc.assert(fc.asyncProperty(fc.array(editingStep, { minLength: 40, maxLength: 50 }), run), {
+    seed: 15,
+    numRuns: 6,
+    endOnFailure: true,
+  })
+  expect(seen.staleSaves).toBeGreaterThan(5)
+  expect(seen.conflicts).toBeGreaterThan(5)
 }, 120_000)

@@ -1,4 +1,4 @@
-import type { AgentFile, ChangedFile, FileDiff, Proposal } from '../../shared/contract/agents.ts'
+import type { AgentFile, ChangedFile, FileDiff, Proposal, ProposalFile } from '../../shared/contract/agents.ts'
 import { fail, PrenticeError } from '../../shared/errors.ts'
 import { compareFile, compareFiles, contentOf, summaryOf, unifiedDiff } from '../diff/file-diff.ts'
 import { pathMatcher, rulesOf } from './formats/rules.ts'
@@ -79,12 +79,13 @@ export async function compareVersionsOfFile(
   return (await compareFile(to.objects, { path, before, after })).diff
 }
 
-export async function proposedFile(gate: Gate, record: ProposalRecord, path: string): Promise<FileDiff> {
+export async function proposedFile(gate: Gate, record: ProposalRecord, path: string): Promise<ProposalFile> {
   const delta = record.deltas.find((one) => one.path === path)
   if (!delta) throw fail('not-found', 'gate.errors.noSuchFile', { path })
   const objects = objectsOf(gate, record)
   const merged = delta.conflict && (await mergeFile(objects, path, [delta.conflict.base, delta.before, delta.after]))
-  return { ...(await compareFile(objects, delta)).diff, merged: merged?.text }
+  const { diff } = await compareFile(objects, delta)
+  return { ...diff, merged: merged?.text, base: { commit: record.baseCommit, text: diff.after } }
 }
 
 export async function proposedDiff(gate: Gate, record: ProposalRecord): Promise<Proposal & { diff: string }> {

@@ -1,5 +1,6 @@
 import { diff3Merge, diffIndices } from 'node-diff3'
 import { lineEdits, removedBy, splitLines } from './lines.ts'
+import { type Conflict, narrowConflict } from './list-merge.ts'
 
 export interface Merge {
   base: string
@@ -10,9 +11,6 @@ export interface Merge {
   /** For lists in prose: where both sides only add lines at one place, keep both. */
   keepBothAdditions?: boolean
 }
-
-/** Our lines, the base's and theirs, by diff3's names. */
-type Conflict = Record<'a' | 'o' | 'b', string[]>
 
 /** diff3's search can take time by the lines of a text times the lines that moved in it. */
 const MAX_SEARCH = 10_000_000
@@ -40,10 +38,12 @@ export function mergeText(merge: Merge): { text: string; conflict: boolean } {
     if (!region.conflict) return region.ok
     const both = isSearchable && sideBySide(region.conflict, merge)
     if (both) return both
-    conflict = true
-    const { a, b } = region.conflict
-    if (merge.prefer) return merge.prefer === 'ours' ? a : b
-    return ['<<<<<<< current\n', ...a, '=======\n', ...b, '>>>>>>> proposed\n']
+    return (merge.keepBothAdditions ? narrowConflict(region.conflict) : [region.conflict]).flatMap((part) => {
+      if ('ok' in part) return part.ok
+      conflict = true
+      if (merge.prefer) return merge.prefer === 'ours' ? part.a : part.b
+      return ['<<<<<<< current\n', ...part.a, '=======\n', ...part.b, '>>>>>>> proposed\n']
+    })
   })
   let text = lines.join('')
   if (has((one) => one !== '' && !one.endsWith('\n'))) text = text.replace(/\n$/, '')

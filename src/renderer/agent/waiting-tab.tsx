@@ -1,6 +1,7 @@
 import { Inbox } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useShallow } from 'zustand/react/shallow'
 import type { Proposal } from '../../shared/contract/agents.ts'
 import { api } from '../lib/api.ts'
 import { usePlace } from '../lib/navigation.ts'
@@ -12,20 +13,41 @@ import styles from './agent.module.css'
 import { AGENT_EVENTS } from './events.ts'
 import { Byline, RiskBadge } from './labels.tsx'
 import { show, type TabProps } from './place.ts'
+import { hasEdits, useEdits } from './review/edits.ts'
 import { Review } from './review/review.tsx'
 
-function useProposals({ agent, pending = [] }: TabProps): { all: Proposal[]; selected: Proposal | undefined } {
+interface Proposals {
+  all: Proposal[]
+  selected: Proposal | undefined
+  groupOf(proposal: Proposal): 'label' | 'edited' | 'discarded'
+}
+
+/** Those that still exist. */
+async function findProposals(ids: string[]): Promise<Proposal[]> {
+  const found = await Promise.allSettled(ids.map((id) => api.agents.proposal({ id })))
+  return found.flatMap((one) => (one.status === 'fulfilled' ? one.value : []))
+}
+
+function useProposals({ agent, pending = [] }: TabProps): Proposals {
   const { proposalId } = usePlace('agent')
   const { data: discarded = [] } = useQuery(api.agents.discarded, { agentId: agent.id }, AGENT_EVENTS)
-  // A rollback that was called off holds nothing that the history does not.
-  const worthKeeping = discarded.filter(({ id, undoes }) => !undoes && !pending.some((other) => other.id === id))
-  const all = [...pending, ...worthKeeping]
-  return { all, selected: all.find(({ id }) => id === proposalId) ?? pending[0] }
+  const editedIds = useEdits(useShallow((edits) => Object.keys(edits).filter((id) => hasEdits(edits[id]))))
+  // One that was decided while it was being edited stays in the list, or the edit could not be reached.
+  const edited = (useQuery(findProposals, editedIds, AGENT_EVENTS).data ?? []).filter(
+    ({ id, agentId }) => agentId === agent.id && editedIds.includes(id),
+  )
+  const byId = Map.groupBy([...pending, ...edited, ...discarded], ({ id }) => id)
+  const all = [...byId.values()].flatMap(([first]) => first ?? [])
+  return {
+    all,
+    selected: all.find(({ id }) => id === proposalId) ?? pending[0] ?? edited[0],
+    groupOf: ({ id, status }) => (status === 'pending' ? 'label' : editedIds.includes(id) ? 'edited' : 'discarded'),
+  }
 }
 
 export function WaitingList(props: TabProps): ReactNode {
   const { t } = useTranslation()
-  const { all, selected } = useProposals(props)
+  const { all, selected, groupOf } = useProposals(props)
   if (all.length === 0) return null
   return (
     <ListBox
@@ -34,7 +56,7 @@ export function WaitingList(props: TabProps): ReactNode {
       keyOf={({ id }) => id}
       selected={selected?.id}
       onSelect={({ id }) => show({ proposalId: id })}
-      groupOf={({ status }) => t(status === 'pending' ? 'agent.waiting.label' : 'agent.waiting.discarded')}
+      groupOf={(proposal) => t(`agent.waiting.${groupOf(proposal)}`)}
     >
       {(proposal) => (
         <>
@@ -61,7 +83,7 @@ export function WaitingPane(props: TabProps): ReactNode {
     )
   }
   return (
-    <Review key={selected.id} id={selected.id}>
+    <Review key={selected.id} id={selected.id} onReplaced={(id) => show({ proposalId: id })}>
       {({ title, body, footer }) => (
         <>
           <PaneHeader title={<span title={title}>{title}</span>} />

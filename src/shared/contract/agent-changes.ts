@@ -41,6 +41,17 @@ export interface FileDiff extends ChangedFile {
   merged?: string
 }
 
+/** What an editor of a proposal's file starts from: the agent's version, and the proposal's text then. */
+export interface EditBase {
+  commit: string
+  text?: string
+}
+
+export interface ProposalFile extends FileDiff {
+  /** Give it to `editProposal` with the edited text. */
+  base: EditBase
+}
+
 export interface DiffMetadata {
   files_affected: number
   lines_added: number

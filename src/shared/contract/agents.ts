@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ChangedFile, FileDiff, Proposal, Version } from './agent-changes.ts'
+import type { ChangedFile, FileDiff, Proposal, ProposalFile, Version } from './agent-changes.ts'
 import { method } from './method.ts'
 import { DEFAULT_AGENT } from './names.ts'
 import { type ModelRef, modelRefSchema } from './settings.ts'
@@ -111,13 +111,24 @@ export const agentMethods = {
   /** The latest rejected proposals and discarded edits, which `recover` brings back. */
   discarded: method(z.object({ agentId })).returns<Proposal[]>(),
   proposal: method(z.object({ id }), everyone).returns<Proposal>(),
-  proposalFile: method(z.object({ id, path })).returns<FileDiff>(),
+  proposalFile: method(z.object({ id, path })).returns<ProposalFile>(),
   /** The whole change as a unified diff, with the proposal that it belongs to. */
   proposalDiff: method(z.object({ id }), everyone).returns<Proposal & { diff: string }>(),
   /** Resolves once the advice is no longer `waiting`. */
   advise: method(z.object({ id })).returns<Proposal>(),
-  /** Changes the proposal's own result, resolving the conflicts of the files named, and analyses it again. */
-  editProposal: method(z.object({ id, changes, intent: intent.optional() })).returns<Proposal>(),
+  /**
+   * Changes the proposal's own result, resolving the conflicts of the files named, and analyses it again. An edit that
+   * leaves nothing rejects it. `bases` holds, by path, the `base` that `proposalFile` gave: the edit is then merged with
+   * whatever happened since, and becomes a new proposal if this one has been decided.
+   */
+  editProposal: method(
+    z.object({
+      id,
+      changes,
+      bases: z.record(path, z.object({ commit, text: z.string().optional() })).optional(),
+      intent: intent.optional(),
+    }),
+  ).returns<Proposal>(),
   /**
    * Commits the proposal. It fails with the key `gate.errors.changedSinceShown` if `hash` is no longer the
    * proposal's: show it again. High risk also takes `confirmHighRisk`.

@@ -12,7 +12,7 @@ import { finishStep, journal, prepareCommit, type Step, takeStep } from '../stor
 import { review } from './draft.ts'
 import { captureEdits } from './outside.ts'
 import { type Approval, commitMessage, receiptName, receiptOf } from './receipt.ts'
-import { type ProposalRecord, saveRecord } from './record.ts'
+import { type ProposalRecord, pendingRecords, saveRecord } from './record.ts'
 
 /** Commits an approved proposal that is up to date. Needs the lock. */
 export async function commitProposal(
@@ -35,10 +35,7 @@ export async function commitProposal(
   const isAdopted = ({ path, after }: Delta): boolean => wanted.has(path) && sameEntry(after, wanted.get(path)?.after)
   const asideBlobs: NewBlobs = new Map()
   const inTheWay = edits.filter((edit) => !isAdopted(edit))
-  const aside =
-    inTheWay.length > 0
-      ? await review(gate, agent, await captureEdits(gate, agent, inTheWay, asideBlobs), asideBlobs)
-      : undefined
+  const aside = inTheWay.length > 0 ? await setAside(gate, agent, record, inTheWay, asideBlobs) : undefined
 
   const time = new Date()
   const message = commitMessage(gate, record, approval)
@@ -70,6 +67,23 @@ export async function commitProposal(
   await repo.keepAtHand(to, batch.held)
   await extendHistory(gate, agent, to).catch((error: unknown) => gate.deps.log.error('Indexing history failed', error))
   return applied
+}
+
+/** Edits that were already waiting keep their id, so that an open review of them follows them. */
+async function setAside(
+  gate: Gate,
+  agent: Settled,
+  applying: ProposalRecord,
+  edits: Delta[],
+  added: NewBlobs,
+): Promise<ProposalRecord> {
+  const paths = new Set(edits.map(({ path }) => path))
+  const waiting = pendingRecords(gate, agent.repo.id).find(
+    ({ id, diskPath, deltas }) =>
+      diskPath && id !== applying.id && deltas.length > 0 && deltas.every(({ path }) => paths.has(path)),
+  )
+  const captured = await captureEdits(gate, agent, edits, added)
+  return review(gate, agent, { ...waiting, ...captured, diskPath: undefined }, added)
 }
 
 /** A file that is being adopted is never replaced, even if the step is reverted: it is the user's own copy. */

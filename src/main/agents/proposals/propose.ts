@@ -3,7 +3,7 @@ import type { Role } from '../../../shared/contract/method.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
 import { type NewBlobs, overlay } from '../../git/objects.ts'
-import { type Delta, resultOf, sameEntry, type Snapshot, snapshotOf } from '../../git/trees.ts'
+import { type Delta, sameEntry, type Snapshot, snapshotOf } from '../../git/trees.ts'
 import { MAX_PENDING } from '../limits.ts'
 import { seekAdvice } from '../review/advice.ts'
 import { areaOf } from '../review/risk.ts'
@@ -14,10 +14,8 @@ import { readText } from '../version.ts'
 import { resolveChanges } from './changes.ts'
 import { commitProposal } from './commit.ts'
 import { assertWorthKeeping, nameFiles, review, wordIntent } from './draft.ts'
-import { takeOffDisk } from './outside.ts'
 import { rebase } from './rebase.ts'
-import { countPending, type Draft, objectsOf, type ProposalRecord, saveRecord } from './record.ts'
-import { assertPending, withProposal } from './refresh.ts'
+import { countPending, type Draft, type ProposalRecord, saveRecord } from './record.ts'
 import { draftReversal, type Reversal } from './undo.ts'
 
 async function deltasFrom(base: Snapshot, changes: FileChange[], added: NewBlobs): Promise<Delta[]> {
@@ -91,32 +89,4 @@ export function commitSwitch(
     )
     return { commit: (await commitProposal(gate, agent, record, 'switch')).commit as string }
   })
-}
-
-/** The owner's edit of a proposal. The changes are made to the proposal's result. */
-export async function editProposal(
-  gate: Gate,
-  { id, changes, intent }: { id: string; changes: FileChange[]; intent?: string },
-): Promise<ProposalRecord> {
-  const edited = await withProposal(gate, id, async (record, agent) => {
-    assertPending(record)
-    const added: NewBlobs = new Map()
-    const result = await resultOf(agent.files, record.deltas, objectsOf(gate, record))
-    const files = new Map(record.deltas.map((delta) => [delta.path, delta]))
-    for (const [path, after] of await resolveChanges(result, changes, added, [...files.keys()])) {
-      files.set(path, { path, before: await agent.files.file(path), after })
-    }
-    const deltas = [...files.values()].filter(({ before, after }) => !sameEntry(before, after))
-    // An edited rollback no longer returns to a version.
-    const kind = record.kind === 'rollback' && changes.length > 0 ? 'change' : record.kind
-    const undoes = kind === 'change' ? undefined : record.undoes
-    const author = changes.length > 0 ? 'owner' : record.author
-    const draft = { ...record, kind, undoes, author, deltas, intent: intent ?? record.intent } satisfies Draft
-    const reviewed = await review(gate, agent, draft, added)
-    if (reviewed.status === 'pending') assertWorthKeeping(reviewed)
-    if (!record.diskPath) return saveRecord(gate, reviewed, added)
-    return takeOffDisk(gate, agent, { onDisk: record.deltas, record: reviewed, added })
-  })
-  void seekAdvice(gate, edited)
-  return edited
 }

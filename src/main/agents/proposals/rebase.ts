@@ -32,20 +32,28 @@ export async function rebase(
 ): Promise<ProposedFile[]> {
   const pace = createPacer()
   const rebased: ProposedFile[] = []
-  for (const { path, before, after, conflict } of deltas) {
+  for (const delta of deltas) {
     await pace()
-    const base = conflict ? conflict.base : before
-    const current = await onto.file(path)
-    let next: ProposedFile = { path, before: current, after }
-    if (!sameEntry(current, base) && !sameEntry(current, after)) {
-      const merged = await mergeFile(objects, path, [base, current, after])
-      const mode = (!after || after.mode === base?.mode ? current : after)?.mode
-      next =
-        merged && mode && !merged.conflict
-          ? { ...next, after: { mode, oid: addBlob(added, Buffer.from(merged.text)) } }
-          : { ...next, conflict: { base } }
-    }
+    const next = await rebaseFile(delta, await onto.file(delta.path), objects, added)
     if (!sameEntry(next.before, next.after)) rebased.push(next)
   }
   return rebased
+}
+
+/** The same change, made to `current`. */
+export async function rebaseFile(
+  { path, before, after, conflict }: ProposedFile,
+  current: Entry | undefined,
+  objects: Objects,
+  added: NewBlobs,
+): Promise<ProposedFile> {
+  const base = conflict ? conflict.base : before
+  const next = { path, before: current, after }
+  if (sameEntry(current, base) || sameEntry(current, after)) return next
+  if (sameEntry(base, after)) return { ...next, after: current }
+  const merged = await mergeFile(objects, path, [base, current, after])
+  const mode = (!after || after.mode === base?.mode ? current : after)?.mode
+  return merged && mode && !merged.conflict
+    ? { ...next, after: { mode, oid: addBlob(added, Buffer.from(merged.text)) } }
+    : { ...next, conflict: { base } }
 }

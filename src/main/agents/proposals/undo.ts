@@ -3,10 +3,10 @@ import { fail } from '../../../shared/errors.ts'
 import type { Gate, Settled } from '../gate.ts'
 import type { NewBlobs } from '../../git/objects.ts'
 import { sameEntry, snapshotOf } from '../../git/trees.ts'
-import { findVersion, versionsAfter } from '../store/history.ts'
+import { findVersion, positionOf, versionsAfter } from '../store/history.ts'
 import { wordIntent } from './draft.ts'
 import { rebase } from './rebase.ts'
-import { type Draft, type ProposalRecord, selectRecords } from './record.ts'
+import type { Draft, ProposalRecord } from './record.ts'
 
 export interface Reversal {
   kind: 'rollback' | 'undo'
@@ -41,13 +41,35 @@ export async function draftReversal(gate: Gate, agent: Settled, reversal: Revers
   return { ...draft, deltas, undoes: { commit, versions: [version], total: 1 } }
 }
 
-/** Whether an applied change has been taken back, by an undo that still stands or by a return to the files before it. */
+const REVERSALS_SINCE = `SELECT p.commit_id AS "commit", v.seq, p.record ->> 'kind' AS kind,
+    target.commit_id AS target, target.seq AS targetSeq
+  FROM agent_versions v JOIN proposals p ON p.commit_id = v.commit_id AND p.agent_id = v.agent_id
+  JOIN agent_versions target ON target.agent_id = v.agent_id AND target.commit_id = p.record ->> '$.undoes.commit'
+  WHERE v.agent_id = ? AND v.seq > ? ORDER BY v.seq DESC`
+
+interface ReversalRow {
+  commit: string
+  seq: number
+  kind: Reversal['kind']
+  target: string
+  targetSeq: number
+}
+
+/** Whether an applied change has been taken back: by an undo or a rollback that still stands, or by hand. */
 export async function isUndone(gate: Gate, agent: Settled, { commit, deltas }: ProposalRecord): Promise<boolean> {
-  const where =
-    "agent_id = ? AND status = 'applied' AND record ->> 'kind' = 'undo' AND record ->> '$.undoes.commit' = ?"
   const now = await Promise.all(deltas.map(({ path }) => agent.files.file(path)))
   if (deltas.every(({ after }, at) => sameEntry(after, now[at]))) return false
   if (deltas.every(({ before }, at) => sameEntry(before, now[at]))) return true
-  const undo = selectRecords(gate, `${where} ORDER BY rowid DESC LIMIT 1`, agent.repo.id, commit)[0]
-  return undo !== undefined && !(await isUndone(gate, agent, undo))
+  const own = await positionOf(gate, agent, commit ?? '')
+  if (own === undefined) return false
+
+  // Newest first, so that a reversal which was itself taken back is known before it is reached.
+  const undone = new Set<string | undefined>()
+  let rolledBackTo = Number.POSITIVE_INFINITY
+  for (const row of gate.sql<ReversalRow>(REVERSALS_SINCE).all(agent.repo.id, own)) {
+    if (row.seq > rolledBackTo || undone.has(row.commit)) continue
+    if (row.kind === 'rollback') rolledBackTo = row.targetSeq
+    else undone.add(row.target)
+  }
+  return own > rolledBackTo || undone.has(commit)
 }

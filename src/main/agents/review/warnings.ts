@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { createPacer } from '../../base/slices.ts'
+import { pairsOf } from '../../text/letter-pairs.ts'
 import { warningsIn } from '../../sources/warnings.ts'
 import { type Compared, linesAddedIn } from '../../diff/file-diff.ts'
 import { plainLines } from '../formats/sections.ts'
@@ -106,11 +107,6 @@ function rulesIn(path: string, text: string): { path: string; line: string; lett
   })
 }
 
-function pairsOf(letters: string): Set<string> {
-  return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)))
-}
-
-/** By shared pairs of letters, which needs no word breaks and so works in Chinese too. */
 function isAlike(rule: { letters: string; pairs: Set<string> }, letters: string): boolean {
   const lengths = [rule.letters.length, letters.length]
   if (Math.min(...lengths) < Math.max(...lengths) * 0.7) return false

@@ -128,6 +128,12 @@ export async function findVersion(gate: Gate, agent: Settled, start: string): Pr
   return versionOf(await findRow(gate, agent, start))
 }
 
+/** A commit's place in the history, counted from the first. Nothing if the history no longer has it. */
+export async function positionOf(gate: Gate, agent: Settled, commit: string): Promise<number | undefined> {
+  await indexHistory(gate, agent)
+  return gate.sql<Row>(`${VERSIONS} AND v.commit_id = ?`).get(agent.repo.id, commit)?.seq
+}
+
 export async function pageOfHistory(
   gate: Gate,
   agent: Settled,

@@ -17,7 +17,7 @@ import { Banner, EmptyState, FailureBanner } from '../../ui/status.tsx'
 import { toast } from '../../ui/toast.tsx'
 import styles from '../agent.module.css'
 import { show, type TabProps } from '../place.ts'
-import { openReview } from '../review/open-review.tsx'
+import { openReview, statusAfterReview } from '../review/open-review.tsx'
 import { draftKey, setDraft, useDrafts } from './drafts.ts'
 import { describeFile, FIRST_FILE, groupOf, isTaught } from './file-kinds.ts'
 
@@ -52,9 +52,10 @@ function OneFile({
   const review = (change: FileChange): Promise<void> =>
     action.run(async () => {
       const { id } = await api.agents.propose({ agentId, changes: [change], baseCommit })
-      if (!(await openReview(id, { transient: true }))) return
-      setDraft(agentId, path, undefined)
-      if ('delete' in change) show({ path: undefined })
+      const status = await statusAfterReview(id, { transient: true })
+      // Text that was declined in a conflict is kept in Waiting, so the draft is done with then too.
+      if (status === 'applied' || (status === 'rejected' && 'content' in change)) setDraft(agentId, path, undefined)
+      if (status === 'applied' && 'delete' in change) show({ path: undefined })
     })
   const save = (): unknown => draft && !action.busy && review({ path, content: draft.text })
   function discard(): void {

@@ -7,17 +7,17 @@ import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Row } from '../../ui/layout.tsx'
 import { Banner, FailureBanner } from '../../ui/status.tsx'
-import { type Choice, conflictsOf, resolve } from './conflicts.ts'
+import { type Choice, conflictsOf, resolve } from '../../../shared/conflicts.ts'
 import styles from './review.module.css'
 
 interface ConflictResolverProps {
-  proposalId: string
+  proposal: Proposal
   path: string
   onResolved(proposal: Proposal): void
 }
 
 /** Asks, place by place, which of two texts to keep. */
-export function ConflictResolver({ proposalId: id, path, onResolved }: ConflictResolverProps): ReactNode {
+export function ConflictResolver({ proposal: { id, undoes }, path, onResolved }: ConflictResolverProps): ReactNode {
   const { t } = useTranslation()
   const group = useId()
   const { data: file, failure } = useQuery(api.agents.proposalFile, { id, path })
@@ -29,7 +29,7 @@ export function ConflictResolver({ proposalId: id, path, onResolved }: ConflictR
   const conflicts = conflictsOf(file)
   const chosen = conflicts.map((_, index) => choices[index])
   const submit = async (): Promise<void> =>
-    onResolved(await api.agents.editProposal({ id, changes: [resolve(file, chosen)] }))
+    onResolved(await api.agents.editProposal({ id, changes: [resolve(file, chosen)], bases: { [path]: file.base } }))
   return (
     <>
       <Banner tone="warning">{t('agent.conflict.explain', { path })}</Banner>
@@ -68,7 +68,9 @@ export function ConflictResolver({ proposalId: id, path, onResolved }: ConflictR
         >
           {t('common.continue')}
         </Button>
-        <span className="muted">{t('agent.conflict.next')}</span>
+        <span className="muted">
+          {t('agent.conflict.next')} {!undoes && t('agent.conflict.kept')}
+        </span>
       </Row>
     </>
   )

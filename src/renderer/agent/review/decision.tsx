@@ -39,10 +39,16 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
     if (!onClose && commit) offerUndo(t('agent.card.applied'), { agentId, commit }, risk !== 'high')
   }
 
-  if (status === 'rejected') {
-    return <Button onClick={() => action.run(() => api.agents.recover({ id }))}>{t('agent.waiting.recover')}</Button>
+  if (status !== 'pending') {
+    return (
+      <>
+        {status === 'rejected' && (
+          <Button onClick={() => action.run(() => api.agents.recover({ id }))}>{t('agent.waiting.recover')}</Button>
+        )}
+        {onClose && <Button onClick={() => onClose()}>{t('common.close')}</Button>}
+      </>
+    )
   }
-  if (status !== 'pending') return onClose && <Button onClick={() => onClose()}>{t('common.close')}</Button>
   const isHigh = risk === 'high'
   return (
     <>

@@ -7,6 +7,8 @@ import { Editor } from '../../ui/editor.tsx'
 import { Select } from '../../ui/inputs.tsx'
 import { Frame, Row } from '../../ui/layout.tsx'
 import { FailureBanner } from '../../ui/status.tsx'
+import { AGENT_EVENTS } from '../events.ts'
+import type { Edits } from './edits.ts'
 
 export function editablePaths({ kind, changes }: Proposal): string[] {
   // An edited rollback would no longer be the version that it names.
@@ -16,16 +18,19 @@ export function editablePaths({ kind, changes }: Proposal): string[] {
 
 interface ProposalEditorProps {
   proposal: Proposal
-  edits: Record<string, string>
-  onChange(edits: Record<string, string>): void
+  edits: Edits
+  onChange(edits: Edits): void
   onSave(): void
 }
 
 export function ProposalEditor({ proposal, edits, onChange, onSave }: ProposalEditorProps): ReactNode {
   const { t } = useTranslation()
-  const paths = editablePaths(proposal)
-  const [path, setPath] = useState(paths[0] ?? '')
-  const { data: file, failure, loading } = useQuery(api.agents.proposalFile, { id: proposal.id, path })
+  const paths = [...new Set([...editablePaths(proposal), ...Object.keys(edits)])]
+  const [path, setPath] = useState(Object.keys(edits)[0] ?? paths[0] ?? '')
+  const { data: file, failure, loading } = useQuery(api.agents.proposalFile, { id: proposal.id, path }, AGENT_EVENTS)
+  // Until the first keystroke the editor follows the proposal. From then on it keeps the base that it had.
+  const shown =
+    edits[path] ?? (!loading && file?.after !== undefined ? { text: file.after, base: file.base } : undefined)
   return (
     <>
       <Row>
@@ -37,14 +42,14 @@ export function ProposalEditor({ proposal, edits, onChange, onSave }: ProposalEd
         />
         <span className="muted truncate">{t('agent.review.editing')}</span>
       </Row>
-      <FailureBanner failure={failure} />
-      {!loading && file?.after !== undefined && (
+      <FailureBanner failure={shown ? undefined : failure} />
+      {shown && (
         <Frame>
           <Editor
             label={path}
             path={path}
-            value={edits[path] ?? file.after}
-            onChange={(text) => onChange({ ...edits, [path]: text })}
+            value={shown.text}
+            onChange={(text) => onChange({ ...edits, [path]: { ...shown, text } })}
             onSave={onSave}
           />
         </Frame>

@@ -1,11 +1,14 @@
-import { type ReactNode, useRef } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Review, type ReviewProps } from './review.tsx'
 
-export default function ReviewDialog(props: Required<Omit<ReviewProps, 'children' | 'start'>>): ReactNode {
+export default function ReviewDialog(
+  props: Required<Omit<ReviewProps, 'children' | 'start' | 'onReplaced'>>,
+): ReactNode {
   const start = useRef<HTMLDivElement>(null)
+  const [id, setId] = useState(props.id)
   return (
-    <Review {...props} start={start}>
+    <Review key={id} {...props} id={id} transient={props.transient && id === props.id} onReplaced={setId} start={start}>
       {({ title, body, footer, leave }) => (
         <Dialog size="large" title={title} footer={footer} initialFocus={start} onClose={leave}>
           {body}

@@ -1,7 +1,6 @@
 import { Pencil } from 'lucide-react'
 import { type ReactNode, type Ref, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { create } from 'zustand'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import { api } from '../../lib/api.ts'
 import { useAction } from '../../lib/use-action.ts'
@@ -13,16 +12,11 @@ import { Banner, FailureBanner, Loading } from '../../ui/status.tsx'
 import { AGENT_EVENTS } from '../events.ts'
 import { ConflictResolver } from './conflict-resolver.tsx'
 import { Decision } from './decision.tsx'
+import { hasEdits, setEdits, submitEdits, useEdits } from './edits.ts'
 import { editablePaths, ProposalEditor } from './proposal-editor.tsx'
 import styles from './review.module.css'
 import { ReviewTabs } from './review-tabs.tsx'
 import { Summary } from './summary.tsx'
-
-/** Texts by path. */
-type Edits = Record<string, string>
-
-/** By proposal, while it is being edited. They outlive a look at another proposal or screen. */
-const useEdits = create<Record<string, Edits | undefined>>(() => ({}))
 
 interface Parts {
   title: string
@@ -36,6 +30,8 @@ export interface ReviewProps {
   id: string
   transient?: boolean
   onClose?(): void
+  /** An edit of a proposal that was decided meanwhile has become this new one. */
+  onReplaced(id: string): void
   /** Given the explanation, which is where the focus belongs at first: never on Apply. */
   start?: Ref<HTMLDivElement>
   /** Puts the parts in a dialog or a pane. */
@@ -43,13 +39,12 @@ export interface ReviewProps {
 }
 
 /** The one place where a change is read, edited and decided. */
-export function Review({ id, transient, onClose, start, children }: ReviewProps): ReactNode {
+export function Review({ id, transient, onClose, onReplaced, start, children }: ReviewProps): ReactNode {
   const { t } = useTranslation()
   const { data: proposal, failure, reload } = useQuery(api.agents.proposal, { id }, AGENT_EVENTS)
   const action = useAction()
   const kept = useEdits((all) => all[id])
-  const edits = proposal?.status === 'pending' ? kept : undefined
-  const setEdits = (next: Edits | undefined): void => useEdits.setState({ [id]: next })
+  const edits = proposal?.status === 'pending' || hasEdits(kept) ? kept : undefined
   /** The content that the reader opened, wrote or has read again, and the content whose diff is on screen. */
   const [known, setKnown] = useState<string[]>([])
   const acknowledge = ({ hash }: Proposal): void => setKnown([...known, hash])
@@ -57,9 +52,8 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   if (proposal && known.length === 0) acknowledge(proposal)
 
   async function leave(): Promise<void> {
-    const hasEdits = Object.keys(edits ?? {}).length > 0
-    if (!onClose || (hasEdits && !(await confirmDiscard()))) return
-    setEdits(undefined)
+    if (!onClose || (hasEdits(edits) && !(await confirmDiscard()))) return
+    setEdits(id, undefined)
     onClose()
   }
   if (!proposal) {
@@ -74,14 +68,12 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
 
   function acceptEdit(edited: Proposal): void {
     acknowledge(edited)
-    setEdits(undefined)
-    reload()
+    setEdits(id, undefined)
+    if (edited.id === id) reload()
+    else onReplaced(edited.id)
   }
   const saveEdits = (): Promise<void> =>
-    action.run(async () => {
-      const changes = Object.entries(edits ?? {}).map(([path, content]) => ({ path, content }))
-      acceptEdit(changes.length > 0 ? await api.agents.editProposal({ id, changes }) : proposal)
-    })
+    action.run(async () => acceptEdit(edits && hasEdits(edits) ? await submitEdits(id, edits) : proposal))
 
   const { kind, intent } = proposal
   const title = transient && (kind === 'rollback' || kind === 'undo') ? t(`agent.review.title.${kind}`) : intent
@@ -89,9 +81,9 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   const conflict = isPending && proposal.changes.find((file) => file.conflict)
   const hasMoved = isPending && !known.includes(proposal.hash) && proposal.hash === shownHash
   const work = edits ? (
-    <ProposalEditor proposal={proposal} edits={edits} onChange={setEdits} onSave={saveEdits} />
+    <ProposalEditor proposal={proposal} edits={edits} onChange={(next) => setEdits(id, next)} onSave={saveEdits} />
   ) : conflict ? (
-    <ConflictResolver key={proposal.hash} proposalId={id} path={conflict.path} onResolved={acceptEdit} />
+    <ConflictResolver key={proposal.hash} proposal={proposal} path={conflict.path} onResolved={acceptEdit} />
   ) : (
     <ReviewTabs key={proposal.hash} proposal={proposal} onShown={setShownHash} />
   )
@@ -110,7 +102,7 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
           {t('agent.review.moved')}
         </Banner>
       )}
-      {!isPending && <Banner>{t(`agent.card.${proposal.status}`)}</Banner>}
+      {!isPending && <Banner>{t(edits ? 'agent.review.decidedMeanwhile' : `agent.card.${proposal.status}`)}</Banner>}
       <div className={styles.review}>
         <div className={styles.columns}>
           <Summary ref={start} proposal={proposal} heading={title === intent ? undefined : intent} onLeave={leave} />
@@ -121,7 +113,7 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   )
   const footer = edits ? (
     <>
-      <Button onClick={() => setEdits(undefined)}>{t('agent.review.discardEdits')}</Button>
+      <Button onClick={() => setEdits(id, undefined)}>{t('agent.review.discardEdits')}</Button>
       <Button variant="primary" busy={action.busy} onClick={saveEdits}>
         {t('agent.review.reviewEdits')}
       </Button>
@@ -129,7 +121,7 @@ export function Review({ id, transient, onClose, start, children }: ReviewProps)
   ) : (
     <>
       {isPending && !conflict && editablePaths(proposal).length > 0 && (
-        <Button icon={Pencil} onClick={() => setEdits({})}>
+        <Button icon={Pencil} onClick={() => setEdits(id, {})}>
           {t('common.edit')}
         </Button>
       )}

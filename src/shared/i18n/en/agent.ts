@@ -54,6 +54,7 @@ export const agent = {
     onDisk: 'Another program changed these files. The agent ignores the edit until you adopt it.',
     setAside: 'This edit was set aside to make way for another change. Nothing of it is lost.',
     moved: 'This change was updated while you were reading it. What you see now is the new content.',
+    decidedMeanwhile: 'This change stopped waiting while you were editing it. Your edits will become a new change.',
     readAgain: 'I have read it again',
     fileToEdit: 'File to edit',
     editing: 'as it would be after the change',
@@ -77,6 +78,7 @@ export const agent = {
     both: 'Keep both',
     noFile: '(no such file)',
     noText: '(nothing here)',
+    kept: 'What you decline is kept in Waiting, from where you can bring it back.',
     next: 'You will see the result before it is applied.',
   },
   tabs: { label: 'View', files: 'Files', waiting: 'Waiting', history: 'History', checks: 'Checks' },
@@ -116,6 +118,7 @@ export const agent = {
   waiting: {
     label: 'Waiting for you',
     discarded: 'Cancelled or discarded',
+    edited: 'With edits that you have not reviewed',
     recover: 'Bring back',
     empty: 'Nothing is waiting',
     emptyHint: 'Tell the agent “from now on…” or “remember…” in a chat. What it proposes waits here until you decide.',

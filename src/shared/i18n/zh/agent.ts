@@ -53,6 +53,7 @@ export const agent: Translation<typeof english> = {
     onDisk: '这些文件被其他程序修改过。在你采纳之前，智能体不会使用这些修改。',
     setAside: '为了应用另一项改动，这些修改被暂时搁置，内容没有丢失。',
     moved: '在你阅读期间，这项改动有了更新。现在显示的是新内容。',
+    decidedMeanwhile: '在你编辑期间，这项改动已不再等待审阅。你的修改将成为一项新的改动。',
     readAgain: '我已重新读过',
     fileToEdit: '要编辑的文件',
     editing: '改动之后的内容',
@@ -75,6 +76,7 @@ export const agent: Translation<typeof english> = {
     both: '两者都保留',
     noFile: '（没有这个文件）',
     noText: '（此处为空）',
+    kept: '未采用的内容会保留在“待审阅”中，可以随时找回。',
     next: '应用之前，你会先看到结果。',
   },
   tabs: { label: '视图', files: '文件', waiting: '待审阅', history: '历史', checks: '检查项' },
@@ -114,6 +116,7 @@ export const agent: Translation<typeof english> = {
   waiting: {
     label: '等你审阅',
     discarded: '已取消或已放弃',
+    edited: '有尚未审阅的修改',
     recover: '找回',
     empty: '没有待审阅的改动',
     emptyHint: '在对话中告诉智能体“以后请……”或“记住……”，它提出的改动会在这里等你决定。',

@@ -1,4 +1,4 @@
-import type { FileChange, FileDiff } from '../../../shared/contract/agents.ts'
+import type { FileChange, FileDiff } from './contract/agents.ts'
 
 export type Choice = 'current' | 'proposed' | 'both'
 
@@ -21,6 +21,8 @@ export function resolve(file: FileDiff, choices: readonly (Choice | undefined)[]
     const choice = choices[index] ?? 'current'
     return choice === 'both' ? `${conflict.current ?? ''}${conflict.proposed ?? ''}` : conflict[choice]
   })
-  const content = file.merged?.match(MARKED) ? file.merged.replace(MARKED, () => texts.shift() ?? '') : texts[0]
+  // A side's lines all have endings, even where the file's last line has none.
+  const fill = (place: string): string => (texts.shift() ?? '').replace(/\r?\n$/, place.endsWith('\n') ? '$&' : '')
+  const content = file.merged?.match(MARKED) ? file.merged.replace(MARKED, fill) : texts[0]
   return content === undefined ? { path: file.path, delete: true } : { path: file.path, content }
 }

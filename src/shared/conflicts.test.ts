@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { FileDiff } from '../../../shared/contract/agents.ts'
+import type { FileDiff } from './contract/agents.ts'
 import { conflictsOf, resolve } from './conflicts.ts'
 
 const place = (current: string, proposed: string) => `<<<<<<< current\n${current}=======\n${proposed}>>>>>>> proposed\n`
