@@ -13,6 +13,7 @@ import { wordIntent } from './proposals/draft.ts'
 import { commitSwitch } from './proposals/propose.ts'
 import { agentIds, createAgentFolder, moveToTrash, placeAgentFolder, trashOf } from './store/folders.ts'
 import { approve, settle, withAgent } from './store/heads.ts'
+import { completeRepository } from './repository/create.ts'
 
 const MAX_SLUG_LENGTH = 40
 
@@ -83,7 +84,7 @@ export async function duplicateAgent(gate: Gate, agentId: string, name: string):
     const filter = (path: string): boolean => existsSync(path) && path !== join(repo.gitDir, 'objects', 'info')
     for (const part of ['objects', 'shallow'])
       await cp(join(repo.gitDir, part), join(dir, '.git', part), { recursive: true, filter })
-    await (await import('./repository/create.ts')).completeRepository(dir, commit)
+    await completeRepository(dir, commit)
   })
 }
 

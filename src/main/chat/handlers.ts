@@ -22,6 +22,10 @@ import { stopRun, unqueue } from './running/runner.ts'
 import { viewOf } from './running/stored-conversation.ts'
 import type { StartedTurn, TurnPermissions } from './service.ts'
 import { startMaintenance } from './maintenance.ts'
+import { printAside } from './commands/run-command.ts'
+import { completePath } from './complete-path.ts'
+import { COMMANDS } from './commands/table.ts'
+import { exportChat } from './export.ts'
 
 export const methods = chatMethods
 
@@ -43,7 +47,7 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
   async function submit(input: Typed & TurnPermissions, onAccepted?: () => void): Promise<StartedTurn> {
     const chatId = idOf(input.chatId)
     const line = hub.runs.has(chatId) && parseCommand(input.text)
-    const printed = line && (await (await import('./commands/run-command.ts')).printAside(hub, chatId, line))
+    const printed = line && (await printAside(hub, chatId, line))
     if (!printed) {
       return startTurn(hub, { chatId, ...draftOf(input), origin: { kind: 'user' }, permissions: input }, onAccepted)
     }
@@ -101,10 +105,9 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     },
     async completePath({ chatId, query }) {
       const { id, cwd } = store.chats.get(chatId)
-      return (await import('./complete-path.ts')).completePath(cwd ?? hub.scratchDir(id), query)
+      return completePath(cwd ?? hub.scratchDir(id), query)
     },
-    async commands() {
-      const { COMMANDS } = await import('./commands/table.ts')
+    commands() {
       return COMMANDS.map(({ name, usage, description, completes }) => ({
         name,
         usage,
@@ -114,6 +117,6 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     },
 
     search: ({ query, limit }) => store.search.everywhere(query, limit),
-    export: async ({ chatId, format }) => (await import('./export.ts')).exportChat(hub, idOf(chatId), format),
+    export: ({ chatId, format }) => exportChat(hub, idOf(chatId), format),
   }
 }

@@ -2,12 +2,13 @@ import type { ChatDeps } from './deps.ts'
 import { createHub } from './hub.ts'
 import { startTurn } from './running/requests.ts'
 import type { Chats } from './service.ts'
+import { rehearse } from './rehearse.ts'
 
 export function createChats(deps: ChatDeps): Chats {
   const hub = createHub(deps)
   return {
     hub,
     startTurn: (request) => startTurn(hub, request),
-    rehearse: async (rehearsal) => (await import('./rehearse.ts')).rehearse(hub, rehearsal),
+    rehearse: (rehearsal) => rehearse(hub, rehearsal),
   }
 }

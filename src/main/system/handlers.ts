@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import type { Handlers } from '../../shared/contract/method.ts'
 import { systemMethods } from '../../shared/contract/system.ts'
 import type { SystemDeps } from './deps.ts'
+import { examine } from './doctor.ts'
 
 export const methods = systemMethods
 
@@ -13,7 +14,7 @@ export function createHandlers(deps: SystemDeps): Handlers<typeof methods> {
       mkdirSync(deps.home.logs, { recursive: true })
       return { home: deps.home.root, logs: deps.home.logs }
     },
-    doctor: async ({ area }, caller) => (await import('./doctor.ts')).examine(deps, deps.apiFor(caller), area),
+    doctor: ({ area }, caller) => examine(deps, deps.apiFor(caller), area),
     backup: async ({ file, overwrite }) => (await import('./backup.ts')).backUp(deps, absolute(file), overwrite),
     restore: async ({ file }) => (await import('./restore.ts')).restore(deps, absolute(file)),
   }

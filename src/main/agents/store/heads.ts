@@ -7,6 +7,7 @@ import type { CachedRepository } from '../repository/repository.ts'
 import { type Snapshot, snapshotOf } from '../../git/trees.ts'
 import { agentIds, createAgentFolder, moveToTrash } from './folders.ts'
 import { unsandboxedRuns } from './unsandboxed-runs.ts'
+import { rebuildIndex } from '../repository/checkout.ts'
 
 interface Approved extends Head {
   step: string | null
@@ -80,7 +81,7 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
     const { writeHead, writeRef } = await import('../../git/library.ts')
     // The commit is kept, and what it left in the folder shows as edits to adopt or discard.
     if (head && files) await writeRef(repo.gitDir, `refs/prentice/unapproved/${head.commit}`, head.commit)
-    await (await import('../repository/checkout.ts')).rebuildIndex(repo, approvedFiles)
+    await rebuildIndex(repo, approvedFiles)
     await writeHead(repo.gitDir, approved)
     gate.deps.log.info(`Agent ${agentId} was put back at ${approved.commit}; its head was ${head?.commit ?? 'damaged'}`)
     gate.deps.events.emit('agents.proposalsChanged', { agentId })
