@@ -5,6 +5,9 @@ import { createManagementHandlers } from './install/handlers.ts'
 import { completeName, listSkills, pageOfSkills, searchSkills } from './manage/listing.ts'
 import { withView, withSkill } from './manage/lookup.ts'
 import { usableCount } from './view/view.ts'
+import { checkSkills } from './manage/check.ts'
+import { explain } from './manage/explain.ts'
+import { setSwitch } from './manage/switches.ts'
 
 export const methods = skillMethods
 
@@ -19,9 +22,9 @@ export function createHandlers(deps: SkillsDeps): Handlers<typeof methods> {
       const { detailOf } = await import('./manage/detail.ts')
       return withSkill(deps, ref, (skill, view) => detailOf(deps, view, skill))
     },
-    check: async (request) => (await import('./manage/check.ts')).checkSkills(deps, request),
-    explain: async (request) => (await import('./manage/explain.ts')).explain(deps, request),
-    setSwitch: async (request) => (await import('./manage/switches.ts')).setSwitch(deps, request),
+    check: (request) => checkSkills(deps, request),
+    explain: (request) => explain(deps, request),
+    setSwitch: (request) => setSwitch(deps, request),
     async refresh(asker) {
       const views = await deps.skills.views()
       views.library.invalidate({ force: true })
