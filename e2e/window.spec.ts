@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { ELECTRON_FLAGS } from '../scripts/machine/electron.ts'
 import { projectRoot } from '../scripts/run-script.ts'
-import { composer } from './support/chat.ts'
+import { composer, replies, send } from './support/chat.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
 test('the page has no Node, reaches no host, runs no inline script and cannot leave the app', async ({
@@ -137,6 +137,21 @@ test('when the core dies the user is told, and offered a restart', async ({ laun
       }),
   )
   expect(asked).toMatchObject({ message: 'Prentice has stopped working', buttons: ['Restart', 'Quit'] })
+})
+
+test('a signal to the core quits the app, and keeps what there is of a reply', async ({ launch, world }) => {
+  // Windows has no signals: there `kill` ends a process outright.
+  if (process.platform === 'win32') return
+  const { electron, page } = await launch()
+  world.model.queue({ content: 'word '.repeat(5000), pace: 20 })
+  await send(page, 'Talk')
+  await expect(replies(page)).toContainText('word word')
+  const closed = electron.waitForEvent('close')
+  const processes = await electron.evaluate(({ app }) => app.getAppMetrics())
+  process.kill(processes.find(({ name }) => name === 'Prentice core')!.pid, 'SIGTERM')
+  await closed
+  const [{ id }] = JSON.parse((await world.cli(['sessions', 'list', '--json'])).stdout)
+  expect((await world.cli(['sessions', 'export', id])).stdout).toContain('word word')
 })
 
 test('an AppImage whose launcher turned the sandbox off asks first, and by default quits', async ({ world }) => {

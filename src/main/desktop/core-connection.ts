@@ -25,7 +25,12 @@ export function connectCore({ home, onCrash, ...listeners }: Connection): CoreCa
     serviceName: 'Prentice core',
   })
   const core = createBirpc<CoreCalls, MainCalls>(
-    { ...keychain, ...listeners, isProxied: async (url) => !(await app.resolveProxy(url)).startsWith('DIRECT') },
+    {
+      ...keychain,
+      ...listeners,
+      quit: () => app.quit(),
+      isProxied: async (url) => !(await app.resolveProxy(url)).startsWith('DIRECT'),
+    },
     { post: (message) => child.postMessage(message), on: (hear) => void child.on('message', hear), timeout: -1 },
   )
   let isClosing = false

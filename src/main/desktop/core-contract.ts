@@ -20,5 +20,6 @@ export interface CoreCalls {
 export interface MainCalls extends Keychain {
   forwardEvent(event: AppEvent): void
   applyAppearance(appearance: Appearance): void
+  quit(): void
   isProxied(url: string): Promise<boolean>
 }

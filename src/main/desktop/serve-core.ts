@@ -18,7 +18,7 @@ export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Prom
     {
       post: (message) => process.parentPort.postMessage(message),
       on: (hear) => void process.parentPort.on('message', ({ data }) => hear(data)),
-      eventNames: ['forwardEvent', 'applyAppearance'],
+      eventNames: ['forwardEvent', 'applyAppearance', 'quit'],
       timeout: -1,
     },
   )
@@ -36,6 +36,9 @@ export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Prom
   // A fault in background work must not take every running chat down with it.
   process.on('uncaughtException', (error) => core.log.error('Uncaught', error))
   process.on('unhandledRejection', (error) => core.log.error('Unhandled', error))
+
+  // Ctrl-C and logging out signal every process of the app. This one must live until its turns are saved.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void main.quit())
 
   async function shareAppearance(): Promise<void> {
     const chosen = await outcomeOf(() => ({ language: core.language(), theme: core.settings.get().theme }))
