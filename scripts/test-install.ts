@@ -1,6 +1,6 @@
-// Tries the three ways of installing Prentice, each from outside the checkout.
+// Tries the ways of installing Prentice, each from outside the checkout.
 import assert from 'node:assert/strict'
-import { cpSync, globSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, globSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -32,7 +32,7 @@ async function tryPackage(folder: string, source: string): Promise<void> {
   const env = { ...model.env, PRENTICE_HOME: join(folder, 'home'), HOME: folder }
   const inFolder = execa({ cwd: folder })
   try {
-    await inFolder`npm install ${source} @types/node@24`
+    await inFolder`npm install --allow-git=root ${source} @types/node@24`
     model.queue(
       select('calculator'),
       call('calculate', { expression: '6 * 7' }),
@@ -44,6 +44,18 @@ async function tryPackage(folder: string, source: string): Promise<void> {
   } finally {
     model.close()
   }
+}
+
+/** The first of the README's commands, in a fresh clone, with no Python or compiler to be found. */
+async function tryBareCheckout(folder: string): Promise<void> {
+  console.log('\n== A checkout, on a machine that has only Node')
+  await execa`git clone --quiet ${projectRoot} ${folder}`
+  const bin = `${folder}-bin`
+  mkdirSync(bin)
+  for (const name of ['node', 'npm', 'sh']) symlinkSync((await execa`which ${name}`).stdout, join(bin, name))
+  const bare = execa({ cwd: folder, env: { PATH: bin, PRENTICE_HOME: `${folder}-home` } })
+  await bare`npm install`
+  assert.match((await bare`node bin/prentice.js skills list`).stdout, /calculator/)
 }
 
 async function tryDesktopApp(folder: string): Promise<void> {
@@ -63,8 +75,9 @@ await runScript(async () => {
     const [archive = ''] = globSync(join(outside, '*.tgz'))
     await tryPackage(join(outside, 'from-archive'), archive)
     await tryPackage(join(outside, 'from-git'), `git+${pathToFileURL(projectRoot).href}`)
+    if (process.platform !== 'win32') await tryBareCheckout(join(outside, 'checkout'))
     await tryDesktopApp(join(outside, 'desktop'))
-    console.log('\nAll three installs work.')
+    console.log('\nAll installs work.')
   } finally {
     rmSync(outside, { recursive: true, force: true })
   }
