@@ -36,7 +36,7 @@ export async function toolBench({ env, ...options }: AppOptions = {}) {
     onOutput() {},
   }
   async function run(tool: string | Tool, args: object, changes: Partial<ToolContext> = {}): Promise<ToolResult> {
-    const found = typeof tool === 'string' ? await core.tools.builtIn(tool) : tool
+    const found = typeof tool === 'string' ? (await core.skills.appTools()).get(tool) : tool
     return found!.run(args, { ...context, ...changes }).catch((error) => ({ text: messageOf(error), isError: true }))
   }
   return {

@@ -99,7 +99,7 @@ describe('from a wish to a receipt', () => {
     const { core, agents, approve, current } = await testGate()
     const run = async (name: string, args: object) => {
       const agent = await current()
-      const { tools } = await core.agents.selfUpdate(agent)
+      const tools = [...(await core.skills.appTools()).values()].filter(({ skill }) => skill === 'update-agent')
       return tools.find((tool) => tool.name === name)!.run(args, { agent, chatId: 'c', messageId: 1 } as any)
     }
     const heard = () => {
@@ -115,7 +115,7 @@ describe('from a wish to a receipt', () => {
     await agents.reject({ id: two!.id, reason: 'Coffee' })
     expect(heard()).toEqual([expect.stringContaining('was applied'), expect.stringContaining('Coffee')])
     expect(heard()).toEqual([])
-    expect((await core.agents.selfUpdate(await current())).currentFiles).toContain('Be formal.')
+    expect(await core.agents.currentFiles(await current())).toContain('Be formal.')
 
     await expect(run('rollback_agent', { commit: 'nope' })).rejects.toThrow(/Formal\n.*Create the agent/)
     expect((await run('agent_history', {})).text).toContain(commit!.slice(0, 7))

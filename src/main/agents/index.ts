@@ -14,7 +14,6 @@ export function createAgents(deps: AgentsDeps): Agents {
   const gate = createGate(deps)
   const loaded = new Map<string, { version: AgentVersion; files: Snapshot }>()
   const skillEdits = new Map<string, string>()
-  let updating: ({ agent: AgentVersion } & Awaited<ReturnType<Agents['selfUpdate']>>) | undefined
   const report = (error: unknown): void => deps.log.error('Looking after the agents failed', error)
 
   // A process may have died while its tool ran outside the sandbox.
@@ -60,11 +59,6 @@ export function createAgents(deps: AgentsDeps): Agents {
     roleOfProcess: () =>
       deps.env.PRENTICE_TOKEN?.startsWith('prentice_agent_') && unsandboxedRuns(gate).length > 0 ? 'agent' : 'owner',
     deliverOutcomes: (chatId, hear) => deliverOutcomes(gate, chatId, hear),
-    async selfUpdate(agent) {
-      const { selfUpdateTools, currentFiles } = await import('./self-update.ts')
-      if (updating?.agent !== agent)
-        updating = { agent, tools: updating?.tools ?? selfUpdateTools(gate), currentFiles: await currentFiles(agent) }
-      return { tools: updating.tools, currentFiles: updating.currentFiles }
-    },
+    currentFiles: async (agent) => (await import('./self-update.ts')).currentFiles(agent),
   }
 }

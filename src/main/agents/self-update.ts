@@ -49,7 +49,8 @@ export function selfUpdateTools(gate: Gate): Tool[] {
   return [
     defineTool({
       name: 'update_agent',
-      description: "Propose a change to your own files. It takes effect only after the user's review.",
+      description:
+        "Propose a change to your own files. It takes effect only after the user's review, and you will be told the outcome. For each file give old_text and new_text, or content, or delete.",
       input: z.object({
         intent: z.string().min(1).describe('One sentence on what changes'),
         impact: z.string().nullish().describe('One sentence on what the user will notice'),

@@ -1,6 +1,5 @@
 import type { FileChange, Proposal } from '../../shared/contract/agents.ts'
 import type { Role } from '../../shared/contract/method.ts'
-import type { Tool } from '../base/tool.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import type { Gate } from './gate.ts'
 
@@ -42,6 +41,6 @@ export interface Agents {
   roleOfProcess(): Role
   /** Calls `hear`, in one transaction with marking them heard, with what became of this chat's proposals. */
   deliverOutcomes(chatId: string, hear: (outcome: { proposalId: string; text: string }) => void): void
-  /** What the `update-agent` skill provides: its tools, and the current files for the model to read. */
-  selfUpdate(agent: AgentVersion): Promise<{ tools: Tool[]; currentFiles: string }>
+  /** The files that the `update-agent` skill shows the model. */
+  currentFiles(agent: AgentVersion): Promise<string>
 }

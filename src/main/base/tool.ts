@@ -40,6 +40,8 @@ export interface ToolResult {
 }
 
 export interface Tool extends ToolSpec {
+  /** What other agents call it. Skills written for them, and models trained on them, use these names. */
+  aliases?: string[]
   /** Whether it may write files, so that skills must be looked for again before the next request. */
   writes?: boolean
   /** Checks its own arguments. A thrown error becomes an error result, so its message must help the model. */

@@ -21,7 +21,7 @@ export interface ChatDeps
   readonly secrets: Secrets
   readonly agents: Pick<Agents, 'current' | 'deliverOutcomes'>
   readonly models: Pick<Models, 'get' | 'defaultRef'>
-  readonly skills: Pick<Skills, 'visibleTo' | 'catchUp'>
+  readonly skills: Pick<Skills, 'visibleTo' | 'catchUp' | 'appTools'>
   readonly tools: Pick<Tools, 'isTrustedFolder' | 'readDocument' | 'forgetChat'>
   readonly chats: Chats
   apiFor(caller: Caller): Api

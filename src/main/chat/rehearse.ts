@@ -3,13 +3,13 @@ import { fail } from '../../shared/errors.ts'
 import type { ToolCall } from '../models/service.ts'
 import type { ChatStore } from '../storage/store.ts'
 import { attachmentsOf, type StoredMessage } from '../storage/stored-message.ts'
-import type { ToolResult } from '../base/tool.ts'
+import type { ToolResult, ToolSpec } from '../base/tool.ts'
 import { skillsStartedBy } from './commands/run-command.ts'
 import { openConversation } from './context/conversation.ts'
 import { type TranscriptWriter, Transcript, inMemoryWriter } from './context/transcript.ts'
 import type { Hub } from './hub.ts'
 import type { Rehearsal, RehearsalResult } from './service.ts'
-import { argumentsOf } from './turn/answer-call.ts'
+import { argumentsFor } from './turn/answer-call.ts'
 import { runTurn } from './turn/loop.ts'
 import { unattendedContext } from './turn/tool-context.ts'
 import { addUsage, NO_USAGE } from './usage.ts'
@@ -63,12 +63,14 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
   })
   const skillState = await skillsStartedBy(conversation, prompt)
   transcript.append({ role: 'user', content: prompt, attachments, skillState })
+  const selectedByCalls: string[] = []
   const end = await runTurn(conversation, {
     onProgress: rehearsal.onProgress,
     onCall: (call) => rehearsal.onProgress?.({ type: 'tool', call }),
+    onSelect: (skill) => selectedByCalls.push(skill),
     async runTool(tool, args, frame) {
       if (tool === frame.catalog.finder) return tool.run(args, unattendedContext(conversation, frame))
-      const matches = ({ call }: Recorded) => call.name === tool.name && hasArguments(call, args)
+      const matches = ({ call }: Recorded) => call.name === tool.name && hasArguments(tool, call, args)
       // A call that the turn made twice, before and after an edit say, gets its results in that order.
       const next = ahead.find((recorded) => matches(recorded) && !replayed.includes(recorded))
       if (next) replayed.push(next)
@@ -86,7 +88,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
       .map(({ content }) => content)
       .filter(Boolean)
       .join('\n\n'),
-    skills: [...new Set(selected)],
+    skills: [...new Set([...selected, ...selectedByCalls])],
     calls: replies.flatMap(({ toolCalls }) => toolCalls),
     wouldCall: end.reason === 'would-call' ? end.call : undefined,
     usage: added.reduce((sum, message) => addUsage(sum, 'usage' in message ? message.usage : undefined), NO_USAGE),
@@ -126,9 +128,9 @@ function recordedIn(messages: StoredMessage[]): Recorded[] {
   })
 }
 
-function hasArguments(call: ToolCall, args: unknown): boolean {
+function hasArguments(tool: ToolSpec, call: ToolCall, args: unknown): boolean {
   try {
-    return isDeepStrictEqual(argumentsOf(call), args)
+    return isDeepStrictEqual(argumentsFor(tool, call), args)
   } catch {
     return false
   }

@@ -7,6 +7,7 @@ import type { SettingsDeps } from '../settings/deps.ts'
 import type { SkillsDeps } from '../skills/deps.ts'
 import type { SystemDeps } from '../system/deps.ts'
 import type { ToolsDeps } from '../tools/deps.ts'
+import { appTools } from './app-tools.ts'
 import type { Core } from './core.ts'
 
 // What each part is handed. Where a part needs one from a higher layer, it names a function, which is filled in here.
@@ -78,24 +79,27 @@ export function toolsDeps(core: Core): ToolsDeps {
 }
 
 export function skillsDeps(core: Core): SkillsDeps {
-  return pick(core, [
-    'env',
-    'language',
-    'home',
-    'userHome',
-    'cwd',
-    'watching',
-    'fetch',
-    'events',
-    'log',
-    'onClose',
-    'db',
-    'settings',
-    'secrets',
-    'agents',
-    'tools',
-    'skills',
-  ])
+  return Object.assign(
+    pick(core, [
+      'env',
+      'language',
+      'home',
+      'userHome',
+      'cwd',
+      'watching',
+      'fetch',
+      'events',
+      'log',
+      'onClose',
+      'db',
+      'settings',
+      'secrets',
+      'agents',
+      'tools',
+      'skills',
+    ]),
+    { appTools: () => appTools(core) } satisfies Partial<SkillsDeps>,
+  )
 }
 
 export function chatDeps(core: Core): ChatDeps {

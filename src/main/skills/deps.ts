@@ -1,5 +1,6 @@
 import type { Agents } from '../agents/service.ts'
 import type { Runtime } from '../base/runtime.ts'
+import type { Tool } from '../base/tool.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { SettingsStore } from '../settings/store.ts'
 import type { Database } from '../storage/database.ts'
@@ -16,8 +17,10 @@ export interface SkillsDeps
   readonly secrets: Secrets
   readonly agents: Pick<
     Agents,
-    'gate' | 'current' | 'propose' | 'commitSwitch' | 'selfUpdate' | 'uncommittedSkillPaths'
+    'gate' | 'current' | 'propose' | 'commitSwitch' | 'currentFiles' | 'uncommittedSkillPaths'
   >
-  readonly tools: Pick<Tools, 'builtIn' | 'mcpSkills' | 'runProgram'>
+  readonly tools: Pick<Tools, 'mcpSkills' | 'runProgram'>
   readonly skills: Skills
+  /** The app's own tools, by the built-in skill that provides them. */
+  appTools(): Promise<Record<string, Tool[]>>
 }

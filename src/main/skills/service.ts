@@ -2,6 +2,7 @@ import type { SkillSummary } from '../../shared/contract/skills.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import type { ToolSpec, Tool } from '../base/tool.ts'
 import type { CodeSkills } from './code/index.ts'
+import type { ToolRegistry } from './prompt/tool-names.ts'
 import type { Views } from './view/views.ts'
 
 /** What the model is told about the skills on offer. */
@@ -30,14 +31,19 @@ export interface LoadOptions {
   withoutServers?: boolean
 }
 
+export interface ToolSource {
+  skill: string
+  tool: string
+}
+
 /** The skills that one version of an agent sees from one working folder. */
 export interface SkillSet {
   /** The same text for as long as the skills and `recentlyUsed` are the same. */
   catalog(options: { contextWindow: number; recentlyUsed: string[] }): Promise<Catalog>
   /** Throws, for an unknown or unusable skill, an error that says what to do instead. */
   load(name: string, options: LoadOptions): Promise<LoadedSkill>
-  /** The name of a skill that would load this tool. */
-  providerOf(toolName: string): Promise<string | undefined>
+  /** The skills that the model may select and that have a tool of this name, or else of a near one. */
+  sourcesOf(toolName: string): Promise<ToolSource[]>
 }
 
 export interface Skills {
@@ -47,6 +53,10 @@ export interface Skills {
   catchUp(): Promise<void>
   /** A skill of any status, by its name or its folder. Throws if there is none. */
   find(ref: { agentId: string; cwd?: string; skill: string }): Promise<SkillSummary>
+  /** The tools that any skill may name: the app's own, and those of the built-in code skills. */
+  appTools(): Promise<ToolRegistry>
+  /** The tools for making and installing skills. */
+  authoringTools(): Promise<Tool[]>
   code: CodeSkills
   /** For this domain's own handlers. */
   views(): Promise<Views>

@@ -1,4 +1,12 @@
-import type { Message, Note, Reply, SummaryPoint, ToolMessage, UserMessage } from '../../shared/contract/messages.ts'
+import type {
+  Call,
+  Message,
+  Note,
+  Reply,
+  SummaryPoint,
+  ToolMessage,
+  UserMessage,
+} from '../../shared/contract/messages.ts'
 
 /** A skill that was loaded or unloaded in a chat. Preloaded skills need no record until they are unloaded. */
 export interface SkillRecord {
@@ -12,7 +20,12 @@ export type StoredUserMessage = UserMessage & {
   /** The skills that matched, as the model first saw them, so that later requests repeat this message exactly. */
   hint?: string
 }
-export type StoredReply = Reply & { replay?: unknown }
+export type StoredCall = Call
+export type StoredReply = Reply & {
+  replay?: unknown
+  /** It held a call that was cut off or written as text. The note after it tells the model what to do. */
+  hasUnusableCall?: boolean
+}
 export type StoredToolMessage = ToolMessage & {
   /** How many characters the model gets. Fixed when stored, so that later requests repeat this message exactly. */
   clipAt?: number
@@ -95,6 +108,7 @@ export function shown(stored: StoredMessage, maxChars = Infinity): Message {
   const {
     hint: _h,
     replay: _r,
+    hasUnusableCall: _u,
     clipAt: _c,
     instructionsOf: _i,
     skillState: _s,

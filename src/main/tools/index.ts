@@ -1,10 +1,9 @@
-import { messageOf } from '../../shared/errors.ts'
 import { lazy } from '../base/lazy.ts'
 import { MCP_SERVERS } from '../agents/paths.ts'
 import type { ToolsDeps } from './deps.ts'
+import { keepingSecrets } from './keeping-secrets.ts'
 import { createPermissions } from './permissions/permissions.ts'
 import { createRuleBook } from './permissions/rule-book.ts'
-import type { Tool } from '../base/tool.ts'
 import type { Tools } from './service.ts'
 import type { Toolbox } from './toolbox.ts'
 
@@ -18,22 +17,11 @@ export function createTools(deps: ToolsDeps): Tools {
     permissions: createPermissions(deps, rules),
     runner: lazy(async () => (await import('./shell/runner.ts')).createRunner(toolbox)),
   }
-  const files = lazy(async () => (await import('./files/tools.ts')).createFileTools(toolbox))
-  const shell = lazy(async () => [(await import('./shell/bash.ts')).createBash(toolbox)])
-  const web = lazy(async () => [(await import('./web/fetch-url.ts')).createFetchUrl(toolbox)])
   const mcp = lazy(async () => (await import('./mcp/skills.ts')).createMcpSkills(toolbox))
-  const groups = new Map([
-    ...['read_file', 'write_file', 'edit_file', 'search_files'].map((name) => [name, files] as const),
-    ['bash', shell],
-    ['fetch_url', web],
-  ])
 
   return {
     rules,
-    async builtIn(name) {
-      const tool = (await groups.get(name)?.())?.find((candidate) => candidate.name === name)
-      return tool && keepingSecrets(deps, tool)
-    },
+    toolbox,
     runProgram: async (run, context) => (await toolbox.runner()).runProgram(run, context),
     sandboxStatus: async (options) => (await toolbox.runner()).sandboxStatus(options),
     async mcpSkills(agent) {
@@ -54,22 +42,6 @@ export function createTools(deps: ToolsDeps): Tools {
     forgetChat(chatId) {
       for (const table of ['chat_grants', 'seen_files', 'file_edits']) {
         deps.db.prepare(`DELETE FROM ${table} WHERE chat_id = ?`).run(chatId)
-      }
-    },
-  }
-}
-
-/** Whatever a tool returns or throws goes into the chat and to the provider, so keys are taken out first. */
-function keepingSecrets(deps: ToolsDeps, tool: Tool): Tool {
-  return {
-    ...tool,
-    async run(args, context) {
-      try {
-        const result = await tool.run(args, context)
-        return { ...result, text: deps.secrets.redact(result.text) }
-      } catch (error) {
-        const message = deps.secrets.redact(messageOf(error))
-        throw message === messageOf(error) ? error : new Error(message)
       }
     },
   }

@@ -2,6 +2,7 @@ import type { SandboxStatus } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import type { Image, Tool, ToolContext } from '../base/tool.ts'
 import type { RuleBook } from './permissions/rule-book.ts'
+import type { Toolbox } from './toolbox.ts'
 
 /** What a code skill may reach beyond the sandbox's defaults. */
 export interface SandboxNeeds {
@@ -39,8 +40,8 @@ export interface McpSkill {
 
 export interface Tools {
   readonly rules: RuleBook
-  /** The app's own tools for files, the shell and the web, by the names the model knows. */
-  builtIn(name: string): Promise<Tool | undefined>
+  /** What the tools for files, the shell and the web are made from. */
+  readonly toolbox: Toolbox
   /** Runs a program in the sandbox, where there is one. */
   runProgram(run: ProgramRun, context: ToolContext): Promise<ProgramResult>
   sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>

@@ -44,11 +44,21 @@ export interface UserMessage extends MessageBase {
   attachments?: Attachment[]
 }
 
+export interface Call {
+  id: string
+  /** The real tool, however the model spelt or reached it. */
+  name: string
+  /** As the model wrote them, which may not be JSON. */
+  arguments: string
+  /** The tool's first parameter, whose value says most about the call. */
+  mainArgument?: string
+}
+
 export interface Reply extends MessageBase {
   role: 'assistant'
   reasoning?: string
-  /** Each is answered by a later tool message. `arguments` is as the model wrote it, which may not be JSON. */
-  toolCalls: { id: string; name: string; arguments: string }[]
+  /** Each is answered by a later tool message. */
+  toolCalls: Call[]
   /** The version of the agent, and the active skills, that wrote it. */
   agentCommit: string
   skills: string[]

@@ -136,7 +136,7 @@ test('only the owner makes a blocked change, as high risk', async () => {
   expect(own).toMatchObject({ risk: 'high', analysis: { needsOwner: true, protections: [{ section: 'L0' }] } })
   await approve(own)
   const agent = await core.agents.current('default')
-  const rollback = (await core.agents.selfUpdate(agent)).tools.find(({ name }) => name === 'rollback_agent')!
+  const rollback = (await core.skills.appTools()).get('rollback_agent')!
   await expect(rollback.run({ commit: first.commit }, { agent } as any)).rejects.toThrow('Only the owner')
   expect((await approve(await agents.rollback({ commit: first.commit }))).risk).toBe('high')
 })

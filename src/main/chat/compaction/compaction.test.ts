@@ -30,7 +30,10 @@ test('over many compactions each message is summarised once or still sent, and p
 test('a tool loop is compacted midway, and keeps its request and its skill', async () => {
   const files = { 'data.txt': 'datum '.repeat(500), 'skills/audit/SKILL.md': skillFile('audit', 'Count twice.') }
   const { say, model, sent, messages } = await testChat({ window: 6000, files })
-  model.queue(select('audit'), ...Array(12).fill(call('read_file', { path: 'data.txt' })))
+  model.queue(
+    select('audit'),
+    ...Array.from({ length: 12 }, (_, n) => call('read_file', { path: 'data.txt', limit: 5000 + n })),
+  )
   await say('Audit the books')
   expect((await messages()).filter(isSummary).length).toBeGreaterThan(1)
   expect(model.requests.map(faultIn).filter(Boolean)).toEqual([])

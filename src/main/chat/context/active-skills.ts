@@ -5,6 +5,7 @@ import type { ToolSpec } from '../../base/tool.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import type { LoadedSkill, SkillSet } from '../../skills/service.ts'
 import { estimateTokens } from '../../text/tokens.ts'
+import { carriersIn } from './carriers.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'
 import type { Transcript } from './transcript.ts'
@@ -61,9 +62,12 @@ export async function loadActiveSkills(
   const toolsFit = (tools: ToolSpec[], tokens: number) =>
     tools.length <= MAX_SKILL_TOOLS && tokensOfTools(tools) <= tokens
 
+  const carriers = carriersIn(transcript)
   let active: ActiveSkill[] = []
   for (const record of await activeRecords(conversation, agent)) {
-    const { name, args } = record
+    const { name } = record
+    // The request that `$ARGUMENTS` held goes with its message, or it would stand in the system prompt for good.
+    const args = carriers.has(name) ? record.args : undefined
     try {
       const skill = await skillSet.load(name, { by: 'state', args, withoutServers })
       if (toolsFit(skill.tools, budget)) active.push({ ...skill, record, sent: skill.text })

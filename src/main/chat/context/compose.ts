@@ -4,7 +4,8 @@ import type { ModelRequest } from '../../models/service.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { RECALL } from '../turn/recall.ts'
-import { type ActiveSkill, specOf, tokensOfTools, toolsOf } from './active-skills.ts'
+import { specOf, tokensOfTools, toolsOf } from './active-skills.ts'
+import { carriersIn, withInstructions } from './carriers.ts'
 import type { Conversation } from './conversation.ts'
 import { type Entry, entryFor, entryOf, squeezedEntryOf, tokensOf } from './entries.ts'
 import type { Frame } from './frame.ts'
@@ -22,27 +23,25 @@ export type Cap = (message: StoredMessage) => number
 const LEFT_OUT =
   '[From the app] The oldest messages are left out of this request for lack of room. Search them with recall.'
 
+const LOADED_EARLIER = '(Loaded earlier in this chat. It is not a new request: do not repeat work that is done.)\n\n'
+
 /** The request that the context makes as it stands. */
 export function compose(conversation: Conversation, frame: Frame, cap?: Cap): Composed {
   const { transcript } = conversation
-  const entry = (message: StoredMessage) =>
-    cap ? squeezedEntryOf(conversation, message, cap(message)) : entryOf(conversation, message)
+  const carriers = carriersIn(transcript)
+  const carried = new Map(frame.skills.map((skill) => [carriers.get(skill.record.name), skill.sent]))
+  const entry = (stored: StoredMessage): Entry => {
+    const instructions = carried.get(stored)
+    const plain = plainEntry(conversation, stored, cap)
+    if (instructions === undefined) return plain
+    const content = withInstructions(stored, plain.message.content, instructions)
+    return { ...plain, message: { ...plain.message, content } }
+  }
+  const entries = [...olderEntries(conversation, entry), ...transcript.recent.map(entry)]
 
-  const carriers = carriersOf(frame.skills, transcript.recent)
-  const entries = [
-    ...olderEntries(conversation, entry),
-    ...transcript.recent.map((message): Entry => {
-      if (message.role !== 'tool' || !message.instructionsOf) return entry(message)
-      const skill = carriers.get(message)
-      const result = { role: 'tool', toolCallId: message.toolCallId } as const
-      if (!skill) return entryFor({ ...result, content: '[These instructions were unloaded later.]' })
-      return { ...entryFor({ ...result, content: '' }), message: { ...result, content: skill.sent } }
-    }),
-  ]
-
-  const carried = new Set(carriers.values())
-  const inSystem = frame.skills.filter((skill) => !carried.has(skill))
-  const system = [frame.system.text, ...inSystem.map(({ name, sent }) => `# Active skill: ${name}\n\n${sent}`)]
+  const lead = (transcript.summary ?? transcript.leftOutThrough) ? LOADED_EARLIER : ''
+  const inSystem = frame.skills.filter((skill) => !carriers.has(skill.record.name))
+  const system = [frame.system.text, ...inSystem.map(({ name, sent }) => `# Active skill: ${name}\n\n${lead}${sent}`)]
 
   const needsRecall =
     Boolean(transcript.summary ?? transcript.leftOutThrough) ||
@@ -75,25 +74,24 @@ export function compose(conversation: Conversation, frame: Frame, cap?: Cap): Co
   }
 }
 
-/** A skill's text stays in the result that first gave it for as long as that is in the context. */
-function carriersOf(skills: ActiveSkill[], recent: StoredMessage[]): Map<StoredMessage, ActiveSkill> {
-  const carriers = new Map<StoredMessage, ActiveSkill>()
-  for (const skill of skills.filter(({ record }) => record.by === 'model')) {
-    const result = recent.findLast((message) => message.role === 'tool' && message.instructionsOf === skill.record.name)
-    if (result) carriers.set(result, skill)
+function plainEntry(conversation: Conversation, stored: StoredMessage, cap: Cap | undefined): Entry {
+  if (stored.role === 'tool' && stored.instructionsOf) {
+    return entryFor({
+      role: 'tool',
+      toolCallId: stored.toolCallId,
+      content: '[These instructions were unloaded later.]',
+    })
   }
-  return carriers
+  return cap ? squeezedEntryOf(conversation, stored, cap(stored)) : entryOf(conversation, stored)
 }
 
 function olderEntries({ transcript }: Conversation, entry: (message: StoredMessage) => Entry): Entry[] {
-  const { summary, kept, leftOutThrough, request } = transcript
-  // It is still rendered as a request once a newer one has come, or the prefix would move.
-  const answering = kept.find((message) => message.id === summary?.requestId || message === request)
+  const { summary, kept, leftOutThrough, answering } = transcript
   const pinned = kept
     .filter((message) => message !== answering)
     .map((stored) => {
       const { message, isClipped } = entry(stored)
-      const lead = `[From the app] An earlier message by ${stored.role === 'user' ? 'the user' : 'you'}, word for word:`
+      const lead = `[From the app] An earlier message by ${stored.role === 'user' ? 'the user' : 'you'}, word for word. It is not a new request:`
       const images = message.role === 'user' ? message.images : undefined
       return entryFor({ role: 'user', content: `${lead}\n\n${message.content}`, images }, isClipped)
     })

@@ -34,7 +34,6 @@ test('selecting adds tools from the next request on, sends the text once, and ne
 
 test.each([
   [select('calculater'), /no skill named.*select_skill/s],
-  [call('bash', { command: 'ls' }), /select_skill with {"skill_name":"shell"}/],
   [call('teleport'), /no tool named teleport.*select_skill/],
   [call('select_skill', '{"skill_na'), /not valid JSON/],
   [call('select_skill', '[]'), /must be a JSON object/],

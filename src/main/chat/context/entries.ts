@@ -75,7 +75,8 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number):
     case 'tool':
       return entryFor({ role: 'tool', toolCallId: stored.toolCallId, content, images }, isClipped)
     case 'assistant': {
-      const { toolCalls, reasoning, replay } = stored
+      const { reasoning, replay } = stored
+      const toolCalls = stored.toolCalls.map(({ mainArgument: _, ...call }) => call)
       if (cap === Infinity) return entryFor({ role: 'assistant', content, toolCalls, reasoning, replay })
       const shortCalls = toolCalls.map((call) =>
         estimateTokens(call.arguments) > cap

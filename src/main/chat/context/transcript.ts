@@ -42,6 +42,13 @@ export class Transcript implements ContextSlice {
     return this.recent.findLast(isUsers) ?? this.kept.findLast(isUsers)
   }
 
+  /** The summarised request that is still sent as a request: it is not answered yet, or its replies follow it. */
+  get answering(): StoredMessage | undefined {
+    const next = this.recent.find((message) => message.role !== 'system')
+    if (next?.role === 'user') return undefined
+    return this.kept.findLast((message) => message.role === 'user')
+  }
+
   get activeSkills(): SkillRecord[] {
     return this.skills.filter((skill) => !skill.dropped)
   }

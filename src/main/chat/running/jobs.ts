@@ -36,6 +36,7 @@ export function resumeJob(hub: Hub, run: Run): Job {
   const last = Iterator.from(hub.store.messages.backwards(run.chatId)).find(
     (message) => message.role !== 'system' || message.kind === 'clear',
   )
+  if (last?.role === 'assistant' && last.hasUnusableCall) return turnJob(hub, run)
   if (last?.role === 'assistant' && last.incomplete) {
     addToTranscript(hub, run, {
       role: 'system',

@@ -1,15 +1,18 @@
 import { messageOf } from '../../../shared/errors.ts'
+import { coerceArguments } from '../../base/coerce-arguments.ts'
+import { badArguments, Refusal } from '../../base/define-tool.ts'
+import type { Tool, ToolResult, ToolSpec } from '../../base/tool.ts'
 import type { ToolCall } from '../../models/service.ts'
 import type { NewMessage, StoredToolMessage } from '../../storage/stored-message.ts'
-import { badArguments, Refusal } from '../../base/define-tool.ts'
-import type { ToolResult } from '../../base/tool.ts'
-import { toolsOf } from '../context/active-skills.ts'
+import { type ActiveSkill, toolsOf } from '../context/active-skills.ts'
 import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 import type { Step } from './ask-model.ts'
 import type { TurnHost } from './host.ts'
 import { RECALL, recall } from './recall.ts'
+import type { Repeats } from './repeats.ts'
+import { argumentsOf } from './resolve-call.ts'
 
 /** The most of one result that the model gets at once. */
 const RESULT = { share: 0.2, maxTokens: 16_000 }
@@ -20,35 +23,27 @@ export function failedCall(call: ToolCall, content: string): NewMessage {
   return { role: 'tool', toolCallId: call.id, toolName: call.name, isError: true, content }
 }
 
-/** The arguments of a call. No arguments at all count as an empty object. */
-export function argumentsOf(call: ToolCall): Record<string, unknown> {
-  let args: unknown
-  try {
-    args = JSON.parse(call.arguments.trim() || '{}')
-  } catch (error) {
-    throw badArguments(call.name, `they are not valid JSON (${messageOf(error)})`)
-  }
-  if (typeof args === 'object' && args && !Array.isArray(args)) return args as Record<string, unknown>
-  throw badArguments(call.name, 'they must be a JSON object')
+/** The arguments of a call, in the types that its tool asks for. */
+export function argumentsFor(tool: ToolSpec, call: ToolCall): Record<string, unknown> {
+  return coerceArguments(argumentsOf(call), tool.parameters) as Record<string, unknown>
 }
 
 /** Runs a call and adds its result, or its error, to the transcript. False if the host ends the turn instead. */
 export async function answerCall(
   conversation: Conversation,
   host: TurnHost,
-  step: Step,
-  call: ToolCall,
+  { step, call, repeats }: { step: Step; call: ToolCall; repeats: Repeats },
 ): Promise<boolean> {
   const { deps, store, chatId, transcript } = conversation
   const { window, calibration } = step.frame
   const tokens = Math.floor(Math.min(RESULT.maxTokens, (window * RESULT.share) / calibration.ratio))
-  const answer = await dispatch(conversation, host, step, call, tokens).catch(
-    (error): Answer => ({ text: messageOf(error), isError: true, ...(error instanceof Refusal && { declined: true }) }),
-  )
+  const answer = await dispatch(conversation, host, step, call, tokens).catch(errorAnswer)
   if (!answer) return false
 
   const { text, isError = false, images, ...rest } = answer
-  const content = deps.secrets.redact(text).toWellFormed() || '(no output)'
+  const result = deps.secrets.redact(text).toWellFormed() || '(no output)'
+  const warning = repeats.count(call, [result, ...(images ?? []).map(({ base64 }) => base64)].join())
+  const content = warning ? `${result}\n\n${warning}` : result
   const attachments = images?.map((image) =>
     store.attachments.add(chatId, { name: call.name, size: Buffer.byteLength(image.base64, 'base64') }, { image }),
   )
@@ -66,33 +61,65 @@ export async function answerCall(
   return true
 }
 
+function errorAnswer(error: unknown): Answer {
+  return { text: messageOf(error), isError: true, ...(error instanceof Refusal && { declined: true }) }
+}
+
 async function dispatch(
   conversation: Conversation,
   host: TurnHost,
-  { frame, offered }: Step,
+  { frame: asked, offered }: Step,
   call: ToolCall,
   tokens: number,
 ): Promise<Answer | undefined> {
-  const { selector, finder } = frame.catalog
-  if (call.name === selector.name) return selectSkill(conversation, frame, call)
-  if (call.name === RECALL.name) return { text: await recall(conversation, frame, argumentsOf(call), tokens) }
+  const { selector, finder } = asked.catalog
+  if (call.name === selector.name) return selectSkill(conversation, asked, call)
+  if (call.name === RECALL.name) return { text: await recall(conversation, asked, argumentsFor(RECALL, call), tokens) }
+  const run = async (tool: Tool, frame: Frame) => host.runTool(tool, argumentsFor(tool, call), frame)
+  const frame = await withNewlySelected(conversation, asked)
   const tool = [finder, ...toolsOf(frame.skills)].find((candidate) => candidate?.name === call.name)
-  if (tool) return host.runTool(tool, argumentsOf(call), frame)
+  if (tool) return run(tool, frame)
 
-  const provider = await frame.skillSet.providerOf(call.name)
-  if (!provider) {
-    throw new Error(`There is no tool named ${call.name}. Use one of: ${offered.join(', ')}. Skills add more tools.`)
+  // The skill's instructions reach the model with this result, as `skillState` makes it their carrier.
+  const skill = await skillWithTool(conversation, frame, call.name, offered)
+  host.onSelect?.(skill.name)
+  const answer = await run(skill.tool, { ...frame, skills: [...frame.skills, skill] }).catch(errorAnswer)
+  return answer && { ...answer, skillState: conversation.transcript.skillsWith(skill.record) }
+}
+
+/** The frame with the skills that earlier calls of the same reply selected. */
+async function withNewlySelected({ transcript, withoutServers }: Conversation, frame: Frame): Promise<Frame> {
+  const skills = [...frame.skills]
+  for (const record of transcript.activeSkills) {
+    if (skills.some((skill) => skill.record.name === record.name)) continue
+    const skill = await frame.skillSet.load(record.name, { by: 'model', withoutServers })
+    skills.push({ ...skill, record, sent: skill.text })
   }
-  if (frame.skills.some(({ name }) => name === provider)) {
-    throw new Error(
-      `The skill ${provider} is active, but its tool ${call.name} is not available: its instructions say why. Tell the user.`,
-    )
+  return { ...frame, skills }
+}
+
+/** Loads the one skill that has this tool, or else tells the model what to do. */
+async function skillWithTool(
+  { withoutServers }: Conversation,
+  { skillSet, skills }: Frame,
+  toolName: string,
+  offered: string[],
+): Promise<ActiveSkill & { tool: Tool }> {
+  const [source, ...others] = await skillSet.sourcesOf(toolName)
+  if (!source) {
+    throw new Error(`There is no tool named ${toolName}. Use one of: ${offered.join(', ')}. Skills add more tools.`)
   }
-  const isJustSelected = conversation.transcript.activeSkills.some(({ name }) => name === provider)
-  const remedy = isJustSelected
-    ? 'It is now: call it again.'
-    : `Call select_skill with ${JSON.stringify({ skill_name: provider })} first.`
-  throw new Error(`The tool ${call.name} was not loaded, so nothing ran. ${remedy}`)
+  if (others.length > 0) {
+    const choices = [source, ...others].map(({ skill, tool }) => `${skill} has ${tool}`).join(', ')
+    throw new Error(`Nothing ran, since several skills have such a tool: ${choices}. Call select_skill with one.`)
+  }
+  const skill = await skillSet.load(source.skill, { by: 'model', withoutServers })
+  const tool = skill.tools.find(({ name }) => name === toolName)
+  if (tool) return { ...skill, tool, record: { name: skill.name, by: 'model' }, sent: skill.text }
+  const remedy = skills.some(({ name }) => name === skill.name)
+    ? 'See its instructions for the tools that it has, or for why they are missing. Tell the user if you need this one.'
+    : `Call select_skill with ${JSON.stringify({ skill_name: skill.name })} to see what it has.`
+  throw new Error(`The tool ${toolName} of the skill ${skill.name} is not available. ${remedy}`)
 }
 
 async function selectSkill(
@@ -100,7 +127,7 @@ async function selectSkill(
   frame: Frame,
   call: ToolCall,
 ): Promise<Answer> {
-  const { skill_name: wanted } = argumentsOf(call)
+  const { skill_name: wanted } = argumentsFor(frame.catalog.selector, call)
   if (typeof wanted !== 'string' || !wanted.trim()) throw badArguments(call.name, 'skill_name must name a skill')
   const isActive = (name: string) => [...frame.skills, ...transcript.activeSkills].some((skill) => skill.name === name)
   const skill = isActive(wanted) ? undefined : await frame.skillSet.load(wanted.trim(), { by: 'model', withoutServers })

@@ -7,6 +7,8 @@ import { stateOf } from '../context/compose.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { type Frame, frameOf } from '../context/frame.ts'
 import type { TurnHost } from './host.ts'
+import { resolveCall } from './resolve-call.ts'
+import { noteOnUnusableCall } from './unusable-call.ts'
 
 /** After each overflow the chat is compacted and the request sent again, this many times in a row. */
 const OVERFLOW_RETRIES = 2
@@ -53,7 +55,11 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
     try {
       const answer = await frame.model.complete(composed.request, { signal: conversation.signal, onProgress })
       learn(answer.usage?.inputTokens)
-      const reply = store(conversation, frame, answer, answer.finish === 'length' ? 'length' : undefined)
+      const toolCalls = await Promise.all(
+        answer.message.toolCalls.map((call) => resolveCall(conversation, frame, call)),
+      )
+      const resolved = { ...answer, message: { ...answer.message, toolCalls } }
+      const reply = store(conversation, frame, resolved, answer.finish === 'length' ? 'length' : undefined)
       return { frame, reply, offered: composed.request.tools.map(({ name }) => name) }
     } catch (error) {
       if (conversation.signal.aborted && streamed.text) {
@@ -81,10 +87,11 @@ async function addHint({ transcript }: Conversation, { catalog }: Frame): Promis
 function store(
   { transcript }: Conversation,
   { agent, model, skills }: Frame,
-  { message, usage }: Omit<ModelReply, 'finish'>,
+  { message, usage, ...flags }: Omit<ModelReply, 'finish'>,
   incomplete: StoredReply['incomplete'],
 ): StoredReply {
-  return transcript.append({
+  const note = message.toolCalls.length === 0 ? noteOnUnusableCall(flags) : undefined
+  const reply = transcript.append({
     ...message,
     content: message.content.toWellFormed(),
     agentCommit: agent.commit,
@@ -92,5 +99,8 @@ function store(
     model: model.ref,
     usage,
     incomplete,
+    hasUnusableCall: note && true,
   }) as StoredReply
+  if (note) transcript.append(note)
+  return reply
 }

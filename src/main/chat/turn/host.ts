@@ -11,6 +11,8 @@ export interface TurnHost {
   onRequest?(context: ContextState, frame: Frame): void
   onProgress?(progress: ModelProgress): void
   onCall?(call: ToolCall): void
+  /** A call of a skill's tool has selected that skill. */
+  onSelect?(skill: string): void
   /** Gives a tool's result, or nothing to end the turn there. */
   runTool(tool: Tool, args: unknown, frame: Frame): Promise<ToolResult | undefined>
 }

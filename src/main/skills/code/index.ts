@@ -5,9 +5,6 @@ import type { SkillsDeps } from '../deps.ts'
 import type { Snapshot } from './snapshot.ts'
 import { createTrustStore, isBuiltIn, type TrustStore } from './trust-store.ts'
 
-/** The app's tools for making and installing skills, which a skill gets by naming them in its `tools`. */
-export const AUTHORING_TOOLS: readonly string[] = ['init_skill', 'check_skill', 'install_skill']
-
 export interface CodeSkill {
   name: string
   folder: string
@@ -23,7 +20,8 @@ export interface CodeSkills {
   tools(skill: CodeSkill, agent: AgentVersion): Promise<Tool[]>
   /** The tools, if this content has been loaded before. Never runs code. */
   knownTools(skill: CodeSkill): Promise<ToolSpec[] | undefined>
-  appTool(name: string): Promise<Tool | undefined>
+  /** The tools of the built-in code skills, by skill. */
+  builtInTools(): Promise<Record<string, Tool[]>>
 }
 
 export function createCodeSkills(deps: SkillsDeps): CodeSkills {
@@ -31,7 +29,6 @@ export function createCodeSkills(deps: SkillsDeps): CodeSkills {
   const snapshots = lazy(async () => (await import('./snapshot.ts')).createSnapshots())
   const snapshot: CodeSkills['snapshot'] = async (folder) => (await snapshots())(folder)
   const loader = lazy(async () => (await import('./tools.ts')).createToolLoader(deps, { trust, snapshot }))
-  const appTools = lazy(async () => (await import('../install/authoring-tools.ts')).authoringTools(deps))
 
   return {
     trust,
@@ -44,7 +41,6 @@ export function createCodeSkills(deps: SkillsDeps): CodeSkills {
     },
     tools: async (skill, agent) => (await loader()).tools(skill, agent),
     knownTools: async (skill) => (await loader()).knownTools(skill),
-    appTool: async (name) =>
-      AUTHORING_TOOLS.includes(name) ? (await appTools()).find((tool) => tool.name === name) : undefined,
+    builtInTools: async () => (await loader()).builtInTools(),
   }
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,18 +7,21 @@ import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ToolSpec, Tool, ToolContext } from '../../base/tool.ts'
 import { badArguments } from '../../base/define-tool.ts'
 import type { SkillsDeps } from '../deps.ts'
+import { BUILT_IN_ROOT } from '../view/sources.ts'
 import type { CodeSkill, CodeSkills } from './index.ts'
 import { createRunCode, type RunCode } from './run.ts'
 import type { Snapshot } from './snapshot.ts'
 import { problemsWith, specsOf } from './tool-specs.ts'
 import { isBuiltIn } from './trust-store.ts'
 
+const BUILT_IN_SPEC = 'tool.json'
+
 /** Turns trusted code into tools. Trust is checked again at every call, since the code may be edited at any time. */
 export function createToolLoader(
   deps: SkillsDeps,
   code: Pick<CodeSkills, 'trust' | 'snapshot'>,
   runCode: RunCode = createRunCode(deps),
-): Pick<CodeSkills, 'tools' | 'knownTools'> {
+): Pick<CodeSkills, 'tools' | 'knownTools' | 'builtInTools'> {
   async function trusted({ name, folder }: CodeSkill): Promise<Snapshot> {
     const snapshot = await code.snapshot(folder)
     if (code.trust.covers(snapshot)) return snapshot
@@ -26,8 +29,7 @@ export function createToolLoader(
   }
 
   function remembered({ folder, hash }: Snapshot): ToolSpec[] | undefined {
-    // A built-in skill keeps its tool's description as data, so that selecting it starts no process.
-    if (isBuiltIn(folder)) return specsOf([JSON.parse(readFileSync(join(folder, 'tool.json'), 'utf8'))])
+    if (isBuiltIn(folder)) return builtInSpecs(folder)
     const select = 'SELECT tools FROM skill_tools WHERE folder = ? AND hash = ?'
     const tools = deps.db.prepare<[string, string], string>(select).pluck().get(folder, hash)
     return tools === undefined ? undefined : (JSON.parse(tools) as ToolSpec[])
@@ -72,7 +74,19 @@ export function createToolLoader(
       return specs.map((spec) => toolOf(skill, spec))
     },
     knownTools: ({ folder }) => code.snapshot(folder).then(remembered, () => undefined),
+    async builtInTools() {
+      const skills = readdirSync(BUILT_IN_ROOT).map((name) => ({ name, folder: join(BUILT_IN_ROOT, name) }))
+      const withCode = skills.filter(({ folder }) => existsSync(join(folder, BUILT_IN_SPEC)))
+      return Object.fromEntries(
+        withCode.map((skill) => [skill.name, builtInSpecs(skill.folder).map((spec) => toolOf(skill, spec))]),
+      )
+    },
   }
+}
+
+/** A built-in skill keeps its tool's description as data, so that selecting it starts no process. */
+function builtInSpecs(folder: string): ToolSpec[] {
+  return specsOf([JSON.parse(readFileSync(join(folder, BUILT_IN_SPEC), 'utf8'))])
 }
 
 /** Listing its tools gives code an empty folder to work in, and nobody to ask for more. */

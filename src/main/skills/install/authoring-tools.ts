@@ -38,7 +38,7 @@ export function authoringTools(deps: SkillsDeps): Tool[] {
         const path = join(folder, 'SKILL.md')
         if (existsSync(path)) throw new Error(`${path} exists already. Edit it, or choose another name.`)
         // The file tool asks for permission, shows the diff and can be undone.
-        const written = await (await deps.tools.builtIn('write_file'))?.run({ path, content }, context)
+        const written = await (await deps.skills.appTools()).get('write_file')?.run({ path, content }, context)
         if (!written || written.isError) return written ?? { text: 'Files cannot be written.', isError: true }
         return { ...written, text: `Created. ${await check(folder, context)}` }
       },

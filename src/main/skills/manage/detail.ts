@@ -31,16 +31,16 @@ export async function detailOf(deps: SkillsDeps, view: View, skill: Skill): Prom
 }
 
 async function toolsOf(deps: SkillsDeps, { name, entry }: Skill, body: string): Promise<SkillDetail['tools']> {
-  const declared = (entry.facts.tools ?? []).filter((tool) => toolsNamed(tool).length === 0)
+  const registry = await deps.skills.appTools()
+  const declared = (entry.facts.tools ?? []).filter((tool) => toolsNamed(registry, tool).length === 0)
   const own = entry.hasCode
     ? ((await deps.skills.code.knownTools({ name, folder: entry.folder })) ??
       declared.map((tool) => ({ name: tool, description: '' })))
     : []
   const tools = own.map((tool) => ({ name: tool.name, description: tool.description, own: true }))
-  for (const tool of appToolsOf(entry.facts, body, own.length > 0)) {
-    if (own.some((other) => other.name === tool)) continue
-    const spec = (await deps.tools.builtIn(tool)) ?? (await deps.skills.code.appTool(tool))
-    tools.push({ name: tool, description: spec?.description ?? '', own: false })
+  for (const tool of appToolsOf(registry, entry.facts, body, own.length > 0)) {
+    if (own.some((other) => other.name === tool.name)) continue
+    tools.push({ name: tool.name, description: tool.description, own: false })
   }
   return tools
 }

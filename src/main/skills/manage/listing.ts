@@ -52,7 +52,8 @@ const troubleOf = perView((view) => ({
 
 async function faultyIn(deps: SkillsDeps, view: View): Promise<Set<Skill>> {
   const trouble = troubleOf(view)
-  trouble.faulty ??= new Set(rowsOf(view).filter((skill) => findingsOf(deps, view, skill, []).length > 0))
+  const registry = await deps.skills.appTools()
+  trouble.faulty ??= new Set(rowsOf(view).filter((skill) => findingsOf(deps, view, skill, registry, []).length > 0))
   // Trust comes and goes without a change to the view.
   for (const skill of trouble.withCode) {
     if ((await allFindingsOf(deps, view, skill)).length > 0) trouble.faulty.add(skill)

@@ -6,7 +6,7 @@ import type { SkillsDeps } from '../deps.ts'
 import type { Finding } from '../format/findings.ts'
 import { problemOf } from '../format/problems.ts'
 import { fileOf } from '../library/entry.ts'
-import { toolsNamed } from '../prompt/tool-names.ts'
+import { type ToolRegistry, toolsNamed } from '../prompt/tool-names.ts'
 import { isModelInvocable, isOn, perView, type Skill, type View } from '../view/view.ts'
 
 const programsSeen = perView(() => new Map<string, boolean>())
@@ -25,7 +25,13 @@ function isInstalled({ env }: SkillsDeps, view: View, program: string): boolean 
 }
 
 /** What is wrong with a skill where it stands. `ownTools` is undefined for code that has not run yet. */
-export function findingsOf(deps: SkillsDeps, view: View, skill: Skill, ownTools: string[] | undefined): Finding[] {
+export function findingsOf(
+  deps: SkillsDeps,
+  view: View,
+  skill: Skill,
+  registry: ToolRegistry,
+  ownTools: string[] | undefined,
+): Finding[] {
   const { name, status, shadowedBy, entry } = skill
   const { facts } = entry
   const findings = [...(facts.findings ?? [])]
@@ -36,7 +42,7 @@ export function findingsOf(deps: SkillsDeps, view: View, skill: Skill, ownTools:
     for (const tool of ownTools ? (facts[key] ?? []) : []) {
       const server = /^mcp__(.+?)(__|$)/.exec(tool)?.[1]?.toLowerCase()
       const isServed = server !== undefined && (view.byName.get(`mcp:${server}`) ?? view.byName.get(server))?.server
-      if (toolsNamed(tool).length > 0 || ownTools?.includes(tool) || isServed) continue
+      if (toolsNamed(registry, tool).length > 0 || ownTools?.includes(tool) || isServed) continue
       findings.push({ code: 'unknownTool', line: facts.toolLines?.[key], values: { tool } })
     }
   }
@@ -48,7 +54,8 @@ export function findingsOf(deps: SkillsDeps, view: View, skill: Skill, ownTools:
 
 /** The same, with what is known of its code. */
 export async function allFindingsOf(deps: SkillsDeps, view: View, skill: Skill): Promise<Finding[]> {
-  if (!skill.entry.hasCode) return findingsOf(deps, view, skill, [])
+  const registry = await deps.skills.appTools()
+  if (!skill.entry.hasCode) return findingsOf(deps, view, skill, registry, [])
   const code = { name: skill.name, folder: skill.entry.folder }
   const isTrusted = await deps.skills.code.isTrusted(code)
   const known = isTrusted ? await deps.skills.code.knownTools(code) : undefined
@@ -56,6 +63,7 @@ export async function allFindingsOf(deps: SkillsDeps, view: View, skill: Skill):
     deps,
     view,
     skill,
+    registry,
     known?.map(({ name }) => name),
   )
   return isTrusted ? findings : [...findings, { code: 'untrusted', values: { name: skill.name } }]

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { type Entry, fileOf } from '../library/entry.ts'
 import type { Skill } from '../view/view.ts'
 import { filesIn } from './folder-files.ts'
-import { FOREIGN_TOOLS } from './tool-names.ts'
+import { type AppTool, aliasesIn } from './tool-names.ts'
 
 const LISTED_FILES = 50
 const PLACEHOLDER =
@@ -30,11 +30,9 @@ export function folderNote({ entry, scope }: Skill): string {
 }
 
 /** Tells the model what the tools that the skill mentions are called here. */
-export function renamingNote({ facts }: Entry, body: string, loaded: string[]): string {
-  const text = [body, ...(facts.tools ?? []), ...(facts.allowedTools ?? [])].join(' ')
-  const mentioned = [...FOREIGN_TOOLS].filter(
-    ([theirs, ours]) => loaded.includes(ours) && new RegExp(`\\b${theirs}\\b`).test(text),
-  )
+export function renamingNote({ facts }: Entry, body: string, loaded: AppTool[]): string {
+  const mentioned = aliasesIn([body, ...(facts.tools ?? []), ...(facts.allowedTools ?? [])].join(' '), loaded)
   if (mentioned.length === 0) return ''
-  return `Where they name another agent’s tool, use yours: ${mentioned.map((pair) => pair.join(' = ')).join(', ')}.`
+  const pairs = mentioned.map(({ alias, tool }) => `${alias} = ${tool.name}`)
+  return `Where they name another agent’s tool, use yours: ${pairs.join(', ')}.`
 }

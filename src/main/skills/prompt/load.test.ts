@@ -66,10 +66,10 @@ test('who may start a skill', async () => {
 })
 
 test('an unknown name gets the nearest ones, and a tool its provider', async () => {
-  const { select, providerOf } = await withSkill('')
+  const { select, sourcesOf } = await withSkill('')
   await expect(select('form-filler')).rejects.toThrow('Call select_skill with an exact name. The nearest are: pdf')
-  const providers = await Promise.all(['bash', 'calculate', 'update_agent', 'nothing'].map(providerOf))
-  expect(providers).toEqual(['shell', 'calculator', 'update-agent', undefined])
+  const providers = await Promise.all(['bash', 'calculate', 'update_agent', 'nothing'].map(sourcesOf))
+  expect(providers.map(([source]) => source?.skill)).toEqual(['shell', 'calculator', 'update-agent', undefined])
 })
 
 test('untrusted code gives its instructions but no tools', async () => {

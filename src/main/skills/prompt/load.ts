@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import { fail, messageOf } from '../../../shared/errors.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { Tool } from '../../base/tool.ts'
@@ -7,21 +6,20 @@ import { readText } from '../format/read-text.ts'
 import { splitSkill } from '../format/split.ts'
 import { fileOf } from '../library/entry.ts'
 import type { LoadedSkill } from '../service.ts'
-import { BUILT_IN_ROOT } from '../view/sources.ts'
 import type { Skill } from '../view/view.ts'
 import { fill, folderNote, renamingNote } from './instructions.ts'
-import { appToolsOf, PROVIDERS, toolsNamed } from './tool-names.ts'
+import { appToolsOf, toolsNamed } from './tool-names.ts'
 
 export type Load = (skill: Skill, agent: AgentVersion, args: string | undefined) => Promise<LoadedSkill>
 
 export function createLoader(deps: SkillsDeps): Load {
   const texts = new WeakMap<Skill, { scans: number | undefined; body: string; note: string }>()
-  const selfUpdates = new WeakMap<AgentVersion, Awaited<ReturnType<SkillsDeps['agents']['selfUpdate']>>>()
+  const shownFiles = new WeakMap<AgentVersion, string>()
 
-  async function selfUpdate(agent: AgentVersion): ReturnType<SkillsDeps['agents']['selfUpdate']> {
-    const made = selfUpdates.get(agent) ?? (await deps.agents.selfUpdate(agent))
-    selfUpdates.set(agent, made)
-    return made
+  async function currentFilesOf(agent: AgentVersion): Promise<string> {
+    const text = shownFiles.get(agent) ?? (await deps.agents.currentFiles(agent))
+    shownFiles.set(agent, text)
+    return text
   }
 
   function textOf(skill: Skill): { body: string; note: string } {
@@ -34,15 +32,6 @@ export function createLoader(deps: SkillsDeps): Load {
     const read = { scans: skill.root?.scans, body: parts.body, note: folderNote(skill) }
     texts.set(skill, read)
     return read
-  }
-
-  async function appTool(name: string, agent: AgentVersion): Promise<Tool | undefined> {
-    const provider = PROVIDERS.get(name) ?? ''
-    const among = (tools: Tool[]): Tool | undefined => tools.find((tool) => tool.name === name)
-    if (provider === 'update-agent') return among((await selfUpdate(agent)).tools)
-    if (provider === 'skill-creator') return deps.skills.code.appTool(name)
-    if (provider !== 'calculator' && provider !== 'weather') return deps.tools.builtIn(name)
-    return among(await deps.skills.code.tools({ name: provider, folder: join(BUILT_IN_ROOT, provider) }, agent))
   }
 
   /** Code that is untrusted or does not load costs a skill its own tools, but not its instructions. */
@@ -67,22 +56,24 @@ export function createLoader(deps: SkillsDeps): Load {
     }
     const { body, note } = textOf(skill)
     const { own, trouble } = await ownTools(skill, agent)
-    const unmatched = (entry.facts.tools ?? []).filter((tool) => toolsNamed(tool).length === 0)
+    const registry = await deps.skills.appTools()
+    const unmatched = (entry.facts.tools ?? []).filter((tool) => toolsNamed(registry, tool).length === 0)
     const hasOwnTools = own.length > 0 || (entry.hasCode === true && unmatched.length > 0)
     const isOwn = (tool: string): boolean => own.some((candidate) => candidate.name === tool)
-    const names = appToolsOf(entry.facts, body, hasOwnTools).filter((tool) => !isOwn(tool))
-    const tools = [...own]
-    for (const tool of names) tools.push(...[await appTool(tool, agent)].filter((found) => found !== undefined))
+    const provided = scope === 'builtin' ? [...registry.values()].filter((tool) => tool.skill === name) : []
+    const named = appToolsOf(registry, entry.facts, body, hasOwnTools)
+    const appTools = [...new Set([...provided, ...named])].filter((tool) => !isOwn(tool.name))
+    const tools = [...own, ...appTools]
 
     const folder = entry.real ?? entry.folder
     const missing = trouble ? [] : unmatched.filter((tool) => !isOwn(tool))
     const notes = [
       note,
-      scope === 'builtin' ? '' : renamingNote(entry, body, names),
+      scope === 'builtin' ? '' : renamingNote(entry, body, appTools),
       missing.length > 0 ? `These tools that the skill names do not exist here: ${missing.join(', ')}.` : '',
       trouble,
     ]
-    const currentFiles = scope === 'builtin' && name === 'update-agent' ? (await selfUpdate(agent)).currentFiles : ''
+    const currentFiles = scope === 'builtin' && name === 'update-agent' ? await currentFilesOf(agent) : ''
     const sections = [
       notes.filter(Boolean).join('\n'),
       fill(body || entry.facts.description, folder, args),

@@ -4,11 +4,11 @@ import type { SkillsDeps } from '../deps.ts'
 import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { viewForReloading, viewForSelecting } from '../view/by-name.ts'
 import { keyOf } from '../view/names.ts'
-import { isOffered, type Skill, type View } from '../view/view.ts'
+import type { Skill, View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER, listingOf } from './catalog.ts'
+import { skillMeantBy, sourcesOfTool } from './near-names.ts'
 import { notFound, refusalOf } from './refusals.ts'
-import { PROVIDERS } from './tool-names.ts'
 
 const NEAREST = 5
 
@@ -31,7 +31,7 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
   async function usable(from: Viewpoint, seen: View, name: string, by: LoadOptions['by']): Promise<Skill> {
     const key = keyOf(name.trim().normalize())
     const view = await (by === 'state' ? viewForReloading(views, from, seen, key) : viewForSelecting(views, from, key))
-    const skill = view.byName.get(key)
+    const skill = view.byName.get(key) ?? (by === 'model' ? await skillMeantBy(deps, view, name) : undefined)
     if (!skill && by === 'state') throw notFound(name, [])
     if (!skill) {
       const { searchOffered } = await finding()
@@ -53,19 +53,7 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
           return { name: skill.name, text: 'Its server is not started in a trial.', tools: [] }
         return (await loader())(skill, agent, args)
       },
-      async providerOf(toolName) {
-        const builtIn = view.byName.get(PROVIDERS.get(toolName) ?? '')
-        if (builtIn?.scope === 'builtin' && isOffered(view, builtIn)) return builtIn.name
-        for (const skill of view.skills) {
-          const { name, entry, server } = skill
-          if (!isOffered(view, skill)) continue
-          if (server && toolName.startsWith(`${server.name}__`)) return name
-          if (!entry.hasCode) continue
-          const known = await deps.skills.code.knownTools({ name, folder: entry.folder })
-          if ((known?.map((tool) => tool.name) ?? entry.facts.tools)?.includes(toolName)) return name
-        }
-        return undefined
-      },
+      sourcesOf: (toolName) => sourcesOfTool(deps, view, toolName),
     }
   }
 }

@@ -1,48 +1,50 @@
-import { AUTHORING_TOOLS } from '../code/index.ts'
+import type { Tool } from '../../base/tool.ts'
+import { looseName } from '../../text/near-name.ts'
+import { keepingSecrets } from '../../tools/keeping-secrets.ts'
+import type { SkillsDeps } from '../deps.ts'
 import type { SkillFacts } from '../format/facts.ts'
 
-/** The built-in skills that provide the app's own tools. No skill can shadow them. */
-export const APP_SKILLS: ReadonlyMap<string, readonly string[]> = new Map([
-  ['files', ['read_file', 'write_file', 'edit_file', 'search_files']],
-  ['shell', ['bash']],
-  ['web', ['fetch_url']],
-  ['update-agent', ['update_agent', 'agent_history', 'rollback_agent']],
-])
+/** The built-in skills that no other skill can shadow, and whose names stand for their tools in a frontmatter. */
+export const APP_SKILLS: ReadonlySet<string> = new Set(['files', 'shell', 'web', 'update-agent'])
 
-/** The built-in skill that provides each tool which any skill may name. */
-export const PROVIDERS: ReadonlyMap<string, string> = new Map([
-  ...[...APP_SKILLS].flatMap(([skill, tools]) => tools.map((tool): [string, string] => [tool, skill])),
-  ...AUTHORING_TOOLS.map((tool): [string, string] => [tool, 'skill-creator']),
-  ['calculate', 'calculator'],
-  ['get_weather', 'weather'],
-])
+export interface AppTool extends Tool {
+  /** The built-in skill that provides it. */
+  skill: string
+}
 
-/** What other agents call our tools. */
-export const FOREIGN_TOOLS: ReadonlyMap<string, string> = new Map([
-  ['Read', 'read_file'],
-  ['Write', 'write_file'],
-  ['Edit', 'edit_file'],
-  ['MultiEdit', 'edit_file'],
-  ['Grep', 'search_files'],
-  ['Glob', 'search_files'],
-  ['LS', 'search_files'],
-  ['Bash', 'bash'],
-  ['Shell', 'bash'],
-  ['WebFetch', 'fetch_url'],
-])
+/** The tools that any skill may name, by their names. */
+export type ToolRegistry = ReadonlyMap<string, AppTool>
 
-/** Our tools that a name in the frontmatter stands for: a tool, a built-in skill, or another agent's tool. */
-export function toolsNamed(name: string): readonly string[] {
-  if (PROVIDERS.has(name)) return [name]
-  const plain = name.toLowerCase().replaceAll('_', '')
-  const foreign = [...FOREIGN_TOOLS].find(([theirs]) => theirs.toLowerCase() === plain)
-  return foreign ? [foreign[1]] : (APP_SKILLS.get(name) ?? [])
+export function registryOf(deps: SkillsDeps, bySkill: Record<string, Tool[]>): ToolRegistry {
+  const all = Object.entries(bySkill).flatMap(([skill, tools]) =>
+    tools.map((tool) => ({ ...keepingSecrets(deps, tool), skill })),
+  )
+  return new Map(all.map((tool) => [tool.name, tool]))
+}
+
+/** The app's tools that a name in the frontmatter stands for: a tool, a built-in skill, or another agent's tool. */
+export function toolsNamed(registry: ToolRegistry, name: string): AppTool[] {
+  const exact = registry.get(name)
+  if (exact) return [exact]
+  const loose = looseName(name)
+  return [...registry.values()].filter(({ skill, aliases = [] }) =>
+    APP_SKILLS.has(name) ? skill === name : aliases.some((alias) => looseName(alias) === loose),
+  )
+}
+
+/** The aliases of these tools that a text mentions, each with the tool that it stands for. */
+export function aliasesIn(text: string, tools: Iterable<AppTool>): { alias: string; tool: AppTool }[] {
+  return [...tools].flatMap((tool) =>
+    (tool.aliases ?? []).filter((alias) => new RegExp(`\\b${alias}\\b`).test(text)).map((alias) => ({ alias, tool })),
+  )
 }
 
 /** The app's tools that selecting a skill adds. One that was not written for Prentice assumes files and a shell. */
-export function appToolsOf(facts: SkillFacts, body: string, hasOwnTools: boolean): string[] {
+export function appToolsOf(registry: ToolRegistry, facts: SkillFacts, body: string, hasOwnTools: boolean): AppTool[] {
   const named = facts.tools ?? []
-  const isOurs = hasOwnTools || named.some((name) => PROVIDERS.has(name) || APP_SKILLS.has(name))
-  const assumed = isOurs ? [] : ['files', 'shell', ...(body.includes('WebFetch') ? ['web'] : [])]
-  return [...new Set([...assumed, ...named, ...(facts.allowedTools ?? [])].flatMap(toolsNamed))]
+  const isOurs = hasOwnTools || named.some((name) => registry.has(name) || APP_SKILLS.has(name))
+  const assumed = isOurs ? [] : ['files', 'shell', ...aliasesIn(body, registry.values()).map(({ tool }) => tool.name)]
+  return [
+    ...new Set([...assumed, ...named, ...(facts.allowedTools ?? [])].flatMap((name) => toolsNamed(registry, name))),
+  ]
 }

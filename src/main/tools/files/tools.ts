@@ -18,27 +18,35 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
   return [
     defineTool({
       name: 'read_file',
-      description: 'Read a text, PDF, Word, Excel or image file. For a long one, give the first line and a line count.',
+      aliases: ['Read'],
+      description:
+        'Read a text, PDF, Word, Excel or image file. Paths start in the working folder. For a long file, give the first line and a line count.',
       input: z.object({ path, offset: z.number().min(0).transform(Math.floor).optional(), limit: count }),
       run: (args, context) => readFile(toolbox, args, context),
     }),
     defineTool({
       name: 'write_file',
-      description: 'Create a text file, or replace all of one. Makes missing folders.',
+      aliases: ['Write'],
+      description:
+        'Create a text file, or replace all of one that you have read. Makes missing folders. To change a part, use edit_file. The app asks the user where it needs to.',
       input: z.object({ path, content: z.string() }),
       writes: true,
       run: change,
     }),
     defineTool({
       name: 'edit_file',
-      description: 'Replace exact text in a file. old_text must occur once, unless replace_all is set.',
+      aliases: ['Edit', 'MultiEdit'],
+      description:
+        'Replace exact text in a file. Read it first, and copy old_text from it: it must occur once, unless replace_all is set. The app asks the user where it needs to.',
       input: z.object({ path, old_text: z.string().min(1), new_text: z.string(), replace_all: z.boolean().optional() }),
       writes: true,
       run: change,
     }),
     defineTool({
       name: 'search_files',
-      description: 'Find files by name (glob) and lines by content (pattern). With neither, lists the files.',
+      aliases: ['Grep', 'Glob', 'LS'],
+      description:
+        'Find files by name (glob) and lines by content (pattern). With neither, lists the files. Use it instead of guessing paths.',
       input: z.object({
         pattern: z.string().optional().describe('Regular expression; ignores case if all lower case'),
         glob: z.string().optional().describe('Such as *.ts or src/**/*.py'),

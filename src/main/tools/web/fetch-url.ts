@@ -17,7 +17,9 @@ const EXTENSIONS: Record<string, string> = {
 export function createFetchUrl(toolbox: Toolbox): Tool {
   return defineTool({
     name: 'fetch_url',
-    description: 'Fetch a web page, PDF or text as Markdown.',
+    aliases: ['WebFetch'],
+    description:
+      'Fetch a web page, PDF or text as Markdown. It does not search, log in or run scripts. Never put anything private into an address.',
     input: z.object({
       url: z.string().min(1),
       offset: z.number().min(0).optional().describe('To continue a long page'),

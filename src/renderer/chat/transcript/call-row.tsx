@@ -21,7 +21,7 @@ import type { ToolMessage } from '../../../shared/contract/chats.ts'
 import { Spinner } from '../../ui/status.tsx'
 import { Attachments } from '../attachments.tsx'
 import { useView } from '../state/open-chat.ts'
-import { argumentsOf, isKnownTool, type KnownTool, subjectOf } from './describe-call.ts'
+import { argumentsOf, subjectOf } from './describe-call.ts'
 import { FoldButton, useRowState } from './fold.tsx'
 import { ShowAll } from './long-text.tsx'
 import { ResultCard } from './result-card.tsx'
@@ -30,25 +30,28 @@ import type { ToolCall } from './rows.ts'
 
 const SHOWN_CHARS = 10_000
 
-const ICONS: Record<KnownTool, LucideIcon> = {
-  select_skill: Blocks,
-  find_skills: Search,
-  init_skill: Blocks,
-  check_skill: Blocks,
-  install_skill: Blocks,
-  recall: History,
-  read_file: FileText,
-  write_file: FilePen,
-  edit_file: FilePen,
-  search_files: FileSearch,
-  bash: SquareTerminal,
-  fetch_url: Globe,
-  calculate: Calculator,
-  get_weather: CloudSun,
-  update_agent: GraduationCap,
-  agent_history: History,
-  rollback_agent: History,
-}
+/** Any other tool gets a wrench. */
+const ICONS = new Map<string, LucideIcon>(
+  Object.entries({
+    select_skill: Blocks,
+    find_skills: Search,
+    init_skill: Blocks,
+    check_skill: Blocks,
+    install_skill: Blocks,
+    recall: History,
+    read_file: FileText,
+    write_file: FilePen,
+    edit_file: FilePen,
+    search_files: FileSearch,
+    bash: SquareTerminal,
+    fetch_url: Globe,
+    calculate: Calculator,
+    get_weather: CloudSun,
+    update_agent: GraduationCap,
+    agent_history: History,
+    rollback_agent: History,
+  }),
+)
 
 interface CallRowProps {
   rowKey: string
@@ -65,14 +68,15 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
   const asking = useView(({ turn }) => running && !!turn?.question)
   const pairs = useMemo(() => argumentsOf(call.arguments), [call.arguments])
   const { name } = call
+  const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })
   const failed = result?.isError && !result.declined
-  const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : isKnownTool(name) ? ICONS[name] : Wrench
+  const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : (ICONS.get(name) ?? Wrench)
   return (
     <div className={styles.call} role="group" aria-label={name} data-failed={failed || undefined}>
       <FoldButton open={open} onClick={() => setOpen(!open)}>
         {running && !asking ? <Spinner /> : <Icon size={14} aria-hidden />}
-        <span className={styles.verb}>{isKnownTool(name) ? t(`chat.tools.${name}`) : name}</span>
-        <code className="truncate">{subjectOf(name, pairs)}</code>
+        <span className={styles.verb}>{Object.hasOwn(verbs, name) ? verbs[name] : name}</span>
+        <code className="truncate">{subjectOf(call.mainArgument, pairs)}</code>
         {failed && <span className={styles.failed}>{t('chat.call.failed')}</span>}
         {result?.declined && <span>{t('chat.call.declined')}</span>}
       </FoldButton>

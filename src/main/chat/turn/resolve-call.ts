@@ -1,0 +1,46 @@
+import { messageOf } from '../../../shared/errors.ts'
+import { isRecord } from '../../base/coerce-arguments.ts'
+import { badArguments } from '../../base/define-tool.ts'
+import type { Tool } from '../../base/tool.ts'
+import type { ToolCall } from '../../models/service.ts'
+import type { StoredCall } from '../../storage/stored-message.ts'
+import { nearMatches } from '../../text/near-name.ts'
+import { toolsOf } from '../context/active-skills.ts'
+import type { Conversation } from '../context/conversation.ts'
+import type { Frame } from '../context/frame.ts'
+import { RECALL } from './recall.ts'
+
+type Known = Omit<Tool, 'run'>
+
+/** The arguments of a call. No arguments at all count as an empty object. */
+export function argumentsOf(call: ToolCall): Record<string, unknown> {
+  let args: unknown
+  try {
+    args = JSON.parse(call.arguments.trim() || '{}')
+    // Some models encode the whole object twice.
+    if (typeof args === 'string') args = JSON.parse(args)
+  } catch (error) {
+    throw badArguments(call.name, `they are not valid JSON (${messageOf(error)})`)
+  }
+  if (isRecord(args)) return args
+  throw badArguments(call.name, 'they must be a JSON object')
+}
+
+/** The call that the model meant, under its tool's real name. One that is unclear stays as it is, and gets an error. */
+export async function resolveCall({ deps }: Conversation, frame: Frame, call: ToolCall): Promise<StoredCall> {
+  const { selector, finder } = frame.catalog
+  const known: Known[] = [selector, ...(finder ? [finder] : []), RECALL, ...toolsOf(frame.skills)]
+  const name = await realName(frame, known, call.name)
+  const tool = known.find((other) => other.name === name) ?? (await deps.skills.appTools()).get(name)
+  const [mainArgument] = Object.keys(tool?.parameters.properties ?? {})
+  return { ...call, name, mainArgument }
+}
+
+async function realName({ skillSet }: Frame, known: Known[], written: string): Promise<string> {
+  if (known.some(({ name }) => name === written)) return written
+  const unselected = (await skillSet.sourcesOf(written)).map(({ tool }) => tool)
+  if (unselected.includes(written)) return written
+  const active = nearMatches(written, known, ({ name, aliases = [] }) => [name, ...aliases]).map(({ name }) => name)
+  const [name = written, ...others] = new Set(active.length > 0 ? active : unselected)
+  return others.length === 0 ? name : written
+}

@@ -1,0 +1,16 @@
+import type { Tool } from '../base/tool.ts'
+import type { Core } from './core.ts'
+
+/**
+ * The app's own tools, by the built-in skill that provides them. This is their only list: names, aliases and arguments
+ * are read from the tools themselves. Built-in code skills are found by their folders.
+ */
+export async function appTools({ tools: { toolbox }, agents, skills }: Core): Promise<Record<string, Tool[]>> {
+  return {
+    files: (await import('../tools/files/tools.ts')).createFileTools(toolbox),
+    shell: [(await import('../tools/shell/bash.ts')).createBash(toolbox)],
+    web: [(await import('../tools/web/fetch-url.ts')).createFetchUrl(toolbox)],
+    'update-agent': (await import('../agents/self-update.ts')).selfUpdateTools(agents.gate),
+    'skill-creator': await skills.authoringTools(),
+  }
+}
