@@ -76,7 +76,7 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number):
       return entryFor({ role: 'tool', toolCallId: stored.toolCallId, content, images }, isClipped)
     case 'assistant': {
       const { reasoning, replay } = stored
-      const toolCalls = stored.toolCalls.map(({ mainArgument: _, ...call }) => call)
+      const toolCalls = stored.toolCalls.map(({ id, name, arguments: args }) => ({ id, name, arguments: args }))
       if (cap === Infinity) return entryFor({ role: 'assistant', content, toolCalls, reasoning, replay })
       const shortCalls = toolCalls.map((call) =>
         estimateTokens(call.arguments) > cap

@@ -119,7 +119,7 @@ async function skillWithTool(
   const remedy = skills.some(({ name }) => name === skill.name)
     ? 'See its instructions for the tools that it has, or for why they are missing. Tell the user if you need this one.'
     : `Call select_skill with ${JSON.stringify({ skill_name: skill.name })} to see what it has.`
-  throw new Error(`The tool ${toolName} of the skill ${skill.name} is not available. ${remedy}`)
+  throw new Error(`The tool ${toolName} is not available from the skill ${skill.name}. ${remedy}`)
 }
 
 async function selectSkill(

@@ -31,27 +31,25 @@ import type { ToolCall } from './rows.ts'
 const SHOWN_CHARS = 10_000
 
 /** Any other tool gets a wrench. */
-const ICONS = new Map<string, LucideIcon>(
-  Object.entries({
-    select_skill: Blocks,
-    find_skills: Search,
-    init_skill: Blocks,
-    check_skill: Blocks,
-    install_skill: Blocks,
-    recall: History,
-    read_file: FileText,
-    write_file: FilePen,
-    edit_file: FilePen,
-    search_files: FileSearch,
-    bash: SquareTerminal,
-    fetch_url: Globe,
-    calculate: Calculator,
-    get_weather: CloudSun,
-    update_agent: GraduationCap,
-    agent_history: History,
-    rollback_agent: History,
-  }),
-)
+const ICONS: Record<string, LucideIcon> = {
+  select_skill: Blocks,
+  find_skills: Search,
+  init_skill: Blocks,
+  check_skill: Blocks,
+  install_skill: Blocks,
+  recall: History,
+  read_file: FileText,
+  write_file: FilePen,
+  edit_file: FilePen,
+  search_files: FileSearch,
+  bash: SquareTerminal,
+  fetch_url: Globe,
+  calculate: Calculator,
+  get_weather: CloudSun,
+  update_agent: GraduationCap,
+  agent_history: History,
+  rollback_agent: History,
+}
 
 interface CallRowProps {
   rowKey: string
@@ -69,13 +67,14 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
   const pairs = useMemo(() => argumentsOf(call.arguments), [call.arguments])
   const { name } = call
   const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })
+  const isKnown = Object.hasOwn(verbs, name)
   const failed = result?.isError && !result.declined
-  const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : (ICONS.get(name) ?? Wrench)
+  const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : (ICONS[isKnown ? name : ''] ?? Wrench)
   return (
     <div className={styles.call} role="group" aria-label={name} data-failed={failed || undefined}>
       <FoldButton open={open} onClick={() => setOpen(!open)}>
         {running && !asking ? <Spinner /> : <Icon size={14} aria-hidden />}
-        <span className={styles.verb}>{Object.hasOwn(verbs, name) ? verbs[name] : name}</span>
+        <span className={styles.verb}>{isKnown ? verbs[name] : name}</span>
         <code className="truncate">{subjectOf(call.mainArgument, pairs)}</code>
         {failed && <span className={styles.failed}>{t('chat.call.failed')}</span>}
         {result?.declined && <span>{t('chat.call.declined')}</span>}
