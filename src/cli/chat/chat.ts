@@ -17,6 +17,10 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
   const { t, notice, interactive } = terminal
   const { chats } = app.api
   allowedBy(options)
+  if (interactive && !(await app.api.models.overview()).defaultModel) {
+    await (await import('../models/offer.ts')).offerLocalModel(invocation)
+    if (process.exitCode) return
+  }
   const opened = await openChat(invocation)
   const chatId = opened.id
   if (interactive) {

@@ -1,6 +1,8 @@
 import type { Events } from '../../shared/contract/index.ts'
 import type { Message } from '../../shared/contract/messages.ts'
+import { engineText } from '../../shared/local-model-text.ts'
 import type { Invocation } from '../action.ts'
+import { createStatusLine } from '../models/status-line.ts'
 import { printable, printableProse } from '../terminal.ts'
 
 const ROW_CHARS = 160
@@ -15,11 +17,13 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
   const { t, say } = terminal
   const streams = isStreaming(options)
   const calls = new Map<string, string>()
+  const status = createStatusLine()
   let isMidLine = false
   let isReasoning = false
   let asked: string | undefined
 
   function endLine(): void {
+    status.clear()
     if (isMidLine) process.stdout.write('\n')
     isMidLine = false
   }
@@ -87,6 +91,11 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       notice(t(question.group ? 'conversation.cli.allowHint' : 'conversation.cli.askHint', { group: question.group }))
     }),
     on('chats.ended', endLine),
+    app.on('localModels.progress', (progress) => {
+      if (progress.chatId !== chatId) return
+      if (progress.stage === 'reading' && progress.done === 1) status.clear()
+      else status.show(engineText(t, progress))
+    }),
     app.on('skills.changed', (change) => change.notice && notice(say(change.notice))),
   ]
   return () => stops.forEach((stop) => stop())

@@ -8,6 +8,7 @@ export const ENTRIES = {
   'core-process': 'src/main/desktop/core-process.ts',
   'skill-reader': 'src/main/skills/library/read-worker.ts',
   'skill-runner': 'src/main/skills/code/runner.ts',
+  'local-engine': 'src/main/models/local/engine/process.ts',
   'sandbox-host': 'src/main/tools/sandbox/host.ts',
   'tools-worker': 'src/main/tools/worker/worker.ts',
   'documents-worker': 'src/main/documents/worker.ts',

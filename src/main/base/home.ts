@@ -12,6 +12,8 @@ export interface Home {
   logs: string
   /** Electron's own data and the window's size, which belong to this machine. */
   desktop: string
+  /** Downloads for the built-in engine. */
+  models: string
   agents: string
   runs: string
   workspaces: string
@@ -27,6 +29,7 @@ export function homeAt(root: string): Home {
     compileCache: join(root, 'cache', 'compiled'),
     logs: join(root, 'logs'),
     desktop: join(root, 'desktop'),
+    models: join(root, 'models'),
     agents: join(root, 'agents'),
     runs: join(root, 'runs'),
     workspaces: join(root, 'workspaces'),

@@ -22,16 +22,7 @@ import { defaultHomeRoot, homeAt } from '../base/home.ts'
 import { lazy } from '../base/lazy.ts'
 import { createLog } from '../base/log.ts'
 import type { AppOptions } from './options.ts'
-import {
-  agentsDeps,
-  chatDeps,
-  httpDeps,
-  modelsDeps,
-  settingsDeps,
-  skillsDeps,
-  systemDeps,
-  toolsDeps,
-} from './wiring.ts'
+import { agentsDeps, chatDeps, httpDeps, settingsDeps, skillsDeps, systemDeps, toolsDeps } from './wiring.ts'
 
 export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'>>): Core {
   const env = options.env ?? process.env
@@ -53,7 +44,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
     agents: lazy(() => createAgents(agentsDeps(core))),
     chats: lazy(() => createChats(chatDeps(core))),
     localApi: lazy(() => createLocalApi(httpDeps(core))),
-    models: lazy(() => createModels(modelsDeps(core))),
+    models: lazy(() => createModels(core)),
     skills: lazy(() => createSkills(skillsDeps(core))),
     tools: lazy(() => createTools(toolsDeps(core))),
   }

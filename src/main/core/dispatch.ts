@@ -29,7 +29,14 @@ const DOMAINS: { [Name in Domain]: Load<Contract[Name]> } = {
   agents: wired(() => import('../agents/handlers.ts'), wiring.agentsDeps),
   chats: wired(() => import('../chat/handlers.ts'), wiring.chatDeps),
   evidence: wired(() => import('../evidence/handlers.ts'), wiring.evidenceDeps),
-  models: wired(() => import('../models/handlers.ts'), wiring.modelsDeps),
+  localModels: wired(
+    () => import('../models/local/handlers.ts'),
+    (core) => core,
+  ),
+  models: wired(
+    () => import('../models/handlers.ts'),
+    (core) => core,
+  ),
   settings: wired(() => import('../settings/handlers.ts'), wiring.settingsDeps),
   skills: wired(() => import('../skills/handlers.ts'), wiring.skillsDeps),
   system: wired(() => import('../system/handlers.ts'), wiring.systemDeps),

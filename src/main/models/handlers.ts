@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs'
 import type { Handlers } from '../../shared/contract/method.ts'
-import { ENVIRONMENT_PROVIDER, modelMethods } from '../../shared/contract/models.ts'
+import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER, modelMethods, type Provider } from '../../shared/contract/models.ts'
 import type { ModelsDeps } from './deps.ts'
+import type { LocalDeps } from './local/deps.ts'
 import { removeProvider, saveProvider, setContextWindow } from './manage.ts'
 import { PRESETS } from './presets.ts'
 import { defaultModel, describeProvider, environmentProvider, findProvider } from './providers.ts'
@@ -8,26 +10,45 @@ import { detailsOf, tryModel } from './trial.ts'
 
 export const methods = modelMethods
 
-export function createHandlers(deps: ModelsDeps): Handlers<typeof methods> {
+const BUILT_IN: Provider = {
+  id: BUILT_IN_PROVIDER,
+  name: 'This computer',
+  preset: BUILT_IN_PROVIDER,
+  baseUrl: '',
+  hasKey: false,
+}
+
+/** The built-in engine's code is loaded only for those who use it. */
+async function builtInModels(deps: ModelsDeps & LocalDeps): Promise<string[]> {
+  const inUse = defaultModel(deps)?.provider === BUILT_IN_PROVIDER
+  if (!inUse && !deps.settings.get().localModels && !existsSync(deps.home.models)) return []
+  return (await import('./local/overview.ts')).readyNames(deps, inUse ? defaultModel(deps)?.model : undefined)
+}
+
+export function createHandlers(deps: ModelsDeps & LocalDeps): Handlers<typeof methods> {
   return {
     presets: () => PRESETS.map(({ id, name, addresses, local }) => ({ id, name, addresses, local })),
-    overview() {
+    async overview() {
       const saved = deps.settings.get().providers.filter(({ id }) => id !== ENVIRONMENT_PROVIDER)
+      const servers = [...saved, environmentProvider(deps) ?? []].flat().map((each) => describeProvider(deps, each))
       const model = defaultModel(deps)
       return {
-        providers: [...saved, environmentProvider(deps) ?? []].flat().map((each) => describeProvider(deps, each)),
+        providers: (await builtInModels(deps)).length ? [BUILT_IN, ...servers] : servers,
         defaultModel: model,
         defaultFromEnvironment: Boolean(model && deps.env.PRENTICE_MODEL?.trim()),
       }
     },
     detect: async () => (await import('./discovery.ts')).detectProviders(deps),
-    list: async ({ provider }) => (await import('./discovery.ts')).listModels(deps, provider),
+    list: async ({ provider }) =>
+      provider === BUILT_IN_PROVIDER
+        ? builtInModels(deps)
+        : (await import('./discovery.ts')).listModels(deps, provider),
     test: async ({ provider, model }) => tryModel(await deps.models.open(provider, model)),
     details: async (ref) => detailsOf(await deps.models.get(ref)),
     saveProvider: (draft) => saveProvider(deps, draft),
     removeProvider: ({ id }) => removeProvider(deps, id),
     setDefault(ref) {
-      findProvider(deps, ref.provider)
+      if (ref.provider !== BUILT_IN_PROVIDER) findProvider(deps, ref.provider)
       deps.settings.update(() => ({ defaultModel: ref }))
     },
     setContextWindow: ({ tokens, ...ref }) => setContextWindow(deps, ref, tokens),

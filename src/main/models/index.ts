@@ -1,16 +1,21 @@
+import { BUILT_IN_PROVIDER } from '../../shared/contract/names.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
+import { lazy } from '../base/lazy.ts'
 import type { Backend } from './backend.ts'
 import type { ModelsDeps } from './deps.ts'
+import type { LocalDeps } from './local/deps.ts'
 import { createModel } from './model.ts'
 import { connect, defaultModel, environmentProvider } from './providers.ts'
 import type { Models } from './service.ts'
 import { createServerBackends } from './wire/backend.ts'
 
-export function createModels(deps: ModelsDeps): Models {
+export function createModels(deps: ModelsDeps & LocalDeps): Models {
   const openServer = createServerBackends(deps)
+  const builtIn = lazy(async () => (await import('./local/index.ts')).createBuiltInEngine(deps))
 
   async function openBackend(ref: ModelRef): Promise<Backend> {
+    if (ref.provider === BUILT_IN_PROVIDER) return (await builtIn()).open(ref.model)
     return openServer(await connect(deps, ref.provider), ref.model)
   }
 
@@ -25,5 +30,6 @@ export function createModels(deps: ModelsDeps): Models {
       return createModel({ provider: connection.settings.id, model }, await openServer(connection, model))
     },
     defaultRef: () => defaultModel(deps),
+    unload: async (folder) => (await builtIn()).release(folder),
   }
 }

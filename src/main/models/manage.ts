@@ -1,4 +1,9 @@
-import { ENVIRONMENT_PROVIDER, type Provider, type ProviderDraft } from '../../shared/contract/models.ts'
+import {
+  BUILT_IN_PROVIDER,
+  ENVIRONMENT_PROVIDER,
+  type Provider,
+  type ProviderDraft,
+} from '../../shared/contract/models.ts'
 import type { ModelRef, ProviderSettings } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
 import type { ModelsDeps } from './deps.ts'
@@ -39,13 +44,17 @@ export function setContextWindow(
   { provider: id, model }: ModelRef,
   tokens: number | undefined,
 ): void {
+  function withWindow<Owner extends Pick<ProviderSettings, 'contextWindows'>>(owner: Owner): Owner {
+    const { [model]: _, ...others } = owner.contextWindows ?? {}
+    return { ...owner, contextWindows: tokens ? { ...others, [model]: tokens } : others }
+  }
+  if (id === BUILT_IN_PROVIDER) {
+    deps.settings.update(({ localModels = {} }) => ({ localModels: withWindow(localModels) }))
+    return
+  }
   editableProvider(deps, id)
   deps.settings.update(({ providers }) => ({
-    providers: providers.map((provider) => {
-      if (provider.id !== id) return provider
-      const { [model]: _, ...others } = provider.contextWindows ?? {}
-      return { ...provider, contextWindows: tokens ? { ...others, [model]: tokens } : others }
-    }),
+    providers: providers.map((provider) => (provider.id === id ? withWindow(provider) : provider)),
   }))
 }
 

@@ -1,4 +1,9 @@
-import { ENVIRONMENT_PROVIDER, type Provider, type ProviderDraft } from '../../shared/contract/models.ts'
+import {
+  BUILT_IN_PROVIDER,
+  ENVIRONMENT_PROVIDER,
+  type Provider,
+  type ProviderDraft,
+} from '../../shared/contract/models.ts'
 import { addressSchema, type ModelRef, type ProviderSettings } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
 import type { ModelsDeps } from './deps.ts'
@@ -46,6 +51,7 @@ export function defaultModel(deps: ModelsDeps): ModelRef | undefined {
   const saved = deps.settings.get().defaultModel
   const model = deps.env.PRENTICE_MODEL?.trim()
   if (!model) return saved
+  if (/^local:./i.test(model)) return { provider: BUILT_IN_PROVIDER, model: model.slice('local:'.length).trim() }
   if (saved && !deps.env.OPENAI_BASE_URL) return { provider: saved.provider, model }
   return environmentProvider(deps) && { provider: ENVIRONMENT_PROVIDER, model }
 }

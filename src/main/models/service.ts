@@ -101,4 +101,6 @@ export interface Models {
   open(provider: string | ProviderDraft, model: string): Promise<Model>
   /** Which model `get()` would give, without reaching any server. */
   defaultRef(): ModelRef | undefined
+  /** Has the built-in engine let go of the files in this folder. */
+  unload(folder: string): Promise<void>
 }

@@ -29,7 +29,16 @@ export async function makeWorkFolder({ root }: Home): Promise<string> {
  */
 export function isData(home: Home, name: string): boolean {
   const lower = name.toLowerCase()
-  const folders = [home.cache, home.logs, home.desktop, 'locks', REPLACED_FOLDER, RESTORING_FOLDER, MANIFEST.name]
+  const folders = [
+    home.cache,
+    home.logs,
+    home.desktop,
+    home.models,
+    'locks',
+    REPLACED_FOLDER,
+    RESTORING_FOLDER,
+    MANIFEST.name,
+  ]
   // By their start, to cover SQLite's side files and half-written or hand-made copies.
   const stems = [home.secrets, home.database, WORK_PREFIX]
   const isBackup = /^prentice-backup-.*\.zip/.test(lower)

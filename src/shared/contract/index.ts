@@ -1,6 +1,7 @@
 import type { AgentEvents, agentMethods } from './agents.ts'
 import type { ChatEvents, chatMethods } from './chats.ts'
 import type { EvidenceEvents, evidenceMethods } from './evidence.ts'
+import type { LocalModelEvents, localModelMethods } from './local-models.ts'
 import type { Client } from './method.ts'
 import type { ModelEvents, modelMethods } from './models.ts'
 import type { SettingsEvents, settingsMethods } from './settings.ts'
@@ -13,6 +14,7 @@ export interface Contract {
   agents: typeof agentMethods
   chats: typeof chatMethods
   evidence: typeof evidenceMethods
+  localModels: typeof localModelMethods
   models: typeof modelMethods
   settings: typeof settingsMethods
   skills: typeof skillMethods
@@ -30,6 +32,7 @@ export interface Events
   extends AgentEvents,
     ChatEvents,
     EvidenceEvents,
+    LocalModelEvents,
     ModelEvents,
     SettingsEvents,
     SkillEvents,

@@ -11,7 +11,7 @@ import {
   secretValueSchema,
 } from './settings.ts'
 
-export { CUSTOM_PRESET, ENVIRONMENT_PROVIDER } from './names.ts'
+export { BUILT_IN_PROVIDER, CUSTOM_PRESET, ENVIRONMENT_PROVIDER } from './names.ts'
 
 export interface PresetInfo {
   id: string
@@ -47,7 +47,7 @@ export type Effort = (typeof EFFORTS)[number]
 export interface ModelDetails {
   /** In tokens; for a local server, the window that it really loaded. */
   contextWindow: number
-  windowSource: 'environment' | 'settings' | 'server' | 'catalog' | 'guess'
+  windowSource: 'environment' | 'settings' | 'server' | 'engine' | 'catalog' | 'guess'
   /** Unset where nobody tells. */
   seesImages?: boolean
   /** The size of request, in tokens, above which each token costs more. */

@@ -6,4 +6,7 @@ export const DEFAULT_AGENT = 'default'
 /** The provider that `OPENAI_BASE_URL` and `OPENAI_API_KEY` describe. It is never saved. */
 export const ENVIRONMENT_PROVIDER = 'environment'
 
+/** The provider that stands for the built-in engine. It needs no setting up. */
+export const BUILT_IN_PROVIDER = 'built-in'
+
 export const CUSTOM_PRESET: PresetInfo = { id: 'custom', name: 'Custom', addresses: [], local: false }

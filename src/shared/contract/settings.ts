@@ -55,6 +55,17 @@ export const providerSchema = z.looseObject({
 
 export type ProviderSettings = z.infer<typeof providerSchema>
 
+const localModelsSchema = z.looseObject({
+  /** A mirror of Hugging Face to download from. */
+  hub: addressSchema.optional(),
+  useGpu: z.boolean().optional(),
+  /** GGUF files that the user keeps elsewhere. */
+  files: z.array(z.string()).optional(),
+  contextWindows: providerSchema.shape.contextWindows,
+})
+
+export type LocalModelSettings = z.infer<typeof localModelsSchema>
+
 const preferences = {
   language: z.enum(['system', 'en', 'zh']),
   theme: z.enum(['system', 'light', 'dark']),
@@ -85,6 +96,7 @@ export const settingsSchema = z.looseObject({
     .array(providerSchema)
     .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, 'Two providers have the same id')
     .default([]),
+  localModels: localModelsSchema.optional(),
   /** The first-run screen was finished or skipped. */
   setupDone: preferences.setupDone.default(false),
 })

@@ -1,8 +1,7 @@
 import type { ModelDetails } from '../../../shared/contract/models.ts'
-import { contextWindowSchema } from '../../../shared/contract/settings.ts'
-import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Backend } from '../backend.ts'
+import { chosenWindow } from '../chosen-window.ts'
 import type { ModelsDeps } from '../deps.ts'
 import { type Dialect, dialectOf } from '../presets.ts'
 import type { Connection } from '../providers.ts'
@@ -20,14 +19,8 @@ export function createServerBackends(deps: ModelsDeps): (connection: Connection,
   const dialects = new Map<string, Dialect>()
 
   async function detailsOf(connection: Connection, model: string): Promise<ModelDetails> {
-    const given = deps.env.PRENTICE_CONTEXT_WINDOW
-    if (given) {
-      const parsed = contextWindowSchema.safeParse(Number(given))
-      if (!parsed.success) throw fail('invalid', 'models.badWindow', { value: given })
-      return { contextWindow: parsed.data, windowSource: 'environment' }
-    }
-    const saved = new Map(Object.entries(connection.settings.contextWindows ?? {})).get(model)
-    if (saved) return { contextWindow: saved, windowSource: 'settings' }
+    const chosen = chosenWindow(deps.env, connection.settings.contextWindows, model)
+    if (chosen) return chosen
     const { server, ...found } = await windows.find(connection, model)
     if (found.contextWindow >= MIN_USEFUL_WINDOW) return found
     const key = server === 'ollama' ? 'models.smallOllamaWindow' : 'models.smallWindow'

@@ -71,6 +71,7 @@ export const settings = {
       environment: 'Set by PRENTICE_CONTEXT_WINDOW.',
       settings: 'Set by you. Clear it to have it found automatically.',
       server: 'As the server reports it.',
+      engine: 'Chosen for this model and this computer’s memory.',
       catalog: 'As published for this model.',
       guess: 'A guess, since the server does not say. Enter it if you know it.',
     },

@@ -4,6 +4,7 @@ import { common } from './common.ts'
 import { conversation } from './conversation.ts'
 import { evidence } from './evidence.ts'
 import { gate } from './gate.ts'
+import { localModels } from './local-models.ts'
 import { models } from './models.ts'
 import { settings } from './settings.ts'
 import { shell } from './shell.ts'
@@ -21,6 +22,7 @@ export const zh = {
   conversation,
   evidence,
   gate,
+  localModels,
   models,
   settings,
   shell,

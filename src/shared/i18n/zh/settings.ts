@@ -71,6 +71,7 @@ export const settings: Translation<typeof english> = {
       environment: '由 PRENTICE_CONTEXT_WINDOW 指定。',
       settings: '由你指定。清空后将自动获取。',
       server: '由服务端报告。',
+      engine: '根据该模型和本机内存自动选定。',
       catalog: '取自该模型的公开资料。',
       guess: '服务端未提供，此为估计值。如果你知道，请填写。',
     },

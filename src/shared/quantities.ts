@@ -1,0 +1,10 @@
+/** In the decimal units that Hugging Face and disk makers use. */
+export function sizeText(bytes: number): string {
+  if (bytes >= 999.5e6) return `${(bytes / 1e9).toFixed(1)} GB`
+  return bytes >= 999.5e3 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`
+}
+
+/** Memory is sold in binary gigabytes. */
+export function memoryText(bytes: number): string {
+  return `${Math.round(bytes / 2 ** 30)} GB`
+}
