@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { ELECTRON_FLAGS } from '../scripts/machine/electron.ts'
 import { projectRoot } from '../scripts/run-script.ts'
+import { call, select } from '../src/testing/model-server.ts'
 import { composer, replies, send } from './support/chat.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
@@ -152,6 +153,18 @@ test('a signal to the core quits the app, and keeps what there is of a reply', a
   await closed
   const [{ id }] = JSON.parse((await world.cli(['sessions', 'list', '--json'])).stdout)
   expect((await world.cli(['sessions', 'export', id])).stdout).toContain('word word')
+})
+
+test("a command gets none of Electron's own sockets", async ({ launch, world: { model } }) => {
+  if (process.platform !== 'linux') return
+  const { api } = await launch()
+  model.queue(select('shell'), call('bash', { command: 'ls -l /proc/self/fd' }), 'Listed.')
+  await api.chats.run({ chatId: (await api.chats.create({})).id, text: 'List them', allow: ['shell'] })
+  const sockets = model.requests
+    .at(-1)
+    .messages.at(-1)
+    .content.match(/\d+(?= -> socket)/g)
+  expect(sockets).toEqual(['0', '1', '2'])
 })
 
 test('an AppImage whose launcher turned the sandbox off asks first, and by default quits', async ({ world }) => {

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { constants } from 'node:os'
 import { join } from 'node:path'
+import { spawnClean } from './spawn-clean.ts'
 
 const TICK_MS = 100
 /** How long to wait for output that a process which left the group still holds open. */
@@ -31,7 +32,7 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
   const { argv, cwd, env, signal } = run
   signal.throwIfAborted()
   const [program = '', ...args] = argv
-  const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
+  const child = spawnClean(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
   const closed = new Promise((resolve) => child.once('close', resolve))
   child.stdout.on('data', run.onStdout)
   child.stderr.on('data', run.onStderr)
