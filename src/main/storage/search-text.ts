@@ -1,20 +1,12 @@
 import type { SearchHit } from '../../shared/contract/chats.ts'
-import { STOP_WORDS } from '../text/stop-words.ts'
+import { prefixTermsOf } from '../text/search-terms.ts'
+import { indexable } from '../text/words.ts'
 
-// Scripts written without spaces. Each character is indexed as a word, and a query is a phrase of characters, so a
-// word of any length is found wherever a dictionary would have drawn its boundaries.
-const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー'
-const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu')
-const RUNS = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu')
 /** A shorter prefix matches so many words that the query would be slow. */
 const MIN_PREFIX = 3
 /** The index holds the starts of words up to this length. A longer one is looked up by reading all that begin so. */
 export const MAX_INDEXED_PREFIX = 5
 const MAX_TERMS = 32
-
-export function indexable(text: string): string {
-  return text.normalize('NFKC').replace(UNSPACED_CHARACTER, ' $& ')
-}
 
 /** What a person typed, as the pieces that must all be present. Quotation marks hold a phrase together. */
 export function termsOf(query: string): string[] {
@@ -24,18 +16,7 @@ export function termsOf(query: string): string[] {
 
 /** What a model wrote, as pieces of which any may be present: words, their starts, and pairs of characters. */
 export function looseTermsOf(query: string): string[] {
-  const runs: string[] = query.normalize('NFKC').toLowerCase().match(RUNS) ?? []
-  // Ranking by a word that most messages hold costs much and tells nothing.
-  const telling = runs.filter((run) => !STOP_WORDS.has(run))
-  const terms = (telling.length > 0 ? telling : runs).slice(0, MAX_TERMS).flatMap((run) => {
-    const characters = run.match(UNSPACED_CHARACTER)
-    if (!characters) {
-      const stem = run.replace(/(?<=\p{L}{4})(ing|ed|es|s)$/u, '')
-      return [run, stem, stem.slice(0, MAX_INDEXED_PREFIX).toWellFormed()]
-    }
-    return characters.length === 1 ? run : characters.slice(1).map((second, at) => characters[at] + second)
-  })
-  return [...new Set(terms)].slice(0, 3 * MAX_TERMS)
+  return prefixTermsOf(query, MAX_INDEXED_PREFIX).slice(0, 3 * MAX_TERMS)
 }
 
 /** An FTS5 phrase in which nothing that was typed can act as syntax. Its last word may be only the start of one. */

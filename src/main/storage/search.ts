@@ -2,7 +2,8 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import type { SearchHit } from '../../shared/contract/chats.ts'
 import type { AttachmentRows } from './attachment-rows.ts'
 import type { Queries } from './queries.ts'
-import { excerptOf, indexable, locate, MAX_INDEXED_PREFIX, phraseOf, termsOf } from './search-text.ts'
+import { indexable } from '../text/words.ts'
+import { excerptOf, locate, MAX_INDEXED_PREFIX, phraseOf, termsOf } from './search-text.ts'
 import { isSummary, type MessageRow, messageFrom, type StoredMessage } from './stored-message.ts'
 
 /** Of a longer message, only the start can be found. */

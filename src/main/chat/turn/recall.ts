@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { ToolSpec } from '../../base/tool.ts'
-import { indexable, locate, looseTermsOf } from '../../storage/search-text.ts'
+import { indexable } from '../../text/words.ts'
+import { locate, looseTermsOf } from '../../storage/search-text.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
 import { clipToTokens } from '../../text/tokens.ts'
