@@ -1,11 +1,12 @@
-import type { ChangedFile, FileDiff, LineEdit } from '../../shared/contract/agents.ts'
+import type { ChangedFile, FileDiff } from '../../shared/contract/agents.ts'
 import { createPacer } from '../base/slices.ts'
 import { type Entry, MODE, type Objects } from '../git/objects.ts'
 import type { Delta } from '../git/trees.ts'
 import { textOf } from '../text/decode.ts'
-import { addedBy, lineEdits, removedBy, splitLines } from './lines.ts'
+import { splitLines } from '../../shared/lines.ts'
+import { addedBy, countLines, lineEdits } from './lines.ts'
+import { formatHunks } from './unified.ts'
 
-const CONTEXT_LINES = 3
 /** A larger file is shown as binary: nobody reviews it by lines. */
 const MAX_DIFF_BYTES = 10 * 1024 * 1024
 
@@ -29,13 +30,14 @@ export async function compareFile(objects: Objects, delta: Delta & { conflict?: 
   const [before, after] = binary ? [] : texts
   const [beforeLines, afterLines] = [splitLines(before ?? ''), splitLines(after ?? '')]
   const edits = lineEdits(beforeLines, afterLines)
+  const { added, removed } = countLines(edits)
   const executable = delta.after?.mode === MODE.program
   const diff: FileDiff = {
     path: delta.path,
     status: !delta.before ? 'added' : delta.after ? 'modified' : 'deleted',
     binary,
-    linesAdded: edits.reduce((sum, edit) => sum + edit.afterCount, 0),
-    linesRemoved: edits.reduce((sum, edit) => sum + edit.beforeCount, 0),
+    linesAdded: added,
+    linesRemoved: removed,
     ...(delta.after && executable !== (delta.before?.mode === MODE.program) && { executable }),
     ...(delta.conflict && { conflict: true }),
     before,
@@ -78,37 +80,5 @@ export function unifiedDiff({ delta, diff, beforeLines, afterLines }: Compared, 
     out.push(`index ${old}..${fresh}\nBinary files ${from} and ${to} differ\n`)
   }
   if (diff.edits.length > 0) out.push(`--- ${from}\n+++ ${to}\n`)
-
-  const print = (sign: string, lines: string[]): void => {
-    for (const line of lines) out.push(sign + (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`))
-  }
-  const range = (start: number, count: number): string => `${count === 0 ? start : start + 1},${count}`
-  for (const hunk of hunksOf(diff.edits)) {
-    const [first, last] = [hunk[0], hunk.at(-1)] as [LineEdit, LineEdit]
-    const lead = Math.min(CONTEXT_LINES, first.beforeStart)
-    const trail = Math.min(CONTEXT_LINES, beforeLines.length - last.beforeStart - last.beforeCount)
-    const [a, b] = [first.beforeStart - lead, first.afterStart - lead]
-    const [endA, endB] = [last.beforeStart + last.beforeCount + trail, last.afterStart + last.afterCount + trail]
-    out.push(positions ? `@@ -${range(a, endA - a)} +${range(b, endB - b)} @@\n` : '@@\n')
-    let at = a
-    for (const edit of hunk) {
-      print(' ', beforeLines.slice(at, edit.beforeStart))
-      print('-', removedBy(edit, beforeLines))
-      print('+', addedBy(edit, afterLines))
-      at = edit.beforeStart + edit.beforeCount
-    }
-    print(' ', beforeLines.slice(at, endA))
-  }
-  return out.join('')
-}
-
-function hunksOf(edits: LineEdit[]): LineEdit[][] {
-  const hunks: LineEdit[][] = []
-  let end = -Infinity
-  for (const edit of edits) {
-    if (edit.beforeStart - end > 2 * CONTEXT_LINES) hunks.push([])
-    hunks.at(-1)?.push(edit)
-    end = edit.beforeStart + edit.beforeCount
-  }
-  return hunks
+  return out.join('') + formatHunks(beforeLines, afterLines, diff.edits, { positions })
 }

@@ -4,11 +4,6 @@ import type { LineEdit } from '../../shared/contract/agents.ts'
 /** The search takes time by the square of this. Past it, the lines in question count as one replaced block. */
 const MAX_MOVED_LINES = 1000
 
-/** Each line with its ending, so that joining them gives the text back. */
-export function splitLines(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? []
-}
-
 export function lineEdits(before: string[], after: string[]): LineEdit[] {
   const edits: LineEdit[] = []
   let [a, b] = [0, 0]
@@ -56,3 +51,10 @@ export const addedBy = (edit: LineEdit, after: string[]): string[] =>
 
 export const removedBy = (edit: LineEdit, before: string[]): string[] =>
   before.slice(edit.beforeStart, edit.beforeStart + edit.beforeCount)
+
+export function countLines(edits: LineEdit[]): { added: number; removed: number } {
+  return {
+    added: edits.reduce((sum, edit) => sum + edit.afterCount, 0),
+    removed: edits.reduce((sum, edit) => sum + edit.beforeCount, 0),
+  }
+}

@@ -1,5 +1,6 @@
 import { diff3Merge, diffIndices } from 'node-diff3'
-import { lineEdits, removedBy, splitLines } from './lines.ts'
+import { splitLines } from '../../shared/lines.ts'
+import { lineEdits, removedBy } from './lines.ts'
 import { type Conflict, narrowConflict } from './list-merge.ts'
 
 export interface Merge {

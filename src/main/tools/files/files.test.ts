@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
 import { isOnOtherShare } from '../../base/paths.ts'
-import { patchOf } from './patch.ts'
+import { patchOf } from '../../diff/unified.ts'
 import { replaceText } from './text-edits.ts'
 
 async function withFiles(files: Parameters<typeof writeFiles>[1]) {

@@ -1,5 +1,5 @@
 import type { Merge } from '../../diff/merge.ts'
-import type { Comparison, Patch } from '../files/patch.ts'
+import type { Comparison, Patch } from '../../diff/unified.ts'
 import type { Search } from '../files/search.ts'
 import type { Rewrite } from '../files/text-edits.ts'
 import type { Page } from '../../documents/html.ts'
@@ -15,7 +15,7 @@ export interface Jobs {
 export const jobs: Jobs = {
   search: async (input) => (await import('../files/search.ts')).search(input),
   rewrite: async (input) => (await import('../files/text-edits.ts')).rewrite(input),
-  patch: async (input) => (await import('../files/patch.ts')).patchOf(input),
+  patch: async (input) => (await import('../../diff/unified.ts')).patchOf(input),
   merge: async (input) => (await import('../../diff/merge.ts')).mergeText(input),
   page: async (input) => (await import('../../documents/html.ts')).htmlToMarkdown(input),
 }

@@ -1,5 +1,6 @@
 import { parsePatch } from 'diff'
 import type { LineEdit } from '../../../shared/contract/agents.ts'
+import { splitLines } from '../../../shared/lines.ts'
 
 /** `text` keeps its line end. A line has the numbers of the sides that it is on. */
 export interface Line {
@@ -10,8 +11,6 @@ export interface Line {
   /** The line that this one replaces or is replaced by. */
   partner?: string
 }
-
-const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? []
 
 export function editedLines(beforeText: string, afterText: string, edits: readonly LineEdit[]): Line[] {
   const [before, after] = [splitLines(beforeText), splitLines(afterText)]
