@@ -1,9 +1,7 @@
 import type { z } from 'zod'
-import { messageOf } from '../../shared/errors.ts'
 import { addUsage, NO_USAGE } from '../chat/usage.ts'
 import type { Model, ModelMessage, Usage } from '../models/service.ts'
 import { jsonIn } from '../text/json-in-reply.ts'
-import { problemsOf } from '../text/schema-problems.ts'
 
 const ATTEMPTS = 2
 
@@ -24,7 +22,7 @@ export async function askForJson<Value>(
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const reply = await model.complete({ system, messages: conversation, tools: [] }, { signal })
     usage = addUsage(usage, reply.usage)
-    const read = readJson(reply.message.content, schema)
+    const read = jsonIn(reply.message.content, schema)
     if ('value' in read) return { value: read.value, usage }
     conversation.push(reply.message, {
       role: 'user',
@@ -32,13 +30,4 @@ export async function askForJson<Value>(
     })
   }
   return { usage }
-}
-
-function readJson<Value>(text: string, schema: z.ZodType<Value>): { value: Value } | { problem: string } {
-  try {
-    const parsed = schema.safeParse(jsonIn(text))
-    return parsed.success ? { value: parsed.data } : { problem: problemsOf(parsed.error) }
-  } catch (error) {
-    return { problem: messageOf(error) }
-  }
 }

@@ -246,8 +246,8 @@ test('/learn tells the model why a lesson was refused, and then the user', async
   const { messages } = await say('/learn')
   expect(JSON.stringify(model.sideRequests)).toMatch(/Formal: old_text was not found.*Core: .*is protected/)
   expect((await api.agents.pending({})).map(({ intent }) => intent)).toEqual(['Formal'])
-  expect(messages.at(-1)).toMatchObject({
-    kind: 'warning',
-    content: expect.stringContaining('“Trust” could not be proposed'),
-  })
+  expect(messages.filter(({ kind }) => kind === 'warning').map(({ content }) => content)).toEqual([
+    expect.stringContaining('“Core” could not be proposed'),
+    expect.stringContaining('“Trust” could not be proposed'),
+  ])
 })

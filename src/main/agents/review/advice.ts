@@ -56,12 +56,7 @@ async function ask(gate: Gate, record: ProposalRecord): Promise<Advice> {
   const system = instructions(gate.deps.language() === 'zh' ? 'Simplified Chinese' : 'English')
   const signal = AbortSignal.any([gate.deps.closing, AbortSignal.timeout(ADVICE_TIMEOUT_MS)])
   const answer = await model.ask({ system, content, signal })
-  try {
-    return {
-      state: 'ready',
-      contradictions: answerSchema.parse(jsonIn(answer)).contradictions.slice(0, MAX_CONTRADICTIONS),
-    }
-  } catch {
-    return { state: 'unavailable', cause: phrase('gate.advice.unreadable') }
-  }
+  const read = jsonIn(answer, answerSchema)
+  if ('problem' in read) return { state: 'unavailable', cause: phrase('gate.advice.unreadable') }
+  return { state: 'ready', contradictions: read.value.contradictions.slice(0, MAX_CONTRADICTIONS) }
 }

@@ -10,7 +10,7 @@ export async function learnFromChat(
   { conversation, args, t, print }: CommandContext,
 ): Promise<void> {
   const { store, chatId, transcript, signal } = conversation
-  const { proposals, refused, usage } = await learn(deps, chatId, { focus: args, signal })
+  const { proposals, refused, withoutCheck, surplus, usage } = await learn(deps, chatId, { focus: args, signal })
   store.chats.update(chatId, { totals: addUsage(store.chats.get(chatId).totals, usage) })
   if (proposals.length + refused.length === 0) return print(t('evidence.learn.nothing'))
   for (const { id, intent } of proposals) {
@@ -18,6 +18,8 @@ export async function learnFromChat(
     const card = { kind: 'proposal', proposalId: id } as const
     transcript.append({ role: 'system', kind: 'event', phrase: said, content: said.text, card })
   }
+  for (const lesson of withoutCheck) transcript.note('warning', phrase('evidence.learn.withoutCheck', lesson))
+  if (surplus > 0) transcript.note('warning', phrase('evidence.learn.surplus', { surplus }))
   for (const { intent, failure } of refused) {
     transcript.note('warning', phrase('evidence.learn.refused', { intent, cause: failure }))
   }

@@ -8,7 +8,7 @@ import { estimateTokens } from '../../text/tokens.ts'
 import { askForJson } from '../ask-json.ts'
 import { newCheckFile, readChecks } from '../checks/files.ts'
 import type { EvidenceDeps } from '../deps.ts'
-import { INSTRUCTIONS, type Lesson, lessonsSchema } from './lessons.ts'
+import { answerSchema, INSTRUCTIONS, type Lesson, readLesson } from './lessons.ts'
 import { chatWithin, filesWithin } from './material.ts'
 
 /** Shares of the model's window, with a ceiling that keeps one use affordable. */
@@ -16,12 +16,19 @@ const BUDGET = { files: 0.25, chat: 0.35, maxWindow: 128_000 }
 const READ_MESSAGES = 1000
 const LISTED_PATHS = 100
 const ROUNDS = 2
+/** Of one answer. The model is asked for fewer. */
+const MAX_LESSONS = 10
+const MEND = 'Answer with only those that you can mend, each with the same "intent" as before.'
 const TEACHABLE = /^(persona\.md|principles\.md|memory\/[^\\]+|skills\/[^/\\]+\/skill\.md)$/
 
 export interface Learnt {
   proposals: Proposal[]
-  /** Lessons that the gate refused, even after the model was told why. */
+  /** Lessons that were malformed or that the gate refused, and that the model did not mend when told why. */
   refused: { intent: string; failure: Failure }[]
+  /** Lessons that were proposed without the check that came with them. */
+  withoutCheck: { intent: string; problem: string }[]
+  /** How many lessons were past the limit. */
+  surplus: number
   usage: Usage
 }
 
@@ -75,30 +82,41 @@ export async function learn(
     })
   }
 
-  const learnt: Learnt = { proposals: [], refused: [], usage: NO_USAGE }
+  const learnt: Learnt = { proposals: [], refused: [], withoutCheck: [], surplus: 0, usage: NO_USAGE }
+
+  async function take(given: unknown, position: number): Promise<void> {
+    const lesson = readLesson(given)
+    const intent = lesson.intent ?? `#${position + 1}`
+    if (learnt.proposals.some((proposal) => proposal.intent === intent)) return
+    const proposed = await outcomeOf(async () => {
+      if ('problem' in lesson) throw fail('invalid', 'evidence.errors.badLesson', { problem: lesson.problem })
+      const proposal = await propose(lesson)
+      if (lesson.checkProblem) learnt.withoutCheck.push({ intent, problem: lesson.checkProblem })
+      return proposal
+    })
+    learnt.refused = learnt.refused.filter((earlier) => earlier.intent !== intent)
+    if (proposed.ok) learnt.proposals.push(proposed.value)
+    else learnt.refused.push({ intent, failure: proposed.failure })
+  }
+
   const conversation: ModelMessage[] = [{ role: 'user', content: JSON.stringify(material) }]
   for (let round = 0; round < ROUNDS; round++) {
-    const { value, usage } = await askForJson(model, {
-      system: INSTRUCTIONS,
-      messages: conversation,
-      schema: lessonsSchema,
-      signal,
+    const question = { system: INSTRUCTIONS, messages: conversation, schema: answerSchema, signal }
+    const { value, usage } = await askForJson(model, question).catch((error: unknown) => {
+      // The proposals of the first round are waiting already, so they must be reported whatever becomes of the second.
+      if (learnt.proposals.length === 0) throw error
+      return { value: undefined, usage: NO_USAGE }
     })
     learnt.usage = addUsage(learnt.usage, usage)
     if (!value && round === 0) throw fail('failed', 'evidence.errors.noLessons')
-    if (!value?.lessons.length) break
-    learnt.refused = []
-    for (const lesson of value.lessons) {
-      if (learnt.proposals.some(({ intent }) => intent === lesson.intent)) continue
-      const proposed = await outcomeOf(() => propose(lesson))
-      if (proposed.ok) learnt.proposals.push(proposed.value)
-      else learnt.refused.push({ intent: lesson.intent, failure: proposed.failure })
-    }
+    const lessons = value?.lessons ?? []
+    learnt.surplus ||= Math.max(0, lessons.length - MAX_LESSONS)
+    for (const [position, lesson] of lessons.slice(0, MAX_LESSONS).entries()) await take(lesson, position)
     if (learnt.refused.length === 0) break
     const reasons = learnt.refused.map(({ intent, failure }) => `- ${intent}: ${failure.text}`).join('\n')
     conversation.push(
       { role: 'assistant', content: JSON.stringify(value), toolCalls: [] },
-      { role: 'user', content: `These lessons were refused:\n${reasons}\nAnswer with only those that you can mend.` },
+      { role: 'user', content: `These lessons were refused:\n${reasons}\n${MEND}` },
     )
   }
   return learnt

@@ -134,6 +134,9 @@ export const evidence = {
     nothing: 'This chat holds nothing new to keep.',
     proposed: 'Proposed for review: {{intent}}',
     refused: '“{{intent}}” could not be proposed: {{cause}}',
+    withoutCheck: '“{{intent}}” was proposed without its check, which could not be used ({{problem}}).',
+    surplus:
+      'The model gave more lessons than are taken at once ({{surplus}} left out). Run /learn again for the rest.',
   },
   import: {
     title: 'Import an agent',
@@ -167,6 +170,7 @@ export const evidence = {
     expectsNothing: 'Say at least one thing that a good reply does.',
     noRuling: 'The model that judges the reply gave no usable ruling.',
     emptyChat: 'There is nothing in this chat to learn from yet.',
+    badLesson: 'The model did not write it in a form that can be used ({{problem}}).',
     noLessons: 'The model did not answer in a form that can be used. Try again, or with another model.',
     notTeachable: 'A lesson may change only persona.md, principles.md, memory/ and a SKILL.md, not {{path}}.',
     unread: '{{path}} exists and was not read, so it cannot be written over.',

@@ -120,6 +120,8 @@ export const evidence: Translation<typeof english> = {
     nothing: '此对话中没有需要保留的新内容。',
     proposed: '已提交审阅：{{intent}}',
     refused: '无法提出“{{intent}}”：{{cause}}',
+    withoutCheck: '已提出“{{intent}}”，但它附带的检查无法使用，未予保留（{{problem}}）。',
+    surplus: '模型给出的内容超过了单次上限，有 {{surplus}} 条未处理。再运行一次 /learn 即可继续。',
   },
   import: {
     title: '导入智能体',
@@ -149,6 +151,7 @@ export const evidence: Translation<typeof english> = {
     expectsNothing: '请至少写一条对回复的期望。',
     noRuling: '负责评判的模型没有给出可用的结论。',
     emptyChat: '此对话里还没有可以学习的内容。',
+    badLesson: '模型写出的格式无法使用（{{problem}}）。',
     noLessons: '模型的回答格式无法使用。请重试，或换一个模型。',
     notTeachable: '学习只能修改 persona.md、principles.md、memory/ 和 SKILL.md，不能修改 {{path}}。',
     unread: '{{path}} 已存在且未被读取，不能覆盖。',
