@@ -4,7 +4,9 @@ const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu
 
 /** Folds full-width forms, and puts spaces around the pieces that `cut` makes of each run of an unspaced script. */
 function cutRuns(text: string, cut: (characters: string[]) => string): string {
-  return /\P{ASCII}/u.test(text) ? text.normalize('NFKC').replace(UNSPACED_RUN, (run) => ` ${cut([...run])} `) : text
+  return /\P{ASCII}/u.test(text)
+    ? text.normalize('NFKC').replace(UNSPACED_RUN, (run) => ` ${cut(Array.from(run))} `)
+    : text
 }
 
 function inPairs(characters: string[]): string {
