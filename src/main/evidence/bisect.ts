@@ -6,6 +6,7 @@ import type { Usage } from '../models/service.ts'
 import { evaluate, type Probe, together } from './checks/evaluate.ts'
 import type { Run } from './run.ts'
 import { findBreak } from './search.ts'
+import { takeBacksOf } from './take-backs.ts'
 
 const CONFIRMING_RUNS = 2
 
@@ -46,8 +47,12 @@ export async function bisect(
 
   const latest = await runAt(last)
   if (latest.status === 'passed') return { outcome: 'passes', commit: null, after: latest, steps: 1, usage }
-  const hint = versions.findIndex(({ commit }) => commit === likelyGood)
-  const guilty = await findBreak(versions.length, passes, hint < 0 ? undefined : hint)
+  const { objects } = run.deps.agents.gate.repository(agentId)
+  const commits = versions.map(({ commit }) => commit)
+  const guilty = await findBreak(versions.length, passes, {
+    likelyGood: commits.indexOf(likelyGood ?? ''),
+    takeBacksOf: (index) => takeBacksOf(objects, commits, index),
+  })
   if (guilty === undefined) return { outcome: 'never-passed', commit: null, after: latest, steps: tried.size, usage }
 
   const [before, after] = [await runAt(guilty - 1), await runAt(guilty)]

@@ -119,7 +119,9 @@ test('the search takes at most ten steps among 200 versions, wherever the break 
   for (let broken = 1; broken < 200; broken++) {
     for (const hint of [undefined, 0, broken - 1, broken, 198]) {
       const asked = new Set([199])
-      expect(await findBreak(200, async (index) => (asked.add(index), index < broken), hint)).toBe(broken)
+      expect(await findBreak(200, async (index) => (asked.add(index), index < broken), { likelyGood: hint })).toBe(
+        broken,
+      )
       expect(asked.size).toBeLessThanOrEqual(10)
     }
   }
@@ -144,6 +146,26 @@ test('bisection finds a change planted among 200 versions, and touches nothing',
   expect(await everything()).toEqual(before)
   expect(JSON.parse((await cli(['agent', 'bisect', 'casual', '--json'])).stdout).commit).toBe(planted)
 })
+
+test.for(['undo', 'rollback', 'edit'] as const)(
+  'bisection finds the latest break, not one that an %s took back',
+  async (how) => {
+    const { api, evidence, addCheck } = await taught()
+    const good = await addCheck('casual', CASUAL_GREETING)
+    let notes = 0
+    const note = () => teach(api, 'Note', { path: 'memory/count.md', content: `- Number ${notes++}\n` })
+    for (let round = 0; round < 2; round++) {
+      const commit = await teach(api, 'Speak formally', FORMAL)
+      for (let count = 0; count < 5; count++) await note()
+      if (how === 'edit') await teach(api, 'Relax', { ...FORMAL, old_text: FORMAL.new_text, new_text: FORMAL.old_text })
+      else await api.agents.apply(await api.agents[how]({ commit: how === 'undo' ? commit : good }))
+    }
+    const commit = await teach(api, 'Speak formally again', FORMAL)
+    await note()
+    await note()
+    expect(await evidence.bisect({ check: 'casual' })).toMatchObject({ commit, steady: true })
+  },
+)
 
 test('bisection of a wrong reply says when it is unsteady, blames nothing for an error, and can be cancelled', async () => {
   const { api, evidence, say, chatId, model } = await taught()
