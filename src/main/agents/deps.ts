@@ -28,6 +28,8 @@ export interface AgentsDeps
   validators(): Promise<Validator[]>
   /** That model, or else the default one. */
   adviser(ref: ModelRef | undefined): Promise<Adviser>
+  /** Closes what watches the agent's folder, since Windows cannot move a folder with a watch inside. */
+  stopWatching(agentId: string): Promise<void>
   /** Starts the local API, and gives its address. */
   serve(port: number): Promise<string>
 }

@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, renameSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type AgentSummary, DEFAULT_AGENT } from '../../shared/contract/agents.ts'
 import { fail } from '../../shared/errors.ts'
 import { withConfig } from './formats/config.ts'
 import type { Gate } from './gate.ts'
-import { unlessMissing } from '../git/files.ts'
+import { movePath, unlessMissing } from '../git/files.ts'
 import { readHead } from '../git/refs.ts'
 import { summaryOf } from './listing.ts'
 import { CONFIG } from './paths.ts'
@@ -113,7 +113,7 @@ export async function restoreAgent(gate: Gate, trashId: string): Promise<AgentSu
     gate,
     found.agentId,
     (free) => {
-      renameSync(join(trashOf(gate), trashId), gate.repository(free).dir)
+      movePath(join(trashOf(gate), trashId), gate.repository(free).dir)
       gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(free, trashId)
     },
     found.agentId,

@@ -48,6 +48,9 @@ export function agentsDeps(core: Core): AgentsDeps {
           },
         }
       },
+      async stopWatching(agentId) {
+        if (core.watching) await (await core.skills.views()).closeAgent(agentId)
+      },
       serve: (port) => core.localApi.serve(port),
     } satisfies Partial<AgentsDeps>,
   )

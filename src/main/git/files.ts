@@ -1,14 +1,30 @@
 import { randomUUID } from 'node:crypto'
-import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  fdatasync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import type { BigIntStats } from 'node:fs'
-import { open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
 import { codeOf } from '../../shared/errors.ts'
+import { retryWhileLocked } from '../base/file-locks.ts'
 
 const PARALLEL_FLUSHES = 4
 
 /** Where a repository's half-written files live, so that a crash leaves none among the agent's own. */
 export const scratchOf = (gitDir: string): string => join(gitDir, 'prentice-tmp')
+
+export const movePath = (from: string, to: string): void => retryWhileLocked(() => renameSync(from, to))
+
+/** Removes a file or a folder, if it is there. */
+export const removePath = (path: string): void => retryWhileLocked(() => rmSync(path, { recursive: true, force: true }))
 
 /** Replaces a file in one move: after a crash it holds the old bytes or the new ones. */
 export function replaceFile(
@@ -21,9 +37,9 @@ export function replaceFile(
   for (const path of [temporary, file]) mkdirSync(dirname(path), { recursive: true })
   try {
     writeFileSync(temporary, bytes, { mode, flush })
-    renameSync(temporary, file)
+    movePath(temporary, file)
   } catch (error) {
-    rmSync(temporary, { force: true })
+    removePath(temporary)
     throw error
   }
 }
@@ -33,8 +49,8 @@ export async function flushFiles(files: string[]): Promise<void> {
   const queue = files.values()
   const work = async (): Promise<void> => {
     for (const file of queue) {
-      const handle = await open(file, 'r+')
-      await handle.datasync().finally(() => handle.close())
+      const descriptor = retryWhileLocked(() => openSync(file, 'r+'))
+      await promisify(fdatasync)(descriptor).finally(() => closeSync(descriptor))
     }
   }
   await Promise.all(Array.from({ length: PARALLEL_FLUSHES }, work))

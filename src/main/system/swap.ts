@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
 import { fail, messageOf } from '../../shared/errors.ts'
 import type { Home } from '../base/home.ts'
+import { movePath, removePath } from '../git/files.ts'
 import { tryLock } from '../storage/process-lock.ts'
 import { isData, RESTORING_FOLDER, WORK_PREFIX } from './home-data.ts'
 
@@ -24,7 +25,7 @@ export function swap(home: Home, staged: string, keptIn: string): void {
     ...restored.map((name): Move => [join(RESTORING_FOLDER, name), name]),
   ]
   writeFileSync(join(staged, PLAN), JSON.stringify(moves), { flush: true })
-  renameSync(staged, join(home.root, RESTORING_FOLDER))
+  movePath(staged, join(home.root, RESTORING_FOLDER))
   finishSwap(home)
 }
 
@@ -38,8 +39,8 @@ export function finishSwap({ root }: Home): void {
     const plan = join(restoring, PLAN)
     const failure = existsSync(plan) && carryOut(root, JSON.parse(readFileSync(plan, 'utf8')) as Move[])
     // First, or a kill during the clearing up could leave a plan without its files.
-    rmSync(plan, { force: true })
-    rmSync(restoring, { recursive: true, force: true })
+    removePath(plan)
+    removePath(restoring)
     if (failure) throw failure
   } finally {
     release()
@@ -52,12 +53,12 @@ function carryOut(root: string, moves: Move[]): Error | undefined {
   try {
     for (const [from, to] of moves) {
       const wasDone = from.startsWith(RESTORING_FOLDER) ? !exists(from) : exists(to)
-      if (!wasDone && exists(from)) renameSync(join(root, from), join(root, to))
+      if (!wasDone && exists(from)) movePath(join(root, from), join(root, to))
       if (exists(to)) done.unshift([from, to])
     }
     return undefined
   } catch (error) {
-    for (const [from, to] of done) renameSync(join(root, to), join(root, from))
+    for (const [from, to] of done) movePath(join(root, to), join(root, from))
     return fail('failed', 'system.restoreFailed', { cause: messageOf(error) })
   }
 }

@@ -4,6 +4,7 @@ import { createPacer } from '../../base/slices.ts'
 import type { Gate, Settled } from '../gate.ts'
 import { checkout } from '../repository/checkout.ts'
 import { diskEdits, readFromDisk } from '../repository/disk-edits.ts'
+import { asStored } from '../repository/line-endings.ts'
 import { statIfThere } from '../../git/files.ts'
 import { addBlob, type NewBlobs } from '../../git/objects.ts'
 import type { Delta } from '../../git/trees.ts'
@@ -23,7 +24,8 @@ export async function captureEdits(gate: Gate, agent: Settled, edits: Delta[], a
   for (const { path, before, after } of edits) {
     await pace()
     const file = join(agent.repo.dir, path)
-    const bytes = after && readFromDisk(file)
+    const read = after && readFromDisk(file)
+    const bytes = read && asStored(agent.repo, read, [after.oid])
     if (after && !bytes && statIfThere(file)) throw tooLarge(path)
     total += bytes?.length ?? 0
     assertChangeFits(edits.length, total)

@@ -1,6 +1,7 @@
 import { mkdirSync, rmdirSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join, posix } from 'node:path'
 import { fail } from '../../../shared/errors.ts'
+import { retryWhileLocked } from '../../base/file-locks.ts'
 import { createPacer } from '../../base/slices.ts'
 import { assertInsideAgent } from '../paths.ts'
 import { entryOnDisk, firstNonFolder } from './disk-edits.ts'
@@ -33,7 +34,7 @@ export async function checkout(repo: Repository, version: Snapshot, paths: Repla
       if (entry) throw fail('conflict', 'gate.errors.inTheWay', { path: blocker })
       continue
     }
-    const found = entryOnDisk(join(repo.dir, path), entry)
+    const found = entryOnDisk(repo, path, entry, { others: oids })
     if (sameEntry(found, entry) || (found && !oids.includes(found.oid))) continue
     if (entry) await place(repo, version, path, entry)
     else remove(repo.dir, path)
@@ -62,9 +63,8 @@ export async function rebuildIndex(repo: Repository, version: Snapshot): Promise
 }
 
 function recordFor(repo: Repository, path: string, entry: Entry): Buffer {
-  const file = join(repo.dir, path)
-  const stats = statIfThere(file)
-  return indexRecord(path, entry, sameEntry(entryOnDisk(file, entry, stats), entry) ? stats : undefined)
+  const stats = statIfThere(join(repo.dir, path))
+  return indexRecord(path, entry, sameEntry(entryOnDisk(repo, path, entry, { stats }), entry) ? stats : undefined)
 }
 
 async function place(repo: Repository, version: Snapshot, path: string, entry: Entry): Promise<void> {
@@ -81,7 +81,7 @@ async function place(repo: Repository, version: Snapshot, path: string, entry: E
 }
 
 function remove(dir: string, path: string): void {
-  rmSync(join(dir, path))
+  retryWhileLocked(() => rmSync(join(dir, path)))
   let folder = posix.dirname(path)
   while (folder !== '.' && removeIfEmpty(join(dir, folder))) folder = posix.dirname(folder)
 }

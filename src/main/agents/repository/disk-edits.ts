@@ -4,9 +4,10 @@ import { createPacer } from '../../base/slices.ts'
 import { MAX_FILE_BYTES } from '../limits.ts'
 import { statIfThere, unlessMissing } from '../../git/files.ts'
 import { createFreshnessTest, entryOfRecord, readIndex } from '../../git/index-file.ts'
+import { asStored, mayConvertLineEndings, withLf } from './line-endings.ts'
 import { HAS_FILE_MODES, type Repository } from './repository.ts'
 import { blobId, type Entry, MODE } from '../../git/objects.ts'
-import { byPath, type Delta, isFolder, sameEntry, type Snapshot } from '../../git/trees.ts'
+import { byPath, type Delta, isFolder, isRegular, sameEntry, type Snapshot } from '../../git/trees.ts'
 
 /** Files that systems, editors and Python leave behind. They count only where git already tracks them. */
 const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__\/[^/]+\.pyc|\.[^/]+\.sw[a-p]|[^/]+~)$/
@@ -27,10 +28,19 @@ function modeOf(stats: BigIntStats, recorded: Entry | undefined): string {
   return stats.mode & 0o100n ? MODE.program : MODE.file
 }
 
-/** The entry that git would make of a file. One too large to read gets an id that matches no content. */
-export function entryOnDisk(file: string, recorded?: Entry, stats = statIfThere(file)): Entry | undefined {
+/**
+ * The entry that git would make of a file that should be `recorded`, or else one of `others`. One too large to read gets
+ * an id that matches no content.
+ */
+export function entryOnDisk(
+  repo: Repository,
+  path: string,
+  recorded: Entry | undefined,
+  { stats = statIfThere(join(repo.dir, path)), others = [] }: { stats?: BigIntStats; others?: string[] } = {},
+): Entry | undefined {
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined
-  const bytes = readFromDisk(file, stats)
+  const read = readFromDisk(join(repo.dir, path), stats)
+  const bytes = read && asStored(repo, read, [recorded?.oid, ...others])
   const oid = blobId(bytes ?? Buffer.from(`\0unread ${stats.size} ${stats.ctimeNs}`))
   return { mode: modeOf(stats, recorded), oid }
 }
@@ -51,6 +61,7 @@ export function firstNonFolder(dir: string, path: string): string {
 export async function diskEdits(repo: Repository, version: Snapshot, paths: string[]): Promise<Delta[]> {
   const index = readIndex(repo.gitDir)
   const isFresh = createFreshnessTest(repo.gitDir)
+  const converts = mayConvertLineEndings(repo)
   const pace = createPacer()
   const edits = new Map<string, Delta>()
   const inside = (path: string, name: string): string => (path ? `${path}/${name}` : name)
@@ -59,7 +70,7 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
     const record = index?.get(path)
     const recorded = record && entryOfRecord(record)
     if (record && recorded && stats && isFresh(record, stats)) return { ...recorded, mode: modeOf(stats, recorded) }
-    return entryOnDisk(join(repo.dir, path), recorded, stats)
+    return entryOnDisk(repo, path, recorded, { stats })
   }
 
   async function scanFolder(path: string): Promise<DiskNode | undefined> {
@@ -80,10 +91,20 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
     return stats?.isDirectory() ? scanFolder(path) : scanFile(path, stats)
   }
 
+  /** Git stores a file that it checked out with CRLF with LF again, edited or not. */
+  async function withEndingsOf(committed: Entry, path: string, onDisk: Entry): Promise<Entry> {
+    const converted = isRegular(committed) && withLf(readFromDisk(join(repo.dir, path)))
+    if (!converted) return onDisk
+    const oid = blobId(converted)
+    const hadCrlf = oid !== committed.oid && (await version.objects.blob(committed.oid)).includes('\r\n')
+    return hadCrlf ? onDisk : { ...onDisk, oid }
+  }
+
   async function compare(path: string, committed: Entry | undefined, node: DiskNode | undefined): Promise<void> {
     if (sameEntry(committed, node) || committed?.mode === MODE.submodule) return
-    const [before, after] = [committed, node].map((entry) => (isFolder(entry) ? undefined : entry))
-    if (before || after) edits.set(path, { path, before, after })
+    const [before, onDisk] = [committed, node].map((entry) => (isFolder(entry) ? undefined : entry))
+    const after = converts && before && onDisk ? await withEndingsOf(before, path, onDisk) : onDisk
+    if (!sameEntry(before, after)) edits.set(path, { path, before, after })
     await pace()
     const tree = await version.children(committed)
     for (const name of new Set([...tree.keys(), ...(node?.children?.keys() ?? [])])) {

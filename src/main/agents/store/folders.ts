@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fail } from '../../../shared/errors.ts'
+import { isLockedOnWindows } from '../../base/file-locks.ts'
 import { resourcesDir } from '../../base/entries.ts'
 import { defaultRulesText } from '../formats/default-rules.ts'
 import { cacheFileOf, type Gate, isAgentId } from '../gate.ts'
-import { unlessMissing } from '../../git/files.ts'
+import { movePath, removePath, unlessMissing } from '../../git/files.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS } from '../paths.ts'
 
 export const trashOf = (gate: Gate): string => join(gate.deps.home.root, 'trash')
@@ -21,13 +23,13 @@ export async function placeAgentFolder(gate: Gate, id: string, fill: (draft: str
   const draft = join(gate.deps.home.agents, `.new-${randomUUID()}`)
   try {
     await fill(draft)
-    if (!existsSync(dir)) return renameSync(draft, dir)
+    if (!existsSync(dir)) return movePath(draft, dir)
     // Files that are already there are the user's, and will show as edits to adopt. `.git` sorts first, so goes last.
     for (const name of readdirSync(draft).sort().reverse()) {
-      if (!existsSync(join(dir, name))) renameSync(join(draft, name), join(dir, name))
+      if (!existsSync(join(dir, name))) movePath(join(draft, name), join(dir, name))
     }
   } finally {
-    rmSync(draft, { recursive: true, force: true })
+    removePath(draft)
   }
 }
 
@@ -48,15 +50,21 @@ export function createAgentFolder(gate: Gate, id: string, name: string): Promise
 }
 
 /** Returns the folder's name in the trash. Its proposals go with it, under that name. */
-export function moveToTrash(gate: Gate, id: string): string {
+export async function moveToTrash(gate: Gate, id: string): Promise<string> {
   const trashId = `${id}.${Date.now()}`
   mkdirSync(trashOf(gate), { recursive: true })
-  renameSync(gate.repository(id).dir, join(trashOf(gate), trashId))
+  const { dir } = gate.repository(id)
+  await gate.deps.stopWatching(id)
+  try {
+    movePath(dir, join(trashOf(gate), trashId))
+  } catch (error) {
+    throw isLockedOnWindows(error) ? fail('conflict', 'gate.errors.folderInUse', { folder: dir }) : error
+  }
   gate.deps.db.transaction(() => {
     gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(trashId, id)
     for (const table of ['agent_heads', 'agent_versions']) gate.sql(`DELETE FROM ${table} WHERE agent_id = ?`).run(id)
   })()
-  rmSync(cacheFileOf(gate.deps, id), { force: true })
+  removePath(cacheFileOf(gate.deps, id))
   gate.deps.events.emit('agents.listChanged', {})
   return trashId
 }

@@ -89,7 +89,7 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
   }
   if (!files) throw fail('failed', 'gate.errors.repositoryDamaged', { folder: repo.dir })
   // A whole repository appeared while a tool was running.
-  moveToTrash(gate, agentId)
+  await moveToTrash(gate, agentId)
   return settle(gate, agentId)
 }
 

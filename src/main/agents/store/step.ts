@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { stringify } from 'yaml'
 import type { Receipt } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Gate } from '../gate.ts'
 import { checkout, type Replaceable } from '../repository/checkout.ts'
-import { scratchOf, unlessMissing } from '../../git/files.ts'
+import { removePath, scratchOf, unlessMissing } from '../../git/files.ts'
 import { type Batch, createBatch, writeRef } from '../../git/library.ts'
 import { readHead } from '../../git/refs.ts'
 import type { Repository } from '../repository/repository.ts'
@@ -72,9 +72,9 @@ export async function takeStep(gate: Gate, repo: Repository, step: Step, batch: 
 }
 
 async function revertStep(gate: Gate, repo: Repository, step: Step): Promise<void> {
-  rmSync(goAheadOf(gate, repo.id), { force: true })
+  removePath(goAheadOf(gate, repo.id))
   const head = readHead(repo.gitDir)?.commit ?? step.from
-  unlessMissing(() => rmSync(join(gate.deps.home.runs, step.receiptName)))
+  unlessMissing(() => removePath(join(gate.deps.home.runs, step.receiptName)))
   await checkout(repo, await snapshotOf(repo.objects, head), step.paths)
   journal(gate, repo.id, undefined)
 }
@@ -91,7 +91,7 @@ export function finishStep(gate: Gate, repo: Repository, step: Step): ProposalRe
       return saveRecord(gate, { ...record, ...outcome, status: 'applied' })
     })
     .immediate()
-  rmSync(goAheadOf(gate, repo.id), { force: true })
+  removePath(goAheadOf(gate, repo.id))
   const unreviewed = step.unreviewed ? { unreviewed: applied.intent } : {}
   gate.deps.events.emit('agents.committed', { agentId: repo.id, commit, ...unreviewed })
   return applied
@@ -100,7 +100,7 @@ export function finishStep(gate: Gate, repo: Repository, step: Step): ProposalRe
 /** Takes up a step whose process died. It was approved, so it is finished if it can be, and reverted otherwise. */
 export async function recoverStep(gate: Gate, repo: Repository, journalled: string): Promise<void> {
   const step: Step = JSON.parse(journalled)
-  rmSync(scratchOf(repo.gitDir), { recursive: true, force: true })
+  removePath(scratchOf(repo.gitDir))
   const head = readHead(repo.gitDir)?.commit
   try {
     if (head === step.from && existsSync(goAheadOf(gate, repo.id))) {

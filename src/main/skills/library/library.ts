@@ -16,7 +16,7 @@ export interface Library {
   cache: Cache
   root(folder: string): Root
   /** Closes every root but these. */
-  keepOnly(folders: ReadonlySet<string>): void
+  keepOnly(folders: ReadonlySet<string>): Promise<unknown>
   /** Invalidates every root. */
   invalidate: Root['invalidate']
   /** Soon starts the full scans that are due, and has `onChange` called if files are watched. */
@@ -114,10 +114,9 @@ export function createLibrary(deps: SkillsDeps, onChange: () => Promise<void>): 
       return root
     },
     keepOnly(folders) {
-      for (const root of roots.values().filter(({ folder }) => !folders.has(folder))) {
-        roots.delete(root.folder)
-        void root.close()
-      }
+      const unused = [...roots.values()].filter(({ folder }) => !folders.has(folder))
+      for (const { folder } of unused) roots.delete(folder)
+      return Promise.all(unused.map((root) => root.close()))
     },
     invalidate(options) {
       for (const root of roots.values()) root.invalidate(options)

@@ -36,6 +36,8 @@ export interface Views {
     freshness: Freshness,
     work: (view: View) => Result | Promise<Result>,
   ): Promise<Result>
+  /** Closes an agent's views, and the roots that only they use. */
+  closeAgent(agentId: string): Promise<unknown>
 }
 
 /** A viewpoint in recent use, with what its agent's commit decides, and its latest view. */
@@ -59,6 +61,14 @@ export function createViews(deps: SkillsDeps): Views {
   const copyOf = createVersionCopies(deps)
   const driftOf = createDriftReader(deps)
 
+  const closeUnusedRoots = (): Promise<unknown> =>
+    library.keepOnly(new Set(openViews.values().flatMap(({ sources }) => sources.map(({ folder }) => folder))))
+
+  function closeAgent(agentId: string): Promise<unknown> {
+    for (const [key, { agent }] of openViews) if (agent.id === agentId) openViews.delete(key)
+    return closeUnusedRoots()
+  }
+
   async function open({ agent, cwd, substitutes = [] }: Viewpoint): Promise<OpenView> {
     const isCurrent = (await deps.agents.current(agent.id)).commit === agent.commit
     const key = JSON.stringify([agent.id, cwd, isCurrent || agent.commit, substitutes])
@@ -75,7 +85,7 @@ export function createViews(deps: SkillsDeps): Views {
     openViews.set(key, opened)
     if (openViews.size > MAX_OPEN_VIEWS) {
       openViews.delete(openViews.keys().next().value as string)
-      library.keepOnly(new Set(openViews.values().flatMap(({ sources }) => sources.map(({ folder }) => folder))))
+      void closeUnusedRoots()
     }
     return opened
   }
@@ -132,5 +142,5 @@ export function createViews(deps: SkillsDeps): Views {
 
   if (deps.watching) deps.onClose(deps.events.on('agents.committed', library.scheduleWork))
 
-  return { library, get, withView }
+  return { library, get, withView, closeAgent }
 }

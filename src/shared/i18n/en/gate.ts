@@ -18,6 +18,7 @@ export const gate = {
     fileAndFolder: '{{path}} cannot be both a file and a folder.',
     fileTooLarge: '{{path}} is larger than {{megabytes}} MB. Shorten it, or keep it outside the agent’s folder.',
     firstVersion: 'The first version cannot be undone: there is nothing before it.',
+    folderInUse: 'Another program is using {{folder}}, so it cannot be moved. Close that program, then try again.',
     gitBusy:
       'Git is in the middle of a merge or a rebase in {{folder}}. Run git status there to see how to finish or abort it. The change is kept: apply it again afterwards.',
     gitLocked:

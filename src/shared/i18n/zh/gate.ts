@@ -19,6 +19,7 @@ export const gate: Translation<typeof english> = {
     fileAndFolder: '{{path}} 不能既是文件又是文件夹。',
     fileTooLarge: '{{path}} 超过 {{megabytes}} MB。请精简，或把它放到智能体文件夹之外。',
     firstVersion: '第一个版本之前没有内容，无法撤销。',
+    folderInUse: '另一个程序正在使用 {{folder}}，因此无法移动。请关闭该程序后重试。',
     gitBusy:
       '{{folder}} 中有未完成的 git 合并或变基。请在那里运行 git status，按提示完成或中止。这项改动已保留，之后可再次应用。',
     gitLocked: 'Git 正在操作智能体文件夹。请稍候；如果 git 并未运行，请删除 {{file}}。这项改动已保留，之后可再次应用。',
