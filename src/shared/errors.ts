@@ -42,8 +42,11 @@ export function codeOf(error: unknown): string | undefined {
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof PrenticeError) return error.failure
-  const diskIsFull = ['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(codeOf(error) ?? '')
-  if (diskIsFull) return fail('failed', 'common.errors.diskFull').failure
+  const code = codeOf(error) ?? ''
+  // SHMSIZE: SQLite could not grow the index of its write-ahead log.
+  if (/^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/.test(code))
+    return fail('failed', 'common.errors.diskFull').failure
+  if (/^(EROFS|SQLITE_READONLY)$/.test(code)) return fail('failed', 'common.errors.diskReadOnly').failure
   return fail('failed', 'common.errors.unexpected', { cause: messageOf(error) }).failure
 }
 

@@ -25,6 +25,7 @@ export const common = {
   errors: {
     badInput: 'Bad input for {{method}}: {{problems}}',
     diskFull: 'The disk is full. Free some space and try again.',
+    diskReadOnly: 'The disk is read-only, so nothing can be saved. Make it writable and try again.',
     noSuchFile: 'There is no file at {{path}}.',
     noSuchFolder: 'The folder {{folder}} does not exist.',
     notUtf8: '{{file}} is not UTF-8 text. Save it with the UTF-8 encoding.',

@@ -1,6 +1,9 @@
 export const system = {
   databaseDamaged:
     'The database {{file}} is damaged ({{cause}}). It was left as it is. Restore a backup, or move the file away to start empty.',
+  diskFull: 'The disk that holds {{folder}} is full. Your data is as it was. Free some space and try again.',
+  readOnly:
+    'Prentice cannot write in {{folder}}: the disk is read-only, or you lack permission. Your data is as it was. Make it writable and try again.',
   databaseNewer:
     'The database {{file}} was written by a newer Prentice (format {{found}}; this one reads up to {{known}}). It was left as it is. Update Prentice to open it.',
   settingsDamaged:

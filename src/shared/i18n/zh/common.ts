@@ -28,6 +28,7 @@ export const common: Translation<typeof english> = {
   errors: {
     badInput: '{{method}} 的参数有误：{{problems}}',
     diskFull: '磁盘已满。请腾出一些空间后重试。',
+    diskReadOnly: '磁盘是只读的，无法保存任何内容。请让它可写后重试。',
     noSuchFile: '找不到文件 {{path}}。',
     noSuchFolder: '文件夹 {{folder}} 不存在。',
     notUtf8: '{{file}} 不是 UTF-8 文本。请用 UTF-8 编码保存。',

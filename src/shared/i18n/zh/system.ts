@@ -3,6 +3,8 @@ import type { Translation } from '../translation.ts'
 
 export const system: Translation<typeof english> = {
   databaseDamaged: '数据库 {{file}} 已损坏（{{cause}}），文件保持原样。请恢复备份，或把它移走后重新开始。',
+  diskFull: '{{folder}} 所在的磁盘已满。你的数据没有变化。请腾出一些空间后重试。',
+  readOnly: 'Prentice 无法写入 {{folder}}：磁盘是只读的，或者你没有权限。你的数据没有变化。请让它可写后重试。',
   databaseNewer:
     '数据库 {{file}} 由更新版本的 Prentice 写入（格式 {{found}}，本版本最高支持 {{known}}），文件保持原样。请升级 Prentice。',
   settingsDamaged: '无法读取 {{file}} 中的设置：{{cause}}。文件保持原样，请修正它或把它移走。',
