@@ -7,6 +7,13 @@ import { createDispatcher } from '../core/dispatch.ts'
 import type { CoreCalls, CoreLaunch, MainCalls } from './core-contract.ts'
 import { modelFetch, systemFetch } from './system-fetch.ts'
 
+/** What the page asks first. Asking it while the page is still loading has the code ready. */
+const FIRST_CALLS = [
+  ['chats', 'list', { limit: 1 }],
+  ['agents', 'list'],
+  ['settings', 'get'],
+] as const
+
 /** Opens the core, and answers Electron's main process until it says to close. */
 export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Promise<void> {
   const main = createBirpc<MainCalls, CoreCalls>(
@@ -48,5 +55,6 @@ export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Prom
 
   core.events.onAny(main.forwardEvent)
   core.events.on('settings.changed', shareAppearance)
+  for (const [domain, name, input] of FIRST_CALLS) void outcomeOf(() => call(domain, name, input))
   await shareAppearance()
 }
