@@ -22,7 +22,7 @@ export interface ChatDeps
   readonly agents: Pick<Agents, 'current' | 'deliverOutcomes'>
   readonly models: Pick<Models, 'get' | 'defaultRef'>
   readonly skills: Pick<Skills, 'visibleTo' | 'catchUp' | 'appTools'>
-  readonly tools: Pick<Tools, 'isTrustedFolder' | 'readDocument' | 'forgetChat'>
+  readonly tools: Pick<Tools, 'isTrustedFolder' | 'readDocument' | 'forgetChat' | 'chatGrants'>
   readonly chats: Chats
   apiFor(caller: Caller): Api
   /** The prompt's section on the local API, for a chat that has the shell. */

@@ -31,6 +31,8 @@ export function createHandlers(deps: ToolsDeps): Handlers<typeof methods> {
       const summary = phrase(`tools.changes.${key}`, { value: shortValueOf(rule) })
       return tools.rules.remove(agentId, (other) => isSameRule(other, rule), summary)
     },
+    chatGrants: ({ chatId }) => tools.chatGrants.of(chatId),
+    withdrawGrant: ({ chatId, rule }) => tools.chatGrants.withdraw(chatId, rule),
     isFolderTrusted: async ({ agentId, folder }) => tools.isTrustedFolder(await agents.current(agentId), folder),
     setFolderTrust({ agentId, folder, trusted }) {
       const rule: Rule = { kind: 'trusted_folders', value: realPathOf(folder) }

@@ -2,6 +2,7 @@ import { lazy } from '../base/lazy.ts'
 import { MCP_SERVERS } from '../agents/paths.ts'
 import type { ToolsDeps } from './deps.ts'
 import { keepingSecrets } from './keeping-secrets.ts'
+import { createChatGrants } from './permissions/chat-grants.ts'
 import { createPermissions } from './permissions/permissions.ts'
 import { createRuleBook } from './permissions/rule-book.ts'
 import type { Tools } from './service.ts'
@@ -12,9 +13,10 @@ const NO_SERVERS = /^\s*(\{\s*("mcpServers"\s*:\s*\{\s*\}\s*)?\}\s*)?$/
 
 export function createTools(deps: ToolsDeps): Tools {
   const rules = createRuleBook(deps)
+  const chatGrants = createChatGrants(deps)
   const toolbox: Toolbox = {
     deps,
-    permissions: createPermissions(deps, rules),
+    permissions: createPermissions(deps, rules, chatGrants),
     runner: lazy(async () => (await import('./shell/runner.ts')).createRunner(toolbox)),
   }
   const mcp = lazy(async () => (await import('./mcp/skills.ts')).createMcpSkills(toolbox))
@@ -22,6 +24,7 @@ export function createTools(deps: ToolsDeps): Tools {
   return {
     rules,
     toolbox,
+    chatGrants,
     runProgram: async (run, context) => (await toolbox.runner()).runProgram(run, context),
     sandboxStatus: async (options) => (await toolbox.runner()).sandboxStatus(options),
     async mcpSkills(agent) {

@@ -1,6 +1,7 @@
 import type { SandboxStatus } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import type { Image, Tool, ToolContext } from '../base/tool.ts'
+import type { ChatGrants } from './permissions/chat-grants.ts'
 import type { RuleBook } from './permissions/rule-book.ts'
 import type { Toolbox } from './toolbox.ts'
 
@@ -28,6 +29,8 @@ export interface ProgramResult {
   stderr: string
   exitCode: number | undefined
   timedOut: boolean
+  /** Given the program's error, says where the sandbox was in its way. */
+  explain(error: string): string[]
 }
 
 /** An MCP server, which the catalog shows as one skill. */
@@ -42,6 +45,7 @@ export interface Tools {
   readonly rules: RuleBook
   /** What the tools for files, the shell and the web are made from. */
   readonly toolbox: Toolbox
+  readonly chatGrants: ChatGrants
   /** Runs a program in the sandbox, where there is one. */
   runProgram(run: ProgramRun, context: ToolContext): Promise<ProgramResult>
   sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>

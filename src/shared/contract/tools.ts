@@ -38,11 +38,14 @@ export interface Question {
 
 export const RULE_KINDS = ['trusted_folders', 'read', 'write', 'commands', 'unsandboxed', 'hosts', 'mcp'] as const
 
+/** As the value of a `commands` rule, it covers them all. */
+export const EVERY_COMMAND = '...'
+
 const ruleSchema = z.object({
   kind: z.enum(RULE_KINDS),
   /** A path, a command, a host, or `server/tool`. */
   value: z.string().min(1),
-  /** For `unsandboxed`: the working folder in which it holds. */
+  /** For `unsandboxed`, and for a chat's grant: the working folder in which it holds. */
   folder: z.string().optional(),
 })
 
@@ -83,6 +86,9 @@ export const toolMethods = {
 
   rules: method(z.object({ agentId })).returns<Rule[]>(),
   removeRule: method(z.object({ agentId, rule: ruleSchema })).returns<{ commit: string }>(),
+  /** What was allowed "for this chat". Each holds in its `folder`, or without one in the chat's scratch folder. */
+  chatGrants: method(z.object({ chatId: z.string().min(1) })).returns<Rule[]>(),
+  withdrawGrant: method(z.object({ chatId: z.string().min(1), rule: ruleSchema })).returns<void>(),
   isFolderTrusted: method(z.object({ agentId, folder: z.string().min(1) })).returns<boolean>(),
   setFolderTrust: method(z.object({ agentId, folder: z.string().min(1), trusted: z.boolean() })).returns<{
     commit: string
@@ -105,5 +111,6 @@ export const toolMethods = {
 export interface ToolEvents {
   /** After a `recheck`. */
   'tools.sandboxChecked': SandboxStatus
+  'tools.grantsChanged': { chatId: string }
   'tools.editUndone': { editId: string; chatId: string }
 }

@@ -1,5 +1,6 @@
 import type { Command, CommandContext } from './command.ts'
 import { clearContext, compactNow, showTokens } from './context-commands.ts'
+import { showGrants } from './grant-commands.ts'
 import { dropSkill, listSkills, useSkill } from './skill-commands.ts'
 
 /** Every slash command, in the order of `/help`. Any other `/name` starts the skill of that name. */
@@ -27,6 +28,7 @@ export const COMMANDS: readonly Command[] = [
     run: (context) => context.conversation.deps.learn(context),
   },
   { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
+  { name: 'allowed', usage: '[withdraw <n>]', description: 'tools.grants.command', onlyPrints: true, run: showGrants },
   { name: 'clear', usage: '', description: 'conversation.commands.clear', run: clearContext },
   { name: 'retry', usage: '', description: 'conversation.commands.retry', run: () => ({ turn: 'resumed' }) },
   { name: 'continue', usage: '', description: 'conversation.commands.continue', run: () => ({ turn: 'resumed' }) },

@@ -59,9 +59,10 @@ export function createRunCode(deps: SkillsDeps, callLimitMs: number = CALL_LIMIT
       context,
     )
     const line = result.stdout.split('\n').find((candidate) => candidate.startsWith(request.marker))
-    return line
+    const reply = line
       ? (JSON.parse(line.slice(request.marker.length)) as RunnerReply)
       : { error: silenceOf(result, timeoutMs) }
+    return 'error' in reply ? { error: [reply.error, ...result.explain(reply.error)].join('\n') } : reply
   }
 }
 

@@ -1,11 +1,9 @@
-import type { Rule } from '../../../shared/contract/tools.ts'
+import { EVERY_COMMAND, type Rule } from '../../../shared/contract/tools.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { expandHome } from '../../base/paths.ts'
 import { coversCommand, ruleFor } from './command-rules.ts'
 import type { Grant, PermissionRequest } from './permissions.ts'
 import type { Places } from './places.ts'
-
-const EVERY_COMMAND = '...'
 
 export function sandboxedRequest(command: string): PermissionRequest {
   const value = ruleFor(command)

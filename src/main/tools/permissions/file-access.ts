@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { dirname, isAbsolute, resolve } from 'node:path'
 import type { Question, Rule } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
@@ -60,10 +61,22 @@ async function askToRead(
     throw new Error('The file tools do not read /proc, which holds the secrets of running programs.')
   } else if (isCredential(path, places.userHome)) {
     return permissions.require({ question: question(phrase('tools.notes.credentials')) }, context)
-  } else if (isInside(path, places.cwd)) {
+  } else if (isInside(path, places.repository?.root ?? places.cwd)) {
     return
   }
   await permissions.require(ordinary('read', question(), target, isFolder ? path : dirname(path)), context)
+}
+
+/** What the rules let a chat read unasked, as real paths. It is what `requireRead` would not ask about. */
+export async function pathsReadableByRule({ deps, permissions }: Toolbox, context: ToolContext): Promise<string[]> {
+  const places = placesOf(deps, context)
+  return (await permissions.rulesInForce(context))
+    .filter(({ kind }) => kind === 'read' || kind === 'write')
+    .map(({ value }) => expandHome(value, places.userHome))
+    .filter((path) => isAbsolute(path))
+    .map((path) => resolve(path))
+    .filter((path) => existsSync(path) && realPathOf(path) === path && !isCredential(path, places.userHome))
+    .filter((path) => !isInPrenticeHome(path, places) || isInside(path, realPathOf(context.agent.dir)))
 }
 
 /** Throws for a path that no answer could open. */

@@ -123,3 +123,22 @@ test('where the sandbox cannot start, the status says why and no blanket answer 
   expect(questions[0]?.choices).not.toContain('trust-folder')
   expect((await run('bash', { command: 'echo three' }, { allowed: ['shell'] })).text).toBe('three')
 })
+
+test('"For this chat" stays in the folder where it was given, and can be seen and withdrawn', async () => {
+  const { run, answer, api, root, cwd, scratchDir } = await toolBench()
+  writeFiles(root, { 'docs/a': 'text', 'other/b': '' })
+  const readFrom = async (folder: string) =>
+    (await run('read_file', { path: join(root, 'docs/a') }, { cwd: folder })).text === 'text'
+  answer('chat')
+  await readFrom(cwd)
+  expect([await readFrom(join(root, 'other')), await readFrom(scratchDir), await readFrom(cwd)]).toEqual([
+    false,
+    false,
+    true,
+  ])
+
+  const rule = { kind: 'read', value: join(root, 'docs'), folder: cwd } as const
+  expect(await api.tools.chatGrants({ chatId: 'chat' })).toEqual([rule])
+  await api.tools.withdrawGrant({ chatId: 'chat', rule })
+  expect(await readFrom(cwd)).toBe(false)
+})

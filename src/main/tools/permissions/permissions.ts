@@ -5,6 +5,7 @@ import type { ToolsDeps } from '../deps.ts'
 import { createQueues } from '../queues.ts'
 import { Refusal } from '../../base/define-tool.ts'
 import type { ToolContext } from '../../base/tool.ts'
+import type { ChatGrants } from './chat-grants.ts'
 import type { RuleBook } from './rule-book.ts'
 
 /** What a lasting answer would allow. */
@@ -13,7 +14,7 @@ export interface Grant {
   covers: Phrase
 }
 
-/** Something that needs the user's leave. With nothing but a question, it is asked every time. */
+/** Something that needs the user's permission. With nothing but a question, it is asked every time. */
 export interface PermissionRequest {
   question: Omit<Question, 'choices' | 'covers'>
   /** The `--allow` group that approves it in advance. */
@@ -26,20 +27,26 @@ export interface PermissionRequest {
 }
 
 export interface Permissions {
+  /** The agent's rules, and what was allowed for this chat in its present folder. */
+  rulesInForce(context: ToolContext): Promise<Rule[]>
   isGranted(request: PermissionRequest, context: ToolContext): Promise<boolean>
   /** Asks unless it is granted already, and throws `Refusal` on a no. */
   require(request: PermissionRequest, context: ToolContext): Promise<void>
 }
 
-export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook): Permissions {
+export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook, chatGrants: ChatGrants): Permissions {
   const inTurn = createQueues()
+
+  async function rulesInForce({ agent, chatId, cwd, scratchDir }: ToolContext): Promise<Rule[]> {
+    // The agent is read again, so that a rule made or removed during this turn counts at once.
+    const lasting = await ruleBook.of(await deps.agents.current(agent.id))
+    const isHere = ({ folder }: Rule): boolean => (folder ?? realPathOf(scratchDir)) === realPathOf(cwd)
+    return [...lasting, ...chatGrants.of(chatId).filter(isHere)]
+  }
 
   async function isGranted(request: PermissionRequest, context: ToolContext): Promise<boolean> {
     if (request.group && context.allowed.includes(request.group)) return true
-    // Not `context.agent`: a rule made or taken back during this turn counts at once.
-    const lasting = await ruleBook.of(await deps.agents.current(context.agent.id))
-    const stored = deps.db.prepare('SELECT rule FROM chat_grants WHERE chat_id = ?').pluck().all(context.chatId)
-    return [...lasting, ...stored.map((json) => JSON.parse(json as string) as Rule)].some(
+    return (await rulesInForce(context)).some(
       (rule) => request.isCoveredBy?.(rule) || (request.comesWithTrust && ruleBook.trusts(rule, context.cwd)),
     )
   }
@@ -63,7 +70,8 @@ export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook): Permissi
     const grant = grants[choice]
     if (!grant) return
     if (choice === 'chat') {
-      deps.db.prepare('INSERT OR IGNORE INTO chat_grants VALUES (?, ?)').run(context.chatId, JSON.stringify(grant.rule))
+      const folder = realPathOf(context.cwd)
+      chatGrants.add(context.chatId, folder === realPathOf(context.scratchDir) ? grant.rule : { ...grant.rule, folder })
     } else {
       await ruleBook.add(context.agent.id, grant.rule, summaryOf(grant.rule))
     }
@@ -85,6 +93,7 @@ export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook): Permissi
   }
 
   return {
+    rulesInForce,
     isGranted,
     async require(request, context) {
       if (await isGranted(request, context)) return

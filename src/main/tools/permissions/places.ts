@@ -3,7 +3,9 @@ import { dirname, join, resolve, sep } from 'node:path'
 import { packageRoot } from '../../base/entries.ts'
 import { expandHome, isInside, ownFolder, realPathOf, shownPath } from '../../base/paths.ts'
 import type { ToolContext } from '../../base/tool.ts'
+import { type Repository, repositoryOf } from '../../git/repository-layout.ts'
 import type { ToolsDeps } from '../deps.ts'
+import { gitAutorunPaths } from './git-config.ts'
 
 /** Under `~`. */
 const CREDENTIALS = [
@@ -13,6 +15,7 @@ const CREDENTIALS = [
   ['.npmrc', '.boto', '.pgpass', '.pypirc', '.cargo/credentials.toml', '.gem/credentials', '.cache/huggingface/token'],
   ['.claude/.credentials.json', '.codex/auth.json', '.bash_history', '.zsh_history', '.local/share/keyrings'],
   ['.mozilla', '.config/google-chrome', '.config/chromium', 'Library/Keychains', 'Library/Cookies'],
+  ['.thunderbird', '.config/BraveSoftware', '.config/microsoft-edge', '.m2/settings.xml', '.gradle/gradle.properties'],
   ['Library/Application Support/Google/Chrome', 'Library/Application Support/Firefox', 'AppData/Roaming/gcloud'],
 ].flat()
 
@@ -44,6 +47,8 @@ export interface Places {
   home: string
   userHome: string
   activeSkills: string[]
+  /** The one that the working folder lies in. */
+  repository?: Repository
 }
 
 export function placesOf(deps: ToolsDeps, context: ToolContext): Places {
@@ -54,12 +59,28 @@ export function placesOf(deps: ToolsDeps, context: ToolContext): Places {
     userHome: realPathOf(deps.userHome),
     activeSkills: [],
   }
-  const folders = context.activeSkills.flatMap(({ folder }) => (folder ? [realPathOf(folder)] : []))
-  return { ...places, activeSkills: folders.filter((folder) => canBeSkill(folder, places)) }
+  const { cwd, home, userHome } = places
+  return {
+    ...places,
+    activeSkills: realSkillFolders(
+      context.activeSkills.flatMap(({ folder }) => folder ?? []),
+      places,
+    ),
+    repository: isWithin(cwd, home) || isCredential(cwd, userHome) ? undefined : repositoryOf(cwd, userHome),
+  }
 }
 
 /** A command can replace a skill in the working folder with a link, which must not open what it points at. */
-export function canBeSkill(folder: string, places: Places): boolean {
+export function realSkillFolders(folders: string[], places: Places): string[] {
+  return folders.flatMap((written) => {
+    const folder = locate(written, places)
+    const leadsOut = isInside(written, places.cwd) && !isInside(folder, places.cwd)
+    const isSkill = (): boolean => ['SKILL.md', 'skill.md'].some((name) => existsSync(join(folder, name)))
+    return canBeSkill(folder, places) && (!leadsOut || isSkill()) ? folder : []
+  })
+}
+
+function canBeSkill(folder: string, places: Places): boolean {
   const { home, userHome } = places
   if (isInPrenticeHome(folder, places)) return /^agents\/[^/]+\/skills\/./.test(shownPath(folder, home))
   if (isWithin(folder, join(packageRoot, 'resources'))) return true
@@ -75,7 +96,7 @@ export function locate(path: string, { cwd, userHome }: Pick<Places, 'cwd' | 'us
 }
 
 export function credentialPaths(userHome: string): string[] {
-  // Every file that is read comes this way, and `join` would take ten times as long as the disk does.
+  // This runs for every file that is read, and `join` would take most of its time.
   const prefix = withSeparator(userHome)
   return CREDENTIALS.map((name) => {
     const path = prefix + name.replaceAll('/', sep)
@@ -102,8 +123,11 @@ export function isInPrenticeHome(path: string, { home, scratch }: Places): boole
 
 export function runsUnasked(path: string, userHome: string): boolean {
   const segments = `${path.toLowerCase().replaceAll(sep, '/')}/`
+  const repository = repositoryOf(dirname(path), userHome)
+  const ofGit = repository ? Object.values(gitAutorunPaths(repository, userHome)).flat() : []
   return (
     ['.git', ...AUTORUN_FILES].some((name) => segments.includes(`/${name}/`)) ||
+    ofGit.some((place) => place !== repository?.root && isWithin(path, place)) ||
     STARTUP_FILES.some((name) => isWithin(path, realPathOf(join(userHome, name))))
   )
 }

@@ -25,7 +25,14 @@ const deps = createBirpc<CoreCalls, HostCalls>(
       // The library would have ripgrep search this process's folder before every command, and that is always empty.
       const config = { ...policy, ripgrep: { command: 'true' }, bwrapPath: BWRAP }
       await (initialized ??= SandboxManager.initialize(config, ({ host, port }) => deps.mayConnect(host, port ?? 0)))
-      SandboxManager.updateConfig(config)
+      // The command reaches the proxy through its socket.
+      const sockets = [SandboxManager.getLinuxHttpSocketPath(), SandboxManager.getLinuxSocksSocketPath()]
+      const own = sockets.filter((path) => path !== undefined)
+      const allowRead = [
+        ...(config.filesystem.allowRead ?? []),
+        ...own.map((path) => ({ path, literal: true as const })),
+      ]
+      SandboxManager.updateConfig({ ...config, filesystem: { ...config.filesystem, allowRead } })
       return SandboxManager.wrapWithSandbox(command)
     },
     finish: () => SandboxManager.cleanupAfterCommand(),

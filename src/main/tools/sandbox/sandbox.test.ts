@@ -5,6 +5,7 @@ import { expect, test } from 'vitest'
 import { serve, toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
 import { placesOf } from '../permissions/places.ts'
+import { guardedIn } from './guarded.ts'
 import { policyOf } from './policy.ts'
 
 const NO_NEEDS = { hosts: [], paths: [], secrets: [] }
@@ -83,17 +84,21 @@ test('on macOS, where hiding does not stop writing, what is hidden in the workin
   const { core, context, root, home, cwd, userHome } = await toolBench()
   writeFiles(userHome, { '.ssh/id': '' })
   const [temp, packageCache] = [join(root, 'temp/chat'), join(home, 'cache/packages')]
-  const grounds = {
-    tempRoot: join(root, 'temp'),
-    temp,
-    packageCache,
-    settings: temp,
-    readable: [],
-    paths: [],
-    programFolders: [],
+  const policyIn = (folder: string) => {
+    const places = placesOf(core, { ...context, cwd: folder })
+    const lists = { support: [], skills: [], approved: [], declared: [] }
+    const folders = { tempRoot: join(root, 'temp'), temp, packageCache, settings: temp }
+    return policyOf(
+      { ...lists, ...folders, places, env: {}, guarded: guardedIn(places), canAllowSockets: false },
+      'darwin',
+    )
   }
-  const policyIn = (folder: string) =>
-    policyOf({ ...grounds, places: placesOf(core, { ...context, cwd: folder }) }, 'darwin')
+  expect(policyIn(cwd).config).toMatchObject({
+    enableWeakerNetworkIsolation: true,
+    network: { allowAllUnixSockets: false, allowUnixSockets: [temp] },
+  })
+  const paths = ['/Users/ann/Documents/a', '/Volumes/Disk/a', join(userHome, 'a'), join(cwd, 'a'), '/usr/bin/git']
+  expect(paths.map(policyIn(cwd).canRead)).toEqual([false, false, false, true, true])
   for (const path of [home, join(userHome, '.ssh')]) {
     expect(policyIn(userHome).config.filesystem.denyWrite).toContainEqual({ path, literal: true })
   }
@@ -246,13 +251,13 @@ test("a code skill gets what it declared and nothing else, least of all Prentice
 
 test('a link put in place of a skill or a declared path opens nothing', async () => {
   const { core, context, bash, run, cwd, home, userHome } = await toolBench()
-  writeFiles(userHome, { '.ssh/id': 'MARK' })
+  writeFiles(userHome, { '.ssh/id': 'MARK', 'Documents/tax': 'MARK' })
   writeFiles(home, { 'note.txt': 'MARK' })
-  const targets = { keys: join(userHome, '.ssh'), data: home, user: userHome }
+  const targets = { papers: join(userHome, 'Documents'), keys: join(userHome, '.ssh'), data: home, user: userHome }
   for (const [name, target] of Object.entries(targets)) symlinkSync(target, join(cwd, name))
   context.activeSkills = Object.keys(targets).map((name) => ({ name, folder: join(cwd, name) }))
 
-  const script = 'cat keys/id data/note.txt; touch user/planted'
+  const script = 'cat papers/tax keys/id data/note.txt; touch user/planted'
   const needs = { ...NO_NEEDS, paths: Object.keys(targets) }
   const program = { argv: ['sh', '-c', script], stdin: '', readable: [join(cwd, 'data')], needs, timeoutMs: 20_000 }
   const results = [
@@ -285,5 +290,5 @@ test('a shell profile can be read only where it is kept in the working folder', 
   writeFiles(cwd, { zshrc: 'kept here' })
   writeFiles(userHome, { '.profile': 'MARK' })
   symlinkSync(join(cwd, 'zshrc'), join(userHome, '.zshrc'))
-  expect((await bash('cat zshrc ~/.profile 2>/dev/null; true')).text).toBe('kept here')
+  expect((await bash('cat zshrc ~/.profile 2>/dev/null; true')).text).toMatch(/^kept here\n\[The sandbox hides/)
 })

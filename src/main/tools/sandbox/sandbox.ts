@@ -1,29 +1,34 @@
 import { hash } from 'node:crypto'
-import { mkdirSync, mkdtempSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, utimesSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import type { SandboxStatus } from '../../../shared/contract/tools.ts'
-import { messageOf } from '../../../shared/errors.ts'
-import { phrase } from '../../../shared/i18n/phrase.ts'
 import { lazy } from '../../base/lazy.ts'
-import { ownFolder, realPathOf } from '../../base/paths.ts'
-import { placesOf } from '../permissions/places.ts'
+import { isInside, ownFolder, realPathOf } from '../../base/paths.ts'
 import type { ToolContext } from '../../base/tool.ts'
+import { pathsReadableByRule } from '../permissions/file-access.ts'
+import { placesOf } from '../permissions/places.ts'
 import type { SandboxNeeds } from '../service.ts'
 import { scrubbed } from '../shell/environment.ts'
 import { type Exit, type ProcessRun, runProcess } from '../shell/run-process.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { explain, type Finished } from './explain.ts'
+import { startGitTrace } from './git-trace.ts'
+import { guardedIn, keepUnchanged } from './guarded.ts'
 import { createHosts } from './hosts.ts'
 import { createNetworkJudge } from './network.ts'
-import { cacheVariables, copyNpmSettings } from './packages.ts'
+import { cacheVariables, removeUnusedCaches } from './package-cache.ts'
 import { policyOf } from './policy.ts'
-import { watchRepositories } from './projects.ts'
-
-const PROBE_TIMEOUT_MS = 20_000
+import { type Probe, probeSandbox } from './probe.ts'
+import { ownRuntimePaths } from './toolchains.ts'
+import { prepareUserSettings } from './user-settings.ts'
 
 export interface Job extends Omit<ProcessRun, 'cwd' | 'signal' | 'isWaitingForUser'> {
+  /** A code skill's folders. */
   readable?: string[]
+  /** Real paths that the user has just allowed this command to read. */
+  approved?: string[]
   needs?: SandboxNeeds
   /** Reached unasked, besides those in `needs`. */
   openHosts?: string[]
@@ -32,6 +37,8 @@ export interface Job extends Omit<ProcessRun, 'cwd' | 'signal' | 'isWaitingForUs
 export interface Outcome extends Exit {
   /** For the model: what the sandbox refused. */
   notes: string[]
+  /** More notes, for limits that show only in what was printed. */
+  explain?(finished: Omit<Finished, 'env'>): string[]
 }
 
 export interface Sandbox {
@@ -39,7 +46,8 @@ export interface Sandbox {
   run(job: Job, context: ToolContext): Promise<Outcome>
 }
 
-export function createSandbox({ deps, permissions }: Toolbox, environment: () => Promise<NodeJS.ProcessEnv>): Sandbox {
+export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJS.ProcessEnv>): Sandbox {
+  const { deps, permissions } = toolbox
   const tempRoot = lazy(() => {
     const root = realPathOf(mkdtempSync(join(tmpdir(), 'prentice-')))
     deps.onClose(async () => {
@@ -52,121 +60,129 @@ export function createSandbox({ deps, permissions }: Toolbox, environment: () =>
     const env = scrubbed(deps, await environment(), 'provider-keys')
     return { cwd: madeFolder(tempRoot(), 'host'), env: { ...env, HOME: deps.userHome, PATH: systemFirst(env.PATH) } }
   })
-  let status: Promise<SandboxStatus> | undefined
+  let probed: Promise<Probe> | undefined
+  let tidied: Promise<void> | undefined
 
-  /** Having the programs is not enough: a system may forbid what they need. So a command is really run. */
-  async function probe(): Promise<SandboxStatus> {
-    if (process.platform !== 'linux' && process.platform !== 'darwin') {
-      return { available: false, reason: phrase('tools.sandbox.unsupported'), remedy: phrase('tools.sandbox.useWsl') }
-    }
-    try {
-      await hosts.release()
-      await hosts.use(
-        async () => false,
-        async (wrap) => {
-          const filesystem = { denyRead: [], allowWrite: [], denyWrite: [] }
-          let printed = ''
-          const collect = (chunk: Buffer): void => void (printed += chunk.toString())
-          const { exitCode } = await runProcess({
-            argv: [
-              '/bin/sh',
-              '-c',
-              await wrap('true', { network: { allowedDomains: [], deniedDomains: [] }, filesystem }),
-            ],
-            cwd: tempRoot(),
-            env: { PATH: systemFirst((await environment()).PATH) },
-            timeoutMs: PROBE_TIMEOUT_MS,
-            signal: new AbortController().signal,
-            onStdout: collect,
-            onStderr: collect,
-          })
-          if (exitCode !== 0) throw new Error(printed.trim() || `exit code ${exitCode}`)
-        },
-      )
-      return { available: true }
-    } catch (error) {
-      return unavailable(messageOf(error))
-    }
+  function probe(recheck = false): Promise<Probe> {
+    const attempt = async (): Promise<Probe> => probeSandbox(hosts, systemFirst((await environment()).PATH))
+    // The library gives a program one second to answer, so a failure on a busy machine is tried once more.
+    if (recheck || !probed) probed = attempt().then((first) => (first.status.available ? first : attempt()))
+    return probed
+  }
+
+  function packageCacheOf(cwd: string): string {
+    const caches = madeFolder(deps.home.cache, 'packages')
+    const cache = madeFolder(caches, shortHash(cwd))
+    utimesSync(cache, new Date(), new Date())
+    tidied ??= removeUnusedCaches(caches).catch((error: unknown) => deps.log.error('Removing old caches failed', error))
+    return cache
   }
 
   return {
-    status({ recheck } = {}) {
-      // The library gives a program one second to answer. A busy moment must not cost the whole session its sandbox.
-      if (recheck || !status) status = probe().then((first) => (first.available ? first : probe()))
-      return status
-    },
-    async run({ readable = [], needs, openHosts = [], ...job }, context) {
+    status: async ({ recheck } = {}) => (await probe(recheck)).status,
+    async run({ readable = [], approved = [], needs, openHosts = [], ...job }, context) {
+      const [{ canAllowSockets }, byRule] = await Promise.all([probe(), pathsReadableByRule(toolbox, context)])
       const places = placesOf(deps, context)
-      const temp = madeFolder(tempRoot(), hash('sha256', context.chatId).slice(0, 12))
+      const temp = madeFolder(tempRoot(), shortHash(context.chatId))
       const settings = madeFolder(tempRoot(), 'settings')
       madeFolder(places.scratch)
-      const { config, packageCache } = policyOf({
+      const userSettings = prepareUserSettings(places.userHome, job.env, settings)
+      const guarded = guardedIn(places)
+      const policy = policyOf({
         places,
+        env: job.env,
+        guarded,
         tempRoot: tempRoot(),
         temp,
-        packageCache: madeFolder(deps.home.cache, 'packages'),
+        packageCache: packageCacheOf(places.cwd),
         settings,
-        readable,
-        paths: needs?.paths ?? [],
-        programFolders: job.env.PATH?.split(delimiter) ?? [],
+        support: [...userSettings.readable, ...(needs ? ownRuntimePaths(places.userHome) : [])],
+        skills: [...context.activeSkills.flatMap(({ folder }) => folder ?? []), ...readable],
+        approved: [...byRule, ...approved],
+        declared: needs?.paths ?? [],
+        canAllowSockets,
       })
+      const mounts = [...policy.mounts, '--bind', madeFolder(`${temp}-shm`), '/dev/shm']
       const network = createNetworkJudge(permissions, [...openHosts, ...(needs?.hosts ?? [])], context)
-      // The library sets some of these too, so they are set inside. Secrets stay off the command line.
-      const variables = {
-        ...cacheVariables(packageCache),
-        ...copyNpmSettings(places.userHome, settings),
+      const path = systemFirst(job.env.PATH)
+      const putBack = keepUnchanged(guarded.restored)
+      const gitTrace = await startGitTrace(temp, guarded.repositories, path)
+
+      // Cargo finds the user's settings by itself only from a folder below `~`.
+      const cargoSettings = isInside(places.cwd, places.userHome) ? undefined : userSettings.cargo
+      const { script, words } = scriptOf(job.argv, cargoSettings, {
+        ...cacheVariables(policy.packageCache),
+        ...userSettings.variables,
+        ...gitTrace.variables,
         PATH: job.env.PATH ?? systemFirst(),
         TMPDIR: temp,
+        // The sandbox's refusals are recognised by their English wording.
+        LANGUAGE: 'en',
+        // The cache and the working folder are separate mounts, between which uv cannot link.
+        UV_LINK_MODE: 'copy',
         NODE_USE_ENV_PROXY: '1',
         // `localhost` stays inside the sandbox, while 127.0.0.1 goes to the proxy and so to this computer.
         NO_PROXY: 'localhost',
         no_proxy: 'localhost',
-      }
-      const exports = Object.entries(variables).map(([name, value]) => `${name}=${quoted(value)}`)
-      // Nested quoting would multiply a command's length, so its words travel in variables.
-      const words = Object.fromEntries(job.argv.map((word, index) => [`PRENTICE_ARG${index}`, word]))
-      const names = Object.keys(words)
-      const command = `export ${exports.join(' ')}; set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}; "$@"`
+      })
 
-      const mounts = ['--bind', madeFolder(`${temp}-shm`), '/dev/shm']
-
-      const undoRedirects = watchRepositories(places.cwd)
       const notes: string[] = []
+      let isIncomplete = false
       const exit = await hosts
         .use(network.mayConnect, async (wrap) =>
           runProcess({
             ...job,
-            argv: ['/bin/sh', '-c', `exec ${await wrap(command, config)}`],
-            env: {
-              ...job.env,
-              ...words,
-              PRENTICE_MOUNTS: mounts.map(quoted).join(' '),
-              PATH: systemFirst(job.env.PATH),
-            },
+            argv: ['/bin/sh', '-c', `exec ${await wrap(script, policy.config)}`],
+            env: { ...job.env, ...words, PRENTICE_MOUNTS: mounts.map(quoted).join(' '), PATH: path },
             cwd: places.cwd,
             signal: context.signal,
             isWaitingForUser: network.isWaitingForUser,
           }),
         )
-        .finally(() => notes.push(...undoRedirects()))
-      return { ...exit, notes: [...notes, ...(await network.refusals())] }
+        .finally(async () => {
+          const restored = putBack()
+          const git = await gitTrace.finish()
+          notes.push(...restored, ...git.notes)
+          isIncomplete = restored.length > 0 || git.isIncomplete
+        })
+      return {
+        ...exit,
+        exitCode: isIncomplete && exit.exitCode === 0 ? 1 : exit.exitCode,
+        notes: [...notes, ...(await network.refusals())],
+        explain: (finished) => explain({ ...finished, env: job.env }, places, policy),
+      }
     },
   }
 }
 
-function unavailable(cause: string): SandboxStatus {
-  const isMissing = /not (found|installed|available)/i.test(cause)
-  const remedy = process.platform === 'darwin' ? 'onMac' : isMissing ? 'install' : 'allowNamespaces'
-  return {
-    available: false,
-    reason: phrase('tools.sandbox.failed', { cause }),
-    remedy: phrase(`tools.sandbox.${remedy}`),
-  }
+/** What runs inside. It sets the variables there because the library sets some of them too; none is a secret. */
+function scriptOf(
+  argv: string[],
+  cargoSettings: string | undefined,
+  variables: Record<string, string>,
+): { script: string; words: Record<string, string> } {
+  // Nested quoting would multiply a command's length, so its words travel in variables.
+  const words = Object.fromEntries(argv.map((word, index) => [`PRENTICE_ARG${index}`, word]))
+  const names = Object.keys(words)
+  const exports = Object.entries(variables).map(([name, value]) => `${name}=${quoted(value)}`)
+  const link = '"$CARGO_HOME/config.toml"'
+  const lines = [
+    `export ${exports.join(' ')}`,
+    cargoSettings && `[ -e ${link} ] || { mkdir -p "$CARGO_HOME" && ln -sf ${quoted(cargoSettings)} ${link}; }`,
+    `set -- ${names.map((name) => `"$${name}"`).join(' ')}`,
+    `unset ${names.join(' ')}`,
+    '"$@"',
+  ]
+  return { script: lines.filter(Boolean).join('; '), words }
 }
 
 /** The sandbox's own programs start outside it, so they must not come from a folder that a command can write. */
 function systemFirst(path?: string): string {
   return ['/usr/bin', '/bin', path].filter(Boolean).join(delimiter)
+}
+
+function shortHash(text: string): string {
+  return hash('sha256', text).slice(0, 16)
 }
 
 function madeFolder(...segments: string[]): string {

@@ -1,8 +1,10 @@
+import { statSync } from 'node:fs'
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 import type { ChatAccess } from '../deps.ts'
 import { defineTool } from '../../base/define-tool.ts'
 import type { ToolsDeps } from '../deps.ts'
+import { requireRead, targetOf } from '../permissions/file-access.ts'
 import { placesOf } from '../permissions/places.ts'
 import type { Outcome } from '../sandbox/sandbox.ts'
 import type { Tool, ToolContext, ToolResult } from '../../base/tool.ts'
@@ -14,18 +16,19 @@ import { createLiveOutput, createOutput } from './output.ts'
 const DEFAULT_TIMEOUT_SECONDS = 120
 const MAX_TIMEOUT_SECONDS = 3600
 const MAX_COMMAND_BYTES = 100_000
+const MAX_READ_PATHS = 20
 const OUTPUT_HEAD_BYTES = 10_000
 const OUTPUT_TAIL_BYTES = 20_000
-
-const SANDBOX_SYMPTOMS =
-  /Read-only file system|EROFS|Operation not permitted|EPERM|resource busy|unable to create|publickey|could not read Username/i
-const SANDBOX_ADVICE =
-  'The sandbox hides credentials, and allows writes only in the working folder (but not to git config or hooks) and in $TMPDIR, which replaces /tmp. If that will not do, call again with unsandboxed: true, and the user will be asked.'
 
 const input = z.object({
   command: z.string().trim().min(1),
   timeout_seconds: z.number().min(1).max(MAX_TIMEOUT_SECONDS).optional(),
-  unsandboxed: z.boolean().optional().describe("Only if it needs the user's credentials or other folders"),
+  read: z
+    .array(z.string().min(1))
+    .max(MAX_READ_PATHS)
+    .optional()
+    .describe('Paths outside the working folder that it reads'),
+  unsandboxed: z.boolean().optional().describe("Only if it needs the user's credentials, or to write elsewhere"),
 })
 
 export function createBash(toolbox: Toolbox): Tool {
@@ -57,6 +60,7 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
     localApiFor(deps, context),
     runner.shell(),
   ])
+  const approved = isSandboxed ? await approveReads(toolbox, args.read ?? [], context) : []
   const secrets = await grantedVariables(deps, placesOf(deps, context).activeSkills)
 
   const clean = (text: string): string => deps.secrets.redact(stripVTControlCharacters(text))
@@ -73,11 +77,12 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
     openHosts: localApi ? [new URL(localApi.url).host] : [],
     timeoutMs: seconds * 1000,
     isSandboxed,
+    approved,
     onStdout: collect,
     onStderr: collect,
   }
   const outcome = await runner.run(job, context).finally(live.end)
-  const result = resultOf(clean(output.text()).trimEnd(), outcome, { seconds, isSandboxed })
+  const result = resultOf(clean(output.text()).trimEnd(), outcome, { seconds, command })
   const proposalId = localApi?.takeProposals().at(-1)
   return proposalId ? { ...result, card: { kind: 'proposal', proposalId } } : result
 }
@@ -92,7 +97,7 @@ async function localApiFor(deps: ToolsDeps, { chatId, agent }: ToolContext): Pro
   }
 }
 
-/** Gets leave to run the command, and says whether that is in the sandbox. */
+/** Gets permission to run the command, and says whether that is in the sandbox. */
 async function approve(
   { deps, permissions }: Toolbox,
   { command, unsandboxed }: z.output<typeof input>,
@@ -108,17 +113,27 @@ async function approve(
   return isSandboxed
 }
 
+/** Asks as `read_file` would, and gives the real paths. */
+async function approveReads(toolbox: Toolbox, paths: string[], context: ToolContext): Promise<string[]> {
+  const targets = paths.map((path) => targetOf(toolbox.deps, path, context))
+  for (const target of targets) {
+    const isFolder = statSync(target.path, { throwIfNoEntry: false })?.isDirectory()
+    await requireRead(toolbox, { ...target, isFolder }, context)
+  }
+  return targets.map(({ path }) => path)
+}
+
 function resultOf(
   output: string,
-  { exitCode, timedOut, notes }: Outcome,
-  { seconds, isSandboxed }: { seconds: number; isSandboxed: boolean },
+  { exitCode, timedOut, notes, explain }: Outcome,
+  { seconds, command }: { seconds: number; command: string },
 ): ToolResult {
   const isError = exitCode !== 0
   const remarks = [
     timedOut && `Ended after ${seconds} seconds. Raise timeout_seconds if it needs longer.`,
     isError && !timedOut && `Exit code ${exitCode}`,
     ...notes,
-    isError && isSandboxed && SANDBOX_SYMPTOMS.test(output) && SANDBOX_ADVICE,
+    ...(explain?.({ command, output, hasFailed: isError }) ?? []),
   ]
   const lines = [output || '(no output)', ...remarks.filter(Boolean).map((remark) => `[${remark}]`)]
   return { text: lines.join('\n'), isError }

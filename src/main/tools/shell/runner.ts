@@ -70,11 +70,13 @@ export function createRunner(toolbox: Toolbox): Runner {
       const env = { ...(await grantedVariables(deps, skillFolder ? [skillFolder] : [])), ...program.env }
       const { available: isSandboxed } = await sandbox.status()
       const job = { ...program, env, isSandboxed, onStdout: stdout.add, onStderr: stderr.add }
-      const { notes, ...exit } = await run(job, context)
+      const { notes, explain, ...exit } = await run(job, context)
+      const { redact } = deps.secrets
       return {
         ...exit,
-        stdout: deps.secrets.redact(stdout.text()),
-        stderr: deps.secrets.redact([stderr.text(), ...notes].filter(Boolean).join('\n')),
+        stdout: redact(stdout.text()),
+        stderr: redact(stderr.text()),
+        explain: (error) => [...notes, ...(explain?.({ output: error, hasFailed: true }) ?? [])].map(redact),
       }
     },
   }

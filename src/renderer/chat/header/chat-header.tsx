@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useCommand } from '../../lib/commands.ts'
 import { ModelPicker } from '../../settings/model-picker.tsx'
+import { ChatGrants } from '../../tools/chat-grants.tsx'
 import { PaneHeader, Spacer } from '../../ui/layout.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { chatActions, exportChat, titleOf } from '../list/chat-actions.ts'
@@ -37,6 +38,7 @@ export function ChatHeader(): ReactNode {
         {mayRunCommands && <SandboxWarning />}
         {chat && started && (
           <>
+            <ChatGrants chatId={open.chatId} />
             <ContextMeter chat={chat} compact={compact} />
             <Menu
               items={[

@@ -54,10 +54,18 @@ export const tools = {
       'Let bubblewrap create user namespaces. On Ubuntu 24.04 and later that takes an AppArmor profile, or: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
     onMac: 'Start Prentice from the Finder or an ordinary terminal, not from inside another sandbox.',
   },
+  grants: {
+    title: 'Allowed for this chat',
+    command: 'List or withdraw what you allowed for this chat',
+    none: 'Nothing is allowed for this chat alone.',
+    usage: 'To be asked again, type /allowed withdraw and a number from the list, or all.',
+    inScratch: 'With no working folder',
+  },
   settings: {
     sandbox: 'Sandbox',
     sandboxed: 'Commands and code skills run in a sandbox',
-    sandboxedHint: 'They change only the working folder, cannot see your keys, and reach only hosts that you allow.',
+    sandboxedHint:
+      'They change only the working folder, and see your other files or reach a host only if you allow it.',
     on: 'On',
     off: 'Off',
     agent: 'Agent',
@@ -71,6 +79,7 @@ export const tools = {
     noRules: 'When you answer “Always” in a chat, the rule appears here.',
     inFolder: 'In {{folder}}',
     kinds: {
+      trusted_folders: 'Trusted folder',
       read: 'Reading',
       write: 'Editing',
       commands: 'Command',

@@ -57,10 +57,17 @@ export const tools: Translation<typeof english> = {
       '请允许 bubblewrap 创建用户命名空间。在 Ubuntu 24.04 及更高版本上，需要配置 AppArmor，或运行：sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
     onMac: '请从访达或普通终端启动 Prentice，不要在其他沙箱内启动。',
   },
+  grants: {
+    title: '本对话已允许',
+    command: '列出或撤回为本对话允许的操作',
+    none: '没有仅为本对话允许的操作。',
+    usage: '要恢复询问，请输入 /allowed withdraw，后接列表中的编号或 all。',
+    inScratch: '仅限未选择工作文件夹时',
+  },
   settings: {
     sandbox: '沙箱',
     sandboxed: '命令和代码技能在沙箱内运行',
-    sandboxedHint: '它们只能改动工作文件夹，看不到你的密钥，也只能连接你允许的主机。',
+    sandboxedHint: '它们只能改动工作文件夹；查看你的其他文件或连接主机，都需要你允许。',
     on: '已开启',
     off: '未开启',
     agent: '智能体',
@@ -74,6 +81,7 @@ export const tools: Translation<typeof english> = {
     noRules: '在对话中选择“始终允许”后，规则会显示在这里。',
     inFolder: '仅限 {{folder}}',
     kinds: {
+      trusted_folders: '信任的文件夹',
       read: '读取',
       write: '编辑',
       commands: '命令',

@@ -1,0 +1,22 @@
+import { EVERY_COMMAND } from '../../../shared/contract/tools.ts'
+import { fail } from '../../../shared/errors.ts'
+import type { CommandContext } from './command.ts'
+
+/** `/allowed`: lists what was allowed for this chat. With `withdraw` and a number or `all`, first takes that back. */
+export function showGrants({ conversation, args, t, print }: CommandContext): void {
+  const { chatGrants } = conversation.deps.tools
+  const { chatId } = conversation
+  if (args) {
+    const which = /^withdraw\s+(\d+|all)$/i.exec(args)?.[1]?.toLowerCase()
+    const unwanted = chatGrants.of(chatId).filter((_, index) => which === 'all' || Number(which) === index + 1)
+    if (!unwanted.length && which !== 'all') throw fail('invalid', 'tools.grants.usage')
+    for (const rule of unwanted) chatGrants.withdraw(chatId, rule)
+  }
+  const lines = chatGrants.of(chatId).map(({ kind, value, folder }, index) => {
+    const isEveryCommand = kind === 'commands' && value === EVERY_COMMAND
+    const what = isEveryCommand ? t('tools.covers.everyCommand') : `${t(`tools.settings.kinds.${kind}`)}: ${value}`
+    const where = folder ? t('tools.settings.inFolder', { folder }) : t('tools.grants.inScratch')
+    return `${index + 1}. ${what} (${where})`
+  })
+  print(lines.length ? [...lines, t('tools.grants.usage')].join('\n') : t('tools.grants.none'))
+}

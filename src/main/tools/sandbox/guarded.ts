@@ -1,0 +1,111 @@
+import { existsSync, globSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { isInside, realPathOf } from '../../base/paths.ts'
+import { type Repository, repositoryAt, worktreeOf } from '../../git/repository-layout.ts'
+import { gitAutorunPaths } from '../permissions/git-config.ts'
+import { AUTORUN_FILES, type Places } from '../permissions/places.ts'
+
+/** In a folder of many projects, only this many are looked at. */
+const MAX_GUARDED_SUBFOLDERS = 200
+const MAX_RESTORED_BYTES = 1_000_000
+
+const SUBMODULE_SETTINGS = 'modules/{*,*/*,*/*/*}/{config,hooks}'
+
+/** The files through which git, an editor or another agent would run a command's code outside the sandbox. */
+export interface Guarded {
+  /**
+   * On Linux the library stands a placeholder in for a path that is missing. In a project that would break `git init`
+   * and end up in `git add -A`, so but for hook folders, only what exists is listed.
+   */
+  readOnly: string[]
+  /** Cannot be read-only, because they are missing or must be removable. They are put back after the command. */
+  restored: string[]
+  /** The `.git` files of worktrees elsewhere. Git takes a worktree whose file it cannot see for deleted. */
+  readable: string[]
+  repositories: Repository[]
+}
+
+/** In the working folder, its direct subfolders and the repository that it lies in. */
+export function guardedIn({ cwd, userHome, repository }: Places): Guarded {
+  const subfolders = readdirSync(cwd, { withFileTypes: true }).filter((entry) => entry.isDirectory())
+  const projects = [cwd, ...subfolders.slice(0, MAX_GUARDED_SUBFOLDERS).map(({ name }) => join(cwd, name))]
+  const withGit = projects.filter((project) => existsSync(join(project, '.git')))
+  const repositories = [repository, ...withGit.map((project) => repositoryAt(project, userHome))].filter(
+    (found) => found !== undefined,
+  )
+  const readOnly = projects.flatMap((project) => AUTORUN_FILES.map((name) => join(project, name))).filter(existsSync)
+  const guarded: Guarded = { readOnly, restored: [], readable: [], repositories }
+
+  for (const commonDir of new Set(repositories.map((one) => one.commonDir))) {
+    if (commonDir === repository?.commonDir || isInside(commonDir, cwd)) guardGitFolder(commonDir, cwd, guarded)
+  }
+  for (const one of repositories) {
+    const { configFiles, hookFolders } = gitAutorunPaths(one, userHome)
+    readOnly.push(...configFiles.filter(existsSync), ...hookFolders.map(asFolder))
+  }
+  // In a worktree or a submodule, `.git` is a file that says where the settings are.
+  readOnly.push(...withGit.map((project) => join(project, '.git')).filter((path) => !existsSync(join(path, 'HEAD'))))
+
+  // A read-only file would stop `git worktree remove` halfway.
+  const removable = guarded.restored.filter((path) => basename(path) === '.git').map((path) => dirname(path))
+  const isRemovable = (path: string): boolean =>
+    guarded.restored.includes(path) || removable.some((worktree) => isInside(path, worktree))
+  return {
+    ...guarded,
+    readOnly: readOnly.filter((path) => !isRemovable(path)),
+    restored: [...new Set([...guarded.restored, ...readOnly.filter(isRemovable).flatMap(filesAt)])],
+  }
+}
+
+function filesAt(path: string): string[] {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path]
+  return readdirSync(path).flatMap((name) => filesAt(join(path, name)))
+}
+
+function guardGitFolder(commonDir: string, cwd: string, { readOnly, restored, readable }: Guarded): void {
+  const under = (pattern: string): string[] =>
+    globSync(pattern, { cwd: commonDir }).map((name) => join(commonDir, name))
+  readOnly.push(asFolder(join(commonDir, 'hooks')), ...under('config'), ...under(SUBMODULE_SETTINGS))
+  const pointers = ['commondir', 'config.worktree'].map((name) => join(commonDir, name))
+  for (const gitDir of under('worktrees/*')) {
+    const worktree = worktreeOf(gitDir)
+    const own = ['commondir', 'config.worktree'].map((name) => join(gitDir, name))
+    if (worktree && isInside(cwd, worktree)) pointers.push(...own, join(gitDir, 'gitdir'))
+    else if (worktree && isInside(worktree, cwd)) restored.push(...own, join(worktree, '.git'))
+    else {
+      // Its files are out of reach, so `git worktree remove` must not get halfway.
+      readOnly.push(gitDir)
+      if (worktree) readable.push(join(worktree, '.git'))
+    }
+  }
+  for (const path of pointers) (existsSync(path) ? readOnly : restored).push(path)
+}
+
+/** Named by a path inside it, a missing folder gets an empty folder as its placeholder, which git passes over. */
+function asFolder(path: string): string {
+  return existsSync(path) ? path : join(path, 'pre-commit')
+}
+
+/** Notes what these files hold. The returned function puts back any that has changed, and says so. */
+export function keepUnchanged(paths: string[]): () => string[] {
+  const reason = 'a command may not change what git or an editor runs unasked. That takes unsandboxed: true.'
+  const before = paths.map((path) => ({ path, state: stateOf(path) })).filter(({ state }) => state !== 'other')
+  return () =>
+    before.flatMap(({ path, state }) => {
+      const folder = dirname(path)
+      if (realPathOf(folder) !== folder) return `Tell the user that ${folder} has become a link: ${reason}`
+      const isGone = !lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()
+      if (isGone || isDeepStrictEqual(stateOf(path), state)) return []
+      rmSync(path, { recursive: true, force: true })
+      if (typeof state === 'string') return `${path} was removed: ${reason}`
+      writeFileSync(path, state.bytes, { flag: 'wx', mode: state.mode })
+      return `${path} was put back: ${reason}`
+    })
+}
+
+function stateOf(path: string): { bytes: Buffer; mode: number } | 'missing' | 'other' {
+  const stats = lstatSync(path, { throwIfNoEntry: false })
+  if (!stats) return 'missing'
+  return stats.isFile() && stats.size <= MAX_RESTORED_BYTES ? { bytes: readFileSync(path), mode: stats.mode } : 'other'
+}
