@@ -1,9 +1,11 @@
 import { rm } from 'node:fs/promises'
+import { eraseDeleted, removeMigrationCopies } from '../storage/erase.ts'
 import type { Hub } from './hub.ts'
 import { closeRuns } from './running/runner.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
 const RESTORABLE_MS = 30 * DAY_MS
+const PURGE_EVERY_MS = 60 * 60 * 1000
 const POLL_MS = 1000
 
 /** Starts what goes on beside the user's own calls, and ends it and all turns when the app closes. */
@@ -19,31 +21,38 @@ export function startMaintenance(hub: Hub): void {
   }
 
   deps.events.on('chats.ended', () => inBackground('Indexing messages', store.search.catchUp))
-  deps.events.on('chats.deleted', () => inBackground('Purging chats', () => purgeExpired(hub)))
+  const purge = (): void => inBackground('Purging chats', () => purgeExpired(hub))
+  deps.events.on('chats.deleted', purge)
+  const purging = setInterval(purge, PURGE_EVERY_MS).unref()
+  purge()
   let poll: NodeJS.Timeout | undefined
   if (deps.watching) {
     const follow = followOtherProcesses(hub)
     poll = setInterval(() => inBackground('Following other processes', follow), POLL_MS).unref()
-    inBackground('Purging chats', () => purgeExpired(hub))
   }
   // Turns stop before their commands and MCP servers do, or they would report those as failed and go on.
   deps.closing.addEventListener('abort', () => void closeRuns(hub))
   deps.onClose(async () => {
     clearInterval(poll)
+    clearInterval(purging)
     await closeRuns(hub)
     await Promise.all(pending)
   })
 }
 
-async function purgeExpired({ deps, store, scratchDir, lockFile }: Hub): Promise<void> {
+/** Removes for good the chats that can no longer be restored. */
+export async function purgeExpired({ deps, store, scratchDir, lockFile }: Hub): Promise<void> {
   // Only attachments over a day old: a newer one may be about to join a draft or a message.
   store.attachments.discard(store.attachments.unsentBefore(Date.now() - DAY_MS))
-  for (const chatId of store.chats.deletedBefore(Date.now() - RESTORABLE_MS)) {
+  const expired = store.chats.deletedBefore(Date.now() - RESTORABLE_MS)
+  for (const chatId of expired) {
     await rm(scratchDir(chatId), { recursive: true, force: true })
     await rm(lockFile(chatId), { force: true })
     deps.tools.forgetChat(chatId)
     store.purge(chatId)
   }
+  if (expired.length > 0) await eraseDeleted(deps.db)
+  await removeMigrationCopies(deps.db, Date.now() - RESTORABLE_MS)
 }
 
 function followOtherProcesses(hub: Hub): () => void {

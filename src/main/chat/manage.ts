@@ -72,7 +72,9 @@ export async function attach(
   if (bytes.byteLength > MAX_ATTACHMENT_BYTES) {
     throw fail('invalid', 'conversation.errors.attachmentTooLarge', { name, megabytes: MAX_ATTACHMENT_BYTES / 2 ** 20 })
   }
-  return store.attachments.add(chatId, { name, size: bytes.byteLength }, await deps.tools.readDocument(name, bytes))
+  const [document] = await Promise.all([deps.tools.readDocument(name, bytes), deps.secrets.unlock()])
+  const content = 'text' in document ? { text: deps.secrets.redactFor(chatId, document.text) } : document
+  return store.attachments.add(chatId, { name, size: bytes.byteLength }, content)
 }
 
 export function pinMessage(hub: Hub, chatId: string, messageId: number, pinned: boolean): void {

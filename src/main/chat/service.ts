@@ -56,6 +56,8 @@ export interface Chats {
   /** The one way to send a message, whoever it comes from. It throws if the message cannot be stored. */
   startTurn(request: TurnRequest): StartedTurn
   rehearse(rehearsal: Rehearsal): Promise<RehearsalResult>
+  /** Removes for good the deleted chats that can no longer be restored. */
+  purgeExpired(): Promise<void>
   /** For this domain's own handlers. */
   readonly hub: Hub
 }

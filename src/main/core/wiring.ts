@@ -167,6 +167,7 @@ export function systemDeps(core: Core): SystemDeps {
     'settings',
     'secrets',
     'agents',
+    'chats',
     'models',
     'apiFor',
     'close',

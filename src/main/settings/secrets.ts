@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { fail } from '../../shared/errors.ts'
+import { isDistinctive, redact } from '../text/redact.ts'
 import type { SettingsDeps } from './deps.ts'
 import { openJsonFile } from './json-file.ts'
 
@@ -9,7 +10,7 @@ export interface Keychain {
   decrypt(bytes: Uint8Array): Promise<string>
 }
 
-export interface SecretShelf {
+export interface SecretStore {
   names(): string[]
   /** Throws, for a secret that only the desktop app can decrypt, an error that names the variable to set instead. */
   get(name: string): Promise<string | undefined>
@@ -18,21 +19,31 @@ export interface SecretShelf {
 }
 
 /** The named secrets of skills and MCP servers. */
-export interface Secrets extends SecretShelf {
+export interface Secrets extends SecretStore {
   readonly storage: 'keychain' | 'file'
   /**
    * Kept apart, so that no skill can ask for one by name. Each is bound to the host of the address it was entered
    * for, so no edit or restore of the settings can send it elsewhere. Without an address, all are listed.
    */
-  providerKeys(address?: string): SecretShelf
+  providerKeys(address?: string): SecretStore
   /** Hides every secret that this process could know, for text that is about to be stored, shown or sent. */
   redact(text: string): string
+  /** Redacts text for a chat's model, and remembers if that hid anything. */
+  redactFor(chatId: string, text: string): string
+  hasRedactedFor(chatId: string): boolean
+  /** A secret in the keychain can be hidden only once it has been read. One that cannot be read here is passed over. */
+  unlock(): Promise<void>
+  /** What `redact` hides wherever it stands, for work in another thread. */
+  distinctiveValues(): Promise<string[]>
+  /** Keeps the secrets that a proposal needs in memory, so that declining it leaves the key store as it was. */
+  holdFor(proposalId: string, secrets: Map<string, string>): void
+  /** Call when the proposal is applied. */
+  storeHeld(proposalId: string): Promise<void>
 }
 
-const REDACTED = '[redacted]'
 const SECRET_VARIABLE = /^PRENTICE_(KEY|SECRET)_|(API_?KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)$/i
 // Shorter values are placeholders such as "ollama", and hiding them would garble ordinary text.
-const MIN_HIDDEN_LENGTH = { providers: 12, named: 6, environment: 12 }
+const MIN_HIDDEN_LENGTH = { providers: 12, named: 4, environment: 12 }
 const VARIABLE_PREFIX = { providers: 'PRENTICE_KEY_', named: 'PRENTICE_SECRET_' }
 
 const entries = z
@@ -40,12 +51,14 @@ const entries = z
   .default([])
 const secretsSchema = z.looseObject({ providers: entries, named: entries })
 
-type ShelfName = keyof typeof VARIABLE_PREFIX
+type Section = keyof typeof VARIABLE_PREFIX
 
 export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined): Secrets {
   const file = openJsonFile(deps, deps.home.secrets, secretsSchema)
   const known = new Set<string>()
+  const held = new Map<string, Map<string, string>>()
   let learned: unknown
+  let unlocked: { stored: unknown; done: Promise<unknown> } | undefined
 
   function learn(source: keyof typeof MIN_HIDDEN_LENGTH, value: string): string {
     if (value.length >= MIN_HIDDEN_LENGTH[source]) known.add(value).add(JSON.stringify(value).slice(1, -1))
@@ -57,18 +70,18 @@ export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined
       const stored = file.get()
       if (stored === learned) return
       learned = stored
-      for (const shelf of ['providers', 'named'] as const) {
-        for (const { value, encrypted } of stored[shelf]) if (!encrypted) learn(shelf, value)
+      for (const section of ['providers', 'named'] as const) {
+        for (const { value, encrypted } of stored[section]) if (!encrypted) learn(section, value)
       }
     } catch {
       // The log is redacted too, and must work while the file is damaged.
     }
   }
 
-  function openShelf(shelf: ShelfName, host?: string): SecretShelf {
-    const visible = (): z.infer<typeof entries> => file.get()[shelf].filter((entry) => !host || entry.host === host)
+  function openSection(section: Section, host?: string): SecretStore {
+    const visible = (): z.infer<typeof entries> => file.get()[section].filter((entry) => !host || entry.host === host)
     function replace(name: string, ...added: z.infer<typeof entries>): void {
-      file.update((stored) => ({ [shelf]: [...stored[shelf].filter((entry) => entry.name !== name), ...added] }))
+      file.update((stored) => ({ [section]: [...stored[section].filter((entry) => entry.name !== name), ...added] }))
       deps.events.emit('settings.secretsChanged', undefined)
     }
     return {
@@ -77,19 +90,19 @@ export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined
           .map(({ name }) => name)
           .sort(),
       async get(name) {
-        const variable = VARIABLE_PREFIX[shelf] + name.toUpperCase().replace(/\W+/g, '_')
+        const variable = VARIABLE_PREFIX[section] + name.toUpperCase().replace(/\W+/g, '_')
         const given = deps.env[variable]?.trim()
-        if (given) return learn(shelf, given)
+        if (given) return learn(section, given)
         const entry = visible().find((candidate) => candidate.name === name)
-        if (!entry?.encrypted) return entry && learn(shelf, entry.value)
+        if (!entry?.encrypted) return entry && learn(section, entry.value)
         if (!keychain) throw fail('forbidden', 'system.secretInKeychain', { name, variable })
         const value = await keychain.decrypt(Buffer.from(entry.value, 'base64')).catch(() => {
           throw fail('failed', 'system.secretUnreadable', { name })
         })
-        return learn(shelf, value)
+        return learn(section, value)
       },
       async set(name, value) {
-        learn(shelf, value)
+        learn(section, value)
         const stored = keychain ? Buffer.from(await keychain.encrypt(value)).toString('base64') : value
         replace(name, { name, value: stored, encrypted: Boolean(keychain), host })
       },
@@ -101,14 +114,44 @@ export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined
     if (value && SECRET_VARIABLE.test(name)) learn('environment', value.trim())
   }
 
+  const named = openSection('named')
+
+  function hide(text: string): string {
+    learnStored()
+    return redact(text, known)
+  }
+
+  async function unlock(): Promise<void> {
+    learnStored()
+    if (!keychain || !learned) return
+    if (unlocked?.stored !== learned) {
+      const readAll = async (store: SecretStore): Promise<unknown> =>
+        Promise.allSettled(store.names().map((name) => store.get(name)))
+      unlocked = { stored: learned, done: Promise.allSettled([named, openSection('providers')].map(readAll)) }
+    }
+    await unlocked.done
+  }
+
   return {
-    ...openShelf('named'),
+    ...named,
     storage: keychain ? 'keychain' : 'file',
-    providerKeys: (address) => openShelf('providers', address && new URL(address).origin),
-    redact(text) {
-      learnStored()
-      const longestFirst = [...known].sort((a, b) => b.length - a.length)
-      return longestFirst.reduce((hidden, secret) => hidden.replaceAll(secret, REDACTED), text)
+    providerKeys: (address) => openSection('providers', address && new URL(address).origin),
+    redact: hide,
+    redactFor(chatId, text) {
+      const shown = hide(text)
+      if (shown !== text) deps.db.prepare('INSERT OR IGNORE INTO redacted_chats VALUES (?)').run(chatId)
+      return shown
+    },
+    hasRedactedFor: (chatId) => Boolean(deps.db.prepare('SELECT 1 FROM redacted_chats WHERE chat_id = ?').get(chatId)),
+    unlock,
+    async distinctiveValues() {
+      await unlock()
+      return [...known].filter(isDistinctive)
+    },
+    holdFor: (proposalId, secrets) => void held.set(proposalId, secrets),
+    async storeHeld(proposalId) {
+      for (const [name, value] of held.get(proposalId) ?? []) await named.set(name, value)
+      held.delete(proposalId)
     },
   }
 }

@@ -18,6 +18,8 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
     switchToWal(db)
     if (found < migrations.length) migrate(db, migrations)
     db.pragma('foreign_keys = ON')
+    // A deleted chat must not stay behind in the file's free pages.
+    db.pragma('secure_delete = ON')
     db.pragma(`cache_size = -${CACHE_KB}`)
     return db
   } catch (error) {

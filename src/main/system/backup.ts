@@ -21,6 +21,7 @@ export async function backUp(
 ): Promise<{ file: string; bytes: number }> {
   if (!existsSync(dirname(file))) throw fail('not-found', 'common.errors.noSuchFolder', { folder: dirname(file) })
   if (!overwrite && existsSync(file)) throw fail('conflict', 'system.backupExists', { file })
+  const [secrets] = await Promise.all([deps.secrets.distinctiveValues(), deps.chats.purgeExpired()])
   const work = await makeWorkFolder(deps.home)
   const partial = `${file}${basename(work)}`
   try {
@@ -28,7 +29,7 @@ export async function backUp(
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const before = await agentsStamp(deps)
       const snapshot = join(work, `${tries}.db`)
-      await copyDatabase(deps.db.name, snapshot)
+      await copyDatabase(deps.db.name, snapshot, secrets)
       const isSettled = async () => before === (await agentsStamp(deps))
       if (!(await writeZip(deps, { snapshot, partial, file, isSettled }))) continue
       await rename(partial, file)

@@ -1,6 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import Sqlite from 'better-sqlite3'
 import { codeOf, messageOf } from '../../shared/errors.ts'
+import { eraseSecrets } from '../storage/erase.ts'
 import type { CopyFailure, DatabaseJob, DatabaseReport } from './database-jobs.ts'
 
 function check(file: string): DatabaseReport {
@@ -16,12 +17,17 @@ function check(file: string): DatabaseReport {
   }
 }
 
-async function copy(file: string, to: string): Promise<CopyFailure | undefined> {
+async function copy(file: string, to: string, secrets?: string[]): Promise<CopyFailure | undefined> {
   let db: Sqlite.Database | undefined
   try {
     db = new Sqlite(file, { readonly: true, fileMustExist: true })
     // In one step, since between steps any write to the database would start the copy again.
     await db.backup(to, { progress: () => Infinity })
+    if (secrets) {
+      db.close()
+      db = new Sqlite(to)
+      eraseSecrets(db, secrets)
+    }
     return undefined
   } catch (error) {
     return { message: messageOf(error), code: codeOf(error) }
@@ -30,6 +36,6 @@ async function copy(file: string, to: string): Promise<CopyFailure | undefined> 
   }
 }
 
-const { file, copyTo } = workerData as DatabaseJob
-if (copyTo) void copy(file, copyTo).then((failure) => parentPort?.postMessage(failure))
+const { file, copyTo, secrets } = workerData as DatabaseJob
+if (copyTo) void copy(file, copyTo, secrets).then((failure) => parentPort?.postMessage(failure))
 else parentPort?.postMessage(check(file))

@@ -8,6 +8,7 @@ export type DatabaseReport = { format: number } | { damage: string }
 export interface DatabaseJob {
   file: string
   copyTo?: string
+  secrets?: string[]
 }
 
 /** SQLite's errors do not pass between threads whole. */
@@ -23,8 +24,8 @@ async function inThread<Answer>(job: DatabaseJob): Promise<Answer> {
 
 export const checkDatabase = (file: string): Promise<DatabaseReport> => inThread({ file })
 
-/** The copy is of one moment, whatever is written meanwhile. */
-export async function copyDatabase(file: string, copyTo: string): Promise<void> {
-  const failure = await inThread<CopyFailure | undefined>({ file, copyTo })
+/** The copy is of one moment, whatever is written meanwhile. Given `secrets`, it holds none of them, and nothing deleted. */
+export async function copyDatabase(file: string, copyTo: string, secrets?: string[]): Promise<void> {
+  const failure = await inThread<CopyFailure | undefined>({ file, copyTo, secrets })
   if (failure) throw Object.assign(new Error(failure.message), { code: failure.code })
 }

@@ -2,6 +2,7 @@ import type { Api } from '../../shared/contract/index.ts'
 import type { Caller } from '../../shared/contract/method.ts'
 import type { Agents } from '../agents/service.ts'
 import type { Runtime } from '../base/runtime.ts'
+import type { Chats } from '../chat/service.ts'
 import type { Models } from '../models/service.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { SettingsStore } from '../settings/store.ts'
@@ -12,6 +13,7 @@ export interface SystemDeps extends Pick<Runtime, 'home' | 'userHome' | 'cwd' | 
   readonly settings: SettingsStore
   readonly secrets: Secrets
   readonly agents: Pick<Agents, 'gate' | 'current'>
+  readonly chats: Pick<Chats, 'purgeExpired'>
   readonly models: Pick<Models, 'get'>
   apiFor(caller: Caller): Api
   /** Closes the whole app, as a restore must. */

@@ -16,7 +16,7 @@ export function apply(
   role: Role,
 ): Promise<ProposalRecord> {
   return withProposal(gate, id, async (record, agent) => {
-    await unlockSecrets(gate)
+    await gate.deps.secrets.unlock()
     assertPending(record)
     if (role !== 'owner' && record.analysis.needsOwner) throw fail('forbidden', 'common.errors.ownerOnly')
     if (hash !== record.hash) throw fail('conflict', 'gate.errors.changedSinceShown')
@@ -25,6 +25,7 @@ export function apply(
     const problem = record.problems[0] ?? secretsIn(gate, await compareFiles(objectsOf(gate, record), fresh))[0]
     if (problem) throw new PrenticeError(problem)
     if (record.risk === 'high' && !confirmHighRisk) throw fail('conflict', 'gate.errors.needsSecondStep')
+    await gate.deps.secrets.storeHeld(id)
     return commitProposal(gate, agent, record, role === 'owner' ? 'owner' : 'member')
   })
 }
@@ -57,12 +58,4 @@ export function recover(gate: Gate, id: string): Promise<ProposalRecord> {
       saveRecord(gate, { ...record, status: 'pending', rejection: undefined, decidedAt: undefined }),
     )
   })
-}
-
-/** A secret in the keychain is recognised only once it has been read. One that cannot be read here is passed over. */
-async function unlockSecrets({ deps: { secrets } }: Gate): Promise<void> {
-  if (secrets.storage !== 'keychain') return
-  await Promise.allSettled(
-    [secrets, secrets.providerKeys()].flatMap((shelf) => shelf.names().map((name) => shelf.get(name))),
-  )
 }

@@ -41,7 +41,7 @@ export async function answerCall(
   if (!answer) return false
 
   const { text, isError = false, images, ...rest } = answer
-  const result = deps.secrets.redact(text).toWellFormed() || '(no output)'
+  const result = deps.secrets.redactFor(chatId, text).toWellFormed() || '(no output)'
   const warning = repeats.count(call, [result, ...(images ?? []).map(({ base64 }) => base64)].join())
   const content = warning ? `${result}\n\n${warning}` : result
   const attachments = images?.map((image) =>

@@ -2,6 +2,7 @@ import { chats } from './001-chats.ts'
 import { agents } from './002-agents.ts'
 import { tools } from './003-tools.ts'
 import { skills } from './004-skills.ts'
+import { redactions } from './005-redactions.ts'
 
 /** A database's format is the number of these that it has had. Once released, a migration never changes. */
-export const MIGRATIONS: readonly string[] = [chats, agents, tools, skills]
+export const MIGRATIONS: readonly string[] = [chats, agents, tools, skills, redactions]

@@ -18,6 +18,10 @@ test.each([
   { command: 'x', env: { DATABASE: 'postgres://me:s3cret@db/app' } },
   { command: 'x', env: { ANYTHING: 'sk-s3cret0123456789abcdef' } },
   { command: 'x', env: { HEADERS: '{"Authorization": "Bearer s3cret"}' } },
+  { command: 'x', env: { MYSQL_PWD: 's3cret' } },
+  { command: 'x', env: { DB_PASS: 1234 } },
+  { command: 'x', env: { OPENAPI_MCP_HEADERS: '{"Version": "1", "X-Api-Key": "s3cret"}' } },
+  { command: 'x', args: ['--config', '{"dbPass":"s3cret"}'] },
   { command: 'x', args: ['--api-key', 's3cret'] },
   { command: 'x', args: ['--access-token=s3cret'] },
   { command: 'x', args: ['-e', 'API_KEY=s3cret'] },
@@ -31,8 +35,18 @@ test.each([
 })
 
 test('placeholders, paths and switches are not secrets', () => {
-  const env = { API_KEY: '${API_KEY}', GOOGLE_APPLICATION_CREDENTIALS: '~/keys/a.json', USE_AUTH: true, MAX_TOKENS: 9 }
-  expect(parseMcpConfig(fileOf({ command: 'x', args: ['--no-auth', 'serve'], env }))).toHaveLength(1)
+  const env = {
+    API_KEY: '${API_KEY}',
+    GOOGLE_APPLICATION_CREDENTIALS: '~/keys/a.json',
+    USE_AUTH: true,
+    AUTH_METHOD: 'password',
+    MAX_TOKENS: 9,
+  }
+  expect(
+    parseMcpConfig(
+      fileOf({ command: 'x', args: ['--no-auth', 'serve', '--auth-type', 'token', '{"apiKey": "${KEY}"}'], env }),
+    ),
+  ).toHaveLength(1)
 })
 
 test.each([

@@ -41,14 +41,23 @@ const fileSchema = z.strictObject({ $schema: z.string().optional(), mcpServers: 
 export type ServerSettings = z.output<typeof serverSchema>
 export type McpServerConfig = ServerSettings & { name: string }
 
-/** The servers in the text of `tools/mcp.json`. Throws an error that names what is wrong, a literal secret included. */
+/** The servers in the text of `tools/mcp.json`. Throws an error that names what is wrong with it. */
+export function serversIn(source: string): McpServerConfig[] {
+  return Object.entries(checked(fileSchema, jsonOf(source)).mcpServers ?? {}).map(([name, server]) => ({
+    ...server,
+    name,
+  }))
+}
+
+/** For a change to the file: it also refuses a secret that is written out. What was approved before stays usable. */
 export function parseMcpConfig(source: string): McpServerConfig[] {
-  return Object.entries(checked(fileSchema, jsonOf(source)).mcpServers ?? {}).map(([name, server]) => {
+  const servers = serversIn(source)
+  for (const server of servers) {
     replaceSecrets(server, (place) => {
-      throw fail('invalid', 'tools.errors.literalSecret', { file: MCP_SERVERS, place: `${name} (${place})` })
+      throw fail('invalid', 'tools.errors.literalSecret', { file: MCP_SERVERS, place: `${server.name} (${place})` })
     })
-    return { ...server, name }
-  })
+  }
+  return servers
 }
 
 /** Takes what READMEs and other programs offer: a whole config, the map of servers, or entries cut from it. */

@@ -134,3 +134,32 @@ test('a server with a misspelt key is reported, not left out', async () => {
   const agent = { ...context.agent, read: async () => '{"mcpServers": {"a": {"comand": "x"}}}' }
   await expect(core.tools.mcpSkills(agent)).rejects.toThrow('give either a command or a url')
 })
+
+test('a paste stores its secrets only when it is applied, and never over one that is there', async () => {
+  const { add, paste, api, core, world } = await mcpBench()
+  const db = (login: string) => ({
+    db: { command: 'x', args: ['server-postgres', `postgresql://${login}@localhost/app`] },
+  })
+  const stored = () => Promise.all(core.secrets.names().map((name) => core.secrets.get(name)))
+  await api.agents.reject({ id: await paste(db('me:cancelled-1')) })
+  expect([await stored(), core.secrets.redact('cancelled-1')]).toEqual([[], 'cancelled-1'])
+
+  await add(db('postgres:postgres'))
+  expect(core.secrets.redact('image: postgres')).toBe('image: postgres')
+  await api.tools.removeMcpServer({ agentId: 'default', name: 'db' })
+  await add(db('app_user1:app_user1'))
+  expect(await stored()).toEqual(['postgres', 'app_user1'])
+  expect(await world.git(['show', 'HEAD:tools/mcp.json'])).toContain('://${PASSWORD_2}:${PASSWORD_2}@')
+})
+
+test('an approved config with a secret written out still works, and the next paste moves the secret', async () => {
+  const { add, api, core, world, agentDir } = await mcpBench()
+  writeFiles(agentDir, {
+    'tools/mcp.json': '{"mcpServers": {"old": {"command": "x", "env": {"MYSQL_PWD": "kept-4-me"}}}}',
+  })
+  await world.git(['add', '-A'])
+  await world.git(['commit', '-qm', 'Add a server'])
+  expect(await api.tools.mcpServers({ agentId: 'default' })).toMatchObject([{ name: 'old' }])
+  await add({ next: { command: 'x' } })
+  expect(await core.secrets.get('mcp:default:old:MYSQL_PWD')).toBe('kept-4-me')
+})

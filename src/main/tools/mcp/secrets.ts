@@ -1,19 +1,31 @@
-import { isSecretName } from '../looks-secret.ts'
+import { isDistinctive, isSecretName } from '../../text/redact.ts'
 import type { ServerSettings } from './config.ts'
 
 /** `${NAME}`, `${NAME:-default}`, and the `${env:NAME}` and `${input:name}` of editors. */
 const PLACEHOLDER = /\$\{(?:env:|input:)?([A-Za-z_][\w-]*)(?::-([^}]*))?\}/g
 
+const JSON_MEMBER = /("([\w-]{1,64})"\s*:\s*")((?:\\.|[^"\\])+)"/g
 const KNOWN_TOKEN = /\b(sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza|ntn_|hf_|eyJ)[\w.-]{16,}/g
-/** Settings that only point at a secret, or switch something on. */
-const HARMLESS =
-  /^(true|false|yes|no|none|oauth2?|bearer|basic|\d{1,5}|(~|\.{1,2}|[A-Za-z]:)?([/\\][^/\\+=]+){2,}|https?:\/\/.*)$/i
+/** Values that switch something on, or only point at a secret. */
+const SWITCH = /^(true|false|yes|no)$/i
+const HARMLESS = /^(none|oauth2?|bearer|basic|\d{1,5}|(~|\.{1,2}|[A-Za-z]:)?([/\\][^/\\+=]+){2,}|https?:\/\/.*)$/i
+/** Names that say something about a secret, as `AUTH_METHOD` does. */
+const DESCRIBES_SECRET =
+  /_(METHOD|TYPE|MODE|SCHEME|PROVIDER|STRATEGY|USER|USERNAME|NAME|FILE|PATH|DIR|SOURCE|DOMAIN|SCOPES?)$/i
+const PASSWORD_NAME = /(PASS|PWD|PASSWD|PASSWORD|PASSPHRASE)$/i
 
 /** Gets a name for a literal secret and its value, and gives what is to stand in its place. */
 type Replace = (name: string, value: string) => string
 
 export function mcpSecretName(agentId: string, server: string, name: string): string {
   return `mcp:${agentId}:${server}:${name}`
+}
+
+function isSecret(label: string, value: string): boolean {
+  const name = label.replaceAll(/-|(?<=[a-z])(?=[A-Z])/g, '_')
+  if (!isSecretName(name) || DESCRIBES_SECRET.test(name) || SWITCH.test(value)) return false
+  // A password can be anything, `1234` included.
+  return PASSWORD_NAME.test(name) || !HARMLESS.test(value)
 }
 
 export function replaceSecrets(server: ServerSettings, replace: Replace): ServerSettings {
@@ -23,7 +35,7 @@ export function replaceSecrets(server: ServerSettings, replace: Replace): Server
     return literal ? replace(name, literal) : value
   }
   const named: Replace = (name, value) => {
-    if (!isSecretName(name) || HARMLESS.test(value)) return inText(value)
+    if (!isSecret(name, value)) return inText(value)
     const [, scheme = '', secret = ''] = /^((?:Bearer|Basic|Token) +)?(.*)$/is.exec(value) ?? []
     return scheme + hide(name, secret)
   }
@@ -34,13 +46,16 @@ export function replaceSecrets(server: ServerSettings, replace: Replace): Server
         (_, before: string, value: string) => before + hide('PASSWORD', value),
       )
       .replaceAll(/([?&;\s])([\w-]{1,64})=([^&;#\s]+)/g, (all, before: string, name: string, value: string) =>
-        isSecretName(name) && !HARMLESS.test(value) ? `${before}${name}=${hide(name, value)}` : all,
+        isSecret(name, value) ? `${before}${name}=${hide(name, value)}` : all,
+      )
+      .replaceAll(JSON_MEMBER, (all, before: string, name: string, value: string) =>
+        isSecret(name, value) ? `${before}${named(name, value)}"` : all,
       )
       .replaceAll(/(?<=\bBearer )[\w.~+/=-]+/g, (value) => hide('TOKEN', value))
       .replaceAll(KNOWN_TOKEN, (value) => hide('TOKEN', value))
   const argument = (text: string, index: number, all: string[]): string => {
     const [, label, name, value] = /^(-{0,2}([\w-]+)(?:=|:(?!\/\/) *))(.+)$/s.exec(text) ?? []
-    if (label && name && value && isSecretName(name)) return label + named(name, value)
+    if (label && name && value && isSecret(name, value)) return label + named(name, value)
     const flag = /^--?([\w-]+)$/.exec(all[index - 1] ?? '')?.[1]
     return flag && !flag.startsWith('no-') && !text.startsWith('-') ? named(flag, text) : inText(text)
   }
@@ -48,6 +63,25 @@ export function replaceSecrets(server: ServerSettings, replace: Replace): Server
   const address = (url: string): string =>
     inText(url).replaceAll(/(?<=[^/]\/)(?=[^/?#]*\d)[\w=-]{32,}(?=$|[/?#])/g, (value) => hide('URL_KEY', value))
   return mapTexts(server, { named, argument, address, other: inText })
+}
+
+export function holdsSecret(server: ServerSettings): boolean {
+  return JSON.stringify(replaceSecrets(server, () => '')) !== JSON.stringify(server)
+}
+
+/** Puts a secret's placeholder wherever else it stands, such as a user name that is the same as the password. */
+export function replaceRepeats(server: ServerSettings, placeholders: Map<string, string>): ServerSettings {
+  const distinctive = [...placeholders].filter(([secret]) => isDistinctive(secret))
+  const inText = (text: string): string =>
+    distinctive.reduce(
+      (replaced, [secret, placeholder]) =>
+        replaced.replaceAll(
+          /\$\{[^}]*\}|((?:(?!\$\{).)+)/gs,
+          (all, plain?: string) => plain?.replaceAll(secret, placeholder) ?? all,
+        ),
+      text,
+    )
+  return mapTexts(server, { named: (_, value) => inText(value), argument: inText, address: inText, other: inText })
 }
 
 export function placeholdersOf(server: ServerSettings): { name: string; hasDefault: boolean }[] {

@@ -4,8 +4,15 @@ import { phrase } from '../../../shared/i18n/phrase.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { ToolsDeps } from '../deps.ts'
-import { type McpServerConfig, parseMcpConfig, parsePasted, type ServerSettings, withServers } from './config.ts'
-import { fillPlaceholders, placeholdersOf, replaceSecrets, mcpSecretName } from './secrets.ts'
+import { type McpServerConfig, serversIn, parsePasted, type ServerSettings, withServers } from './config.ts'
+import {
+  fillPlaceholders,
+  holdsSecret,
+  placeholdersOf,
+  replaceRepeats,
+  replaceSecrets,
+  mcpSecretName,
+} from './secrets.ts'
 
 /** What a README leaves for the reader to fill in. */
 const SAMPLE_VALUE = /^<.*>$|(^|[^a-z])your([^a-z]|$)|^(x{3,}|\.{3})$/i
@@ -16,7 +23,7 @@ async function approvedText(deps: ToolsDeps, agentId: string): Promise<string> {
 
 /** Only the approved config ever starts a program, even while a proposal is being tried out. */
 export async function approvedServer(deps: ToolsDeps, agentId: string, name: string): Promise<McpServerConfig> {
-  const server = parseMcpConfig(await approvedText(deps, agentId)).find((candidate) => candidate.name === name)
+  const server = serversIn(await approvedText(deps, agentId)).find((candidate) => candidate.name === name)
   if (!server) throw fail('not-found', 'tools.errors.noSuchServer', { name })
   return server
 }
@@ -41,7 +48,7 @@ export async function withSecrets(deps: ToolsDeps, agentId: string, server: McpS
 
 export async function listServers(deps: ToolsDeps, agentId: string): Promise<McpServerSummary[]> {
   const stored = deps.secrets.names()
-  return parseMcpConfig(await approvedText(deps, agentId)).map((server) => ({
+  return serversIn(await approvedText(deps, agentId)).map((server) => ({
     name: server.name,
     target: server.url ?? [server.command, ...(server.args ?? [])].join(' '),
     transport: server.url ? 'http' : 'stdio',
@@ -55,32 +62,44 @@ export async function listServers(deps: ToolsDeps, agentId: string): Promise<Mcp
 
 export async function addServers(deps: ToolsDeps, agentId: string, pasted: string): Promise<{ proposalId: string }> {
   const before = await approvedText(deps, agentId)
-  const inUse = parseMcpConfig(before)
+  const inUse = serversIn(before)
   const secrets = new Map<string, string>()
-  const servers = Object.entries(parsePasted(pasted)).map(([server, settings]) => {
-    // The running config must keep its own secrets until this one is approved.
-    const others = inUse.filter(({ name }) => name === server)
-    const taken = new Set([settings, ...others].flatMap(placeholdersOf).map(({ name }) => name))
+  const stored = deps.secrets.names()
+
+  function withPlaceholders(server: string, settings: ServerSettings): ServerSettings {
+    const taken = new Set(
+      [settings, ...inUse.filter(({ name }) => name === server)].flatMap(placeholdersOf).map(({ name }) => name),
+    )
+    // A stored secret is never replaced: the running config, or an Undo, may need it.
+    const isTaken = (name: string): boolean => taken.has(name) || stored.includes(mcpSecretName(agentId, server, name))
+    const placeholders = new Map<string, string>()
     const cleaned = replaceSecrets(settings, (label, value) => {
       const base = label.toUpperCase().replaceAll(/\W|^(?=\d)/g, '_')
       let name = base
-      for (let count = 2; taken.has(name); count++) name = `${base}_${count}`
+      for (let count = 2; isTaken(name); count++) name = `${base}_${count}`
       taken.add(name)
-      if (!SAMPLE_VALUE.test(value)) secrets.set(mcpSecretName(agentId, server, name), value)
+      if (!SAMPLE_VALUE.test(value)) {
+        secrets.set(mcpSecretName(agentId, server, name), value)
+        placeholders.set(value, `\${${name}}`)
+      }
       return `\${${name}}`
     })
-    return [server, cleaned] as const
-  })
+    return replaceRepeats(cleaned, placeholders)
+  }
+
+  const added = parsePasted(pasted)
+  // A secret that is already written out in the file would have the whole change refused.
+  const exposed = inUse.filter((server) => !(server.name in added) && holdsSecret(server))
+  const servers = [...exposed.map(({ name, ...settings }) => [name, settings] as const), ...Object.entries(added)].map(
+    ([name, settings]) => [name, withPlaceholders(name, settings)] as const,
+  )
   const proposal = await deps.agents.propose({
     agentId,
-    intent: await inOwnersLanguage(
-      deps,
-      phrase('tools.changes.addServers', { names: servers.map(([name]) => name).join(', ') }),
-    ),
+    intent: await inOwnersLanguage(deps, phrase('tools.changes.addServers', { names: Object.keys(added).join(', ') })),
     changes: [{ path: MCP_SERVERS, content: withServers(before, Object.fromEntries(servers)) }],
     proposedBy: 'owner',
   })
-  for (const [name, value] of secrets) await deps.secrets.set(name, value)
+  deps.secrets.holdFor(proposal.id, secrets)
   return { proposalId: proposal.id }
 }
 

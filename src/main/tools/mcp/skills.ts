@@ -8,7 +8,7 @@ import type { PermissionRequest } from '../permissions/permissions.ts'
 import type { Tool } from '../../base/tool.ts'
 import type { McpSkill } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
-import { type McpServerConfig, parseMcpConfig, type ServerSettings } from './config.ts'
+import { type McpServerConfig, serversIn, type ServerSettings } from './config.ts'
 import type { Connection } from './connection.ts'
 import { resultOf } from './results.ts'
 import { approvedServer, withSecrets } from './servers.ts'
@@ -76,7 +76,7 @@ export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: str
   }
 
   return (agentId, config) =>
-    parseMcpConfig(config)
+    serversIn(config)
       .filter(({ disabled }) => !disabled)
       .map(({ name, description }) => ({
         name,

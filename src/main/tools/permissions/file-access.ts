@@ -125,7 +125,7 @@ function ordinary(
   { path, places }: Target,
   folder: string,
 ): PermissionRequest {
-  // Leave for one file at the top of `~` or of the disk must not open all that lies below.
+  // Permission for one file at the top of `~` or of the disk must not open all that lies below.
   const value = folder !== places.cwd && isInside(places.userHome, folder) ? path : folder
   const grant = { rule: { kind, value }, covers: phrase(`tools.covers.${kind}`, { path: value }) }
   const isCoveredBy = (rule: Rule): boolean => {

@@ -36,6 +36,7 @@ export interface Permissions {
 
 export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook, chatGrants: ChatGrants): Permissions {
   const inTurn = createQueues()
+  const isSecretFree = (text: string): boolean => deps.secrets.redact(text) === text
 
   async function rulesInForce({ agent, chatId, cwd, scratchDir }: ToolContext): Promise<Rule[]> {
     // The agent is read again, so that a rule made or removed during this turn counts at once.
@@ -54,10 +55,12 @@ export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook, chatGrant
   async function ask(request: PermissionRequest, context: ToolContext): Promise<void> {
     const grants = grantsFor(request, context)
     const lasting = Object.keys(grants) as Answer['choice'][]
+    const { notes } = request.question
     const { choice, reason } = await context.ask({
       ...request.question,
       group: request.group,
-      subject: deps.secrets.redact(request.question.subject),
+      // The subject is never redacted: the user must see all that they approve.
+      notes: isSecretFree(request.question.subject) ? notes : [...notes, phrase('tools.notes.holdsSecret')],
       choices: ['once', ...lasting, 'no'],
       covers: Object.fromEntries(lasting.map((name) => [name, grants[name]?.covers])),
     })
@@ -80,7 +83,7 @@ export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook, chatGrant
   function grantsFor(request: PermissionRequest, context: ToolContext): Partial<Record<Answer['choice'], Grant>> {
     const { chat, always, comesWithTrust } = request
     const folder = realPathOf(context.cwd)
-    const canLast = (grant: Grant): boolean => deps.secrets.redact(grant.rule.value) === grant.rule.value
+    const canLast = (grant: Grant): boolean => isSecretFree(grant.rule.value)
     const trust: Grant = {
       rule: { kind: 'trusted_folders', value: folder },
       covers: phrase('tools.covers.trust', { folder }),

@@ -6,8 +6,8 @@ import { type Repository, repositoryAt, worktreeOf } from '../../git/repository-
 import { gitAutorunPaths } from '../permissions/git-config.ts'
 import { AUTORUN_FILES, type Places } from '../permissions/places.ts'
 
-/** In a folder of many projects, only this many are looked at. */
-const MAX_GUARDED_SUBFOLDERS = 200
+/** Bubblewrap takes about 3,000 mounts, and each project needs several. Repositories come first. */
+const MAX_GUARDED_PROJECTS = 200
 const MAX_RESTORED_BYTES = 1_000_000
 
 const SUBMODULE_SETTINGS = 'modules/{*,*/*,*/*/*}/{config,hooks}'
@@ -29,8 +29,9 @@ export interface Guarded {
 /** In the working folder, its direct subfolders and the repository that it lies in. */
 export function guardedIn({ cwd, userHome, repository }: Places): Guarded {
   const subfolders = readdirSync(cwd, { withFileTypes: true }).filter((entry) => entry.isDirectory())
-  const projects = [cwd, ...subfolders.slice(0, MAX_GUARDED_SUBFOLDERS).map(({ name }) => join(cwd, name))]
-  const withGit = projects.filter((project) => existsSync(join(project, '.git')))
+  const folders = [cwd, ...subfolders.map(({ name }) => join(cwd, name))]
+  const withGit = folders.filter((folder) => existsSync(join(folder, '.git'))).slice(0, MAX_GUARDED_PROJECTS)
+  const projects = [...new Set([cwd, ...withGit, ...folders])].slice(0, MAX_GUARDED_PROJECTS)
   const repositories = [repository, ...withGit.map((project) => repositoryAt(project, userHome))].filter(
     (found) => found !== undefined,
   )

@@ -1,3 +1,4 @@
+import { lookup } from 'node:dns/promises'
 import { once } from 'node:events'
 import { connect, isIPv6 } from 'node:net'
 import { messageOf } from '../../../shared/errors.ts'
@@ -5,35 +6,53 @@ import { phrase } from '../../../shared/i18n/phrase.ts'
 import { hostRequest } from '../permissions/host-access.ts'
 import type { Permissions } from '../permissions/permissions.ts'
 import type { ToolContext } from '../../base/tool.ts'
-import { isLoopback } from '../web/address.ts'
+import { isLoopback, reachOf } from '../web/address.ts'
 import { coversHost, type Endpoint } from '../web/host-rules.ts'
 
 /** More than this from one command are refused unasked. */
 const MAX_HOSTS_PER_COMMAND = 100
 
+/** A connection that is allowed comes with the private addresses, as `address:port`, that its name may lead to. */
+export type Verdict = false | { privateAddresses: string[] }
+
 /** Decides the connections of one command, asking once for each host. */
 export interface NetworkJudge {
-  mayConnect(host: string, port: number): Promise<boolean>
+  mayConnect(host: string, port: number): Promise<Verdict>
   isWaitingForUser(): boolean
   /** For the model: what was refused, and why. Waits for questions that are still open. */
   refusals(): Promise<string[]>
 }
 
 export function createNetworkJudge(permissions: Permissions, open: string[], context: ToolContext): NetworkJudge {
-  const verdicts = new Map<string, Promise<string | undefined>>()
+  const verdicts = new Map<string, Promise<Verdict>>()
+  const refusals: string[] = []
   let waiting = 0
 
-  async function refusalOf(endpoint: Endpoint, subject: string): Promise<string | undefined> {
-    waiting++
-    try {
-      const request = hostRequest(endpoint, { title: phrase('tools.ask.connect'), subject })
-      if (isLoopback(endpoint.host) && !(await isListening(endpoint))) {
-        return `Nothing outside the sandbox listens on ${subject}. To reach a server that the command itself started, call it localhost or set no_proxy=${endpoint.host}.`
+  async function judge(endpoint: Endpoint, subject: string): Promise<Verdict> {
+    const { host, port } = endpoint
+    const admit = async (one: Endpoint): Promise<void> => {
+      if (open.some((rule) => coversHost(rule, one))) return
+      const request = hostRequest(one, { title: phrase('tools.ask.connect'), subject })
+      if (isLoopback(one.host) && !(await isListening(one))) {
+        throw new Error(
+          `Nothing outside the sandbox listens there. To reach a server that the command itself started, call it localhost or set no_proxy=${host}.`,
+        )
       }
       await permissions.require(request, context)
-      return undefined
+    }
+    waiting++
+    try {
+      // The name is approved first, since even looking it up sends it out.
+      await admit(endpoint)
+      const found = reachOf(host) === 'public' ? await lookup(host, { all: true }).catch(() => []) : []
+      const local = found
+        .map(({ address, family }) => (family === 6 ? `[${address}]` : address))
+        .filter((address) => reachOf(address) !== 'public')
+      for (const address of local) await admit({ host: address, port })
+      return { privateAddresses: local.map((address) => `${address}:${port}`) }
     } catch (error) {
-      return `The connection to ${subject} was refused. ${messageOf(error)}`
+      refusals.push(`The connection to ${subject} was refused. ${messageOf(error)}`)
+      return false
     } finally {
       waiting--
     }
@@ -42,16 +61,13 @@ export function createNetworkJudge(permissions: Permissions, open: string[], con
   return {
     async mayConnect(name, port) {
       const endpoint = { host: isIPv6(name) ? `[${name}]` : name.toLowerCase().replace(/\.$/, ''), port }
-      if (open.some((rule) => coversHost(rule, endpoint))) return true
       const subject = `${endpoint.host}:${port}`
-      if (!verdicts.has(subject)) {
-        if (verdicts.size >= MAX_HOSTS_PER_COMMAND) return false
-        verdicts.set(subject, refusalOf(endpoint, subject))
-      }
-      return (await verdicts.get(subject)) === undefined
+      if (!verdicts.has(subject) && verdicts.size < MAX_HOSTS_PER_COMMAND)
+        verdicts.set(subject, judge(endpoint, subject))
+      return verdicts.get(subject) ?? false
     },
     isWaitingForUser: () => waiting > 0,
-    refusals: async () => (await Promise.all(verdicts.values())).filter((refusal) => refusal !== undefined),
+    refusals: () => Promise.all(verdicts.values()).then(() => refusals),
   }
 }
 

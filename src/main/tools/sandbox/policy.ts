@@ -28,6 +28,9 @@ const LIBRARY_PROGRAMS = join(
   '../vendor',
 )
 
+/** The library itself refuses names that lead to this computer or to a link-local address. */
+const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7']
+
 export interface PolicyInput {
   places: Places
   /** The command's environment, which says where the user's toolchains are. */
@@ -126,6 +129,7 @@ export function policyOf(input: PolicyInput, platform: NodeJS.Platform = process
       network: {
         allowedDomains: [],
         deniedDomains: [],
+        deniedResolvedAddresses: PRIVATE_RANGES,
         allowAllUnixSockets: allowsSockets && !isMac,
         allowUnixSockets: [temp],
       },

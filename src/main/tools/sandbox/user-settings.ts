@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import { writeFileSync } from 'atomically'
 import { expandHome, realPathOf } from '../../base/paths.ts'
-import { looksSecret } from '../looks-secret.ts'
+import { looksSecret } from '../../text/redact.ts'
 import { includedBy, readGitConfig, settingsText, userGitConfigFiles } from '../permissions/git-config.ts'
 
 /** Under `~`. They say which registry or mirror to use. */

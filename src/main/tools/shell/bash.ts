@@ -63,7 +63,7 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
   const approved = isSandboxed ? await approveReads(toolbox, args.read ?? [], context) : []
   const secrets = await grantedVariables(deps, placesOf(deps, context).activeSkills)
 
-  const clean = (text: string): string => deps.secrets.redact(stripVTControlCharacters(text))
+  const clean = (text: string): string => deps.secrets.redactFor(context.chatId, stripVTControlCharacters(text))
   const output = createOutput(OUTPUT_HEAD_BYTES, OUTPUT_TAIL_BYTES)
   const live = createLiveOutput((text) => context.onOutput(clean(text)))
   const collect = (chunk: Buffer): void => {

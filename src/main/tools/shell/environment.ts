@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { ToolsDeps } from '../deps.ts'
-import { looksSecret } from '../looks-secret.ts'
+import { looksSecret } from '../../text/redact.ts'
 import { runProcess, systemProgram } from './run-process.ts'
 
 const LOGIN_SHELL_TIMEOUT_MS = 5000

@@ -71,7 +71,7 @@ export function createRunner(toolbox: Toolbox): Runner {
       const { available: isSandboxed } = await sandbox.status()
       const job = { ...program, env, isSandboxed, onStdout: stdout.add, onStderr: stderr.add }
       const { notes, explain, ...exit } = await run(job, context)
-      const { redact } = deps.secrets
+      const redact = (text: string): string => deps.secrets.redactFor(context.chatId, text)
       return {
         ...exit,
         stdout: redact(stdout.text()),

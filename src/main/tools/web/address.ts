@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js'
 
-/** `local` needs the user's leave for that very address; `forbidden` is never reached. */
+/** `local` needs the user's permission for that very address; `forbidden` is never reached. */
 export type Reach = 'public' | 'local' | 'forbidden'
 
 const LOCAL_RANGES = ['loopback', 'private', 'uniqueLocal', 'carrierGradeNat']
