@@ -3,7 +3,7 @@ import { createRequire } from 'node:module'
 import { docxOf, pdfOf, xlsxOf } from '../src/testing/documents.ts'
 import { call, select } from '../src/testing/model-server.ts'
 import { writeFiles } from '../src/testing/world.ts'
-import { answer, chooseFolder, expectReply, send } from './support/chat.ts'
+import { answer, chooseFolder, expectReply, question, send } from './support/chat.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
 const results = (request: any) =>
@@ -47,6 +47,39 @@ test('fixing a bug takes one question, and Settings takes the trust back', async
   await page.getByRole('row', { name: 'Tools and access' }).click()
   await page.getByRole('button', { name: `Remove ${cwd}` }).click()
   await expect(page.getByText('No folder is trusted yet.')).toBeVisible()
+})
+
+test('a command asks to read elsewhere, and the header and /allowed withdraw what the chat allowed', async ({
+  launch,
+  world,
+}) => {
+  const { model, cwd, userHome } = world
+  writeFiles(userHome, { 'Documents/tax.txt': '42' })
+  const app = await launch()
+  const { page } = app
+  await chooseFolder(app, cwd)
+  const command = 'cat ~/Documents/tax.txt'
+  model.queue(
+    select('shell'),
+    call('bash', { command }),
+    call('bash', { command, read: ['~/Documents/tax.txt'] }),
+    'Done.',
+  )
+  await send(page, 'Read my tax')
+  await answer(page, 'For this chat')
+  await expect(question(page)).toContainText('Read this?')
+  await answer(page, 'For this chat')
+  await expectReply(page, 'Done.')
+  expect(results(model.requests.at(-1)).slice(1)).toEqual([expect.stringContaining('call again with read:'), '42'])
+
+  const grants = page.getByRole('button', { name: 'Allowed for this chat' })
+  await grants.click()
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Remove All sandboxed commands' }).click()
+  await expect(grants).toHaveText('1')
+  await page.keyboard.press('Escape')
+  await send(page, '/allowed withdraw 1')
+  await expect(grants).toBeHidden()
 })
 
 test('a pasted MCP config is reviewed without its secret, and then works', async ({ launch, world }) => {

@@ -16,7 +16,7 @@ export function ChatGrants({ chatId }: { chatId: string }): ReactNode {
   if (!grants?.length) return null
   const title = t('tools.grants.title')
   const trigger = (
-    <Button small variant="quiet" icon={ShieldCheck} title={title} aria-label={title}>
+    <Button small variant="quiet" icon={ShieldCheck} title={title} aria-label={`${title}: ${grants.length}`}>
       {grants.length}
     </Button>
   )
