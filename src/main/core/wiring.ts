@@ -146,6 +146,7 @@ export function evidenceDeps(core: Core): EvidenceDeps {
     'secrets',
     'agents',
     'models',
+    'skills',
     'chats',
     'apiFor',
   ])

@@ -13,7 +13,7 @@ export function createSkills(deps: SkillsDeps): Skills {
     appTools: lazy(async () => registryOf(deps, { ...(await deps.appTools()), ...(await code.builtInTools()) })),
     authoringTools: async () => (await import('./install/authoring-tools.ts')).authoringTools(deps),
     code,
-    visibleTo: async (agent, cwd) => (await sets())(agent, cwd),
+    visibleTo: async (agent, cwd, substitutes) => (await sets())({ agent, cwd, substitutes }),
     catchUp: async () => (await views()).library.invalidate(),
     find: async (ref) => (await import('./manage/lookup.ts')).findSummary(deps, ref),
   }

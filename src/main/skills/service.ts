@@ -3,6 +3,7 @@ import type { AgentVersion } from '../base/agent-version.ts'
 import type { ToolSpec, Tool } from '../base/tool.ts'
 import type { CodeSkills } from './code/index.ts'
 import type { ToolRegistry } from './prompt/tool-names.ts'
+import type { Substitute } from './view/substitutes.ts'
 import type { Views } from './view/views.ts'
 
 /** What the model is told about the skills on offer. */
@@ -18,6 +19,8 @@ export interface Catalog {
 export interface LoadedSkill {
   name: string
   folder?: string
+  /** For a project's skill that is used in place of one of the user's: the folder of the user's. */
+  shadows?: string
   /** For the model: the instructions with placeholders filled, the folder and its files. */
   text: string
   tools: Tool[]
@@ -42,13 +45,15 @@ export interface SkillSet {
   catalog(options: { contextWindow: number; recentlyUsed: string[] }): Promise<Catalog>
   /** Throws, for an unknown or unusable skill, an error that says what to do instead. */
   load(name: string, options: LoadOptions): Promise<LoadedSkill>
+  /** The names of the skills that the agent has active from the start. */
+  preloaded(): Promise<string[]>
   /** The skills that the model may select and that have a tool of this name, or else of a near one. */
   sourcesOf(toolName: string): Promise<ToolSource[]>
 }
 
 export interface Skills {
   /** Cheap enough to call before every request. */
-  visibleTo(agent: AgentVersion, cwd: string | undefined): Promise<SkillSet>
+  visibleTo(agent: AgentVersion, cwd: string | undefined, substitutes?: Substitute[]): Promise<SkillSet>
   /** Resolves once whatever a tool call just wrote to any skill folder is selectable. */
   catchUp(): Promise<void>
   /** A skill of any status, by its name or its folder. Throws if there is none. */

@@ -36,7 +36,9 @@ async function proseOf(files: Snapshot, folders: string[]): Promise<Passage[]> {
 export async function dependencies(changes: Compared[], result: Snapshot, dir: string): Promise<Phrase[]> {
   const config = changes.find(({ delta }) => delta.path === CONFIG)
   const [old, fresh] = config ? configsOf(config) : []
-  const disabled = fresh?.skills.disabled.filter((name) => !old?.skills.disabled.includes(name)) ?? []
+  const added = fresh?.skills.disabled.filter((entry) => !old?.skills.disabled.includes(entry)) ?? []
+  // An entry is a name, or an id such as `user/acme/deploy`.
+  const disabled = added.map((entry) => entry.slice(entry.lastIndexOf('/') + 1))
   const names = [...removedSkills(changes), ...disabled].slice(0, MAX_LOOKED_FOR)
   if (names.length === 0) return []
 

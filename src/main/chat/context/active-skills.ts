@@ -38,13 +38,19 @@ export function toolsOf(skills: LoadedSkill[]): LoadedSkill['tools'] {
 }
 
 /** The records of the active skills, those that are active from the start included. */
-export async function activeRecords(conversation: Conversation, agent: AgentVersion): Promise<SkillRecord[]> {
+export async function activeRecords(
+  conversation: Conversation,
+  agent: AgentVersion,
+  skillSet?: SkillSet,
+): Promise<SkillRecord[]> {
   const { deps, transcript, folder } = conversation
+  const own = await (skillSet ?? (await deps.skills.visibleTo(agent, folder))).preloaded()
   const isTrusted = await deps.tools.isTrustedFolder(agent, folder)
-  const preloaded = new Set([...agent.config.skills.preloaded, ...(isTrusted ? TRUSTED_FOLDER_SKILLS : [])])
-  for (const name of [...transcript.skills.map((skill) => skill.name), ...agent.config.skills.disabled]) {
-    preloaded.delete(name)
-  }
+  const forFolder = isTrusted
+    ? TRUSTED_FOLDER_SKILLS.filter((name) => !agent.config.skills.disabled.includes(name))
+    : []
+  const preloaded = new Set([...own, ...forFolder])
+  for (const { name } of transcript.skills) preloaded.delete(name)
   return [...[...preloaded].map((name): SkillRecord => ({ name, by: 'user' })), ...transcript.activeSkills]
 }
 
@@ -64,7 +70,7 @@ export async function loadActiveSkills(
 
   const carriers = carriersIn(transcript)
   let active: ActiveSkill[] = []
-  for (const record of await activeRecords(conversation, agent)) {
+  for (const record of await activeRecords(conversation, agent, skillSet)) {
     const { name } = record
     // The request that `$ARGUMENTS` held goes with its message, or it would stand in the system prompt for good.
     const args = carriers.has(name) ? record.args : undefined

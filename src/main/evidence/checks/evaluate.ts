@@ -49,7 +49,8 @@ export async function evaluate(run: Run, version: AgentVersion, { expect, ...sce
     const trial = await runTrial(run, version, scene)
     usage = trial.usage
     // A skill that is active from the start needs no selecting.
-    const seen = { ...trial, skills: [...trial.skills, ...version.config.skills.preloaded] }
+    const preloaded = await (await run.deps.skills.visibleTo(version, run.deps.cwd)).preloaded()
+    const seen = { ...trial, skills: [...trial.skills, ...preloaded] }
     const findings: Finding[] = []
     for (const kind of EXPECTATIONS) {
       for (const expected of expect[kind] ?? []) {

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { SkillsDeps } from '../deps.ts'
+import { dropSwitches } from './drop-switches.ts'
 import { intentOf } from './intent.ts'
 import type { Place } from './locate.ts'
 import { NEW_SKILLS_FOLDER, scaffold } from './scaffold.ts'
@@ -15,15 +16,14 @@ export async function createSkill(
 ): Promise<{ path: string; proposal?: Proposal }> {
   const { agentId, name, scope } = skill
   const content = scaffold(skill)
-  const base = { agent: (await deps.agents.current(agentId)).dir, user: deps.userHome, project: skill.cwd ?? deps.cwd }[
-    scope
-  ]
+  const agent = await deps.agents.current(agentId)
+  const base = { agent: agent.dir, user: deps.userHome, project: skill.cwd ?? deps.cwd }[scope]
   if (!base) throw fail('invalid', 'skillInstall.noWorkingFolder')
   const path = join(base, scope === 'agent' ? 'skills' : NEW_SKILLS_FOLDER, name)
   if (existsSync(path)) throw fail('conflict', 'skillInstall.exists', { folder: path })
   if (scope === 'agent') {
     const intent = await intentOf(deps, 'skillInstall.intent.create', { name })
-    const changes = [{ path: `skills/${name}/SKILL.md`, content }]
+    const changes = [{ path: `skills/${name}/SKILL.md`, content }, ...(await dropSwitches(agent, [`skills/${name}`]))]
     return { path, proposal: await deps.agents.propose({ agentId, intent, changes, proposedBy: 'owner' }) }
   }
   await mkdir(path, { recursive: true })

@@ -6,6 +6,7 @@ import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ChangeRequest } from '../../agents/service.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Candidate } from './candidates.ts'
+import { dropSwitches } from './drop-switches.ts'
 import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
 import { isScript, isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
@@ -117,6 +118,9 @@ export async function proposeInstall(
   }
   const [first] = changed
   if (!first || outcome.conflicts.length > 0) return outcome
+  // A skill that was deleted file by file has left its switches behind.
+  const added = changed.filter(({ installed }) => !installed).map(({ folder }) => folder)
+  changes.push(...(await dropSwitches(agent, added)))
   const verb = changed.every(({ installed }) => installed) ? 'update' : 'install'
   const values = { count: changed.length, name: posix.basename(first.folder), source: source.address }
   const intent = await intentOf(deps, `skillInstall.intent.${verb}${changed.length > 1 ? 'Many' : ''}`, values)

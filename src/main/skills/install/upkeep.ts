@@ -8,6 +8,7 @@ import { CONFIG } from '../../agents/paths.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { SkillsDeps } from '../deps.ts'
 import { findCandidates } from './candidates.ts'
+import { dropSwitches } from './drop-switches.ts'
 import { proposeInstall } from './installer.ts'
 import { intentOf } from './intent.ts'
 import { ownFolder, type SkillRef } from './locate.ts'
@@ -51,9 +52,10 @@ export async function proposeUpdate(
 
 export async function proposeUninstall(deps: SkillsDeps, ref: SkillRef): Promise<Proposal> {
   const { agent, name, folder } = await ownSkill(deps, ref)
-  const changes = (await agent.list(folder)).map((path) => ({ path, delete: true as const }))
-  if (changes.length === 0) throw fail('invalid', 'skillInstall.notAdopted', { name })
+  const deletions = (await agent.list(folder)).map((path) => ({ path, delete: true as const }))
+  if (deletions.length === 0) throw fail('invalid', 'skillInstall.notAdopted', { name })
   const intent = await intentOf(deps, 'skillInstall.intent.uninstall', { name })
+  const changes = [...deletions, ...(await dropSwitches(agent, [folder], [name]))]
   return deps.agents.propose({ agentId: agent.id, intent, changes, proposedBy: 'owner' })
 }
 

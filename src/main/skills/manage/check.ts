@@ -29,7 +29,7 @@ export async function checkSkills(deps: SkillsDeps, request: Asker & { skill?: s
     if (view.layers.some(({ root }) => isWithin(folder, root.folder))) return summariesOf(deps, view, seen)
     const root = library.root(folder)
     await root.verify()
-    const layers = [{ root, snapshot: root.snapshot, scope: 'extra' as const }]
+    const layers = [{ folder, root, snapshot: root.snapshot, scope: 'extra' as const }]
     const alone = await resolveView({
       layers,
       config: NO_SWITCHES,

@@ -7,7 +7,8 @@ import type { Finding } from '../format/findings.ts'
 import { problemOf } from '../format/problems.ts'
 import { fileOf } from '../library/entry.ts'
 import { type ToolRegistry, toolsNamed } from '../prompt/tool-names.ts'
-import { isModelInvocable, isOn, perView, type Skill, type View } from '../view/view.ts'
+import { isOn } from '../view/switches.ts'
+import { isModelInvocable, perView, type Skill, type View } from '../view/view.ts'
 
 const programsSeen = perView(() => new Map<string, boolean>())
 

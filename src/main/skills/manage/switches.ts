@@ -6,7 +6,7 @@ import type { SkillsDeps } from '../deps.ts'
 import { intentOf } from '../install/intent.ts'
 import { fileOf } from '../library/entry.ts'
 import { keyOf } from '../view/names.ts'
-import { isOn } from '../view/view.ts'
+import { isOn } from '../view/switches.ts'
 import { findSummary, type SkillRef, withSkill } from './lookup.ts'
 
 const LISTS = {
@@ -24,8 +24,8 @@ export async function setSwitch(
   const list = LISTS[request.switch]
   const isListed = list === 'disabled' ? !on : on
   const folder = await withSkill(deps, request, async (skill, view) => {
-    const { name, entry, shadowedBy } = skill
-    // Switches go by name, so this one would act on the other skill.
+    const { name, id, entry, shadowedBy } = skill
+    // The skill that shadows it may have the same id, and the switch would act on that.
     if (shadowedBy) throw fail('conflict', 'skillProblems.errors.shadowed', { name, folder: shadowedBy })
     if (list === 'disabled' && on && entry.facts.disabled) {
       throw fail('conflict', 'skillProblems.errors.disabledInFile', { name, file: fileOf(entry) })
@@ -36,8 +36,8 @@ export async function setSwitch(
       path: CONFIG,
       rewrite(text) {
         const { skills } = parseConfig(text, agentId)
-        const others = skills[list].filter((other) => keyOf(other) !== keyOf(name))
-        return withConfig(text, { skills: { ...skills, [list]: isListed ? [...others, name] : others } })
+        const others = skills[list].filter((other) => ![id, name].map(keyOf).includes(keyOf(other)))
+        return withConfig(text, { skills: { ...skills, [list]: isListed ? [...others, id] : others } })
       },
     })
     return entry.folder

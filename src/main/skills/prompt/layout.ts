@@ -1,7 +1,8 @@
 import { estimateTokens } from '../../text/tokens.ts'
 import type { Root } from '../library/root.ts'
 import { compareText, keyOf } from '../view/names.ts'
-import { isOffered, isOn, perView, type Skill, type View } from '../view/view.ts'
+import { isOn } from '../view/switches.ts'
+import { isOffered, perView, type Skill, type View } from '../view/view.ts'
 import { commonestWords } from './topics.ts'
 
 /** How much of a description is shown, in bytes of UTF-8, which track tokens better than characters do. */

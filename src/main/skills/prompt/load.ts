@@ -79,6 +79,6 @@ export function createLoader(deps: SkillsDeps): Load {
       fill(body || entry.facts.description, folder, args),
       currentFiles,
     ]
-    return { name, folder, text: sections.filter(Boolean).join('\n\n'), tools }
+    return { name, folder, shadows: skill.shadows, text: sections.filter(Boolean).join('\n\n'), tools }
   }
 }

@@ -1,9 +1,9 @@
-import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { viewForReloading, viewForSelecting } from '../view/by-name.ts'
 import { keyOf } from '../view/names.ts'
+import { preloadedNames } from '../view/preloaded.ts'
 import type { Skill, View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER, listingOf } from './catalog.ts'
@@ -12,7 +12,7 @@ import { notFound, refusalOf } from './refusals.ts'
 
 const NEAREST = 5
 
-type VisibleTo = (agent: AgentVersion, cwd: string | undefined) => Promise<SkillSet>
+type VisibleTo = (from: Viewpoint) => Promise<SkillSet>
 
 export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
   const finding = lazy(() => import('./finding.ts'))
@@ -42,8 +42,7 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
     return skill
   }
 
-  return async (agent, cwd) => {
-    const from = { agent, cwd }
+  return async (from) => {
     const view = await views.get(from, 'cached')
     return {
       catalog: async ({ contextWindow, recentlyUsed }) => catalogOf(from, view, contextWindow, recentlyUsed),
@@ -51,8 +50,9 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
         const skill = await usable(from, view, name, by)
         if (skill.server && withoutServers)
           return { name: skill.name, text: 'Its server is not started in a trial.', tools: [] }
-        return (await loader())(skill, agent, args)
+        return (await loader())(skill, from.agent, args)
       },
+      preloaded: () => preloadedNames(views, from, view),
       sourcesOf: (toolName) => sourcesOfTool(deps, view, toolName),
     }
   }

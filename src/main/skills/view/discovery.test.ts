@@ -183,7 +183,7 @@ test('two folders that saw the same skills part ways when one gains its own', as
 })
 
 test('a view can hide a skill, or show an earlier copy in its place, while other views see the files', async () => {
-  const { core, cwd, root, userHome } = await testApp()
+  const { core, api, cwd, root, userHome } = await testApp()
   const project = join(cwd, '.agents/skills')
   writeSkills(project, ['edited', 'added'], () => 'Unreviewed.')
   writeSkills(join(userHome, '.claude/skills'), ['edited', 'added'], () => 'The user’s.')
@@ -202,4 +202,12 @@ test('a view can hide a skill, or show an earlier copy in its place, while other
     'project: Earlier.',
   ])
   expect(await seenWith([])).toEqual(['project: Unreviewed.', 'project: Unreviewed.', undefined])
+
+  const set = async () => core.skills.visibleTo(await core.agents.current('default'), cwd, [copied('edited')])
+  expect(await (await set()).load('edited', { by: 'model' })).toMatchObject({
+    folder: join(root, 'copies/edited'),
+    shadows: join(userHome, '.claude/skills/edited'),
+  })
+  await api.skills.setSwitch({ skill: 'edited', switch: 'enabled', on: false })
+  await expect((await set()).load('edited', { by: 'model' })).rejects.toThrow('is disabled')
 })

@@ -14,7 +14,7 @@ import type { Layer, Skill } from './view.ts'
 /** A source of skills that cannot be read is listed as a broken skill, so that nothing vanishes silently. */
 function rowFor(path: string, scope: SkillScope, fault: Finding): Skill {
   const entry = { folder: path, stamp: '', checksum: 0, fault, facts: brokenFacts(basename(path), fault) }
-  return { name: entry.facts.name, entry, scope, status: 'broken' }
+  return { name: entry.facts.name, id: `${scope}/${entry.facts.name}`, entry, scope, status: 'broken' }
 }
 
 export function missingFolders(layers: Layer[]): Skill[] {

@@ -12,6 +12,8 @@ export const BUILT_IN_ROOT: string = join(resourcesDir, 'skills')
 export interface Source {
   folder: string
   scope: SkillScope
+  /** For a copy of a skill: the original's path in its own root. */
+  standsFor?: string
 }
 
 /** The roots after the agent's own, in order of precedence. */

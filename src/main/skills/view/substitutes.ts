@@ -1,3 +1,4 @@
+import { relative } from 'node:path'
 import { realPathOf } from '../../base/paths.ts'
 import { isWithin } from '../library/entry.ts'
 import type { Source } from './sources.ts'
@@ -12,14 +13,14 @@ export interface Substitute {
 
 /** Adds each copy as a source of its own, with the scope and precedence of the folder that it stands for. */
 export function withCopies(sources: Source[], substitutes: Substitute[]): Source[] {
-  const sourceOf = (folder: string): Source | undefined =>
-    sources.find((source) => [source.folder, realPathOf(source.folder)].some((root) => isWithin(folder, root)))
-  return sources.flatMap((source) => [
-    ...substitutes.flatMap(({ folder, copy }) =>
-      copy && sourceOf(folder) === source ? { ...source, folder: copy } : [],
-    ),
-    source,
-  ])
+  const copies = substitutes.flatMap(({ folder, copy }) => {
+    for (const source of sources) {
+      const root = [source.folder, realPathOf(source.folder)].find((path) => isWithin(folder, path))
+      if (copy && root) return { source, copy: { ...source, folder: copy, standsFor: relative(root, folder) } }
+    }
+    return []
+  })
+  return sources.flatMap((source) => [...copies.filter((one) => one.source === source).map(({ copy }) => copy), source])
 }
 
 /** A folder that has become a link hides its target too. */

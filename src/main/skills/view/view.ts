@@ -11,25 +11,29 @@ import type { Snapshot } from '../library/snapshot.ts'
 import { APP_SKILLS } from '../prompt/tool-names.ts'
 import { compareClaims, distinctName, keyOf } from './names.ts'
 import { createDriftTest, type Drift } from './own-skills.ts'
+import type { Source } from './sources.ts'
+import { idOf, isOn, type Switches, switchesOf } from './switches.ts'
 
 export interface Skill {
+  /** What the model and the user call it. Another skill of the same name can take it. */
   name: string
+  /** What its switches are kept under. */
+  id: string
   entry: Entry
   scope: SkillScope
   status: SkillStatus
   root?: Root
   shadowedBy?: string
+  /** For a project's skill, the folder of a user's skill that it shadows. */
+  shadows?: string
   server?: McpSkill
 }
 
 /** A root as it stood when the view was made. */
-export interface Layer {
+export interface Layer extends Source {
   root: Root
   snapshot: Snapshot
-  scope: SkillScope
 }
-
-export type Switches = Record<Exclude<keyof AgentConfig['skills'], 'folders'>, ReadonlySet<string>>
 
 /** The skills that one agent sees from one folder. A change makes a new view. */
 export interface View {
@@ -66,23 +70,21 @@ export async function resolveView(parts: ViewParts): Promise<View> {
       ? [...drift.committed, ...snapshot.entries.values()]
       : [...snapshot.entries.values()].filter(isVisible)
   const slice = startSlices()
-  const keys = (names: string[]): Set<string> => new Set(names.map(keyOf))
-  const switches: Switches = {
-    disabled: keys(config.disabled),
-    pinned: keys(config.pinned),
-    preloaded: keys(config.preloaded),
-    model_invocable: keys(config.model_invocable),
-  }
+  const switches = switchesOf(config)
   const skills: Skill[] = []
   const byName = new Map<string, Skill>()
   const byFolder = new Map<string, Skill>()
   const hasDrifted = createDriftTest(drift)
 
-  function admit(entry: Entry, { root, scope }: Layer): Skill | undefined {
+  function admit(entry: Entry, layer: Layer): Skill | undefined {
+    const { root, scope } = layer
     if (byFolder.has(entry.real ?? entry.folder)) return undefined
     const isBroken = entry.facts.findings?.some(isFatal)
     const status = scope === 'agent' && hasDrifted(entry.folder) ? 'unavailable' : isBroken ? 'broken' : 'ready'
-    const skill: Skill = { name: entry.facts.name, entry, scope, status, root }
+    const { name } = entry.facts
+    // Nothing can take the name of a skill that provides the app's tools, so that serves as its id.
+    const id = scope === 'builtin' && APP_SKILLS.has(name) ? name : idOf(entry.folder, layer)
+    const skill: Skill = { name, id, entry, scope, status, root }
     skills.push(skill)
     byFolder.set(entry.folder, skill)
     if (entry.real) byFolder.set(entry.real, skill)
@@ -99,7 +101,7 @@ export async function resolveView(parts: ViewParts): Promise<View> {
       const key = keyOf(skill.name)
       const holder = byName.get(key)
       if (!holder) byName.set(key, skill)
-      else if (holder.root !== layer.root) Object.assign(skill, { status: 'shadowed', shadowedBy: holder.entry.folder })
+      else if (holder.root !== layer.root) shadow(skill, holder)
       else {
         const wins = compareSkills(skill, holder) < 0
         if (wins) byName.set(key, skill)
@@ -127,7 +129,7 @@ export async function resolveView(parts: ViewParts): Promise<View> {
     const name = byName.has(keyOf(server.name)) ? `mcp:${server.name}` : server.name
     const folder = `${join(agentDir, MCP_SERVERS)}#${server.name}`
     const entry = { folder, stamp: '', checksum: 0, facts: { name, description: server.description } }
-    const skill: Skill = { name, entry, scope: 'mcp', status: 'ready', server }
+    const skill: Skill = { name, id: `mcp/${server.name}`, entry, scope: 'mcp', status: 'ready', server }
     skills.push(skill)
     byName.set(keyOf(name), skill)
     byFolder.set(folder, skill)
@@ -140,13 +142,15 @@ export async function resolveView(parts: ViewParts): Promise<View> {
   return { layers, skills, byName, byFolder, switches, isComplete: layers.every(({ snapshot }) => snapshot.isComplete) }
 }
 
+function shadow(skill: Skill, holder: Skill): void {
+  skill.status = 'shadowed'
+  skill.shadowedBy = holder.entry.folder
+  if (holder.scope === 'project' && skill.scope === 'user') holder.shadows ??= skill.entry.folder
+}
+
 /** Orders skills of one root that claim the same name. A usable one comes before one that is broken or awaits review. */
 function compareSkills(one: Skill, other: Skill): number {
   return Number(other.status === 'ready') - Number(one.status === 'ready') || compareClaims(one.entry, other.entry)
-}
-
-export function isOn(names: ReadonlySet<string>, { name }: Skill): boolean {
-  return names.size > 0 && names.has(keyOf(name))
 }
 
 export function isModelInvocable(view: View, skill: Skill): boolean {
