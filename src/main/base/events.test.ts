@@ -29,6 +29,16 @@ test.each([
   expect(logOf(home)).toMatch(/chats\.delta failed: Error: A faulty listener.*agents\.committed failed/s)
 })
 
+test('a progress listener that throws causes no second request', async () => {
+  const { core, model, home } = await testApp()
+  model.queue('Hello there.')
+  const tools = [{ name: 'select_skill', description: 'Selects.', parameters: { type: 'object' } }]
+  const request = { system: 'Be brief.', messages: [{ role: 'user' as const, content: 'Hi' }], tools }
+  const { message } = await (await core.models.get()).complete(request, { onProgress: throwing })
+  expect([message.content, model.requests.length]).toEqual(['Hello there.', 1])
+  expect(logOf(home)).toContain('A progress listener failed: Error: A faulty listener')
+})
+
 test('an event reaches those who listened when it began, and still do', () => {
   const events = createEventBus(() => {})
   const heard: string[] = []

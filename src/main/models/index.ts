@@ -22,12 +22,12 @@ export function createModels(deps: ModelsDeps & LocalDeps): Models {
   return {
     async get(ref = defaultModel(deps)) {
       if (!ref) throw fail('not-found', environmentProvider(deps) ? 'models.noModel' : 'models.notSetUp')
-      return createModel({ provider: ref.provider, model: ref.model }, await openBackend(ref))
+      return createModel({ provider: ref.provider, model: ref.model }, await openBackend(ref), deps.log)
     },
     async open(provider, model) {
       if (typeof provider === 'string') return this.get({ provider, model })
       const connection = await connect(deps, provider)
-      return createModel({ provider: connection.settings.id, model }, await openServer(connection, model))
+      return createModel({ provider: connection.settings.id, model }, await openServer(connection, model), deps.log)
     },
     defaultRef: () => defaultModel(deps),
     unload: async (folder) => (await builtIn()).release(folder),

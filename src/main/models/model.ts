@@ -1,4 +1,6 @@
 import type { ModelRef } from '../../shared/contract/settings.ts'
+import { isolated } from '../base/events.ts'
+import type { Log } from '../base/log.ts'
 import type { Backend } from './backend.ts'
 import { withoutLateTools } from './late-tools.ts'
 import { readReply } from './reply/read.ts'
@@ -6,14 +8,16 @@ import { streamReply } from './reply/stream.ts'
 import type { Model } from './service.ts'
 
 /** Adds to a backend what every model needs, whatever runs it. */
-export function createModel(ref: ModelRef, backend: Backend): Model {
+export function createModel(ref: ModelRef, backend: Backend, log: Log): Model {
   return {
     ...backend.details,
     ref,
     takesLateTools: backend.takesLateTools,
     async complete(request, { signal, onProgress = () => {} } = {}) {
       const sent = backend.takesLateTools ? request : withoutLateTools(request)
-      const stream = streamReply(onProgress, request.tools.length > 0)
+      // A listener's fault must not pass for the provider's, which would be asked, and paid, again.
+      const listener = isolated(onProgress, (error) => log.error('A progress listener failed', error))
+      const stream = streamReply(listener, request.tools.length > 0)
       const reply = readReply(await backend.send(sent, { signal, onProgress: stream.write }), request)
       stream.end(reply)
       return reply
