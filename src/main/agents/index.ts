@@ -4,11 +4,14 @@ import { type Snapshot, snapshotOf } from '../git/trees.ts'
 import { deliverOutcomes } from './proposals/outcomes.ts'
 import { viewOf } from './proposals/record.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
+import { diskEdits } from './repository/disk-edits.ts'
+import { currentFiles } from './self-update.ts'
 import type { Agents } from './service.ts'
 import { quietHead, settle } from './store/heads.ts'
 import { settleAll, whileUnsandboxed } from './store/unsandboxed.ts'
 import { unsandboxedRuns } from './store/unsandboxed-runs.ts'
 import { loadVersion } from './version.ts'
+import { watchAgents } from './watch.ts'
 
 export function createAgents(deps: AgentsDeps): Agents {
   const gate = createGate(deps)
@@ -18,7 +21,7 @@ export function createAgents(deps: AgentsDeps): Agents {
 
   // A process may have died while its tool ran outside the sandbox.
   if (unsandboxedRuns(gate).length > 0) gate.locked(() => settleAll(gate)).catch(report)
-  if (deps.watching) import('./watch.ts').then(({ watchAgents }) => watchAgents(gate)).catch(report)
+  if (deps.watching) watchAgents(gate)
 
   async function load(agentId: string): Promise<{ version: AgentVersion; files: Snapshot }> {
     const { commit } = quietHead(gate, agentId) ?? (await gate.locked(() => settle(gate, agentId)))
@@ -44,7 +47,6 @@ export function createAgents(deps: AgentsDeps): Agents {
     commitSwitch: async (agentId, change) =>
       (await import('./proposals/propose.ts')).commitSwitch(gate, agentId, change),
     async uncommittedSkillPaths(agentId) {
-      const { diskEdits } = await import('./repository/disk-edits.ts')
       const look = (files: Snapshot): ReturnType<typeof diskEdits> =>
         diskEdits(gate.repository(agentId), files, ['skills'])
       let edits = await look((await load(agentId)).files)
@@ -59,6 +61,6 @@ export function createAgents(deps: AgentsDeps): Agents {
     roleOfProcess: () =>
       deps.env.PRENTICE_TOKEN?.startsWith('prentice_agent_') && unsandboxedRuns(gate).length > 0 ? 'agent' : 'owner',
     deliverOutcomes: (chatId, hear) => deliverOutcomes(gate, chatId, hear),
-    currentFiles: async (agent) => (await import('./self-update.ts')).currentFiles(agent),
+    currentFiles,
   }
 }

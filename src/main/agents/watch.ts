@@ -59,5 +59,6 @@ export function watchAgents(gate: Gate): void {
     await lookAtAll().catch((error: unknown) => report('the agents', error))
     setTimeout(() => void poll(), POLL_MS).unref()
   }
-  void poll()
+  // Not at once: a look goes through the agents' service, which is still being made.
+  queueMicrotask(() => void poll())
 }

@@ -7,6 +7,7 @@ import { removeProvider, saveProvider, setContextWindow } from './manage.ts'
 import { PRESETS } from './presets.ts'
 import { defaultModel, describeProvider, environmentProvider, findProvider } from './providers.ts'
 import { detailsOf, tryModel } from './trial.ts'
+import { detectProviders, listModels } from './discovery.ts'
 
 export const methods = modelMethods
 
@@ -38,11 +39,8 @@ export function createHandlers(deps: ModelsDeps & LocalDeps): Handlers<typeof me
         defaultFromEnvironment: Boolean(model && deps.env.PRENTICE_MODEL?.trim()),
       }
     },
-    detect: async () => (await import('./discovery.ts')).detectProviders(deps),
-    list: async ({ provider }) =>
-      provider === BUILT_IN_PROVIDER
-        ? builtInModels(deps)
-        : (await import('./discovery.ts')).listModels(deps, provider),
+    detect: () => detectProviders(deps),
+    list: async ({ provider }) => (provider === BUILT_IN_PROVIDER ? builtInModels(deps) : listModels(deps, provider)),
     test: async ({ provider, model }) => tryModel(await deps.models.open(provider, model)),
     details: async (ref) => detailsOf(await deps.models.get(ref)),
     saveProvider: (draft) => saveProvider(deps, draft),

@@ -4,6 +4,7 @@ import type { ToolSpec, Tool } from '../../base/tool.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Snapshot } from './snapshot.ts'
 import { createTrustStore, isBuiltIn, type TrustStore } from './trust-store.ts'
+import { createToolLoader } from './tools.ts'
 
 export interface CodeSkill {
   name: string
@@ -28,7 +29,7 @@ export function createCodeSkills(deps: SkillsDeps): CodeSkills {
   const trust = createTrustStore(deps)
   const snapshots = lazy(async () => (await import('./snapshot.ts')).createSnapshots())
   const snapshot: CodeSkills['snapshot'] = async (folder) => (await snapshots())(folder)
-  const loader = lazy(async () => (await import('./tools.ts')).createToolLoader(deps, { trust, snapshot }))
+  const loader = createToolLoader(deps, { trust, snapshot })
 
   return {
     trust,
@@ -39,8 +40,8 @@ export function createCodeSkills(deps: SkillsDeps): CodeSkills {
       // Content that cannot be read is not the content that was trusted.
       return snapshot(folder).then(trust.covers, () => false)
     },
-    tools: async (skill, agent) => (await loader()).tools(skill, agent),
-    knownTools: async (skill) => (await loader()).knownTools(skill),
-    builtInTools: async () => (await loader()).builtInTools(),
+    tools: loader.tools,
+    knownTools: loader.knownTools,
+    builtInTools: loader.builtInTools,
   }
 }

@@ -6,6 +6,7 @@ import type { Toolbox } from '../toolbox.ts'
 import { readFile } from './read-file.ts'
 import { searchFiles } from './search-files.ts'
 import type { Change } from './text-edits.ts'
+import { changeFile } from './write-file.ts'
 
 const path = z.string().min(1)
 const count = z.number().min(1).transform(Math.floor).optional()
@@ -14,7 +15,7 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
   // Two edits in one reply must each see what the other left.
   const inTurn = createQueues()
   const change = (args: { path: string } & Change, context: ToolContext): Promise<ToolResult> =>
-    inTurn(context.chatId, async () => (await import('./write-file.ts')).changeFile(toolbox, args, context))
+    inTurn(context.chatId, () => changeFile(toolbox, args, context))
   return [
     defineTool({
       name: 'read_file',
