@@ -15,7 +15,7 @@ export const ENTRIES = {
   'database-jobs': 'src/main/system/database-jobs-thread.ts',
 } as const
 
-// Node runs the source as it is, which tests rely on. Built, this file is in `out/main`.
+// Tests run the source as it is. In a build, this file is in `out/main`.
 const isSource = import.meta.filename.endsWith('.ts')
 
 export const packageRoot: string = join(import.meta.dirname, isSource ? '../../..' : '../..')

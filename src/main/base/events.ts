@@ -1,7 +1,7 @@
 import type { AppEvent, Events } from '../../shared/contract/index.ts'
 
 export interface EventBus {
-  /** Never throws: what has happened has happened, whatever a listener makes of it. */
+  /** Never throws: a listener's failure must not fail the work that the event reports. */
   emit<Type extends keyof Events>(type: Type, payload: Events[Type]): void
   /** Returns the function that stops listening. If the listener throws or rejects, that goes to the log. */
   on<Type extends keyof Events>(type: Type, listener: (payload: Events[Type]) => unknown): () => void

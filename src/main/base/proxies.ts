@@ -9,7 +9,7 @@ function withScheme(proxy: string): string {
   return !proxy || proxy.includes('://') ? proxy : `http://${proxy}`
 }
 
-/** Such a host means another computer to a proxy. Takes a `URL`'s `hostname`. */
+/** Whether a `URL`'s `hostname` is loopback. It must bypass a proxy, which would take it for the proxy's own computer. */
 export function isThisComputer(hostname: string): boolean {
   return /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost\.?)$/.test(hostname)
 }

@@ -14,7 +14,7 @@ export function startSlices(signal?: AbortSignal): { isOver(): boolean; next(): 
   }
 }
 
-/** The same for a loop that awaits anyway: `await pace()`. */
+/** Like `startSlices`, for a loop that awaits anyway: `await pace()`. */
 export function createPacer(): () => Promise<void> | undefined {
   const slice = startSlices()
   return () => (slice.isOver() ? slice.next() : undefined)

@@ -12,7 +12,9 @@ interface Question<Value> {
   signal: AbortSignal
 }
 
-/** Asks for a JSON object, and once more if the answer is not one. Without a `value`, the model did not manage. */
+/**
+ * Asks for a JSON object, and once more if the answer is not one. There is no `value` if both answers were unusable.
+ */
 export async function askForJson<Value>(
   model: Model,
   { system, messages, schema, signal }: Question<Value>,

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { testChat } from '../../testing/chat-bench.ts'
 import { select } from '../../testing/model-server.ts'
 import { CASUAL_GREETING, FORMAL, obeyPrompt, teach } from '../../testing/taught-model.ts'
-import { findBreak } from './search.ts'
+import { findBreak } from './find-break.ts'
 
 async function taught() {
   const bench = await testChat()

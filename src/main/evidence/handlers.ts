@@ -24,11 +24,11 @@ export function createHandlers(deps: EvidenceDeps): Handlers<typeof methods> {
       runs.start(runId, async (run) => {
         const proposed = await deps.agents.withProposal(proposalId)
         const version = side === 'proposed' ? proposed : await deps.agents.current(proposed.id)
-        const scene =
+        const input =
           typeof request === 'string'
             ? { prompt: request }
             : { prompt: (await api.chats.message(request)).content, from: request }
-        return runTrial(run, version, scene, (trial) => runId && deps.events.emit('evidence.trial', { runId, trial }))
+        return runTrial(run, version, input, (trial) => runId && deps.events.emit('evidence.trial', { runId, trial }))
       }),
 
     checks: async ({ agentId }) => readChecks(await deps.agents.current(agentId)),
@@ -45,7 +45,7 @@ export function createHandlers(deps: EvidenceDeps): Handlers<typeof methods> {
         // A check is usually saved at a time when it passes.
         const [saved] = (await api.agents.history({ agentId, path: file.path, limit: 1 })).versions
         const versions = await versionsThrough(api, agentId, current.commit)
-        return bisect(run, { agentId, versions, probe: file.check, likelyGood: saved?.commit })
+        return bisect(run, { agentId, versions, testCase: file.check, likelyGood: saved?.commit })
       }),
     bisectReply: ({ runId, expect, ...message }) =>
       runs.start(runId, async (run) => {
@@ -53,7 +53,7 @@ export function createHandlers(deps: EvidenceDeps): Handlers<typeof methods> {
         const { request, reply } = await exchangeOf(api, message)
         const { agentId } = await api.chats.get({ chatId: message.chatId })
         const versions = await versionsThrough(api, agentId, reply.agentCommit)
-        return bisect(run, { agentId, versions, probe: { prompt: request.text, from: request, expect } })
+        return bisect(run, { agentId, versions, testCase: { prompt: request.text, from: request, expect } })
       }),
     cancel: ({ runId }) => runs.cancel(runId),
 

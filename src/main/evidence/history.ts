@@ -13,9 +13,9 @@ export async function versionsThrough(api: Api, agentId: string, commit: string)
   return line
 }
 
-/** The changes to one file, up to and with the version `commit`, newest first. */
+/** The changes to one file, up to and including the version `commit`, newest first. */
 export async function changesTo(api: Api, agentId: string, path: string, commit: string): Promise<Version[]> {
-  // A look for one path reads every version, so it is made once, from the version listed just above this one.
+  // Filtering the history by path reads every version, so it is done once, starting right at `commit`.
   const { commit: last } = await api.agents.version({ agentId, commit })
   const [newest] = (await api.agents.history({ agentId, limit: 1 })).versions
   const all = newest?.commit === last ? [] : (await api.agents.history({ agentId, limit: ALL })).versions

@@ -19,7 +19,7 @@ export async function recentRequests(api: Api, proposalId: string): Promise<Requ
     if (role === 'user' && content.trim() && isNew) requests.push({ chatId: chat, messageId: id, text: content })
   }
   if (chatId && messageId) {
-    // Its chat may have been deleted since.
+    // The chat in which the proposal was made may have been deleted since.
     const origin = await outcomeOf(() => api.chats.message({ chatId, messageId }))
     if (origin.ok) add(chatId, origin.value)
   }
@@ -40,7 +40,7 @@ export async function recentRequests(api: Api, proposalId: string): Promise<Requ
 interface Exchange {
   request: Request
   reply: Reply
-  /** Everything after the request, up to and with the reply. */
+  /** The messages after the request, up to and including the reply. */
   turn: Message[]
 }
 
@@ -65,7 +65,10 @@ export async function exchangeOf(
   throw fail('invalid', 'evidence.errors.notAReply')
 }
 
-/** A check ends at its first real tool call, so where there is one it asks for that, and otherwise for the answer. */
+/**
+ * Drafts a check from an exchange. A check stops at its first call of a real tool, so it expects that call if the turn
+ * made one, and otherwise a similar answer.
+ */
 export async function draftCheck(deps: EvidenceDeps, { request, reply, turn }: Exchange): Promise<Check> {
   const results = turn.filter((message) => message.role === 'tool').filter(({ isError }) => !isError)
   const firstUse = results.findIndex(({ toolName }) => ![SELECTOR, 'find_skills', 'recall'].includes(toolName))

@@ -4,22 +4,22 @@ import type { AgentVersion } from '../base/agent-version.ts'
 import type { Rehearsal } from '../chat/service.ts'
 import type { Run } from './run.ts'
 
-export type Scene = Pick<Rehearsal, 'prompt' | 'from'>
+export type TrialInput = Pick<Rehearsal, 'prompt' | 'from'>
 
 export const SELECTOR = 'select_skill'
 
-/** What a version of the agent does with a request. `onUpdate` hears the trial as it grows. */
+/** What a version of the agent does with a request. `onUpdate` is called as the reply streams in. */
 export async function runTrial(
   { deps, signal }: Run,
   version: AgentVersion,
-  scene: Scene,
+  input: TrialInput,
   onUpdate?: (trial: Omit<Trial, 'usage'>) => void,
 ): Promise<Trial> {
   const live = { earlier: '', text: '', tools: [] as string[] }
   const { text, skills, calls, wouldCall, usage } = await deps.chats.rehearse({
-    ...scene,
+    ...input,
     agent: withApprovedServers(version, await deps.agents.current(version.id)),
-    cwd: scene.from ? undefined : deps.cwd,
+    cwd: input.from ? undefined : deps.cwd,
     signal,
     onProgress(progress) {
       if (progress.type === 'text') live.text += progress.delta

@@ -6,7 +6,7 @@ import * as git from 'isomorphic-git'
 import { codeOf, fail, PrenticeError } from '../../shared/errors.ts'
 import { createPacer } from '../base/slices.ts'
 import { flushFiles, readIfThere, replaceFile } from './files.ts'
-import { type AtHand, type Commit, MODE, type Objects, type Tree } from './objects.ts'
+import { type InMemoryObjects, type Commit, MODE, type Objects, type Tree } from './objects.ts'
 import type { Head } from './refs.ts'
 
 const PACKS_KEPT_MS = 2000
@@ -73,7 +73,7 @@ export function readObjects(gitdir: string, inspect?: (file: string, bytes: Buff
 
 /** New objects. They stay in memory until `save`, so a commit's id can be journalled before anything is written. */
 export interface Batch {
-  held: Required<AtHand>
+  held: Required<InMemoryObjects>
   addBlob(bytes: Buffer): Promise<string>
   addTree(tree: Tree): Promise<string>
   addCommit(commit: Commit): Promise<string>
@@ -86,8 +86,8 @@ export function createBatch(): Batch {
   const missing = Object.assign(new Error('Not in the batch'), { code: 'ENOENT' })
   const fs = fsOf({ stat: () => Promise.reject(missing), writeFile: (path, bytes) => files.set(path, bytes) })
   const where = { fs, gitdir: '.' }
-  const hold = <Value>(shelf: Map<string, Value>, value: Value, oid: string): string => {
-    shelf.set(oid, value)
+  const hold = <Value>(objects: Map<string, Value>, value: Value, oid: string): string => {
+    objects.set(oid, value)
     return oid
   }
   return {
@@ -119,7 +119,7 @@ export function createBatch(): Batch {
       for (const [path, bytes] of files) {
         await pace()
         const file = join(gitDir, path)
-        if (isSound(readIfThere(file))) continue
+        if (isIntact(readIfThere(file))) continue
         replaceFile(gitDir, file, bytes, { flush: false })
         written.push(file)
       }
@@ -129,7 +129,7 @@ export function createBatch(): Batch {
 }
 
 /** A crash can leave an object's file empty or cut short. */
-function isSound(stored: Buffer | undefined): boolean {
+function isIntact(stored: Buffer | undefined): boolean {
   try {
     return stored !== undefined && inflateSync(stored).length > 0
   } catch {
@@ -137,7 +137,7 @@ function isSound(stored: Buffer | undefined): boolean {
   }
 }
 
-/** Left to itself the library writes in place and without a flush, so a crash could empty the branch. */
+/** By default isomorphic-git writes a ref in place and without a flush, so a crash could leave the branch empty. */
 const durableFs = (gitDir: string): git.PromiseFsClient =>
   fsOf({ ...READING, writeFile: (path, bytes) => replaceFile(gitDir, path, bytes) })
 

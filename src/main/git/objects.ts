@@ -35,13 +35,13 @@ export interface Objects {
 export type NewBlobs = Map<string, Buffer>
 
 /** Objects that are in memory, by id. */
-export interface AtHand {
+export interface InMemoryObjects {
   blobs?: NewBlobs
   trees?: Map<string, Tree>
   commits?: Map<string, Commit>
 }
 
-/** As isomorphic-git's `hashBlob`. Skills on disk are checked before the first request, which cannot wait for it to load. */
+/** The same as isomorphic-git's `hashBlob`, which is too slow to load before a run's first request. */
 export const blobId = (bytes: Uint8Array): string =>
   createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
 
@@ -51,7 +51,7 @@ export function addBlob(blobs: NewBlobs, bytes: Buffer): string {
   return oid
 }
 
-export function overlay(objects: Objects, held: AtHand): Objects {
+export function overlay(objects: Objects, held: InMemoryObjects): Objects {
   return {
     blob: async (oid) => held.blobs?.get(oid) ?? objects.blob(oid),
     tree: async (oid) => held.trees?.get(oid) ?? objects.tree(oid),

@@ -10,7 +10,10 @@ export interface Head {
 
 const textOf = (gitDir: string, name: string): string | undefined => readIfThere(join(gitDir, name))?.toString().trim()
 
-/** Nothing where the head names no commit. This runs before every request, which cannot wait for isomorphic-git to load. */
+/**
+ * Returns nothing if HEAD names no commit. It is read by hand, since isomorphic-git is too slow to load before a
+ * request.
+ */
 export function readHead(gitDir: string): Head | undefined {
   const head = textOf(gitDir, 'HEAD')
   const branch = head?.includes('..') ? undefined : /^ref: (refs\/\S+)$/.exec(head ?? '')?.[1]
@@ -26,7 +29,7 @@ function packedRef(gitDir: string, ref: string): string | undefined {
 const REWRITING = ['rebase-merge', 'rebase-apply', 'BISECT_LOG']
 const UNFINISHED = [...REWRITING, 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'index.lock']
 
-/** Whether the head is only passing through commits, as in the middle of `git pull --rebase`. */
+/** Whether git is moving HEAD through temporary commits, as in the middle of `git pull --rebase`. */
 export const isRewriting = (gitDir: string): boolean => REWRITING.some((name) => existsSync(join(gitDir, name)))
 
 /** The file that shows that git itself is at work in the repository. */

@@ -23,7 +23,10 @@ export async function snapshotOf(objects: Objects, commit: string): Promise<Snap
 /** The id that git gives a tree with nothing in it. */
 export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904'
 
-/** The files as these changes would leave them. Nothing is written, and the ids of its new folders are not git's. */
+/**
+ * A snapshot with these changes applied in memory. Its changed folders get made-up ids, not the ones that git would
+ * give.
+ */
 export async function resultOf(base: Snapshot, deltas: Delta[], objects: Objects): Promise<Snapshot> {
   const trees = new Map<string, Tree>()
   const root = await base.changed(deltas, async (tree) => {

@@ -32,7 +32,8 @@ export function createListener(deps: HttpDeps, bearerOf: (token: string) => Bear
   app.use(async (c, next) => {
     c.header('X-Content-Type-Options', 'nosniff')
     c.header('Cache-Control', 'no-store')
-    // A web page can reach a loopback port, under its own name too. Its browser then says so in one of these.
+    // A web page can reach a loopback port, even under its own host name by DNS rebinding. The Host or Origin header
+    // that its browser sends gives it away.
     const hosts = ['127.0.0.1', 'localhost'].map((name) => `${name}:${c.env.incoming.socket.localPort}`)
     const origin = c.req.header('origin')
     const isLocal = hosts.includes(c.req.header('host')?.toLowerCase() ?? '')

@@ -8,7 +8,9 @@ import type { HttpDeps } from './deps.ts'
 
 const LOOPBACK = '127.0.0.1'
 
-/** Every shell command is given the address and few call it, so the routes load with the first request. */
+/**
+ * Starts the server. Its routes load with the first request, since every shell command gets the address but few use it.
+ */
 export async function listen(
   deps: HttpDeps,
   port: number,

@@ -2,7 +2,10 @@ import type { SkillSecret } from '../../shared/contract/tools.ts'
 import { realPathOf } from '../base/paths.ts'
 import type { SettingsDeps } from './deps.ts'
 
-/** The grant is the stored secret itself. It names the folder, so that a stranger's skill of the same name gets nothing. */
+/**
+ * The name under which a secret is stored for a skill; storing it is what grants it. The name includes the skill's
+ * folder, so that another skill of the same name gets nothing.
+ */
 export function skillSecretName({ skillPath, name }: SkillSecret): string {
   return `skill:${name}:${realPathOf(skillPath)}`
 }

@@ -7,7 +7,10 @@ export type SettingsStore = JsonFile<Settings>
 
 const plain = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '')
 
-/** Unknown keys are kept for newer releases, but `step_limit` would be ignored in silence, and `apiKey` backed up. */
+/**
+ * Unknown keys are kept for newer releases, but two kinds are refused: a misspelt setting such as `step_limit`, which
+ * would be ignored in silence, and a key such as `apiKey`, which would end up in backups.
+ */
 function refuseStrayKeys(settings: Settings, context: RefinementCtx): void {
   function check(written: object, shape: object, at: (string | number)[]): void {
     for (const key of Object.keys(written)) {

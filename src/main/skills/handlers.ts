@@ -14,7 +14,7 @@ export const methods = skillMethods
 export function createHandlers(deps: SkillsDeps): Handlers<typeof methods> {
   return {
     ...createManagementHandlers(deps),
-    list: (asker) => listSkills(deps, asker),
+    list: (where) => listSkills(deps, where),
     page: (request) => pageOfSkills(deps, request),
     search: (request) => searchSkills(deps, request),
     complete: (request) => completeName(deps, request),
@@ -25,10 +25,10 @@ export function createHandlers(deps: SkillsDeps): Handlers<typeof methods> {
     check: (request) => checkSkills(deps, request),
     explain: (request) => explain(deps, request),
     setSwitch: (request) => setSwitch(deps, request),
-    async refresh(asker) {
+    async refresh(where) {
       const views = await deps.skills.views()
       views.library.invalidate({ force: true })
-      return { count: await withView(deps, asker, 'verified', usableCount) }
+      return { count: await withView(deps, where, 'verified', usableCount) }
     },
   }
 }

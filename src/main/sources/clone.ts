@@ -23,7 +23,7 @@ export async function cloneInto(
     async request({ url, method, headers, body }) {
       const init = { method, headers, body: body && new Uint8Array(Buffer.concat(await Array.fromAsync(body))) }
       const { response, body: chunks } = await download(deps, url, init, count)
-      // Read whole, because the library never settles when a body fails half-way.
+      // The body is read whole, because isomorphic-git's promise never settles if a stream fails half-way.
       const bytes = await buffer(chunks)
       return {
         url,
@@ -34,7 +34,7 @@ export async function cloneInto(
       }
     },
   }
-  // The library saves the pack before it unpacks it.
+  // isomorphic-git writes the pack before it unpacks it, which is the moment to check its unpacked size.
   async function writeFile(file: string, content: Uint8Array | string): Promise<void> {
     if (typeof content !== 'string') await assertUnpacksWithinLimit(parsed.text, file, content)
     await fs.promises.writeFile(file, content)

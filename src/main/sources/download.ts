@@ -7,7 +7,7 @@ export interface Download {
   body: AsyncIterableIterator<Uint8Array>
 }
 
-/** A request that gives up when the server falls silent. `count` hears of every chunk, and may throw. */
+/** A request that gives up when the server falls silent. `count` is called for every chunk, and may throw. */
 export async function download(
   deps: SourcesDeps,
   url: string,

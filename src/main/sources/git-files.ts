@@ -20,7 +20,7 @@ export async function* committedFiles(
       const path = prefix + name
       if (isClutter(name)) continue
       await pace()
-      // An entry costs something even when empty, so that trees which repeat each other end too.
+      // Even an empty entry counts against the limit, or trees that nest the same subtree many times would never end.
       count(path.length + 512)
       if (isFolder(entry)) {
         yield* filesOf(entry, `${path}/`)

@@ -23,19 +23,19 @@ export function isClutter(name: string): boolean {
 }
 
 /** Gathers a source's files, and stops as soon as one would leave its folder or there are too many. */
-export async function gather(source: string, files: AsyncIterable<SourceFile>): Promise<SourceFile[]> {
-  const gathered = new Map<string, SourceFile>()
+export async function collectFiles(source: string, files: AsyncIterable<SourceFile>): Promise<SourceFile[]> {
+  const collected = new Map<string, SourceFile>()
   for await (const file of files) {
     const names = file.path.split('/')
     if (names.some((name) => ['', '.', '..'].includes(name) || name.includes('\\'))) {
       throw fail('invalid', 'skillInstall.escapes', { source, path: file.path })
     }
     if (names.some(isClutter)) continue
-    if (gathered.has(file.path)) throw fail('invalid', 'skillInstall.twice', { source, path: file.path })
-    gathered.set(file.path, file)
-    if (gathered.size > MAX_SOURCE_FILES) throw tooLarge(source)
+    if (collected.has(file.path)) throw fail('invalid', 'skillInstall.twice', { source, path: file.path })
+    collected.set(file.path, file)
+    if (collected.size > MAX_SOURCE_FILES) throw tooLarge(source)
   }
-  return [...gathered.values()]
+  return [...collected.values()]
 }
 
 export function tooLarge(source: string): Error {
@@ -46,7 +46,7 @@ export function tooLarge(source: string): Error {
   })
 }
 
-/** For a file of git's, before anything is unpacked from it. */
+/** Refuses a git pack or loose object that would unpack to more than a source may hold. */
 export async function assertUnpacksWithinLimit(source: string, file: string, bytes: Uint8Array): Promise<void> {
   if (await unpacksToMoreThan(MAX_SOURCE_MEGABYTES * 2 ** 20, file, bytes)) throw tooLarge(source)
 }

@@ -14,7 +14,7 @@ import { cloneInto } from './clone.ts'
 import { causeOf, download } from './download.ts'
 import { committedFiles } from './git-files.ts'
 import { isSkillFile } from './names.ts'
-import { byteMeter, gather, isClutter, type SourceFile } from './source-files.ts'
+import { byteMeter, collectFiles, isClutter, type SourceFile } from './source-files.ts'
 import { zipFiles } from './zip.ts'
 
 export interface Source {
@@ -32,11 +32,11 @@ export async function openSource(deps: SourcesDeps, given: string, cwd: string |
   const stats = await stat(path)
   if (stats.isDirectory() || isSkillFile(basename(path))) {
     const address = stats.isDirectory() ? path : dirname(path)
-    return { kind: 'folder', address, files: await gather(address, folderFiles(address)) }
+    return { kind: 'folder', address, files: await collectFiles(address, folderFiles(address)) }
   }
   if (!stats.isFile()) throw fail('not-found', 'skillInstall.noSource', { source: path })
   byteMeter(path)(stats.size)
-  return { kind: 'zip', address: path, files: await gather(path, zipFiles(path, await readFile(path))) }
+  return { kind: 'zip', address: path, files: await collectFiles(path, zipFiles(path, await readFile(path))) }
 }
 
 /** The real path of what a person typed, pasted or dropped. */
@@ -65,7 +65,10 @@ async function repository(deps: SourcesDeps, given: string): Promise<Source> {
     return {
       kind: 'git',
       address,
-      files: await gather(address, committedFiles(readObjects(join(dir, '.git')), commit, folder, byteMeter(address))),
+      files: await collectFiles(
+        address,
+        committedFiles(readObjects(join(dir, '.git')), commit, folder, byteMeter(address)),
+      ),
     }
   } finally {
     await rm(dir, { recursive: true, force: true, maxRetries: 3 })
@@ -77,7 +80,7 @@ async function remoteZip(deps: SourcesDeps, given: string): Promise<Source> {
   try {
     const { response, body } = await download(deps, address + new URL(given).search, {}, byteMeter(address))
     if (!response.ok) throw new Error(`HTTP ${response.status}`)
-    return { kind: 'zip', address, files: await gather(address, zipFiles(address, await buffer(body))) }
+    return { kind: 'zip', address, files: await collectFiles(address, zipFiles(address, await buffer(body))) }
   } catch (error) {
     if (error instanceof PrenticeError) throw error
     throw fail('failed', 'skillInstall.unreachable', { source: address, cause: causeOf(error) })

@@ -7,7 +7,7 @@ export interface Bearer {
   role: Role
   chatId?: string
   agentId?: string
-  /** What a chat's token has proposed, and its chat has yet to show. */
+  /** The ids of proposals that were made with a chat's token, and that the chat has not shown yet. */
   unshown?: string[]
 }
 

@@ -9,7 +9,10 @@ export interface Calibration {
   model: string
   /** Real tokens for each estimated one, at the last request. */
   ratio: number
-  /** The same, but moved only by a large change, since the budgets that shape the prefix depend on it. */
+  /**
+   * Follows `ratio` only when that moves far, since token budgets depend on it and a change to them defeats the prompt
+   * cache.
+   */
   scale: number
 }
 
@@ -18,9 +21,9 @@ export interface StoredChat extends Omit<ChatSummary, 'activity'> {
   running: boolean
   cwd?: string
   model?: ModelRef
-  /** The title is only the start of the first message. */
+  /** True while the title is only the start of the first message. */
   provisionalTitle?: boolean
-  /** As they were when the chat began, so that work in other chats does not change its catalog. */
+  /** The recently used skills as of the start of the chat, so that work in other chats does not change its catalog. */
   recentSkills: string[]
   totals: TokenUsage
   ending?: Ending

@@ -26,7 +26,7 @@ export interface ContextRows {
   summaryInForce(chatId: string): SummaryPoint | undefined
 }
 
-// Each repeats the condition of a partial index, which is what lets SQLite use it.
+// Each query repeats the condition of a partial index, which is what lets SQLite use that index.
 const IN_VIEW = 'FROM messages WHERE chat_id = ? AND in_view AND id > ? AND id <= ?'
 const POINTS = `${IN_VIEW} AND kind IN ('summary', 'clear')`
 

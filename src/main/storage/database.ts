@@ -7,7 +7,7 @@ export type Database = Sqlite.Database
 
 /** How long a write waits for another process's transaction. */
 const BUSY_TIMEOUT_MS = 15_000
-/** The system keeps the file's pages anyway, and gives them up when memory is short. */
+/** SQLite's own page cache is small, since the system caches the file anyway and can give that memory back. */
 const CACHE_KB = 1500
 
 /** Opens `prentice.db` at the current format. A damaged or newer file is refused and left as it is. */
@@ -35,7 +35,7 @@ function knownFormatOf(db: Database, { length: known }: readonly string[]): numb
   return found
 }
 
-/** When two processes switch a new file at once, SQLite turns one away without waiting. */
+/** When two processes switch a new file to WAL mode at once, SQLite fails one of them without waiting. */
 function switchToWal(db: Database): void {
   for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
     try {

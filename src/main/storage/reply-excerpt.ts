@@ -6,7 +6,10 @@ import { excerptOf, locate } from './search-text.ts'
 /** Only this much on either side of a match is parsed, however long the reply. */
 const AROUND_CHARS = 400
 
-/** Makes excerpts of Markdown that read as it is shown. A match that is not shown, in an address say, keeps its marks. */
+/**
+ * Makes excerpts of Markdown as plain text. If the match is not in the visible text, as in a link's address, the markup
+ * stays.
+ */
 export function createReplyExcerpts(terms: string[]): (markdown: string) => SearchHit['excerpt'] {
   const marked = new Marked(cjkFriendly())
   return (markdown) => {

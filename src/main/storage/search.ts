@@ -6,7 +6,7 @@ import { indexable } from '../text/words.ts'
 import { excerptOf, locate, MAX_INDEXED_PREFIX, phraseOf, termsOf } from './search-text.ts'
 import { isSummary, type MessageRow, messageFrom, type StoredMessage } from './stored-message.ts'
 
-/** Of a longer message, only the start can be found. */
+/** Only this much of a message is indexed. */
 const INDEXED_CHARS = 1_000_000
 /** Work is done in slices of about this long, so that streams keep flowing. */
 const SLICE_MS = 15

@@ -27,7 +27,7 @@ export interface ChatStore {
   purge(chatId: string): void
 }
 
-/** A request can be megabytes, so only the chats used last keep theirs. */
+/** Only the most recently used chats keep their last request, since one can be megabytes. */
 const KEPT_REQUESTS = 20
 
 export function createChatStore(db: Database): ChatStore {

@@ -33,7 +33,7 @@ export type StoredToolMessage = ToolMessage & {
   instructionsOf?: string
 }
 
-/** A message with what only the loop needs. */
+/** A message with the fields that only the chat loop needs, and that the contract leaves out. */
 export type StoredMessage = (StoredUserMessage | StoredReply | StoredToolMessage | Note | SummaryPoint) & {
   skillState?: SkillRecord[]
 }

@@ -11,7 +11,7 @@ import { isData, MANIFEST, makeWorkFolder } from './home-data.ts'
 const MAX_TRIES = 3
 /** The database is most of a backup. zlib's usual level takes far longer over it, and saves little. */
 const QUICKEST_LEVEL = 1
-/** Of a file read or written at once. Each read or write is a trip to the thread pool. */
+/** How much of a file is read or written at once. Each read or write is a trip to the thread pool. */
 const CHUNK_BYTES = 2 ** 20
 
 export async function backUp(
@@ -27,10 +27,10 @@ export async function backUp(
   try {
     // The database records each agent's version, so the two must be from the same moment.
     for (let tries = 0; tries < MAX_TRIES; tries++) {
-      const before = await agentsStamp(deps)
+      const before = await agentsFingerprint(deps)
       const snapshot = join(work, `${tries}.db`)
       await copyDatabase(deps.db.name, snapshot, secrets)
-      const isSettled = async () => before === (await agentsStamp(deps))
+      const isSettled = async () => before === (await agentsFingerprint(deps))
       if (!(await writeZip(deps, { snapshot, partial, file, isSettled }))) continue
       await rename(partial, file)
       return { file, bytes: statSync(file).size }
@@ -43,7 +43,7 @@ export async function backUp(
 }
 
 /** Changes with every commit, and when an agent comes or goes. */
-async function agentsStamp({ home }: SystemDeps): Promise<string> {
+async function agentsFingerprint({ home }: SystemDeps): Promise<string> {
   const refs = await Array.fromAsync(glob('*/.git/{HEAD,packed-refs,refs/heads/*}', { cwd: home.agents }))
   return refs
     .sort()
@@ -58,7 +58,7 @@ interface ZipJob {
   isSettled(): Promise<boolean>
 }
 
-/** Returns whether the agents stood still while they were read. */
+/** Returns false if an agent changed while the files were being read. */
 async function writeZip({ home }: SystemDeps, { snapshot, partial, file, isSettled }: ZipJob): Promise<boolean> {
   const zip = new ZipFile()
 

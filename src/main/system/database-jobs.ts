@@ -24,7 +24,7 @@ async function inThread<Answer>(job: DatabaseJob): Promise<Answer> {
 
 export const checkDatabase = (file: string): Promise<DatabaseReport> => inThread({ file })
 
-/** The copy is of one moment, whatever is written meanwhile. Given `secrets`, it holds none of them, and nothing deleted. */
+/** Copies a consistent snapshot of the database, whatever is written meanwhile. */
 export async function copyDatabase(file: string, copyTo: string, secrets?: string[]): Promise<void> {
   const failure = await inThread<CopyFailure | undefined>({ file, copyTo, secrets })
   if (failure) throw Object.assign(new Error(failure.message), { code: failure.code })

@@ -18,7 +18,7 @@ const warning = (summary: Phrase, remedy?: Phrase): Verdict => ({ status: 'warni
 
 function problem(error: unknown, remedy?: Phrase): Verdict {
   const { kind: _, ...summary } = failureOf(error)
-  // Our own failures end with what to do.
+  // A `PrenticeError`'s own message says what to do, so it needs no remedy.
   return {
     status: 'problem',
     summary,

@@ -3,10 +3,13 @@ import { basename } from 'node:path'
 import type { SystemDeps } from './deps.ts'
 
 const SETTLE_MS = 100
-/** A commit shows only after its write has been flushed, which on a slow disk is well after the write's event. */
-const SECOND_LOOK_MS = 1500
+/** A transaction is visible only once it is flushed, which on a slow disk is well after the file's change event. */
+const RECHECK_MS = 1500
 
-/** Announces what other processes write to the database, settings and keys. It sleeps until the system wakes it. */
+/**
+ * Emits events for what other processes write to the database, settings and keys. It watches the files, and never
+ * polls.
+ */
 export function watchOutsideChanges(deps: SystemDeps): void {
   const { home, events } = deps
   const readers = {
@@ -30,28 +33,28 @@ export function watchOutsideChanges(deps: SystemDeps): void {
   events.on('settings.changed', () => seen.set('settings', read('settings')))
   events.on('settings.secretsChanged', () => seen.set('secrets', read('secrets')))
 
-  function look(): void {
+  function check(): void {
     const changed = parts.filter((part) => seen.get(part) !== seen.set(part, read(part)).get(part))
     if (changed.includes('settings') && seen.get('settings') !== 'damaged')
       events.emit('settings.changed', deps.settings.get())
     if (changed.length) events.emit('system.changedElsewhere', undefined)
   }
 
-  let firstLook: NodeJS.Timeout | undefined
-  let secondLook: NodeJS.Timeout | undefined
+  let firstCheck: NodeJS.Timeout | undefined
+  let secondCheck: NodeJS.Timeout | undefined
   const watcher = watch(home.root, { persistent: false }, (_event, name) => {
     if (name && !parts.some((part) => name.startsWith(basename(home[part])))) return
-    firstLook ??= setTimeout(() => {
-      firstLook = undefined
-      look()
+    firstCheck ??= setTimeout(() => {
+      firstCheck = undefined
+      check()
     }, SETTLE_MS).unref()
-    clearTimeout(secondLook)
-    secondLook = setTimeout(look, SECOND_LOOK_MS).unref()
+    clearTimeout(secondCheck)
+    secondCheck = setTimeout(check, RECHECK_MS).unref()
   }).on('error', (error) => deps.log.error('Watching the home failed', error))
 
   deps.onClose(() => {
     watcher.close()
-    clearTimeout(firstLook)
-    clearTimeout(secondLook)
+    clearTimeout(firstCheck)
+    clearTimeout(secondCheck)
   })
 }

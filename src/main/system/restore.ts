@@ -16,7 +16,7 @@ export async function restore(deps: SystemDeps, file: string): Promise<{ keptIn:
   const staged = await makeWorkFolder(home)
   try {
     await stage(home, file, staged)
-    await excludeOthers(deps)
+    await lockDatabase(deps)
     await deps.close()
     const replaced = join(home.root, REPLACED_FOLDER)
     mkdirSync(replaced, { recursive: true })
@@ -47,7 +47,7 @@ async function stage(home: Home, file: string, staged: string): Promise<void> {
 }
 
 /** Another process would go on writing to the database that was moved away. The lock lasts until this one closes. */
-async function excludeOthers(deps: SystemDeps): Promise<void> {
+async function lockDatabase(deps: SystemDeps): Promise<void> {
   // A database that this process cannot open, no other has open either.
   if (!(await outcomeOf(() => deps.db)).ok) return
   const { db } = deps

@@ -6,11 +6,11 @@ import { movePath, removePath } from '../git/files.ts'
 import { tryLock } from '../storage/process-lock.ts'
 import { isData, RESTORING_FOLDER, WORK_PREFIX } from './home-data.ts'
 
-/** Both relative to the home. */
+/** A rename, with both paths relative to the home. */
 type Move = [from: string, to: string]
 
 const PLAN = `${WORK_PREFIX}moves.json`
-const PATIENCE_MS = 15_000
+const LOCK_TIMEOUT_MS = 15_000
 
 /**
  * Moves the home's data into `keptIn`, and that of `staged` into its place. The plan is on the disk before the first
@@ -29,16 +29,16 @@ export function swap(home: Home, staged: string, keptIn: string): void {
   finishSwap(home)
 }
 
-/** Call before anything in the home is opened. */
+/** Completes a restore that was interrupted, if there is one. Call it before anything in the home is opened. */
 export function finishSwap({ root }: Home): void {
   const restoring = join(root, RESTORING_FOLDER)
   if (!existsSync(restoring)) return
-  const release = tryLock(join(root, 'locks', 'restore'), PATIENCE_MS)
+  const release = tryLock(join(root, 'locks', 'restore'), LOCK_TIMEOUT_MS)
   if (!release) throw fail('conflict', 'system.homeInUse')
   try {
     const plan = join(restoring, PLAN)
-    const failure = existsSync(plan) && carryOut(root, JSON.parse(readFileSync(plan, 'utf8')) as Move[])
-    // First, or a kill during the clearing up could leave a plan without its files.
+    const failure = existsSync(plan) && applyMoves(root, JSON.parse(readFileSync(plan, 'utf8')) as Move[])
+    // The plan goes first, or a kill during the clean-up could leave a plan without its files.
     removePath(plan)
     removePath(restoring)
     if (failure) throw failure
@@ -47,7 +47,7 @@ export function finishSwap({ root }: Home): void {
   }
 }
 
-function carryOut(root: string, moves: Move[]): Error | undefined {
+function applyMoves(root: string, moves: Move[]): Error | undefined {
   const exists = (name: string) => lstatSync(join(root, name), { throwIfNoEntry: false })
   const done: Move[] = []
   try {

@@ -30,7 +30,7 @@ export async function unpack(file: string, folder: string): Promise<void> {
       links.push({ path, target: await text(content) })
     } else await pipeline(content, createWriteStream(path, { flags: 'wx', mode: mode & 0o777 || 0o644 }))
   }
-  // Last, when every parent is already a real folder, so that nothing is written through a link.
+  // Links are made last, when every parent is already a real folder, so that nothing is written through one.
   for (const { path, target } of links) await symlink(target, path)
 }
 

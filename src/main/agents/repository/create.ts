@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { checkout } from './checkout.ts'
 import { createBatch, readObjects, writeHead } from '../../git/library.ts'
 import { HAS_FILE_MODES } from './repository.ts'
-import { APP_AUTHOR, type AtHand, MODE, overlay, type Tree } from '../../git/objects.ts'
+import { APP_AUTHOR, type InMemoryObjects, MODE, overlay, type Tree } from '../../git/objects.ts'
 import { snapshotOf } from '../../git/trees.ts'
 
 // isomorphic-git's `init` would tell git to ignore file modes, links and letter case on every system.
@@ -29,7 +29,7 @@ export async function initRepository(dir: string, files: Record<string, string>,
 }
 
 /** Gives a folder that has only git's objects its settings, its branch and the files of `commit`. */
-export async function completeRepository(dir: string, commit: string, held: AtHand = {}): Promise<void> {
+export async function completeRepository(dir: string, commit: string, held: InMemoryObjects = {}): Promise<void> {
   const gitDir = join(dir, '.git')
   writeFileSync(join(gitDir, 'config'), CONFIG)
   await writeHead(gitDir, { ref: 'refs/heads/main', commit })

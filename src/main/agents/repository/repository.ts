@@ -4,7 +4,7 @@ import { lazy } from '../../base/lazy.ts'
 import { createPacer } from '../../base/slices.ts'
 import { WELL_KNOWN } from '../paths.ts'
 import { readIfThere, replaceFile } from '../../git/files.ts'
-import { type AtHand, type Commit, type Entry, type Objects, overlay, type Tree } from '../../git/objects.ts'
+import { type InMemoryObjects, type Commit, type Entry, type Objects, overlay, type Tree } from '../../git/objects.ts'
 import { isFolder, isRegular } from '../../git/trees.ts'
 
 export interface Repository {
@@ -18,7 +18,7 @@ export interface CachedRepository extends Repository {
   /** What `.git` holds now. `objects` may answer from the cache. */
   stored: Objects
   /** Caches this version's folders and the files that a request needs, so that a start need not load isomorphic-git. */
-  keepAtHand(commit: string, known?: AtHand): Promise<void>
+  keepAtHand(commit: string, known?: InMemoryObjects): Promise<void>
   /** Throws if `.git` has lost any of that, which the cache would hide. */
   verify(commit: string): Promise<unknown>
 }
@@ -63,9 +63,9 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
   }
 }
 
-async function essentialsOf(objects: Objects, commit: string): Promise<Required<AtHand>> {
+async function essentialsOf(objects: Objects, commit: string): Promise<Required<InMemoryObjects>> {
   const head = await objects.commit(commit)
-  const held: Required<AtHand> = { commits: new Map([[commit, head]]), trees: new Map(), blobs: new Map() }
+  const held: Required<InMemoryObjects> = { commits: new Map([[commit, head]]), trees: new Map(), blobs: new Map() }
   const pace = createPacer()
   const folders = [{ prefix: '', oid: head.tree }]
   for (const { prefix, oid } of folders) {
@@ -82,7 +82,7 @@ async function essentialsOf(objects: Objects, commit: string): Promise<Required<
   return held
 }
 
-function writeCache(file: string, { commits, trees, blobs }: Required<AtHand>): void {
+function writeCache(file: string, { commits, trees, blobs }: Required<InMemoryObjects>): void {
   const content: CacheFile = {
     commits: [...commits],
     trees: Array.from(trees, ([oid, tree]) => [oid, [...tree]]),
@@ -92,7 +92,7 @@ function writeCache(file: string, { commits, trees, blobs }: Required<AtHand>): 
   replaceFile(dirname(file), file, gzipSync(JSON.stringify(content), { level: 0 }), { flush: false })
 }
 
-function readCache(file: string): AtHand {
+function readCache(file: string): InMemoryObjects {
   try {
     const { commits, trees, blobs }: CacheFile = JSON.parse(gunzipSync(readIfThere(file) ?? '').toString())
     return {

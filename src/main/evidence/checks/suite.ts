@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util'
 import type { CheckComparison, CheckFile, CheckOutcome, CheckResult } from '../../../shared/contract/evidence.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { Run } from '../run.ts'
-import { errorOutcome, evaluate, together } from './evaluate.ts'
+import { errorOutcome, evaluate, mergeOutcomes } from './evaluate.ts'
 import { checkNamed, readChecks } from './files.ts'
 
-/** Few enough to stay under a provider's rate limit. */
+/** Checks that run at once: few enough to stay under a provider's rate limit. */
 const CHECKS_AT_ONCE = 3
 
 export async function runChecks(run: Run, agentId: string, names: string[] | undefined): Promise<CheckResult[]> {
@@ -13,7 +13,7 @@ export async function runChecks(run: Run, agentId: string, names: string[] | und
   const all = await readChecks(version)
   return forEachCheck(run, names?.map((name) => checkNamed(all, name)) ?? all, async (file) => {
     const first = await once(run, version, file)
-    const outcome = first.status === 'failed' ? together(first, await once(run, version, file)) : first
+    const outcome = first.status === 'failed' ? mergeOutcomes(first, await once(run, version, file)) : first
     return { name: file.name, ...outcome }
   })
 }
@@ -27,8 +27,8 @@ export async function compareChecks(run: Run, proposalId: string): Promise<Check
   return forEachCheck(run, [...current, ...added], async (file) => {
     const sides = { current: await once(run, before, file), proposed: await once(run, after, file) }
     if (['breaks', 'fixes'].includes(verdictOf(sides))) {
-      sides.current = together(sides.current, await once(run, before, file))
-      sides.proposed = together(sides.proposed, await once(run, after, file))
+      sides.current = mergeOutcomes(sides.current, await once(run, before, file))
+      sides.proposed = mergeOutcomes(sides.proposed, await once(run, after, file))
     }
     return { name: file.name, isProposed: added.includes(file), verdict: verdictOf(sides), ...sides }
   })

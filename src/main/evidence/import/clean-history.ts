@@ -17,8 +17,9 @@ export interface CleanHistory {
 }
 
 /**
- * Writes a stranger's history anew, so that what must not travel is in no version that a rollback or a bisection could
- * reach. Of each message only the subject stays: its trailers would claim that the new owner approved the change.
+ * Rewrites an imported history, so that no version that a rollback or a bisection could reach holds a key or an
+ * excluded file. Of each message only the subject stays: its trailers would claim that the new owner approved the
+ * change.
  */
 export async function cleanHistory(source: Source): Promise<CleanHistory> {
   const batch = createBatch()

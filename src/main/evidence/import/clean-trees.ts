@@ -8,10 +8,10 @@ import { textOf, decodeText } from '../../text/decode.ts'
 import { createPacer } from '../../base/slices.ts'
 import { byteMeter, MAX_SOURCE_FILES, tooLarge } from '../../sources/source-files.ts'
 import { KEY_REMOVED, withoutKeys } from './keys.ts'
-import { holdsKeys, portableConfig, topLevelName } from './rules.ts'
+import { isKeyFile, portableConfig, topLevelName } from './rules.ts'
 import type { Source } from './source.ts'
 
-/** With its size once written out, which a tree that repeats itself makes far larger than the repository. */
+/** A copied entry with its checked-out size, which can be far larger than the repository if subtrees repeat. */
 interface Copy extends Entry {
   files: number
   bytes: number
@@ -21,8 +21,8 @@ interface Copy extends Entry {
 export const UNNAMED = 'Imported agent'
 
 /**
- * Makes the function that copies a version's files into `batch`, without all that must not travel. It returns the
- * new tree. Give it the newest version first, with a list for what is left behind.
+ * Makes the function that copies a version's files into `batch`, without keys and excluded files, and returns the new
+ * tree. Give it the newest version first, with a list in which to record what is left out.
  */
 export function createTreeCleaner(
   source: Source,
@@ -55,14 +55,15 @@ export function createTreeCleaner(
       const folded = foldedNames.get(written) ?? admit(written)
       const name = folder ? written : topLevelName(written)
       const key = `${child.mode} ${child.oid} ${folder + name === CONFIG}`
-      if (!name || holdsKeys(name) || !(isFolder(child) || isRegular(child))) {
+      if (!name || isKeyFile(name) || !(isFolder(child) || isRegular(child))) {
         leftBehind?.push(isFolder(child) ? `${path}/` : path)
         continue
       }
       if (!copies.has(key)) copies.set(key, await copyOf(child, folder + name, leftBehind))
       const copy = copies.get(key)
       if (!copy) continue
-      // On macOS and Windows one would be written over the other, so the agent would not be the one that was reviewed.
+      // On macOS and Windows, names that differ only in case are one file, so the agent would differ from the one
+      // reviewed.
       if (names.has(folded)) throw fail('invalid', 'skillInstall.twice', { source: address, path })
       names.add(folded)
       tree.set(name, copy)

@@ -68,7 +68,7 @@ export function createImports(deps: EvidenceDeps): Imports {
         await history.batch.save(join(dir, '.git'))
         await completeRepository(dir, history.head, history.batch.held)
       })
-      // An agent that is gone may have had this folder.
+      // Secrets are granted by folder, and a deleted agent may have had this one.
       const deltas = Array.from(await files.files('skills'), ([path, after]) => ({ path, after }))
       forgetInheritedSecrets(deps, agentDir, { kind: 'change', deltas })
       held.delete(importId)

@@ -2,19 +2,21 @@ import { isDeepStrictEqual } from 'node:util'
 import { parseConfig } from '../../agents/formats/config.ts'
 import { CONFIG, foldPath, PERSONA, PRINCIPLES } from '../../agents/paths.ts'
 
-/** All that travels. Permissions, MCP servers and protections are the new owner's to decide. */
+/**
+ * The top-level names that an import copies. Permissions, MCP servers and protections are the new owner's to decide.
+ */
 const TOP_LEVEL = [CONFIG, PERSONA, PRINCIPLES, 'memory', 'skills', 'checks', 'README.md', 'LICENSE']
 const KEY_FILE =
   /^(\.env(\.(?!example$|sample$|template$).*)?|\.netrc|\.npmrc|id_(rsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx))$/i
 
-/** The usual spelling of a top-level name that travels. */
+/** The usual spelling of a top-level name, if an import copies it. */
 export function topLevelName(name: string): string | undefined {
   return TOP_LEVEL.find((known) => foldPath(known) === foldPath(name))
 }
 
-export const holdsKeys = (name: string): boolean => KEY_FILE.test(name)
+export const isKeyFile = (name: string): boolean => KEY_FILE.test(name)
 
-/** `agent.json` without what belongs to one owner or one machine, and the keys that held something of that kind. */
+/** `agent.json` without the settings that belong to one owner or one machine, and the names of those that were set. */
 export function portableConfig(text: string, defaultName: string): { text: string; dropped: string[] } {
   const { name, skills, ...rest } = parseConfig(text, defaultName)
   const { folders, disabled, pinned, preloaded, model_invocable } = skills

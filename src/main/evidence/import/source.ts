@@ -55,13 +55,13 @@ async function plainFolder(address: string, nothing: Objects): Promise<Source> {
   const blobs: NewBlobs = new Map()
   const count = byteMeter(address)
   const files: Delta[] = []
-  // What cannot travel is listed by name, as a link is, and never opened.
+  // A file that an import excludes is listed by name, as a link is, and never opened.
   const nameOnly = (path: string): void =>
     void files.push({ path, after: { mode: MODE.link, oid: addBlob(blobs, Buffer.alloc(0)) } })
   const skip = (name: string, path: string): boolean => {
-    const staysBehind = name === path && !topLevelName(name)
-    if (staysBehind && !isClutter(name)) nameOnly(path)
-    return staysBehind || isClutter(name)
+    const isExcluded = name === path && !topLevelName(name)
+    if (isExcluded && !isClutter(name)) nameOnly(path)
+    return isExcluded || isClutter(name)
   }
   for await (const { path, stats } of walk(address, skip)) {
     count(Number(stats.size) + path.length)

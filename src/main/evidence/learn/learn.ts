@@ -16,12 +16,12 @@ const BUDGET = { files: 0.25, chat: 0.35, maxWindow: 128_000 }
 const READ_MESSAGES = 1000
 const LISTED_PATHS = 100
 const ROUNDS = 2
-/** Of one answer. The model is asked for fewer. */
+/** The most lessons that are taken from one answer. The model is asked for fewer. */
 const MAX_LESSONS = 10
 const MEND = 'Answer with only those that you can mend, each with the same "intent" as before.'
 const TEACHABLE = /^(persona\.md|principles\.md|memory\/[^\\]+|skills\/[^/\\]+\/skill\.md)$/
 
-export interface Learnt {
+export interface LearnResult {
   proposals: Proposal[]
   /** Lessons that were malformed or that the gate refused, and that the model did not mend when told why. */
   refused: { intent: string; failure: Failure }[]
@@ -37,7 +37,7 @@ export async function learn(
   deps: EvidenceDeps,
   chatId: string,
   { focus, signal }: { focus?: string; signal: AbortSignal },
-): Promise<Learnt> {
+): Promise<LearnResult> {
   const api = deps.apiFor({ role: 'owner', via: 'library' })
   const chat = await api.chats.get({ chatId })
   const { messages } = await api.chats.messages({ chatId, limit: READ_MESSAGES })
@@ -82,21 +82,21 @@ export async function learn(
     })
   }
 
-  const learnt: Learnt = { proposals: [], refused: [], withoutCheck: [], surplus: 0, usage: NO_USAGE }
+  const result: LearnResult = { proposals: [], refused: [], withoutCheck: [], surplus: 0, usage: NO_USAGE }
 
   async function take(given: unknown, position: number): Promise<void> {
     const lesson = readLesson(given)
     const intent = lesson.intent ?? `#${position + 1}`
-    if (learnt.proposals.some((proposal) => proposal.intent === intent)) return
+    if (result.proposals.some((proposal) => proposal.intent === intent)) return
     const proposed = await outcomeOf(async () => {
       if ('problem' in lesson) throw fail('invalid', 'evidence.errors.badLesson', { problem: lesson.problem })
       const proposal = await propose(lesson)
-      if (lesson.checkProblem) learnt.withoutCheck.push({ intent, problem: lesson.checkProblem })
+      if (lesson.checkProblem) result.withoutCheck.push({ intent, problem: lesson.checkProblem })
       return proposal
     })
-    learnt.refused = learnt.refused.filter((earlier) => earlier.intent !== intent)
-    if (proposed.ok) learnt.proposals.push(proposed.value)
-    else learnt.refused.push({ intent, failure: proposed.failure })
+    result.refused = result.refused.filter((earlier) => earlier.intent !== intent)
+    if (proposed.ok) result.proposals.push(proposed.value)
+    else result.refused.push({ intent, failure: proposed.failure })
   }
 
   const conversation: ModelMessage[] = [{ role: 'user', content: JSON.stringify(material) }]
@@ -104,22 +104,22 @@ export async function learn(
     const question = { system: INSTRUCTIONS, messages: conversation, schema: answerSchema, signal }
     const { value, usage } = await askForJson(model, question).catch((error: unknown) => {
       // The proposals of the first round are waiting already, so they must be reported whatever becomes of the second.
-      if (learnt.proposals.length === 0) throw error
+      if (result.proposals.length === 0) throw error
       return { value: undefined, usage: NO_USAGE }
     })
-    learnt.usage = addUsage(learnt.usage, usage)
+    result.usage = addUsage(result.usage, usage)
     if (!value && round === 0) throw fail('failed', 'evidence.errors.noLessons')
     const lessons = value?.lessons ?? []
-    learnt.surplus ||= Math.max(0, lessons.length - MAX_LESSONS)
+    result.surplus ||= Math.max(0, lessons.length - MAX_LESSONS)
     for (const [position, lesson] of lessons.slice(0, MAX_LESSONS).entries()) await take(lesson, position)
-    if (learnt.refused.length === 0) break
-    const reasons = learnt.refused.map(({ intent, failure }) => `- ${intent}: ${failure.text}`).join('\n')
+    if (result.refused.length === 0) break
+    const reasons = result.refused.map(({ intent, failure }) => `- ${intent}: ${failure.text}`).join('\n')
     conversation.push(
       { role: 'assistant', content: JSON.stringify(value), toolCalls: [] },
       { role: 'user', content: `These lessons were refused:\n${reasons}\n${MEND}` },
     )
   }
-  return learnt
+  return result
 }
 
 /** The user's message at or before this id, or else their last one. */

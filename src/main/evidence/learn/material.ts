@@ -4,7 +4,7 @@ import type { AgentVersion } from '../../base/agent-version.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
 
 const MESSAGE_TOKENS = { user: 1500, assistant: 600, tool: 150, system: 2000 }
-/** Of the chat's budget, kept for what the user said: that is where the lessons are. */
+/** The share of the token budget that is kept for the user's messages, which is where the lessons are. */
 const USERS_SHARE = 0.6
 
 export interface ChatLine {

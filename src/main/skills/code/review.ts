@@ -4,7 +4,7 @@ import type { CodeReview, SkillNeeds } from '../../../shared/contract/skill-mana
 import { fail, outcomeOf } from '../../../shared/errors.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import type { SkillsDeps } from '../deps.ts'
-import type { SkillRef } from '../install/locate.ts'
+import type { SkillRef } from '../manage/lookup.ts'
 import { textOf, viewOf, warningsIn } from '../../sources/warnings.ts'
 import type { CodeSkill, CodeSkills } from './index.ts'
 import { sha256 } from './snapshot.ts'

@@ -17,7 +17,7 @@ export interface RunnerRequest {
   compiled: Record<string, { code: string } | { error: string }>
   /** A built-in skill may import the app's packages. */
   builtIn: boolean
-  /** Starts the line of the reply, which nothing that the skill prints can be taken for. */
+  /** Marks the reply's line on stdout, so that nothing that the skill prints is taken for it. */
   marker: string
   maxResultLength: number
   /** Without it, the reply is the list of tools. */

@@ -89,7 +89,9 @@ function builtInSpecs(folder: string): ToolSpec[] {
   return specsOf([JSON.parse(readFileSync(join(folder, BUILT_IN_SPEC), 'utf8'))])
 }
 
-/** Listing its tools gives code an empty folder to work in, and nobody to ask for more. */
+/**
+ * The context in which a skill's code lists its tools: an empty working folder, and every permission question refused.
+ */
 function outsideAnyChat(skill: CodeSkill, agent: AgentVersion, cwd: string): ToolContext {
   return {
     chatId: '',

@@ -12,7 +12,7 @@ import { textOf } from '../../sources/warnings.ts'
 export interface Candidate {
   /** Its folder inside the source. */
   path: string
-  /** Fit to name a folder. */
+  /** Its name, made safe for use as a folder name. */
   name: string
   description: string
   /** Relative to its folder. A skill inside it is among them too. */

@@ -6,13 +6,18 @@ import { fail } from '../../../shared/errors.ts'
 import type { SkillsDeps } from '../deps.ts'
 import { dropSwitches } from './drop-switches.ts'
 import { intentOf } from './intent.ts'
-import type { Place } from './locate.ts'
+import type { AgentAndFolder } from '../manage/lookup.ts'
 import { NEW_SKILLS_FOLDER, scaffold } from './scaffold.ts'
 
 /** A skill for the agent waits for review. One for another folder is written at once. */
 export async function createSkill(
   deps: SkillsDeps,
-  skill: Place & { name: string; description: string; instructions?: string; scope: 'agent' | 'user' | 'project' },
+  skill: AgentAndFolder & {
+    name: string
+    description: string
+    instructions?: string
+    scope: 'agent' | 'user' | 'project'
+  },
 ): Promise<{ path: string; proposal?: Proposal }> {
   const { agentId, name, scope } = skill
   const content = scaffold(skill)

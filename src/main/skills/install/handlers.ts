@@ -6,7 +6,7 @@ import type { SkillsDeps } from '../deps.ts'
 // Imported on first use, so that listing skills loads no git or zip library.
 const review = () => import('../code/review.ts')
 const editing = () => import('./editing.ts')
-const upkeep = () => import('./upkeep.ts')
+const maintenance = () => import('./maintenance.ts')
 
 export function createManagementHandlers(deps: SkillsDeps): Handlers<typeof skillManagementMethods> {
   const previews = lazy(async () => (await import('./previews.ts')).createPreviews(deps))
@@ -22,15 +22,15 @@ export function createManagementHandlers(deps: SkillsDeps): Handlers<typeof skil
     saveFile: async (edit) => (await editing()).saveSkillFile(deps, edit),
     create: async (skill) => (await import('./create.ts')).createSkill(deps, skill),
 
-    previewInstall: async ({ source, ...place }) => (await previews()).open(place, source),
+    previewInstall: async ({ source, ...where }) => (await previews()).open(where, source),
     previewSkill: async ({ previewId, path }) => (await previews()).content(previewId, path),
     install: async ({ previewId, paths, prefer }, { role }) =>
       (await previews()).install(previewId, paths, { proposedBy: role, prefer }),
-    sourceOf: async (ref) => (await upkeep()).sourceOf(deps, ref),
-    update: async (ref) => (await upkeep()).proposeUpdate(deps, ref, ref.prefer),
-    uninstall: async (ref) => (await upkeep()).proposeUninstall(deps, ref),
+    sourceOf: async (ref) => (await maintenance()).sourceOf(deps, ref),
+    update: async (ref) => (await maintenance()).proposeUpdate(deps, ref, ref.prefer),
+    uninstall: async (ref) => (await maintenance()).proposeUninstall(deps, ref),
     attachedFolders: async ({ agentId }) => (await deps.agents.current(agentId)).config.skills.folders,
-    attachFolder: async ({ agentId, folder }) => (await upkeep()).proposeAttach(deps, agentId, folder),
-    detachFolder: async ({ agentId, folder }) => (await upkeep()).proposeDetach(deps, agentId, folder),
+    attachFolder: async ({ agentId, folder }) => (await maintenance()).proposeAttach(deps, agentId, folder),
+    detachFolder: async ({ agentId, folder }) => (await maintenance()).proposeDetach(deps, agentId, folder),
   }
 }

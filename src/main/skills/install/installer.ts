@@ -86,7 +86,10 @@ export async function contentOf(target: Target): Promise<{ files: Map<string, Co
   return { files, warnings }
 }
 
-/** With its own name, a newcomer could take that name from the skill that has it. */
+/**
+ * Rewrites `name` in a `SKILL.md`, so that a skill installed under another name does not take the name of an existing
+ * one.
+ */
 function withName(skillFile: Uint8Array, name: string): Uint8Array {
   const rename = (frontmatter: string): string =>
     frontmatter.replace(/^["']?name["']?[ \t]*:.*(\r?\n[ \t]+.*)*/im, `name: ${name}`)

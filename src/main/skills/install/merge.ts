@@ -74,7 +74,7 @@ function same(bytes: Uint8Array | undefined, version: Version | undefined): bool
   return bytes !== undefined && version !== undefined && Buffer.compare(bytes, version.bytes) === 0
 }
 
-/** No bytes means no file. */
+/** Merges one file. A result without bytes means that the file is to be deleted. */
 async function mergeFile(
   agent: AgentVersion,
   base: BaseFile | undefined,

@@ -12,7 +12,7 @@ import {
   type Target,
   targetsIn,
 } from './installer.ts'
-import type { Place } from './locate.ts'
+import type { AgentAndFolder } from '../manage/lookup.ts'
 import type { Side } from './merge.ts'
 import { isSkillFile } from '../../sources/names.ts'
 import { openSource, type Source } from '../../sources/source.ts'
@@ -23,7 +23,7 @@ const KEPT_MS = 30 * 60_000
 const MOST_KEPT = 4
 
 export interface Previews {
-  open(place: Place, source: string): Promise<InstallPreview>
+  open(where: AgentAndFolder, source: string): Promise<InstallPreview>
   content(previewId: string, path: string): Promise<SkillContent>
   install(previewId: string, paths: string[], options: Proposer & { prefer?: Side }): Promise<InstallOutcome>
 }

@@ -7,13 +7,16 @@ import { isWithin } from '../library/entry.ts'
 import { NO_DRIFT } from '../view/own-skills.ts'
 import { resolveView } from '../view/view.ts'
 import { listSkills, rowsOf } from './listing.ts'
-import { type Asker, findSummary, withView, skillIn } from './lookup.ts'
+import { type AgentAndFolder, findSummary, withView, skillIn } from './lookup.ts'
 import { summariesOf } from './summaries.ts'
 
 const NO_SWITCHES = { folders: [], disabled: [], pinned: [], preloaded: [], model_invocable: [] }
 
 /** Checks every skill, one by its name, or those in a folder, whether or not the agent sees it. */
-export async function checkSkills(deps: SkillsDeps, request: Asker & { skill?: string }): Promise<SkillSummary[]> {
+export async function checkSkills(
+  deps: SkillsDeps,
+  request: AgentAndFolder & { skill?: string },
+): Promise<SkillSummary[]> {
   const { skill } = request
   if (skill === undefined) return listSkills(deps, request)
   const path = resolve(deps.cwd ?? '', request.cwd ?? '', skill)
@@ -39,7 +42,7 @@ export async function checkSkills(deps: SkillsDeps, request: Asker & { skill?: s
       hidden: [],
       agentDir: folder,
     })
-    // Only a skill that the agent sees can be trusted, so that is no fault of these files.
+    // Only a skill that the agent sees can be trusted, so the lack of trust is not a problem of these files.
     return (await summariesOf(deps, alone, rowsOf(alone))).map((summary) => ({
       ...summary,
       problems: summary.problems.filter(({ code }) => code !== 'untrusted'),

@@ -10,12 +10,12 @@ import type { SkillsDeps } from '../deps.ts'
 import { search } from '../search/rank.ts'
 import { compareText, keyOf } from '../view/names.ts'
 import { perView, type Skill, type View } from '../view/view.ts'
-import { type Asker, withView } from './lookup.ts'
+import { type AgentAndFolder, withView } from './lookup.ts'
 import { allFindingsOf, findingsOf, summariesOf } from './summaries.ts'
 
 const MAX_MATCHES = 500
 
-interface PageRequest extends Asker {
+interface PageRequest extends AgentAndFolder {
   query: string
   scope?: SkillScope
   status?: SkillStatus
@@ -45,21 +45,21 @@ const countsOf = perView((view) => {
   return { all: rowsOf(view).length, scope: tally(SKILL_SCOPES, 'scope'), status: tally(SKILL_STATUSES, 'status') }
 })
 
-const troubleOf = perView((view) => ({
+const problemCacheOf = perView((view) => ({
   withCode: view.skills.filter(({ entry }) => entry.hasCode),
   faulty: undefined as Set<Skill> | undefined,
 }))
 
 async function faultyIn(deps: SkillsDeps, view: View): Promise<Set<Skill>> {
-  const trouble = troubleOf(view)
+  const cache = problemCacheOf(view)
   const registry = await deps.skills.appTools()
-  trouble.faulty ??= new Set(rowsOf(view).filter((skill) => findingsOf(deps, view, skill, registry, []).length > 0))
+  cache.faulty ??= new Set(rowsOf(view).filter((skill) => findingsOf(deps, view, skill, registry, []).length > 0))
   // Trust comes and goes without a change to the view.
-  for (const skill of trouble.withCode) {
-    if ((await allFindingsOf(deps, view, skill)).length > 0) trouble.faulty.add(skill)
-    else trouble.faulty.delete(skill)
+  for (const skill of cache.withCode) {
+    if ((await allFindingsOf(deps, view, skill)).length > 0) cache.faulty.add(skill)
+    else cache.faulty.delete(skill)
   }
-  return trouble.faulty
+  return cache.faulty
 }
 
 /** Skills whose name holds the text: those that start with it first. */
@@ -69,9 +69,9 @@ function named(skills: Skill[], text: string): Skill[] {
   return [...new Set([...holding.filter(({ name }) => keyOf(name).startsWith(key)), ...holding])]
 }
 
-export async function listSkills(deps: SkillsDeps, asker: Asker): Promise<SkillSummary[]> {
+export async function listSkills(deps: SkillsDeps, where: AgentAndFolder): Promise<SkillSummary[]> {
   await deps.skills.catchUp()
-  return withView(deps, asker, 'verified', (view) => summariesOf(deps, view, rowsOf(view)))
+  return withView(deps, where, 'verified', (view) => summariesOf(deps, view, rowsOf(view)))
 }
 
 export function pageOfSkills(deps: SkillsDeps, request: PageRequest): Promise<SkillPage> {
@@ -96,7 +96,7 @@ export function pageOfSkills(deps: SkillsDeps, request: PageRequest): Promise<Sk
 
 export function searchSkills(
   deps: SkillsDeps,
-  request: Asker & { query: string; limit: number },
+  request: AgentAndFolder & { query: string; limit: number },
 ): Promise<SkillSummary[]> {
   return withView(deps, request, 'verified', (view, { library }) => {
     const accepts = ({ status }: Skill): boolean => status === 'ready'
@@ -106,7 +106,7 @@ export function searchSkills(
 
 export function completeName(
   deps: SkillsDeps,
-  request: Asker & { text: string; limit: number },
+  request: AgentAndFolder & { text: string; limit: number },
 ): Promise<SkillSummary[]> {
   return withView(deps, request, 'cached', (view) => {
     const startable = rowsOf(view).filter(({ status, entry }) => status === 'ready' && !entry.facts.modelOnly)

@@ -10,12 +10,12 @@ import { summaryOf } from './summaries.ts'
 
 const NEAREST = 3
 
-export interface Asker {
+export interface AgentAndFolder {
   agentId: string
   cwd?: string
 }
 
-export interface SkillRef extends Asker {
+export interface SkillRef extends AgentAndFolder {
   /** A name or a folder. */
   skill: string
 }
@@ -23,7 +23,7 @@ export interface SkillRef extends Asker {
 /** Runs `work` on the view of the agent's current version. */
 export async function withView<Result>(
   deps: SkillsDeps,
-  { agentId, cwd }: Asker,
+  { agentId, cwd }: AgentAndFolder,
   freshness: Freshness,
   work: (view: View, views: Views) => Result | Promise<Result>,
 ): Promise<Result> {
@@ -37,7 +37,7 @@ export function skillIn(view: View, nameOrFolder: string): Skill | undefined {
   return view.byName.get(keyOf(nameOrFolder.normalize())) ?? view.byFolder.get(nameOrFolder)
 }
 
-/** A folder names its skill for certain, so it need not wait for the index as a name must. */
+/** Runs `work` on one skill. A folder identifies it at once, whereas a name must wait until every file is indexed. */
 export async function withSkill<Result>(
   deps: SkillsDeps,
   ref: SkillRef,

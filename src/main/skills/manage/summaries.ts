@@ -53,7 +53,7 @@ export function findingsOf(
   return findings
 }
 
-/** The same, with what is known of its code. */
+/** `findingsOf`, with the tools and the trust of its code taken into account. */
 export async function allFindingsOf(deps: SkillsDeps, view: View, skill: Skill): Promise<Finding[]> {
   const registry = await deps.skills.appTools()
   if (!skill.entry.hasCode) return findingsOf(deps, view, skill, registry, [])

@@ -16,11 +16,11 @@ const COUNTS = `
 
 interface Term {
   text: string
-  /** How much the query means it. */
+  /** Its weight in the query, by its kind and how often it is repeated. */
   weight: number
-  /** Its rarity among names and descriptions. */
+  /** Its inverse document frequency among names and descriptions. */
   headRarity: number
-  /** Its rarity in all text. */
+  /** Its inverse document frequency in all text. */
   rarity: number
   matches: number
   inNames: number
@@ -32,7 +32,7 @@ export interface Query {
   expressions: [number, string][]
 }
 
-/** Pairs of characters come two to a word, and those of hiragana are mostly grammar. */
+/** CJK text gives about two character pairs for each word, so they weigh less. Hiragana pairs are mostly grammar. */
 function weightOf(term: string, repeats: number): number {
   if (/^\p{sc=Hiragana}+$/u.test(term)) return 0.2
   const kind = /^\d+$/.test(term) || /^[\p{sc=Han}\p{scx=Kana}\p{sc=Hiragana}]/u.test(term) ? 0.55 : 1

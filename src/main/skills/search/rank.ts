@@ -5,12 +5,15 @@ import { perView, type Skill, type View } from '../view/view.ts'
 import { type Query, weigh } from './query.ts'
 
 const MAX_QUERY_LENGTH = 4000
-/** So many of the index's best get a closer look at their names and descriptions. */
+/** This many of the index's best matches are ranked again, by their names and descriptions. */
 const RERANKED = 40
 const SPARE_ROWS = 3
-const DEEPER = 16
+const ROWS_GROWTH = 16
 const USUAL_DESCRIPTION_TERMS = 35
-/** Beside the index's BM25 score. They were tuned on one half of a set of requests and checked on the other. */
+/**
+ * Weights of the parts of `headScore`, which is added to BM25. They were tuned on half of a set of requests and checked
+ * on the rest.
+ */
 const WEIGHTS = { description: 0.3, name: 0.4, pairs: 0.3 }
 /** An MCP server has no indexed text, so its name and description must count for more. */
 const SERVER_FACTOR = 4
@@ -49,7 +52,7 @@ interface Lookup {
   query: Query
   /** Each word with the next. */
   pairs: [string, string][]
-  /** The index's best, which may be of any root. */
+  /** The index's best matches, from any root, including roots that the view does not have. */
   rows(count: number): Row[]
 }
 
@@ -78,7 +81,7 @@ export function search(cache: Cache, view: View, text: string, options: SearchOp
   const lookup = lookUp(cache, text)
   const wanted = Math.max(options.limit, RERANKED)
   // The index also holds skills that this view does not see or want, so it is asked for more until enough remain.
-  for (let asked = wanted * SPARE_ROWS; ; asked *= DEEPER) {
+  for (let asked = wanted * SPARE_ROWS; ; asked *= ROWS_GROWTH) {
     const rows = lookup.rows(asked)
     const found = new Map<Skill, Row>()
     for (const row of rows) {

@@ -1,11 +1,11 @@
-/** How many more versions are tried, in each way, where halving may have missed one that passes. */
+/** How many extra versions of each kind (reverts, and recent ones) are tried after the binary search. */
 const EXTRA_TRIES = 8
 
 export interface Hints {
-  /** Tried first. */
+  /** A version that probably passes. It is tried first. */
   likelyGood?: number
-  /** The later versions that take back some of a version's change, oldest first. */
-  takeBacksOf?(index: number): Promise<number[]>
+  /** The later versions that revert some of a version's change, oldest first. */
+  revertsOf?(index: number): Promise<number[]>
 }
 
 /**
@@ -15,7 +15,7 @@ export interface Hints {
 export async function findBreak(
   count: number,
   passes: (index: number) => Promise<boolean>,
-  { likelyGood, takeBacksOf }: Hints = {},
+  { likelyGood, revertsOf }: Hints = {},
 ): Promise<number | undefined> {
   const last = count - 1
   const recent = Array.from({ length: EXTRA_TRIES }, (_, tries) => last - 2 ** tries)
@@ -40,11 +40,12 @@ export async function findBreak(
   }
 
   let found = await narrow((await firstGood([likelyGood ?? -1], -1)) ?? -1)
-  // Halving passes over short stretches: one in which the agent had learnt this, or in which the break was taken back.
+  // A binary search can miss a short run of passing versions: one in which the agent had learnt the behaviour, or in
+  // which the break had been reverted.
   for (;;) {
-    const takeBacks = found === 0 ? [] : ((await takeBacksOf?.(found)) ?? [])
-    if (found > 0 && takeBacks.length === 0) return found
-    const good = await firstGood([...takeBacks.slice(-EXTRA_TRIES).toReversed(), ...recent], found || -1)
+    const reverts = found === 0 ? [] : ((await revertsOf?.(found)) ?? [])
+    if (found > 0 && reverts.length === 0) return found
+    const good = await firstGood([...reverts.slice(-EXTRA_TRIES).toReversed(), ...recent], found || -1)
     if (good === undefined) return found || undefined
     found = await narrow(good)
   }

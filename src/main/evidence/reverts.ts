@@ -5,10 +5,10 @@ import { snapshotOf } from '../git/trees.ts'
 import { textOf } from '../text/decode.ts'
 
 /**
- * The positions of the later commits that take back any of the change at `position`, by an undo, a rollback or an
- * edit: they remove a line that it added, or bring back one that it removed. `commits` is oldest first.
+ * The positions of the later commits that revert any of the change at `position`, by an undo, a rollback or an edit:
+ * they remove a line that it added, or bring back one that it removed. `commits` is oldest first.
  */
-export async function takeBacksOf(objects: Objects, commits: string[], position: number): Promise<number[]> {
+export async function revertsOf(objects: Objects, commits: string[], position: number): Promise<number[]> {
   async function linesOf(entry: Entry | undefined): Promise<Set<string>> {
     const text = textOf(await contentOf(objects, entry))
     return new Set(text === undefined ? entry && [entry.oid] : text.split(/\r?\n/))
