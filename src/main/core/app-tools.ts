@@ -1,3 +1,4 @@
+import { selfUpdateTools } from '../agents/self-update.ts'
 import type { Tool } from '../base/tool.ts'
 import type { Core } from './core.ts'
 
@@ -10,7 +11,7 @@ export async function appTools({ tools: { toolbox }, agents, skills }: Core): Pr
     files: (await import('../tools/files/tools.ts')).createFileTools(toolbox),
     shell: [(await import('../tools/shell/bash.ts')).createBash(toolbox)],
     web: [(await import('../tools/web/fetch-url.ts')).createFetchUrl(toolbox)],
-    'update-agent': (await import('../agents/self-update.ts')).selfUpdateTools(agents.gate),
+    'update-agent': selfUpdateTools(agents.gate),
     'skill-creator': await skills.authoringTools(),
   }
 }
