@@ -20,6 +20,12 @@ export function stateText(t: TFunction, { source, state }: LocalModel): string {
   return t(`localModels.states.${source === 'file' && state === 'absent' ? 'missing' : state}`)
 }
 
+/** What set-up suggests: the model that the user has begun with, or else the recommended one. */
+export function modelToOffer(models: LocalModel[]): LocalModel | undefined {
+  const begun = ['downloading', 'partial', 'ready'].map((wanted) => models.find(({ state }) => state === wanted))
+  return begun.find(Boolean) ?? models.find(({ recommended }) => recommended)
+}
+
 /** How a model's name is shown: a file by its name alone. */
 export function shortName(model: string): string {
   return /^(\/|[a-z]:\\|\\\\).*\.gguf$/i.test(model) ? model.replace(/^.*[/\\]|\.gguf$/gi, '') : model

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { BUILT_IN_PROVIDER } from '../../shared/contract/names.ts'
+import { modelToOffer } from '../../shared/local-model-text.ts'
 import { sizeText } from '../../shared/quantities.ts'
 import type { Invocation } from '../action.ts'
 import { isYes } from '../terminal.ts'
@@ -10,10 +11,7 @@ export async function offerLocalModel(invocation: Invocation<object>): Promise<v
   const { t, notice, ask } = invocation.terminal
   const { localModels, models } = invocation.app.api
   const { models: all, hub } = await localModels.list()
-  const offered =
-    all.find(({ state }) => state === 'ready') ??
-    all.find(({ state }) => state === 'partial') ??
-    all.find(({ recommended }) => recommended)
+  const offered = modelToOffer(all)
   if (!offered) return
   notice(t('localModels.cli.offer'), 'none')
   const values = { model: offered.title, size: sizeText(offered.bytes - offered.receivedBytes), hub: new URL(hub).host }

@@ -5,6 +5,7 @@ import { useTranslation } from 'react-i18next'
 import type { Provider } from '../../shared/contract/models.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { type Outcome, outcomeOf } from '../../shared/errors.ts'
+import { shortName } from '../../shared/local-model-text.ts'
 import { api } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { TextInput } from '../ui/inputs.tsx'
@@ -87,7 +88,7 @@ export function ModelSearch({ providers, current, onPick }: ModelSearchProps): R
             onClick={() => onPick({ provider: choice.provider, model: choice.model })}
           >
             <span className="truncate">
-              {choice.typed ? t('settings.picker.use', { name: choice.model }) : choice.model}
+              {choice.typed ? t('settings.picker.use', { name: choice.model }) : shortName(choice.model)}
             </span>
             {isCurrent(choice) && <Check size={14} aria-hidden />}
             <small className="truncate">{choice.providerName}</small>

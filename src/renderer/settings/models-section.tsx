@@ -1,17 +1,19 @@
 import { Pencil, Plus, Sparkles, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { ENVIRONMENT_PROVIDER, type Provider } from '../../shared/contract/models.ts'
+import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER, type Provider } from '../../shared/contract/models.ts'
 import { type ModelRef, RANGES } from '../../shared/contract/settings.ts'
 import { api } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { openSetup } from '../setup/open-setup.tsx'
+import { useLocalModels } from '../setup/use-local-models.ts'
 import { confirmRemoval } from '../ui/ask.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Card, Row, Section, SettingRow } from '../ui/layout.tsx'
 import { Badge, Banner, EmptyState, FailureBanner } from '../ui/status.tsx'
+import { isOnThisComputer, LocalModelsSection } from './local-models-section.tsx'
 import { ModelPicker } from './model-picker.tsx'
 import { NumberInput } from './number-input.tsx'
 import { useModels } from './use-models.ts'
@@ -19,14 +21,16 @@ import { useModels } from './use-models.ts'
 export function ModelsSection(): ReactNode {
   const { t } = useTranslation()
   const { data, failure } = useModels()
-  if (!data) return <FailureBanner failure={failure} />
+  const local = useLocalModels()
+  if (!data || local.loading) return <FailureBanner failure={failure} />
+  const servers = data.providers.filter(({ id }) => id !== BUILT_IN_PROVIDER)
 
   const add = (variant: 'primary' | 'default'): ReactNode => (
     <Button variant={variant} icon={Plus} onClick={() => void openSetup()}>
       {t('settings.models.add')}
     </Button>
   )
-  if (!data.providers.length) {
+  if (!data.providers.length && !local.data?.models.some(isOnThisComputer)) {
     return (
       <EmptyState icon={Sparkles} title={t('settings.models.none')} action={add('primary')}>
         {t('settings.setup.intro')}
@@ -51,13 +55,20 @@ export function ModelsSection(): ReactNode {
           {data.defaultModel && <WindowRow model={data.defaultModel} />}
         </Card>
       </Section>
-      <Section title={t('settings.models.providers')} action={add('default')}>
-        <Card>
-          {data.providers.map((provider) => (
-            <ProviderRow key={provider.id} provider={provider} />
-          ))}
-        </Card>
+      <Section
+        title={t('settings.models.providers')}
+        hint={!servers.length && t('localModels.noProviders')}
+        action={add('default')}
+      >
+        {servers.length > 0 && (
+          <Card>
+            {servers.map((provider) => (
+              <ProviderRow key={provider.id} provider={provider} />
+            ))}
+          </Card>
+        )}
       </Section>
+      <LocalModelsSection />
     </>
   )
 }

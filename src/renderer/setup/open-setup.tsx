@@ -7,6 +7,8 @@ import { openDialog } from '../ui/dialogs.tsx'
 
 export interface SetupOptions {
   firstRun?: boolean
+  /** Goes straight to the models that run on this computer. */
+  local?: boolean
   /** The provider to change. Without one, the user picks a new one. */
   editing?: ProviderDraft & { hasKey: boolean }
 }

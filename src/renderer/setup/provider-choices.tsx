@@ -1,4 +1,4 @@
-import { ChevronRight, KeyRound, Server } from 'lucide-react'
+import { ChevronRight, KeyRound, Laptop, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { ENVIRONMENT_PROVIDER, type PresetInfo } from '../../shared/contract/models.ts'
@@ -12,9 +12,11 @@ import type { Start } from './use-connection.ts'
 export function ProviderChoices({
   presets,
   onChoose,
+  onChooseLocal,
 }: {
   presets: PresetInfo[]
   onChoose(start: Start): void
+  onChooseLocal(): void
 }): ReactNode {
   const { t } = useTranslation()
   const found = useQuery(api.models.detect, undefined)
@@ -59,6 +61,14 @@ export function ProviderChoices({
           })}
         </Section>
       )}
+      <button type="button" className={styles.offer} onClick={onChooseLocal}>
+        <Laptop size={22} aria-hidden />
+        <span>
+          <strong>{t('localModels.offer')}</strong>
+          <span className="muted">{t('localModels.offerHint')}</span>
+        </span>
+        <ChevronRight size={16} aria-hidden />
+      </button>
       <Section title={t('settings.setup.cloud')}>
         {tiles(
           presets.filter(({ local, addresses }) => !local && addresses.length),

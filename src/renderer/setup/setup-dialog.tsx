@@ -6,14 +6,17 @@ import { useQuery } from '../lib/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { ConnectionForm } from './connection-form.tsx'
+import { LocalDialog } from './local-dialog.tsx'
 import type { SetupOptions } from './open-setup.tsx'
 import { ProviderChoices } from './provider-choices.tsx'
 import type { Start } from './use-connection.ts'
 
-export function SetupDialog({ firstRun, editing, close }: SetupOptions & { close(): void }): ReactNode {
+export function SetupDialog({ firstRun, local, editing, close }: SetupOptions & { close(): void }): ReactNode {
   const { t } = useTranslation()
   const presets = useQuery(api.models.presets, undefined).data
   const [start, setStart] = useState<Start | undefined>(editing)
+  const [isLocal, setLocal] = useState(local)
+  if (isLocal) return <LocalDialog onBack={local ? undefined : () => setLocal(false)} close={close} />
   if (!presets) return null
 
   if (start) {
@@ -29,7 +32,7 @@ export function SetupDialog({ firstRun, editing, close }: SetupOptions & { close
       onClose={() => close()}
     >
       {firstRun && <p className="muted">{t('settings.setup.intro')}</p>}
-      <ProviderChoices presets={presets} onChoose={setStart} />
+      <ProviderChoices presets={presets} onChoose={setStart} onChooseLocal={() => setLocal(true)} />
     </Dialog>
   )
 }

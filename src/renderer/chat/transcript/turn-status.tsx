@@ -1,9 +1,11 @@
 import { CirclePause, RotateCw } from 'lucide-react'
-import { type ReactNode, useSyncExternalStore } from 'react'
+import { type ReactNode, useState, useSyncExternalStore } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Ending, Turn } from '../../../shared/contract/chats.ts'
+import type { EngineProgress } from '../../../shared/contract/local-models.ts'
 import type { PhraseKey } from '../../../shared/i18n/phrase.ts'
-import { api } from '../../lib/api.ts'
+import { engineText } from '../../../shared/local-model-text.ts'
+import { api, useEvent } from '../../lib/api.ts'
 import { useSay } from '../../lib/language.ts'
 import { go } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
@@ -13,6 +15,13 @@ import { useOpenChat, useView } from '../state/open-chat.ts'
 import styles from './rows.module.css'
 
 const MENDED_IN_SETTINGS: PhraseKey[] = [
+  'localModels.errors.crashed',
+  'localModels.errors.noFile',
+  'localModels.errors.notDownloaded',
+  'localModels.refusals.broken',
+  'localModels.refusals.no-engine',
+  'localModels.refusals.no-memory',
+  'localModels.refusals.unsupported',
   'models.badKey',
   'models.environmentGone',
   'models.malformedKey',
@@ -35,10 +44,19 @@ export function TurnStatus(): ReactNode {
   })
   if (retry) return <Retrying retry={retry} />
   if (!work) return ending && <Ended ending={ending} />
+  return <Working key={work} text={t(`chat.turn.${work}`)} />
+}
+
+/** The built-in engine can take minutes before its first word, and says how far it is. */
+function Working({ text }: { text: string }): ReactNode {
+  const { t } = useTranslation()
+  const { chatId } = useOpenChat()
+  const [progress, setProgress] = useState<EngineProgress>()
+  useEvent('localModels.progress', (told) => told.chatId === chatId && setProgress(told))
   return (
     <p className={styles.note}>
       <Spinner />
-      {t(`chat.turn.${work}`)}
+      {progress && (progress.stage === 'loading' || progress.done < 1) ? engineText(t, progress) : text}
     </p>
   )
 }

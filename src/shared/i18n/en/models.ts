@@ -17,7 +17,8 @@ export const models = {
   noSuchProvider: 'There is no provider named {{id}}. Add it in Settings, or choose another model.',
   notAStream: '{{address}} answered with {{detail}} instead of a stream. Check the address, which often ends in /v1.',
   notFound: '{{address}} has no model {{model}}, or is not the right address. Addresses often end in /v1. ({{detail}})',
-  notSetUp: 'No model is set up. Choose one in Settings, or set OPENAI_BASE_URL, OPENAI_API_KEY and PRENTICE_MODEL.',
+  notSetUp:
+    'No model is set up. Choose one in Settings, get one that needs no key with `prentice models download qwen3.5-4b`, or set OPENAI_BASE_URL, OPENAI_API_KEY and PRENTICE_MODEL.',
   oddFinish: '{{provider}} ended the reply early: {{detail}}.',
   overflow: 'The request does not fit the context window of {{model}}. ({{detail}})',
   quota: 'The credit or quota at {{provider}} is used up. ({{detail}})',

@@ -17,7 +17,8 @@ export const models: Translation<typeof english> = {
   noSuchProvider: '没有名为 {{id}} 的服务商。请在设置中添加，或选择其他模型。',
   notAStream: '{{address}} 返回的是 {{detail}} 而不是数据流。请检查地址（通常以 /v1 结尾）。',
   notFound: '{{address}} 上没有模型 {{model}}，或地址有误（通常以 /v1 结尾）。（{{detail}}）',
-  notSetUp: '尚未设置模型。请在设置中选择，或设置 OPENAI_BASE_URL、OPENAI_API_KEY 和 PRENTICE_MODEL。',
+  notSetUp:
+    '尚未设置模型。请在设置中选择，或用 `prentice models download qwen3.5-4b` 下载一个无需密钥的模型，或设置 OPENAI_BASE_URL、OPENAI_API_KEY 和 PRENTICE_MODEL。',
   oddFinish: '{{provider}} 提前结束了回复：{{detail}}。',
   overflow: '请求超出了 {{model}} 的上下文窗口。（{{detail}}）',
   quota: '{{provider}} 的余额或配额已用完。（{{detail}}）',

@@ -1,10 +1,9 @@
-import type { ChatWrapper, ChatWrapperSettings, LlamaModel } from 'node-llama-cpp'
+import type { ChatWrapper, ChatWrapperSettings, LlamaModel, LlamaText } from 'node-llama-cpp'
 import type { Library } from './protocol.ts'
 
 /** How one family of models wants a chat written. */
 export interface Format {
   wrapper: ChatWrapper
-  settings: ChatWrapperSettings
   /**
    * - `template`: as its template says, with a grammar for names and arguments.
    * - `tags`: one tag for each argument, which the library's grammar cannot write. Such calls are read from the text.
@@ -19,17 +18,12 @@ const KEEP_THOUGHTS = { keepOnlyLastThought: false }
 const OTHER_CALL_STARTS = ['{"name": "', '[{"name": "', '\n[{"name": "'].map((start) => `<tool_call>${start}`)
 
 export function formatOf(library: Library, model: LlamaModel): Format {
-  const { ChatMLChatWrapper, ChatWrapper, QwenChatWrapper, resolveChatWrapper } = library
+  const { general, tokenizer } = model.fileInfo.metadata
   const showsCallTag = model.detokenize(model.tokenize('<tool_call>', true)).includes('<tool_call>')
   // By architecture, since publishers edit the template and the library then no longer knows it.
-  if (model.fileInfo.metadata.general.architecture.startsWith('qwen35') && showsCallTag) {
-    const wrapper = new QwenChatWrapper({ variation: '3.5', ...KEEP_THOUGHTS })
-    const { segments } = wrapper.settings
-    const thought = segments?.thought && { ...segments.thought, reopenAfterFunctionCalls: true }
-    return { wrapper, settings: { ...wrapper.settings, segments: { ...segments, thought } }, calls: 'tags' }
-  }
+  if (general.architecture.startsWith('qwen35') && showsCallTag) return qwen35(library)
 
-  const wrapper: ChatWrapper = resolveChatWrapper(model, {
+  const wrapper: ChatWrapper = library.resolveChatWrapper(model, {
     warningLogs: false,
     customWrapperSettings: {
       qwen: KEEP_THOUGHTS,
@@ -38,16 +32,39 @@ export function formatOf(library: Library, model: LlamaModel): Format {
       jinjaTemplate: KEEP_THOUGHTS,
     },
   })
-  if (wrapper.settings.functions !== ChatWrapper.defaultSettings.functions) {
-    return { wrapper, settings: wrapper.settings, calls: 'template' }
-  }
-  const isChatMl =
-    wrapper instanceof ChatMLChatWrapper || model.fileInfo.metadata.tokenizer.chat_template?.includes('<|im_start|>')
-  if (!isChatMl) return { wrapper, settings: wrapper.settings, calls: 'generic' }
+  if (wrapper.settings.functions !== library.ChatWrapper.defaultSettings.functions)
+    return { wrapper, calls: 'template' }
+  return tokenizer.chat_template?.includes('<|im_start|>') ? chatMlWithTools(library) : { wrapper, calls: 'generic' }
+}
 
-  // Qwen's format is ChatML with tools, in the syntax that small models have seen most.
-  const qwen = new QwenChatWrapper(KEEP_THOUGHTS)
-  const { functions } = qwen.settings
-  const call = { ...functions.call, prefixAlternateMatches: OTHER_CALL_STARTS }
-  return { wrapper: qwen, settings: { ...qwen.settings, functions: { ...functions, call } }, calls: 'template' }
+function qwenWrapper(
+  { QwenChatWrapper }: Library,
+  variation: '3' | '3.5',
+  adjust: (settings: ChatWrapperSettings) => Partial<ChatWrapperSettings>,
+): ChatWrapper {
+  const options = { variation, ...KEEP_THOUGHTS }
+  const { settings } = new QwenChatWrapper(options)
+  return new (class extends QwenChatWrapper {
+    override readonly settings = { ...settings, ...adjust(settings) }
+  })(options)
+}
+
+function qwen35(library: Library): Format {
+  const tag = (text: string): LlamaText => library.LlamaText(new library.SpecialTokensText(text))
+  // Its template opens a thought after tool results too. The library would see one end only after a line break.
+  const thought = {
+    prefix: tag('<think>\n'),
+    suffix: tag('</think>'),
+    openOnResponseStart: true,
+    reopenAfterFunctionCalls: true,
+  }
+  return { wrapper: qwenWrapper(library, '3.5', () => ({ segments: { thought } })), calls: 'tags' }
+}
+
+/** Qwen's format is ChatML with tools, in the syntax that small models have seen most. */
+function chatMlWithTools(library: Library): Format {
+  const wrapper = qwenWrapper(library, '3', ({ functions }) => ({
+    functions: { ...functions, call: { ...functions.call, prefixAlternateMatches: OTHER_CALL_STARTS } },
+  }))
+  return { wrapper, calls: 'template' }
 }

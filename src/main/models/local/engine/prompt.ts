@@ -38,7 +38,7 @@ export function createPrompt(library: Library, format: Format, request: ModelReq
   const availableFunctions = isGeneric ? undefined : functionsOf(declared, (schema) => schema)
   const wrapper = new (class extends library.ChatWrapper {
     readonly wrapperName = format.wrapper.wrapperName
-    override readonly settings = format.settings
+    override readonly settings = format.wrapper.settings
     override generateContextState: ChatWrapper['generateContextState'] = ({ chatHistory }) => {
       const state = format.wrapper.generateContextState({ chatHistory, availableFunctions })
       return { ...state, contextText: verbatim.fill(state.contextText) }

@@ -1,0 +1,96 @@
+import { Plus, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { LocalModel } from '../../shared/contract/local-models.ts'
+import { stateText } from '../../shared/local-model-text.ts'
+import { sizeText } from '../../shared/quantities.ts'
+import { api } from '../lib/api.ts'
+import { attempt } from '../lib/use-action.ts'
+import { DownloadBar } from '../setup/download-bar.tsx'
+import { HubChoice } from '../setup/hub-choice.tsx'
+import { openSetup } from '../setup/open-setup.tsx'
+import { downloadModel, useLocalModels } from '../setup/use-local-models.ts'
+import { confirmRemoval } from '../ui/ask.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
+import { Switch } from '../ui/inputs.tsx'
+import { Card, Section, SettingRow } from '../ui/layout.tsx'
+import { Badge, FailureBanner } from '../ui/status.tsx'
+
+export const isOnThisComputer = ({ source, state }: LocalModel): boolean => source !== 'listed' || state !== 'absent'
+
+export function LocalModelsSection(): ReactNode {
+  const { t } = useTranslation()
+  const { data, failure } = useLocalModels()
+  if (!data) return <FailureBanner failure={failure} />
+  const models = data.models.filter(isOnThisComputer)
+  const add = (
+    <Button icon={Plus} onClick={() => void openSetup({ local: true })}>
+      {t('localModels.add')}
+    </Button>
+  )
+  if (!models.length) {
+    return (
+      <Section title={t('localModels.section')} hint={t('localModels.none')} action={add}>
+        {null}
+      </Section>
+    )
+  }
+  return (
+    <Section title={t('localModels.section')} action={add}>
+      <Card>
+        {models.map((model) => (
+          <ModelRow key={model.name} model={model} />
+        ))}
+      </Card>
+      <Card>
+        <SettingRow
+          title={t('localModels.hub')}
+          hint={t(data.hubFromEnvironment ? 'localModels.hubFixed' : 'localModels.hubHint')}
+        >
+          <HubChoice overview={data} />
+        </SettingRow>
+        <SettingRow title={t('localModels.gpu')} hint={t('localModels.gpuHint')}>
+          <Switch
+            label={t('localModels.gpu')}
+            value={data.useGpu}
+            onChange={(useGpu) => void attempt(() => api.localModels.configure({ useGpu }))}
+          />
+        </SettingRow>
+      </Card>
+    </Section>
+  )
+}
+
+function ModelRow({ model }: { model: LocalModel }): ReactNode {
+  const { t } = useTranslation()
+  const { name, title, source, state } = model
+
+  async function remove(): Promise<void> {
+    const body =
+      source === 'file'
+        ? t('localModels.forgetBody')
+        : t('localModels.removeBody', { size: sizeText(model.receivedBytes) })
+    if (await confirmRemoval(title, body)) await attempt(() => api.localModels.remove({ name }))
+  }
+
+  const facts = [state === 'ready' && sizeText(model.bytes), source !== 'listed' && name].filter(Boolean).join(' · ')
+  return (
+    <SettingRow
+      title={title}
+      hint={state === 'downloading' || state === 'partial' ? <DownloadBar model={model} /> : facts}
+    >
+      {state === 'absent' && <Badge tone="warning">{stateText(t, model)}</Badge>}
+      {(state === 'downloading' || state === 'partial') && (
+        <Button
+          small
+          onClick={() =>
+            void attempt<unknown>(() => (state === 'partial' ? downloadModel(name) : api.localModels.pause({ name })))
+          }
+        >
+          {t(state === 'partial' ? 'localModels.resume' : 'localModels.pause')}
+        </Button>
+      )}
+      <IconButton icon={Trash2} label={t('common.removeNamed', { name: title })} onClick={remove} />
+    </SettingRow>
+  )
+}
