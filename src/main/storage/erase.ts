@@ -36,23 +36,26 @@ export async function removeMigrationCopies(db: Database, madeBefore: number): P
 
 /** Takes these secrets out of a copy of the database, and with them all traces of what was deleted. */
 export function eraseSecrets(copy: Database, secrets: string[]): void {
-  copy.function('redacted', (text: string | null) => text && redact(text, secrets))
   copy.function('holds_secret', (gzip: Buffer | null) => {
-    const text = gzip ? gunzipSync(gzip).toString() : ''
-    return Number(redact(text, secrets) !== text)
+    const bytes = gzip && gunzipSync(gzip)
+    return Number(secrets.some((secret) => bytes?.includes(secret)))
   })
+  // Undoing such an edit would write the mark into the file.
+  copy.exec('DELETE FROM file_edits WHERE holds_secret(gzip_before) OR holds_secret(gzip_after)')
+
+  copy.function('redacted', (text: string) => redact(text, secrets))
   const columns = copy.prepare<[], { table: string; column: string }>(
     `SELECT tables.name AS "table", columns.name AS "column"
      FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
      WHERE tables.type = 'table' AND tables.strict AND columns.type = 'TEXT' AND NOT columns.pk`,
   )
-  const changed = (secrets.length ? columns.all() : []).filter(({ table, column }) => {
-    const update = `UPDATE "${table}" SET "${column}" = redacted("${column}") WHERE "${column}" != redacted("${column}")`
-    return copy.prepare(update).run().changes > 0
+  const changed = columns.all().filter(({ table, column }) => {
+    const holdsOne = `EXISTS (SELECT 1 FROM json_each(?) AS secret WHERE instr("${table}"."${column}", secret.value))`
+    const update = copy.prepare(`UPDATE "${table}" SET "${column}" = redacted("${column}") WHERE ${holdsOne}`)
+    return update.run(JSON.stringify(secrets)).changes > 0
   })
-  // Undoing such an edit would write the mark into the file.
-  copy.exec('DELETE FROM file_edits WHERE holds_secret(gzip_before) OR holds_secret(gzip_after)')
   if (changed.some(({ table }) => ['messages', 'attachments'].includes(table))) {
+    // It is built again by the first search.
     copy.exec("INSERT INTO message_search (message_search) VALUES ('delete-all')")
     copy.exec('UPDATE message_search_progress SET indexed_through = 0')
   } else {

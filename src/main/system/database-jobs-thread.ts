@@ -26,6 +26,9 @@ async function copy(file: string, to: string, secrets?: string[]): Promise<CopyF
     if (secrets) {
       db.close()
       db = new Sqlite(to)
+      // If this fails, the copy is thrown away.
+      db.pragma('journal_mode = DELETE')
+      db.pragma('synchronous = OFF')
       eraseSecrets(db, secrets)
     }
     return undefined

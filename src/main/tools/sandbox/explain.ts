@@ -83,7 +83,7 @@ function hiddenPathsIn(
   const errors = output.split('\n').filter((line) => FILE_ERROR.test(line))
   // After `cd`, there is no telling where a relative path starts.
   const isCertain = (word: string): boolean => hasFailed || !word.startsWith('..') || !/\bcd\s/.test(command)
-  const programs = errors.flatMap((line) => /([\w.+-]+): (?:command )?not found/.exec(line)?.[1] ?? [])
+  const programs = errors.flatMap((line) => /([\w.+-]{1,100}): (?:command )?not found/.exec(line)?.[1] ?? [])
   const words = new Set([
     ...wordsIn(command.replaceAll(/\$(HOME\b|\{HOME\})/g, '~'))
       .filter(isPath)

@@ -55,7 +55,7 @@ test('a worktree is removed whole inside the working folder, and not at all outs
     'echo x > inside/.mcp.json; echo x > inside/.git; echo x > .git/worktrees/inside/commondir',
   )
   expect([changed.isError, changed.text.match(/was put back/g)?.length]).toEqual([true, 3])
-  expect(await bash('git worktree remove inside')).toMatchObject({ isError: false })
+  expect(await bash('rm inside/.*.rejected; git worktree remove inside')).toMatchObject({ isError: false })
   expect(['inside', '.git/worktrees/inside'].filter((name) => existsSync(join(cwd, name)))).toEqual([])
 
   const refused = await bash('git worktree prune; git worktree remove --force ../outside')

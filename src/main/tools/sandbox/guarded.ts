@@ -1,4 +1,4 @@
-import { existsSync, globSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { isInside, realPathOf } from '../../base/paths.ts'
@@ -98,10 +98,13 @@ export function keepUnchanged(paths: string[]): () => string[] {
       if (realPathOf(folder) !== folder) return `Tell the user that ${folder} has become a link: ${reason}`
       const isGone = !lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()
       if (isGone || isDeepStrictEqual(stateOf(path), state)) return []
-      rmSync(path, { recursive: true, force: true })
-      if (typeof state === 'string') return `${path} was removed: ${reason}`
+      // The change is kept beside it, since it may have been the user's own.
+      const aside = `${path}.rejected`
+      rmSync(aside, { recursive: true, force: true })
+      if (stateOf(path) !== 'missing') renameSync(path, aside)
+      if (typeof state === 'string') return `${path} was removed, to ${aside}: ${reason}`
       writeFileSync(path, state.bytes, { flag: 'wx', mode: state.mode })
-      return `${path} was put back: ${reason}`
+      return `${path} was put back, and any new content is in ${aside}: ${reason}`
     })
 }
 

@@ -49,6 +49,7 @@ test('toolchains run from the home folder, through links, while the keys beside 
   const programs = {
     'user/.nvm/versions/node/v24/lib/node_modules/a/cli': 'cat ~/.nvm/alias/default',
     'user/.local/share/uv/tools/b/bin/b': 'echo uv',
+    'user/apps/e/bin/e': 'echo linked',
     'disk/pyenv/shims/c': 'cat ~/.pyenv/version',
     'user/code/app/bin/d': 'cat "$(dirname "$0")/../lib/data"',
   }
@@ -70,9 +71,10 @@ test('toolchains run from the home folder, through links, while the keys beside 
   for (const folder of folders) mkdirSync(folder, { recursive: true })
   symlinkSync('../lib/node_modules/a/cli', join(folders[0]!, 'a'))
   symlinkSync(join(userHome, '.local/share/uv/tools/b/bin/b'), join(folders[1]!, 'b'))
+  symlinkSync(join(userHome, 'apps/e/bin/e'), join(folders[1]!, 'e'))
   core.env.PATH = [...folders, core.env.PATH].join(':')
 
-  expect((await bash('a; b; c; d')).text).toBe('nvm\nuv\npyenv\nown')
+  expect((await bash('a; b; e; c; d')).text).toBe('nvm\nuv\nlinked\npyenv\nown')
   expect((await bash('cat "$CARGO_HOME/config.toml"')).text).toContain('offline')
   expect((await bash('grep -Rsh MARK ~')).text).not.toContain('MARK')
 })

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path'
 import { packageRoot } from '../../base/entries.ts'
 
@@ -40,7 +40,23 @@ export function toolchainPaths(env: NodeJS.ProcessEnv, userHome: string): string
     ...USER_TOOLCHAINS.map((name) => join(userHome, name)),
     ...TOOLCHAIN_VARIABLES.map((name) => env[name] ?? ''),
     ...(env.PATH ?? '').split(delimiter).flatMap((folder) => installationOf(folder, userHome)),
+    ...[join(userHome, '.local/bin'), join(userHome, 'bin'), '/usr/local/bin'].flatMap((folder) =>
+      linkedFrom(folder, userHome),
+    ),
   ].filter((path) => isAbsolute(path))
+}
+
+/** People install a program by linking to it from one of these folders. */
+function linkedFrom(folder: string, userHome: string): string[] {
+  if (!existsSync(`${folder}/.`)) return []
+  const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink())
+  return links
+    .map(({ name }) => join(folder, name))
+    .filter((link) => existsSync(link))
+    .flatMap((link) => {
+      const programs = dirname(realpathSync(link))
+      return basename(programs) === 'bin' ? [link, ...installationOf(programs, userHome)] : link
+    })
 }
 
 /** What a code skill runs on: Prentice's code, and its Node or Electron. */
@@ -54,6 +70,7 @@ export function ownRuntimePaths(userHome: string): string[] {
 /** The parent of a folder of programs may be a project with keys in it, so as a rule only its usual parts count. */
 function installationOf(programs: string, userHome: string): string[] {
   const prefix = dirname(programs)
+  if (basename(programs) === '.bin' && basename(prefix) === 'node_modules') return [prefix]
   const isShared = prefix === userHome || prefix === join(userHome, '.local')
   if (isShared || !/^(s?bin|condabin|MacOS)$/.test(basename(programs))) return [programs]
   if (INSTALLATION_MARKS.some((name) => existsSync(join(prefix, name)))) return [prefix]

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { join } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { writeFileSync } from 'atomically'
 import { expandHome, realPathOf } from '../../base/paths.ts'
 import { looksSecret } from '../../text/redact.ts'
@@ -54,6 +54,7 @@ export function prepareUserSettings(userHome: string, env: NodeJS.ProcessEnv, fo
     .flat()
     .filter(({ key }) => ['core.excludesfile', 'core.attributesfile', 'commit.template'].includes(key))
     .map(({ value }) => expandHome(value, userHome))
+    .filter((path) => isAbsolute(path))
 
   const npmrc = join(userHome, '.npmrc')
   // A command could have made it a link to a file that it may not see.
@@ -79,6 +80,6 @@ export function prepareUserSettings(userHome: string, env: NodeJS.ProcessEnv, fo
 
 /** The name in `//host/:_authToken=...` is `_authToken`. */
 function holdsSecret(line: string): boolean {
-  const name = /([\w-]+)"?\s*(=|:\s|\s")/.exec(line)?.[1] ?? ''
+  const name = /([\w-]{1,100})"?\s*(=|:\s|\s")/.exec(line)?.[1] ?? ''
   return looksSecret(name, line) || USER_IN_URL.test(line)
 }
