@@ -79,15 +79,12 @@ function hiddenPathsIn(
   places: Places,
   { canRead }: Policy,
 ): { existing: string[]; missing: string[] } {
-  const isPath = (word: string): boolean => /^(~$|~\/|\/[^/]|\.\.$|\.\.\/)/.test(word)
   const errors = output.split('\n').filter((line) => FILE_ERROR.test(line))
   // After `cd`, there is no telling where a relative path starts.
   const isCertain = (word: string): boolean => hasFailed || !word.startsWith('..') || !/\bcd\s/.test(command)
   const programs = errors.flatMap((line) => /([\w.+-]{1,100}): (?:command )?not found/.exec(line)?.[1] ?? [])
   const words = new Set([
-    ...wordsIn(command.replaceAll(/\$(HOME\b|\{HOME\})/g, '~'))
-      .filter(isPath)
-      .filter(isCertain),
+    ...pathsNamedIn(command).filter(isCertain),
     // These may be links in the working folder, or on the PATH.
     ...wordsIn(errors.join('\n')),
     ...programs.flatMap((name) => env.PATH?.split(delimiter).map((folder) => join(folder, name)) ?? []),
@@ -111,6 +108,17 @@ function hiddenPathsIn(
     existing: existing.filter((path) => !folders.some((folder) => folder !== path && isInside(path, folder))),
     missing: [...hidden].filter((path) => !existsSync(path) && dirname(path) !== '/' && existsSync(dirname(path))),
   }
+}
+
+/** The words of a command that look like paths outside the working folder. */
+export function pathsNamedIn(command: string): string[] {
+  return wordsIn(command.replaceAll(/\$(HOME\b|\{HOME\})/g, '~'))
+    .filter(isPath)
+    .slice(0, MAX_CHECKED_WORDS)
+}
+
+function isPath(word: string): boolean {
+  return /^(~$|~\/|\/[^/]|\.\.$|\.\.\/)/.test(word)
 }
 
 function wordsIn(text: string): string[] {

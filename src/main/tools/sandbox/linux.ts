@@ -7,8 +7,8 @@ export interface Link {
   target: string
 }
 
-/** The links that lead from these paths to the real ones. The sandbox mounts real paths, so it has to make them again. */
-export function linksTo(paths: string[]): Link[] {
+/** The links that lead from these paths to readable ones. The sandbox mounts real paths, so it must make them again. */
+export function linksTo(paths: string[], canRead: (realPath: string) => boolean): Link[] {
   const links = new Map<string, string>()
   function follow(written: string): void {
     for (let step = written; step !== dirname(step); step = dirname(step)) {
@@ -19,7 +19,14 @@ export function linksTo(paths: string[]): Link[] {
       follow(resolve(dirname(path), target))
     }
   }
-  for (const path of paths) if (realPathOf(path) !== path) follow(resolve(path))
+  for (const path of paths) {
+    try {
+      const real = realPathOf(path)
+      if (real !== path && canRead(real)) follow(path)
+    } catch {
+      // A word of a command need not be a valid path.
+    }
+  }
   return [...links].map(([path, target]) => ({ path, target }))
 }
 

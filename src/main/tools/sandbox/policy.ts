@@ -48,6 +48,8 @@ export interface PolicyInput {
   skills: string[]
   /** Real paths that the owner allowed to be read. */
   approved: string[]
+  /** Paths as the command spells them, perhaps through links. Naming one opens nothing. */
+  named: string[]
   /** What the owner approved for a code skill to read and write. */
   declared: string[]
   /** Whether this system can allow Unix sockets without weakening the rest. */
@@ -114,7 +116,10 @@ export function policyOf(input: PolicyInput, platform: NodeJS.Platform = process
   const readOnly = readable.filter((path) => !writable.includes(path))
   const remounted = isMac ? [] : writable.filter((path) => isInAny(path, readOnly))
   const isMounted = (path: string): boolean => canRead(path) || dirname(path) === '/'
-  const links = isMac ? [] : linksTo([...support, ...input.skills]).filter(({ path }) => !isMounted(path))
+  const spellings = [...support, ...input.skills, ...input.named].map((path) =>
+    resolve(cwd, expandHome(path, userHome)),
+  )
+  const links = isMac ? [] : linksTo(spellings, canRead).filter(({ path }) => !isMounted(path))
   const coversLibraryTemp = existsSync(LIBRARY_TEMP) && !readable.some((path) => isInside(path, LIBRARY_TEMP))
 
   return {

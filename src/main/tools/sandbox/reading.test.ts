@@ -29,6 +29,8 @@ test('a command sees no file that read_file would ask about, and is told how to 
   expect((await bash(command)).text).not.toContain('MARK')
   answer('always')
   await run('read_file', { path: tax })
+  symlinkSync('Documents', join(userHome, 'papers'))
+  expect((await bash('cat ~/papers/*')).text).toBe('MARK')
   expect((await bash(`${command}; rm "${tax}"`)).text).toMatch(/^MARK.*Read-only file system.*unsandboxed: true/s)
 })
 

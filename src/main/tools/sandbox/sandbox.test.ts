@@ -86,7 +86,7 @@ test('on macOS, where hiding does not stop writing, what is hidden in the workin
   const [temp, packageCache] = [join(root, 'temp/chat'), join(home, 'cache/packages')]
   const policyIn = (folder: string) => {
     const places = placesOf(core, { ...context, cwd: folder })
-    const lists = { support: [], skills: [], approved: [], declared: [] }
+    const lists = { support: [], skills: [], approved: [], named: [], declared: [] }
     const folders = { tempRoot: join(root, 'temp'), temp, packageCache, settings: temp }
     return policyOf(
       { ...lists, ...folders, places, env: {}, guarded: guardedIn(places), canAllowSockets: false },

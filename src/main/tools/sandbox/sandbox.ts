@@ -13,7 +13,7 @@ import type { SandboxNeeds } from '../service.ts'
 import { scrubbed } from '../shell/environment.ts'
 import { type Exit, type ProcessRun, runProcess } from '../shell/run-process.ts'
 import type { Toolbox } from '../toolbox.ts'
-import { explain, type Finished } from './explain.ts'
+import { explain, type Finished, pathsNamedIn } from './explain.ts'
 import { startGitTrace } from './git-trace.ts'
 import { guardedIn, keepUnchanged } from './guarded.ts'
 import { createHosts } from './hosts.ts'
@@ -99,6 +99,7 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
         support: [...userSettings.readable, ...(needs ? ownRuntimePaths(places.userHome) : [])],
         skills: [...context.activeSkills.flatMap(({ folder }) => folder ?? []), ...readable],
         approved: [...byRule, ...approved],
+        named: [context.cwd, ...pathsNamedIn(job.argv.at(-1) ?? '')],
         declared: needs?.paths ?? [],
         canAllowSockets,
       })
