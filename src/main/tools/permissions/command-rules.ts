@@ -33,7 +33,7 @@ function isLiteral(part: WordPart): boolean {
   return part.type === 'SingleQuoted' || ((part.type === 'Literal' || part.type === 'Glob') && isBare(part.text))
 }
 
-/** It also takes some unfinished syntax for plain text. */
+/** The parser takes some unfinished syntax for plain text. */
 function isBare(text: string): boolean {
   return !/[$`(){}<>|&;'"\\ \t\n]/.test(text.replaceAll(/\\./g, ''))
 }

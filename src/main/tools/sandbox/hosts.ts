@@ -13,7 +13,7 @@ export interface Hosts {
 }
 
 interface Launch {
-  /** An empty folder: the library leaves placeholder files in its own. */
+  /** An empty folder, since the library puts placeholder files in its process's working folder. */
   cwd: string
   env: NodeJS.ProcessEnv
 }
@@ -48,7 +48,7 @@ export function createHosts(launch: () => Promise<Launch>): Hosts {
 
 interface Host {
   calls: ReturnType<typeof createBirpc<HostCalls, CoreCalls>>
-  /** With no one to serve, it refuses every connection and does not keep the program open. */
+  /** Sets who decides its connections. Without that, it refuses them all and lets Prentice exit. */
   serve(mayConnect: CoreCalls['mayConnect'] | undefined): void
   isAlive(): boolean
   stop(): Promise<void>
@@ -61,7 +61,7 @@ function startHost({ cwd, env }: Launch): Host {
     execArgv: [],
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     serialization: 'advanced',
-    // Out of reach of a Ctrl+C that is meant for the turn.
+    // In its own process group, so that the Ctrl+C which stops a turn does not kill it.
     detached: true,
   })
   let judge: CoreCalls['mayConnect'] | undefined
