@@ -23,10 +23,11 @@ export type Script = (request: any) => ScriptedReply | string | Promise<Scripted
 export const call = (name: string, args: unknown = {}): ScriptedReply => ({ calls: [{ name, arguments: args }] })
 export const select = (skill: string) => call('select_skill', { skill_name: skill })
 export const toolNames = (request: any): string[] => (request.tools ?? []).map((tool: any) => tool.function.name)
+export const asksForSummary = (request: any) => /Write the summary now/.test(request.messages.at(-1).content)
 
 /**
  * A loopback chat-completions server. A chat's own requests, which always offer tools, take the replies given to
- * `queue` and then those of `script`. Side requests (titles, summaries, advice) offer none, and go to `sideScript`.
+ * `queue` and then those of `script`. Side requests (titles, summaries, advice) go to `sideScript`.
  */
 export async function startModelServer() {
   const queued: (Script | ScriptedReply | string)[] = []
@@ -44,8 +45,9 @@ export async function startModelServer() {
   })
 
   async function answer(body: any, response: ServerResponse) {
-    ;(body.tools ? model.requests : model.sideRequests).push(body)
-    const next = body.tools ? (queued.shift() ?? model.script) : model.sideScript
+    const isTurn = body.tools && !asksForSummary(body)
+    ;(isTurn ? model.requests : model.sideRequests).push(body)
+    const next = isTurn ? (queued.shift() ?? model.script) : model.sideScript
     const scripted = typeof next === 'function' ? await next(body) : next
     const reply = typeof scripted === 'string' ? { content: scripted } : scripted
     if (reply.raw) return reply.raw(response)

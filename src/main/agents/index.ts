@@ -6,6 +6,7 @@ import { viewOf } from './proposals/record.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import { diskEdits } from './repository/disk-edits.ts'
 import { currentFiles } from './self-update.ts'
+import { reversalsSince } from './reversals.ts'
 import type { Agents } from './service.ts'
 import { quietHead, settle } from './store/heads.ts'
 import { settleAll, whileUnsandboxed } from './store/unsandboxed.ts'
@@ -62,5 +63,6 @@ export function createAgents(deps: AgentsDeps): Agents {
       deps.env.PRENTICE_TOKEN?.startsWith('prentice_agent_') && unsandboxedRuns(gate).length > 0 ? 'agent' : 'owner',
     deliverOutcomes: (chatId, hear) => deliverOutcomes(gate, chatId, hear),
     currentFiles,
+    reversalsSince: (agentId, commit) => reversalsSince(gate, agentId, commit),
   }
 }

@@ -41,6 +41,8 @@ export interface Agents {
   roleOfProcess(): Role
   /** Calls `hear`, in one transaction with marking them heard, with what became of this chat's proposals. */
   deliverOutcomes(chatId: string, hear: (outcome: { proposalId: string; text: string }) => void): void
+  /** The rollbacks and undos that were applied after this version, oldest first. */
+  reversalsSince(agentId: string, commit: string): Required<Pick<Proposal, 'intent' | 'undoes'>>[]
   /** The files that the `update-agent` skill shows the model. */
   currentFiles(agent: AgentVersion): Promise<string>
 }

@@ -14,12 +14,12 @@ import type { Chats } from './service.ts'
 export interface ChatDeps
   extends Pick<
     Runtime,
-    'home' | 'userHome' | 'cwd' | 'watching' | 'events' | 'log' | 'language' | 'closing' | 'onClose'
+    'home' | 'env' | 'userHome' | 'cwd' | 'watching' | 'events' | 'log' | 'language' | 'closing' | 'onClose'
   > {
   readonly db: Database
   readonly settings: SettingsStore
   readonly secrets: Secrets
-  readonly agents: Pick<Agents, 'current' | 'deliverOutcomes'>
+  readonly agents: Pick<Agents, 'current' | 'at' | 'deliverOutcomes' | 'reversalsSince'>
   readonly models: Pick<Models, 'get' | 'defaultRef'>
   readonly skills: Pick<Skills, 'visibleTo' | 'catchUp' | 'appTools'>
   readonly tools: Pick<Tools, 'isTrustedFolder' | 'readDocument' | 'forgetChat' | 'chatGrants'>

@@ -108,6 +108,8 @@ function transcriptThrough(
   const storedThrough = fork?.message.id ?? 0
   const transcript = new Transcript(store.contexts.load(chatId, storedThrough), writer)
   for (const message of hidden.reverse()) transcript.accept(message)
+  // A trial shows what one version does, so it must not inherit the prompt that another version wrote.
+  transcript.recent = transcript.recent.map((message) => ({ ...message, prefix: undefined }))
   return { transcript, storedThrough }
 }
 

@@ -109,6 +109,7 @@ export function chatDeps(core: Core): ChatDeps {
   return Object.assign(
     pick(core, [
       'home',
+      'env',
       'userHome',
       'cwd',
       'watching',

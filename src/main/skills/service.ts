@@ -10,6 +10,10 @@ import type { Views } from './view/views.ts'
 export interface Catalog {
   /** `select_skill`, which the chat runs itself, since selecting changes the chat's state. */
   selector: ToolSpec
+  /** The same without a fixed list of names, for a chat that must be able to select skills made later. */
+  openSelector: ToolSpec
+  /** The skills that the selector names, each with its whole description. */
+  listed: { name: string; description: string }[]
   /** `find_skills`, whenever the catalog shortens or leaves out a description. */
   finder?: Tool
   /** The best matches for a user's message, to ride along with it. Nothing when the catalog is whole. */

@@ -1,5 +1,4 @@
 import type {
-  Call,
   Message,
   Note,
   Reply,
@@ -7,6 +6,7 @@ import type {
   ToolMessage,
   UserMessage,
 } from '../../shared/contract/messages.ts'
+import type { StoredPrefix } from './stored-prefix.ts'
 
 /** A skill that was loaded or unloaded in a chat. Preloaded skills need no record until they are unloaded. */
 export interface SkillRecord {
@@ -20,11 +20,14 @@ export type StoredUserMessage = UserMessage & {
   /** The skills that matched, as the model first saw them, so that later requests repeat this message exactly. */
   hint?: string
 }
-export type StoredCall = Call
 export type StoredReply = Reply & {
   replay?: unknown
   /** It held a call that was cut off or written as text. The note after it tells the model what to do. */
   hasUnusableCall?: boolean
+  /** The calls that went through the dispatcher, as the model wrote them and is sent them again. */
+  dispatched?: Reply['toolCalls']
+  /** The id of the head that its request began with. */
+  headId?: string
 }
 export type StoredToolMessage = ToolMessage & {
   /** How many characters the model gets. Fixed when stored, so that later requests repeat this message exactly. */
@@ -36,6 +39,9 @@ export type StoredToolMessage = ToolMessage & {
 /** A message with the fields that only the chat loop needs, and that the contract leaves out. */
 export type StoredMessage = (StoredUserMessage | StoredReply | StoredToolMessage | Note | SummaryPoint) & {
   skillState?: SkillRecord[]
+  prefix?: StoredPrefix
+  /** This note tells of the rollbacks and undos up to this version of the agent. */
+  reversalsThrough?: string
 }
 
 type Unsaved<Stored> = Stored extends unknown ? Omit<Stored, 'id' | 'createdAt' | 'pinned' | 'keepContext'> : never
@@ -109,6 +115,10 @@ export function shown(stored: StoredMessage, maxChars = Infinity): Message {
     hint: _h,
     replay: _r,
     hasUnusableCall: _u,
+    dispatched: _d,
+    headId: _e,
+    prefix: _p,
+    reversalsThrough: _t,
     clipAt: _c,
     instructionsOf: _i,
     skillState: _s,

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Failure } from '../errors.ts'
 import type { Phrase } from '../i18n/phrase.ts'
-import type { Attachment, Message, TokenUsage } from './messages.ts'
+import type { Attachment, CacheMiss, Message, TokenUsage } from './messages.ts'
 import { method } from './method.ts'
 import { type ModelRef, modelRefSchema } from './settings.ts'
 import { answerSchema, type Question, TOOL_GROUPS } from './tools.ts'
@@ -41,6 +41,8 @@ export interface ContextState {
   limit: number
   used: number
   parts: { system: number; catalog: number; skills: number; tools: number; messages: number }
+  /** Why the provider last had to read the chat again. */
+  lastMiss?: CacheMiss
 }
 
 /** Text that is not sent yet. */

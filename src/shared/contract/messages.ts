@@ -44,6 +44,26 @@ export interface UserMessage extends MessageBase {
   attachments?: Attachment[]
 }
 
+/**
+ * Why a provider had to read a chat again. `short`: it was still short. `tools`: they could not be added at its end.
+ * `agent`: the persona or the principles changed. `folder`: the working folder or its instructions did. `unloaded`: a
+ * skill was. `room`: messages were clipped or left out. `expired`: the request was unchanged, but no longer cached.
+ */
+export type CacheMiss =
+  | 'short'
+  | 'tools'
+  | 'compaction'
+  | 'model'
+  | 'branch'
+  | 'agent'
+  | 'folder'
+  | 'taken-back'
+  | 'unloaded'
+  | 'images'
+  | 'refused'
+  | 'room'
+  | 'expired'
+
 export interface Call {
   id: string
   /** The real tool, however the model spelt or reached it. */
@@ -64,6 +84,8 @@ export interface Reply extends MessageBase {
   skills: string[]
   model: ModelRef
   usage?: TokenUsage
+  /** Set if its request did not extend the one before it, or was read again all the same. */
+  cacheMiss?: CacheMiss
   /** The user stopped it, or it reached the model's output limit. */
   incomplete?: 'stopped' | 'length'
 }

@@ -23,5 +23,5 @@ function outcomeOf({ id, intent, status, commit, author, proposedBy, rejection }
     return `${subject} was rejected, and nothing changed.${rejection ? ` The user said: ${rejection}` : ''} Do not propose it again unasked.`
   }
   const edited = author === proposedBy ? '' : ", with the owner's edits,"
-  return `${subject} was applied${edited} as version ${commit?.slice(0, 7)}. It is in force now.`
+  return `${subject} was applied${edited} as version ${commit?.slice(0, 7)}.`
 }

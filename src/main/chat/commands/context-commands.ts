@@ -3,17 +3,19 @@ import { phrase } from '../../../shared/i18n/phrase.ts'
 import { compact, messagesToSummarise, roomForMessages } from '../compaction/compact.ts'
 import { compose } from '../context/compose.ts'
 import { frameOf } from '../context/frame.ts'
+import { compactionLimit } from '../context/limit.ts'
 import { measure } from '../context/measure.ts'
 import type { CommandContext } from './command.ts'
 
 export async function compactNow({ conversation, args, t, print, onCompacting }: CommandContext): Promise<void> {
   const frame = await frameOf(conversation)
-  const room = roomForMessages(conversation, frame, compose(conversation, frame))
+  const cached = compose(conversation, frame)
+  const room = roomForMessages(frame, cached, compactionLimit(conversation, frame, cached))
   const messages = messagesToSummarise(conversation, room, true)
   if (messages.length === 0) return print(t('conversation.output.nothingToCompact'))
   onCompacting()
   try {
-    await compact(conversation, frame, { messages, focus: args })
+    await compact(conversation, frame, { messages, focus: args, cached })
   } catch (error) {
     throw fail('failed', 'conversation.errors.notCompacted', { cause: causeOf(error) })
   }
@@ -25,7 +27,7 @@ export function clearContext({ conversation }: CommandContext): void {
 }
 
 export async function showTokens({ conversation, t, print }: CommandContext): Promise<void> {
-  const { used, window, limit, parts } = await measure(conversation)
+  const { used, window, limit, parts, lastMiss } = await measure(conversation)
   const { inputTokens, outputTokens, cachedTokens, cost } = conversation.store.chats.get(conversation.chatId).totals
   const number = (tokens: number) => tokens.toLocaleString('en')
   const percent = (part: number, whole: number) => Math.round((100 * part) / (whole || 1))
@@ -46,6 +48,7 @@ export async function showTokens({ conversation, t, print }: CommandContext): Pr
       percent: percent(cachedTokens, inputTokens),
     }),
   ]
+  if (lastMiss) lines.push(t('conversation.output.lastMiss', { reason: t(`conversation.misses.${lastMiss}`) }))
   if (cost !== undefined) lines.push(t('conversation.output.cost', { cost: cost.toFixed(cost < 1 ? 4 : 2) }))
   print(lines.join('\n'))
 }

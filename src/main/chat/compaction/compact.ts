@@ -1,13 +1,11 @@
 import type { StoredMessage } from '../../storage/stored-message.ts'
-import { tokensOfTools } from '../context/active-skills.ts'
 import { type Composed, compose } from '../context/compose.ts'
 import { type Conversation, yieldToEventLoop } from '../context/conversation.ts'
-import { entryOf, squeezedEntryOf, tokensOf } from '../context/entries.ts'
+import { entryOf, plainEntryOf, tokensOf } from '../context/entries.ts'
 import type { Frame } from '../context/frame.ts'
 import { Transcript, inMemoryWriter } from '../context/transcript.ts'
-import { RECALL } from '../turn/recall.ts'
 import { batchStarts, firstKept } from './plan.ts'
-import { summarise } from './summarise.ts'
+import { type SummaryRequest, summarise } from './summarise.ts'
 
 /** What the most recent messages may take, as a share of the room for messages and at most. */
 const TAIL = { share: 0.35, maxTokens: 20_000 }
@@ -18,16 +16,15 @@ const WORKING_ROOM = 500
 /** The least of a tool result that is still worth sending. */
 const SLIVER_TOKENS = 40
 
-/** The estimated tokens that messages may take, after everything that compaction cannot shrink. */
-export function roomForMessages({ deps }: Conversation, frame: Frame, composed: Composed): number {
-  const hasRecall = composed.request.tools.some(({ name }) => name === RECALL.name)
-  const fixed = composed.tokens - composed.parts.messages + (hasRecall ? 0 : tokensOfTools([RECALL]))
-  const roomAt = (share: number) => Math.floor((frame.window * share) / frame.calibration.ratio) - fixed
-  return Math.max(roomAt(deps.settings.get().compactAt), Math.min(WORKING_ROOM, roomAt(HARD_SHARE)))
+/** The estimated tokens that messages may take in a request of `limit` tokens, after all that compaction cannot shrink. */
+export function roomForMessages(frame: Frame, composed: Composed, limit: number): number {
+  const fixed = composed.tokens - composed.parts.messages
+  const roomAt = (tokens: number) => Math.floor(tokens / frame.calibration.ratio) - fixed
+  return Math.max(roomAt(limit), Math.min(WORKING_ROOM, roomAt(frame.window * HARD_SHARE)))
 }
 
 export function sizeOf(conversation: Conversation, message: StoredMessage): number {
-  // A skill's text is not compacted away, only moved.
+  // Compaction frees none of a skill's text, which moves to the system prompt.
   return message.role === 'tool' && message.instructionsOf ? SLIVER_TOKENS : entryOf(conversation, message).tokens
 }
 
@@ -36,7 +33,7 @@ export function canKeepLastBatch(conversation: Conversation, room: number): bool
   const { recent } = conversation.transcript
   const batch = recent.slice(batchStarts(recent).at(-1))
   if (batch.length === 1) return batch[0]?.role === 'user'
-  return tokensOf(batch.map((message) => squeezedEntryOf(conversation, message, SLIVER_TOKENS))) <= room / 2
+  return tokensOf(batch.map((message) => plainEntryOf(conversation, message, { cap: SLIVER_TOKENS }))) <= room / 2
 }
 
 /** The messages that a summary would replace. With `insist` there are some even in a short chat. */
@@ -53,11 +50,7 @@ export function messagesToSummarise(conversation: Conversation, room: number, in
 }
 
 /** Adds a summary point in place of these messages. If it throws, nothing has changed. */
-export async function compact(
-  conversation: Conversation,
-  frame: Frame,
-  request: { messages: StoredMessage[]; focus?: string },
-): Promise<void> {
+export async function compact(conversation: Conversation, frame: Frame, request: SummaryRequest): Promise<void> {
   const { transcript } = conversation
   const { messages } = request
   await yieldToEventLoop(conversation)

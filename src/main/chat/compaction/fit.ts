@@ -4,8 +4,10 @@ import type { StoredMessage } from '../../storage/stored-message.ts'
 import { type Composed, compose } from '../context/compose.ts'
 import { type Conversation, yieldToEventLoop } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
+import { compactionLimit, windowLimit } from '../context/limit.ts'
 import { canKeepLastBatch, compact, messagesToSummarise, roomForMessages, sizeOf } from './compact.ts'
 import { firstKept, firstKeptTurn } from './plan.ts'
+import type { SummaryRequest } from './summarise.ts'
 
 /** A summary is not worth a request to the model if it replaces less than this share of the room. */
 const WORTHWHILE_SHARE = 0.1
@@ -25,35 +27,53 @@ export interface Pressure {
 
 /** The next request, within the window: as it is, or else compacted, and if that is not enough, clipped. */
 export async function fit(conversation: Conversation, frame: Frame, pressure: Pressure): Promise<Composed> {
-  let composed = compose(conversation, frame)
-  const room = Math.min(roomForMessages(conversation, frame, composed), pressure.ceiling)
+  const roomIn = (composed: Composed, limit: number) =>
+    Math.min(roomForMessages(frame, composed, limit), pressure.ceiling)
+  const extended = compose(conversation, frame)
+  const limit = compactionLimit(conversation, frame, extended)
+  const hardLimit = windowLimit(conversation, frame)
   await yieldToEventLoop(conversation)
-  if (composed.parts.messages <= room && !pressure.overflowed) return composed
-  if (room < MIN_ROOM) throw tooSmall(frame, composed)
+  const fitsIn = (tokens: number) => !pressure.overflowed && extended.parts.messages <= roomIn(extended, tokens)
+  if (fitsIn(conversation.hasSummaryFailed ? hardLimit : limit)) return extended
 
-  const older = messagesToSummarise(conversation, room, pressure.overflowed)
+  let composed = compose(conversation, frame, {})
+  if (roomIn(composed, hardLimit) < MIN_ROOM) throw tooSmall(frame, composed)
+  const target = roomIn(composed, limit)
+  const older = messagesToSummarise(conversation, target, pressure.overflowed)
   const gain = older.reduce((sum, message) => sum + sizeOf(conversation, message), 0)
-  if (gain > (pressure.overflowed ? 0 : room * WORTHWHILE_SHARE)) {
-    // Once messages are left out, a summary would skip them, so the next try waits for the next turn.
-    const mayTry = !conversation.transcript.leftOutThrough
-    if (mayTry) pressure.onCompacting()
-    if (!mayTry || !(await tryToCompact(conversation, frame, older))) leaveOutOldest(conversation, frame, room)
-    composed = compose(conversation, frame)
+  const isWorthwhile = gain > (pressure.overflowed ? 0 : target * WORTHWHILE_SHARE)
+  // After a failure the next try waits for the next turn, since a summary would skip the messages left out meanwhile.
+  if (isWorthwhile && !conversation.hasSummaryFailed) {
+    pressure.onCompacting()
+    const cached = pressure.overflowed ? undefined : extended
+    await tryToCompact(conversation, frame, { messages: older, cached }, fitsIn(hardLimit))
   }
+  const isCompacted = isWorthwhile && !conversation.hasSummaryFailed
+  // A rise in price is a reason to summarise, but none to leave anything out.
+  if (!isCompacted && fitsIn(hardLimit)) return extended
+  if (isWorthwhile && !isCompacted) leaveOutOldest(conversation, frame, roomIn(composed, hardLimit))
+
+  composed = compose(conversation, frame, {})
+  const room = roomIn(composed, hardLimit)
   const fitting = composed.parts.messages <= room ? composed : squeeze(conversation, frame, room)
   if (!fitting) throw tooSmall(frame, composed)
   return fitting
 }
 
-async function tryToCompact(conversation: Conversation, frame: Frame, messages: StoredMessage[]): Promise<boolean> {
+async function tryToCompact(
+  conversation: Conversation,
+  frame: Frame,
+  request: SummaryRequest,
+  fitsAnyway: boolean,
+): Promise<void> {
   try {
-    await compact(conversation, frame, { messages })
-    return true
+    await compact(conversation, frame, request)
   } catch (error) {
     conversation.signal.throwIfAborted()
+    conversation.hasSummaryFailed = true
     const cause = causeOf(error, conversation.deps.secrets.redact)
-    conversation.transcript.note('warning', phrase('conversation.notes.leftOut', { cause }))
-    return false
+    const key = fitsAnyway ? 'conversation.errors.notCompacted' : 'conversation.notes.leftOut'
+    conversation.transcript.note('warning', phrase(key, { cause }))
   }
 }
 
@@ -61,7 +81,7 @@ function leaveOutOldest(conversation: Conversation, frame: Frame, room: number):
   const { transcript } = conversation
   const { recent } = transcript
   const size = (message: StoredMessage) => sizeOf(conversation, message)
-  const staying = recent.reduce((sum, message) => sum - size(message), compose(conversation, frame).parts.messages)
+  const staying = recent.reduce((sum, message) => sum - size(message), compose(conversation, frame, {}).parts.messages)
   const cut = firstKept(recent, size, {
     messages: recent.length - 1,
     tokens: (room - staying) * LEFT_OUT_SHARE,
@@ -83,7 +103,7 @@ function squeeze(conversation: Conversation, frame: Frame, room: number): Compos
     let best: Composed | undefined
     for (let [low, high] = [leastCap, room]; low <= high; ) {
       const cap = best ? Math.ceil((low + high) / 2) : low
-      const tried = compose(conversation, frame, (message) => (spares(message) ? Infinity : cap))
+      const tried = compose(conversation, frame, { cap: (message) => (spares(message) ? Infinity : cap) })
       if (tried.parts.messages <= room) [best, low] = [tried, cap + 1]
       else high = cap - 1
     }

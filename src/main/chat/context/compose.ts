@@ -1,88 +1,89 @@
 import type { ContextState } from '../../../shared/contract/chats.ts'
-import type { ToolSpec } from '../../base/tool.ts'
-import type { ModelRequest } from '../../models/service.ts'
+import type { ModelMessage, ModelRequest } from '../../models/service.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
+import type { Addition } from '../../storage/stored-prefix.ts'
 import { estimateTokens } from '../../text/tokens.ts'
-import { RECALL } from '../turn/recall.ts'
-import { specOf, tokensOfTools, toolsOf } from './active-skills.ts'
-import { carriersIn, withInstructions } from './carriers.ts'
+import { DISPATCHER } from '../prefix/dispatcher.ts'
+import { type PrefixPlan, planPrefix } from '../prefix/plan.ts'
+import { carriedBy, toldBy } from '../prefix/prefix.ts'
+import { tokensOfTools } from './active-skills.ts'
+import { withInstructions } from './carriers.ts'
 import type { Conversation } from './conversation.ts'
-import { type Entry, entryFor, entryOf, squeezedEntryOf, tokensOf } from './entries.ts'
+import { type Entry, entryFor, plainEntryOf, tokensOf } from './entries.ts'
 import type { Frame } from './frame.ts'
+import { compactionLimit } from './limit.ts'
 
 export interface Composed {
+  /** Its last messages are the transcript's `recent` ones, one for one. */
   request: ModelRequest
+  plan: PrefixPlan
   /** In estimated tokens. A skill's text counts under `skills`, wherever in the request it is. */
   parts: ContextState['parts']
   tokens: number
 }
 
-/** The most tokens that each text of a message may take. */
-export type Cap = (message: StoredMessage) => number
+export interface Shortage {
+  /** The most tokens that each text of a message may take. */
+  cap?(message: StoredMessage): number
+}
 
 const LEFT_OUT =
   '[From the app] The oldest messages are left out of this request for lack of room. Search them with recall.'
 
-const LOADED_EARLIER = '(Loaded earlier in this chat. It is not a new request: do not repeat work that is done.)\n\n'
-
-/** The request that the context makes as it stands. */
-export function compose(conversation: Conversation, frame: Frame, cap?: Cap): Composed {
-  const { transcript } = conversation
-  const carriers = carriersIn(transcript)
-  const carried = new Map(frame.skills.map((skill) => [carriers.get(skill.record.name), skill.sent]))
+/** The request that the context makes as it stands. With a `shortage` of room, its prefix is rewritten to the least. */
+export function compose(conversation: Conversation, frame: Frame, shortage?: Shortage): Composed {
+  const plan = planPrefix(conversation, frame, shortage !== undefined)
+  const { head } = plan
+  const carried = carriedBy(plan)
+  const additions = Map.groupBy(plan.additions, ({ after }) => after)
+  const droppedImages = new Set(head.droppedImages)
   const entry = (stored: StoredMessage): Entry => {
-    const instructions = carried.get(stored)
-    const plain = plainEntry(conversation, stored, cap)
-    if (instructions === undefined) return plain
-    const content = withInstructions(stored, plain.message.content, instructions)
-    return { ...plain, message: { ...plain.message, content } }
+    const plain = plainEntryOf(conversation, stored, { cap: shortage?.cap?.(stored), droppedImages })
+    const instructions = carried.get(stored.id)
+    let { message } = plain
+    if (instructions !== undefined) {
+      message = { ...message, content: withInstructions(stored, message.content, instructions) }
+    }
+    for (const { addition } of additions.get(stored) ?? []) message = withAddition(message, addition)
+    return message === plain.message ? plain : { ...plain, message }
   }
-  const entries = [...olderEntries(conversation, entry), ...transcript.recent.map(entry)]
+  const entries = [...olderEntries(conversation, entry), ...conversation.transcript.recent.map(entry)]
+  const inSystem = head.skillsInSystem.map(({ name, heading }) => heading + head.told.skills[name])
 
-  const lead = (transcript.summary ?? transcript.leftOutThrough) ? LOADED_EARLIER : ''
-  const inSystem = frame.skills.filter((skill) => !carriers.has(skill.record.name))
-  const system = [frame.system.text, ...inSystem.map(({ name, sent }) => `# Active skill: ${name}\n\n${lead}${sent}`)]
-
-  const needsRecall =
-    Boolean(transcript.summary ?? transcript.leftOutThrough) ||
-    frame.system.isCut ||
-    frame.skills.some(({ sent, text }) => sent !== text) ||
-    entries.some(({ isClipped }) => isClipped)
+  const added = plan.additions.map(({ addition }) => addition)
   const { selector, finder } = frame.catalog
-  const catalog: ToolSpec[] = finder ? [selector, finder] : [selector]
-  const reserved = [...catalog, RECALL].map(({ name }) => name)
-  const tools = [
-    ...toolsOf(frame.skills).filter(({ name }) => !reserved.includes(name)),
-    ...(needsRecall ? [RECALL] : []),
-  ]
-
+  const isCatalog = ({ name }: { name: string }) => name === selector.name || name === finder?.name
+  const tools = [...head.tools.filter((tool) => !isCatalog(tool)), ...added.flatMap(({ addsTools = [] }) => addsTools)]
+  const tokensOfTexts = (texts: string[]) => texts.reduce((sum, text) => sum + estimateTokens(text), 0)
   const parts = {
-    system: estimateTokens(frame.system.text),
-    catalog: tokensOfTools(catalog),
-    skills: frame.skills.reduce((sum, { name, sent }) => sum + estimateTokens(name + sent) + 6, 0),
+    system: estimateTokens(head.system),
+    catalog: tokensOfTools(head.tools.filter(isCatalog)),
+    skills: tokensOfTexts([...inSystem, ...carried.values()]),
     tools: tools.length > 0 ? tokensOfTools(tools) : 0,
-    messages: tokensOf(entries),
+    messages: tokensOf(entries) + tokensOfTexts(added.map(({ text }) => text)),
   }
   return {
     request: {
-      system: system.join('\n\n'),
+      system: [head.system, ...inSystem].join('\n\n'),
       messages: entries.map(({ message }) => message),
-      tools: [...catalog, ...tools].map(specOf),
+      tools: head.tools,
+      chatKey: conversation.chatId,
     },
+    plan,
     parts,
     tokens: Object.values(parts).reduce((sum, part) => sum + part),
   }
 }
 
-function plainEntry(conversation: Conversation, stored: StoredMessage, cap: Cap | undefined): Entry {
-  if (stored.role === 'tool' && stored.instructionsOf) {
-    return entryFor({
-      role: 'tool',
-      toolCallId: stored.toolCallId,
-      content: '[These instructions were unloaded later.]',
-    })
+/** An addition ends the message that was last when it came. A message of its own would break some chat templates. */
+function withAddition(message: ModelMessage, { text, addsTools }: Addition): ModelMessage {
+  // A reply is last only in a request that is measured and never sent.
+  if (message.role === 'assistant') return message
+  return {
+    ...message,
+    content: text ? `${message.content}\n\n[From the app] ${text}` : message.content,
+    ...(addsTools && { addsTools: [...(message.addsTools ?? []), ...addsTools] }),
   }
-  return cap ? squeezedEntryOf(conversation, stored, cap(stored)) : entryOf(conversation, stored)
 }
 
 function olderEntries({ transcript }: Conversation, entry: (message: StoredMessage) => Entry): Entry[] {
@@ -103,16 +104,25 @@ function olderEntries({ transcript }: Conversation, entry: (message: StoredMessa
   ]
 }
 
+/** The real tools that the model can call, however each was offered. */
+export function toolNamesOf({ plan }: Composed): string[] {
+  const names = new Set([...plan.head.tools.map(({ name }) => name), ...Object.keys(toldBy(plan).tools)])
+  names.delete(DISPATCHER.name)
+  return [...names]
+}
+
 /** The numbers for the context meter, in the model's own tokens as far as they are known. */
-export function stateOf(conversation: Conversation, frame: Frame, { request, parts }: Composed): ContextState {
+export function stateOf(conversation: Conversation, frame: Frame, composed: Composed): ContextState {
   const { ratio } = frame.calibration
-  const real = Object.entries(parts).map(([part, tokens]) => [part, Math.round(tokens * ratio)] as const)
+  const real = Object.entries(composed.parts).map(([part, tokens]) => [part, Math.round(tokens * ratio)] as const)
+  const missed = conversation.transcript.recent.findLast((message) => message.role === 'assistant' && message.cacheMiss)
   return {
     skills: frame.skills.map(({ name }) => name),
-    tools: request.tools.map(({ name }) => name),
+    tools: toolNamesOf(composed),
     window: frame.window,
-    limit: Math.floor(frame.window * conversation.deps.settings.get().compactAt),
+    limit: compactionLimit(conversation, frame, composed),
     used: real.reduce((sum, [, tokens]) => sum + tokens, 0),
     parts: Object.fromEntries(real) as ContextState['parts'],
+    lastMiss: missed?.role === 'assistant' ? missed.cacheMiss : undefined,
   }
 }

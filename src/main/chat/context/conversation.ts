@@ -43,6 +43,7 @@ export interface Conversation extends ConversationOptions {
   entries: Map<StoredMessage, Entry>
   dayOf(time: number): string
   firstDay: string
+  hasSummaryFailed?: boolean
 }
 
 export function openConversation(options: ConversationOptions): Conversation {

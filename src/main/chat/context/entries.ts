@@ -4,6 +4,7 @@ import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'
+import { imageNote, imagesOf } from './images.ts'
 
 /** A message as the model gets it. */
 export interface Entry {
@@ -39,15 +40,27 @@ export function entryOf(conversation: Conversation, stored: StoredMessage): Entr
   return entry
 }
 
-/** The same, but with each text in it cut to `cap` tokens. */
-export function squeezedEntryOf(conversation: Conversation, stored: StoredMessage, cap: number): Entry {
-  const whole = entryOf(conversation, stored)
+/** A message without the skill that it may carry, cut to `cap`, and without the images that are no longer sent. */
+export function plainEntryOf(
+  conversation: Conversation,
+  stored: StoredMessage,
+  { cap = Infinity, droppedImages }: { cap?: number; droppedImages?: Set<string> } = {},
+): Entry {
+  if (stored.role === 'tool' && stored.instructionsOf) {
+    return entryFor({
+      role: 'tool',
+      toolCallId: stored.toolCallId,
+      content: '[These instructions were unloaded later.]',
+    })
+  }
+  const hasDropped = droppedImages?.size && attachmentsOf(stored).some(({ id }) => droppedImages.has(id))
+  const whole = hasDropped ? render(conversation, stored, Infinity, droppedImages) : entryOf(conversation, stored)
   if (whole.tokens <= cap) return whole
-  const squeezed = render(conversation, stored, cap)
+  const squeezed = render(conversation, stored, cap, droppedImages)
   return squeezed.tokens < whole.tokens ? squeezed : whole
 }
 
-function render(conversation: Conversation, stored: StoredMessage, cap: number): Entry {
+function render(conversation: Conversation, stored: StoredMessage, cap: number, dropped?: Set<string>): Entry {
   const { store, chatId } = conversation
   const text = store.attachments.wholeText(chatId, stored)
   const storedClip = stored.role === 'tool' ? stored.clipAt : undefined
@@ -56,12 +69,11 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number):
   const isClipped = content !== text
 
   let images: Image[] | undefined
-  for (const { id, kind } of attachmentsOf(stored)) {
-    if (kind !== 'image') continue
-    const hasRoom = ((images?.length ?? 0) + 1) * IMAGE_TOKENS <= cap
-    const attachment = hasRoom && store.attachments.read(chatId, id)
+  for (const { id, name, source } of imagesOf(stored)) {
+    const isSent = !dropped?.has(id) && ((images?.length ?? 0) + 1) * IMAGE_TOKENS <= cap
+    const attachment = isSent && store.attachments.read(chatId, id)
     if (attachment && 'image' in attachment) (images ??= []).push(attachment.image)
-    else content += '\n[An image is left out for lack of room.]'
+    else content += `\n${imageNote(name, source)}`
   }
 
   switch (stored.role) {
@@ -76,7 +88,10 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number):
       return entryFor({ role: 'tool', toolCallId: stored.toolCallId, content, images }, isClipped)
     case 'assistant': {
       const { reasoning, replay } = stored
-      const toolCalls = stored.toolCalls.map(({ id, name, arguments: args }) => ({ id, name, arguments: args }))
+      const toolCalls = stored.toolCalls.map((call) => {
+        const { id, name, arguments: args } = stored.dispatched?.find((written) => written.id === call.id) ?? call
+        return { id, name, arguments: args }
+      })
       if (cap === Infinity) return entryFor({ role: 'assistant', content, toolCalls, reasoning, replay })
       const shortCalls = toolCalls.map((call) =>
         estimateTokens(call.arguments) > cap

@@ -1,10 +1,13 @@
 import type { AgentVersion } from '../../base/agent-version.ts'
+import type { ToolSpec } from '../../base/tool.ts'
 import type { Model } from '../../models/service.ts'
 import type { Calibration } from '../../storage/chat-rows.ts'
 import type { Catalog, SkillSet } from '../../skills/service.ts'
+import { type AgentChange, agentChangeOf } from '../prefix/agent-changes.ts'
 import { type ActiveSkill, loadActiveSkills, toolsOf } from './active-skills.ts'
 import { calibrationFor } from './calibration.ts'
 import { type Conversation, yieldToEventLoop } from './conversation.ts'
+import type { Instructions } from './project-instructions.ts'
 import { type SystemPrompt, systemPrompt } from './system-prompt.ts'
 
 /** Everything about the next request but its messages. */
@@ -18,6 +21,10 @@ export interface Frame {
   catalog: Catalog
   skills: ActiveSkill[]
   system: SystemPrompt
+  instructions: Instructions[]
+  agentChange: AgentChange
+  /** The tools that a long chat declares before their skills are selected. Empty unless `PRENTICE_LATE_TOOLS=declared`. */
+  coreTools: ToolSpec[]
 }
 
 /** `windowCap` is the window that the provider named in refusing a request. */
@@ -25,10 +32,11 @@ export async function frameOf(conversation: Conversation, windowCap = Infinity):
   const { deps } = conversation
   await yieldToEventLoop(conversation)
   const agent = await conversation.agent()
-  const [model, skillSet] = await Promise.all([
+  const [model, skillSet, instructions, agentChange] = await Promise.all([
     deps.models.get(conversation.model() ?? agent.config.model),
     deps.skills.visibleTo(agent, conversation.folder),
     conversation.instructions(),
+    agentChangeOf(conversation, agent),
   ])
   const calibration = calibrationFor(model, conversation.calibration)
   const window = Math.min(model.contextWindow, windowCap)
@@ -38,6 +46,7 @@ export async function frameOf(conversation: Conversation, windowCap = Infinity):
   const skills = await loadActiveSkills(conversation, { agent, skillSet, window: scaled })
   const hasShell = toolsOf(skills).some((tool) => tool.name === 'bash')
   const system = await systemPrompt(conversation, { agent, window: scaled, hasShell })
+  const coreTools = deps.env.PRENTICE_LATE_TOOLS === 'declared' ? [...(await deps.skills.appTools()).values()] : []
   await yieldToEventLoop(conversation)
-  return { agent, model, window, calibration, skillSet, catalog, skills, system }
+  return { agent, model, window, calibration, skillSet, catalog, skills, system, instructions, agentChange, coreTools }
 }

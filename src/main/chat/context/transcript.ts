@@ -69,9 +69,10 @@ export class Transcript implements ContextSlice {
     return [...this.skills.filter((skill) => skill.name !== record.name), record]
   }
 
-  addHint(message: StoredUserMessage, hint: string): void {
-    this.#writer.amend(message.id, { hint })
-    this.recent = this.recent.map((other) => (other === message ? { ...message, hint } : other))
+  /** Adds to a message what goes to the model with it, so that later requests repeat it exactly. */
+  amend(message: StoredMessage, changes: Pick<StoredUserMessage, 'hint'> & Pick<StoredMessage, 'prefix'>): void {
+    this.#writer.amend(message.id, changes)
+    this.recent = this.recent.map((other) => (other === message ? { ...message, ...changes } : other))
   }
 
   /** Takes in a message that is stored already. */

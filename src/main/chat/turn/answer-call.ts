@@ -8,6 +8,7 @@ import { type ActiveSkill, toolsOf } from '../context/active-skills.ts'
 import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
+import { DISPATCHER } from '../prefix/dispatcher.ts'
 import type { Step } from './ask-model.ts'
 import type { TurnHost } from './host.ts'
 import { RECALL, recall } from './recall.ts'
@@ -74,7 +75,10 @@ async function dispatch(
 ): Promise<Answer | undefined> {
   const { selector, finder } = asked.catalog
   if (call.name === selector.name) return selectSkill(conversation, asked, call)
-  if (call.name === RECALL.name) return { text: await recall(conversation, asked, argumentsFor(RECALL, call), tokens) }
+  if (call.name === RECALL.name) return recall(conversation, asked, argumentsFor(RECALL, call), tokens)
+  if (call.name === DISPATCHER.name) {
+    throw badArguments(call.name, 'they must be a JSON object with the tool in name and its own arguments in arguments')
+  }
   const run = async (tool: Tool, frame: Frame) => host.runTool(tool, argumentsFor(tool, call), frame)
   const frame = await withNewlySelected(conversation, asked)
   const tool = [finder, ...toolsOf(frame.skills)].find((candidate) => candidate?.name === call.name)

@@ -1,13 +1,16 @@
 import { fail } from '../../../shared/errors.ts'
 import { ContextOverflow, type ModelProgress, type ModelReply } from '../../models/service.ts'
 import type { StoredReply } from '../../storage/stored-message.ts'
+import type { Head } from '../../storage/stored-prefix.ts'
 import { fit } from '../compaction/fit.ts'
 import { recalibrated } from '../context/calibration.ts'
-import { stateOf } from '../context/compose.ts'
+import { stateOf, toolNamesOf } from '../context/compose.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { type Frame, frameOf } from '../context/frame.ts'
+import { tellOfReversals } from '../prefix/agent-changes.ts'
+import { missOf } from '../prefix/misses.ts'
 import type { TurnHost } from './host.ts'
-import { resolveCall } from './resolve-call.ts'
+import { resolveCalls } from './resolve-call.ts'
 import { noteOnUnusableCall } from './unusable-call.ts'
 
 /** After each overflow the chat is compacted and the request sent again, this many times in a row. */
@@ -34,6 +37,7 @@ export interface Step {
 export async function askModel(conversation: Conversation, host: TurnHost, bounds: Bounds): Promise<Step> {
   for (let overflows = 0; ; overflows++) {
     const frame = await frameOf(conversation, bounds.window)
+    tellOfReversals(conversation, frame.agent)
     await addHint(conversation, frame)
     const composed = await fit(conversation, frame, {
       overflowed: overflows > 0,
@@ -44,6 +48,9 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
       if (reportedTokens) conversation.calibration = recalibrated(frame.calibration, composed.tokens, reportedTokens)
     }
     conversation.signal.throwIfAborted()
+    const { head, toStore } = composed.plan
+    const last = conversation.transcript.recent.at(-1)
+    if (toStore && last) conversation.transcript.amend(last, { prefix: toStore })
     host.onRequest?.(stateOf(conversation, frame, composed), frame)
 
     let streamed = { text: '', reasoning: '' }
@@ -55,16 +62,14 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
     try {
       const answer = await frame.model.complete(composed.request, { signal: conversation.signal, onProgress })
       learn(answer.usage?.inputTokens)
-      const toolCalls = await Promise.all(
-        answer.message.toolCalls.map((call) => resolveCall(conversation, frame, call)),
-      )
-      const resolved = { ...answer, message: { ...answer.message, toolCalls } }
-      const reply = store(conversation, frame, resolved, answer.finish === 'length' ? 'length' : undefined)
-      return { frame, reply, offered: composed.request.tools.map(({ name }) => name) }
+      const calls = await resolveCalls(conversation, frame, answer.message.toolCalls)
+      const resolved = { ...answer, message: { ...answer.message, ...calls } }
+      const reply = store(conversation, frame, head, resolved, answer.finish === 'length' ? 'length' : undefined)
+      return { frame, reply, offered: toolNamesOf(composed) }
     } catch (error) {
       if (conversation.signal.aborted && streamed.text) {
         const message = { content: streamed.text, reasoning: streamed.reasoning || undefined, toolCalls: [] }
-        store(conversation, frame, { message: { role: 'assistant', ...message } }, 'stopped')
+        store(conversation, frame, head, { message: { role: 'assistant', ...message } }, 'stopped')
       }
       if (!(error instanceof ContextOverflow)) throw error
       if (overflows === OVERFLOW_RETRIES) throw fail('failed', 'conversation.errors.overflow', { cause: error.message })
@@ -81,12 +86,13 @@ async function addHint({ transcript }: Conversation, { catalog }: Frame): Promis
   // Whoever has just started a skill needs no others suggested.
   if (last?.role !== 'user' || last.hint || last.skillState) return
   const hint = await catalog.hint(last.content.slice(0, HINT_QUERY_CHARS))
-  if (hint) transcript.addHint(last, hint)
+  if (hint) transcript.amend(last, { hint })
 }
 
 function store(
   { transcript }: Conversation,
   { agent, model, skills }: Frame,
+  head: Head,
   { message, usage, ...flags }: Omit<ModelReply, 'finish'>,
   incomplete: StoredReply['incomplete'],
 ): StoredReply {
@@ -99,6 +105,8 @@ function store(
     model: model.ref,
     usage,
     incomplete,
+    headId: head.id,
+    cacheMiss: missOf(transcript, head, { usage, ...flags }),
     hasUnusableCall: note && true,
   }) as StoredReply
   if (note) transcript.append(note)

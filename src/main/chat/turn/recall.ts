@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ToolSpec } from '../../base/tool.ts'
+import type { ToolResult, ToolSpec } from '../../base/tool.ts'
 import { indexable } from '../../text/words.ts'
 import { locate, looseTermsOf } from '../../storage/search-text.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
@@ -10,11 +10,12 @@ import { SKILL_SOURCE } from '../context/active-skills.ts'
 import { readOn } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
+import { IMAGE_SOURCE, imageNote, imagesOf } from '../context/images.ts'
 
 export const RECALL: ToolSpec = {
   name: 'recall',
   description:
-    'Search the earlier messages of this chat and your memory by keywords, or read a source that was cut short.',
+    'Search the earlier messages of this chat and your memory by keywords, or read a source that was cut short or left out.',
   parameters: {
     type: 'object',
     properties: {
@@ -47,11 +48,38 @@ interface Passage {
 }
 
 /** Runs `recall`. Its answer stays within `tokens`, so that it is not clipped in its turn. */
-export async function recall(conversation: Conversation, frame: Frame, args: unknown, tokens: number): Promise<string> {
+export async function recall(
+  conversation: Conversation,
+  frame: Frame,
+  args: unknown,
+  tokens: number,
+): Promise<ToolResult> {
   const parsed = input.safeParse(args)
   if (!parsed.success) throw badArguments(RECALL.name, problemsOf(parsed.error))
   const { query, source, offset } = parsed.data
   if (!source && !query?.trim()) throw badArguments(RECALL.name, 'give query, or else source and offset')
+  if (source?.startsWith(IMAGE_SOURCE)) return imageAt(conversation, source)
+  return { text: await passages(conversation, frame, { query, source, offset }, tokens) }
+}
+
+function imageAt({ store, chatId }: Conversation, source: string): ToolResult {
+  const message = store.messages.find(chatId, Number.parseInt(source.slice(IMAGE_SOURCE.length)) || 0)?.message
+  const found = message && imagesOf(message).find((image) => image.source === source)
+  const content = found && store.attachments.read(chatId, found.id)
+  if (!content || !('image' in content)) throw noSuchSource(source)
+  return { text: `The image ${JSON.stringify(found.name)}.`, images: [content.image] }
+}
+
+function noSuchSource(source: string): Error {
+  return new Error(`There is no source "${source}". Search with query instead.`)
+}
+
+async function passages(
+  conversation: Conversation,
+  frame: Frame,
+  { query, source, offset }: z.output<typeof input>,
+  tokens: number,
+): Promise<string> {
   const terms = looseTermsOf(query ?? '')
 
   if (source) {
@@ -90,19 +118,20 @@ async function textOf(conversation: Conversation, { agent, skills }: Frame, sour
         agent.memory.find(({ path }) => path === source) ??
         (await conversation.instructions()).find(({ name }) => name === source)
       )?.text
-  if (text === undefined) throw new Error(`There is no source "${source}". Search with query instead.`)
+  if (text === undefined) throw noSuchSource(source)
   return text
 }
 
 function wholeText({ store, chatId }: Conversation, message: StoredMessage): string {
   const calls = message.role === 'assistant' ? message.toolCalls : []
   const text = store.attachments.wholeText(chatId, message)
-  return [text, ...calls.map((call) => `${call.name} ${call.arguments}`)].join('\n')
+  const images = imagesOf(message).map(({ name, source }) => imageNote(name, source))
+  return [text, ...images, ...calls.map((call) => `${call.name} ${call.arguments}`)].join('\n')
 }
 
 async function inMessages(conversation: Conversation, terms: string[]): Promise<Passage[]> {
   const { store, chatId, transcript } = conversation
-  // What is in the context anyway would come first, being the very question, and is of no use unless it was clipped.
+  // Messages that the model sees whole are no use as hits, and the question itself would rank first.
   const inContext = [...transcript.kept, ...transcript.recent]
   const seen = new Set(inContext.filter((m) => !conversation.entries.get(m)?.isClipped).map(({ id }) => id))
   const found = await store.search.recall(chatId, terms, {

@@ -1,13 +1,15 @@
+import type { Call } from '../../../shared/contract/messages.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { isRecord } from '../../base/coerce-arguments.ts'
 import { badArguments } from '../../base/define-tool.ts'
 import type { Tool } from '../../base/tool.ts'
 import type { ToolCall } from '../../models/service.ts'
-import type { StoredCall } from '../../storage/stored-message.ts'
+import type { StoredReply } from '../../storage/stored-message.ts'
 import { nearMatches } from '../../text/near-name.ts'
 import { toolsOf } from '../context/active-skills.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
+import { DISPATCHER, undispatched } from '../prefix/dispatcher.ts'
 import { RECALL } from './recall.ts'
 
 type Known = Omit<Tool, 'run'>
@@ -26,10 +28,34 @@ export function argumentsOf(call: ToolCall): Record<string, unknown> {
   throw badArguments(call.name, 'they must be a JSON object')
 }
 
+/** A reply's calls as they are run and shown, and those that the model wrote as calls of the dispatcher. */
+export async function resolveCalls(
+  conversation: Conversation,
+  frame: Frame,
+  written: ToolCall[],
+): Promise<Pick<StoredReply, 'toolCalls' | 'dispatched'>> {
+  const inner = written.map(innerCall)
+  const dispatched = written.filter((_, at) => inner[at])
+  return {
+    toolCalls: await Promise.all(written.map((call, at) => resolveCall(conversation, frame, inner[at] ?? call))),
+    dispatched: dispatched.length > 0 ? dispatched : undefined,
+  }
+}
+
+function innerCall(call: ToolCall): ToolCall | undefined {
+  if (nearMatches(call.name, [DISPATCHER.name], (name) => [name]).length === 0) return undefined
+  try {
+    return undispatched(call.id, argumentsOf(call))
+  } catch {
+    // It stays a call of the dispatcher, whose result says what is wrong with it.
+    return undefined
+  }
+}
+
 /** The call that the model meant, under its tool's real name. One that is unclear stays as it is, and gets an error. */
-export async function resolveCall({ deps }: Conversation, frame: Frame, call: ToolCall): Promise<StoredCall> {
+async function resolveCall({ deps }: Conversation, frame: Frame, call: ToolCall): Promise<Call> {
   const { selector, finder } = frame.catalog
-  const known: Known[] = [selector, ...(finder ? [finder] : []), RECALL, ...toolsOf(frame.skills)]
+  const known: Known[] = [selector, ...(finder ? [finder] : []), RECALL, DISPATCHER, ...toolsOf(frame.skills)]
   const name = await realName(frame, known, call.name)
   const tool = known.find((other) => other.name === name) ?? (await deps.skills.appTools()).get(name)
   const [mainArgument] = Object.keys(tool?.parameters.properties ?? {})

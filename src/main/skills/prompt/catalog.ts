@@ -1,8 +1,9 @@
 import type { ToolSpec } from '../../base/tool.ts'
 import type { SkillsDeps } from '../deps.ts'
+import type { Catalog } from '../service.ts'
 import { SMALL_ROOT } from '../library/snapshot.ts'
 import { perView, type View } from '../view/view.ts'
-import { byName, type Layout, layOut, tokensOf } from './layout.ts'
+import { byName, type Layout, layOut, tokensOf, uncut } from './layout.ts'
 
 /** The catalog takes at most this share of the model's window. */
 const WINDOW_SHARE = 0.1
@@ -24,7 +25,7 @@ const INTRODUCTION =
   'Load a skill’s instructions and tools. Select one before any task it covers; several can be active.'
 
 export interface Listing extends Layout {
-  selector: ToolSpec
+  offer: Pick<Catalog, 'selector' | 'openSelector' | 'listed'>
 }
 
 const listingsOf = perView(() => new Map<string, Listing>())
@@ -37,7 +38,12 @@ export function listingOf(deps: SkillsDeps, view: View, contextWindow: number, r
   if (!listing) {
     const frame = tokensOf(INTRODUCTION) * 2
     const layout = layOut(view, budget - frame, tokensOf(JSON.stringify(FINDER)), recentlyUsed)
-    listing = { ...layout, selector: selectorOf(layout, view) }
+    const offer = {
+      selector: selectorOf(layout, view, layout.outline === undefined),
+      openSelector: selectorOf(layout, view, false),
+      listed: [...layout.shown.keys()].map((skill) => ({ name: skill.name, description: uncut(skill) })),
+    }
+    listing = { ...layout, offer }
     if (listings.size >= LAYOUTS_KEPT) listings.clear()
     listings.set(key, listing)
   }
@@ -51,17 +57,17 @@ function amountOf(leftOut: number, { isComplete, layers }: View): string {
   return largest <= SMALL_ROOT ? String(leftOut) : largest < 2000 ? 'Hundreds' : 'Thousands'
 }
 
-function selectorOf({ shown, leftOut, outline }: Layout, view: View): ToolSpec {
+function selectorOf({ shown, leftOut, outline }: Layout, view: View, hasEnum: boolean): ToolSpec {
   const skills = [...shown.keys()].sort(byName)
   const described = skills.filter((skill) => shown.get(skill))
   const bare = skills.filter((skill) => !shown.get(skill)).map(({ name }) => name)
   const lines = [INTRODUCTION, ...described.map((skill) => `${skill.name}: ${shown.get(skill)}`)]
-  if (bare.length > 0) lines.push(outline ? `Also: ${bare.join(', ')}` : 'The other skills are named in skill_name.')
+  if (bare.length > 0) lines.push(hasEnum ? 'The other skills are named in skill_name.' : `Also: ${bare.join(', ')}`)
   if (outline) {
     const topics = outline.length > 0 ? `, on ${outline.join(', ')} and more` : ''
     lines.push(`${amountOf(leftOut, view)} more skills are not listed${topics}. Find them with find_skills.`)
   }
-  const names = outline || skills.length === 0 ? {} : { enum: skills.map(({ name }) => name) }
+  const names = hasEnum && skills.length > 0 ? { enum: skills.map(({ name }) => name) } : {}
   return {
     name: 'select_skill',
     description: lines.join('\n'),

@@ -20,9 +20,9 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
 
   function catalogOf(from: Viewpoint, view: View, contextWindow: number, recentlyUsed: string[]): Catalog {
     const listing = listingOf(deps, view, contextWindow, recentlyUsed)
-    if (listing.isWhole) return { selector: listing.selector, hint: async () => undefined }
+    if (listing.isWhole) return { ...listing.offer, hint: async () => undefined }
     return {
-      selector: listing.selector,
+      ...listing.offer,
       finder: { ...FINDER, run: async (args) => (await finding()).findSkills(views, from, args) },
       hint: async (message) => (await finding()).hintFor(views, from, listing, message),
     }

@@ -1,7 +1,7 @@
 import { Braces, FoldVertical } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { ContextState, TokenUsage } from '../../../shared/contract/chats.ts'
+import type { CacheMiss, ContextState, TokenUsage } from '../../../shared/contract/chats.ts'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
@@ -60,7 +60,7 @@ export function ContextDialog({ chatId, known, compact, close }: ContextDialogPr
     <Dialog title={t('chat.context.title')} footer={footer} onClose={close}>
       <FailureBanner failure={measured.failure} />
       {context && <Breakdown context={context} />}
-      {totals && totals.inputTokens > 0 && <Totals totals={totals} />}
+      {totals && totals.inputTokens > 0 && <Totals totals={totals} lastMiss={context?.lastMiss} />}
     </Dialog>
   )
 }
@@ -89,21 +89,30 @@ function Breakdown({ context: { used, window, limit, parts } }: { context: Conte
   )
 }
 
-function Totals({ totals }: { totals: TokenUsage }): ReactNode {
+function Totals({ totals, lastMiss }: { totals: TokenUsage; lastMiss?: CacheMiss }): ReactNode {
   const { t } = useTranslation()
+  const percent = Math.round((100 * totals.cachedTokens) / totals.inputTokens)
   return (
     <div className={styles.totals}>
       <Section title={t('chat.context.totals')}>
         <dl className={styles.figures}>
           {(['inputTokens', 'cachedTokens', 'outputTokens'] as const).map((name) => (
             <Figure key={name} label={t(`chat.context.${name}`)}>
-              {t('chat.context.number', { value: totals[name] })}
+              {t(`chat.context.${name === 'cachedTokens' ? 'cachedShare' : 'number'}`, {
+                value: totals[name],
+                percent,
+              })}
             </Figure>
           ))}
           {totals.cost !== undefined && (
             <Figure label={t('chat.context.cost')}>${totals.cost.toFixed(totals.cost < 1 ? 4 : 2)}</Figure>
           )}
         </dl>
+        {lastMiss && (
+          <small className="muted">
+            {t('conversation.output.lastMiss', { reason: t(`conversation.misses.${lastMiss}`) })}
+          </small>
+        )}
       </Section>
     </div>
   )

@@ -90,6 +90,7 @@ export const chat = {
     totals: 'This chat so far',
     inputTokens: 'Tokens sent',
     cachedTokens: 'Of those, read from the cache',
+    cachedShare: '{{value, number}} ({{percent}}%)',
     outputTokens: 'Tokens received',
     cost: 'Cost',
     compact: 'Compact now',

@@ -82,6 +82,7 @@ export const chat: Translation<typeof english> = {
     totals: '此对话累计',
     inputTokens: '发送的 token',
     cachedTokens: '其中命中缓存',
+    cachedShare: '{{value, number}}（{{percent}}%）',
     outputTokens: '收到的 token',
     cost: '费用',
     compact: '立即压缩',
