@@ -74,7 +74,8 @@ export async function attach(
   }
   const [document] = await Promise.all([deps.tools.readDocument(name, bytes), deps.secrets.unlock()])
   const content = 'text' in document ? { text: deps.secrets.redactFor(chatId, document.text) } : document
-  return store.attachments.add(chatId, { name, size: bytes.byteLength }, content)
+  const size = 'image' in content ? Buffer.byteLength(content.image.base64, 'base64') : bytes.byteLength
+  return store.attachments.add(chatId, { name, size }, content)
 }
 
 export function pinMessage(hub: Hub, chatId: string, messageId: number, pinned: boolean): void {

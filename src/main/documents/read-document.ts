@@ -1,5 +1,6 @@
 import { extname } from 'node:path'
 import { causeOf, fail } from '../../shared/errors.ts'
+import { SHRINK } from '../../shared/images.ts'
 import { jobRunner } from '../base/jobs.ts'
 import type { Image } from '../base/tool.ts'
 import { decodeText } from '../text/decode.ts'
@@ -25,6 +26,15 @@ export function isDocument(name: string): boolean {
   return IMAGE_NAME.test(name) || formatOf(name) !== undefined
 }
 
+/** An image goes with every later request, and providers refuse large ones. */
+async function smallImage(type: string, bytes: Buffer, signal: AbortSignal | undefined): Promise<Image> {
+  const canShrink = bytes.length > SHRINK.aboveBytes && (type === 'png' || type === 'jpeg')
+  // The provider may well read a file that this decoder cannot.
+  const shrunk = canShrink && (await runJob('shrinkImage', bytes, signal).catch(() => signal?.throwIfAborted()))
+  if (!shrunk || shrunk.length >= bytes.length) return { mediaType: `image/${type}`, base64: bytes.toString('base64') }
+  return { mediaType: 'image/jpeg', base64: Buffer.from(shrunk).toString('base64') }
+}
+
 export async function readDocument(
   file: string,
   bytes: Uint8Array,
@@ -36,7 +46,7 @@ export async function readDocument(
   const imageType = Object.entries(IMAGE_SIGNATURES).find(([, signature]) => signature.test(start))?.[0]
   if (imageType) {
     if (bytes.length > MAX_IMAGE_BYTES) throw tooLarge(file, MAX_IMAGE_BYTES)
-    return { image: { mediaType: `image/${imageType}`, base64: buffer.toString('base64') } }
+    return { image: await smallImage(imageType, buffer, signal) }
   }
 
   const format = formatOf(file)

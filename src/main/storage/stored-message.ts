@@ -1,11 +1,4 @@
-import type {
-  Message,
-  Note,
-  Reply,
-  SummaryPoint,
-  ToolMessage,
-  UserMessage,
-} from '../../shared/contract/messages.ts'
+import type { Message, Note, Reply, SummaryPoint, ToolMessage, UserMessage } from '../../shared/contract/messages.ts'
 import type { StoredPrefix } from './stored-prefix.ts'
 
 /** A skill that was loaded or unloaded in a chat. Preloaded skills need no record until they are unloaded. */

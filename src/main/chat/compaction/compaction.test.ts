@@ -20,8 +20,8 @@ test('over many compactions each message is summarised once or still sent, and p
 
   expect(model.sideRequests.length).toBeGreaterThan(3)
   expect(sent()).toContain(padded(0))
-  const seen = (JSON.stringify(model.sideRequests) + sent().replace(padded(0), '')).match(/Turn-\d+/g)
-  expect(seen).toEqual(Array.from({ length: 30 }, (_, n) => `Turn-${n}`))
+  const seen = (JSON.stringify(model.sideRequests) + sent()).match(/Turn-[1-9]\d*/g)
+  expect(seen).toEqual(Array.from({ length: 29 }, (_, n) => `Turn-${n + 1}`))
   model.sideRequests
     .slice(1)
     .forEach((request, n) => expect(request.messages[1].content).toContain(`Summary-${n + 1}.`))

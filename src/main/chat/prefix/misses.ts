@@ -10,13 +10,12 @@ const MIN_MISSED_TOKENS = 2048
 export function missOf(
   { recent, summary }: Transcript,
   head: Head,
-  { usage, leftOut }: Partial<ModelReply>,
+  { usage }: Partial<ModelReply>,
 ): CacheMiss | undefined {
   const replies = recent.filter((message) => message.role === 'assistant')
   const last = replies.at(-1)
   if (!last) return summary && head.reason
   if (last.headId && last.headId !== head.id) return head.reason
-  if (leftOut?.length) return 'refused'
   // A provider that has never reported a hit may have no cache, or may not say.
   if (!usage || !last.usage || !replies.some((reply) => reply.usage?.cachedTokens)) return undefined
   const missed = last.usage.inputTokens - usage.cachedTokens

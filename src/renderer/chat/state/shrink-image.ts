@@ -1,13 +1,11 @@
-const MAX_UNTOUCHED_BYTES = 2 ** 20
-const MAX_PIXELS = 4_000_000
-const JPEG_QUALITY = 0.85
+import { SHRINK, shrunkSize } from '../../../shared/images.ts'
 
-/** An image goes with every later request, and providers refuse large ones. Other files come back as they are. */
+/** The core shrinks images too, but the page is faster at it, and reads WebP. Other files come back as they are. */
 export async function shrinkImage(file: File): Promise<Blob> {
-  if (file.size <= MAX_UNTOUCHED_BYTES || !/^image\/(jpeg|png|webp)$/.test(file.type)) return file
+  if (file.size <= SHRINK.aboveBytes || !/^image\/(jpeg|png|webp)$/.test(file.type)) return file
   const image = await createImageBitmap(file)
-  const scale = Math.min(1, Math.sqrt(MAX_PIXELS / (image.width * image.height)))
-  const canvas = new OffscreenCanvas(Math.ceil(image.width * scale), Math.ceil(image.height * scale))
+  const { width, height } = shrunkSize(image)
+  const canvas = new OffscreenCanvas(width, height)
   const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D
   // JPEG would turn what is transparent black.
   context.fillStyle = 'white'
@@ -15,6 +13,6 @@ export async function shrinkImage(file: File): Promise<Blob> {
   context.imageSmoothingQuality = 'high'
   context.drawImage(image, 0, 0, canvas.width, canvas.height)
   image.close()
-  const shrunk = await canvas.convertToBlob({ type: 'image/jpeg', quality: JPEG_QUALITY })
+  const shrunk = await canvas.convertToBlob({ type: 'image/jpeg', quality: SHRINK.quality })
   return shrunk.size < file.size ? shrunk : file
 }
