@@ -41,7 +41,7 @@ test('a skill written in the window starts a chat, with its arguments filled in'
   await button(page, 'Apply').click()
   await button(page, 'Use in a chat').click()
   await expect(composer(page)).toBeFocused()
-  world.model.queue(({ messages }) => /Brew .*/.exec(messages[0].content)?.[0] ?? 'No instructions')
+  world.model.queue(({ messages }) => /Brew .*/.exec(messages.at(-1).content)?.[0] ?? 'No instructions')
   await page.keyboard.type('oolong\n')
   await expectReply(page, 'Brew oolong for three minutes.')
 })
