@@ -1,4 +1,3 @@
-import { lazy } from '../../base/lazy.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { viewForReloading, viewForSelecting } from '../view/by-name.ts'
@@ -9,22 +8,23 @@ import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER, listingOf } from './catalog.ts'
 import { skillMeantBy, sourcesOfTool } from './near-names.ts'
 import { notFound, refusalOf } from './refusals.ts'
+import { findSkills, hintFor, searchOffered } from './finding.ts'
+import { createLoader } from './load.ts'
 
 const NEAREST = 5
 
 type VisibleTo = (from: Viewpoint) => Promise<SkillSet>
 
 export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
-  const finding = lazy(() => import('./finding.ts'))
-  const loader = lazy(async () => (await import('./load.ts')).createLoader(deps))
+  const loader = createLoader(deps)
 
   function catalogOf(from: Viewpoint, view: View, contextWindow: number, recentlyUsed: string[]): Catalog {
     const listing = listingOf(deps, view, contextWindow, recentlyUsed)
     if (listing.isWhole) return { ...listing.offer, hint: async () => undefined }
     return {
       ...listing.offer,
-      finder: { ...FINDER, run: async (args) => (await finding()).findSkills(views, from, args) },
-      hint: async (message) => (await finding()).hintFor(views, from, listing, message),
+      finder: { ...FINDER, run: (args) => findSkills(views, from, args) },
+      hint: (message) => hintFor(views, from, listing, message),
     }
   }
 
@@ -34,7 +34,6 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
     const skill = view.byName.get(key) ?? (by === 'model' ? await skillMeantBy(deps, view, name) : undefined)
     if (!skill && by === 'state') throw notFound(name, [])
     if (!skill) {
-      const { searchOffered } = await finding()
       throw notFound(name, await views.withView(from, 'cached', (now) => searchOffered(views, now, name, NEAREST)), by)
     }
     const refusal = refusalOf(view, skill, by)
@@ -50,7 +49,7 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
         const skill = await usable(from, view, name, by)
         if (skill.server && withoutServers)
           return { name: skill.name, text: 'Its server is not started in a trial.', tools: [] }
-        return (await loader())(skill, from.agent, args)
+        return loader(skill, from.agent, args)
       },
       preloaded: () => preloadedNames(views, from, view),
       sourcesOf: (toolName) => sourcesOfTool(deps, view, toolName),
