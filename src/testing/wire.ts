@@ -38,7 +38,7 @@ export async function startWireServer(routes: Record<string, Answer> = {}) {
     const path = request.url!.split('?')[0]!
     const body = JSON.parse((await text(request)) || 'null')
     seen.push({ path, headers: request.headers, body })
-    const answer = /completions$|responses$/.test(path) ? (answers.shift() ?? hello) : routes[path]
+    const answer = /completions$|responses$|messages$/.test(path) ? (answers.shift() ?? hello) : routes[path]
     ;(answer ?? refusal(404, 'Not found'))(response, body)
   }
   await once(server.listen(0, '127.0.0.1'), 'listening')
@@ -66,13 +66,15 @@ export const result = (toolCallId: string, content = 'found'): ModelMessage => (
 /** A saved provider whose address is a server of the test's own. */
 export async function wiredModel({
   model = 'some-model',
+  window = '10000',
   ...provider
-}: Partial<ProviderSettings> & { model?: string } = {}) {
+}: Partial<ProviderSettings> & { model?: string; window?: string } = {}) {
   const server = await startWireServer()
-  const { core } = await bareApp({ PRENTICE_CONTEXT_WINDOW: '10000', PRENTICE_KEY_WIRED: TEST_KEY })
+  const { core } = await bareApp({ PRENTICE_CONTEXT_WINDOW: window, PRENTICE_KEY_WIRED: TEST_KEY })
   core.settings.update(() => ({ providers: [{ id: 'wired', baseUrl: server.url, ...provider }] }))
   const progress: ModelProgress[] = []
   return {
+    core,
     server,
     progress,
     answer: (...answers: Answer[]) => void server.answers.push(...answers),

@@ -1,4 +1,5 @@
 import type { AgentSummary, Proposal } from '../../shared/contract/agents.ts'
+import { parseEffort } from '../../shared/effort.ts'
 import { fail, failureOf } from '../../shared/errors.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { proposalLines, reviewProposal, versionText } from '../review.ts'
@@ -107,6 +108,13 @@ export async function duplicate(call: Call): Promise<void> {
 
 export async function rename(call: Call): Promise<void> {
   printAgent(call, await call.app.api.agents.rename({ agentId: call.agentId, name: argumentOf(call) }))
+}
+
+export async function effort(call: Call): Promise<void> {
+  printAgent(
+    call,
+    await call.app.api.agents.setEffort({ agentId: call.agentId, effort: parseEffort(argumentOf(call)) }),
+  )
 }
 
 export async function remove(call: Call): Promise<void> {

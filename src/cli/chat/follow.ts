@@ -20,6 +20,7 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
   const status = createStatusLine()
   let isMidLine = false
   let isReasoning = false
+  let lastShown = 0
   let asked: string | undefined
 
   function endLine(): void {
@@ -35,6 +36,9 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     app.on(type, (event) => event.chatId === chatId && show(event))
 
   function showMessage(message: Message): void {
+    // A message is announced again when it changes.
+    if (message.id <= lastShown) return
+    lastShown = message.id
     endLine()
     if (message.role === 'assistant') {
       for (const { id, name, arguments: args } of message.toolCalls) calls.set(id, row(`${name} ${args}`))

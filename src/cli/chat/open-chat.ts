@@ -1,11 +1,13 @@
 import type { Chat } from '../../shared/contract/chats.ts'
 import { TOOL_GROUPS, type ToolGroup } from '../../shared/contract/tools.ts'
+import { parseEffort } from '../../shared/effort.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 
 export interface ChatOptions {
   session?: string
   allow?: string
+  effort?: string
 }
 
 export function allowedBy({ allow = '' }: ChatOptions): ToolGroup[] {
@@ -19,9 +21,11 @@ export function allowedBy({ allow = '' }: ChatOptions): ToolGroup[] {
 /** Starts a chat or continues one. That keeps its own folder and agent, unless the options name others. */
 export async function openChat({ app, terminal, options, agentId, cwd }: Invocation<ChatOptions>): Promise<Chat> {
   const { chats } = app.api
+  const effort = options.effort === undefined ? undefined : parseEffort(options.effort)
   let chat = await chats.create({ id: options.session, agentId, cwd })
   if (options.cwd && chat.cwd !== cwd) chat = await chats.update({ chatId: chat.id, cwd })
   if (options.agent && chat.agentId !== agentId) chat = await chats.update({ chatId: chat.id, agentId })
+  if (effort !== undefined) chat = await chats.update({ chatId: chat.id, effort })
   if (chat.cwd !== cwd)
     terminal.notice(terminal.t('conversation.cli.otherFolder', { folder: chat.cwd ?? chat.scratchDir }))
   return chat

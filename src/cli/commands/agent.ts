@@ -48,6 +48,10 @@ export function addAgentCommands(program: Command, agent: Command): void {
   agent.command('duplicate <name>').description('copy the agent, with its history').action(run('duplicate'))
   agent.command('rename <name>').description('rename the agent').action(run('rename'))
   agent
+    .command('effort <level>')
+    .description('set how long its model reasons: off, low, medium, high, max or default')
+    .action(run('effort'))
+  agent
     .command('delete <id>')
     .description('move an agent to the trash')
     .option(...YES)

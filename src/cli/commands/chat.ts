@@ -13,6 +13,7 @@ export function addChatCommands(program: Command): void {
   const withChatOptions = (command: Command) =>
     command
       .option('--session <id>', 'continue this chat, or start it')
+      .option('--effort <level>', 'how long the model reasons in this chat: off, low, medium, high, max or default')
       .option('--allow <tools>', 'approve tools in advance: any of files,shell,web,mcp')
 
   withChatOptions(program.command('run'))

@@ -1,6 +1,7 @@
 import { agentMethods } from '../../shared/contract/agents.ts'
 import type { Caller, Handlers } from '../../shared/contract/method.ts'
 import { fail } from '../../shared/errors.ts'
+import { phrase } from '../../shared/i18n/phrase.ts'
 import { createToken, revokeTokens } from '../storage/api-tokens.ts'
 import type { AgentsDeps } from './deps.ts'
 import { holdsCredentials } from './formats/default-rules.ts'
@@ -48,6 +49,12 @@ export function createHandlers(deps: AgentsDeps): Handlers<typeof methods> {
     async setModel({ agentId, model }) {
       const intent = await wordIntent(gate, model ? 'gate.intents.model' : 'gate.intents.defaultModel', { ...model })
       return manage.configure(gate, agentId, intent, { model: model ?? undefined })
+    },
+    async setEffort({ agentId, effort }) {
+      const intent = await wordIntent(gate, 'models.effort.intent', {
+        effort: phrase(`models.effort.${effort ?? 'usual'}`),
+      })
+      return manage.configure(gate, agentId, intent, { effort: effort ?? undefined })
     },
     delete: async ({ agentId }) => ({ trashId: await manage.deleteAgent(gate, agentId) }),
     trash: () => manage.listTrash(gate),

@@ -16,7 +16,7 @@ export async function summaryOf(gate: Gate, id: string): Promise<AgentSummary> {
   try {
     const version = await gate.deps.agents.current(id)
     summary.commit = version.commit
-    return { ...summary, name: version.config.name, model: version.config.model }
+    return { ...summary, name: version.config.name, model: version.config.model, effort: version.config.effort }
   } catch (error) {
     if (error instanceof PrenticeError) return summary
     throw error

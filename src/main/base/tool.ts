@@ -4,6 +4,8 @@ import type { AgentVersion } from './agent-version.ts'
 export interface Image {
   mediaType: string
   base64: string
+  /** The attachment that it is stored as, once it is. */
+  id?: string
 }
 
 export interface ToolSpec {

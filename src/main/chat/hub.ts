@@ -45,7 +45,7 @@ export function createHub(deps: ChatDeps): Hub {
 
   function describe(chatId: string): Chat {
     const chat = store.chats.get(chatId)
-    const { id, cwd, model, context, totals } = chat
+    const { id, cwd, model, effort, context, totals } = chat
     const summary = summarise(chat)
     const run = runs.get(id)
     const ending = chat.running ? ({ reason: 'interrupted' } as const) : chat.ending
@@ -53,6 +53,7 @@ export function createHub(deps: ChatDeps): Hub {
       ...summary,
       cwd,
       model,
+      effort,
       context: run?.context ?? context,
       totals,
       scratchDir: scratchDir(id),

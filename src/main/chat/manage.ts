@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
 import { type Attachment, type Chat, type Draft, MAX_ATTACHMENT_BYTES } from '../../shared/contract/chats.ts'
+import type { Effort } from '../../shared/contract/names.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
 import type { StoredChat } from '../storage/chat-rows.ts'
@@ -16,6 +17,7 @@ interface Choices {
   agentId?: string
   cwd?: string | null
   model?: ModelRef | null
+  effort?: Effort | null
 }
 
 export async function createChat(hub: Hub, { id, ...choices }: Choices & { id?: string }): Promise<Chat> {
@@ -33,7 +35,10 @@ export async function updateChat(hub: Hub, chatId: string, choices: Choices): Pr
   return hub.announce(chatId)
 }
 
-async function checked({ deps }: Hub, { title, pinned, agentId, cwd, model }: Choices): Promise<Partial<StoredChat>> {
+async function checked(
+  { deps }: Hub,
+  { title, pinned, agentId, cwd, model, effort }: Choices,
+): Promise<Partial<StoredChat>> {
   return {
     ...(title !== undefined && { title, provisionalTitle: undefined }),
     ...(pinned !== undefined && { pinned }),
@@ -42,6 +47,7 @@ async function checked({ deps }: Hub, { title, pinned, agentId, cwd, model }: Ch
       cwd: cwd === null ? undefined : requireFolder(resolve(deps.cwd ?? deps.userHome, cwd)),
     }),
     ...(model !== undefined && { model: model ?? undefined }),
+    ...(effort !== undefined && { effort: effort ?? undefined }),
   }
 }
 

@@ -60,6 +60,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
     signal: rehearsal.signal ?? new AbortController().signal,
     agent: async () => agent,
     model: () => rehearsal.model ?? chat?.model,
+    effort: () => chat?.effort,
   })
   const skillState = await skillsStartedBy(conversation, prompt)
   transcript.append({ role: 'user', content: prompt, attachments, skillState })

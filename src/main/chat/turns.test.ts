@@ -24,7 +24,7 @@ test('a reply records the version of the agent and the skills behind it, and is 
 
 test('a failure keeps the message, and Retry goes on without running the tool again', async () => {
   const { model, say, chats, chatId, turn, cwd, messages } = await testChat()
-  model.queue(select('files'), { calls: [write('a.txt')] }, { status: 400, content: 'Bad day' })
+  model.queue(select('files'), { calls: [write('a.txt')] }, { status: 404, content: 'Bad day' })
   expect((await say('Write it', ['files'])).ending).toMatchObject({
     failure: { text: expect.stringContaining('Bad day') },
   })
@@ -231,7 +231,7 @@ test('@ completes paths, near ones first, without entering dependencies', async 
 
 test('a regeneration that fails shows the original again, and why', async () => {
   const { say, model, chats, chatId, messages, turn } = await testChat()
-  model.queue('Original', { status: 400, content: 'Not today' })
+  model.queue('Original', { status: 404, content: 'Not today' })
   const [, reply] = (await say('Hello')).messages
   await turn(() => chats.regenerate({ chatId, messageId: reply!.id }))
   expect((await messages()).map(({ content }) => content)).toEqual([

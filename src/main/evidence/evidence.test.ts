@@ -181,7 +181,7 @@ test('bisection of a wrong reply says when it is unsteady, blames nothing for an
   expect(await evidence.bisectReply({ ...wrong, expect: { contains: ['ahoy'] } })).toMatchObject({
     outcome: 'never-passed',
   })
-  model.queue('Good day.', { status: 400, content: 'No such model' })
+  model.queue('Good day.', { status: 404, content: 'No such model' })
   await expect(evidence.bisectReply(wrong)).rejects.toThrow('No such model')
   model.queue(async () => (await evidence.cancel({ runId: 'a' }), 'Good day.'))
   await expect(evidence.bisectReply({ ...wrong, runId: 'a' })).rejects.toThrow('cancelled')

@@ -1,4 +1,5 @@
 import type { ModelDetails } from '../../shared/contract/models.ts'
+import { PrenticeError } from '../../shared/errors.ts'
 import type { ModelProgress, ModelRequest, ToolCall, Usage } from './service.ts'
 
 /**
@@ -9,13 +10,15 @@ export interface Backend {
   readonly details: ModelDetails
   /** Whether it can take a message's `addsTools` without changing what came before. If not, it never sees any. */
   readonly takesLateTools: boolean
-  /** Throws `ContextOverflow`, the signal's reason, or a `PrenticeError` that names the cause. */
+  /** Throws `ContextOverflow`, `RequestRefused`, the signal's reason, or a `PrenticeError` that names the cause. */
   send(request: ModelRequest, options: SendOptions): Promise<RawReply>
 }
 
 export interface SendOptions {
   signal: AbortSignal | undefined
   onProgress(progress: ModelProgress): void
+  /** Some of those that a refusal named as optional. */
+  withoutFields?: readonly string[]
 }
 
 /** A reply as the model gave it. */
@@ -30,4 +33,12 @@ export interface RawReply {
   usage?: Usage
   /** Plain JSON that comes back on this message in later requests, whichever model those go to. */
   replay?: unknown
+}
+
+/** The request was refused for something in it, and not for a key, credit, a rate limit or an outage. */
+export class RequestRefused extends PrenticeError {
+  /** Where the refusal says so: the model takes no images at all, or a filter objects to words or pictures. */
+  about: 'images' | 'content' | undefined
+  /** The names of the fields that the request had and could do without. */
+  optionalFields: () => Promise<string[]> = async () => []
 }

@@ -4,7 +4,7 @@ import { PRESETS } from './presets.ts'
 import { connect, describeProvider, environmentProvider } from './providers.ts'
 import { askServer } from './server-info.ts'
 import { ConnectionError, ServerError } from './wire/api.ts'
-import { type Endpoint, fetchFrom } from './wire/endpoint.ts'
+import { type Endpoint, fetchFrom, modelListUrl } from './wire/endpoint.ts'
 import { explain, failureAt } from './wire/failures.ts'
 
 const LIST_TIMEOUT_MS = 20_000
@@ -46,7 +46,7 @@ export async function listModels(deps: ModelsDeps, provider: string | ProviderDr
 }
 
 async function fetchList(endpoint: Endpoint, signal: AbortSignal): Promise<{ data?: unknown } | undefined> {
-  const response = await fetchFrom(endpoint, `${endpoint.connection.baseUrl}/models`, { signal }).catch((cause) => {
+  const response = await fetchFrom(endpoint, modelListUrl(endpoint.connection), { signal }).catch((cause) => {
     throw new ConnectionError('No reply', { cause })
   })
   const { ok, status, headers } = response

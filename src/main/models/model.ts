@@ -3,6 +3,7 @@ import { isolated } from '../base/events.ts'
 import type { Log } from '../base/log.ts'
 import type { Backend } from './backend.ts'
 import { withoutLateTools } from './late-tools.ts'
+import { sendDespiteRefusals } from './refusals/send.ts'
 import { readReply } from './reply/read.ts'
 import { streamReply } from './reply/stream.ts'
 import type { Model } from './service.ts'
@@ -18,9 +19,11 @@ export function createModel(ref: ModelRef, backend: Backend, log: Log): Model {
       // A listener's fault must not pass for the provider's, which would be asked, and paid, again.
       const listener = isolated(onProgress, (error) => log.error('A progress listener failed', error))
       const stream = streamReply(listener, request.tools.length > 0)
-      const reply = readReply(await backend.send(sent, { signal, onProgress: stream.write }), request)
+      const options = { signal, onProgress: stream.write }
+      const { leftOut, ...raw } = await sendDespiteRefusals(backend, `${ref.provider}/${ref.model}`, sent, options)
+      const reply = readReply(raw, request)
       stream.end(reply)
-      return reply
+      return leftOut ? { ...reply, leftOut } : reply
     },
   }
 }

@@ -24,7 +24,7 @@ const PRIVATE_HOST = /^(localhost|\[::1\]|.+\.local|(0|10|127|192\.168|172\.(1[6
 
 /** People paste the whole endpoint as often as its base. Nothing is ever appended: providers differ on `/v1`. */
 export function baseOf(address: string): string {
-  return new URL(address).href.replace(/\/+$/, '').replace(/\/(chat\/completions|responses)$/, '')
+  return new URL(address).href.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '')
 }
 
 export function isSameHost(one: { baseUrl: string }, other: { baseUrl: string }): boolean {

@@ -5,4 +5,5 @@ import type { WireApi } from './wire/api.ts'
 export const APIS: Record<ApiName, () => Promise<WireApi>> = {
   chat: async () => (await import('./wire/chat/api.ts')).chatApi,
   responses: async () => (await import('./wire/responses/api.ts')).responsesApi,
+  messages: async () => (await import('./wire/messages/api.ts')).messagesApi,
 }

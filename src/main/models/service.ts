@@ -52,6 +52,11 @@ export interface Usage {
   cost?: number
 }
 
+export type LeftOut =
+  | { kind: 'image'; id?: string }
+  | { kind: 'tool' | 'field'; name: string }
+  | { kind: 'text' | 'instructions'; excerpt: string }
+
 export interface ModelReply {
   message: AssistantMessage
   /** A reply cut by `length` has no tool calls, since they may be incomplete. */
@@ -60,6 +65,11 @@ export interface ModelReply {
   lostCall?: { name?: string }
   /** The model wrote a call as text that cannot be run. The text is in `content`; `problem` is for the model to read. */
   malformedCall?: { name?: string; problem: string }
+  /**
+   * What the request went without for the first time, and the refusal that led to it. With no refusal, the model takes
+   * no images. `message.replay` keeps them out of this model's later requests.
+   */
+  leftOut?: { parts: LeftOut[]; refusal?: Phrase }
   usage?: Usage
 }
 

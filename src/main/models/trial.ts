@@ -12,8 +12,8 @@ const TRIAL: ModelRequest = {
   maxOutputTokens: 64,
 }
 
-export function detailsOf({ contextWindow, windowSource, warning }: Model): ModelDetails {
-  return { contextWindow, windowSource, warning }
+export function detailsOf({ contextWindow, windowSource, seesImages, warning }: Model): ModelDetails {
+  return { contextWindow, windowSource, seesImages, warning }
 }
 
 /** One short request. Someone is waiting for the verdict, so the first failure is final. */
@@ -28,7 +28,9 @@ export async function tryModel(model: Model): Promise<ModelDetails> {
     await model.complete(TRIAL, {
       signal: giveUp.signal,
       onProgress(progress) {
-        if (progress.type === 'retry') giveUp.abort(new PrenticeError({ kind: 'failed', ...progress.cause }))
+        // A search for a refused field waits for nothing, and may end well.
+        if (progress.type === 'retry' && progress.cause.key !== 'models.findingRefused')
+          giveUp.abort(new PrenticeError({ kind: 'failed', ...progress.cause }))
       },
     })
     return detailsOf(model)

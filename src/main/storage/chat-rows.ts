@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import type { ChatSummary, ContextState, Ending, TokenUsage } from '../../shared/contract/chats.ts'
+import type { Effort } from '../../shared/contract/names.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Queries } from './queries.ts'
@@ -21,6 +22,7 @@ export interface StoredChat extends Omit<ChatSummary, 'activity'> {
   running: boolean
   cwd?: string
   model?: ModelRef
+  effort?: Effort
   /** True while the title is only the start of the first message. */
   provisionalTitle?: boolean
   /** The recently used skills as of the start of the chat, so that work in other chats does not change its catalog. */

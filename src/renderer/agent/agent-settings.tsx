@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import { EFFORTS } from '../../shared/contract/names.ts'
 import { api } from '../lib/api.ts'
 import { go } from '../lib/navigation.ts'
 import { attempt } from '../lib/use-action.ts'
@@ -9,7 +10,7 @@ import { ModelPicker } from '../settings/model-picker.tsx'
 import { askText } from '../ui/ask.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
-import { Switch } from '../ui/inputs.tsx'
+import { Select, Switch } from '../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
 import { RelativeTime } from '../ui/relative-time.tsx'
 import { toast } from '../ui/toast.tsx'
@@ -61,6 +62,16 @@ export function AgentSettings({ agentId, onClose }: { agentId: string; onClose()
             variant="default"
             value={agent.model}
             onChange={(model) => attempt(() => api.agents.setModel({ agentId, model }))}
+          />
+        </SettingRow>
+        <SettingRow title={t('models.effort.label')} hint={t('models.effort.hint')}>
+          <Select
+            label={t('models.effort.label')}
+            value={agent.effort ?? 'usual'}
+            options={(['usual', ...EFFORTS] as const).map((value) => ({ value, label: t(`models.effort.${value}`) }))}
+            onChange={(chosen) =>
+              attempt(() => api.agents.setEffort({ agentId, effort: chosen === 'usual' ? null : chosen }))
+            }
           />
         </SettingRow>
         <SettingRow title={t('settings.general.autoApplyMemory')} hint={t('agent.settings.autoMemoryHint')}>

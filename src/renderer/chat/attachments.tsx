@@ -1,7 +1,8 @@
-import { FileText, X } from 'lucide-react'
+import { EyeOff, FileText, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Attachment } from '../../shared/contract/chats.ts'
+import { shortName } from '../../shared/local-model-text.ts'
 import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
@@ -33,7 +34,7 @@ export function Attachments({ attachments = [], reading = [], onRemove }: Attach
   return (
     <ul className={styles.attachments} aria-label={t('chat.composer.attachments')}>
       {attachments.map((attachment) => {
-        const { id, name, kind, size } = attachment
+        const { id, name, kind, size, unseenBy } = attachment
         const megabytes = size / 2 ** 20
         return (
           <li key={id}>
@@ -43,7 +44,13 @@ export function Attachments({ attachments = [], reading = [], onRemove }: Attach
               </span>
               <span className="truncate">
                 {name}
-                <small>{megabytes < 1 ? `${Math.ceil(size / 1024)} KB` : `${megabytes.toFixed(1)} MB`}</small>
+                {unseenBy ? (
+                  <small className={styles.unseen} title={t('models.leftOut.unseen', { model: unseenBy })}>
+                    <EyeOff size={11} aria-hidden /> {t('models.leftOut.unseen', { model: shortName(unseenBy) })}
+                  </small>
+                ) : (
+                  <small>{megabytes < 1 ? `${Math.ceil(size / 1024)} KB` : `${megabytes.toFixed(1)} MB`}</small>
+                )}
               </span>
             </button>
             {onRemove && (

@@ -18,7 +18,7 @@ export function GeneralSection(): ReactNode {
   const { data: settings, failure } = useQuery(api.settings.get, undefined, ['settings.changed'])
   if (!settings) return <FailureBanner failure={failure} />
 
-  const numberRow = (name: 'stepLimit' | 'compactAt' | 'recentMessages' | 'catalogTokens', scale = 1): ReactNode => (
+  const numberRow = (name: Exclude<keyof typeof RANGES, 'contextWindow'>, scale = 1): ReactNode => (
     <SettingRow title={t(`settings.general.${name}`)} hint={t(`settings.general.${name}Hint`)}>
       <NumberInput
         label={t(`settings.general.${name}`)}
@@ -61,6 +61,7 @@ export function GeneralSection(): ReactNode {
           {numberRow('stepLimit')}
           {numberRow('compactAt', 100)}
           {numberRow('recentMessages')}
+          {numberRow('maxOutputTokens')}
           {numberRow('catalogTokens')}
         </Card>
       </Section>

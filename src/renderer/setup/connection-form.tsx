@@ -129,6 +129,7 @@ function Advanced({ draft, edit }: ConnectionState): ReactNode {
               { value: 'auto', label: t('settings.automatic') },
               { value: 'chat', label: 'Chat Completions' },
               { value: 'responses', label: 'Responses' },
+              { value: 'messages', label: 'Anthropic Messages' },
             ]}
             onChange={(chosen) => edit({ api: chosen === 'auto' ? undefined : chosen })}
           />

@@ -2,7 +2,8 @@ import { z } from 'zod'
 import type { ChangedFile, FileDiff, Proposal, ProposalFile, Version } from './agent-changes.ts'
 import { method } from './method.ts'
 import { DEFAULT_AGENT } from './names.ts'
-import { type ModelRef, modelRefSchema } from './settings.ts'
+import type { Effort } from './names.ts'
+import { effortSchema, type ModelRef, modelRefSchema } from './settings.ts'
 
 export type * from './agent-changes.ts'
 
@@ -12,6 +13,7 @@ export { DEFAULT_AGENT }
 export interface AgentConfig {
   name: string
   model?: ModelRef
+  effort?: Effort
   skills: {
     /** Extra folders of skills. */
     folders: string[]
@@ -29,6 +31,7 @@ export interface AgentSummary {
   id: string
   name: string
   model?: ModelRef
+  effort?: Effort
   dir: string
   commit: string
   /** Changes that wait for review. Edits on disk count once `pending` has seen them. */
@@ -81,6 +84,8 @@ export const agentMethods = {
   rename: method(z.object({ agentId, name })).returns<AgentSummary>(),
   /** Commits at once. With `null`, the agent uses the default model. */
   setModel: method(z.object({ agentId, model: modelRefSchema.nullable() })).returns<AgentSummary>(),
+  /** Commits at once. With `null`, the model reasons as its maker set it to. */
+  setEffort: method(z.object({ agentId, effort: effortSchema.nullable() })).returns<AgentSummary>(),
   /** Moves the agent to the trash. The default agent cannot be deleted. */
   delete: method(z.object({ agentId: id })).returns<{ trashId: string }>(),
   trash: method(z.void()).returns<{ trashId: string; agentId: string; deletedAt: string }[]>(),

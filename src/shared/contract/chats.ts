@@ -3,7 +3,8 @@ import type { Failure } from '../errors.ts'
 import type { Phrase } from '../i18n/phrase.ts'
 import type { Attachment, CacheMiss, Message, TokenUsage } from './messages.ts'
 import { method } from './method.ts'
-import { type ModelRef, modelRefSchema } from './settings.ts'
+import type { Effort } from './names.ts'
+import { effortSchema, type ModelRef, modelRefSchema } from './settings.ts'
 import { answerSchema, type Question, TOOL_GROUPS } from './tools.ts'
 
 export type * from './messages.ts'
@@ -71,6 +72,8 @@ export interface Chat extends ChatSummary {
   scratchDir: string
   /** Chosen for this chat. Without one it uses the agent's model, or else the default. */
   model?: ModelRef
+  /** Chosen for this chat. Without one it uses the agent's. */
+  effort?: Effort
   /** As of the last request or command; `chats.context` measures it afresh. */
   context?: ContextState
   /** Over all requests of the chat. */
@@ -168,6 +171,7 @@ export const chatMethods = {
       agentId: z.string().optional(),
       cwd: z.string().nullable().optional(),
       model: modelRefSchema.nullable().optional(),
+      effort: effortSchema.nullable().optional(),
     }),
   ).returns<Chat>(),
   /** Stops its turn and hides it. `restore` brings it back for 30 days. */

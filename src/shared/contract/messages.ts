@@ -8,6 +8,8 @@ export interface Attachment {
   /** An image goes to the model as a picture, a document as the text drawn from it. */
   kind: 'image' | 'document'
   size: number
+  /** The model that was sent the message without this image, since it sees none or refused this one. */
+  unseenBy?: string
 }
 
 export interface TokenUsage {

@@ -11,7 +11,7 @@ import {
   secretValueSchema,
 } from './settings.ts'
 
-export { BUILT_IN_PROVIDER, CUSTOM_PRESET, ENVIRONMENT_PROVIDER } from './names.ts'
+export { BUILT_IN_PROVIDER, CUSTOM_PRESET, type Effort, ENVIRONMENT_PROVIDER } from './names.ts'
 
 export interface PresetInfo {
   id: string
@@ -38,11 +38,6 @@ export interface ModelOverview {
   /** `PRENTICE_MODEL` decides the default, whatever is saved. */
   defaultFromEnvironment: boolean
 }
-
-/** How long a model that can reason should do so, from least to most. */
-export const EFFORTS = ['off', 'low', 'medium', 'high', 'max'] as const
-
-export type Effort = (typeof EFFORTS)[number]
 
 export interface ModelDetails {
   /** In tokens; for a local server, the window that it really loaded. */

@@ -10,3 +10,8 @@ export const ENVIRONMENT_PROVIDER = 'environment'
 export const BUILT_IN_PROVIDER = 'built-in'
 
 export const CUSTOM_PRESET: PresetInfo = { id: 'custom', name: 'Custom', addresses: [], local: false }
+
+/** How long a model that can reason should do so, from least to most. */
+export const EFFORTS = ['off', 'low', 'medium', 'high', 'max'] as const
+
+export type Effort = (typeof EFFORTS)[number]

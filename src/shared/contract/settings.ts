@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { method } from './method.ts'
+import { EFFORTS } from './names.ts'
 
 export const modelRefSchema = z.object({ provider: z.string().min(1), model: z.string().min(1) })
 
@@ -16,11 +17,14 @@ export const addressSchema = z
   )
   .refine((address) => URL.canParse(address), 'Not a valid address')
 
+export const USUAL_OUTPUT_LIMIT = 32_000
+
 export const RANGES = {
   contextWindow: { min: 1000, max: 100_000_000 },
   stepLimit: { min: 1, max: 1000 },
   compactAt: { min: 0.3, max: 0.95 },
   recentMessages: { min: 0, max: 200 },
+  maxOutputTokens: { min: 256, max: 1_000_000 },
   catalogTokens: { min: 200, max: 50_000 },
 }
 
@@ -33,8 +37,10 @@ export const contextWindowSchema = within('contextWindow').int()
 /** A choice as someone typed it into the file. */
 const typedWord = z.string().trim().toLowerCase()
 
+export const effortSchema = typedWord.pipe(z.enum(EFFORTS))
+
 /** The APIs that a provider may speak. */
-export const API_NAMES = ['chat', 'responses'] as const
+export const API_NAMES = ['chat', 'responses', 'messages'] as const
 
 export type ApiName = (typeof API_NAMES)[number]
 
@@ -77,6 +83,8 @@ const preferences = {
   recentMessages: within('recentMessages').int(),
   /** Tokens that the skill catalog may take. */
   catalogTokens: within('catalogTokens').int(),
+  /** The longest reply, reasoning included. */
+  maxOutputTokens: within('maxOutputTokens').int(),
   /** Lets low-risk memory changes apply themselves, with an Undo toast. */
   autoApplyMemory: z.boolean(),
   setupDone: z.boolean(),
@@ -90,6 +98,7 @@ export const settingsSchema = z.looseObject({
   compactAt: preferences.compactAt.default(0.8),
   recentMessages: preferences.recentMessages.default(10),
   catalogTokens: preferences.catalogTokens.default(2000),
+  maxOutputTokens: preferences.maxOutputTokens.default(USUAL_OUTPUT_LIMIT),
   autoApplyMemory: preferences.autoApplyMemory.default(false),
   defaultModel: modelRefSchema.optional(),
   providers: z

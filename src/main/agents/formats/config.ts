@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { AgentConfig } from '../../../shared/contract/agents.ts'
-import { modelRefSchema } from '../../../shared/contract/settings.ts'
+import { effortSchema, modelRefSchema } from '../../../shared/contract/settings.ts'
 import { CONFIG } from '../paths.ts'
 import { parseFile } from './parse.ts'
 
@@ -10,6 +10,7 @@ const names = z.array(z.string()).default([])
 const configSchema = z.looseObject({
   name: z.string().trim().min(1).optional(),
   model: modelRefSchema.nullish(),
+  effort: effortSchema.nullish(),
   skills: z
     .looseObject({ folders: names, disabled: names, pinned: names, preloaded: names, model_invocable: names })
     .prefault({}),
@@ -17,7 +18,12 @@ const configSchema = z.looseObject({
 
 export function parseConfig(text: string | undefined, defaultName: string): AgentConfig {
   const config = parseFile(CONFIG, () => configSchema.parse(JSON.parse(text ?? '{}')))
-  return { ...config, name: config.name ?? defaultName, model: config.model ?? undefined }
+  return {
+    ...config,
+    name: config.name ?? defaultName,
+    model: config.model ?? undefined,
+    effort: config.effort ?? undefined,
+  }
 }
 
 /** The text of `agent.json` with these keys set, and all others as they were. */

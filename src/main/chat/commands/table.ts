@@ -1,5 +1,6 @@
 import type { Command, CommandContext } from './command.ts'
 import { clearContext, compactNow, showTokens } from './context-commands.ts'
+import { chooseEffort } from './effort-command.ts'
 import { showGrants } from './grant-commands.ts'
 import { dropSkill, listSkills, useSkill } from './skill-commands.ts'
 
@@ -27,6 +28,7 @@ export const COMMANDS: readonly Command[] = [
     description: 'evidence.learn.description',
     run: (context) => context.conversation.deps.learn(context),
   },
+  { name: 'effort', usage: '[level]', description: 'models.effort.command', run: chooseEffort },
   { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
   { name: 'allowed', usage: '[withdraw <n>]', description: 'tools.grants.command', onlyPrints: true, run: showGrants },
   { name: 'clear', usage: '', description: 'conversation.commands.clear', run: clearContext },

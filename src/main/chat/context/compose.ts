@@ -68,6 +68,7 @@ export function compose(conversation: Conversation, frame: Frame, shortage?: Sho
       messages: entries.map(({ message }) => message),
       tools: head.tools,
       chatKey: conversation.chatId,
+      effort: frame.effort,
     },
     plan,
     parts,

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import type { Effort } from '../../../shared/contract/names.ts'
 import type { ModelRef } from '../../../shared/contract/settings.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
@@ -30,9 +31,10 @@ interface ConversationOptions {
   /** For a rehearsal of a version whose MCP servers are not the approved ones. */
   withoutServers?: boolean
   signal: AbortSignal
-  /** Asked before every request, since both can change in the middle of a turn. */
+  /** Asked before every request, since they can change in the middle of a turn. */
   agent(): Promise<AgentVersion>
   model(): ModelRef | undefined
+  effort(): Effort | undefined
 }
 
 /** All that one turn, command or rehearsal works with. */

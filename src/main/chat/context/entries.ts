@@ -72,7 +72,7 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number, 
   for (const { id, name, source } of imagesOf(stored)) {
     const isSent = !dropped?.has(id) && ((images?.length ?? 0) + 1) * IMAGE_TOKENS <= cap
     const attachment = isSent && store.attachments.read(chatId, id)
-    if (attachment && 'image' in attachment) (images ??= []).push(attachment.image)
+    if (attachment && 'image' in attachment) (images ??= []).push({ ...attachment.image, id })
     else content += `\n${imageNote(name, source)}`
   }
 

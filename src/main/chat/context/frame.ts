@@ -1,3 +1,4 @@
+import type { Effort } from '../../../shared/contract/names.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ToolSpec } from '../../base/tool.ts'
 import type { Model } from '../../models/service.ts'
@@ -9,11 +10,13 @@ import { calibrationFor } from './calibration.ts'
 import { type Conversation, yieldToEventLoop } from './conversation.ts'
 import type { Instructions } from './project-instructions.ts'
 import { type SystemPrompt, systemPrompt } from './system-prompt.ts'
+import { windowFor } from './window.ts'
 
 /** Everything about the next request but its messages. */
 export interface Frame {
   agent: AgentVersion
   model: Model
+  effort: Effort | undefined
   /** In the model's own tokens. */
   window: number
   calibration: Calibration
@@ -38,8 +41,9 @@ export async function frameOf(conversation: Conversation, windowCap = Infinity):
     conversation.instructions(),
     agentChangeOf(conversation, agent),
   ])
+  const effort = conversation.effort() ?? agent.config.effort
   const calibration = calibrationFor(model, conversation.calibration)
-  const window = Math.min(model.contextWindow, windowCap)
+  const window = Math.min(windowFor(conversation, model), windowCap)
   // Budgets are counted in estimated tokens.
   const scaled = Math.floor(window / calibration.scale)
   const catalog = await skillSet.catalog({ contextWindow: scaled, recentlyUsed: conversation.recentSkills })
@@ -48,5 +52,18 @@ export async function frameOf(conversation: Conversation, windowCap = Infinity):
   const system = await systemPrompt(conversation, { agent, window: scaled, hasShell })
   const coreTools = deps.env.PRENTICE_LATE_TOOLS === 'declared' ? [...(await deps.skills.appTools()).values()] : []
   await yieldToEventLoop(conversation)
-  return { agent, model, window, calibration, skillSet, catalog, skills, system, instructions, agentChange, coreTools }
+  return {
+    agent,
+    model,
+    effort,
+    window,
+    calibration,
+    skillSet,
+    catalog,
+    skills,
+    system,
+    instructions,
+    agentChange,
+    coreTools,
+  }
 }

@@ -69,8 +69,11 @@ export class Transcript implements ContextSlice {
     return [...this.skills.filter((skill) => skill.name !== record.name), record]
   }
 
-  /** Adds to a message what goes to the model with it, so that later requests repeat it exactly. */
-  amend(message: StoredMessage, changes: Pick<StoredUserMessage, 'hint'> & Pick<StoredMessage, 'prefix'>): void {
+  /** Records on a message how it went to the model, so that later requests can repeat it exactly. */
+  amend(
+    message: StoredMessage,
+    changes: Pick<StoredUserMessage, 'hint' | 'attachments'> & Pick<StoredMessage, 'prefix'>,
+  ): void {
     this.#writer.amend(message.id, changes)
     this.recent = this.recent.map((other) => (other === message ? { ...message, ...changes } : other))
   }

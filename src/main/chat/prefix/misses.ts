@@ -10,7 +10,7 @@ const MIN_MISSED_TOKENS = 2048
 export function missOf(
   { recent, summary }: Transcript,
   head: Head,
-  { usage }: Partial<ModelReply>,
+  { usage, leftOut }: Partial<ModelReply>,
 ): CacheMiss | undefined {
   const replies = recent.filter((message) => message.role === 'assistant')
   const last = replies.at(-1)
@@ -19,5 +19,6 @@ export function missOf(
   // A provider that has never reported a hit may have no cache, or may not say.
   if (!usage || !last.usage || !replies.some((reply) => reply.usage?.cachedTokens)) return undefined
   const missed = last.usage.inputTokens - usage.cachedTokens
-  return missed > Math.max(MIN_MISSED_TOKENS, last.usage.inputTokens / 2) ? 'expired' : undefined
+  if (missed <= Math.max(MIN_MISSED_TOKENS, last.usage.inputTokens / 2)) return undefined
+  return leftOut?.refusal ? 'refused' : 'expired'
 }

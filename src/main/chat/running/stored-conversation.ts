@@ -51,7 +51,11 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
       }
       return stored
     },
-    amend: (id, changes) => void store.messages.amend(chatId, id, changes),
+    amend(id, changes) {
+      const amended = store.messages.amend(chatId, id, changes)
+      // Of all that a turn amends, only this shows.
+      if ('attachments' in changes) hub.announceMessage(chatId, amended)
+    },
     reload: () => store.contexts.load(chatId),
   }
   const conversation = open(hub, chatId, writer, run.controller.signal)
@@ -78,5 +82,6 @@ function open(
     calibration: chat.calibration,
     agent: () => deps.agents.current(store.chats.get(chatId).agentId),
     model: () => store.chats.get(chatId).model,
+    effort: () => store.chats.get(chatId).effort,
   })
 }

@@ -10,6 +10,7 @@ import { type Frame, frameOf } from '../context/frame.ts'
 import { tellOfReversals } from '../prefix/agent-changes.ts'
 import { missOf } from '../prefix/misses.ts'
 import type { TurnHost } from './host.ts'
+import { noteLeftOut } from './left-out.ts'
 import { resolveCalls } from './resolve-call.ts'
 import { noteOnUnusableCall } from './unusable-call.ts'
 
@@ -62,6 +63,7 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
     try {
       const answer = await frame.model.complete(composed.request, { signal: conversation.signal, onProgress })
       learn(answer.usage?.inputTokens)
+      noteLeftOut(conversation.transcript, frame.model.ref.model, answer.leftOut)
       const calls = await resolveCalls(conversation, frame, answer.message.toolCalls)
       const resolved = { ...answer, message: { ...answer.message, ...calls } }
       const reply = store(conversation, frame, head, resolved, answer.finish === 'length' ? 'length' : undefined)

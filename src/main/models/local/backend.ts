@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs'
 import { basename } from 'node:path'
+import { USUAL_OUTPUT_LIMIT } from '../../../shared/contract/settings.ts'
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Backend } from '../backend.ts'
-import { ContextOverflow } from '../service.ts'
+import { ContextOverflow, type ModelRequest } from '../service.ts'
 import { chosenWindow } from '../chosen-window.ts'
 import type { LocalDeps } from './deps.ts'
 import type { Answer, EngineEvent, EngineOptions } from './engine/protocol.ts'
@@ -15,6 +16,12 @@ import { pathOfModel } from './store.ts'
 export function createLocalBackends(deps: LocalDeps, engines: Engines): (name: string) => Promise<Backend> {
   /** From the file's header at first, and then as the model was really loaded. */
   const windows = new Map<string, number>()
+
+  /** The engine's own limit is lower than the usual one, and holds unless the user has set another. */
+  function withOutputLimit(request: ModelRequest): ModelRequest {
+    const { maxOutputTokens } = deps.settings.get()
+    return request.chatKey && maxOutputTokens !== USUAL_OUTPUT_LIMIT ? { maxOutputTokens, ...request } : request
+  }
 
   return async (name) => {
     const path = pathOfModel(deps, name)
@@ -71,7 +78,9 @@ export function createLocalBackends(deps: LocalDeps, engines: Engines): (name: s
               void remote.abort(id).catch(() => {})
             }
             signal?.addEventListener('abort', stop)
-            return remote.complete(id, request).finally(() => signal?.removeEventListener('abort', stop))
+            return remote
+              .complete(id, withOutputLimit(request))
+              .finally(() => signal?.removeEventListener('abort', stop))
           },
           onEvent,
         )

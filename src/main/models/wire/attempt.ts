@@ -1,4 +1,4 @@
-import type { RawReply, SendOptions } from '../backend.ts'
+import { type RawReply, RequestRefused, type SendOptions } from '../backend.ts'
 import { APIS } from '../registry.ts'
 import { ContextOverflow, type ModelRequest } from '../service.ts'
 import type { WireReply } from './api.ts'
@@ -8,7 +8,8 @@ import { prepare, type Target } from './prepare.ts'
 
 /** Reasoning models think in silence, and a local one may read a long prompt for many minutes. */
 const IDLE_SECONDS = { remote: 300, local: 900 }
-const WHOLE_FINISHES = /^(stop|tool_calls|function_call|end_turn|tool_use|stop_sequence|eos|end)$/
+const WHOLE_FINISHES = /^(stop|tool_calls|function_call|end_turn|tool_use|stop_sequence|pause_turn|eos|end)$/
+const FILTERED_FINISHES = /content_filter|refusal|sensitive|safety|prohibited/
 
 export interface Attempt extends SendOptions {
   target: Target
@@ -66,7 +67,10 @@ export async function attempt(request: ModelRequest, options: Attempt): Promise<
 
 /** Throws unless the reply is whole, or was cut only by the output limit. */
 function finishOf(reply: WireReply, request: ModelRequest, { target, endpoint }: Attempt): RawReply['finish'] {
-  const { dialect, contextWindow } = target
+  const {
+    dialect,
+    facts: { contextWindow },
+  } = target
   const isEmpty = !reply.content && !reply.reasoning && !reply.calls.length
   const assumed = endpoint.connection.settings.omitsFinishReason && !isEmpty ? 'stop' : undefined
   const reason = reply.finishReason?.toLowerCase() ?? assumed
@@ -84,6 +88,11 @@ function finishOf(reply: WireReply, request: ModelRequest, { target, endpoint }:
   }
   if (isCut) return 'length'
   if (WHOLE_FINISHES.test(reason)) return 'stop'
+  if (FILTERED_FINISHES.test(reason)) {
+    throw Object.assign(new RequestRefused(failureAt(endpoint, 'models.oddFinish', reason).failure), {
+      about: 'content',
+    })
+  }
   const isTemporary = /error|insufficient_system_resource|malformed_function_call/.test(reason)
   throw (isTemporary ? retryable : failureAt)(endpoint, 'models.oddFinish', reason)
 }

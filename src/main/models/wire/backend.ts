@@ -1,12 +1,14 @@
 import type { ModelDetails } from '../../../shared/contract/models.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Backend } from '../backend.ts'
+import { catalogFacts, costOf } from '../catalog.ts'
 import { chosenWindow } from '../chosen-window.ts'
 import type { ModelsDeps } from '../deps.ts'
-import { type Dialect, dialectOf } from '../presets.ts'
+import type { Dialect } from '../dialect.ts'
+import { createFactFinder, type Found } from '../find-facts.ts'
+import { dialectOf } from '../presets.ts'
 import type { Connection } from '../providers.ts'
 import { ContextOverflow } from '../service.ts'
-import { createWindowFinder } from '../windows.ts'
 import { sendWithRetries } from './retry.ts'
 
 /** Below this, a skill and a few tool results fill the window. */
@@ -14,49 +16,49 @@ const MIN_USEFUL_WINDOW = 8000
 
 /** Opens models that are reached over HTTP, and remembers what their servers have shown. */
 export function createServerBackends(deps: ModelsDeps): (connection: Connection, model: string) => Promise<Backend> {
-  const windows = createWindowFinder(deps)
-  /** Each keeps the corrections that its server's refusals asked for. */
-  const dialects = new Map<string, Dialect>()
-
-  async function detailsOf(connection: Connection, model: string): Promise<ModelDetails> {
-    const chosen = chosenWindow(deps.env, connection.settings.contextWindows, model)
-    if (chosen) return chosen
-    const { server, ...found } = await windows.find(connection, model)
-    if (found.contextWindow >= MIN_USEFUL_WINDOW) return found
-    const key = server === 'ollama' ? 'models.smallOllamaWindow' : 'models.smallWindow'
-    return { ...found, warning: phrase(key, { model, tokens: found.contextWindow }) }
-  }
+  const finder = createFactFinder(deps)
+  /** The changes of dialect that each model's refusals have asked for. */
+  const corrections = new Map<string, Partial<Dialect>>()
 
   return async (connection, model) => {
     const { settings, preset, baseUrl } = connection
-    const details = await detailsOf(connection, model)
+    const chosen = chosenWindow(deps.env, settings.contextWindows, model)
+    const facts: Found = chosen ? { ...catalogFacts(preset, model), ...chosen } : await finder.find(connection, model)
     const origin = `${baseUrl} ${model}`
-    const dialectKey = `${origin} ${preset.id} ${settings.api}`
-    const dialect = dialects.get(dialectKey) ?? {
-      ...dialectOf(preset, model),
-      ...(settings.api && { api: settings.api }),
-    }
-    dialects.set(dialectKey, dialect)
-    const target = { model, origin, dialect, contextWindow: details.contextWindow }
+    const key = `${origin} ${preset.id} ${settings.api}`
+    const corrected = corrections.get(key) ?? {}
+    corrections.set(key, corrected)
+    const dialect = { ...dialectOf(connection, model, facts), ...corrected }
+    const target = { model, origin, dialect, facts, usualOutputLimit: deps.settings.get().maxOutputTokens }
     const endpoint = { connection, model, fetch: deps.modelFetch, redact: deps.secrets.redact }
     const firstWaitMs = Number(deps.env.PRENTICE_RETRY_MS) || undefined
 
     return {
-      details,
-      takesLateTools: false,
+      details: detailsOf(facts, model),
+      takesLateTools: dialect.takesLateTools,
       async send(request, options) {
         try {
-          const reply = await sendWithRetries(request, { ...options, target, endpoint }, firstWaitMs)
-          if (reply.usage && preset.catalog) {
-            reply.usage.cost ??= (await import('../catalog.ts')).costOf(preset.catalog, model, reply.usage)
-          }
-          return reply
+          const reply = await sendWithRetries(request, { ...options, target, endpoint }, { corrected, firstWaitMs })
+          const cost = reply.usage && (reply.usage.cost ?? (await costOf(preset, model, reply.usage)))
+          // The request has made LM Studio load the model, so now it can tell the window.
+          if (facts.windowSource === 'guess' && facts.server === 'lmstudio') finder.forget(connection, model)
+          return reply.usage && cost !== undefined ? { ...reply, usage: { ...reply.usage, cost } } : reply
         } catch (error) {
           const reported = error instanceof ContextOverflow && error.reported.contextWindow
-          if (reported) windows.correct(connection, model, reported)
+          if (reported) finder.correctWindow(connection, model, reported)
           throw error
         }
       },
     }
   }
+}
+
+function detailsOf(
+  { contextWindow, windowSource, seesImages, priceStepsAt, server }: Found,
+  model: string,
+): ModelDetails {
+  const isSmall = contextWindow < MIN_USEFUL_WINDOW && (windowSource === 'server' || server === 'ollama')
+  const key = server === 'ollama' ? 'models.smallOllamaWindow' : 'models.smallWindow'
+  const warning = isSmall ? phrase(key, { model, tokens: contextWindow }) : undefined
+  return { contextWindow, windowSource, seesImages, priceStepsAt, warning }
 }

@@ -165,3 +165,27 @@ test.each<[Answer, object]>([
   expect(error).toBeInstanceOf(ContextOverflow)
   expect(error.reported).toEqual(reported)
 })
+
+test("Gemini's wait is read from the body", async () => {
+  const { ask, answer, retries } = await wiredModel()
+  const details = [{ '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: '0.017s' }]
+  answer(json([{ error: { code: 429, message: 'You exceeded your current quota.', details } }], 429))
+  await ask()
+  expect(retries()[0]?.waitMs).toBe(17)
+})
+
+test("Qwen's limit on tokens a minute is waited out, and its spent free quota is not", async () => {
+  const { ask, answer, retries } = await wiredModel({ preset: 'qwen' })
+  const quota = (message: string) => json({ error: { message, code: 'insufficient_quota' } }, 429)
+  answer(quota('You exceeded your current quota, please check your plan and billing details.'))
+  await ask()
+  expect(retries()).toMatchObject([{ cause: { key: 'models.rateLimited' } }])
+  answer(quota('Free allocated quota exceeded.'))
+  await expect(ask()).rejects.toThrow(/used up/)
+})
+
+test("OpenRouter's error gives the words of the provider behind it", async () => {
+  const { ask, answer } = await wiredModel({ preset: 'openrouter' })
+  answer(json({ error: { message: 'Provider returned error', metadata: { raw: '{"error":"Retired"}' } } }, 404))
+  await expect(ask()).rejects.toThrow(/Provider returned error.*Retired/)
+})

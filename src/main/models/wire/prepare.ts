@@ -1,36 +1,41 @@
 import { fail } from '../../../shared/errors.ts'
-import { estimateTokens } from '../../text/tokens.ts'
-import type { Dialect } from '../presets.ts'
 import type { Image, ToolSpec } from '../../base/tool.ts'
-import { MAX_CALL_ID_LENGTH, type ModelMessage, type ModelRequest, type ToolCall } from '../service.ts'
+import type { Dialect } from '../dialect.ts'
+import { levelFor, type ReasoningLevel } from '../facts.ts'
+import type { Found } from '../find-facts.ts'
+import { toolsAddedBy, withoutLateTools } from '../late-tools.ts'
+import { MAX_CALL_ID_LENGTH, type ModelRequest, type ToolCall } from '../service.ts'
 import { portableId, portableToolName } from '../tool-names.ts'
+import { outputLimit } from './output-limit.ts'
 import { prefixStamps, type Replay, usableReplay } from './replay.ts'
 import { portableSchema } from './schema.ts'
 
 const MAX_TOOLS = 128
-/** Room for the guess at a request's size being too low. */
-const INPUT_SLACK = 1.15
-const MIN_OUTPUT_TOKENS = 256
 
 export interface Target {
   model: string
   /** The address and the model, which together made any signature. */
   origin: string
   dialect: Dialect
-  contextWindow: number
+  facts: Found
+  /** From the settings, for a request that has no limit of its own. */
+  usualOutputLimit: number
 }
 
 export type PreparedMessage =
   | { role: 'user'; content: string; images?: Image[] }
   | { role: 'assistant'; content: string; toolCalls: ToolCall[]; reasoning?: string; replay?: Replay }
-  | { role: 'tool'; toolCallId: string; content: string }
+  | { role: 'tool'; toolCallId: string; content: string; images?: Image[] }
+  | { role: 'late-tools'; tools: ToolSpec[] }
 
-/** A request with nothing in it that some server refuses, ready for either API. */
+/** A request with nothing in it that some server is known to refuse, ready for any API. */
 export interface PreparedRequest {
   system: string
   messages: PreparedMessage[]
   tools: ToolSpec[]
   maxOutputTokens: number | undefined
+  level: ReasoningLevel | undefined
+  cacheKey: string | undefined
   /** The stamp of everything before the reply. */
   prefix(): string
 }
@@ -39,23 +44,41 @@ export function dataUrl({ mediaType, base64 }: Image): string {
   return `data:${mediaType};base64,${base64}`
 }
 
-export function prepare(request: ModelRequest, target: Target): PreparedRequest {
+export function prepare(given: ModelRequest, target: Target): PreparedRequest {
+  const { dialect, facts } = target
+  const request = dialect.takesLateTools ? given : withoutLateTools(given)
   if (request.tools.length > MAX_TOOLS) {
     throw fail('invalid', 'models.tooManyTools', { tools: request.tools.length, limit: MAX_TOOLS })
   }
   const stampAt = prefixStamps(request)
-  const { keepsCallIds, seesImages } = target.dialect
-  const callId = (id: string): string => (keepsCallIds ? id : portableId(id, MAX_CALL_ID_LENGTH))
+  const callId = (id: string): string => (dialect.keepsCallIds ? id : portableId(id, MAX_CALL_ID_LENGTH))
+  const portableTool = ({ name, description, parameters }: ToolSpec): ToolSpec => ({
+    name: portableToolName(name),
+    description: description.toWellFormed(),
+    parameters: portableSchema(parameters, dialect),
+  })
   const messages: PreparedMessage[] = []
-  let toolImages: Image[] = []
+  /** They wait for the next reply, since nothing may come between a call and its result. */
+  const lateTools: ToolSpec[] = []
+  function addLateTools(): void {
+    if (lateTools.length) messages.push({ role: 'late-tools', tools: lateTools.splice(0).map(portableTool) })
+  }
 
   request.messages.forEach((message, index) => {
-    if (isPlainText(message)) return void messages.push(message as PreparedMessage)
-    if (message.role === 'assistant') {
-      if (!message.content.trim() && !message.toolCalls.length) return
+    const content = message.content.toWellFormed()
+    if (message.role !== 'assistant') {
+      const input = { content: content.trim() ? content : '(empty)', images: message.images }
+      lateTools.push(...toolsAddedBy(message))
+      messages.push(
+        message.role === 'user'
+          ? { role: 'user', ...input }
+          : { role: 'tool', toolCallId: callId(message.toolCallId), ...input },
+      )
+    } else if (content.trim() || message.toolCalls.length) {
+      addLateTools()
       messages.push({
         role: 'assistant',
-        content: message.content.toWellFormed(),
+        content,
         toolCalls: message.toolCalls.map((call) => ({
           id: callId(call.id),
           name: portableToolName(call.name),
@@ -64,45 +87,30 @@ export function prepare(request: ModelRequest, target: Target): PreparedRequest 
         reasoning: message.reasoning?.toWellFormed(),
         replay: usableReplay(message.replay, target, () => stampAt(index)),
       })
-      return
-    }
-    const images = seesImages ? (message.images ?? []) : []
-    const content = textOf(message, seesImages)
-    if (message.role === 'user') {
-      messages.push({ role: 'user', content, images })
-      return
-    }
-    messages.push({ role: 'tool', toolCallId: callId(message.toolCallId), content })
-    toolImages.push(...images)
-    // A tool message holds only text, and nothing may come between the results of one batch.
-    if (toolImages.length && request.messages[index + 1]?.role !== 'tool') {
-      messages.push({ role: 'user', content: 'The images from the tool results above:', images: toolImages })
-      toolImages = []
     }
   })
+  addLateTools()
 
   return {
     system: request.system.toWellFormed(),
     messages,
-    tools: request.tools.map(({ name, description, parameters }) => ({
-      name: portableToolName(name),
-      description: description.toWellFormed(),
-      parameters: portableSchema(parameters),
-    })),
-    maxOutputTokens: outputLimit(request, target.contextWindow),
+    tools: request.tools.map(portableTool),
+    maxOutputTokens: outputLimit(request, target),
+    level: dialect.effortStyle === 'never' ? undefined : levelFor(request.effort, facts),
+    cacheKey: dialect.sendsCacheKey ? request.chatKey : undefined,
     prefix: () => stampAt(request.messages.length),
   }
 }
 
-/** Most of a long chat, which need not be copied for every request. */
-function isPlainText(message: ModelMessage): boolean {
-  if (message.role === 'tool' || !message.content.trim() || !message.content.isWellFormed()) return false
-  return message.role === 'user' ? !message.images : !message.toolCalls.length && !message.reasoning && !message.replay
-}
-
-function textOf({ content, images }: Exclude<ModelMessage, { role: 'assistant' }>, seesImages: boolean): string {
-  const note = images?.length && !seesImages ? '\n[An image was left out: it could not be sent to you. Say so.]' : ''
-  return (content.trim() ? content.toWellFormed() : '(empty)') + note
+/** For APIs whose tool messages hold only text: their images follow the whole batch of results. */
+export function withImagesAfterResults(messages: PreparedMessage[]): PreparedMessage[] {
+  const images: Image[] = []
+  return messages.flatMap((message, index): PreparedMessage | PreparedMessage[] => {
+    if (message.role !== 'tool') return message
+    images.push(...(message.images ?? []))
+    if (!images.length || messages[index + 1]?.role === 'tool') return message
+    return [message, { role: 'user', content: 'The images from the tool results above:', images: images.splice(0) }]
+  })
 }
 
 /** Servers parse old arguments again, so one bad call would fail every later request. */
@@ -113,12 +121,4 @@ function replayableArguments(text: string): string {
   } catch {
     return '{}'
   }
-}
-
-/** Some servers count the limit against the window, and refuse a request whose sum is too large. */
-function outputLimit({ system, tools, messages, maxOutputTokens }: ModelRequest, window: number): number | undefined {
-  if (maxOutputTokens === undefined) return undefined
-  const parts = messages.map((message) => [message.content, message.role === 'assistant' ? message.toolCalls : ''])
-  const input = estimateTokens(JSON.stringify([system, tools, parts]))
-  return Math.floor(Math.min(maxOutputTokens, Math.max(MIN_OUTPUT_TOKENS, window - input * INPUT_SLACK)))
 }

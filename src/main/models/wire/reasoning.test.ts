@@ -34,10 +34,13 @@ test('reasoning is read once from either field, and goes back in the field it ca
   expect(JSON.stringify(sent())).not.toContain('Hmm.')
 })
 
-test.each(['deepseek', 'kimi'])('%s always gets reasoning_content, empty if it is unknown', async (preset) => {
+test.each([
+  ['deepseek', ''],
+  ['kimi', '(not recorded)'],
+])('%s always gets reasoning_content, "%s" if it is unknown', async (preset, standIn) => {
   const { ask, sent } = await wiredModel({ preset })
   await ask({ messages: [...after({ message: foreign }), { ...foreign, reasoning: 'Known' }, result('c1')] })
-  expect([sent().messages[2].reasoning_content, sent().messages[4].reasoning_content]).toEqual(['', 'Known'])
+  expect([sent().messages[2].reasoning_content, sent().messages[4].reasoning_content]).toEqual([standIn, 'Known'])
 })
 
 test("Gemini's signature is echoed even after tools are added, and foreign calls get its stand-in", async () => {
@@ -145,4 +148,38 @@ test('cut, failed, incomplete and oversized responses are told apart', async () 
   expect(await ask()).toMatchObject({ finish: 'length', message: { toolCalls: [] } })
   expect(retries().map(({ cause }) => cause.key)).toEqual(['models.streamCut', 'models.serverError'])
   await expect(ask()).rejects.toThrow(/does not fit/)
+})
+
+test.each([
+  [{}, undefined, {}],
+  [{}, 'max', { reasoning_effort: 'high' }],
+  [{ preset: 'gemini', model: 'gemini-3.5-flash' }, 'off', { reasoning_effort: 'minimal' }],
+  [{ preset: 'openrouter' }, 'low', { reasoning: { effort: 'low' } }],
+  [
+    { preset: 'deepseek', model: 'deepseek-v4-pro' },
+    'low',
+    { thinking: { type: 'enabled' }, reasoning_effort: 'high' },
+  ],
+  [{ preset: 'deepseek', model: 'deepseek-v4-pro' }, 'off', { thinking: { type: 'disabled' } }],
+  [{ preset: 'kimi', model: 'kimi-k2.6' }, 'high', { thinking: { type: 'enabled' } }],
+  [{ preset: 'kimi', model: 'kimi-k3' }, 'max', { reasoning_effort: 'max' }],
+  [{ preset: 'qwen', model: 'qwen3.6-plus' }, 'off', { enable_thinking: false }],
+  [{ preset: 'llamacpp' }, 'off', { chat_template_kwargs: { enable_thinking: false } }],
+  [{ preset: 'openai', model: 'gpt-6-sol' }, undefined, { reasoning: { summary: 'auto' } }],
+  [{ preset: 'openai', model: 'gpt-5.2' }, 'max', { reasoning: { effort: 'xhigh', summary: 'auto' } }],
+  [{ preset: 'openai', model: 'gpt-4o' }, 'high', {}],
+] as const)('%o is asked for effort %s with %j', async (provider, effort, fields) => {
+  const { ask, answer, sent } = await wiredModel(provider)
+  answer(stream(completed, finished()))
+  await ask({ effort })
+  expect(Object.fromEntries(Object.entries(sent()).filter(([name]) => /reasoning|thinking|kwargs/.test(name)))).toEqual(
+    fields,
+  )
+})
+
+test('an organisation that may not have summaries goes without them', async () => {
+  const { ask, answer, sent } = await wiredModel({ preset: 'openai', model: 'gpt-6-sol' })
+  answer(refusal(400, 'Your organization must be verified to generate reasoning summaries.'), stream(completed))
+  expect((await ask({ effort: 'low' })).leftOut).toBeUndefined()
+  expect(sent().reasoning).toEqual({ effort: 'low' })
 })

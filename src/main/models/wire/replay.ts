@@ -17,18 +17,27 @@ export interface Replay {
   items?: object[]
   /** Whether the Responses API meant the text as commentary or as the answer. */
   phase?: string
+  /** The Messages API's signed thinking, each block with how much of the reply came before it. */
+  thinking?: { block: { type: string; signature?: string }; after: { chars: number; calls: number } }[]
 }
 
 /**
- * Stamps what came before the message at an index. Chats only append, except when they compact or leave out old
- * turns, and both change the first message or the count; so the messages in between need no hashing.
+ * Stamps what came before the message at an index. Whatever changes an old message (clipping, dropping an image) also
+ * changes its size, so only the first needs hashing.
  */
 export function prefixStamps({ system, tools, messages }: ModelRequest): (index: number) => string {
   const head = lazy(() => {
     const specs = tools.map(({ name, description, parameters }) => [name, description, parameters])
     return hash('sha256', JSON.stringify([system, specs, messages[0]?.content])).slice(0, 16)
   })
-  return (index) => `${head()}:${index}`
+  const sizes = lazy(() => {
+    let size = 0
+    return messages.map((message) => {
+      const extras = message.role === 'assistant' ? 0 : (message.images?.length ?? 0) + (message.addsTools?.length ?? 0)
+      return (size += message.content.length + extras)
+    })
+  })
+  return (index) => `${head()}:${index}:${sizes()[index - 1] ?? 0}`
 }
 
 /** A signature is good only for the model that made it, and for some models only after the same prefix. */

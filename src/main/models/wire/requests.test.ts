@@ -10,12 +10,13 @@ const calling = (...calls: [id: string, args: string][]): AssistantMessage => ({
 })
 const picture = { mediaType: 'image/png', base64: 'AAAA' }
 
-test('a request holds one system message, and no optional parameter or empty tool list', async () => {
+test('a request holds one system message and an output limit, and no empty tool list', async () => {
   const { ask, sent, progress } = await wiredModel()
   await ask({ tools: [] })
   expect(sent()).toEqual({
     model: 'some-model',
     messages: [{ role: 'system', content: 'Be kind.' }, user('Hi')],
+    max_tokens: 8192,
     stream: true,
     stream_options: { include_usage: true },
   })
@@ -51,13 +52,13 @@ test('the output limit leaves room for the input and 15% more', async () => {
 
 test('odd and long tool names go out valid and distinct, and come back as they were', async () => {
   const { ask, answer, sent } = await wiredModel()
-  const names = ['files.read', 'files/read', '查询', `${'x'.repeat(70)}1`, `${'x'.repeat(70)}2`]
+  const names = ['files.read', 'files/read', '查询', '2fa', 'tool_2fa', `${'x'.repeat(70)}1`, `${'x'.repeat(70)}2`]
   answer((response, body) => {
     const tool_calls = body.tools.map((tool: any, index: number) => ({ index, function: { name: tool.function.name } }))
     stream(delta({ tool_calls }), finished())(response, body)
   })
   const reply = await ask({ tools: names.map((name) => ({ ...lookup, name })) })
-  for (const tool of sent().tools) expect(tool.function.name).toMatch(/^[\w-]{1,64}$/)
+  for (const tool of sent().tools) expect(tool.function.name).toMatch(/^[a-z_][\w-]{0,63}$/)
   expect(reply.message.toolCalls.map(({ name }) => name)).toEqual(names)
 })
 
@@ -93,24 +94,6 @@ test("a tool's images follow the whole batch of results", async () => {
   await ask({ messages: [user('Hi'), calling(['a', '{}'], ['b', '{}']), withImage, result('b')] })
   expect(sent().messages.map(({ role }: any) => role)).toEqual(['system', 'user', 'assistant', 'tool', 'tool', 'user'])
   expect(sent().messages.at(-1).content[1].image_url.url).toBe('data:image/png;base64,AAAA')
-})
-
-test('an image does not ruin a chat with a model that cannot see, and the user is told', async () => {
-  const { ask, answer, sent, retries } = await wiredModel()
-  answer(refusal(500, 'image input is not supported - hint: provide the mmproj'))
-  await ask({ messages: [{ role: 'user', content: 'Look', images: [picture] }] })
-  expect(sent().messages[1].content).toMatch(/^Look\n.*could not be sent/)
-  expect(retries().map(({ cause }) => cause.key)).toEqual(['models.noImages'])
-})
-
-test('a refused image is left out of that request alone', async () => {
-  const { ask, answer, sent, retries } = await wiredModel()
-  const look = () => ask({ messages: [{ role: 'user', content: 'Look', images: [picture] }] })
-  answer(refusal(400, 'messages.0.content.1.image.source.base64: image exceeds 5 MB maximum'))
-  await look()
-  expect([sent().messages[1].content, retries()[0]?.cause.key]).toEqual([expect.any(String), 'models.imageRefused'])
-  await look()
-  expect(sent().messages[1].content[1].type).toBe('image_url')
 })
 
 test('a refusal that names the right parameter is heeded from then on', async () => {
@@ -165,4 +148,101 @@ test('references that double at each level cannot blow a schema up', () => {
   expect(JSON.stringify(portableSchema({ $defs, properties: { x: { $ref: '#/$defs/0' } } })).length).toBeLessThan(
     20_000,
   )
+})
+
+test('a schema with choices at the top becomes one object, which requires what every choice does', () => {
+  const choice = (kind: string, key: string) => ({
+    properties: { kind: { const: kind }, [key]: { type: 'string' } },
+    required: ['kind', key],
+  })
+  const allOf = [{ properties: { id: { type: 'number' } }, required: ['id'] }]
+  expect(portableSchema({ allOf, oneOf: [choice('page', 'title'), choice('row', 'table')] })).toEqual({
+    type: 'object',
+    properties: {
+      id: { type: 'number' },
+      kind: { anyOf: [{ const: 'page' }, { const: 'row' }] },
+      title: { type: 'string' },
+      table: { type: 'string' },
+    },
+    required: ['id', 'kind'],
+  })
+})
+
+test.each([{ preset: 'gemini' }, { model: 'google/gemini-3.5-flash' }])(
+  '%o gets no lists of types',
+  async (provider) => {
+    const { ask, sent } = await wiredModel(provider)
+    const properties = {
+      text: { type: ['string', 'null'] },
+      some: { type: ['string', 'array'], items: { type: 'string' } },
+    }
+    await ask({ tools: [{ ...lookup, parameters: { properties } }] })
+    expect(sent().tools[0].function.parameters.properties).toEqual({
+      text: { type: 'string', nullable: true },
+      some: { anyOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }] },
+    })
+  },
+)
+
+test("the usual output limit is the setting or the model's own, and gives way to the window", async () => {
+  const { ask, sent, core } = await wiredModel({ preset: 'openai', api: 'chat', model: 'gpt-4o', window: '100000' })
+  const limitOf = async (...args: Parameters<typeof ask>) => (await ask(...args), sent().max_completion_tokens)
+  expect([await limitOf(), await limitOf({}, { model: 'gpt-5.1' })]).toEqual([16_384, 32_000])
+  expect(await limitOf({ messages: [user('word '.repeat(60_000))] })).toBeUndefined()
+  core.settings.update(() => ({ maxOutputTokens: 2000 }))
+  expect(await limitOf()).toBe(2000)
+})
+
+test.each<[number, string, number | undefined, number]>([
+  [400, 'Invalid max_tokens value, the valid range of max_tokens is [1, 4096]', 4096, 4096],
+  [400, 'max_tokens: 32000 > 4096, which is the maximum for claude-3-haiku-20240307', 4096, 4096],
+  [
+    402,
+    'Requires more credits, or fewer max_tokens. You requested up to 32000 tokens, but can only afford 5120',
+    5120,
+    32_000,
+  ],
+  [400, 'input length and `max_tokens` exceed context limit: 90000 + 32000 > 100000', 10_000, 32_000],
+  [400, 'maximum context length is 100000 tokens (70000 in the messages, 32000 in the completion)', undefined, 32_000],
+])('after %i "%s", the limit is %s, and then %i', async (status, message, lowered, next) => {
+  const { ask, answer, server } = await wiredModel({ window: '100000' })
+  answer(refusal(status, message))
+  await ask()
+  await ask()
+  expect(server.seen.map(({ body }) => body.max_tokens)).toEqual([32_000, lowered, next])
+})
+
+test('OpenRouter always gets an output limit, so that a small balance will do', async () => {
+  const { ask, sent } = await wiredModel({ preset: 'openrouter' })
+  await ask({ messages: [user('word '.repeat(4800))] })
+  expect(sent().max_tokens).toBeGreaterThan(2900)
+})
+
+const added = { ...lookup, name: 'added' }
+const withLateTool = [
+  user('Hi'),
+  calling(['a', '{}'], ['b', '{}']),
+  { ...result('a'), addsTools: [added] },
+  result('b'),
+]
+
+test('OpenAI gets late tools as an item after the results, and the key of the chat', async () => {
+  const { ask, answer, sent, core } = await wiredModel({ preset: 'openai', model: 'gpt-6-sol' })
+  expect((await core.models.get({ provider: 'wired', model: 'gpt-6-sol' })).takesLateTools).toBe(true)
+  answer(stream({ type: 'response.completed', response: {} }))
+  await ask({ messages: withLateTool, chatKey: 'chat-1' })
+  expect(sent()).toMatchObject({ tools: [{ name: 'lookup' }], prompt_cache_key: 'chat-1' })
+  expect(sent().input.at(-1)).toMatchObject({ type: 'additional_tools', role: 'developer', tools: [{ name: 'added' }] })
+})
+
+test('Kimi gets late tools in a system message, and a model without a way gets them at the top', async () => {
+  const { ask, sent } = await wiredModel({ preset: 'kimi', model: 'kimi-k3' })
+  await ask({ messages: withLateTool })
+  expect(sent().tools).toHaveLength(1)
+  expect(sent().messages.at(-1)).toEqual({
+    role: 'system',
+    tools: [{ type: 'function', function: expect.any(Object) }],
+  })
+  await ask({ messages: withLateTool }, { model: 'kimi-k2.6' })
+  expect([sent().tools.length, sent().messages.at(-1).role]).toEqual([2, 'tool'])
 })

@@ -20,7 +20,7 @@ function isSchema(value: unknown): value is Schema {
 }
 
 /** A tool's parameters in the subset of JSON Schema that every provider takes. The tool still checks the original. */
-export function portableSchema(root: Schema): Schema {
+export function portableSchema(root: Schema, { needsSingleTypes = false } = {}): Schema {
   let inlined = 0
 
   function resolve(ref: string): unknown {
@@ -51,8 +51,50 @@ export function portableSchema(root: Schema): Schema {
       schema.properties ??= {}
       if (!Array.isArray(schema.required)) schema.required = []
     }
-    return schema
+    return needsSingleTypes ? withSingleType(schema) : schema
   }
 
-  return visit({ ...root, type: 'object' }, ['#']) as Schema
+  return flattened(visit({ ...root, type: 'object' }, ['#']) as Schema)
+}
+
+/** Anthropic and OpenAI refuse `anyOf`, `oneOf` and `allOf` at the top, so their branches are merged into one object. */
+function flattened({ anyOf, oneOf, allOf, not: _not, enum: _enum, ...schema }: Schema): Schema {
+  const branchesOf = (list: unknown): Schema[] => [list].flat().filter(isSchema).map(flattened)
+  const [always, choices] = [
+    [schema, ...branchesOf(allOf)],
+    [...branchesOf(anyOf), ...branchesOf(oneOf)],
+  ]
+  if (always.length + choices.length === 1) return schema
+
+  const variants = new Map<string, Map<string, unknown>>()
+  for (const { properties } of [...always, ...choices]) {
+    for (const [name, each] of Object.entries(properties ?? {})) {
+      variants.set(name, (variants.get(name) ?? new Map()).set(JSON.stringify(each), each))
+    }
+  }
+  const properties = [...variants].map(([name, all]) => [
+    name,
+    all.size > 1 ? { anyOf: [...all.values()] } : [...all.values()][0],
+  ])
+  const requiredBy = ({ required }: Schema = {}): unknown[] => (Array.isArray(required) ? required : [])
+  const inEveryChoice = requiredBy(choices[0]).filter((name) =>
+    choices.every((choice) => requiredBy(choice).includes(name)),
+  )
+  return {
+    ...schema,
+    properties: Object.fromEntries(properties),
+    required: [...new Set([...always.flatMap(requiredBy), ...inEveryChoice])],
+  }
+}
+
+/** Gemini's schemas have one type each, and `nullable`. */
+function withSingleType(schema: Schema): Schema {
+  if (!Array.isArray(schema.type)) return schema
+  const { type, ...rest } = schema
+  const types = type.filter((each) => each !== 'null')
+  const nullable = types.length < type.length && { nullable: true }
+  if (types.length <= 1) return { ...rest, type: types[0] ?? 'string', ...nullable }
+  const { items, properties, required, ...shared } = rest
+  const own: Record<string, Schema> = { array: { items }, object: { properties, required } }
+  return { ...shared, anyOf: types.map((each) => ({ type: each, ...own[each] })), ...nullable }
 }

@@ -10,6 +10,7 @@ import { chatActions, exportChat, titleOf } from '../list/chat-actions.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import { AgentMenu } from './agent-menu.tsx'
 import { ContextMeter } from './context-meter.tsx'
+import { EffortMenu } from './effort-menu.tsx'
 import { FolderMenu } from './folder-menu.tsx'
 import styles from './header.module.css'
 import { Loaded } from './loaded.tsx'
@@ -54,6 +55,7 @@ export function ChatHeader(): ReactNode {
       <div className={styles.setup} role="group" aria-label={t('chat.header.label')}>
         <AgentMenu agent={agent} agents={agents} />
         <ModelPicker value={chat?.model ?? agent?.model} onChange={(model) => void open.change({ model })} />
+        <EffortMenu ofAgent={agent?.effort} />
         <FolderMenu />
         <Spacer />
         {chat?.context && <Loaded context={chat.context} />}

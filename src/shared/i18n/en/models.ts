@@ -10,8 +10,40 @@ export const models = {
   malformedKey: 'The API key for {{provider}} holds a line break or a character that no key has. Paste it again.',
   needsKey:
     '{{provider}} needs an API key. Add one in Settings, or set OPENAI_API_KEY beside OPENAI_BASE_URL. ({{detail}})',
-  imageRefused: '{{model}} refused an image as too large or unreadable, so images are left out.',
-  noImages: '{{model}} cannot see images, so they are left out.',
+  effort: {
+    label: 'Reasoning',
+    hint: 'How long the model thinks before it answers. A model that lacks a level takes the nearest.',
+    usual: 'Model’s default',
+    ofAgent: 'Agent’s default ({{effort}})',
+    named: 'Reasoning: {{effort}}',
+    intent: 'Set reasoning to “{{effort}}”',
+    command: 'Show or set how long the model reasons: off, low, medium, high, max or default',
+    unknown: '“{{typed}}” is no level of reasoning. Choose one of {{efforts}}.',
+    off: 'Off',
+    low: 'Low',
+    medium: 'Medium',
+    high: 'High',
+    max: 'Maximum',
+  },
+  findingRefused: 'The request was refused. Finding what to leave out.',
+  leftOut: {
+    noImages: '{{model}} cannot see images, so they are left out. They stay in the chat for other models.',
+    image_one: '{{model}} refused an image, which is left out while this chat uses that model. {{cause}}',
+    image_other: '{{model}} refused {{count}} images, which are left out while this chat uses that model. {{cause}}',
+    tool_one: '{{model}} refused the tool {{items}}, which is left out while this chat uses that model. {{cause}}',
+    tool_other: '{{model}} refused the tools {{items}}, which are left out while this chat uses that model. {{cause}}',
+    field_one: '{{model}} refused the option {{items}}, which is left out while this chat uses that model. {{cause}}',
+    field_other:
+      '{{model}} refused the options {{items}}, which are left out while this chat uses that model. {{cause}}',
+    text_one: '{{model}} refused the message {{items}}, which is left out while this chat uses that model. {{cause}}',
+    text_other:
+      '{{model}} refused the messages {{items}}, which are left out while this chat uses that model. {{cause}}',
+    instructions_one:
+      '{{model}} refused the agent’s instruction {{items}}, which is left out while this chat uses that model. {{cause}}',
+    instructions_other:
+      '{{model}} refused the agent’s instructions {{items}}, which are left out while this chat uses that model. {{cause}}',
+    unseen: 'Not seen by {{model}}',
+  },
   noList: '{{address}} gave no list of models. Check the address, which often ends in /v1. ({{detail}})',
   noModel: 'No model is chosen. Set PRENTICE_MODEL to a model’s name, or choose one in Settings.',
   noSuchProvider: 'There is no provider named {{id}}. Add it in Settings, or choose another model.',

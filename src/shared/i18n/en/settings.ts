@@ -91,6 +91,8 @@ export const settings = {
     compactAtHint: 'How full the context window gets before older messages are summarised.',
     recentMessages: 'Recent messages to keep',
     recentMessagesHint: 'These stay word for word when a chat is compacted.',
+    maxOutputTokens: 'Longest reply, in tokens',
+    maxOutputTokensHint: 'Reasoning counts too. A model’s own limit applies where that is lower.',
     catalogTokens: 'Skill catalog, in tokens',
     catalogTokensHint: 'The room for listing skills. The model searches for those that do not fit.',
     autoApplyMemory: 'Remember without asking',

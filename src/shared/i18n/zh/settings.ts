@@ -91,6 +91,8 @@ export const settings: Translation<typeof english> = {
     compactAtHint: '上下文窗口占用达到此比例时，较早的消息会被压缩成摘要。',
     recentMessages: '保留的最近消息数',
     recentMessagesHint: '压缩对话时，这些消息原样保留。',
+    maxOutputTokens: '回复长度上限（token）',
+    maxOutputTokensHint: '推理内容也计算在内。模型自身的上限更低时，以模型为准。',
     catalogTokens: '技能目录（token）',
     catalogTokensHint: '用于列出技能的空间。放不下的技能由模型自行搜索。',
     autoApplyMemory: '无需询问即可记忆',

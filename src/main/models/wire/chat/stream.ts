@@ -13,7 +13,7 @@ type CallDelta = Loose<{
 type WireUsage = Loose<{
   prompt_tokens: number
   completion_tokens: number
-  prompt_tokens_details: Loose<{ cached_tokens: number }>
+  prompt_tokens_details: Loose<{ cached_tokens: number; cache_write_tokens: number }>
   prompt_cache_hit_tokens: number
   cached_tokens: number
   cost: number
@@ -121,11 +121,13 @@ function addDetail(details: Record<string, unknown>[], detail: Record<string, un
 /** Zero means that the server does not count, and chats then keep to their own estimate. */
 function usageOf(usage: WireUsage | null | undefined): Usage | undefined {
   if (!usage?.prompt_tokens) return undefined
+  const cacheWriteTokens = usage.prompt_tokens_details?.cache_write_tokens
   return {
     inputTokens: usage.prompt_tokens,
     outputTokens: usage.completion_tokens ?? 0,
     cachedTokens:
       usage.prompt_tokens_details?.cached_tokens || usage.prompt_cache_hit_tokens || usage.cached_tokens || 0,
+    ...(cacheWriteTokens && { cacheWriteTokens }),
     ...(typeof usage.cost === 'number' && { cost: usage.cost }),
   }
 }

@@ -1,15 +1,19 @@
-import { dataUrl, type PreparedMessage, type PreparedRequest, type Target } from '../prepare.ts'
+import type { ToolSpec } from '../../../base/tool.ts'
+import { dataUrl, type PreparedMessage, type PreparedRequest, type Target, withImagesAfterResults } from '../prepare.ts'
 
-export function responsesBody(request: PreparedRequest, { model, dialect }: Target): object {
+export function responsesBody(request: PreparedRequest, { model, dialect, facts }: Target): object {
+  const reasoning = {
+    ...(request.level && { effort: request.level }),
+    ...(dialect.asksForSummaries && facts.levels?.length !== 0 && request.level !== 'none' && { summary: 'auto' }),
+  }
   return {
     model,
     ...(request.system && { instructions: request.system }),
-    input: request.messages.flatMap(inputItems),
-    // Strict is the default here, and would make every optional argument required.
-    ...(request.tools.length > 0 && {
-      tools: request.tools.map((tool) => ({ type: 'function', ...tool, strict: false })),
-    }),
+    input: withImagesAfterResults(request.messages).flatMap(inputItems),
+    ...(request.tools.length > 0 && { tools: request.tools.map(wireTool) }),
     ...(request.maxOutputTokens !== undefined && { max_output_tokens: request.maxOutputTokens }),
+    ...(Object.keys(reasoning).length > 0 && { reasoning }),
+    ...(request.cacheKey && { prompt_cache_key: request.cacheKey }),
     // Nothing is kept at the provider, so reasoning must travel with the chat.
     store: false,
     ...(dialect.replaysSigned !== 'never' && { include: ['reasoning.encrypted_content'] }),
@@ -17,7 +21,14 @@ export function responsesBody(request: PreparedRequest, { model, dialect }: Targ
   }
 }
 
+function wireTool(tool: ToolSpec): object {
+  // Strict is the default here, and would make every optional argument required.
+  return { type: 'function', ...tool, strict: false }
+}
+
 function inputItems(message: PreparedMessage): object[] {
+  if (message.role === 'late-tools')
+    return [{ type: 'additional_tools', role: 'developer', tools: message.tools.map(wireTool) }]
   const { role, content } = message
   if (message.role === 'tool') return [{ type: 'function_call_output', call_id: message.toolCallId, output: content }]
   if (message.role === 'user') {

@@ -14,6 +14,11 @@ export async function readResponseStream(
         reply.content += event.delta
         onDelta({ type: 'text', delta: event.delta })
         break
+      case 'response.reasoning_summary_part.added':
+        if (!reply.reasoning) break
+        reply.reasoning += '\n\n'
+        onDelta({ type: 'reasoning', delta: '\n\n' })
+        break
       case 'response.reasoning_summary_text.delta':
       case 'response.reasoning_text.delta':
         reply.reasoning += event.delta
@@ -54,5 +59,11 @@ function finish(reply: WireReply, { usage, incomplete_details }: Response, items
   }
   if (!usage?.input_tokens) return
   const cachedTokens = usage.input_tokens_details?.cached_tokens ?? 0
-  reply.usage = { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens, cachedTokens }
+  const cacheWriteTokens = usage.input_tokens_details?.cache_write_tokens
+  reply.usage = {
+    inputTokens: usage.input_tokens,
+    outputTokens: usage.output_tokens,
+    cachedTokens,
+    ...(cacheWriteTokens && { cacheWriteTokens }),
+  }
 }

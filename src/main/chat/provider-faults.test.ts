@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest'
+import { openTestChat, testChat } from '../../testing/chat-bench.ts'
+import { call, select, toolNames } from '../../testing/model-server.ts'
+import { testWorld } from '../../testing/test-app.ts'
+
+const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+  'base64',
+)
+
+test('a refused image is marked, stays out after a restart, and returns with another model', async () => {
+  const { model, say, world, messages, chats, chatId, sent } = await testChat({ files: { 'dot.png': PNG } })
+  const refuses = (request: any) => request.model === 'scripted' && JSON.stringify(request).includes('image_url')
+  model.queue(select('files'), call('read_file', { path: 'dot.png' }))
+  model.script = (request) => (refuses(request) ? { status: 400, content: '参数有误' } : 'Done.')
+  expect((await say('Look at dot.png')).ending).toEqual({ reason: 'done' })
+  expect((await messages()).slice(-3)).toMatchObject([
+    { role: 'tool', attachments: [{ unseenBy: 'scripted' }] },
+    { kind: 'warning', content: expect.stringMatching(/^scripted refused an image.*参数有误/) },
+    { content: 'Done.' },
+  ])
+
+  const before = model.requests.length
+  await (await openTestChat(world)).say('hello')
+  expect(model.requests).toHaveLength(before + 1)
+  expect((await messages()).filter(({ kind }) => kind === 'warning')).toHaveLength(1)
+  await chats.update({ chatId, model: { provider: 'environment', model: 'seeing' } })
+  await say('And now?')
+  expect(sent()).toContain('image_url')
+})
+
+test('a refused tool is named, and the other tools of its skill stay', async () => {
+  const { model, say, messages, lastRequest } = await testChat()
+  model.queue(select('files'))
+  model.script = (request) => (toolNames(request).includes('edit_file') ? { status: 422, content: 'No.' } : 'Done.')
+  expect((await say('Go')).text).toBe('Done.')
+  expect(toolNames(lastRequest())).toEqual(expect.arrayContaining(['select_skill', 'read_file', 'write_file']))
+  expect((await messages()).at(-2).content).toMatch(/^scripted refused the tool edit_file,/)
+})
+
+test("a chat's effort comes before its agent's, in the window and in the terminal", async () => {
+  const { api, say, cli, chatId, chats, lastRequest } = await testChat()
+  const effortSent = async () => (await say('Hi'), lastRequest().reasoning_effort)
+  expect(await effortSent()).toBeUndefined()
+  await cli(['agent', 'effort', 'Low'])
+  expect([await effortSent(), (await api.agents.list())[0]?.effort]).toEqual(['low', 'low'])
+  expect((await say('/effort high')).text).toBe('Reasoning: High')
+  expect([await effortSent(), (await chats.get({ chatId })).effort]).toEqual(['high', 'high'])
+  await cli(['run', '--session', chatId, '--effort', 'default', 'Hi'])
+  expect(lastRequest().reasoning_effort).toBe('low')
+  expect((await say('/effort lots')).ending).toMatchObject({ failure: { text: expect.stringContaining('off, low') } })
+})
+
+test.each([{ prompt_tokens: 60_000 }, undefined])(
+  'a guessed window does not compact a chat that has run larger (%o)',
+  async (usage) => {
+    const world = await testWorld()
+    world.env.PRENTICE_CONTEXT_WINDOW = '200000'
+    const { say, model, messages } = await openTestChat(world)
+    model.script = () => ({ content: 'Noted.', usage })
+    for (let part = 0; part < 12; part++) await say(`Part ${part}. ${'word '.repeat(4000)}`)
+    delete world.env.PRENTICE_CONTEXT_WINDOW
+    await say('One more')
+    expect((await messages()).filter(({ kind }) => kind === 'summary')).toEqual([])
+    expect(JSON.stringify(model.requests.at(-1))).toContain('Part 0.')
+  },
+)

@@ -1,0 +1,95 @@
+import { phrase } from '../../../shared/i18n/phrase.ts'
+import { type Backend, type RawReply, RequestRefused, type SendOptions } from '../backend.ts'
+import type { ModelReply, ModelRequest } from '../service.ts'
+import { fieldsIn, imagesOf, type Part, partsOf, withoutParts } from './parts.ts'
+import { readRecord, withRecord } from './record.ts'
+import { leastToLeaveOut } from './search.ts'
+import { suspectsOf } from './suspects.ts'
+
+/** Past this, a search settles for leaving out more than it must. */
+const MAX_PROBES = 100
+
+/**
+ * Sends a request. If its content is refused, in whatever words, finds the least that it must go without, and sends
+ * it that way. What is left out stays out of this model's later requests in the chat.
+ */
+export async function sendDespiteRefusals(
+  backend: Backend,
+  model: string,
+  given: ModelRequest,
+  options: SendOptions,
+): Promise<RawReply & Pick<ModelReply, 'leftOut'>> {
+  const { keys, request } = readRecord(given, model)
+  const isBlind = backend.details.seesImages === false && request.messages.some((message) => imagesOf(message).length)
+  const parts = keys.length || isBlind ? [...partsOf(request), ...fieldsIn(keys, request)] : []
+  const recorded = new Set(keys)
+  const known = parts.filter(({ key, what }) => recorded.has(key) || (isBlind && what.kind === 'image'))
+
+  function send(more: Part[], sendOptions: SendOptions): Promise<RawReply> {
+    const absent = [...known, ...more]
+    if (!absent.length) return backend.send(request, sendOptions)
+    const withoutFields = absent.flatMap(({ what }) => (what.kind === 'field' ? [what.name] : []))
+    return backend.send(withoutParts(request, new Set(absent.map(({ key }) => key))), { ...sendOptions, withoutFields })
+  }
+
+  async function answer(more: Part[], refusal?: RequestRefused): Promise<RawReply & Pick<ModelReply, 'leftOut'>> {
+    const reply = await send(more, options)
+    const absent = [...known, ...more]
+    const fresh = absent.filter(({ key }) => !recorded.has(key)).map(({ what }) => what)
+    const replay = withRecord(
+      reply.replay,
+      model,
+      absent.map(({ key }) => key),
+    )
+    const cause = refusal?.about === 'images' ? undefined : refusal?.failure
+    return { ...reply, replay, ...(fresh.length > 0 && { leftOut: { parts: fresh, refusal: cause } }) }
+  }
+
+  /** Hangs up as soon as a reply begins. */
+  async function probe(more: Part[], waitsForEnd: boolean): Promise<boolean> {
+    const begun = new AbortController()
+    const signal = AbortSignal.any([begun.signal, ...(options.signal ? [options.signal] : [])])
+    try {
+      await send(more, { signal, onProgress: (progress) => 'delta' in progress && !waitsForEnd && begun.abort() })
+    } catch (error) {
+      options.signal?.throwIfAborted()
+      if (error instanceof RequestRefused) return false
+      if (!begun.signal.aborted) throw error
+    }
+    return true
+  }
+
+  const first = await answer([]).catch(ifRefused)
+  if (!(first instanceof RequestRefused)) return first
+  const isKnown = new Set(known.map(({ key }) => key))
+  const groups = (await suspectsOf(request, first))
+    .map((group) => group.filter(({ key }) => !isKnown.has(key)))
+    .filter((group) => group.length)
+  const suspects = groups.flat()
+  if (!suspects.length) throw first
+  const announce = (): void =>
+    options.onProgress({ type: 'retry', attempt: 1, waitMs: 0, cause: phrase('models.findingRefused') })
+
+  // A refusal costs nothing and a probe that is accepted does, so the likeliest answers are tried for real. The first is
+  // the same request again, lest something be blamed for a passing fault.
+  const images = suspects.filter(({ what }) => what.kind === 'image')
+  for (const guess of first.about === 'images' && images.length ? [images] : [[], suspects.slice(0, 1)]) {
+    announce()
+    const reply = await answer(guess, first).catch(ifRefused)
+    if (!(reply instanceof RequestRefused)) return reply
+  }
+
+  announce()
+  let probes = 0
+  const needed = await leastToLeaveOut(
+    groups,
+    async (more) => ++probes <= MAX_PROBES && probe(more, first.about === 'content'),
+  )
+  if (!needed) throw first
+  return answer(needed, first)
+}
+
+function ifRefused(error: unknown): RequestRefused {
+  if (error instanceof RequestRefused) return error
+  throw error
+}
