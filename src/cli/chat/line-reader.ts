@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { createInterface, type Interface } from 'node:readline/promises'
 import { writeFileSync } from 'atomically'
 import { decodeText } from '../../main/text/decode.ts'
+import { stdinText } from '../stdin.ts'
 
 const HISTORY_SIZE = 1000
 // While this mode is on, a terminal marks where pasted text starts and ends.
@@ -30,7 +31,7 @@ export class LineReader {
     const saved = isTerminal && existsSync(historyFile) ? decodeText(readFileSync(historyFile), historyFile) : ''
     this.#isTerminal = isTerminal
     this.#lines = createInterface({
-      input: process.stdin,
+      input: stdinText(),
       output: isTerminal ? process.stderr : undefined,
       terminal: isTerminal,
       prompt: '',

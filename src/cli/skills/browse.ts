@@ -4,6 +4,7 @@ import { fail } from '../../shared/errors.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { printable, type Terminal } from '../terminal.ts'
 import { table } from './table.ts'
+import { stdinText } from '../stdin.ts'
 
 /** A library that takes less than a moment to index needs no notice. */
 const NOTICE_FROM = 500
@@ -43,7 +44,7 @@ export async function search(invocation: Invocation<{ limit: number }>): Promise
   const find = (query: string): Promise<SkillSummary[]> =>
     app.api.skills.search({ agentId, query, limit: options.limit })
   if (args.join(' ') === '-') {
-    for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    for await (const line of createInterface({ input: stdinText(), crlfDelay: Infinity })) {
       process.stdout.write(`${JSON.stringify(await find(line))}\n`)
     }
     return

@@ -66,7 +66,7 @@ export function addRoutes(app: Hono<Env>): void {
   )
   app.get(FILE, async (c) => {
     const { text, path, commit } = await c.var.agents.file({ ...c.req.param(), commit: c.req.query('commit') })
-    if (text === undefined) throw fail('invalid', 'common.errors.notUtf8', { file: path })
+    if (text === undefined) throw fail('invalid', 'common.errors.notText', { file: path })
     return c.text(text, 200, { 'Prentice-Commit': commit })
   })
   app.put(FILE, async (c) => {

@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer'
 import type { SkillFileView, SkillWarning } from '../../shared/contract/skill-management.ts'
 import { hiddenRuns, visibleText } from '../../shared/hidden-characters.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
-import { decodeText } from '../text/decode.ts'
+import { decode } from '../text/decode.ts'
 
 export const MAX_SHOWN_BYTES = 2 ** 20
 const MAX_PER_KIND = 5
@@ -35,7 +34,7 @@ const CHECKS = [
 
 /** The text of a file, unless it is not text. */
 export function textOf(bytes: Uint8Array): string | undefined {
-  return isUtf8(bytes) ? decodeText(bytes, '') : undefined
+  return decode(bytes)?.text
 }
 
 export function viewOf(path: string, bytes: Uint8Array): SkillFileView {

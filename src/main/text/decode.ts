@@ -1,16 +1,41 @@
 import { isUtf8 } from 'node:buffer'
+import { getBOMEncoding, labelToName, legacyHookDecode } from '@exodus/bytes/encoding.js'
+import { chardet } from 'jschardet'
 import { fail } from '../../shared/errors.ts'
 
-/** The text of a UTF-8 file, without its BOM. `file` names it in the error. */
+// Other spellings, such as cp932 and cp949, make the detector give names that the decoder rejects.
+const includeEncodings = ['utf-8', 'gb18030', 'big5hkscs', 'shift_jis_2004', 'euc-kr', 'windows-1251', 'windows-1252']
+
+export interface Decoded {
+  /** Without its BOM. Bytes that the encoding lacks are U+FFFD. */
+  text: string
+  /** Such as `UTF-8`, `UTF-16LE` or `windows-1252`. */
+  encoding: string
+}
+
+/** Nothing if the bytes are binary. */
+export function decode(bytes: Uint8Array): Decoded | undefined {
+  // By default the detector samples the start, and misses a late emoji.
+  const guess = chardet.detect(bytes, { maxBytes: bytes.length + 1, includeEncodings }).encoding ?? 'utf-8'
+  const text = legacyHookDecode(bytes, guess)
+  return text.includes('\0') ? undefined : { text, encoding: labelToName(getBOMEncoding(bytes) ?? guess) ?? guess }
+}
+
+/** For text that is obeyed, compared or written back: nothing if any byte would be lost. */
+function decodeWhole(bytes: Uint8Array): string | undefined {
+  const text = decode(bytes)?.text
+  return text?.includes('\uFFFD') && !isUtf8(bytes) ? undefined : text
+}
+
+/** The text of a file, without its BOM. `file` names it in the error. */
 export function decodeText(bytes: Uint8Array, file: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
-  } catch {
-    throw fail('invalid', 'common.errors.notUtf8', { file })
-  }
+  const text = decodeWhole(bytes)
+  if (text === undefined) throw fail('invalid', 'common.errors.notText', { file })
+  return text
 }
 
 /** The text of a file that is not binary, with its BOM if it has one. */
-export function textOf(bytes: Buffer | undefined): string | undefined {
-  return bytes && !bytes.includes(0) && isUtf8(bytes) ? bytes.toString() : undefined
+export function textOf(bytes: Uint8Array | undefined): string | undefined {
+  const text = bytes && decodeWhole(bytes)
+  return bytes && text !== undefined && getBOMEncoding(bytes) ? `\uFEFF${text}` : text
 }

@@ -6,6 +6,7 @@ import { isWithin, type Snapshot } from '../../git/trees.ts'
 import { MAX_CHANGE_BYTES, MAX_CHANGE_FILES, MAX_FILE_BYTES } from '../limits.ts'
 import { createSpeller } from '../paths.ts'
 import { textOf } from '../../text/decode.ts'
+import { encodeLike } from '../../text/encode.ts'
 
 export const tooLarge = (path: string): Error =>
   fail('invalid', 'gate.errors.fileTooLarge', { path, megabytes: MAX_FILE_BYTES / 2 ** 20 })
@@ -61,14 +62,14 @@ export async function resolveChanges(
   return results
 }
 
-function replaced(path: string, bytes: Buffer, change: { old_text: string; new_text: string }): string {
+function replaced(path: string, bytes: Buffer, change: { old_text: string; new_text: string }): Buffer {
   const text = textOf(bytes)
-  if (text === undefined) throw fail('invalid', 'common.errors.notUtf8', { file: path })
+  if (text === undefined) throw fail('invalid', 'common.errors.notText', { file: path })
   // The model is shown every file with plain line endings.
   const fit = (part: string): string => (text.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part)
   const old = text.includes(change.old_text) ? change.old_text : fit(change.old_text)
   const at = text.indexOf(old)
   if (at < 0 || (old === '' && text !== '')) throw fail('invalid', 'gate.errors.oldTextMissing', { path })
   if (old && text.includes(old, at + 1)) throw fail('invalid', 'gate.errors.oldTextRepeats', { path })
-  return text.slice(0, at) + fit(change.new_text) + text.slice(at + old.length)
+  return encodeLike(bytes, text.slice(0, at) + fit(change.new_text) + text.slice(at + old.length), path)
 }

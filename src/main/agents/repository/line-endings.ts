@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { readIfThere } from '../../git/files.ts'
 import { blobId } from '../../git/objects.ts'
-import { textOf } from '../../text/decode.ts'
 import type { Repository } from './repository.ts'
 
 /**
@@ -16,8 +15,9 @@ export function mayConvertLineEndings({ dir, gitDir }: Repository): boolean {
 
 /** A text with CRLF, as git would store it. Nothing for any other content. */
 export function withLf(bytes: Buffer | undefined): Buffer | undefined {
-  const text = bytes?.includes('\r\n') ? textOf(bytes) : undefined
-  return text === undefined ? undefined : Buffer.from(text.replaceAll('\r\n', '\n'))
+  // Git works on bytes, whatever their encoding, and leaves alone a file with a NUL, such as one in UTF-16.
+  if (!bytes?.includes('\r\n') || bytes.includes(0)) return undefined
+  return Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')
 }
 
 /** A file's bytes as git stores them: with LF if that makes them one of these objects, or else as they are. */

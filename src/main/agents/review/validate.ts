@@ -77,7 +77,6 @@ function validate({ delta, diff, afterBytes }: Compared, validators: Validator[]
   if (afterBytes.length > MAX_SETTINGS_BYTES) {
     throw fail('invalid', 'gate.errors.fileTooLarge', { path, megabytes: MAX_SETTINGS_BYTES / 2 ** 20 })
   }
-  if (afterBytes.includes(0)) throw fail('invalid', 'common.errors.notUtf8', { file: path })
   const text = decodeText(afterBytes, path)
 
   const validator = validators.find(({ matches }) => matches(path))

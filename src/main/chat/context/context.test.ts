@@ -170,14 +170,14 @@ test.each([
   ).toEqual(['Use tabs.\n用中文。'])
 })
 
-test('instructions that link out of the folder, or are not UTF-8, are left out with a warning', async () => {
-  const { say, sent, cwd, userHome } = await testChat({ files: { 'CLAUDE.md': Buffer.from('\uFEFFHi', 'utf16le') } })
+test('instructions that link out of the folder, or are not text, are left out with a warning', async () => {
+  const { say, sent, cwd, userHome } = await testChat({ files: { 'CLAUDE.md': Buffer.from([1, 0, 2]) } })
   writeFiles(userHome, { diary: 'Private words' })
   symlinkSync(join(userHome, 'diary'), join(cwd, 'AGENTS.md'))
   const { messages } = await say('Hello')
   expect(sent()).not.toContain('Private words')
   expect(messages.filter((m) => !m.keepContext).map((m) => m.content)).toEqual([
     expect.stringContaining('outside the working folder'),
-    expect.stringContaining('UTF-8'),
+    expect.stringContaining('not text'),
   ])
 })

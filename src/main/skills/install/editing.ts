@@ -10,7 +10,8 @@ import type { SkillsDeps } from '../deps.ts'
 import { intentOf } from './intent.ts'
 import type { SkillRef } from '../manage/lookup.ts'
 import { ownFolder } from './locate.ts'
-import { exactText } from './origin.ts'
+import { textOf as withBom } from '../../text/decode.ts'
+import { encodeLike } from '../../text/encode.ts'
 import { MAX_SHOWN_BYTES, textOf, viewOf } from '../../sources/warnings.ts'
 
 type FileRef = SkillRef & { file: string }
@@ -38,8 +39,9 @@ export async function saveSkillFile(
   const path = await fileOf(skill, edit.file)
   const bytes = await readFile(path)
   if (textOf(bytes) !== edit.base) throw fail('conflict', 'skillInstall.changedOnDisk', { file: edit.file })
-  const bom = exactText(bytes)?.startsWith('\uFEFF') ? '\uFEFF' : ''
-  const content = bom + (edit.base.includes('\r\n') ? edit.text.replace(/\r?\n/g, '\r\n') : edit.text)
+  const bom = withBom(bytes)?.startsWith('\uFEFF') ? '\uFEFF' : ''
+  const text = bom + (edit.base.includes('\r\n') ? edit.text.replace(/\r?\n/g, '\r\n') : edit.text)
+  const content = encodeLike(bytes, text, edit.file)
 
   const folder = ownFolder(await deps.agents.current(edit.agentId), skill)
   if (!folder) {

@@ -10,7 +10,7 @@ import { dropSwitches } from './drop-switches.ts'
 import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
 import { isScript, isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
-import { exactText, originOf } from './origin.ts'
+import { originOf } from './origin.ts'
 import type { Source } from '../../sources/source.ts'
 import { textOf, warningsIn } from '../../sources/warnings.ts'
 
@@ -93,7 +93,7 @@ export async function contentOf(target: Target): Promise<{ files: Map<string, Co
 function withName(skillFile: Uint8Array, name: string): Uint8Array {
   const rename = (frontmatter: string): string =>
     frontmatter.replace(/^["']?name["']?[ \t]*:.*(\r?\n[ \t]+.*)*/im, `name: ${name}`)
-  return Buffer.from((exactText(skillFile) ?? '').replace(/^\s*---[^]*?\n---/, rename))
+  return Buffer.from((textOf(skillFile) ?? '').replace(/^\s*---[^]*?\n---/, rename))
 }
 
 /** Proposes installing these skills, or for those installed already, updating them. */

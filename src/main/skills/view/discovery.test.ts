@@ -97,7 +97,7 @@ test('a file that cannot be read, or a folder that is not there, stops no other'
     ['good', 'ready', undefined],
     ['huge', 'broken', 'tooLarge'],
     ['link', 'broken', 'unreadable'],
-    ['wide', 'broken', 'notUtf8'],
+    ['wide', 'ready', undefined],
   ])
   expect(await app.api.skills.get({ skill: join(app.userHome, 'gone') })).toMatchObject({ status: 'broken' })
   mkdirSync(join(app.userHome, 'gone'))

@@ -13,7 +13,7 @@ export function readEditable(path: string): Buffer | undefined {
   if (!stats.isFile()) throw fail('invalid', 'tools.errors.notAFile', { path })
   if (stats.size > MAX_EDIT_BYTES) throw tooLarge(path, MAX_EDIT_BYTES)
   const bytes = readFileSync(path)
-  if (!isUtf8(bytes)) throw fail('invalid', 'common.errors.notUtf8', { file: path })
+  if (!isUtf8(bytes)) throw fail('invalid', 'common.errors.notText', { file: path })
   // Replacing the file would succeed even if it is read-only.
   accessSync(path, constants.W_OK)
   return bytes

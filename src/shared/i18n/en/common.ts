@@ -28,7 +28,11 @@ export const common = {
     diskReadOnly: 'The disk is read-only, so nothing can be saved. Make it writable and try again.',
     noSuchFile: 'There is no file at {{path}}.',
     noSuchFolder: 'The folder {{folder}} does not exist.',
-    notUtf8: '{{file}} is not UTF-8 text. Save it with the UTF-8 encoding.',
+    notText: '{{file}} is not text, or its encoding is damaged. Save it as UTF-8 text.',
+    cannotEncode:
+      '{{file}} is saved in {{encoding}}, which has no “{{character}}”, so nothing was changed. Leave that character out, or convert the file to UTF-8 first.',
+    cannotRewrite:
+      '{{file}} seems to be saved in {{encoding}}, but writing it back would alter other parts of it, so nothing was changed. Convert it to UTF-8 first.',
     ownerOnly: 'Only the owner may do this.',
     unexpected: '{{cause}}',
     unknownMethod: 'There is no method named {{method}}.',

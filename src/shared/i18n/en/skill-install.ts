@@ -22,7 +22,7 @@ export const skillInstall = {
   notInSource: '{{source}} does not have {{name}}.',
   notInstalled: '{{name}} is not installed in the agent: it lives in {{folder}}. You can disable it instead.',
   noUsableSkill:
-    'There is no usable skill in {{source}}: {{file}} must be UTF-8 text that starts with a name and a description between --- lines.',
+    'There is no usable skill in {{source}}: {{file}} must be text that starts with a name and a description between --- lines.',
   noWorkingFolder: 'Choose a working folder first.',
   originDamaged:
     '{{file}} cannot be read: {{cause}}. Undo the change to it, or uninstall the skill and install it again.',

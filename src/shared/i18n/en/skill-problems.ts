@@ -69,7 +69,7 @@ export const skillProblems = {
       remedy: 'Put the value in double quotes.',
     },
     notUtf8: {
-      what: 'The file is not UTF-8 text.',
+      what: 'The file is not text, or its encoding is damaged.',
       remedy: 'Save it with the UTF-8 encoding.',
     },
     shadowed: {

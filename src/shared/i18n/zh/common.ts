@@ -31,7 +31,11 @@ export const common: Translation<typeof english> = {
     diskReadOnly: '磁盘是只读的，无法保存任何内容。请让它可写后重试。',
     noSuchFile: '找不到文件 {{path}}。',
     noSuchFolder: '文件夹 {{folder}} 不存在。',
-    notUtf8: '{{file}} 不是 UTF-8 文本。请用 UTF-8 编码保存。',
+    notText: '{{file}} 不是文本，或编码已损坏。请另存为 UTF-8 文本。',
+    cannotEncode:
+      '{{file}} 的编码是 {{encoding}}，其中没有“{{character}}”，因此未作改动。请去掉这个字符，或先把文件转换为 UTF-8。',
+    cannotRewrite:
+      '{{file}} 的编码似乎是 {{encoding}}，但写回会改变文件的其他部分，因此未作改动。请先把它转换为 UTF-8。',
     ownerOnly: '只有所有者可以这样做。',
     unexpected: '{{cause}}',
     unknownMethod: '没有名为 {{method}} 的方法。',

@@ -22,8 +22,7 @@ export const skillInstall: Translation<typeof english> = {
   notAttached: '{{folder}} 没有被关联。',
   notInSource: '{{source}} 中没有 {{name}}。',
   notInstalled: '{{name}} 没有安装在智能体中，它位于 {{folder}}。你可以停用它。',
-  noUsableSkill:
-    '{{source}} 中没有可用的技能：{{file}} 必须是 UTF-8 文本，并以两行 --- 之间的 name 和 description 开头。',
+  noUsableSkill: '{{source}} 中没有可用的技能：{{file}} 必须是文本，并以两行 --- 之间的 name 和 description 开头。',
   noWorkingFolder: '请先选择工作文件夹。',
   originDamaged: '无法读取 {{file}}：{{cause}}。请撤销对它的改动，或卸载后重新安装。',
   previewGone: '预览已过期，请重新打开来源。',

@@ -72,7 +72,7 @@ export const skillProblems: Translation<typeof english> = {
       remedy: '请给该值加上双引号。',
     },
     notUtf8: {
-      what: '文件不是 UTF-8 文本。',
+      what: '文件不是文本，或编码已损坏。',
       remedy: '请用 UTF-8 编码保存。',
     },
     shadowed: {

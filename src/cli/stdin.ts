@@ -1,0 +1,10 @@
+import { fstatSync, readFileSync } from 'node:fs'
+import { Readable } from 'node:stream'
+import { decodeText } from '../main/text/decode.ts'
+
+const STDIN = 0
+
+/** For reading by lines. A file may be in any encoding. A pipe is UTF-8, as each line is answered before the next. */
+export function stdinText(): NodeJS.ReadableStream {
+  return fstatSync(STDIN).isFile() ? Readable.from(decodeText(readFileSync(STDIN), 'stdin')) : process.stdin
+}
