@@ -23,7 +23,7 @@ export function ProviderChoices({
 
   function tiles(shown: PresetInfo[], columns: number): ReactNode {
     return (
-      <div className={styles.tiles} style={{ gridTemplateColumns: `repeat(${columns}, 1fr)` }}>
+      <div className={styles.tiles} style={{ gridTemplateColumns: `repeat(${columns}, minmax(max-content, 1fr))` }}>
         {shown.map(({ id, name, addresses: [baseUrl = ''] }) => (
           <button key={id} type="button" className={styles.tile} onClick={() => onChoose({ preset: id, baseUrl })}>
             {baseUrl ? name : t('settings.setup.custom')}

@@ -151,6 +151,18 @@ test('a split model comes whole, from the mirror that the settings name', async 
   expect(files()).toEqual(PARTS)
 })
 
+test('choosing a mirror moves a download that has stalled', async () => {
+  const [{ world, hub, api, files, state }, mirror] = [await setUp(), await setUp()]
+  delete world.env.HF_ENDPOINT
+  await api.localModels.configure({ hub: hub.address })
+  hub.mishaps.push(stallAfter(1000))
+  const download = api.localModels.download({ name: NAME })
+  await expect.poll(state).toMatchObject({ receivedBytes: 1000 })
+  await api.localModels.configure({ hub: mirror.hub.address })
+  await download
+  expect([mirror.ranges(), files()]).toEqual([[1000], [WEIGHTS]])
+})
+
 test('a download follows the proxy, and one that the disk cannot hold is refused before it begins', async () => {
   const { world } = await setUp()
   const asked: string[] = []

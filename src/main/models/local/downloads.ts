@@ -38,17 +38,36 @@ export function createDownloads(deps: LocalDeps): Downloads {
     await Promise.allSettled([...running].map(({ result }) => result))
   })
 
-  async function download(name: string, names: string[], signal: AbortSignal): Promise<Stored | undefined> {
-    const hub = { address: hubAddress(deps), fetch: deps.fetch, signal }
+  async function download(name: string, names: string[], hub: Hub): Promise<Stored | undefined> {
     const known = findStored(deps, name)
     // With no byte to keep, the hub is asked again: the file may have been replaced since.
     const model = known && bytesOf(known).receivedBytes ? known : await begin(deps, hub, name)
-    const twin = model.name === name ? undefined : find(model.name)
+    const twin = names.includes(model.name) ? undefined : find(model.name)
     if (twin) return twin.result
     names.push(model.name)
     changed()
     if (!isWhole(model)) await receive(deps, hub, model)
     return model
+  }
+
+  /** Someone who chooses a mirror because a download crawls wants that download to use it. */
+  async function followingHub(name: string, names: string[], signal: AbortSignal): Promise<Stored | undefined> {
+    for (;;) {
+      const [address, moved] = [hubAddress(deps), new AbortController()]
+      const stopListening = deps.events.on('settings.changed', () => hubAddress(deps) !== address && moved.abort())
+      try {
+        return await download(name, names, {
+          address,
+          fetch: deps.fetch,
+          signal: AbortSignal.any([signal, moved.signal]),
+        })
+      } catch (error) {
+        if (signal.aborted) return undefined
+        if (!moved.signal.aborted) throw error
+      } finally {
+        stopListening()
+      }
+    }
   }
 
   return {
@@ -57,12 +76,10 @@ export function createDownloads(deps: LocalDeps): Downloads {
       if (twin) return twin.result
       const [names, stop] = [[name], new AbortController()]
       const signal = AbortSignal.any([stop.signal, deps.closing])
-      const result = download(name, names, signal)
-        .catch((error) => (signal.aborted ? undefined : Promise.reject(error)))
-        .finally(() => {
-          running.delete(entry)
-          changed()
-        })
+      const result = followingHub(name, names, signal).finally(() => {
+        running.delete(entry)
+        changed()
+      })
       const entry = { names, stop, result }
       running.add(entry)
       changed()

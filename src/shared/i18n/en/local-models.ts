@@ -7,7 +7,7 @@ export const localModels = {
   tooLarge: 'Needs more memory',
   notes: {
     small: 'For little memory. Makes more mistakes.',
-    usual: 'Good with tools, and quick on most laptops.',
+    usual: 'Good with tools, and small enough for most laptops.',
     large: 'Stronger, and slow without a good GPU.',
     largest: 'The strongest here, and fast for its size.',
   },

@@ -10,7 +10,7 @@ export const localModels: Translation<typeof english> = {
   tooLarge: '需要更多内存',
   notes: {
     small: '适合内存较小的电脑，较容易出错。',
-    usual: '善用工具，在多数笔记本上都够快。',
+    usual: '善用工具，多数笔记本都能运行。',
     large: '更强，但没有好显卡时较慢。',
     largest: '这里最强的模型，以其体量而言很快。',
   },

@@ -92,8 +92,8 @@ describe.each(['llama', 'qwen35'] as const)('the cache of a %s model', (architec
     })
     await expect(stopped).rejects.toThrow('Stop')
     const { usage } = await ask({ messages: [long('a')] })
-    expect(usage?.cachedTokens).toBeGreaterThan(32)
-    expect(usage?.cachedTokens).toBeLessThanOrEqual(32 + 512)
+    expect(usage?.cachedTokens).toBeGreaterThan(64)
+    expect(usage?.cachedTokens).toBeLessThanOrEqual(64 + 512)
   })
 })
 

@@ -2,9 +2,9 @@ import type { Token } from 'node-llama-cpp'
 import { type Slot, takeCheckpoint } from './slots.ts'
 
 /** The library cannot be stopped inside a call, so a prompt is read in slices that take about this long. */
-const SLICE_MS = 700
-/** Smaller batches read markedly fewer tokens a second. */
-const MIN_SLICE = 32
+const SLICE_MS = 900
+/** Flash attention on a CPU works in tiles of this many tokens. Smaller slices can halve its speed. */
+const MIN_SLICE = 64
 
 /** Brings a slot to hold exactly `tokens`, reading only what it lacks. Returns how many it already had. */
 export async function prefill(
