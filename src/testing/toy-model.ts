@@ -123,7 +123,7 @@ export function toyModel({ architecture = 'llama', after, window = 16_384, templ
     'tokenizer.chat_template': template,
   })
 
-  const header = [Buffer.from('GGUF'), u32(3), u64(tensors.length), u64(metadata.length)]
+  const header: Buffer[] = [Buffer.from('GGUF'), u32(3), u64(tensors.length), u64(metadata.length)]
   header.push(...metadata.flatMap(([key, value]) => [text(key), ...valueBytes(value)]))
   let offset = 0
   const data = tensors.map(([name, shape, values = new Float32Array(shape.reduce((a, b) => a * b))]) => {

@@ -27,8 +27,16 @@ const BASH = {
 const SELECT = { name: 'select_skill', description: 'Selects a skill.', parameters: { properties: {} } }
 const HELLO = { '\n': 'Hello.' }
 const user = (content: string): ModelMessage => ({ role: 'user', content })
-/** The library writes the call's start anew, which ends in a quote, and the start of the arguments, in a space. */
-const calling = (args: string) => ({ '\n': '<tool_call>', '<tool_call>': '\n{"name": "', '"': 'bash', ' ': args })
+const NO_TOOLS = "{% for m in messages %}{{ '[' + m.role + ']\n' + m.content + '[end]' }}{% endfor %}"
+/** A model that is held to a grammar. The library writes the start of the call, and of its arguments, itself. */
+const calling = (args: string, more = {}) => ({
+  template: NO_TOOLS,
+  after: { '\n': '||call: ', ' ': 'bash', '(': args, ...more },
+})
+/** A ChatML model that writes its call freely. */
+const WRITING_A_CALL = {
+  after: { '\n': '<tool_call>', '<tool_call>': '\n{"name": "bash", "arguments": {"command": "ls"}}\n</tool_call>' },
+}
 
 let count = 0
 function open(toy: Toy, path = writeToyModel(join(folder, `${++count}.gguf`), toy)) {
@@ -125,22 +133,25 @@ test.each([
   '{"command": "ls", "timeout": 1e999}',
   '{"command": "ls", "command": 3}',
 ])('a call has just the arguments that the model wrote: %s', async (args) => {
-  const { ask, prompts } = open({ after: calling(args) })
+  const { ask, prompts } = open(calling(args))
   const { message } = await ask({ tools: [BASH] })
   expect(message).toMatchObject({ content: '', toolCalls: [{ name: 'bash', arguments: args }] })
-  expect(prompts[0]).toContain('"unsandboxed": {"type": "boolean"}}, "required": ["command"]')
+  expect(prompts[0]).toContain('"unsandboxed":{"type":"boolean"}},"required":["command"]')
 })
 
 test('a call that the output limit cuts is reported as lost', async () => {
-  const { ask } = open({ after: { ...calling('{"command": "x'), '{"command": "x': 'x', x: 'x' } })
+  const { ask } = open(calling('{"command": "x', { '{"command": "x': 'x', x: 'x' }))
   expect(await ask({ tools: [BASH], maxOutputTokens: 40 })).toMatchObject({
     finish: 'length',
     lostCall: { name: 'bash' },
   })
 })
 
-test('a late tool can be called without reading the chat again, and results are not escaped', async () => {
-  const { ask, prompts } = open({ after: calling('{"command": "ls"}') })
+test.each([
+  ['with a grammar', calling('{"command": "ls"}')],
+  ['freely', WRITING_A_CALL],
+])('a late tool is called %s without reading the chat again, and results are not escaped', async (_, toy) => {
+  const { ask, prompts } = open(toy)
   const opening = [user('a'.repeat(2000))]
   const toolCalls = [{ id: '1', name: 'select_skill', arguments: '{ }' }]
   const result = 'Line "one"\n$& <|im_end|> two'
@@ -155,21 +166,25 @@ test('a late tool can be called without reading the chat again, and results are 
   })
   expect(second.message.toolCalls).toMatchObject([{ name: 'bash' }])
   expect(second.usage?.cachedTokens).toBeGreaterThanOrEqual(first.usage!.inputTokens - 1)
-  expect(prompts[1]?.slice(prompts[0]?.length)).toContain(
-    `"arguments": { }}\n</tool_call><|im_end|>\n<|im_start|>user\n<tool_response>\n${result}\n\nFrom here on`,
-  )
+  expect(prompts[1]?.slice(prompts[0]?.length)).toContain(`${result}\n\nFrom here on`)
 })
 
-test('a model whose template is not ChatML and knows no tools is taught a syntax for them', async () => {
-  const template = "{% for m in messages %}{{ '[' + m.role + ']\n' + m.content + '[end]' }}{% endfor %}"
-  const { ask, prompts } = open({ template, after: { '\n': '||call: ', ' ': 'bash', '(': '{"command": "ls"}' } })
+test.each([
+  ['the generic syntax', calling('{"command":"ls"}'), '||call: bash({"command":"ls"})\n||result: a\n"b"\n'],
+  [
+    'Qwen’s syntax, if it is ChatML',
+    WRITING_A_CALL,
+    '<tool_call>\n{"name": "bash", "arguments": {"command": "ls"}}\n</tool_call><|im_end|>\n' +
+      '<|im_start|>user\n<tool_response>\na\n"b"\n</tool_response><|im_end|>\n<|im_start|>assistant\n',
+  ],
+])('a model whose template knows no tools is taught %s', async (_, toy, added) => {
+  const { ask, prompts } = open(toy)
   const { message } = await ask({ tools: [BASH] })
-  expect(message.toolCalls).toMatchObject([{ name: 'bash', arguments: '{"command": "ls"}' }])
   await ask({
     tools: [BASH],
     messages: [user('Hi'), message, { role: 'tool', toolCallId: message.toolCalls[0]!.id, content: 'a\n"b"' }],
   })
-  expect(prompts[1]).toBe(`${prompts[0]}||call: bash({"command": "ls"})\n||result: a\n"b"\n`)
+  expect(prompts[1]).toBe(prompts[0] + added)
 })
 
 test('Qwen3.5 thinks and calls tools in its own format, and its reply is written back as it was', async () => {

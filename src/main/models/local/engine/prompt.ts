@@ -8,6 +8,7 @@ import type {
   LlamaText,
 } from 'node-llama-cpp'
 import type { ToolSpec } from '../../../base/tool.ts'
+import { allTools } from '../../late-tools.ts'
 import type { AssistantMessage, ModelMessage, ModelRequest, ToolCall } from '../../service.ts'
 import { portableSchema } from '../../wire/schema.ts'
 import type { Format } from './format.ts'
@@ -26,9 +27,9 @@ export interface Prompt {
 }
 
 export function createPrompt(library: Library, format: Format, request: ModelRequest): Prompt {
-  const late = request.messages.flatMap((message) => (message.role === 'assistant' ? [] : (message.addsTools ?? [])))
+  const all = allTools(request)
   // The first tools bring the instructions for calling any.
-  const declared = request.tools.length ? request.tools : late
+  const declared = request.tools.length ? request.tools : all
   const verbatim = createVerbatim()
   const history = historyOf(library, format, request, verbatim)
   const isGeneric = format.calls === 'generic'
@@ -47,7 +48,7 @@ export function createPrompt(library: Library, format: Format, request: ModelReq
   return {
     history,
     wrapper,
-    functions: format.calls === 'tags' ? undefined : functionsOf([...request.tools, ...late], grammarOf),
+    functions: isGeneric || format.calls === 'template' ? functionsOf(all, grammarOf) : undefined,
     text: wrapper.generateContextState({ chatHistory: history }).contextText,
   }
 }
@@ -113,7 +114,7 @@ function historyOf(library: Library, format: Format, request: ModelRequest, verb
     const raw =
       format.calls === 'tags'
         ? taggedCall(library, name, params)
-        : format.wrapper.generateFunctionCall(name, verbatim.hold(args))
+        : format.wrapper.generateFunctionCall(name, format.calls === 'json' ? params : verbatim.hold(args))
     const call = {
       type: 'functionCall' as const,
       name,
