@@ -13,6 +13,10 @@ files:
   - resources/**
   - "!node_modules/better-sqlite3/{deps,src}/**"
   - "!node_modules/mathjs/{bin,types,lib/cjs,lib/esm}/**"
+  # The built-in engine uses Metal or Vulkan, and never compiles. npm also installs binaries for other processors.
+  - "!node_modules/@node-llama-cpp/{*-cuda,*-cuda-ext}/**"
+  - "!node_modules/@node-llama-cpp/!(*-${arch}|*-${arch}-*)/**"
+  - "!node_modules/node-llama-cpp/{llama/gitRelease.bundle,llama/addon/**,templates/**}"
 linux:
   target: AppImage
   category: Utility

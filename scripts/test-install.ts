@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict'
 import { cpSync, globSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { execa } from 'execa'
 import { call, select, startModelServer } from '../src/testing/model-server.ts'
+import { writeToyModel } from '../src/testing/toy-model.ts'
 import { projectRoot, runScript, tool } from './run-script.ts'
 
 const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
@@ -22,6 +23,17 @@ void (() => app.api.settings.update({ theme: 7 }))
 console.log(names.join(' '))
 await app.close()
 `
+
+async function tryBuiltInEngine(folder: string, [program = '', ...args]: string[]): Promise<void> {
+  const model = writeToyModel(join(folder, 'toy.gguf'), { after: { '\n': 'Hello from this computer.' } })
+  const env = { PRENTICE_MODEL: `local:${model}`, PRENTICE_HOME: join(folder, 'home') }
+  assert.match((await execa(program, [...args, 'run', 'Hi'], { cwd: folder, env })).stdout, /Hello from this computer/)
+}
+
+/** The names of the engine's packages of binaries, anywhere under a folder. */
+function engineBinaries(folder: string): string[] {
+  return globSync('**/node_modules/@node-llama-cpp/*/bins', { cwd: folder }).map((path) => basename(dirname(path)))
+}
 
 async function tryPackage(folder: string, source: string): Promise<void> {
   console.log(`\n== The CLI and the library, from ${source}`)
@@ -40,6 +52,7 @@ async function tryPackage(folder: string, source: string): Promise<void> {
     )
     assert.match((await inFolder({ env })`npx prentice run ${'Six times seven?'}`).stdout, /42/)
     assert.match((await inFolder({ env })`${process.execPath} use.ts`).stdout, /calculator/)
+    await tryBuiltInEngine(folder, ['npx', 'prentice'])
     await tool({ cwd: folder })`tsc --noEmit --strict --module nodenext --types node use.ts`
   } finally {
     model.close()
@@ -56,6 +69,8 @@ async function tryBareCheckout(folder: string): Promise<void> {
   const bare = execa({ cwd: folder, env: { PATH: bin, PRENTICE_HOME: `${folder}-home` } })
   await bare`npm install`
   assert.match((await bare`node bin/prentice.js skills list`).stdout, /calculator/)
+  assert.doesNotMatch(engineBinaries(folder).join(), /cuda/)
+  await tryBuiltInEngine(folder, ['node', 'bin/prentice.js'])
 }
 
 async function tryDesktopApp(folder: string): Promise<void> {
@@ -64,8 +79,12 @@ async function tryDesktopApp(folder: string): Promise<void> {
   const [built] = globSync('dist/{*-unpacked,mac*}/', { cwd: projectRoot })
   assert(built, 'electron-builder left no app in dist/')
   cpSync(join(projectRoot, built), folder, { recursive: true, verbatimSymlinks: true })
+  assert.deepEqual(
+    engineBinaries(folder).filter((name) => name.includes('cuda') || !name.includes(process.arch)),
+    [],
+  )
   const env = { PRENTICE_PACKAGED: join(folder, EXECUTABLES[process.platform] ?? 'prentice') }
-  await tool({ env })`playwright test e2e/story.spec.ts`
+  await tool({ env })`playwright test e2e/story.spec.ts e2e/local-model.spec.ts`
 }
 
 await runScript(async () => {
