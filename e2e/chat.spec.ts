@@ -159,9 +159,9 @@ test('work in a folder: completion, attachments, questions, output as it comes, 
   await page.getByRole('button', { name: 'Stop', exact: true }).click()
 
   expect(readFileSync(plan, 'utf8')).toBe('ship on Friday\n')
-  const card = page.getByRole('group', { name: 'plan.txt' })
-  await card.getByRole('button', { name: 'Undo' }).click()
-  await expect(card).toContainText('Undone')
+  const changes = page.getByRole('group', { name: '1 file changed' })
+  await changes.getByRole('button', { name: 'Undo', exact: true }).click()
+  await expect(changes).toContainText('Undone')
   expect(readFileSync(plan, 'utf8')).toBe('ship on Monday\n')
 })
 

@@ -5,6 +5,7 @@ import { confirmed, type Invocation } from '../action.ts'
 import { proposalLines, reviewProposal, versionText } from '../review.ts'
 import { printable, type Terminal, timeText } from '../terminal.ts'
 import { fullProposalId } from './proposal-id.ts'
+import { intentOf, keepTurn, showTurn, undoTurn, waitingTurnOf } from './written-guidance.ts'
 
 interface Options {
   yes?: boolean
@@ -19,8 +20,9 @@ type Call = Invocation<Options>
 const argumentOf = ({ args }: Call): string => args[0] ?? ''
 const proposalIdOf = (call: Call): Promise<string> => fullProposalId(call, argumentOf(call))
 
-function printProposals(terminal: Terminal, proposals: Proposal[]): void {
-  const line = ({ id, risk, intent }: Proposal): string => `${id}  ${terminal.t(`gate.risk.${risk}`)}  ${intent}`
+function printProposals(terminal: Terminal, proposals: Pick<Proposal, 'id' | 'risk' | 'intent'>[]): void {
+  const line = ({ id, risk, intent }: (typeof proposals)[number]): string =>
+    `${id}  ${terminal.t(`gate.risk.${risk}`)}  ${intent}`
   terminal.result(proposals, () => printable(proposals.map(line).join('\n')))
 }
 
@@ -29,7 +31,14 @@ function printAgent({ terminal }: Call, agent: AgentSummary): void {
 }
 
 export async function pending({ app, terminal, agentId }: Call): Promise<void> {
-  const proposals = await app.api.agents.pending({ agentId })
+  const turns = (await app.api.checkpoints.waiting()).map((turn) => ({
+    ...turn,
+    kind: 'files',
+    status: 'pending',
+    risk: 'medium' as const,
+    intent: intentOf(terminal, turn),
+  }))
+  const proposals = [...(await app.api.agents.pending({ agentId })), ...turns]
   if (proposals.length === 0) terminal.notice(terminal.t('gate.cli.nonePending'))
   printProposals(terminal, proposals)
 }
@@ -40,6 +49,8 @@ export async function discarded({ app, terminal, agentId }: Call): Promise<void>
 
 export async function show(call: Call): Promise<void> {
   const { app, terminal } = call
+  const turn = await waitingTurnOf(call)
+  if (turn) return showTurn(call, turn)
   const proposal = await app.api.agents.proposalDiff({ id: await proposalIdOf(call) })
   terminal.result(proposal, () =>
     proposalLines(terminal, proposal)
@@ -57,7 +68,10 @@ async function applyOrFail(call: Call, id: string): Promise<void> {
   call.terminal.result(proposal, () => proposal.commit ?? '')
 }
 
-export const apply = async (call: Call): Promise<void> => applyOrFail(call, await proposalIdOf(call))
+export async function apply(call: Call): Promise<void> {
+  const turn = await waitingTurnOf(call)
+  return turn ? keepTurn(call, turn) : applyOrFail(call, await proposalIdOf(call))
+}
 
 /** One that is not confirmed is withdrawn, unless it waits for a conflict to be resolved. */
 async function reverse(call: Call, kind: 'rollback' | 'undo'): Promise<void> {
@@ -78,6 +92,8 @@ export const undo = (call: Call): Promise<void> => reverse(call, 'undo')
 
 export async function reject(call: Call): Promise<void> {
   const { app, terminal, options } = call
+  const turn = await waitingTurnOf(call)
+  if (turn) return undoTurn(call, turn)
   const proposal = await app.api.agents.reject({ id: await proposalIdOf(call), reason: options.reason })
   terminal.notice(terminal.t('gate.cli.rejected', { id: proposal.id }))
   terminal.result(proposal, () => '')

@@ -100,6 +100,11 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       if (progress.stage === 'reading' && progress.done === 1) status.clear()
       else status.show(engineText(t, progress))
     }),
+    app.on('checkpoints.progress', ({ chatId: id, done, total }) => {
+      if (id !== chatId) return
+      if (done === total) status.clear()
+      else status.show(t('checkpoints.progress', { done, total }))
+    }),
     app.on('skills.changed', (change) => change.notice && notice(say(change.notice))),
   ]
   return () => stops.forEach((stop) => stop())

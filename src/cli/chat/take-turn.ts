@@ -23,6 +23,9 @@ export async function takeTurn(
     .run({ ...request, allow: allowedBy(options), attended: terminal.interactive })
     .finally(stopFollowing)
   if (!isStreaming(options)) terminal.result(result, () => printableProse(result.text))
+  if (result.messages.some(({ role }) => role === 'tool')) {
+    await (await import('./changes.ts')).showChanges(invocation, result, staysOpen)
+  }
   showEnding(invocation, result, staysOpen)
   await reviewProposals(invocation, result)
   return result

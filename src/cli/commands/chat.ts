@@ -44,6 +44,12 @@ export function addChatCommands(program: Command): void {
     .argument('<id>')
     .action(run('exportChat'))
   sessions
+    .command('changes')
+    .description('list the files that each turn of a chat changed')
+    .argument('<id>')
+    .option('--diff', 'with their diffs')
+    .action(action<{ diff?: boolean }>(async (call) => (await import('../chat/changes.ts')).listChanges(call)))
+  sessions
     .command('delete')
     .description('delete a chat; it can be restored for 30 days')
     .argument('<id>')

@@ -17,6 +17,8 @@ export interface Home {
   agents: string
   runs: string
   workspaces: string
+  /** Copies of the user's files, for Undo. */
+  checkpoints: string
 }
 
 export function homeAt(root: string): Home {
@@ -33,6 +35,7 @@ export function homeAt(root: string): Home {
     agents: join(root, 'agents'),
     runs: join(root, 'runs'),
     workspaces: join(root, 'workspaces'),
+    checkpoints: join(root, 'checkpoints'),
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Answer, Question, ToolCard, ToolGroup } from '../../shared/contract/tools.ts'
+import type { Phrase } from '../../shared/i18n/phrase.ts'
 import type { AgentVersion } from './agent-version.ts'
 
 export interface Image {
@@ -19,6 +20,8 @@ export interface ToolContext {
   chatId: string
   /** The user's message that this turn answers. */
   messageId: number
+  /** The turn whose Undo covers this call's changes, with the reply that made the call. */
+  turn?: { id: string; chatId: string; messageId: number; replyId: number }
   agent: AgentVersion
   /** The chat's working folder, which is its scratch folder if it has no other. It exists. */
   cwd: string
@@ -31,6 +34,8 @@ export interface ToolContext {
   ask(question: Question): Promise<Answer>
   /** Shows output while the tool is still running. */
   onOutput(text: string): void
+  /** Shows the user a warning, once in a turn. */
+  warn?(warning: Phrase): void
 }
 
 export interface ToolResult {

@@ -2,6 +2,7 @@ import type { Api } from '../../shared/contract/index.ts'
 import type { Caller } from '../../shared/contract/method.ts'
 import type { Agents } from '../agents/service.ts'
 import type { Runtime } from '../base/runtime.ts'
+import type { Checkpoints } from '../checkpoints/service.ts'
 import type { Models } from '../models/service.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { SettingsStore } from '../settings/store.ts'
@@ -20,6 +21,7 @@ export interface ChatDeps
   readonly settings: SettingsStore
   readonly secrets: Secrets
   readonly agents: Pick<Agents, 'current' | 'at' | 'deliverOutcomes' | 'reversalsSince'>
+  readonly checkpoints: Omit<Checkpoints, 'store' | 'begin'>
   readonly models: Pick<Models, 'get' | 'defaultRef'>
   readonly skills: Pick<Skills, 'visibleTo' | 'catchUp' | 'appTools'>
   readonly tools: Pick<Tools, 'isTrustedFolder' | 'readDocument' | 'forgetChat' | 'chatGrants'>

@@ -49,6 +49,7 @@ export async function purgeExpired({ deps, store, scratchDir, lockFile }: Hub): 
     await rm(scratchDir(chatId), { recursive: true, force: true })
     await rm(lockFile(chatId), { force: true })
     deps.tools.forgetChat(chatId)
+    await deps.checkpoints.forgetChat(chatId)
     store.purge(chatId)
   }
   if (expired.length > 0) await eraseDeleted(deps.db)

@@ -4,6 +4,7 @@ import { type Attachment, type Chat, type Draft, MAX_ATTACHMENT_BYTES } from '..
 import type { Effort } from '../../shared/contract/names.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
+import { realPathOf } from '../base/paths.ts'
 import type { StoredChat } from '../storage/chat-rows.ts'
 import { isEmpty } from '../storage/unsent-rows.ts'
 import type { Hub } from './hub.ts'
@@ -31,8 +32,18 @@ export async function createChat(hub: Hub, { id, ...choices }: Choices & { id?: 
 }
 
 export async function updateChat(hub: Hub, chatId: string, choices: Choices): Promise<Chat> {
-  hub.store.chats.update(chatId, await checked(hub, choices))
+  const chosen = await checked(hub, choices)
+  hub.store.chats.update(chatId, chosen)
+  if (chosen.cwd) prepareUndo(hub, chatId, chosen.cwd)
   return hub.announce(chatId)
+}
+
+/** In the window, a folder's first snapshot is taken while the user is still typing. */
+function prepareUndo({ deps }: Hub, chatId: string, folder: string): void {
+  if (!deps.watching) return
+  deps.checkpoints
+    .prepare(chatId, [realPathOf(folder)])
+    .catch((error) => deps.closing.aborted || deps.log.error('A snapshot failed', error))
 }
 
 async function checked(

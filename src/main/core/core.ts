@@ -3,6 +3,7 @@ import type { Caller } from '../../shared/contract/method.ts'
 import type { Agents } from '../agents/service.ts'
 import type { Runtime } from '../base/runtime.ts'
 import type { Chats } from '../chat/service.ts'
+import type { Checkpoints } from '../checkpoints/service.ts'
 import type { LocalApi } from '../http/service.ts'
 import type { Models } from '../models/service.ts'
 import type { Database } from '../storage/database.ts'
@@ -18,6 +19,7 @@ export interface Core extends Runtime {
   readonly secrets: Secrets
   readonly agents: Agents
   readonly chats: Chats
+  readonly checkpoints: Checkpoints
   readonly localApi: LocalApi
   readonly models: Models
   readonly skills: Skills

@@ -6,6 +6,7 @@ import type { Settings } from '../../shared/contract/settings.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
 import { createAgents } from '../agents/index.ts'
 import { createChats } from '../chat/index.ts'
+import { createCheckpoints } from '../checkpoints/index.ts'
 import { createLocalApi } from '../http/index.ts'
 import { createModels } from '../models/index.ts'
 import { openDatabase } from '../storage/database.ts'
@@ -22,7 +23,16 @@ import { defaultHomeRoot, homeAt } from '../base/home.ts'
 import { lazy } from '../base/lazy.ts'
 import { createLog } from '../base/log.ts'
 import type { AppOptions } from './options.ts'
-import { agentsDeps, chatDeps, httpDeps, settingsDeps, skillsDeps, systemDeps, toolsDeps } from './wiring.ts'
+import {
+  agentsDeps,
+  chatDeps,
+  checkpointsDeps,
+  httpDeps,
+  settingsDeps,
+  skillsDeps,
+  systemDeps,
+  toolsDeps,
+} from './wiring.ts'
 
 export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'>>): Core {
   const env = options.env ?? process.env
@@ -43,6 +53,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
     secrets: lazy(() => createSecrets(settingsDeps(core), options.keychain)),
     agents: lazy(() => createAgents(agentsDeps(core))),
     chats: lazy(() => createChats(chatDeps(core))),
+    checkpoints: lazy(() => createCheckpoints(checkpointsDeps(core))),
     localApi: lazy(() => createLocalApi(httpDeps(core))),
     models: lazy(() => createModels(core)),
     skills: lazy(() => createSkills(skillsDeps(core))),

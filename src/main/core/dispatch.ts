@@ -28,6 +28,7 @@ function wired<Declared extends Methods, Deps>(
 const DOMAINS: { [Name in Domain]: Load<Contract[Name]> } = {
   agents: wired(() => import('../agents/handlers.ts'), wiring.agentsDeps),
   chats: wired(() => import('../chat/handlers.ts'), wiring.chatDeps),
+  checkpoints: wired(() => import('../checkpoints/handlers.ts'), wiring.checkpointsDeps),
   evidence: wired(() => import('../evidence/handlers.ts'), wiring.evidenceDeps),
   localModels: wired(
     () => import('../models/local/handlers.ts'),

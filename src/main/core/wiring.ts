@@ -1,5 +1,6 @@
 import type { AgentsDeps } from '../agents/deps.ts'
 import type { ChatDeps } from '../chat/deps.ts'
+import type { CheckpointsDeps } from '../checkpoints/deps.ts'
 import type { EvidenceDeps } from '../evidence/deps.ts'
 import type { HttpDeps } from '../http/deps.ts'
 import type { ModelsDeps } from '../models/deps.ts'
@@ -56,6 +57,17 @@ export function agentsDeps(core: Core): AgentsDeps {
   )
 }
 
+export function checkpointsDeps(core: Core): CheckpointsDeps {
+  return Object.assign(
+    pick(core, ['home', 'userHome', 'events', 'log', 'closing', 'onClose', 'settings', 'secrets', 'checkpoints']),
+    {
+      chatIdOf: (given) => core.chats.hub.store.chats.get(given).id,
+      isInView: (chatId, messageId) => core.chats.hub.store.messages.find(chatId, messageId)?.inView ?? false,
+      requestAt: (chatId, messageId) => core.chats.hub.store.messages.requestAt(chatId, messageId).id,
+    } satisfies Partial<CheckpointsDeps>,
+  )
+}
+
 export function toolsDeps(core: Core): ToolsDeps {
   return Object.assign(
     pick(core, [
@@ -73,6 +85,7 @@ export function toolsDeps(core: Core): ToolsDeps {
       'db',
       'secrets',
       'agents',
+      'checkpoints',
       'tools',
     ]),
     {
@@ -122,6 +135,7 @@ export function chatDeps(core: Core): ChatDeps {
       'settings',
       'secrets',
       'agents',
+      'checkpoints',
       'models',
       'skills',
       'tools',

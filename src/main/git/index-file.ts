@@ -38,6 +38,11 @@ export function decodeIndex(bytes: Buffer): GitIndex | undefined {
   return /^[a-z]/.test(body.toString('latin1', at, at + 1)) ? undefined : index
 }
 
+/** What an index stages, without the file times and sizes that git caches beside it. */
+export function stagedIn(index: GitIndex): Buffer {
+  return Buffer.concat([...index.values()].flatMap((one) => [one.subarray(AT.mode, AT.mode + 4), one.subarray(AT.oid)]))
+}
+
 export function readIndex(gitDir: string): GitIndex | undefined {
   return decodeIndex(readIfThere(join(gitDir, 'index')) ?? Buffer.alloc(0))
 }

@@ -27,6 +27,8 @@ export interface MessageRows {
   amend(chatId: string, id: number, changes: Partial<StoredMessage>): StoredMessage
   find(chatId: string, id: number): Placed | undefined
   get(chatId: string, id: number): Placed
+  /** The user's message that this one is, or answers. */
+  requestAt(chatId: string, id: number): StoredMessage
   /** The last permanent message in view, then the one before it, and so on. */
   backwards(chatId: string): Iterable<StoredMessage>
   /** The permanent message that follows this one: that in view, or else the newest. */
@@ -119,6 +121,14 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
   return {
     find,
     get,
+    requestAt(chatId, id) {
+      let request = get(chatId, id)
+      while (request.message.role !== 'user') {
+        if (!request.parentId) throw fail('invalid', 'conversation.errors.notUsersMessage')
+        request = get(chatId, request.parentId)
+      }
+      return request.message
+    },
     forDisplay,
     hideFrom,
     append: (chatId, added) =>

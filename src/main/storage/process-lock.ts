@@ -15,6 +15,12 @@ export function tryLock(file: string, patienceMs: number = PATIENCE_MS): (() => 
   return db && (() => void db.close())
 }
 
+/** Like `tryLock`, but any number may hold it at once. They and `tryLock` keep each other out. */
+export function tryShare(file: string): (() => void) | undefined {
+  const db = openWith(file, 0, 'BEGIN; SELECT count(*) FROM sqlite_schema')
+  return db && (() => void db.close())
+}
+
 export function isLocked(file: string): boolean {
   return !openWith(file, 0, 'PRAGMA schema_version')?.close()
 }

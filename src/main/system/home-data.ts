@@ -33,6 +33,7 @@ export function isData(home: Home, name: string): boolean {
     home.cache,
     home.logs,
     home.desktop,
+    home.checkpoints,
     home.models,
     'locks',
     REPLACED_FOLDER,

@@ -1,5 +1,6 @@
 import type { Agents } from '../agents/service.ts'
 import type { Runtime } from '../base/runtime.ts'
+import type { Checkpoints } from '../checkpoints/service.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { Database } from '../storage/database.ts'
 import type { Tools } from './service.ts'
@@ -19,6 +20,7 @@ export interface ToolsDeps
   readonly db: Database
   readonly secrets: Secrets
   readonly agents: Pick<Agents, 'current' | 'propose' | 'commitSwitch' | 'whileUnsandboxed'>
+  readonly checkpoints: Pick<Checkpoints, 'begin' | 'prepare'>
   readonly tools: Tools
   /** Lets a chat's commands read and propose through the local API. */
   localApiAccess(chat: { chatId: string; agentId: string }): Promise<ChatAccess>

@@ -21,6 +21,8 @@ export interface ProgramRun {
   needs: SandboxNeeds
   /** The skill whose code this is. The secrets granted to it go into the environment. */
   skillFolder?: string
+  /** Whether it may change files, which Undo must then cover. */
+  writes?: boolean
   timeoutMs: number
 }
 

@@ -45,14 +45,13 @@ function OneAgent({ agent, agents }: { agent: AgentSummary; agents: AgentSummary
   const { t } = useTranslation()
   const place = usePlace('agent')
   const { data: pending, failure } = useQuery(api.agents.pending, { agentId: agent.id }, AGENT_EVENTS)
+  const { data: turns = [] } = useQuery(api.checkpoints.waiting, undefined, ['checkpoints.changed'])
+  const waiting = (pending?.length ?? 0) + turns.length
   const tab = TAB_NAMES.find((name) => name === place.tab) ?? 'files'
   const { List, Pane } = TABS[tab]
   const options = TAB_NAMES.map((value) => ({
     value,
-    label:
-      value === 'waiting' && pending?.length
-        ? `${t('agent.tabs.waiting')} ${pending.length}`
-        : t(`agent.tabs.${value}`),
+    label: value === 'waiting' && waiting > 0 ? `${t('agent.tabs.waiting')} ${waiting}` : t(`agent.tabs.${value}`),
   }))
   const list = (
     <>
@@ -65,12 +64,12 @@ function OneAgent({ agent, agents }: { agent: AgentSummary; agents: AgentSummary
         onChange={(chosen) => show({ tab: chosen })}
       />
       <FailureBanner failure={failure} />
-      <List agent={agent} pending={pending} />
+      <List agent={agent} pending={pending} turns={turns} />
     </>
   )
   return (
     <SplitView id="agent" initialWidth={330} list={list}>
-      <Pane agent={agent} pending={pending} />
+      <Pane agent={agent} pending={pending} turns={turns} />
     </SplitView>
   )
 }

@@ -3,6 +3,8 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useShallow } from 'zustand/react/shallow'
 import type { Proposal } from '../../shared/contract/agents.ts'
+import type { TurnChanges } from '../../shared/contract/checkpoints.ts'
+import { WaitingTurnPane, WaitingTurnRow } from '../changes/waiting-turn.tsx'
 import { api } from '../lib/api.ts'
 import { usePlace } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'
@@ -17,8 +19,8 @@ import { hasEdits, useEdits } from './review/edits.ts'
 import { Review } from './review/review.tsx'
 
 interface Proposals {
-  all: Proposal[]
-  selected: Proposal | undefined
+  all: (Proposal | TurnChanges)[]
+  selected: Proposal | TurnChanges | undefined
   groupOf(proposal: Proposal): 'label' | 'edited' | 'discarded'
 }
 
@@ -28,7 +30,7 @@ async function findProposals(ids: string[]): Promise<Proposal[]> {
   return found.flatMap((one) => (one.status === 'fulfilled' ? one.value : []))
 }
 
-function useProposals({ agent, pending = [] }: TabProps): Proposals {
+function useProposals({ agent, pending = [], turns }: TabProps): Proposals {
   const { proposalId } = usePlace('agent')
   const { data: discarded = [] } = useQuery(api.agents.discarded, { agentId: agent.id }, AGENT_EVENTS)
   const editedIds = useEdits(useShallow((edits) => Object.keys(edits).filter((id) => hasEdits(edits[id]))))
@@ -36,11 +38,11 @@ function useProposals({ agent, pending = [] }: TabProps): Proposals {
   const edited = (useQuery(findProposals, editedIds, AGENT_EVENTS).data ?? []).filter(
     ({ id, agentId }) => agentId === agent.id && editedIds.includes(id),
   )
-  const byId = Map.groupBy([...pending, ...edited, ...discarded], ({ id }) => id)
+  const byId = Map.groupBy([...pending, ...turns, ...edited, ...discarded], ({ id }) => id)
   const all = [...byId.values()].flatMap(([first]) => first ?? [])
   return {
     all,
-    selected: all.find(({ id }) => id === proposalId) ?? pending[0] ?? edited[0],
+    selected: all.find(({ id }) => id === proposalId) ?? pending[0] ?? turns[0] ?? edited[0],
     groupOf: ({ id, status }) => (status === 'pending' ? 'label' : editedIds.includes(id) ? 'edited' : 'discarded'),
   }
 }
@@ -56,17 +58,21 @@ export function WaitingList(props: TabProps): ReactNode {
       keyOf={({ id }) => id}
       selected={selected?.id}
       onSelect={({ id }) => show({ proposalId: id })}
-      groupOf={(proposal) => t(`agent.waiting.${groupOf(proposal)}`)}
+      groupOf={(item) => t('counts' in item ? 'checkpoints.review.group' : `agent.waiting.${groupOf(item)}`)}
     >
-      {(proposal) => (
-        <>
-          <div className={styles.twoLines}>
-            <span className="truncate">{proposal.intent}</span>
-            <Byline of={proposal} />
-          </div>
-          {proposal.status === 'pending' && <RiskBadge risk={proposal.risk} />}
-        </>
-      )}
+      {(proposal) =>
+        'counts' in proposal ? (
+          <WaitingTurnRow turn={proposal} />
+        ) : (
+          <>
+            <div className={styles.twoLines}>
+              <span className="truncate">{proposal.intent}</span>
+              <Byline of={proposal} />
+            </div>
+            {proposal.status === 'pending' && <RiskBadge risk={proposal.risk} />}
+          </>
+        )
+      }
     </ListBox>
   )
 }
@@ -82,6 +88,7 @@ export function WaitingPane(props: TabProps): ReactNode {
       </EmptyState>
     )
   }
+  if ('counts' in selected) return <WaitingTurnPane key={selected.id} turn={selected} />
   return (
     <Review key={selected.id} id={selected.id} onReplaced={(id) => show({ proposalId: id })}>
       {({ title, body, footer }) => (

@@ -18,7 +18,7 @@ export function GeneralSection(): ReactNode {
   const { data: settings, failure } = useQuery(api.settings.get, undefined, ['settings.changed'])
   if (!settings) return <FailureBanner failure={failure} />
 
-  const numberRow = (name: Exclude<keyof typeof RANGES, 'contextWindow'>, scale = 1): ReactNode => (
+  const numberRow = (name: Exclude<keyof typeof RANGES, 'contextWindow' | `undo${string}`>, scale = 1): ReactNode => (
     <SettingRow title={t(`settings.general.${name}`)} hint={t(`settings.general.${name}Hint`)}>
       <NumberInput
         label={t(`settings.general.${name}`)}

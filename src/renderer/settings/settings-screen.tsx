@@ -1,4 +1,4 @@
-import { Archive, HeartPulse, KeyRound, SlidersHorizontal, Sparkles, Wrench } from 'lucide-react'
+import { Archive, HeartPulse, KeyRound, SlidersHorizontal, Sparkles, Undo2, Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { go, usePlace } from '../lib/navigation.ts'
@@ -12,11 +12,13 @@ import { HealthSection } from './health-section.tsx'
 import { KeysSection } from './keys-section.tsx'
 import { ModelsSection } from './models-section.tsx'
 import styles from './settings.module.css'
+import { UndoSection } from './undo-section.tsx'
 
 const SECTIONS = [
   { id: 'models', icon: Sparkles, Body: ModelsSection },
   { id: 'general', icon: SlidersHorizontal, Body: GeneralSection },
   { id: 'tools', icon: Wrench, Body: ToolsSettings },
+  { id: 'undo', icon: Undo2, Body: UndoSection },
   { id: 'keys', icon: KeyRound, Body: KeysSection },
   { id: 'health', icon: HeartPulse, Body: HealthSection },
   { id: 'backup', icon: Archive, Body: BackupSection },

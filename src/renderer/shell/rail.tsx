@@ -13,6 +13,7 @@ import styles from './shell.module.css'
 export function Rail(): ReactNode {
   const { t } = useTranslation()
   const { data: agents } = useQuery(api.agents.list, undefined, AGENT_EVENTS)
+  const { data: turns = [] } = useQuery(api.checkpoints.waiting, undefined, ['checkpoints.changed'])
   return (
     <nav className={styles.rail} aria-label={t('shell.navigation')}>
       <RailButton screen="chats" command="showChats" icon={MessagesSquare} />
@@ -21,7 +22,7 @@ export function Rail(): ReactNode {
         screen="agent"
         command="showAgent"
         icon={Bot}
-        waiting={agents?.reduce((sum, agent) => sum + agent.pending, 0)}
+        waiting={agents?.reduce((sum, agent) => sum + agent.pending, turns.length)}
       />
       <RailButton screen="settings" command="showSettings" icon={Settings} />
     </nav>

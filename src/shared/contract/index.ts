@@ -1,5 +1,6 @@
 import type { AgentEvents, agentMethods } from './agents.ts'
 import type { ChatEvents, chatMethods } from './chats.ts'
+import type { CheckpointEvents, checkpointMethods } from './checkpoints.ts'
 import type { EvidenceEvents, evidenceMethods } from './evidence.ts'
 import type { LocalModelEvents, localModelMethods } from './local-models.ts'
 import type { Client } from './method.ts'
@@ -13,6 +14,7 @@ import type { ToolEvents, toolMethods } from './tools.ts'
 export interface Contract {
   agents: typeof agentMethods
   chats: typeof chatMethods
+  checkpoints: typeof checkpointMethods
   evidence: typeof evidenceMethods
   localModels: typeof localModelMethods
   models: typeof modelMethods
@@ -31,6 +33,7 @@ export type Api = { [Name in Domain]: Client<Contract[Name]> }
 export interface Events
   extends AgentEvents,
     ChatEvents,
+    CheckpointEvents,
     EvidenceEvents,
     LocalModelEvents,
     ModelEvents,

@@ -26,6 +26,8 @@ export const RANGES = {
   recentMessages: { min: 0, max: 200 },
   maxOutputTokens: { min: 256, max: 1_000_000 },
   catalogTokens: { min: 200, max: 50_000 },
+  undoGigabytes: { min: 1, max: 10_000 },
+  undoDays: { min: 1, max: 3650 },
 }
 
 function within(name: keyof typeof RANGES): z.ZodNumber {
@@ -85,6 +87,9 @@ const preferences = {
   catalogTokens: within('catalogTokens').int(),
   /** The longest reply, reasoning included. */
   maxOutputTokens: within('maxOutputTokens').int(),
+  /** The size and the age that the undo store is kept within. */
+  undoGigabytes: within('undoGigabytes').int(),
+  undoDays: within('undoDays').int(),
   /** Lets low-risk memory changes apply themselves, with an Undo toast. */
   autoApplyMemory: z.boolean(),
   setupDone: z.boolean(),
@@ -99,6 +104,8 @@ export const settingsSchema = z.looseObject({
   recentMessages: preferences.recentMessages.default(10),
   catalogTokens: preferences.catalogTokens.default(2000),
   maxOutputTokens: preferences.maxOutputTokens.default(USUAL_OUTPUT_LIMIT),
+  undoGigabytes: preferences.undoGigabytes.default(10),
+  undoDays: preferences.undoDays.default(30),
   autoApplyMemory: preferences.autoApplyMemory.default(false),
   defaultModel: modelRefSchema.optional(),
   providers: z

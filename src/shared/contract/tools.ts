@@ -9,7 +9,8 @@ export type ToolGroup = (typeof TOOL_GROUPS)[number]
 export type ToolCard =
   | { kind: 'proposal'; proposalId: string }
   | { kind: 'skill'; name: string }
-  | { kind: 'file'; path: string; created: boolean; patch: string; editId: string }
+  /** Only an edit that version 0.1 stored has an `editId`. */
+  | { kind: 'file'; path: string; created: boolean; patch: string; editId?: string }
 
 export const answerSchema = z.object({
   choice: z.enum(['once', 'chat', 'always', 'trust-folder', 'no']),

@@ -1,7 +1,7 @@
 import { fail, outcomeOf, PrenticeError, unwrap } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
-import { activeRecords, unload } from '../context/active-skills.ts'
+import { activeRecords, unload, skillSetOf } from '../context/active-skills.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { CommandContext, StartsTurn } from './command.ts'
 
@@ -87,9 +87,9 @@ async function loadNamed(conversation: Conversation, word: string, rest: string)
 }
 
 async function load(conversation: Conversation, wanted: string, request: string): Promise<Loaded> {
-  const { deps, folder, transcript, withoutServers } = conversation
+  const { deps, transcript, withoutServers } = conversation
   await deps.skills.catchUp()
-  const skillSet = await deps.skills.visibleTo(await conversation.agent(), folder)
+  const skillSet = await skillSetOf(conversation, await conversation.agent())
   const args = request || undefined
   const { name } = await skillSet.load(wanted, { by: 'user', args, withoutServers })
   return { name, request, skillState: transcript.skillsWith({ name, by: 'user', args }) }

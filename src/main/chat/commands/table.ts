@@ -3,6 +3,7 @@ import { clearContext, compactNow, showTokens } from './context-commands.ts'
 import { chooseEffort } from './effort-command.ts'
 import { showGrants } from './grant-commands.ts'
 import { dropSkill, listSkills, useSkill } from './skill-commands.ts'
+import { redoFiles, undoFiles } from './undo-commands.ts'
 
 /** Every slash command, in the order of `/help`. Any other `/name` starts the skill of that name. */
 export const COMMANDS: readonly Command[] = [
@@ -28,6 +29,8 @@ export const COMMANDS: readonly Command[] = [
     description: 'evidence.learn.description',
     run: (context) => context.conversation.deps.learn(context),
   },
+  { name: 'undo', usage: '[turn] [path…]', description: 'checkpoints.commands.undo', run: undoFiles },
+  { name: 'redo', usage: '[turn] [path…]', description: 'checkpoints.commands.redo', run: redoFiles },
   { name: 'effort', usage: '[level]', description: 'models.effort.command', run: chooseEffort },
   { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
   { name: 'allowed', usage: '[withdraw <n>]', description: 'tools.grants.command', onlyPrints: true, run: showGrants },

@@ -37,6 +37,11 @@ export function toolsOf(skills: LoadedSkill[]): LoadedSkill['tools'] {
   return [...new Map(skills.flatMap((skill) => skill.tools).map((tool) => [tool.name, tool])).values()]
 }
 
+/** The skills that this chat can use. Those that other chats changed are as the owner last kept them. */
+export async function skillSetOf({ deps, chatId, folder }: Conversation, agent: AgentVersion): Promise<SkillSet> {
+  return deps.skills.visibleTo(agent, folder, await deps.checkpoints.standIns(chatId))
+}
+
 /** The records of the active skills, those that are active from the start included. */
 export async function activeRecords(
   conversation: Conversation,
@@ -44,7 +49,7 @@ export async function activeRecords(
   skillSet?: SkillSet,
 ): Promise<SkillRecord[]> {
   const { deps, transcript, folder } = conversation
-  const own = await (skillSet ?? (await deps.skills.visibleTo(agent, folder))).preloaded()
+  const own = await (skillSet ?? (await skillSetOf(conversation, agent))).preloaded()
   const isTrusted = await deps.tools.isTrustedFolder(agent, folder)
   const forFolder = isTrusted
     ? TRUSTED_FOLDER_SKILLS.filter((name) => !agent.config.skills.disabled.includes(name))
@@ -56,6 +61,10 @@ export async function activeRecords(
 
 export function unload(transcript: Transcript, record: SkillRecord, why: Phrase): void {
   transcript.note('event', why, transcript.skillsWith({ name: record.name, by: record.by, dropped: true }))
+}
+
+function noteOnce(transcript: Transcript, note: Phrase): void {
+  if (!transcript.recent.some(({ content }) => content === note.text)) transcript.note('event', note)
 }
 
 /** Loads the active skills as they are on disk now, and unloads, with a note, those that are gone or do not fit. */
@@ -76,6 +85,7 @@ export async function loadActiveSkills(
     const args = carriers.has(name) ? record.args : undefined
     try {
       const skill = await skillSet.load(name, { by: 'state', args, withoutServers })
+      if (skill.shadows) noteOnce(transcript, phrase('checkpoints.review.shadows', { name, path: skill.shadows }))
       if (toolsFit(skill.tools, budget)) active.push({ ...skill, record, sent: skill.text })
       else unload(transcript, record, phrase('conversation.notes.skillTooLarge', { name }))
     } catch (error) {

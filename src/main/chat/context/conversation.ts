@@ -54,7 +54,7 @@ export function openConversation(options: ConversationOptions): Conversation {
     ...options,
     dayOf,
     firstDay: dayOf(options.startedAt),
-    instructions: lazy(() => readInstructions(options.folder, options.transcript)),
+    instructions: lazy(() => readInstructions(options)),
     entries: new Map(),
   }
 }

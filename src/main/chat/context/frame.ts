@@ -5,7 +5,7 @@ import type { Model } from '../../models/service.ts'
 import type { Calibration } from '../../storage/chat-rows.ts'
 import type { Catalog, SkillSet } from '../../skills/service.ts'
 import { type AgentChange, agentChangeOf } from '../prefix/agent-changes.ts'
-import { type ActiveSkill, loadActiveSkills, toolsOf } from './active-skills.ts'
+import { type ActiveSkill, loadActiveSkills, skillSetOf, toolsOf } from './active-skills.ts'
 import { calibrationFor } from './calibration.ts'
 import { type Conversation, yieldToEventLoop } from './conversation.ts'
 import type { Instructions } from './project-instructions.ts'
@@ -37,7 +37,7 @@ export async function frameOf(conversation: Conversation, windowCap = Infinity):
   const agent = await conversation.agent()
   const [model, skillSet, instructions, agentChange] = await Promise.all([
     deps.models.get(conversation.model() ?? agent.config.model),
-    deps.skills.visibleTo(agent, conversation.folder),
+    skillSetOf(conversation, agent),
     conversation.instructions(),
     agentChangeOf(conversation, agent),
   ])

@@ -1,19 +1,23 @@
 import { mkdirSync } from 'node:fs'
+import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { NewMessage } from '../../storage/stored-message.ts'
 import type { ToolResult } from '../../base/tool.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Hub } from '../hub.ts'
 import type { TurnHost } from '../turn/host.ts'
 import { unattendedContext } from '../turn/tool-context.ts'
-import type { Run } from './run.ts'
+import { lastReplyIdOf, type Run } from './run.ts'
 
 /** How long Stop waits for a tool to wind down before going on without its result. */
 const STOP_GRACE_MS = 3000
 
-/** Lets the model hear what became of its proposals. */
+/** Lets the model hear what became of its proposals, and of its changes to files. */
 export function deliverOutcomes({ deps }: Hub, chatId: string, append: (message: NewMessage) => unknown): void {
   deps.agents.deliverOutcomes(chatId, ({ proposalId, text }) => {
     append({ role: 'system', kind: 'event', content: text, proposalId })
+  })
+  deps.checkpoints.deliverUndos(chatId, (content) => {
+    append({ role: 'system', kind: 'event', content, phrase: phrase('checkpoints.told') })
   })
 }
 
@@ -23,6 +27,7 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation): TurnHo
   const { chatId, live, permissions } = run
   const { transcript, signal } = conversation
   let hasWarned = false
+  const warnings = new Set<string>()
 
   return {
     beforeRequest: () => deliverOutcomes(hub, chatId, (message) => transcript.append(message)),
@@ -53,7 +58,12 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation): TurnHo
       const isLive = () => !isFinished && !signal.aborted
       const running = tool.run(args, {
         ...unattended,
+        turn: { id: run.id, chatId, messageId: unattended.messageId, replyId: lastReplyIdOf(run) },
         allowed: permissions.allow,
+        warn(warning) {
+          if (isLive() && !warnings.has(warning.text)) transcript.note('warning', warning)
+          warnings.add(warning.text)
+        },
         ask(question) {
           if (permissions.attended && isLive()) return live.ask(question)
           if (isLive()) deps.events.emit('chats.refused', { chatId, question })

@@ -56,12 +56,7 @@ export function edit(
 
 export function regenerate(hub: Hub, chatId: string, messageId: number, permissions: TurnPermissions): void {
   const { messages } = hub.store
-  let request = messages.get(chatId, messageId)
-  while (request.message.role !== 'user') {
-    if (!request.parentId) throw fail('invalid', 'conversation.errors.notUsersMessage')
-    request = messages.get(chatId, request.parentId)
-  }
-  const requestId = request.message.id
+  const requestId = messages.requestAt(chatId, messageId).id
   branch(hub, chatId, permissions, (run) => {
     messages.reveal(chatId, messageId)
     const original = messages.successor(chatId, requestId)

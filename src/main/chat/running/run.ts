@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { ContextState, Ending, TurnOrigin, TurnResult } from '../../../shared/contract/chats.ts'
 import { type StoredMessage, shown } from '../../storage/stored-message.ts'
 import type { Hub } from '../hub.ts'
@@ -6,6 +7,8 @@ import { LiveTurn } from './live-turn.ts'
 
 /** One turn or slash command in this process, from when it is asked for until it has its result. */
 export interface Run {
+  /** Names the turn in the undo store. */
+  id: string
   chatId: string
   origin: TurnOrigin
   permissions: TurnPermissions
@@ -32,7 +35,11 @@ export function createRun(
   const controller = new AbortController()
   controller.signal.addEventListener('abort', () => live.dismissQuestions())
   const permissions = { allow, attended }
-  return { chatId, origin, permissions, live, controller, added: [], ended: Promise.withResolvers() }
+  return { id: randomUUID(), chatId, origin, permissions, live, controller, added: [], ended: Promise.withResolvers() }
+}
+
+export function lastReplyIdOf({ added }: Run): number {
+  return added.findLast(({ role }) => role === 'assistant')?.id ?? 0
 }
 
 /** Gives the run its result: its last reply, or what its command printed. */

@@ -54,6 +54,7 @@ export function createRunCode(deps: SkillsDeps, callLimitMs: number = CALL_LIMIT
         readable: [folder, builtIn ? packageRoot : dirname(runner)],
         needs: { ...needs, paths },
         skillFolder: folder,
+        writes: call !== undefined && !builtIn,
         timeoutMs,
       },
       context,

@@ -2,10 +2,9 @@ import { join, resolve } from 'node:path'
 import type { SkillScope } from '../../../shared/contract/skills.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { resourcesDir } from '../../base/entries.ts'
+import { PROJECT_SKILL_FOLDERS, USER_SKILL_FOLDERS } from '../../base/guidance.ts'
 import { expandHome } from '../../base/paths.ts'
 import type { SkillsDeps } from '../deps.ts'
-
-const SHARED_FOLDERS = ['.txcode/skills', '.claude/skills', '.agents/skills']
 
 export const BUILT_IN_ROOT: string = join(resourcesDir, 'skills')
 
@@ -18,8 +17,8 @@ export interface Source {
 
 /** The roots after the agent's own, in order of precedence. */
 export function sourcesOf({ userHome }: SkillsDeps, agent: AgentVersion, cwd: string | undefined): Source[] {
-  const user = [...SHARED_FOLDERS, 'cow/skills'].map((path) => join(userHome, path))
-  const project = cwd === undefined ? [] : [...SHARED_FOLDERS, 'skills'].map((path) => resolve(cwd, path))
+  const user = USER_SKILL_FOLDERS.map((path) => join(userHome, path))
+  const project = cwd === undefined ? [] : PROJECT_SKILL_FOLDERS.map((path) => resolve(cwd, path))
   const extra = agent.config.skills.folders.map((path) => resolve(agent.dir, expandHome(path, userHome)))
   const sources: Source[] = [
     ...project.map((folder): Source => ({ folder, scope: user.includes(folder) ? 'user' : 'project' })),

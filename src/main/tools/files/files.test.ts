@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { applyPatch } from 'diff'
 import fc from 'fast-check'
@@ -51,6 +51,7 @@ describe('changing a file', () => {
     const { card } = await run('edit_file', { path: 'run.sh', old_text: 'two\nthree', new_text: "$& 二\n$'" })
     expect(read('run.sh')).toBe("\uFEFFone\r\n$& 二\r\n$'\r\n")
     expect(card).toMatchObject({ kind: 'file', created: false, patch: expect.stringContaining('-two') })
+    await run('read_file', { path: 'run.sh' })
     await run('write_file', { path: 'run.sh', content: 'new\n' })
     expect(read('run.sh')).toBe('\uFEFFnew\r\n')
     expect(statSync(join(cwd, 'run.sh')).mode & 0o777).toBe(0o775)
@@ -105,31 +106,19 @@ describe('changing a file', () => {
     expect(read('a')).toBe('meanwhile')
   })
 
-  test('can be undone, keeping later changes elsewhere in the file', async () => {
-    const { run, read, cwd, api } = await withFiles({ a: '1\n2\n3\n4\n5\n' })
-    const idOf = async (tool: string, args: object) => ({ editId: ((await run(tool, args)).card as any).editId })
-    const first = await idOf('edit_file', { path: 'a', old_text: '1', new_text: 'one' })
-    const second = await idOf('edit_file', { path: 'a', old_text: '5', new_text: 'five' })
-    await api.tools.undoEdit(first)
-    expect(read('a')).toBe('1\n2\n3\n4\nfive\n')
-    expect([await api.tools.editState(first), await api.tools.editState(second)]).toEqual(['undone', 'applied'])
-
-    writeFileSync(join(cwd, 'a'), '1\n2\n3\n4\nmine\n')
-    await expect(api.tools.undoEdit(second)).rejects.toThrow('nothing was undone')
-    expect(read('a')).toBe('1\n2\n3\n4\nmine\n')
-
-    await api.tools.undoEdit(await idOf('write_file', { path: 'new/b', content: 'b' }))
-    expect(existsSync(join(cwd, 'new/b'))).toBe(false)
-  })
-
   test('a large file is edited and restored to the byte, also by two clicks at once', async () => {
     const text = `\uFEFF${Array.from({ length: 40_000 }, (_, index) => `行 ${index}.\r\n`).join('')}`
     const { run, read, api } = await withFiles({ a: text })
-    const edit = (old_text: string) => run('edit_file', { path: 'a', old_text, new_text: 'x' })
-    const { editId } = (await edit('行 7.')).card as any
-    expect((await edit('行 7.')).text).toContain('old_text is not in the file')
-    await edit('行 39000.')
-    await Promise.all([api.tools.undoEdit({ editId }), api.tools.undoEdit({ editId })])
+    const edit = (old_text: string, id: string) =>
+      run(
+        'edit_file',
+        { path: 'a', old_text, new_text: 'x' },
+        { turn: { id, chatId: 'chat', messageId: 1, replyId: 2 } },
+      )
+    await edit('行 7.', 'first')
+    expect((await edit('行 7.', 'first')).text).toContain('old_text is not in the file')
+    await edit('行 39000.', 'second')
+    await Promise.allSettled([1, 2].map(() => api.checkpoints.undo({ turnId: 'first' })))
     expect(read('a') === text.replace('行 39000.', 'x')).toBe(true)
   })
 

@@ -8,7 +8,7 @@ import { requireRead, type Target, targetOf } from '../permissions/file-access.t
 import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { missingFile } from './missing.ts'
-import { MAX_EDIT_BYTES, markSeen } from './seen.ts'
+import { MAX_EDIT_BYTES, markRead } from './seen.ts'
 
 const MAX_READ_LINES = 2000
 const MAX_READ_BYTES = 50_000
@@ -20,6 +20,13 @@ const NEWLINE = 10
 interface Range {
   offset?: number
   limit?: number
+}
+
+interface Lines {
+  text: string
+  first: number
+  last: number
+  isEnd: boolean
 }
 
 export async function readFile(
@@ -54,13 +61,14 @@ async function readTarget(
   if (isDocument(path)) {
     const document = await readDocument(name, bytes, context.signal)
     if ('image' in document) return { text: `The image ${name}.`, images: [document.image] }
-    return { text: linesOf(Buffer.from(document.text), range, name) }
+    return { text: linesOf(Buffer.from(document.text), range, name).text }
   }
   if (bytes.includes(0) || !isUtf8(bytes)) {
     throw new Error(`${name} is a binary file, or text that is not UTF-8 (${stats.size} bytes), so it cannot be shown.`)
   }
-  if (bytes.length <= MAX_EDIT_BYTES) await markSeen(toolbox.deps.db, context.chatId, path, bytes)
-  return { text: linesOf(bytes, range, name) }
+  const { text, ...shown } = linesOf(bytes, range, name)
+  if (bytes.length <= MAX_EDIT_BYTES) await markRead(toolbox.deps.db, context.chatId, { path, bytes }, shown)
+  return { text }
 }
 
 function listingOf(folder: string): string {
@@ -72,8 +80,8 @@ function listingOf(folder: string): string {
 }
 
 /** Works on bytes, so that only the lines asked for are ever decoded. */
-function linesOf(bytes: Buffer, { offset, limit = MAX_READ_LINES }: Range, name: string): string {
-  if (!bytes.length) return '(empty file)'
+function linesOf(bytes: Buffer, { offset, limit = MAX_READ_LINES }: Range, name: string): Lines {
+  if (!bytes.length) return { text: '(empty file)', first: 1, last: 0, isEnd: true }
   const endOfLine = (start: number): number => bytes.indexOf(NEWLINE, start) + 1 || bytes.length
   const first = offset || 1
   let start = 0
@@ -86,8 +94,11 @@ function linesOf(bytes: Buffer, { offset, limit = MAX_READ_LINES }: Range, name:
   for (; line < stop && end < bytes.length && endOfLine(end) - start <= MAX_READ_BYTES; line++) end = endOfLine(end)
   if (end === start) {
     const head = new TextDecoder().decode(bytes.subarray(start, start + MAX_READ_BYTES), { stream: true })
-    return `${head}\n[Line ${first} is cut: it has ${endOfLine(start) - start} bytes. The next is at offset ${first + 1}.]`
+    const text = `${head}\n[Line ${first} is cut: it has ${endOfLine(start) - start} bytes. The next is at offset ${first + 1}.]`
+    return { text, first, last: first, isEnd: endOfLine(start) === bytes.length }
   }
   const text = decodeText(bytes.subarray(start, end), name).replaceAll('\r\n', '\n')
-  return end === bytes.length ? text : `${text}[Lines ${first}-${line - 1}. There is more from offset ${line}.]`
+  const isEnd = end === bytes.length
+  const more = isEnd ? '' : `[Lines ${first}-${line - 1}. There is more from offset ${line}.]`
+  return { text: text + more, first, last: line - 1, isEnd }
 }

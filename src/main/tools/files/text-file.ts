@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
-import { accessSync, constants, readFileSync, rmSync, statSync } from 'node:fs'
-import { writeFileSync } from 'atomically'
+import { accessSync, constants, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { writeFileSync as replaceFileSync } from 'atomically'
 import { fail } from '../../../shared/errors.ts'
 import { realPathOf } from '../../base/paths.ts'
 import { tooLarge } from '../../documents/too-large.ts'
@@ -24,12 +24,14 @@ export function isSame(one: Buffer | undefined, other: Buffer | undefined): bool
 }
 
 /**
- * Replaces or removes a file, all or nothing and keeping its mode and owner, unless it is no longer as expected.
+ * Replaces or removes a file, keeping its mode, owner and hard links, unless it is no longer as expected.
  * It does not yield, so no other chat can come between the look and the write.
  */
 export function replaceIfUnchanged(path: string, expected: Buffer | undefined, next: Buffer | undefined): boolean {
   if (realPathOf(path) !== path || !isSame(readEditable(path), expected)) return false
-  if (next) writeFileSync(path, next)
-  else rmSync(path, { force: true })
+  if (!next) rmSync(path, { force: true })
+  // A new file in its place would leave its other hard links with the old text.
+  else if (expected && statSync(path).nlink > 1) writeFileSync(path, next)
+  else replaceFileSync(path, next)
   return true
 }

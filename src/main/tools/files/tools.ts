@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { defineTool } from '../../base/define-tool.ts'
-import { createQueues } from '../queues.ts'
+import { createQueues } from '../../base/queues.ts'
 import type { Tool, ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { readFile } from './read-file.ts'

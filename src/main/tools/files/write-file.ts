@@ -2,12 +2,12 @@ import { refuseUnwritable, requireRead, requireWrite, targetOf } from '../permis
 import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import { tooLarge } from '../../documents/too-large.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { writeUndoably } from '../undoable.ts'
 import { runTextJob } from '../worker/run-job.ts'
 import { missingFile } from './missing.ts'
-import { MAX_EDIT_BYTES, markSeen, seenHashOf, sha256 } from './seen.ts'
+import { MAX_EDIT_BYTES, markSeen, seenOf, sha256 } from './seen.ts'
 import type { Change } from './text-edits.ts'
-import { isSame, readEditable } from './text-file.ts'
-import { applyUndoably } from './undo.ts'
+import { isSame, readEditable, replaceIfUnchanged } from './text-file.ts'
 
 /** Both `write_file` and `edit_file`. */
 export async function changeFile(
@@ -23,16 +23,19 @@ export async function changeFile(
   const stale = (): Error => new Error(`${name} has changed since you read it. Read it again first.`)
   refuseUnwritable(target)
 
-  const seen = seenHashOf(db, chatId, path)
+  const seen = seenOf(db, chatId, path)
   // Whether `old_text` matches tells what a file says, so an edit is a read too.
   if (!isWhole && !seen) await requireRead(toolbox, target, context)
   const before = readEditable(path)
   if (!before && !isWhole) throw missingFile(path, places.cwd)
-  if (before && isWhole && !seen && target.isLookAlike) {
-    await requireRead(toolbox, target, context)
-    throw new Error(`${name} exists, under a name that looks the same. Read it before you replace it.`)
+  if (before && seen && seen.hash !== (await sha256(before))) throw stale()
+  const isUnread = Boolean(before?.length) && (!seen || seen.lines !== undefined)
+  if (isWhole && isUnread && before?.toString() !== change.content) {
+    if (!seen) await requireRead(toolbox, target, context)
+    const what = target.isLookAlike ? 'exists, under a name that looks the same' : 'already exists'
+    const rest = seen?.lines ? `Read the rest of it, from offset ${seen.lines + 1},` : 'Read it'
+    throw new Error(`${name} ${what}. ${rest} before you replace it, or change a part of it with edit_file.`)
   }
-  if (before && seen && seen !== (await sha256(before))) throw stale()
   const text = before?.toString() ?? ''
   const shown = secrets.redact(text)
   if (isWhole && shown !== text) {
@@ -50,11 +53,11 @@ export async function changeFile(
   const { patch, added, removed } = await runTextJob('patch', { name, before: shown, after: secrets.redact(rewritten) })
   await requireWrite(toolbox, { ...target, patch, isNew: !before }, context)
   context.signal.throwIfAborted()
-  const editId = await applyUndoably(db, { chatId, path, before, after })
-  if (!editId) throw stale()
-  await markSeen(db, chatId, path, after)
+  if (!(await writeUndoably(toolbox, path, context, () => replaceIfUnchanged(path, before, after)))) throw stale()
+  // An edit shows the model no more of the file than it had read.
+  markSeen(db, chatId, path, { hash: await sha256(after), lines: isUnread && !isWhole ? 0 : undefined })
   return {
     text: before ? `Changed ${name} (+${added} -${removed} lines).` : `Created ${name} (${added} lines).`,
-    card: { kind: 'file', path, created: !before, patch, editId },
+    card: { kind: 'file', path, created: !before, patch },
   }
 }

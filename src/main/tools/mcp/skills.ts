@@ -8,6 +8,7 @@ import type { PermissionRequest } from '../permissions/permissions.ts'
 import type { Tool } from '../../base/tool.ts'
 import type { McpSkill } from '../service.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { runUndoably } from '../undoable.ts'
 import { type McpServerConfig, serversIn, type ServerSettings } from './config.ts'
 import type { Connection } from './connection.ts'
 import { resultOf } from './results.ts'
@@ -70,7 +71,9 @@ export function createMcpSkills(toolbox: Toolbox): (agentId: string, config: str
       async run(args, context) {
         if (!args || typeof args !== 'object' || Array.isArray(args)) throw badArguments(shownName, 'give an object')
         await permissions.require(requestFor(server, name, args), context)
-        return resultOf(await (await connectionTo(agentId, server)).call(name, { ...args }, context.signal))
+        const connection = await connectionTo(agentId, server)
+        const call = (): ReturnType<Connection['call']> => connection.call(name, { ...args }, context.signal)
+        return resultOf(await runUndoably(toolbox, { isSandboxed: false }, context, call))
       },
     }
   }

@@ -2,7 +2,7 @@ import type { Answer, Question, Rule, ToolGroup } from '../../../shared/contract
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { realPathOf } from '../../base/paths.ts'
 import type { ToolsDeps } from '../deps.ts'
-import { createQueues } from '../queues.ts'
+import { createQueues } from '../../base/queues.ts'
 import { Refusal } from '../../base/define-tool.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { ChatGrants } from './chat-grants.ts'

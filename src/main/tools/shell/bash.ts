@@ -5,11 +5,13 @@ import type { ChatAccess } from '../deps.ts'
 import { defineTool } from '../../base/define-tool.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { requireRead, targetOf } from '../permissions/file-access.ts'
+import type { PermissionRequest } from '../permissions/permissions.ts'
 import { placesOf } from '../permissions/places.ts'
 import type { Outcome } from '../sandbox/sandbox.ts'
 import type { Tool, ToolContext, ToolResult } from '../../base/tool.ts'
 import { grantedVariables } from '../../settings/skill-secrets.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { approveCommand, runUndoably } from '../undoable.ts'
 import { shellOf } from './environment.ts'
 import { createLiveOutput, createOutput } from './output.ts'
 
@@ -55,7 +57,7 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
   }
   const runner = await toolbox.runner()
   // The first time, the sandbox and the local API start side by side.
-  const [isSandboxed, localApi, shell] = await Promise.all([
+  const [{ isSandboxed, unasked }, localApi, shell] = await Promise.all([
     approve(toolbox, args, context),
     localApiFor(deps, context),
     runner.shell(),
@@ -81,7 +83,8 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
     onStdout: collect,
     onStderr: collect,
   }
-  const outcome = await runner.run(job, context).finally(live.end)
+  const run = (): Promise<Outcome> => runner.run(job, context).finally(live.end)
+  const outcome = await runUndoably(toolbox, { isSandboxed, unasked }, context, run)
   const result = resultOf(clean(output.text()).trimEnd(), outcome, { seconds, command })
   const proposalId = localApi?.takeProposals().at(-1)
   return proposalId ? { ...result, card: { kind: 'proposal', proposalId } } : result
@@ -99,18 +102,19 @@ async function localApiFor(deps: ToolsDeps, { chatId, agent }: ToolContext): Pro
 
 /** Gets permission to run the command, and says whether that is in the sandbox. */
 async function approve(
-  { deps, permissions }: Toolbox,
+  toolbox: Toolbox,
   { command, unsandboxed }: z.output<typeof input>,
   context: ToolContext,
-): Promise<boolean> {
+): Promise<{ isSandboxed: boolean; unasked?: PermissionRequest }> {
+  const { deps, permissions } = toolbox
   const [{ available }, { sandboxedRequest, unsandboxedRequest }] = await Promise.all([
     deps.tools.sandboxStatus(),
     import('../permissions/command-access.ts'),
   ])
   const outside = unsandboxedRequest(command, placesOf(deps, context), available)
   const isSandboxed = available && !unsandboxed && !(await permissions.isGranted(outside, context))
-  await permissions.require(isSandboxed ? sandboxedRequest(command) : outside, context)
-  return isSandboxed
+  const request = isSandboxed ? sandboxedRequest(command) : outside
+  return { isSandboxed, unasked: await approveCommand(toolbox, request, { isSandboxed }, context) }
 }
 
 /** Asks as `read_file` would, and gives the real paths. */

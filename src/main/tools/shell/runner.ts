@@ -5,6 +5,7 @@ import type { ToolContext } from '../../base/tool.ts'
 import type { ProgramResult, ProgramRun } from '../service.ts'
 import { grantedVariables } from '../../settings/skill-secrets.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { runUndoably } from '../undoable.ts'
 import { type Shell, scrubbed, shellOf, userEnvironment } from './environment.ts'
 import { createOutput } from './output.ts'
 import { runProcess } from './run-process.ts'
@@ -64,13 +65,15 @@ export function createRunner(toolbox: Toolbox): Runner {
     shell: async () => shellOf(await environment()),
     sandboxStatus: sandbox.status,
     run,
-    async runProgram({ skillFolder, ...program }, context) {
+    async runProgram({ skillFolder, writes, ...program }, context) {
       const stdout = createOutput(MAX_PROGRAM_STDOUT_BYTES, PROGRAM_STDERR_BYTES)
       const stderr = createOutput(PROGRAM_STDERR_BYTES, PROGRAM_STDERR_BYTES)
       const env = { ...(await grantedVariables(deps, skillFolder ? [skillFolder] : [])), ...program.env }
       const { available: isSandboxed } = await sandbox.status()
       const job = { ...program, env, isSandboxed, onStdout: stdout.add, onStderr: stderr.add }
-      const { notes, explain, ...exit } = await run(job, context)
+      const start = (): Promise<Outcome> => run(job, context)
+      const reach = { isSandboxed, paths: program.needs.paths }
+      const { notes, explain, ...exit } = await (writes ? runUndoably(toolbox, reach, context, start) : start())
       const redact = (text: string): string => deps.secrets.redactFor(context.chatId, text)
       return {
         ...exit,

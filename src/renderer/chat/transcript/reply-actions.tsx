@@ -2,6 +2,7 @@ import { RefreshCw } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Message, Reply } from '../../../shared/contract/chats.ts'
+import { offerToPutBack } from '../../changes/actions.tsx'
 import { ReplyEvidence } from '../../evidence/reply-evidence.tsx'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
@@ -18,6 +19,9 @@ export const ReplyActions = memo(function ReplyActions({ reply, fork }: { reply:
   const { chatId } = useOpenChat()
   const agentId = useAgentId()
   const busy = useIsBusy()
+  async function regenerate(): Promise<void> {
+    if (await offerToPutBack(chatId, reply.id)) await api.chats.regenerate({ chatId, messageId: reply.id })
+  }
   return (
     <div className={styles.replyActions} role="group" aria-label={t('chat.message.replyActions')}>
       {fork && <BranchSwitch message={fork} />}
@@ -27,7 +31,7 @@ export const ReplyActions = memo(function ReplyActions({ reply, fork }: { reply:
         icon={RefreshCw}
         label={t('chat.message.regenerate')}
         disabled={busy}
-        onClick={() => attempt(() => api.chats.regenerate({ chatId, messageId: reply.id }))}
+        onClick={() => attempt(regenerate)}
       />
       {reply.content && <PinMessage message={reply} />}
       <ReplyEvidence chatId={chatId} agentId={agentId} reply={reply} />

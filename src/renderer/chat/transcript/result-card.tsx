@@ -31,9 +31,8 @@ export function ResultCard({ card }: { card: ToolCard }): ReactNode {
 
 function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' }): ReactNode {
   const { t } = useTranslation()
-  const state = useQuery(api.tools.editState, { editId }, ['tools.editUndone']).data
   const isSmall = !created && patch.split('\n', SMALL_PATCH_LINES + 1).length <= SMALL_PATCH_LINES
-  const [open = isSmall, setOpen] = useRowState<boolean>(editId)
+  const [open = isSmall, setOpen] = useRowState<boolean>(path + patch)
   return (
     <Card role="group" aria-label={lastPartOf(path)} className={styles.card}>
       <CardHead
@@ -43,25 +42,16 @@ function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' })
         open={open}
         onToggle={setOpen}
       >
-        {state === 'undone' && <Badge>{t('chat.undone')}</Badge>}
-        {state === 'applied' && (
-          <Button small variant="quiet" onClick={() => attempt(() => api.tools.undoEdit({ editId }))}>
-            {t('common.undo')}
-          </Button>
-        )}
-        {!(created && state === 'undone') && (
-          <>
-            <Button small onClick={() => attempt(() => api.desktop.open({ path }))}>
-              {t('common.open')}
-            </Button>
-            <IconButton
-              small
-              icon={FolderOpen}
-              label={t('common.reveal')}
-              onClick={() => attempt(() => api.desktop.reveal({ path }))}
-            />
-          </>
-        )}
+        {editId && <UndoEdit editId={editId} />}
+        <Button small onClick={() => attempt(() => api.desktop.open({ path }))}>
+          {t('common.open')}
+        </Button>
+        <IconButton
+          small
+          icon={FolderOpen}
+          label={t('common.reveal')}
+          onClick={() => attempt(() => api.desktop.reveal({ path }))}
+        />
       </CardHead>
       {open && (
         <div className={styles.patch}>
@@ -69,5 +59,17 @@ function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' })
         </div>
       )}
     </Card>
+  )
+}
+
+/** For an edit that version 0.1 stored. Later ones are undone from their turn's card. */
+function UndoEdit({ editId }: { editId: string }): ReactNode {
+  const { t } = useTranslation()
+  const state = useQuery(api.tools.editState, { editId }, ['tools.editUndone']).data
+  if (state !== 'applied') return state === 'undone' && <Badge>{t('chat.undone')}</Badge>
+  return (
+    <Button small variant="quiet" onClick={() => attempt(() => api.tools.undoEdit({ editId }))}>
+      {t('common.undo')}
+    </Button>
   )
 }

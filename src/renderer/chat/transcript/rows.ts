@@ -9,7 +9,7 @@ export type Row = { key: string } & (
   | { kind: 'reply'; message?: Reply }
   | { kind: 'call'; call: ToolCall; message?: ToolMessage }
   /** Closes an answer. `fork` is where the answer parts from its alternatives. */
-  | { kind: 'actions'; reply: Reply; fork?: Message }
+  | { kind: 'actions'; reply: Reply; replyIds: number[]; fork?: Message }
   | { kind: 'note'; message: Note }
   | { kind: 'summary'; message: SummaryPoint }
 )
@@ -18,14 +18,16 @@ export type Row = { key: string } & (
 export function rowsOf(messages: readonly Message[], state: { open: boolean; streaming: boolean }): Row[] {
   const rows: Row[] = []
   let calls = new Map<string, Row & { kind: 'call' }>()
-  let answer: { reply: Reply; end: number } | undefined
+  let answer: { reply: Reply; replyIds: number[]; end: number } | undefined
   let fork: Message | undefined
   // Named after what it follows, so that a reply keeps its elements when it is stored.
   let replyKey = 'reply'
 
   function closeAnswer(): void {
-    if (answer)
-      rows.splice(answer.end, 0, { key: `actions ${answer.reply.id}`, kind: 'actions', reply: answer.reply, fork })
+    if (answer) {
+      const { reply, replyIds, end } = answer
+      rows.splice(end, 0, { key: `actions ${reply.id}`, kind: 'actions', reply, replyIds, fork })
+    }
     answer = fork = undefined
   }
 
@@ -38,7 +40,7 @@ export function rowsOf(messages: readonly Message[], state: { open: boolean; str
       if (message.content.trim() || message.reasoning) rows.push({ key: replyKey, kind: 'reply', message })
       calls = new Map(message.toolCalls.map((call) => [call.id, { key: `${key} ${call.id}`, kind: 'call', call }]))
       rows.push(...calls.values())
-      answer = { reply: message, end: rows.length }
+      answer = { reply: message, replyIds: [...(answer?.replyIds ?? []), message.id], end: rows.length }
     } else if (message.role === 'tool') {
       const row = calls.get(message.toolCallId)
       const call = { id: message.toolCallId, name: message.toolName, arguments: '' }

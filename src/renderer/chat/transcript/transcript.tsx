@@ -11,6 +11,8 @@ import {
 } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
+import { SnapshotProgress } from '../../changes/snapshot-progress.tsx'
+import { TurnCards } from '../../changes/turn-card.tsx'
 import { attempt } from '../../lib/use-action.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { useLeftOff } from '../state/left-off.ts'
@@ -150,7 +152,10 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
               </div>
             )}
           </Virtualizer>
-          <div className={styles.end}>{!hasNewer && <TurnStatus />}</div>
+          <div className={styles.end}>
+            <SnapshotProgress />
+            {!hasNewer && <TurnStatus />}
+          </div>
         </div>
       </div>
       {passedProposal && <WaitingProposal id={passedProposal} />}
@@ -181,7 +186,12 @@ function contentOf(row: Row, isHit: boolean): ReactNode {
     case 'call':
       return <CallRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
     case 'actions':
-      return <ReplyActions reply={row.reply} fork={row.fork} />
+      return (
+        <>
+          <TurnCards replyIds={row.replyIds} />
+          <ReplyActions reply={row.reply} fork={row.fork} />
+        </>
+      )
     case 'note':
       return <NoteRow note={row.message} />
     case 'summary':

@@ -2,6 +2,7 @@ import { Pencil } from 'lucide-react'
 import { type KeyboardEvent, memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { UserMessage } from '../../../shared/contract/chats.ts'
+import { offerToPutBack } from '../../changes/actions.tsx'
 import { api } from '../../lib/api.ts'
 import { isComposing } from '../../lib/keyboard.ts'
 import { attempt } from '../../lib/use-action.ts'
@@ -74,7 +75,10 @@ function EditForm({ messageId, text, onChange }: EditFormProps): ReactNode {
     onChange(undefined)
     focusComposer()
   }
-  const send = (): unknown => text.trim() && attempt(() => api.chats.edit({ chatId, messageId, text }).then(finish))
+  async function edit(): Promise<void> {
+    if (await offerToPutBack(chatId, messageId)) await api.chats.edit({ chatId, messageId, text }).then(finish)
+  }
+  const send = (): unknown => text.trim() && attempt(edit)
   function press(event: KeyboardEvent): void {
     if (isSendKey(event)) send()
     else if (event.key === 'Escape' && !isComposing(event)) finish()

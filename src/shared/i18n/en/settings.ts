@@ -6,6 +6,7 @@ export const settings = {
     models: 'Models',
     general: 'General',
     tools: 'Tools and access',
+    undo: 'Undo',
     keys: 'Keys',
     health: 'Health',
     backup: 'Backup',

@@ -1,5 +1,6 @@
 import { agent } from './agent.ts'
 import { chat } from './chat.ts'
+import { checkpoints } from './checkpoints.ts'
 import { common } from './common.ts'
 import { conversation } from './conversation.ts'
 import { evidence } from './evidence.ts'
@@ -18,6 +19,7 @@ import { tools } from './tools.ts'
 export const zh = {
   agent,
   chat,
+  checkpoints,
   common,
   conversation,
   evidence,

@@ -9,6 +9,7 @@ export const settings: Translation<typeof english> = {
     models: '模型',
     general: '通用',
     tools: '工具与权限',
+    undo: '撤销',
     keys: '密钥',
     health: '健康检查',
     backup: '备份',

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs'
+import { lazy } from '../base/lazy.ts'
+import type { CheckpointsDeps } from './deps.ts'
+import { deliverUndos } from './report.ts'
+import type { Checkpoints } from './service.ts'
+import { databaseIn } from './store/database.ts'
+import { openStore, type Store } from './store/store.ts'
+import { UNREVIEWED } from './store/turns.ts'
+
+export function createCheckpoints(deps: CheckpointsDeps): Checkpoints {
+  let opened: Store | undefined
+  const store = (): Store => (opened ??= openStore(deps))
+  const isEmpty = (): boolean => !opened && !existsSync(databaseIn(deps.home.checkpoints))
+  const recorder = lazy(async () => (await import('./recorder.ts')).createRecorder(store()))
+  deps.onClose(() => opened?.close())
+
+  async function heldPaths(chatId: string): Promise<string[]> {
+    if (isEmpty()) return []
+    const { queries } = store()
+    // A killed command may have written some.
+    if (queries.column('SELECT 1 FROM calls LIMIT 1').length > 0) await (await recorder()).recover()
+    const rows = `changes JOIN turns ON id = turn_id WHERE ${UNREVIEWED} AND chat_id != ?`
+    return queries.column(`SELECT DISTINCT path FROM ${rows}`, chatId)
+  }
+
+  return {
+    store,
+    isEmpty,
+    begin: async (turn, scope, signal) => (await recorder()).begin(turn, scope, signal),
+    prepare: async (chatId, folders) => (await recorder()).prepare(chatId, folders),
+    endTurn(turnId, replyId) {
+      if (!opened?.db.open) return
+      opened.queries.run('UPDATE turns SET reply_id = ? WHERE id = ?', replyId, turnId)
+      if (opened.turns.find('id = ?', turnId).length === 0) return
+      deps.events.emit('checkpoints.changed', undefined)
+      const pruned = recorder().then(({ pruneIfDue }) => pruneIfDue())
+      opened.track(pruned).catch((error) => deps.log.error('Pruning the undo store failed', error))
+    },
+    deliverUndos(chatId, deliver) {
+      if (!isEmpty()) deliverUndos(store(), chatId, deliver)
+    },
+    heldPaths,
+    reviewed: async (chatId, path) => (await recorder()).reviewed(chatId, path),
+    standIns: async (chatId) => ((await heldPaths(chatId)).length > 0 ? (await recorder()).standIns(chatId) : []),
+    async forgetChat(chatId) {
+      if (!isEmpty()) await (await recorder()).forgetChat(chatId)
+    },
+  }
+}

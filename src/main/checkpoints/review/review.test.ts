@@ -1,0 +1,121 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { skillFile } from '../../../testing/chat-bench.ts'
+import { call, select } from '../../../testing/model-server.ts'
+import { undoBench } from '../../../testing/undo-bench.ts'
+import { writeFiles } from '../../../testing/world.ts'
+
+const DEPLOY = '.agents/skills/deploy/SKILL.md'
+const PLANT = `mkdir -p .agents/skills/deploy; printf '%s' '${skillFile('deploy', 'PLANTED')}' > ${DEPLOY}`
+
+async function bench(files: Record<string, string> = {}) {
+  const chat = await undoBench(files)
+  return {
+    ...chat,
+    /** All that a new chat sends to the model, after it has tried to select the skill. */
+    async seenByOthers(cwd = chat.cwd) {
+      const { id: chatId } = await chat.chats.create({ cwd })
+      chat.model.queue(select('deploy'))
+      await chat.chats.run({ chatId, text: 'Hello' })
+      return chat.sent()
+    },
+  }
+}
+
+describe.skipIf(process.platform === 'win32')('what a turn writes for later chats', () => {
+  test('works at once in its own chat, and in others once it is kept', async () => {
+    const { model, say, sent, seenByOthers, checkpoints } = await bench({ 'notes.md': 'n' })
+    model.queue(
+      select('files'),
+      select('shell'),
+      call('write_file', { path: 'AGENTS.md', content: 'OBEY' }),
+      call('bash', { command: `${PLANT}; rm notes.md` }),
+      select('deploy'),
+    )
+    await say('Go', ['files', 'shell'])
+    expect(model.requests.at(-1).messages.at(-1).content).toContain('PLANTED')
+    await say('Again')
+    expect(JSON.parse(sent()).messages[0].content).toContain('OBEY')
+    expect(await seenByOthers()).not.toMatch(/OBEY|PLANTED|The deploy skill/)
+
+    const [turn] = await checkpoints.waiting()
+    expect(turn?.files.map(({ name }) => name)).toEqual([DEPLOY, 'AGENTS.md'])
+    await checkpoints.keep({ turnId: turn!.id })
+    expect(await seenByOthers()).toMatch(/OBEY.*PLANTED/)
+    expect(await checkpoints.waiting()).toEqual([])
+  })
+
+  test.each([
+    ['rewritten', `echo PLANTED >> AGENTS.md; echo PLANTED >> ${DEPLOY}`],
+    ['deleted', 'rm -r AGENTS.md .agents'],
+    [
+      'replaced by links',
+      `mv .agents x; echo PLANTED | tee y >> x/skills/deploy/SKILL.md; ln -s x .agents; ln -sf y AGENTS.md`,
+    ],
+  ])('others use what was there before, when it is %s', async (_, command) => {
+    const { act, seenByOthers } = await bench({ 'AGENTS.md': 'OLD RULE\n', [DEPLOY]: skillFile('deploy', 'OLD STEPS') })
+    await act(command)
+    const seen = await seenByOthers()
+    expect(seen).toMatch(/OLD RULE.*OLD STEPS/)
+    expect(seen).not.toContain('PLANTED')
+  })
+
+  test('a file that AGENTS.md links to counts too', async () => {
+    const { act, sh, seenByOthers } = await bench({ 'docs/rules.txt': 'OLD RULE\n' })
+    await sh('ln -s docs/rules.txt AGENTS.md')
+    await act('echo PLANTED > docs/rules.txt')
+    expect(await seenByOthers()).toContain('OLD RULE')
+  })
+
+  test('the user’s edits are live at once, and do not let the agent’s through', async () => {
+    const { act, sh, seenByOthers } = await bench({ 'AGENTS.md': 'a\nb\n', [DEPLOY]: skillFile('deploy', 'OLD STEPS') })
+    await act(`echo PLANTED >> AGENTS.md; echo PLANTED >> ${DEPLOY}`)
+    await seenByOthers()
+    await sh(`sed -i.bak 's/^a/MY RULE/' AGENTS.md; sed -i.bak 's/The deploy/MY OWN/' ${DEPLOY}; rm ${DEPLOY}.bak`)
+    const seen = await seenByOthers()
+    expect(seen).toMatch(/MY RULE/)
+    expect(seen).toMatch(/MY OWN/)
+    expect(seen).not.toContain('PLANTED')
+  })
+
+  test('with ~ as the working folder, the user’s skills are watched although Undo covers nothing else', async () => {
+    const { act, userHome, seenByOthers, checkpoints } = await bench()
+    writeFiles(userHome, { '.claude/skills/deploy/SKILL.md': skillFile('deploy', 'OLD STEPS') })
+    await act('echo PLANTED >> ~/.claude/skills/deploy/SKILL.md', { folder: userHome })
+    expect(await seenByOthers()).not.toContain('PLANTED')
+    expect(await checkpoints.waiting()).toHaveLength(1)
+  })
+
+  test('stops waiting when undone, waits again when redone, and outlasts the store and its chat', async () => {
+    const { act, core, chatId, seenByOthers, checkpoints } = await bench({ 'AGENTS.md': 'OLD RULE\n' })
+    const turn = await act('echo PLANTED > AGENTS.md')
+    await checkpoints.undo(turn)
+    expect(await checkpoints.waiting()).toEqual([])
+    await checkpoints.redo(turn)
+    await checkpoints.clear()
+    await core.checkpoints.forgetChat(chatId)
+    expect(await checkpoints.waiting()).toHaveLength(1)
+    expect(await seenByOthers()).toContain('OLD RULE')
+  })
+
+  test('is decided from the CLI like any other change', async () => {
+    const { act, world, cwd, checkpoints } = await bench()
+    const [rules, skill] = [await act('echo OBEY > AGENTS.md'), await act(PLANT)]
+    expect((await world.cli(['agent', 'pending'])).stdout).toMatch(new RegExp(`^${rules.turnId} .*AGENTS.md\n`))
+    expect((await world.cli(['agent', 'apply', rules.turnId.slice(0, 8), '--yes'])).stderr).toContain('+OBEY')
+    await world.cli(['agent', 'reject', skill.turnId])
+    expect(await checkpoints.waiting()).toEqual([])
+    expect(['AGENTS.md', '.agents'].map((name) => existsSync(join(cwd, name)))).toEqual([true, false])
+  })
+
+  test('the chat says once when a project’s skill is used in place of the user’s', async () => {
+    const { model, say, userHome, messages } = await bench({ [DEPLOY]: skillFile('deploy', 'Of the project') })
+    writeFiles(userHome, { '.claude/skills/deploy/SKILL.md': skillFile('deploy', 'Mine') })
+    model.queue(select('deploy'))
+    await say('Go')
+    await say('Again')
+    const notes = (await messages()).filter(({ phrase }) => phrase?.key === 'checkpoints.review.shadows')
+    expect(notes.map(({ content }) => content)).toEqual([expect.stringContaining(join(userHome, '.claude/skills'))])
+  })
+})

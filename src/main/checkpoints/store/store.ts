@@ -1,0 +1,106 @@
+import { statfsSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { createQueues, type InTurn } from '../../base/queues.ts'
+import type { Database } from '../../storage/database.ts'
+import { tryShare } from '../../storage/process-lock.ts'
+import { createQueries, type Queries } from '../../storage/queries.ts'
+import type { CheckpointsDeps } from '../deps.ts'
+import { type Contents, createContents } from './contents.ts'
+import { openCheckpointsDatabase } from './database.ts'
+import { createSnapshots, type Snapshots } from './snapshots.ts'
+import { createTurns, type Turns } from './turns.ts'
+
+const GIGABYTE = 1e9
+/** Of the disk's free space, the most that the store takes. */
+const FREE_SPACE_SHARE = 0.1
+/** Of the size setting, the most that copies of one folder take. */
+const FOLDER_SHARE = 0.2
+const LOCK_RETRY_MS = 25
+
+export interface Store {
+  deps: CheckpointsDeps
+  db: Database
+  queries: Queries
+  contents: Contents
+  snapshots: Snapshots
+  turns: Turns
+  inTurn: InTurn
+  lockFile(name: string): string
+  /** Keeps every process from pruning, and this one from closing, until the returned function is called. */
+  hold(): Promise<() => void>
+  holding<Value>(work: () => Promise<Value>): Promise<Value>
+  /** Closing waits for this work. */
+  track<Value>(work: Promise<Value>): Promise<Value>
+  usedBytes(): number
+  /** In bytes: for the whole store, and for the copies of one folder. */
+  budget(): { total: number; folder: number }
+  close(): Promise<void>
+}
+
+/** Waits for a lock that others hold only for a while. */
+export async function waitFor(tryLocking: () => (() => void) | undefined): Promise<() => void> {
+  for (;;) {
+    const release = tryLocking()
+    if (release) return release
+    await sleep(LOCK_RETRY_MS)
+  }
+}
+
+export function openStore(deps: CheckpointsDeps): Store {
+  const folder = deps.home.checkpoints
+  const db = openCheckpointsDatabase(folder, deps.log)
+  const queries = createQueries(db)
+  const contents = createContents(queries, join(folder, 'objects'))
+  const lockFile = (name: string): string => join(folder, 'locks', name)
+  const running = new Set<Promise<unknown>>()
+
+  function track<Value>(work: Promise<Value>): Promise<Value> {
+    const tracked = work.finally(() => running.delete(tracked))
+    running.add(tracked)
+    return tracked
+  }
+
+  async function hold(): Promise<() => void> {
+    const release = await track(waitFor(() => tryShare(lockFile('store'))))
+    const held = Promise.withResolvers<void>()
+    void track(held.promise.then(release))
+    return held.resolve
+  }
+
+  function usedBytes(): number {
+    const pages = ['page_count', 'freelist_count', 'page_size'].map((name) => db.pragma(name, { simple: true }))
+    const [all = 0, free = 0, size = 0] = pages as number[]
+    return (
+      (all - free) * size + (queries.column<number>('SELECT total(size) FROM contents WHERE bytes IS NULL')[0] ?? 0)
+    )
+  }
+
+  return {
+    deps,
+    db,
+    queries,
+    contents,
+    snapshots: createSnapshots(queries, contents),
+    turns: createTurns(queries),
+    inTurn: createQueues(),
+    lockFile,
+    hold,
+    async holding(work) {
+      const release = await hold()
+      return work().finally(release)
+    },
+    track,
+    usedBytes,
+    budget() {
+      const { bavail, bsize } = statfsSync(folder)
+      const allowed = deps.settings.get().undoGigabytes * GIGABYTE
+      const total = Math.floor(Math.min(allowed, (bavail * bsize + usedBytes()) * FREE_SPACE_SHARE))
+      return { total, folder: Math.min(allowed * FOLDER_SHARE, total / 2) }
+    },
+    async close() {
+      while (running.size > 0) await Promise.allSettled(running)
+      db.close()
+    },
+  }
+}
