@@ -1,5 +1,5 @@
 import type { Caller } from '../../shared/contract/method.ts'
-import type { Keychain } from '../settings/secrets.ts'
+import type { Keychain } from '../settings/keychain.ts'
 
 export interface AppOptions {
   /** Where Prentice keeps its data. By default `$PRENTICE_HOME`, or else `~/.prentice`. */

@@ -1,7 +1,7 @@
 import type { Appearance } from '../../shared/contract/desktop.ts'
 import type { AppEvent } from '../../shared/contract/index.ts'
 import type { Outcome } from '../../shared/errors.ts'
-import type { Keychain } from '../settings/secrets.ts'
+import type { Keychain } from '../settings/keychain.ts'
 
 /** What the core's process is started with, as JSON in its one argument. */
 export interface CoreLaunch {

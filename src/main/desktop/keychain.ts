@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron'
-import type { Keychain } from '../settings/secrets.ts'
+import type { Keychain } from '../settings/keychain.ts'
 
 export function hasKeychain(): boolean {
   // macOS and Windows always have one, and on macOS merely asking can raise a password prompt.

@@ -3,12 +3,7 @@ import { fail } from '../../shared/errors.ts'
 import { isDistinctive, redact } from '../text/redact.ts'
 import type { SettingsDeps } from './deps.ts'
 import { openJsonFile } from './json-file.ts'
-
-/** The system keychain, which only the desktop app has. */
-export interface Keychain {
-  encrypt(text: string): Promise<Uint8Array>
-  decrypt(bytes: Uint8Array): Promise<string>
-}
+import type { Keychain } from './keychain.ts'
 
 export interface SecretStore {
   names(): string[]
