@@ -1,6 +1,7 @@
 import type { Figure } from '../support/figures.ts'
 import type { BenchOptions } from '../support/suite.ts'
 import { measureChats, measureHugeMessage } from './chats.ts'
+import { measureEngine } from './engine.ts'
 import { measureInstall } from './install.ts'
 import { measureSkills } from './skills.ts'
 import { measureTools } from './tools.ts'
@@ -16,4 +17,5 @@ export async function* measureScale({ corpus, runs, shrink }: BenchOptions): Asy
   for (const count of [1000, 10_000]) yield* measureVersions(count / shrink, 1000 / shrink, runs)
   yield* measureHugeDiff(50_000 / shrink)
   yield* measureTools(200 / shrink, runs)
+  yield* measureEngine(10_000 / shrink)
 }

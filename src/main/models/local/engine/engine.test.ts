@@ -187,6 +187,16 @@ test.each([
   expect(prompts[1]).toBe(prompts[0] + added)
 })
 
+test('a model whose template knows tools calls them in its syntax, held to a grammar', async () => {
+  const template =
+    "{% for t in tools or [] %}{{ t | tojson }}{% endfor %}{% for m in messages %}{{ '[' + m.role + ']\\n' + (m.content or '') }}" +
+    "{% for c in m.tool_calls or [] %}{{ '@call ' + c.function.name + '(' }}{{ c.function.arguments | tojson }}){% endfor %}[end]{% endfor %}"
+  const { ask, prompts } = open({ template, after: { '\n': '@call ', ' ': 'bash', '(': '{"command": "ls"}' } })
+  const { message } = await ask({ tools: [BASH] })
+  expect(message.toolCalls).toMatchObject([{ name: 'bash', arguments: '{"command": "ls"}' }])
+  expect(prompts[0]).toContain('"unsandboxed": {"type": "boolean"}}, "required": ["command"]')
+})
+
 test('Qwen3.5 thinks and calls tools in its own format, and its reply is written back as it was', async () => {
   const call = '\n<function=bash>\n<parameter=command>\necho "a"\nls\n</parameter>\n</function>\n'
   const pieces = ['Let me look.\n', '</think>', '\n\nLooking.\n\n', '<tool_call>', call, '</tool_call>']

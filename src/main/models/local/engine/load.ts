@@ -1,6 +1,9 @@
-import { stat } from 'node:fs/promises'
+import { readdir, stat } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
 import type { Llama, LlamaContext, LlamaModel } from 'node-llama-cpp'
 import { messageOf } from '../../../../shared/errors.ts'
+import { sizeText } from '../../../../shared/quantities.ts'
+import { partsOf } from '../hub-names.ts'
 import { totalMemory } from '../memory.ts'
 import { type EngineOptions, type Library, Refused } from './protocol.ts'
 
@@ -65,7 +68,12 @@ export async function load(
 
 /** Weights are mapped from the file, so a model that is too large would load, and then keep the disk busy for hours. */
 async function checkMemory(llama: Llama, path: string): Promise<void> {
-  const [{ size }, vram] = await Promise.all([stat(path), llama.getVramState()])
+  const folder = dirname(path)
+  const parts = await Promise.all(
+    partsOf(basename(path), await readdir(folder)).map((name) => stat(join(folder, name))),
+  )
+  const bytes = parts.reduce((sum, { size }) => sum + size, 0)
+  const vram = await llama.getVramState()
   const memory = totalMemory() + vram.total - vram.unifiedSize
-  if (size > memory) throw new Refused({ reason: 'no-memory', detail: `${size} > ${memory} bytes` })
+  if (bytes > memory) throw new Refused({ reason: 'no-memory', detail: `${sizeText(bytes)} > ${sizeText(memory)}` })
 }
