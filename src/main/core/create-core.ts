@@ -28,6 +28,7 @@ import {
   chatDeps,
   checkpointsDeps,
   httpDeps,
+  modelsDeps,
   settingsDeps,
   skillsDeps,
   systemDeps,
@@ -55,7 +56,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
     chats: lazy(() => createChats(chatDeps(core))),
     checkpoints: lazy(() => createCheckpoints(checkpointsDeps(core))),
     localApi: lazy(() => createLocalApi(httpDeps(core))),
-    models: lazy(() => createModels(core)),
+    models: lazy(() => createModels(modelsDeps(core))),
     skills: lazy(() => createSkills(skillsDeps(core))),
     tools: lazy(() => createTools(toolsDeps(core))),
   }

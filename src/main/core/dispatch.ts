@@ -30,14 +30,8 @@ const DOMAINS: { [Name in Domain]: Load<Contract[Name]> } = {
   chats: wired(() => import('../chat/handlers.ts'), wiring.chatDeps),
   checkpoints: wired(() => import('../checkpoints/handlers.ts'), wiring.checkpointsDeps),
   evidence: wired(() => import('../evidence/handlers.ts'), wiring.evidenceDeps),
-  localModels: wired(
-    () => import('../models/local/handlers.ts'),
-    (core) => core,
-  ),
-  models: wired(
-    () => import('../models/handlers.ts'),
-    (core) => core,
-  ),
+  localModels: wired(() => import('../models/local/handlers.ts'), wiring.modelsDeps),
+  models: wired(() => import('../models/handlers.ts'), wiring.modelsDeps),
   settings: wired(() => import('../settings/handlers.ts'), wiring.settingsDeps),
   skills: wired(() => import('../skills/handlers.ts'), wiring.skillsDeps),
   system: wired(() => import('../system/handlers.ts'), wiring.systemDeps),

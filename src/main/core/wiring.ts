@@ -18,7 +18,20 @@ export function settingsDeps(core: Core): SettingsDeps {
 }
 
 export function modelsDeps(core: Core): ModelsDeps {
-  return pick(core, ['env', 'modelFetch', 'settings', 'secrets', 'models'])
+  return pick(core, [
+    'env',
+    'home',
+    'userHome',
+    'fetch',
+    'modelFetch',
+    'events',
+    'log',
+    'closing',
+    'onClose',
+    'settings',
+    'secrets',
+    'models',
+  ])
 }
 
 export function agentsDeps(core: Core): AgentsDeps {

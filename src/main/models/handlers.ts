@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs'
 import type { Handlers } from '../../shared/contract/method.ts'
 import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER, modelMethods, type Provider } from '../../shared/contract/models.ts'
 import type { ModelsDeps } from './deps.ts'
-import type { LocalDeps } from './local/deps.ts'
 import { removeProvider, saveProvider, setContextWindow } from './manage.ts'
 import { PRESETS } from './presets.ts'
 import { defaultModel, describeProvider, environmentProvider, findProvider } from './providers.ts'
@@ -20,13 +19,13 @@ const BUILT_IN: Provider = {
 }
 
 /** The built-in engine's code is loaded only for those who use it. */
-async function builtInModels(deps: ModelsDeps & LocalDeps): Promise<string[]> {
+async function builtInModels(deps: ModelsDeps): Promise<string[]> {
   const inUse = defaultModel(deps)?.provider === BUILT_IN_PROVIDER
   if (!inUse && !deps.settings.get().localModels && !existsSync(deps.home.models)) return []
   return (await import('./local/overview.ts')).readyNames(deps, inUse ? defaultModel(deps)?.model : undefined)
 }
 
-export function createHandlers(deps: ModelsDeps & LocalDeps): Handlers<typeof methods> {
+export function createHandlers(deps: ModelsDeps): Handlers<typeof methods> {
   return {
     presets: () => PRESETS.map(({ id, name, addresses, local }) => ({ id, name, addresses, local })),
     async overview() {

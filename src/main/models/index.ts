@@ -4,13 +4,12 @@ import { fail } from '../../shared/errors.ts'
 import { lazy } from '../base/lazy.ts'
 import type { Backend } from './backend.ts'
 import type { ModelsDeps } from './deps.ts'
-import type { LocalDeps } from './local/deps.ts'
 import { createModel } from './model.ts'
 import { connect, defaultModel, environmentProvider } from './providers.ts'
 import type { Models } from './service.ts'
 import { createServerBackends } from './wire/backend.ts'
 
-export function createModels(deps: ModelsDeps & LocalDeps): Models {
+export function createModels(deps: ModelsDeps): Models {
   const openServer = createServerBackends(deps)
   const builtIn = lazy(async () => (await import('./local/index.ts')).createBuiltInEngine(deps))
 

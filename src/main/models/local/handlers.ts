@@ -5,7 +5,6 @@ import { BUILT_IN_PROVIDER } from '../../../shared/contract/names.ts'
 import type { LocalModelSettings } from '../../../shared/contract/settings.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { ModelsDeps } from '../deps.ts'
-import type { LocalDeps } from './deps.ts'
 import { createDownloads } from './downloads.ts'
 import { hubAddress } from './hub.ts'
 import { totalMemory } from './memory.ts'
@@ -14,7 +13,7 @@ import { findStored, fullPath } from './store.ts'
 
 export const methods = localModelMethods
 
-export function createHandlers(deps: ModelsDeps & LocalDeps): Handlers<typeof methods> {
+export function createHandlers(deps: ModelsDeps): Handlers<typeof methods> {
   const { settings, env, home } = deps
   const downloads = createDownloads(deps)
   const ownFiles = (): string[] => settings.get().localModels?.files ?? []
