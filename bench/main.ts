@@ -3,6 +3,7 @@ import { cpus, tmpdir, totalmem } from 'node:os'
 import { join } from 'node:path'
 import { Command } from 'commander'
 import { projectRoot, runScript } from '../scripts/run-script.ts'
+import { measureCost } from './cost/suite.ts'
 import { PEER_PACKAGES } from './peers/contenders.ts'
 import { DEFAULT_PEERS, installPeers, isOffline, rerunOffline } from './peers/install.ts'
 import { measurePeers } from './peers/suite.ts'
@@ -16,10 +17,13 @@ import { measureWindow } from './window/suite.ts'
 
 const SUITES: Record<string, Suite> = {
   peers: measurePeers,
+  cost: measureCost,
   routing: measureRouting,
   window: measureWindow,
   scale: measureScale,
 }
+
+const PEERS_OF: Record<string, (keyof typeof PEER_PACKAGES)[]> = { peers: ['pi', 'Codex'], cost: ['pi'] }
 
 const DOC = join(projectRoot, 'docs/performance.md')
 
@@ -40,7 +44,7 @@ const names = command.args.length > 0 ? command.args : Object.keys(SUITES)
 function describeRun(name: string): string {
   const versionOf = (peer: string): string =>
     JSON.parse(readFileSync(join(options.peers, 'node_modules', peer, 'package.json'), 'utf8')).version
-  const peers = name === 'peers' ? Object.entries(PEER_PACKAGES).map(([peer, id]) => `${peer} ${versionOf(id)}`) : []
+  const peers = (PEERS_OF[name] ?? []).map((peer) => `${peer} ${versionOf(PEER_PACKAGES[peer])}`)
   const machine = `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Linux`
   return `Measured on ${[machine, `Node ${process.versions.node}`, ...peers].join(', ')}.`
 }
@@ -72,7 +76,7 @@ async function runSuite(name: string): Promise<void> {
 
 await runScript(async () => {
   if (process.platform !== 'linux') throw new Error('The benchmark reads /proc, and so needs Linux.')
-  if (names.includes('peers') && !isOffline()) {
+  if (names.some((name) => PEERS_OF[name]) && !isOffline()) {
     await installPeers(options.peers)
     return rerunOffline()
   }
