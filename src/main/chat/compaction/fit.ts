@@ -34,7 +34,7 @@ export async function fit(conversation: Conversation, frame: Frame, pressure: Pr
   const hardLimit = windowLimit(conversation, frame)
   await yieldToEventLoop(conversation)
   const fitsIn = (tokens: number) => !pressure.overflowed && extended.parts.messages <= roomIn(extended, tokens)
-  if (fitsIn(conversation.hasSummaryFailed ? hardLimit : limit)) return extended
+  if (fitsIn(conversation.summaryFailure ? hardLimit : limit)) return extended
 
   let composed = compose(conversation, frame, {})
   if (roomIn(composed, hardLimit) < MIN_ROOM) throw tooSmall(frame, composed)
@@ -43,15 +43,21 @@ export async function fit(conversation: Conversation, frame: Frame, pressure: Pr
   const gain = older.reduce((sum, message) => sum + sizeOf(conversation, message), 0)
   const isWorthwhile = gain > (pressure.overflowed ? 0 : target * WORTHWHILE_SHARE)
   // After a failure the next try waits for the next turn, since a summary would skip the messages left out meanwhile.
-  if (isWorthwhile && !conversation.hasSummaryFailed) {
+  const mayTry = isWorthwhile && !conversation.summaryFailure
+  if (mayTry) {
     pressure.onCompacting()
-    const cached = pressure.overflowed ? undefined : extended
-    await tryToCompact(conversation, frame, { messages: older, cached }, fitsIn(hardLimit))
+    await tryToCompact(conversation, frame, { messages: older, cached: pressure.overflowed ? undefined : extended })
   }
-  const isCompacted = isWorthwhile && !conversation.hasSummaryFailed
+  const { summaryFailure: cause, transcript } = conversation
   // A rise in price is a reason to summarise, but none to leave anything out.
-  if (!isCompacted && fitsIn(hardLimit)) return extended
-  if (isWorthwhile && !isCompacted) leaveOutOldest(conversation, frame, roomIn(composed, hardLimit))
+  if ((cause || !isWorthwhile) && fitsIn(hardLimit)) {
+    if (cause && mayTry) transcript.note('warning', phrase('conversation.errors.notCompacted', { cause }))
+    return extended
+  }
+  if (cause && isWorthwhile) {
+    if (!transcript.leftOutThrough) transcript.note('warning', phrase('conversation.notes.leftOut', { cause }))
+    leaveOutOldest(conversation, frame, roomIn(composed, hardLimit))
+  }
 
   composed = compose(conversation, frame, {})
   const room = roomIn(composed, hardLimit)
@@ -60,20 +66,12 @@ export async function fit(conversation: Conversation, frame: Frame, pressure: Pr
   return fitting
 }
 
-async function tryToCompact(
-  conversation: Conversation,
-  frame: Frame,
-  request: SummaryRequest,
-  fitsAnyway: boolean,
-): Promise<void> {
+async function tryToCompact(conversation: Conversation, frame: Frame, request: SummaryRequest): Promise<void> {
   try {
     await compact(conversation, frame, request)
   } catch (error) {
     conversation.signal.throwIfAborted()
-    conversation.hasSummaryFailed = true
-    const cause = causeOf(error, conversation.deps.secrets.redact)
-    const key = fitsAnyway ? 'conversation.errors.notCompacted' : 'conversation.notes.leftOut'
-    conversation.transcript.note('warning', phrase(key, { cause }))
+    conversation.summaryFailure = causeOf(error, conversation.deps.secrets.redact)
   }
 }
 

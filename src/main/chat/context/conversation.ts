@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Effort } from '../../../shared/contract/names.ts'
 import type { ModelRef } from '../../../shared/contract/settings.ts'
+import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
 import type { Calibration } from '../../storage/chat-rows.ts'
@@ -45,7 +46,8 @@ export interface Conversation extends ConversationOptions {
   entries: Map<StoredMessage, Entry>
   dayOf(time: number): string
   firstDay: string
-  hasSummaryFailed?: boolean
+  /** Why a summary failed in this turn. */
+  summaryFailure?: Phrase | string
 }
 
 export function openConversation(options: ConversationOptions): Conversation {

@@ -46,7 +46,8 @@ export class Transcript implements ContextSlice {
   get answering(): StoredMessage | undefined {
     const next = this.recent.find((message) => message.role !== 'system')
     if (next?.role === 'user') return undefined
-    return this.kept.findLast((message) => message.role === 'user')
+    const { request, summary } = this
+    return this.kept.find((message) => message.id === summary?.requestId || message === request)
   }
 
   get activeSkills(): SkillRecord[] {

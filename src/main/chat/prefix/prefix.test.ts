@@ -106,6 +106,19 @@ test('a branch keeps what it was told, also after another branch has changed the
   expect(sent().match(/Fact one|Fact two|Rhyme\.|Count\./g)).toEqual(['Fact one', 'Fact two', 'Rhyme.'])
 })
 
+test('a long chat stored with no prefix, as 0.1.0 stored them, gets one and keeps its skills', async () => {
+  const { say, model, core, sent, lastRequest } = await testChat({ files: skillAt('errand', 'Do $ARGUMENTS') })
+  model.queue(select('files'))
+  await say(`/errand ${'word '.repeat(5000)}`)
+  core.db.exec("UPDATE messages SET details = json_remove(details, '$.prefix', '$.headId')")
+  await say('Go on')
+  model.queue(select('web'))
+  await say('And on')
+  expect(toolNames(lastRequest())).toEqual(expect.arrayContaining(['edit_file', 'use_tool']))
+  expect(sent().match(/# Files|Do word/g)).toEqual(['Do word', '# Files'])
+  expect(extendsRequest(model.requests.at(-3), lastRequest())).toBe(true)
+})
+
 test('a cache that the provider let go is told from one that we moved', async () => {
   const { say, model, lastMiss } = await longChat()
   const usage = (cached_tokens: number) => ({
