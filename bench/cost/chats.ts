@@ -22,6 +22,8 @@ export interface ScriptedChat {
   files: Record<string, string>
   mcpServers?(cwd: string): Record<string, { command: string; args: string[] }>
   turns: Turn[]
+  /** After how many turns the bill is read, if not only at the end. */
+  readAfter?: number[]
 }
 
 const write = createWriter(16)
@@ -107,10 +109,11 @@ export function shortTurns(): ScriptedChat {
       ],
     }
   }
-  const cards = Array.from({ length: 30 }, (_, at) => [`cards/${at}.txt`, `Card ${at}. ${write(1500)}`] as const)
+  const cards = Array.from({ length: 60 }, (_, at) => [`cards/${at}.txt`, `Card ${at}. ${write(1500)}`] as const)
   return {
-    name: 'Thirty short turns with two MCP servers',
+    name: 'Short turns with two MCP servers',
     contextWindow: 200_000,
+    readAfter: [30, 60],
     files: Object.fromEntries(cards),
     mcpServers: (cwd) => ({ disk: server('filesystem', cwd), demo: server('everything') }),
     turns: cards.map(([path], at) => {

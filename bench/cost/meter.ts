@@ -9,7 +9,6 @@ export interface ChatRequest {
 }
 
 export interface Bill {
-  requests: number
   summaries: number
   afresh: number
   /** What an ideal agent would read afresh: the last request, and the last one before each compaction. */
@@ -23,7 +22,7 @@ export function textOf({ content }: ChatRequest['messages'][number]): string {
 
 /** A provider's cache: it reads tools, then messages, in o200k tokens, and keeps every prefix that it has read. */
 export class Meter {
-  readonly #bill: Bill = { requests: 0, summaries: 0, afresh: 0, floor: 0, billed: 0 }
+  readonly #bill: Bill = { summaries: 0, afresh: 0, floor: 0, billed: 0 }
   readonly #sent: number[][] = []
   #lastSize = 0
 
@@ -36,7 +35,6 @@ export class Meter {
     const cached = Math.max(0, ...this.#sent.map((earlier) => sharedLength(earlier, tokens)))
     this.#sent.push(tokens)
     const bill = this.#bill
-    bill.requests++
     bill.afresh += tokens.length - cached
     bill.billed += tokens.length - cached + cached * CACHED_PRICE
     if (isSummary && this.#lastSize > 0) {

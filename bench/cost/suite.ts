@@ -18,7 +18,7 @@ import { type Player, piPlayer, prenticePlayer } from './players.ts'
 
 const ANSWER_CHARS = 400
 const SUMMARY_CHARS = 4000
-const MOST_OVER_FLOOR = 1.15
+const MOST_PERCENT_OF_FLOOR = 115
 
 /** What whole chats cost in input tokens, beside pi. The model is scripted, so the counts do not depend on the machine. */
 export async function* measureCost({ peers, corpus, scratch }: BenchOptions): AsyncGenerator<Figure> {
@@ -45,24 +45,10 @@ export async function* measureCost({ peers, corpus, scratch }: BenchOptions): As
       const [ourSeat, pisSeat] = [seated(), seated()]
       const ours = await play(model, chat, ourSeat, await prenticePlayer(ourSeat, chat, pageHost))
       const pis = await play(model, chat, pisSeat, piPlayer(pisSeat, chat, peers))
-      const figure = (measure: string, unit: string, read: (bill: Bill) => number, target?: Target): Figure => ({
-        measure: `${chat.name}, ${skills}: ${measure}`,
-        unit,
-        ours: spreadOf([read(ours)]),
-        others: { pi: spreadOf([read(pis)]) },
-        target,
-      })
-      yield figure('requests', 'count', (bill) => bill.requests)
-      if (ours.summaries + pis.summaries > 0) yield figure('compactions', 'count', (bill) => bill.summaries)
-      yield figure('read afresh', 'tokens', (bill) => bill.afresh)
-      yield figure(
-        'read afresh',
-        '% of the floor',
-        (bill) => (100 * bill.afresh) / bill.floor,
-        under(Math.round(100 * MOST_OVER_FLOOR)),
-      )
-      const target = { text: shareOfPi === 1 ? '≤ pi' : '≤ ½ of pi', limit: pis.billed * shareOfPi }
-      yield figure('billed', 'tokens', (bill) => bill.billed, target)
+      for (const turns of chat.readAfter ?? [chat.turns.length]) {
+        const title = [chat.name, ...(chat.readAfter ? [`${turns} turns`] : []), skills].join(', ')
+        yield* figuresOf(title, ours[turns - 1] as Bill, pis[turns - 1] as Bill, shareOfPi)
+      }
     }
   } finally {
     model.close()
@@ -70,8 +56,30 @@ export async function* measureCost({ peers, corpus, scratch }: BenchOptions): As
   }
 }
 
-async function play(model: ModelServer, chat: ScriptedChat, { home, cwd }: Seat, player: Player): Promise<Bill> {
+function* figuresOf(title: string, ours: Bill, pis: Bill, shareOfPi: number): Generator<Figure> {
+  const figure = (measure: string, unit: string, read: (bill: Bill) => number, target?: Target): Figure => ({
+    measure: `${title}: ${measure}`,
+    unit,
+    ours: spreadOf([read(ours)]),
+    others: { pi: spreadOf([read(pis)]) },
+    target,
+  })
+  if (ours.summaries + pis.summaries > 0) yield figure('compactions', 'count', (bill) => bill.summaries)
+  yield figure('read afresh', 'tokens', (bill) => bill.afresh)
+  yield figure(
+    'read afresh',
+    '% of the floor',
+    (bill) => (100 * bill.afresh) / bill.floor,
+    under(MOST_PERCENT_OF_FLOOR),
+  )
+  const target = { text: shareOfPi === 1 ? '≤ pi' : '≤ ½ of pi', limit: pis.billed * shareOfPi }
+  yield figure('billed', 'tokens', (bill) => bill.billed, target)
+}
+
+/** Returns the bill after each turn. */
+async function play(model: ModelServer, chat: ScriptedChat, { home, cwd }: Seat, player: Player): Promise<Bill[]> {
   const meter = new Meter()
+  const bills: Bill[] = []
   const write = createWriter(1)
   model.sideScript = (request) => ({ content: write(SUMMARY_CHARS), usage: meter.read(request, true) })
   for (const [at, turn] of chat.turns.entries()) {
@@ -92,8 +100,9 @@ async function play(model: ModelServer, chat: ScriptedChat, { home, cwd }: Seat,
     await execa(program, args, { cwd, env, extendEnv: false, stdin: 'ignore', timeout: 300_000 })
     steps.forEach((step, index) => assert.match(results[index + 1] ?? '', step.result))
     await player.afterTurn?.()
+    bills.push(meter.bill)
   }
-  return meter.bill
+  return bills
 }
 
 /** Like a real model, it calls only the tools that the request declares. */

@@ -69,7 +69,7 @@ export function planPrefix(conversation: Conversation, frame: Frame, forRoom = f
   }
 }
 
-/** The catalog does not count: it comes first in a request, so a rewrite leaves it cached. */
+/** The catalog does not count: it comes first in a request, so adding a tool leaves it cached. */
 function isShort(conversation: Conversation, { system, skills }: Frame): boolean {
   const texts = [system.text, ...skills.map(({ sent }) => sent)]
   let room = SHORT_CHAT_TOKENS - estimateTokens(texts.join('')) - tokensOfTools(toolsOf(skills))

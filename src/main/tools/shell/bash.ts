@@ -41,8 +41,8 @@ export function createBash(toolbox: Toolbox): Tool {
     description:
       `Run a ${language} command in the working folder. It ends after ${DEFAULT_TIMEOUT_SECONDS} seconds by default. ` +
       'Neither cd nor variables carry over to the next call. Nobody can type into it: avoid prompts, pagers, editors and ' +
-      'whatever runs for ever. The app asks the user where it needs to. If the user or the sandbox stops you, say what ' +
-      'you needed, and do not work around it.',
+      'whatever runs for ever. The app asks the user where it needs to, but destroy no work that you were not told to. ' +
+      'If the user or the sandbox stops you, say what you needed, and do not work around it.',
     input,
     writes: true,
     run: (args, context) => runCommand(toolbox, args, context),
