@@ -19,10 +19,11 @@ export interface HeadOptions extends Pick<Head, 'isOpen' | 'droppedImages'> {
   replaces?: string
 }
 
-export function basisOf({ transcript, folder }: Conversation, { model, agent }: Frame): Head['basis'] {
+export function basisOf({ transcript, folder }: Conversation, { model, effort, agent }: Frame): Head['basis'] {
   const { summary, kept, leftOutThrough } = transcript
   return {
-    model: `${model.ref.provider}/${model.ref.model}`,
+    // With most providers a change of effort loses the cache too.
+    model: [model.ref.provider, model.ref.model, effort].join('/'),
     agent: agent.id,
     folder,
     compaction: summary ? digestOf([summary.id, summary.content, kept.map(({ id }) => id)]) : '',
