@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { select } from '../../../testing/model-server.ts'
 import { testApp } from '../../../testing/test-app.ts'
 
 test('a call that was not allowed is marked as declined, and one that failed is not', async () => {
@@ -19,4 +20,13 @@ test('a call that was not allowed is marked as declined, and one that failed is 
     [true, true],
     [true, undefined],
   ])
+})
+
+test('selecting an active skill again names the tools to go on with', async () => {
+  const { api, model } = await testApp()
+  model.queue(select('calculator'), select('calculator'), 'Done.')
+  const { messages } = await api.chats.run({ chatId: (await api.chats.create({})).id, text: 'What is 6 times 7?' })
+  const [first, second] = messages.filter(({ role }) => role === 'tool').map(({ content }) => content)
+  expect(first).toMatch(/^# Calculator/)
+  expect(second).toBe('The skill calculator is already active. Go on with its tools: calculate.')
 })

@@ -138,7 +138,10 @@ async function selectSkill(
   const name = skill?.name ?? wanted
   const card = { kind: 'skill', name } as const
   if (!skill || isActive(name)) {
-    return { text: `The skill ${name} is already active: you have its instructions and its tools. Go on.`, card }
+    // A small model selects again and again unless it is told which calls come next.
+    const tools = (skill ?? frame.skills.find((active) => active.name === name))?.tools.map((tool) => tool.name) ?? []
+    const next = tools.length > 0 ? `Go on with its tools: ${tools.join(', ')}.` : 'Go on as its instructions say.'
+    return { text: `The skill ${name} is already active. ${next}`, card }
   }
   return { text: skill.text, card, instructionsOf: name, skillState: transcript.skillsWith({ name, by: 'model' }) }
 }

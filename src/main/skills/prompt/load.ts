@@ -68,7 +68,8 @@ export function createLoader(deps: SkillsDeps): Load {
     const folder = entry.real ?? entry.folder
     const missing = trouble ? [] : unmatched.filter((tool) => !isOwn(tool))
     const notes = [
-      note,
+      // A built-in skill's code is its tools, and is nothing for the model to read.
+      scope === 'builtin' && own.length > 0 ? '' : note,
       scope === 'builtin' ? '' : renamingNote(entry, body, appTools),
       missing.length > 0 ? `These tools that the skill names do not exist here: ${missing.join(', ')}.` : '',
       trouble,
