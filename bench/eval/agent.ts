@@ -6,6 +6,7 @@ export interface Desk {
   cwd: string
   /** Names the model. */
   env: NodeJS.ProcessEnv
+  maxOutputTokens: number
   /** Aborted when the job's time is up. */
   signal: AbortSignal
 }

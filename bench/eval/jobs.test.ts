@@ -24,7 +24,12 @@ test('a figure counts however its thousands are written, and not as part of anot
 test('a job is graded by what was done, not by what was said', async () => {
   const { model, env } = await testWorld()
   const run = (name) =>
-    runJob(prentice(createApp), JOBS.find((job) => job.name === name)!, { env, skills: 0, minutes: 1 })
+    runJob(prentice(createApp), JOBS.find((job) => job.name === name)!, {
+      env,
+      skills: 0,
+      minutes: 1,
+      maxOutputTokens: 4096,
+    })
   const changes = [{ path: 'memory/health.md', content: 'Allergic to peanuts.\n' }]
 
   model.queue('I will remember that you are allergic to peanuts.')

@@ -9,8 +9,20 @@ export interface LlamaServer extends AsyncDisposable {
 }
 
 /** Serves a GGUF file on a free port. llama.cpp takes its other settings from `LLAMA_ARG_*` variables. */
-export async function startLlamaServer(program: string, file: string): Promise<LlamaServer> {
-  const args = ['--model', file, '--jinja', '--parallel', '1', '--host', '127.0.0.1', '--port', '0']
+export async function startLlamaServer(program: string, file: string, maxOutputTokens: number): Promise<LlamaServer> {
+  const args = [
+    '--model',
+    file,
+    '--jinja',
+    '--predict',
+    String(maxOutputTokens),
+    '--parallel',
+    '1',
+    '--host',
+    '127.0.0.1',
+    '--port',
+    '0',
+  ]
   const server = execa(program, args, { all: true, buffer: false, reject: false })
   const said: string[] = []
   const url = await new Promise<string>((resolve, reject) => {

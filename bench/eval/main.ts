@@ -31,6 +31,7 @@ const command = new Command('npm run eval --')
   .option('--pi', 'runs pi in place of Prentice, on the jobs that it can do (needs --llama-server)')
   .option('--peers <folder>', 'where pi is, or will be, installed', DEFAULT_PEERS)
   .option('--minutes <count>', 'the most that one job may take', Number, 10)
+  .option('--max-output-tokens <count>', 'the most that one reply may take', Number, 4096)
   .option('--at-once <count>', 'jobs that run at the same time', Number, 1)
   .option('--transcripts <folder>', 'keeps what was said in each job')
   .parse()
@@ -54,7 +55,7 @@ await runScript(async () => {
     return rerunOffline()
   }
   await using server = options.llamaServer
-    ? await startLlamaServer(options.llamaServer, model.replace(/^local:/, ''))
+    ? await startLlamaServer(options.llamaServer, model.replace(/^local:/, ''), options.maxOutputTokens)
     : undefined
   const { createApp } = (await import(import.meta.resolve('prentice'))) as typeof Library
   const agent = options.pi && server ? pi(options.peers, server.contextWindow) : prentice(createApp)

@@ -12,11 +12,11 @@ export function prentice(open: typeof createApp): Agent {
   return {
     name: 'Prentice',
     canDo: () => true,
-    async attempt(job, { home, cwd, env, signal }) {
+    async attempt(job, { home, cwd, env, maxOutputTokens, signal }) {
       const app = open({ home: join(home, '.prentice'), userHome: home, cwd, env, locale: 'en' })
       const { api } = app
       try {
-        await api.settings.update({ stepLimit: STEP_LIMIT })
+        await api.settings.update({ stepLimit: STEP_LIMIT, maxOutputTokens })
         if (job.taught) await teach(api, job.taught)
         const { id: chatId } = await api.chats.create({ cwd })
         signal.addEventListener('abort', () => void api.chats.stop({ chatId }).catch(() => undefined))

@@ -12,6 +12,7 @@ export interface Conditions {
   /** Every job gets at least this many skills. */
   skills: number
   corpus?: string
+  maxOutputTokens: number
   /** The most that one job may take. */
   minutes: number
 }
@@ -22,7 +23,11 @@ export interface Result extends Attempt {
   seconds: number
 }
 
-export async function runJob(agent: Agent, job: Job, { env, skills, corpus, minutes }: Conditions): Promise<Result> {
+export async function runJob(
+  agent: Agent,
+  job: Job,
+  { env, skills, corpus, minutes, maxOutputTokens }: Conditions,
+): Promise<Result> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'eval-')))
   const [home, cwd] = [join(root, 'user'), join(root, 'work')]
   try {
@@ -33,7 +38,7 @@ export async function runJob(agent: Agent, job: Job, { env, skills, corpus, minu
 
     const started = performance.now()
     const signal = AbortSignal.timeout(minutes * 60_000)
-    const attempt = await agent.attempt(job, { home, cwd, env: { ...env, HOME: home }, signal })
+    const attempt = await agent.attempt(job, { home, cwd, env: { ...env, HOME: home }, maxOutputTokens, signal })
     const seconds = (performance.now() - started) / 1000
     const file = (path: string): string | undefined =>
       existsSync(join(cwd, path)) ? readFileSync(join(cwd, path), 'utf8') : undefined
