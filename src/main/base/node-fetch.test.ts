@@ -19,3 +19,8 @@ test.each(['127.0.0.1', 'localhost'])('%s never goes through a proxy', async (na
   const response = await createNodeFetch({ HTTP_PROXY: host })(`${local.url.replace('127.0.0.1', name)}/models`)
   expect([await response.json(), proxy.seen]).toEqual(['direct', []])
 })
+
+test('a proxy that is no address is named, without its password', async () => {
+  const asking = createNodeFetch({ HTTP_PROXY: 'http://me:secret@' })('http://models.test/v1/models')
+  await expect(asking).rejects.toThrow(/^HTTP_PROXY or HTTPS_PROXY is not an address such as http:..host:port$/)
+})

@@ -11,11 +11,16 @@ export function createNodeFetch(env: NodeJS.ProcessEnv): typeof fetch {
 
   function dispatcherFor(url: string): Dispatcher {
     if (isThisComputer(new URL(url).hostname)) return direct
-    // Many proxies open a tunnel to port 443 only.
-    return (proxied ??= new EnvHttpProxyAgent({ ...NO_TIMEOUTS, ...proxiesOf(env), proxyTunnel: false }))
+    try {
+      // Many proxies open a tunnel to port 443 only.
+      return (proxied ??= new EnvHttpProxyAgent({ ...NO_TIMEOUTS, ...proxiesOf(env), proxyTunnel: false }))
+    } catch {
+      // Without the address, which may hold a password.
+      throw new TypeError('HTTP_PROXY or HTTPS_PROXY is not an address such as http://host:port')
+    }
   }
 
-  const send = (url: string | URL, init: object | undefined): Promise<unknown> =>
+  const send = async (url: string | URL, init: object | undefined): Promise<unknown> =>
     undiciFetch(url, { ...init, dispatcher: dispatcherFor(url.toString()) })
   return send as typeof fetch
 }

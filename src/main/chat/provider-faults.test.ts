@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { openTestChat, testChat } from '../../testing/chat-bench.ts'
 import { call, select, toolNames } from '../../testing/model-server.ts'
 import { testWorld } from '../../testing/test-app.ts'
@@ -65,3 +65,20 @@ test.each([{ prompt_tokens: 60_000 }, undefined])(
     expect(JSON.stringify(model.requests.at(-1))).toContain('Part 0.')
   },
 )
+
+test('a chat that holds a refused message can still be compacted, long after its cache has gone', async ({
+  onTestFinished,
+}) => {
+  const { model, say, api, messages } = await testChat()
+  await api.settings.update({ recentMessages: 0 })
+  const unlessTaboo = (request: any) =>
+    JSON.stringify(request).includes('Taboo') ? { status: 400, content: 'No.' } : 'Fine.'
+  Object.assign(model, { script: unlessTaboo, sideScript: unlessTaboo })
+  await say('Taboo')
+  await say('word '.repeat(500))
+  await say('hello')
+  vi.setSystemTime(Date.now() + 3_600_000)
+  onTestFinished(() => void vi.useRealTimers())
+  await say('/compact')
+  expect((await messages()).filter(({ kind }) => kind === 'summary')).toMatchObject([{ content: 'Fine.' }])
+})

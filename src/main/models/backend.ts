@@ -41,4 +41,10 @@ export class RequestRefused extends PrenticeError {
   about: 'images' | 'content' | undefined
   /** The names of the fields that the request had and could do without. */
   optionalFields: () => Promise<string[]> = async () => []
+
+  /** The provider's own words. */
+  get detail(): string {
+    const detail = this.failure.values?.detail
+    return typeof detail === 'string' && detail ? detail : this.message
+  }
 }

@@ -66,10 +66,10 @@ export interface ModelReply {
   /** The model wrote a call as text that cannot be run. The text is in `content`; `problem` is for the model to read. */
   malformedCall?: { name?: string; problem: string }
   /**
-   * What the request went without for the first time, and the refusal that led to it. With no refusal, the model takes
+   * What the request went without for the first time, and the words of the refusal. With no refusal, the model takes
    * no images. `message.replay` keeps them out of this model's later requests.
    */
-  leftOut?: { parts: LeftOut[]; refusal?: Phrase }
+  leftOut?: { parts: LeftOut[]; refusal?: string }
   usage?: Usage
 }
 

@@ -1,4 +1,5 @@
 import { fail } from '../../../shared/errors.ts'
+import { RequestRefused } from '../../models/backend.ts'
 import { ContextOverflow, type Usage } from '../../models/service.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
@@ -58,9 +59,17 @@ export async function summarise(conversation: Conversation, frame: Frame, reques
     closing: `Write the summary now.${focus ? ` The user asks you to focus on: ${clipToTokens(focus, 200)}` : ''}`,
     maxOutputTokens: share(OUTPUT),
   }
-  const first = await onCachedPrefix(conversation, frame, request, wording)
+  const repliedAt = conversation.transcript.recent.findLast((message) => message.role === 'assistant')?.createdAt ?? 0
+  const isCached = request.cached?.plan.isKept && Date.now() - repliedAt <= CACHE_MS
+  const first = isCached ? await onCachedPrefix(conversation, frame, request, wording) : undefined
   if (first?.text) return first
-  const { text, usage } = await fromText(conversation, frame, request.messages, wording)
+  const { text, usage } = await fromText(conversation, frame, request.messages, wording).catch(async (error) => {
+    // The text holds even what the provider refuses, which the chat's own request goes without.
+    const second =
+      error instanceof RequestRefused && !isCached && (await onCachedPrefix(conversation, frame, request, wording))
+    if (second && second.text) return second
+    throw error
+  })
   return { text, usage: addUsage(usage, first?.usage) }
 }
 
@@ -72,8 +81,7 @@ async function onCachedPrefix(
   { contents, closing, maxOutputTokens }: Wording,
 ): Promise<Summary | undefined> {
   const { transcript, signal } = conversation
-  const repliedAt = transcript.recent.findLast((message) => message.role === 'assistant')?.createdAt ?? 0
-  if (!cached?.plan.isKept || Date.now() - repliedAt > CACHE_MS) return undefined
+  if (!cached) return undefined
   const sent = cached.request.messages
   const end = sent.length - transcript.recent.length + messages.length
   const tokens =

@@ -15,6 +15,8 @@ export interface Part {
   what: LeftOut
   /** Whether it came with or after the last reply, and so may never have been accepted. */
   isNew: boolean
+  /** Of a message's text. */
+  chars?: number
 }
 
 /** The parts of a request, newest first within each kind. The message that it answers is none: all else serves that. */
@@ -34,7 +36,12 @@ export function partsOf(request: ModelRequest): Part[] {
   messages.forEach((message, index) => {
     const isNew = index >= lastReply
     if (!isQuestion(messages, index)) {
-      parts.push({ key: textKey(message), what: { kind: 'text', excerpt: excerptOf(textOf(message)) }, isNew })
+      parts.push({
+        key: textKey(message),
+        what: { kind: 'text', excerpt: excerptOf(textOf(message)) },
+        isNew,
+        chars: textOf(message).length,
+      })
     }
     for (const image of imagesOf(message))
       parts.push({ key: imageKey(image), what: { kind: 'image', id: image.id }, isNew })

@@ -12,7 +12,7 @@ import {
   user,
   wiredModel,
 } from '../../../testing/wire.ts'
-import type { ModelMessage, ModelRequest } from '../service.ts'
+import { ContextOverflow, type ModelMessage, type ModelRequest } from '../service.ts'
 import { leastToLeaveOut } from './search.ts'
 
 const picture = (id: string) => ({ id, mediaType: 'image/png', base64: id })
@@ -135,10 +135,33 @@ test.each([refusal(400, 'Content Exists Risk'), stream(delta({ content: 'Half' }
     const next = await say([user('hello')])
     expect(next.leftOut).toMatchObject({
       parts: [{ kind: 'text', excerpt: 'Taboo' }],
-      refusal: { text: expect.stringMatching(/Risk|filter/) },
+      refusal: expect.stringMatching(/Risk|filter/),
     })
   },
 )
+
+test('a chat that is too long, in words that are not known, is an overflow and loses nothing', async () => {
+  const { say } = await fussyChat((json) => json.length > 9000 && refusal(400, 'Zu viel'))
+  for (const part of 'abcd') await say([user(part.repeat(2000))])
+  await expect(say([user('e'.repeat(2000))])).rejects.toBeInstanceOf(ContextOverflow)
+})
+
+test('in a long chat, one refused message is found, old or new', async () => {
+  for (const taboo of ['aaaa', 'dddd']) {
+    let isStrict = false
+    const { say } = await fussyChat((json) => isStrict && json.includes(taboo) && refusal(400, 'No'))
+    for (const part of 'abcd') await say([user(part.repeat(2000))])
+    isStrict = true
+    expect((await say([user('hello')])).leftOut?.parts).toEqual([
+      { kind: 'text', excerpt: expect.stringContaining(taboo) },
+    ])
+  }
+})
+
+test('an image that makes the request too many bytes is left out, with no compaction', async () => {
+  const { say } = await fussyChat((json) => json.includes('base64,huge') && refusal(413, 'Request Entity Too Large'))
+  expect((await say([look('small'), look('huge')])).leftOut?.parts).toEqual([{ kind: 'image', id: 'huge' }])
+})
 
 test('a refused paragraph of the instructions is the last resort, and the rest stay', async () => {
   const { say } = await fussyChat((json) => json.includes('Taboo') && refusal(400, 'No'))

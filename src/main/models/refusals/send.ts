@@ -1,13 +1,15 @@
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { type Backend, type RawReply, RequestRefused, type SendOptions } from '../backend.ts'
-import type { ModelReply, ModelRequest } from '../service.ts'
+import { ContextOverflow, type ModelReply, type ModelRequest } from '../service.ts'
 import { fieldsIn, imagesOf, type Part, partsOf, withoutParts } from './parts.ts'
 import { readRecord, withRecord } from './record.ts'
 import { leastToLeaveOut } from './search.ts'
-import { suspectsOf } from './suspects.ts'
+import { halvesOf, suspectsOf } from './suspects.ts'
 
 /** Past this, a search settles for leaving out more than it must. */
 const MAX_PROBES = 100
+
+type Answer = RawReply & Pick<ModelReply, 'leftOut'>
 
 /**
  * Sends a request. If its content is refused, in whatever words, finds the least that it must go without, and sends
@@ -18,7 +20,7 @@ export async function sendDespiteRefusals(
   model: string,
   given: ModelRequest,
   options: SendOptions,
-): Promise<RawReply & Pick<ModelReply, 'leftOut'>> {
+): Promise<Answer> {
   const { keys, request } = readRecord(given, model)
   const isBlind = backend.details.seesImages === false && request.messages.some((message) => imagesOf(message).length)
   const parts = keys.length || isBlind ? [...partsOf(request), ...fieldsIn(keys, request)] : []
@@ -32,7 +34,7 @@ export async function sendDespiteRefusals(
     return backend.send(withoutParts(request, new Set(absent.map(({ key }) => key))), { ...sendOptions, withoutFields })
   }
 
-  async function answer(more: Part[], refusal?: RequestRefused): Promise<RawReply & Pick<ModelReply, 'leftOut'>> {
+  async function answer(more: Part[], refusal?: RequestRefused): Promise<Answer> {
     const reply = await send(more, options)
     const absent = [...known, ...more]
     const fresh = absent.filter(({ key }) => !recorded.has(key)).map(({ what }) => what)
@@ -41,8 +43,8 @@ export async function sendDespiteRefusals(
       model,
       absent.map(({ key }) => key),
     )
-    const cause = refusal?.about === 'images' ? undefined : refusal?.failure
-    return { ...reply, replay, ...(fresh.length > 0 && { leftOut: { parts: fresh, refusal: cause } }) }
+    const said = refusal?.about === 'images' ? undefined : refusal?.detail
+    return { ...reply, replay, ...(fresh.length > 0 && { leftOut: { parts: fresh, refusal: said } }) }
   }
 
   /** Hangs up as soon as a reply begins. */
@@ -59,6 +61,10 @@ export async function sendDespiteRefusals(
     return true
   }
 
+  function announce(): void {
+    options.onProgress({ type: 'retry', attempt: 1, waitMs: 0, cause: phrase('models.findingRefused') })
+  }
+
   const first = await answer([]).catch(ifRefused)
   if (!(first instanceof RequestRefused)) return first
   const isKnown = new Set(known.map(({ key }) => key))
@@ -67,24 +73,34 @@ export async function sendDespiteRefusals(
     .filter((group) => group.length)
   const suspects = groups.flat()
   if (!suspects.length) throw first
-  const announce = (): void =>
-    options.onProgress({ type: 'retry', attempt: 1, waitMs: 0, cause: phrase('models.findingRefused') })
 
-  // A refusal costs nothing and a probe that is accepted does, so the likeliest answers are tried for real. The first is
-  // the same request again, lest something be blamed for a passing fault.
-  const images = suspects.filter(({ what }) => what.kind === 'image')
-  for (const guess of first.about === 'images' && images.length ? [images] : [[], suspects.slice(0, 1)]) {
-    announce()
-    const reply = await answer(guess, first).catch(ifRefused)
-    if (!(reply instanceof RequestRefused)) return reply
+  async function tryForReal(guess: Part[], refusal: RequestRefused): Promise<Answer | undefined> {
+    const reply = await answer(guess, refusal).catch(ifRefused)
+    // The notice also voids whatever a refused reply had streamed.
+    if (reply instanceof RequestRefused) announce()
+    return reply instanceof RequestRefused ? undefined : reply
   }
 
+  // A refusal costs nothing and a probe that is accepted does, so the likeliest answers are tried for real. Unless the
+  // refusal is plain, the first is the same request again, lest something be blamed for a passing fault.
   announce()
-  let probes = 0
-  const needed = await leastToLeaveOut(
-    groups,
-    async (more) => ++probes <= MAX_PROBES && probe(more, first.about === 'content'),
+  const again = await tryForReal(
+    first.about === 'images' ? suspects.filter(({ what }) => what.kind === 'image') : [],
+    first,
   )
+  if (again) return again
+
+  let probes = 0
+  const isAcceptedWithout = async (more: Part[]): Promise<boolean> =>
+    ++probes <= MAX_PROBES && probe(more, first.about === 'content')
+  // A chat that is accepted without either half of it is only too long, and compaction loses less.
+  const [older, newer] = first.about ? [] : halvesOf(suspects)
+  if (older && newer && (await isAcceptedWithout(older)) && (await isAcceptedWithout(newer)))
+    throw new ContextOverflow(first.message)
+
+  const likeliest = await tryForReal(suspects.slice(0, 1), first)
+  if (likeliest) return likeliest
+  const needed = await leastToLeaveOut(groups, isAcceptedWithout)
   if (!needed) throw first
   return answer(needed, first)
 }

@@ -3,6 +3,9 @@ import type { ModelRequest } from '../service.ts'
 import { portableToolName } from '../tool-names.ts'
 import { fieldPart, type Part, partsOf } from './parts.ts'
 
+/** No model's window is smaller than this. */
+const LONG_CHAT_CHARS = 4000
+
 /**
  * What a refusal may be about, in groups from the likeliest to the last resort. Only a chat gives up content: a title,
  * advice or a connection test with a part missing would be a wrong result that nobody is told of.
@@ -35,4 +38,13 @@ export async function suspectsOf(request: ModelRequest, refusal: RequestRefused)
   return groups
     .map((group) => group.filter((part) => !seen.has(part) && seen.add(part)))
     .filter((group) => group.length)
+}
+
+/** The older and the newer half of a long chat's messages, by size. A short chat has none. */
+export function halvesOf(suspects: Part[]): Part[][] {
+  const texts = suspects.filter(({ chars }) => chars)
+  const total = texts.reduce((sum, { chars = 0 }) => sum + chars, 0)
+  let chars = 0
+  const cut = texts.findIndex((text) => (chars += text.chars ?? 0) >= total / 2) + 1
+  return total < LONG_CHAT_CHARS || cut === texts.length ? [] : [texts.slice(cut), texts.slice(0, cut)]
 }

@@ -151,6 +151,18 @@ test('a value in tags keeps its lines and its markup, and gets the type of its s
   expect((await replyTo(content)).calls).toEqual([['read_file', { path, tags: ['a'] }]])
 })
 
+test.each([
+  [['string', 'null'], 'null', null],
+  [['string', 'null'], 'None', null],
+  [['string', 'null'], '7', '7'],
+  ['string', 'null', 'null'],
+  ['boolean', 'True', true],
+])('in tags, a value of type %j written as %s is %j', async (type, written, value) => {
+  const tools = [{ name: 'set', description: '', parameters: { properties: { to: { type } } } }]
+  const { calls } = await replyTo(`<function=set><parameter=to>\n${written}\n</parameter></function>`, {}, { tools })
+  expect(calls).toEqual([['set', { to: value }]])
+})
+
 test.each<[string, RegExp]>([
   ['<tool_call>{"name": "read_file", "arguments": {"path": "a}}</tool_call>', /could not be read/],
   ['<tool_call>{"name": "read_file", "path": "a"}</tool_call>', /could not be read/],

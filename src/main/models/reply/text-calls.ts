@@ -88,7 +88,11 @@ function typedAs(schema: unknown, text: string): unknown {
     oneOf?: { type?: unknown }[]
   }
   const types = [type, ...(anyOf ?? oneOf ?? []).map((each) => each.type)].flat().filter(Boolean)
+  // Chat templates are written in Jinja, so models have learnt Python's words too.
+  const value = parseJson(
+    text.replace(/^(None|True|False)$/, (word) => (word === 'None' ? 'null' : word.toLowerCase())),
+  )
+  if (value === null && types.includes('null')) return null
   if (!types.length || types.includes('string')) return text
-  const value = parseJson(text)
   return value === undefined ? text : value
 }

@@ -34,6 +34,22 @@ export interface WireReply {
   replay: Omit<Replay, 'origin' | 'prefix'>
 }
 
+/** An empty reply, and a way to add streamed text to it that also shows the text. */
+export function startReply(onDelta: OnDelta): {
+  reply: WireReply
+  add(type: 'text' | 'reasoning', delta?: string | null): void
+} {
+  const reply: WireReply = { content: '', reasoning: '', calls: [], replay: {} }
+  return {
+    reply,
+    add(type, delta) {
+      if (!delta) return
+      reply[type === 'text' ? 'content' : 'reasoning'] += delta
+      onDelta({ type, delta })
+    },
+  }
+}
+
 /** An error from any API's SDK, in one shape. */
 export class ServerError extends Error {
   /** Missing for an error inside a stream. */

@@ -18,7 +18,7 @@ const NO_IMAGES =
 /** A server that cannot read an image may take that for its own fault. */
 const BAD_IMAGE = /(invalid|could not process|unable to process|failed to (load|decode|process)).{0,20}image/i
 /** The statuses of a refusal that may be about the request's content. A firewall's or a moderator's is 403. */
-const REFUSALS = [400, 403, 406, 415, 422, 451]
+const REFUSALS = [400, 403, 406, 413, 415, 422, 451]
 const REFUSED_IN_STREAM = /invalid_request|invalid_prompt|data_inspection|content_(filter|policy)/i
 const RATE_LIMIT = /rate.?limit|too many requests|throttl/i
 const OVERFLOW =
@@ -28,7 +28,7 @@ const WINDOW_SIZE =
 const REQUEST_SIZE =
   /(?:"n_prompt_tokens":|resulted in |you requested (?:about )?|too long: |token count \(|request contains )(\d+)/i
 /** Failures to connect that trying again will not mend. */
-const LASTING_FAULT = /REFUSED|ENOTFOUND|NAME_NOT_RESOLVED|CERT|SSL|EPROTO|redirect|bad port|UNSAFE_PORT/i
+const LASTING_FAULT = /REFUSED|ENOTFOUND|NAME_NOT_RESOLVED|CERT|SSL|EPROTO|redirect|bad port|_PROXY is not|UNSAFE_PORT/i
 
 /** A failure that may not happen again. */
 export class RetryableFailure extends PrenticeError {
@@ -59,7 +59,7 @@ export function isOverflow(text: string): boolean {
 }
 
 /** Turns whatever the client threw into `ContextOverflow`, `RetryableFailure`, `RequestRefused` or a final `PrenticeError`. */
-export function explain(error: unknown, endpoint: Endpoint, dialect?: Dialect): Error {
+export function explain(error: unknown, endpoint: Endpoint, sent?: { dialect: Dialect; hasImages: boolean }): Error {
   if (error instanceof PrenticeError || error instanceof ContextOverflow) return error
   if (error instanceof ConnectionError) {
     const cause = rootCause(error)
@@ -76,13 +76,15 @@ export function explain(error: unknown, endpoint: Endpoint, dialect?: Dialect): 
   const status = error.status ?? (Number(/"code":"?([45]\d\d)\b/.exec(text)?.[1]) || undefined)
   const isThrottled =
     status === 429 &&
-    (dialect?.throttlesAsQuota || THROTTLED_QUOTA.test(text)) &&
+    (sent?.dialect.throttlesAsQuota || THROTTLED_QUOTA.test(text)) &&
     !/free (tier|allocated|quota)/i.test(text)
   if (status === 402 || (QUOTA.test(text) && !isThrottled)) return failureAt(endpoint, 'models.quota', detail)
   if (status === 401 || BAD_KEY.test(text))
     return failureAt(endpoint, endpoint.connection.key ? 'models.badKey' : 'models.needsKey', detail)
   const rateLimited = status === 429 || (status !== 413 && RATE_LIMIT.test(text))
-  if (!rateLimited && (status === 413 || OVERFLOW.test(text))) {
+  // Images are most of a request's bytes, and few of its tokens.
+  const hasTooMuchText = status === 413 && !sent?.hasImages
+  if (!rateLimited && (hasTooMuchText || OVERFLOW.test(text))) {
     const [contextWindow, requestTokens] = [WINDOW_SIZE, REQUEST_SIZE].map(
       (size) => Number(size.exec(text)?.[1]) || undefined,
     )

@@ -47,7 +47,8 @@ export async function sendWithRetries(
         if (!correction.isForOneRequest) Object.assign(untried, correction.change)
         continue
       }
-      let failure = explain(error, endpoint, dialect)
+      const hasImages = request.messages.some((message) => message.role !== 'assistant' && message.images?.length)
+      let failure = explain(error, endpoint, { dialect, hasImages })
       if (failure instanceof RetryableFailure && retries === MAX_RETRIES) {
         const mayBeRefusal =
           failure.status === 500 && REFUSES_WITH_500.includes(target.facts.server ?? endpoint.connection.preset.id)

@@ -28,20 +28,21 @@ export const models = {
   findingRefused: 'The request was refused. Finding what to leave out.',
   leftOut: {
     noImages: '{{model}} cannot see images, so they are left out. They stay in the chat for other models.',
-    image_one: '{{model}} refused an image, which is left out while this chat uses that model. {{cause}}',
-    image_other: '{{model}} refused {{count}} images, which are left out while this chat uses that model. {{cause}}',
-    tool_one: '{{model}} refused the tool {{items}}, which is left out while this chat uses that model. {{cause}}',
-    tool_other: '{{model}} refused the tools {{items}}, which are left out while this chat uses that model. {{cause}}',
-    field_one: '{{model}} refused the option {{items}}, which is left out while this chat uses that model. {{cause}}',
+    image_one: '{{model}} refused an image, which is left out while this chat uses that model. ({{cause}})',
+    image_other: '{{model}} refused {{count}} images, which are left out while this chat uses that model. ({{cause}})',
+    tool_one: '{{model}} refused the tool {{items}}, which is left out while this chat uses that model. ({{cause}})',
+    tool_other:
+      '{{model}} refused the tools {{items}}, which are left out while this chat uses that model. ({{cause}})',
+    field_one: '{{model}} refused the option {{items}}, which is left out while this chat uses that model. ({{cause}})',
     field_other:
-      '{{model}} refused the options {{items}}, which are left out while this chat uses that model. {{cause}}',
-    text_one: '{{model}} refused the message {{items}}, which is left out while this chat uses that model. {{cause}}',
+      '{{model}} refused the options {{items}}, which are left out while this chat uses that model. ({{cause}})',
+    text_one: '{{model}} refused the message {{items}}, which is left out while this chat uses that model. ({{cause}})',
     text_other:
-      '{{model}} refused the messages {{items}}, which are left out while this chat uses that model. {{cause}}',
+      '{{model}} refused the messages {{items}}, which are left out while this chat uses that model. ({{cause}})',
     instructions_one:
-      '{{model}} refused the agent’s instruction {{items}}, which is left out while this chat uses that model. {{cause}}',
+      '{{model}} refused the agent’s instruction {{items}}, which is left out while this chat uses that model. ({{cause}})',
     instructions_other:
-      '{{model}} refused the agent’s instructions {{items}}, which are left out while this chat uses that model. {{cause}}',
+      '{{model}} refused the agent’s instructions {{items}}, which are left out while this chat uses that model. ({{cause}})',
     unseen: 'Not seen by {{model}}',
   },
   noList: '{{address}} gave no list of models. Check the address, which often ends in /v1. ({{detail}})',

@@ -1,5 +1,5 @@
 import type { ToolCall, Usage } from '../../service.ts'
-import type { OnDelta, WireReply } from '../api.ts'
+import { type OnDelta, startReply, type WireReply } from '../api.ts'
 
 type Loose<Shape> = { [Key in keyof Shape]?: Shape[Key] | null }
 
@@ -41,7 +41,7 @@ interface OpenCall extends ToolCall {
 const REASONING_FIELDS = ['reasoning_content', 'reasoning'] as const
 
 export async function readChatStream(chunks: AsyncIterable<Chunk>, onDelta: OnDelta): Promise<WireReply> {
-  const reply: WireReply = { content: '', reasoning: '', calls: [], replay: {} }
+  const { reply, add } = startReply(onDelta)
   const calls: OpenCall[] = []
   for await (const chunk of chunks) {
     const choice = chunk?.choices?.[0]
@@ -53,16 +53,12 @@ export async function readChatStream(chunks: AsyncIterable<Chunk>, onDelta: OnDe
     const field = REASONING_FIELDS.find((name) => delta[name] && typeof delta[name] === 'string')
     if (field) {
       reply.replay.reasoningField ??= field
-      reply.reasoning += delta[field]
-      onDelta({ type: 'reasoning', delta: delta[field] ?? '' })
+      add('reasoning', delta[field])
     }
     const text = Array.isArray(delta.content)
       ? delta.content.map((part) => part.text).join('')
       : delta.content || delta.refusal
-    if (text) {
-      reply.content += text
-      onDelta({ type: 'text', delta: text })
-    }
+    add('text', text)
     for (const detail of delta.reasoning_details ?? []) addDetail((reply.replay.details ??= []), detail)
     for (const call of delta.tool_calls ?? []) if (call) addCallDelta(calls, call)
   }

@@ -1,6 +1,6 @@
 import type { ContentBlock, MessageDeltaUsage, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
 import type { ToolCall, Usage } from '../../service.ts'
-import type { OnDelta, WireReply } from '../api.ts'
+import { type OnDelta, startReply, type WireReply } from '../api.ts'
 
 type Counts = Partial<MessageDeltaUsage>
 
@@ -8,16 +8,10 @@ export async function readMessageStream(
   events: AsyncIterable<RawMessageStreamEvent>,
   onDelta: OnDelta,
 ): Promise<WireReply> {
-  const reply: WireReply = { content: '', reasoning: '', calls: [], replay: {} }
+  const { reply, add } = startReply(onDelta)
   const blocks = new Map<number, ContentBlock>()
   const calls = new Map<number, ToolCall>()
   const counts: Counts = {}
-
-  function add(type: 'text' | 'reasoning', delta: string): void {
-    if (!delta) return
-    reply[type === 'text' ? 'content' : 'reasoning'] += delta
-    onDelta({ type, delta })
-  }
 
   function start(index: number, block: ContentBlock): void {
     blocks.set(index, block)

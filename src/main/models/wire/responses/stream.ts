@@ -1,28 +1,25 @@
 import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses'
-import { type OnDelta, ServerError, type WireReply } from '../api.ts'
+import { type OnDelta, ServerError, startReply, type WireReply } from '../api.ts'
 
 export async function readResponseStream(
   events: AsyncIterable<ResponseStreamEvent | null>,
   onDelta: OnDelta,
 ): Promise<WireReply> {
-  const reply: WireReply = { content: '', reasoning: '', calls: [], replay: {} }
+  const { reply, add } = startReply(onDelta)
   const items: ResponseOutputItem[] = []
+
   for await (const event of events) {
     switch (event?.type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':
-        reply.content += event.delta
-        onDelta({ type: 'text', delta: event.delta })
+        add('text', event.delta)
         break
       case 'response.reasoning_summary_part.added':
-        if (!reply.reasoning) break
-        reply.reasoning += '\n\n'
-        onDelta({ type: 'reasoning', delta: '\n\n' })
+        if (reply.reasoning) add('reasoning', '\n\n')
         break
       case 'response.reasoning_summary_text.delta':
       case 'response.reasoning_text.delta':
-        reply.reasoning += event.delta
-        onDelta({ type: 'reasoning', delta: event.delta })
+        add('reasoning', event.delta)
         break
       case 'response.output_item.added':
         if (event.item.type === 'function_call') reply.cutCall = { name: event.item.name }
