@@ -26,6 +26,8 @@ import { printAside } from './commands/run-command.ts'
 import { completePath } from './complete-path.ts'
 import { COMMANDS } from './commands/table.ts'
 import { exportChat } from './export.ts'
+import { withPresentPath } from './moved-scratch.ts'
+import { recoverPartialReply } from './running/partial-reply.ts'
 
 export const methods = chatMethods
 
@@ -36,8 +38,12 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
   const { store } = hub
   startMaintenance(hub)
 
-  /** Checks that the chat exists, and spells its id as it is stored. */
-  const idOf = (chatId: string) => store.chats.get(chatId).id
+  /** Checks that the chat exists, mends what a kill left of it, and spells its id as it is stored. */
+  function idOf(chatId: string): string {
+    const { id } = store.chats.get(chatId)
+    recoverPartialReply(hub, id)
+    return id
+  }
 
   const draftOf = ({ chatId, text, attachmentIds }: Typed): Draft => ({
     text,
@@ -66,7 +72,11 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     delete: ({ chatId }) => deleteChat(hub, idOf(chatId)),
     restore: ({ chatId }) => hub.announce(store.chats.update(chatId, { deletedAt: undefined }).id),
 
-    messages: ({ chatId, ...at }) => store.messages.page(idOf(chatId), at),
+    messages({ chatId, ...at }) {
+      const id = idOf(chatId)
+      const page = store.messages.page(id, at)
+      return { ...page, messages: page.messages.map((message) => withPresentPath(hub, id, message)) }
+    },
     message: ({ chatId, messageId }) => shown(store.messages.get(idOf(chatId), messageId).message),
     pinMessage: ({ chatId, messageId, pinned }) => pinMessage(hub, idOf(chatId), messageId, pinned),
 

@@ -1,12 +1,33 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { faultIn, testChat } from '../../testing/chat-bench.ts'
 
 const KILLS = Number(process.env.PRENTICE_KILLS ?? 4)
 const ROUNDS = 4
+
+test.for(['reading the chat', 'the next turn'])('a kill in a long reply keeps its text for %s', async (first) => {
+  const { model, cli, core, chats, chatId, messages } = await testChat()
+  const words = Array.from({ length: 2000 }, (_, at) => `word${at} `).join('')
+  model.queue({ content: words, pace: 20 })
+  const child = cli(['run', 'Tell a long story', '--session', chatId])
+  const saved = join(core.home.root, 'locks/replies', chatId)
+  await vi.waitFor(() => expect(readFileSync(saved, 'utf8')).toContain('word20 '), 60_000)
+  expect((await messages()).map(({ role }) => role)).toEqual(['user'])
+  child.kill('SIGKILL')
+  await child
+
+  if (first === 'reading the chat') expect((await messages()).at(-1)).toMatchObject({ incomplete: 'stopped' })
+  model.queue('The end.')
+  const permissions = { allow: [], attended: false }
+  await core.chats.startTurn({ chatId, text: '/continue', origin: { kind: 'user' }, permissions }).ended
+  const replies = (await messages()).filter(({ role }) => role === 'assistant').map(({ content }) => content)
+  expect(replies).toEqual([words.slice(0, Math.max(replies[0]!.length, words.indexOf('word21'))), 'The end.'])
+  expect(JSON.stringify(model.requests.findLast(({ tools }) => tools).messages)).toContain('word20 ')
+  expect((await chats.get({ chatId })).ending).toEqual({ reason: 'done' })
+})
 
 test('a kill loses nothing that was finished, and no tool runs twice', { timeout: KILLS * 20_000 }, async () => {
   const { model, cli, say, cwd, chats, chatId, messages } = await testChat()

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { createClient } from '../../shared/contract/client.ts'
@@ -15,7 +14,7 @@ import { createSettingsStore } from '../settings/store.ts'
 import { createSkills } from '../skills/index.ts'
 import { createTools } from '../tools/index.ts'
 import { watchOutsideChanges } from '../system/outside-changes.ts'
-import { finishSwap } from '../system/swap.ts'
+import { openHome } from '../system/open-home.ts'
 import type { Core } from './core.ts'
 import { createDispatcher } from './dispatch.ts'
 import { createEventBus } from '../base/events.ts'
@@ -39,8 +38,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
   const env = options.env ?? process.env
   const userHome = options.userHome ?? homedir()
   const home = homeAt(resolve(options.home ?? defaultHomeRoot(env, userHome)))
-  mkdirSync(home.root, { recursive: true, mode: 0o700 })
-  finishSwap(home)
+  openHome(home)
 
   const releases: (() => void | Promise<void>)[] = []
   const closing = new AbortController()

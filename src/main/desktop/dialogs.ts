@@ -1,7 +1,9 @@
 import { app, dialog } from 'electron'
 import { shell as en } from '../../shared/i18n/en/shell.ts'
+import type { Phrase } from '../../shared/i18n/phrase.ts'
 import type { Language } from '../../shared/i18n/translator.ts'
 import { shell as zh } from '../../shared/i18n/zh/shell.ts'
+import { inOwnersLanguage } from '../text/in-owners-language.ts'
 import type { Desktop } from './desktop.ts'
 
 const TEXT = { en, zh }
@@ -31,4 +33,12 @@ export async function maySkipSandbox(language: Language): Promise<boolean> {
     cancelId: 0,
   })
   return response === 1
+}
+
+/** For a failure that comes before there can be a window. */
+export async function explainAndQuit(failure: Phrase): Promise<void> {
+  await app.whenReady()
+  const language = app.getLocale().startsWith('zh') ? 'zh' : 'en'
+  await dialog.showMessageBox({ type: 'error', message: await inOwnersLanguage({ language: () => language }, failure) })
+  app.quit()
 }

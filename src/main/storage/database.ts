@@ -1,6 +1,8 @@
 import { renameSync, rmSync } from 'node:fs'
+import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf, fail, messageOf } from '../../shared/errors.ts'
+import { whyUnwritable } from '../base/disk-errors.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 
 export type Database = Sqlite.Database
@@ -12,8 +14,9 @@ const CACHE_KB = 1500
 
 /** Opens `prentice.db` at the current format. A damaged or newer file is refused and left as it is. */
 export function openDatabase(file: string, migrations: readonly string[] = MIGRATIONS): Database {
-  const db = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
+  let db: Database | undefined
   try {
+    db = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
     const found = knownFormatOf(db, migrations)
     switchToWal(db)
     if (found < migrations.length) migrate(db, migrations)
@@ -23,9 +26,11 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
     db.pragma(`cache_size = -${CACHE_KB}`)
     return db
   } catch (error) {
-    db.close()
+    db?.close()
     const isDamaged = /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')
-    throw isDamaged ? fail('failed', 'system.databaseDamaged', { file, cause: messageOf(error) }) : error
+    throw isDamaged
+      ? fail('failed', 'system.databaseDamaged', { file, cause: messageOf(error) })
+      : (whyUnwritable(dirname(file)) ?? error)
   }
 }
 

@@ -2,6 +2,7 @@ import {
   chmodSync,
   createWriteStream,
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -13,6 +14,7 @@ import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { expect, test } from 'vitest'
 import { ZipFile } from 'yazl'
+import { call, select } from '../../testing/model-server.ts'
 import { openCore, testApp, testWorld } from '../../testing/test-app.ts'
 import { writeFiles } from '../../testing/world.ts'
 
@@ -139,4 +141,45 @@ test('a cut, altered, foreign or newer file changes nothing', async () => {
   expect(readdirSync(cwd)).toEqual(['saved.zip'])
   expect(readdirSync(home)).toEqual(before)
   await expect(api.system.backup({ file })).rejects.toThrow(/exists already/)
+})
+
+test.runIf(process.platform === 'linux')('files come back under names that a zip cannot hold', async () => {
+  const { api, home } = await testApp()
+  const names = ['out', 'out\\report.txt', 'out%5Creport.txt', '100%', 'caf\xe9.txt', 'd\xe9j\xe0/in\\side']
+  const pathIn = (root: string, name: string) =>
+    Buffer.concat([Buffer.from(join(root, 'workspaces/笔记/')), Buffer.from(name, 'latin1')])
+  mkdirSync(pathIn(home, 'd\xe9j\xe0'), { recursive: true })
+  for (const name of names) writeFileSync(pathIn(home, name), name)
+  symlinkSync(Buffer.from('caf\xe9.txt', 'latin1'), pathIn(home, 'link'))
+  const other = await testWorld()
+  const { file } = await api.system.backup({ file: 'saved.zip' })
+  expect((await other.cli(['restore', file, '--yes'])).exitCode).toBe(0)
+  expect([...names, 'link'].map((name) => readFileSync(pathIn(other.home, name), 'utf8'))).toEqual([...names, names[4]])
+})
+
+test('a scratch file is found where the home is now', async () => {
+  const { api, model, cwd } = await testApp()
+  const { id: chatId } = await api.chats.create({})
+  await api.chats.update({ chatId, cwd: null })
+  model.queue(select('files'), call('write_file', { path: 'notes/a.md', content: 'Tea' }), 'Done.')
+  await api.chats.run({ chatId, text: 'Write a note' })
+  const other = await testWorld()
+  await other.cli(['restore', (await api.system.backup({ file: join(cwd, 'saved.zip') })).file, '--yes'])
+  const { messages } = await openCore(other).api.chats.messages({ chatId })
+  expect(messages).toContainEqual(
+    expect.objectContaining({
+      card: expect.objectContaining({ path: join(other.home, 'workspaces', chatId, 'notes/a.md') }),
+    }),
+  )
+})
+
+test('what a killed backup leaves is removed by the next start', async () => {
+  const { cli, cwd, home, root } = await testWorld()
+  const killer = join(root, 'killer.cjs')
+  writeFileSync(killer, `require('fs/promises').rename = () => process.kill(process.pid, 'SIGKILL')`)
+  await cli(['backup', 'saved.zip'], { env: { NODE_OPTIONS: `--require ${JSON.stringify(killer)}` } })
+  const leftovers = () => [...readdirSync(cwd), ...readdirSync(home)].filter((name) => name.includes('.working-'))
+  expect(leftovers()).toHaveLength(2)
+  await cli(['sessions', 'list'])
+  expect(leftovers()).toEqual([])
 })

@@ -1,12 +1,14 @@
 import { createWriteStream, existsSync, statSync } from 'node:fs'
-import { glob, lstat, open, readdir, readlink, rename, rm, stat } from 'node:fs/promises'
+import { glob, lstat, open, readdir, readlink, rename, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { finished, pipeline } from 'node:stream/promises'
 import { ZipFile } from 'yazl'
 import { codeOf, fail } from '../../shared/errors.ts'
 import { copyDatabase } from './database-jobs.ts'
 import type { SystemDeps } from './deps.ts'
-import { isData, MANIFEST, makeWorkFolder } from './home-data.ts'
+import { entryNameOf, joinBytes } from './entry-names.ts'
+import { isData, MANIFEST } from './home-data.ts'
+import { withWorkFolder } from './work-folder.ts'
 
 const MAX_TRIES = 3
 /** The database is most of a backup. zlib's usual level takes far longer over it, and saves little. */
@@ -22,13 +24,12 @@ export async function backUp(
   if (!existsSync(dirname(file))) throw fail('not-found', 'common.errors.noSuchFolder', { folder: dirname(file) })
   if (!overwrite && existsSync(file)) throw fail('conflict', 'system.backupExists', { file })
   const [secrets] = await Promise.all([deps.secrets.distinctiveValues(), deps.chats.purgeExpired()])
-  const work = await makeWorkFolder(deps.home)
-  const partial = `${file}${basename(work)}`
-  try {
+  return withWorkFolder(deps.home, async (work) => {
+    const partial = work.partialOf(file)
     // The database records each agent's version, so the two must be from the same moment.
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const before = await agentsFingerprint(deps)
-      const snapshot = join(work, `${tries}.db`)
+      const snapshot = join(work.folder, `${tries}.db`)
       await copyDatabase(deps.db.name, snapshot, secrets)
       const isSettled = async () => before === (await agentsFingerprint(deps))
       if (!(await writeZip(deps, { snapshot, partial, file, isSettled }))) continue
@@ -36,10 +37,7 @@ export async function backUp(
       return { file, bytes: statSync(file).size }
     }
     throw fail('conflict', 'system.backupBusy')
-  } finally {
-    await rm(work, { recursive: true, force: true })
-    await rm(partial, { force: true })
-  }
+  })
 }
 
 /** Changes with every commit, and when an agent comes or goes. */
@@ -62,16 +60,18 @@ interface ZipJob {
 async function writeZip({ home }: SystemDeps, { snapshot, partial, file, isSettled }: ZipJob): Promise<boolean> {
   const zip = new ZipFile()
 
-  async function add(path: string, name: string): Promise<void> {
-    if (path === partial || path === file) return
+  /** Paths are bytes, since a name need not be UTF-8. */
+  async function add(path: Buffer, names: Buffer[]): Promise<void> {
+    if ([partial, file].includes(path.toString())) return
+    const { name, comment } = entryNameOf(names)
     try {
       // An agent, or a whole folder of the home, may be a link to where the user keeps it: its content is the data.
       const stats = await (/^(agents\/)?[^/]+$/.test(name) ? stat : lstat)(path)
-      const options = { mode: stats.mode, mtime: stats.mtime }
-      if (stats.isSymbolicLink()) zip.addBuffer(Buffer.from(await readlink(path)), name, options)
+      const options = { mode: stats.mode, mtime: stats.mtime, fileComment: comment }
+      if (stats.isSymbolicLink()) zip.addBuffer(await readlink(path, 'buffer'), name, options)
       else if (stats.isDirectory()) {
         zip.addEmptyDirectory(name, options)
-        for (const child of await readdir(path)) await add(join(path, child), `${name}/${child}`)
+        for (const child of await readdir(path, 'buffer')) await add(joinBytes([path, child]), [...names, child])
       } else if (stats.isFile()) {
         const content = (await open(path)).createReadStream({ highWaterMark: Math.min(stats.size + 1, CHUNK_BYTES) })
         // Git has compressed its objects already.
@@ -89,11 +89,13 @@ async function writeZip({ home }: SystemDeps, { snapshot, partial, file, isSettl
     try {
       zip.addBuffer(Buffer.from(JSON.stringify({ format: MANIFEST.format, time: new Date() })), MANIFEST.name)
       const agents = basename(home.agents)
-      await add(home.agents, agents)
+      await add(Buffer.from(home.agents), [Buffer.from(agents)])
       if (!(await isSettled())) return false
-      const others = (await readdir(home.root)).filter((name) => name !== agents && isData(home, name))
-      await add(snapshot, basename(home.database))
-      for (const name of others) await add(join(home.root, name), name)
+      const others = (await readdir(home.root, 'buffer')).filter(
+        (name) => `${name}` !== agents && isData(home, `${name}`),
+      )
+      await add(Buffer.from(snapshot), [Buffer.from(basename(home.database))])
+      for (const name of others) await add(joinBytes([Buffer.from(home.root), name]), [name])
       return true
     } finally {
       zip.end()

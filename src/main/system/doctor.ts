@@ -5,6 +5,7 @@ import type { Api } from '../../shared/contract/index.ts'
 import { type Finding, HEALTH_AREAS, type HealthArea } from '../../shared/contract/system.ts'
 import { fail, failureOf, outcomeOf, PrenticeError } from '../../shared/errors.ts'
 import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
+import { whyUnwritable } from '../base/disk-errors.ts'
 import { checkDatabase } from './database-jobs.ts'
 import type { SystemDeps } from './deps.ts'
 
@@ -63,6 +64,8 @@ const CHECKS: Record<HealthArea, Check> = {
 
   async database(deps) {
     const file = deps.db.name
+    const unwritable = whyUnwritable(deps.home.root)
+    if (unwritable) throw unwritable
     const report = await checkDatabase(file)
     if ('damage' in report) throw fail('failed', 'system.databaseDamaged', { file, cause: report.damage })
     const bytes = deps.db
@@ -94,6 +97,8 @@ const CHECKS: Record<HealthArea, Check> = {
             : ok(phrase('system.doctor.agentOk', { name, count: total })),
         )
       } catch (error) {
+        const unwritable = whyUnwritable(deps.home.root)
+        if (unwritable) throw unwritable
         verdicts.push(problem(error, phrase('system.doctor.mendAgent', { folder: join(deps.home.agents, agentId) })))
       }
     }
@@ -123,6 +128,8 @@ const FOUNDATIONS: Record<string, HealthArea | undefined> = {
   'system.settingsDamaged': 'settings',
   'system.databaseDamaged': 'database',
   'system.databaseNewer': 'database',
+  'system.diskFull': 'database',
+  'system.readOnly': 'database',
 }
 
 export async function examine(deps: SystemDeps, api: Api, only: HealthArea | undefined): Promise<Finding[]> {

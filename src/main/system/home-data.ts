@@ -1,6 +1,4 @@
-import { statSync } from 'node:fs'
-import { mkdtemp, readdir, rm } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { basename } from 'node:path'
 import type { Home } from '../base/home.ts'
 
 /** Marks a zip as a backup, and says which layout it has. */
@@ -12,16 +10,6 @@ export const REPLACED_FOLDER = 'replaced'
 export const RESTORING_FOLDER = '.restoring'
 /** Starts the name of a backup's or a restore's work in progress. */
 export const WORK_PREFIX = '.working-'
-const ABANDONED_MS = 24 * 60 * 60 * 1000
-
-/** Also removes those that a kill left behind, each of which can be as large as the home. */
-export async function makeWorkFolder({ root }: Home): Promise<string> {
-  for (const name of await readdir(root)) {
-    const stats = name.startsWith(WORK_PREFIX) && statSync(join(root, name), { throwIfNoEntry: false })
-    if (stats && stats.mtimeMs < Date.now() - ABANDONED_MS) await rm(join(root, name), { recursive: true, force: true })
-  }
-  return mkdtemp(join(root, WORK_PREFIX))
-}
 
 /**
  * Whether an entry at the top of the home is the user's data, which a backup holds and a restore replaces. The rest

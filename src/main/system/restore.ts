@@ -1,20 +1,19 @@
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { causeOf, codeOf, fail, outcomeOf, PrenticeError } from '../../shared/errors.ts'
 import type { Home } from '../base/home.ts'
 import { MIGRATIONS } from '../storage/migrations/index.ts'
 import { checkDatabase } from './database-jobs.ts'
 import type { SystemDeps } from './deps.ts'
-import { MANIFEST, makeWorkFolder, REPLACED_FOLDER } from './home-data.ts'
+import { MANIFEST, REPLACED_FOLDER } from './home-data.ts'
 import { swap } from './swap.ts'
 import { unpack } from './unpack.ts'
+import { withWorkFolder } from './work-folder.ts'
 
 /** Nothing is touched until the whole backup has been unpacked and checked. */
 export async function restore(deps: SystemDeps, file: string): Promise<{ keptIn: string }> {
   const { home } = deps
-  const staged = await makeWorkFolder(home)
-  try {
+  return withWorkFolder(home, async ({ folder: staged }) => {
     await stage(home, file, staged)
     await lockDatabase(deps)
     await deps.close()
@@ -24,9 +23,7 @@ export async function restore(deps: SystemDeps, file: string): Promise<{ keptIn:
     swap(home, staged, keptIn)
     deps.log.info(`Restored ${file}; what it replaced is in ${keptIn}`)
     return { keptIn }
-  } finally {
-    await rm(staged, { recursive: true, force: true })
-  }
+  })
 }
 
 async function stage(home: Home, file: string, staged: string): Promise<void> {

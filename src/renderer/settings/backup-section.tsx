@@ -19,8 +19,10 @@ export function BackupSection(): ReactNode {
 
   async function backUp(): Promise<void> {
     const file = await api.desktop.pickSavePath({ name: backupName(new Date()) })
+    if (!file) return
+    setSaved(undefined)
     // The system's dialog has asked about replacing a file.
-    if (file) setSaved((await api.system.backup({ file, overwrite: true })).file)
+    setSaved((await api.system.backup({ file, overwrite: true })).file)
   }
 
   async function restore(): Promise<void> {
@@ -33,7 +35,9 @@ export function BackupSection(): ReactNode {
       action: t('settings.backup.restore'),
       danger: true,
     })
-    if (agreed) setKeptIn((await api.system.restore({ file })).keptIn)
+    if (!agreed) return
+    setSaved(undefined)
+    setKeptIn((await api.system.restore({ file })).keptIn)
   }
 
   const restart = (): void => void api.desktop.restart()

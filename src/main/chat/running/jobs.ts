@@ -8,6 +8,7 @@ import type { Hub } from '../hub.ts'
 import { provisionalTitle } from '../titles.ts'
 import { runTurn } from '../turn/loop.ts'
 import { deliverOutcomes, liveHost } from './live-host.ts'
+import { savingPartialReplies } from './partial-reply.ts'
 import { lastReplyIdOf, type Run } from './run.ts'
 import { conversationOf } from './stored-conversation.ts'
 
@@ -25,9 +26,9 @@ const GO_ON = 'Your last reply was cut off. The user asks you to go on from exac
 export function turnJob(hub: Hub, run: Run): Job {
   return async () => {
     const conversation = conversationOf(hub, run)
-    const { reason } = await runTurn(conversation, liveHost(hub, run, conversation)).finally(() =>
-      hub.deps.checkpoints.endTurn(run.id, lastReplyIdOf(run)),
-    )
+    const host = liveHost(hub, run, conversation)
+    const turn = savingPartialReplies(hub, run.chatId, host, (saving) => runTurn(conversation, saving))
+    const { reason } = await turn.finally(() => hub.deps.checkpoints.endTurn(run.id, lastReplyIdOf(run)))
     // Only a rehearsal's host declines to run a tool.
     return { ending: { reason } as Ending, wasTurn: true }
   }

@@ -3,6 +3,7 @@ import type { Hub } from '../hub.ts'
 import { nameChat } from '../titles.ts'
 import { answerOpenCalls, hold } from './hold.ts'
 import { endingOf, type Job, jobFor, type Outcome } from './jobs.ts'
+import { storePartialReply } from './partial-reply.ts'
 import { createRun, type Run, settle } from './run.ts'
 
 /**
@@ -13,6 +14,7 @@ export function startRun(hub: Hub, run: Run, prepare: () => Job | undefined): vo
   const { chatId } = run
   const release = hold(hub, chatId)
   try {
+    storePartialReply(hub, chatId)
     answerOpenCalls(hub, chatId)
     const first = hub.store.atomically(() => {
       const job = prepare()

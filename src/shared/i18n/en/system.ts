@@ -44,7 +44,7 @@ export const system = {
     modelUnlisted: 'The provider answers, but does not list {{model}}.',
     brokenSkills_one: 'One skill cannot be used.',
     brokenSkills_other: '{{count}} skills cannot be used.',
-    notChecked: 'Not checked, because it relies on a file that is damaged.',
+    notChecked: 'Not checked, because it relies on something that has a problem.',
     setWindow: 'Enter the real figure in Settings → Models, or set PRENTICE_CONTEXT_WINDOW.',
     windowGuessed: '{{model}} is on offer. Its context window is unknown, so {{tokens, number}} tokens are assumed.',
     providerOk: '{{model}} is on offer, with a window of {{tokens, number}} tokens.',

@@ -38,7 +38,7 @@ export const system: Translation<typeof english> = {
     mendAgent: '没有替换任何内容。请恢复备份，或用“git fsck”检查 {{folder}}。',
     modelUnlisted: '服务商有响应，但其列表中没有 {{model}}。',
     brokenSkills_other: '有 {{count}} 个技能无法使用。',
-    notChecked: '未检查：它依赖的文件已损坏。',
+    notChecked: '未检查，因为它所依赖的部分有问题。',
     setWindow: '请在“设置 → 模型”中填写实际数值，或设置 PRENTICE_CONTEXT_WINDOW。',
     windowGuessed: '{{model}} 可用，但上下文窗口未知，暂按 {{tokens, number}} 个 token 计。',
     providerOk: '{{model}} 可用，上下文窗口为 {{tokens, number}} 个 token。',
