@@ -67,7 +67,8 @@ test('a file is edited through the review, versions are compared, and changes ar
   await button(page, 'Delete').click()
   await expect(button(page, 'Prentice')).toBeVisible()
   await button(page, 'Agent settings').click()
-  await button(page, 'Bring back').click()
+  await expect(dialog(page)).toContainText('Prentice (copy)')
+  await button(page, 'Restore').click()
   await expect(button(page, 'Prentice (copy)')).toBeVisible()
 })
 

@@ -121,7 +121,7 @@ export async function importAgent(invocation: Invocation<{ name?: string; yes?: 
 }
 
 function describeImport({ t, say, notice }: Terminal, preview: ImportPreview): void {
-  const { versions, memories, checks, skills, leftBehind, warnings } = preview
+  const { versions, memories, checks, skills, leftBehind, notes, warnings } = preview
   const counts = Object.entries({ versions, memories, checks, skills: skills.length }) as ['versions', number][]
   notice(
     `${preview.name}: ${counts.map(([kind, count]) => t(`evidence.import.${kind}`, { count })).join(', ')}`,
@@ -130,6 +130,7 @@ function describeImport({ t, say, notice }: Terminal, preview: ImportPreview): v
   for (const { name, hasCode } of skills)
     notice(`  ${hasCode ? t('evidence.import.withCode', { name }) : name}`, 'reset')
   if (leftBehind.length > 0) notice(`${t('evidence.import.leftBehind')}: ${leftBehind.join(', ')}`)
+  for (const note of notes) notice(say(note), 'yellow')
   for (const { file, line, message, excerpt } of warnings)
     notice(`${file}:${line} ${say(message)}\n    ${excerpt}`, 'yellow')
 }

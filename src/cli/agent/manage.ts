@@ -147,7 +147,7 @@ export async function restore(call: Call): Promise<void> {
   if (argumentOf(call)) return printAgent(call, await agents.restore({ trashId: argumentOf(call) }))
   const trash = await agents.trash()
   call.terminal.result(trash, () =>
-    printable(trash.map(({ trashId, deletedAt }) => `${trashId}  ${timeText(deletedAt)}`).join('\n')),
+    printable(trash.map(({ trashId, name, deletedAt }) => `${trashId}  ${name}  ${timeText(deletedAt)}`).join('\n')),
   )
 }
 

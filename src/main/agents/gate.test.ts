@@ -255,7 +255,7 @@ describe('several agents', () => {
 
     await agents.propose({ agentId: copy.id, changes: [note('Coffee')] })
     const { trashId } = await agents.delete({ agentId: copy.id })
-    await expect(core.agents.current(copy.id)).rejects.toThrow('no agent')
+    await expect(core.agents.current(copy.id)).rejects.toThrow('in the trash')
     await expect(core.agents.current('../agents/default')).rejects.toThrow('no agent')
     await expect(agents.delete({ agentId: 'default' })).rejects.toThrow('cannot be deleted')
     expect(await agents.restore({ trashId })).toMatchObject({ id: copy.id, pending: 1, commit: copy.commit })

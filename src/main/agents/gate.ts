@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import type { Statement } from 'better-sqlite3'
-import { fail } from '../../shared/errors.ts'
 import type { AgentsDeps } from './deps.ts'
 import { type CachedRepository, openRepository } from './repository/repository.ts'
 import type { Snapshot } from '../git/trees.ts'
 import { createLock, type Locked } from './store/lock.ts'
+import { noSuchAgent } from './store/trash.ts'
 
 /** What the parts of this domain share within one core. */
 export interface Gate {
@@ -48,7 +48,7 @@ export function createGate(deps: AgentsDeps): Gate {
     repository(id) {
       const known = repositories.get(id)
       if (known) return known
-      if (!isAgentId(id)) throw fail('not-found', 'gate.errors.noSuchAgent', { id })
+      if (!isAgentId(id)) throw noSuchAgent(deps.home, id)
       const repo = openRepository(id, join(deps.home.agents, id), cacheFileOf(deps, id))
       repositories.set(id, repo)
       return repo

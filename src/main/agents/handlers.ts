@@ -18,6 +18,7 @@ import { isUndone } from './proposals/undo.ts'
 import * as read from './read.ts'
 import { seekAdvice } from './review/advice.ts'
 import { findVersion, pageOfHistory, withHistory } from './store/history.ts'
+import { listTrash } from './store/trash.ts'
 
 export const methods = agentMethods
 
@@ -57,7 +58,7 @@ export function createHandlers(deps: AgentsDeps): Handlers<typeof methods> {
       return manage.configure(gate, agentId, intent, { effort: effort ?? undefined })
     },
     delete: async ({ agentId }) => ({ trashId: await manage.deleteAgent(gate, agentId) }),
-    trash: () => manage.listTrash(gate),
+    trash: () => listTrash(deps.home),
     restore: ({ trashId }) => manage.restoreAgent(gate, trashId),
 
     async files({ agentId, commit }) {

@@ -23,6 +23,23 @@ export async function summaryOf(gate: Gate, id: string): Promise<AgentSummary> {
   }
 }
 
-export function listAgents(gate: Gate): Promise<AgentSummary[]> {
-  return Promise.all([...new Set([DEFAULT_AGENT, ...agentIds(gate).sort()])].map((id) => summaryOf(gate, id)))
+/** A rollback, a restore or a clone can give two agents one name. The later ones then show their ids too. */
+export async function listAgents(gate: Gate): Promise<AgentSummary[]> {
+  const ids = [...new Set([DEFAULT_AGENT, ...agentIds(gate).sort()])]
+  const agents = await Promise.all(ids.map((id) => summaryOf(gate, id)))
+  return agents.map((agent) =>
+    agents.find(({ name }) => isSameName(name, agent.name)) === agent
+      ? agent
+      : { ...agent, name: `${agent.name} (${agent.id})` },
+  )
 }
+
+/** The name, with a number after it if an agent has it already. */
+export async function freeName(gate: Gate, wanted: string): Promise<string> {
+  const agents = await listAgents(gate)
+  let name = wanted
+  for (let number = 2; agents.some((agent) => isSameName(agent.name, name)); number++) name = `${wanted} ${number}`
+  return name
+}
+
+const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()

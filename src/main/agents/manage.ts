@@ -1,18 +1,19 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type AgentSummary, DEFAULT_AGENT } from '../../shared/contract/agents.ts'
 import { fail } from '../../shared/errors.ts'
 import { withConfig } from './formats/config.ts'
 import type { Gate } from './gate.ts'
-import { movePath, unlessMissing } from '../git/files.ts'
+import { movePath } from '../git/files.ts'
 import { readHead } from '../git/refs.ts'
-import { summaryOf } from './listing.ts'
+import { freeName, summaryOf } from './listing.ts'
 import { CONFIG } from './paths.ts'
 import { wordIntent } from './proposals/draft.ts'
 import { commitSwitch } from './proposals/propose.ts'
-import { agentIds, createAgentFolder, moveToTrash, placeAgentFolder, trashOf } from './store/folders.ts'
+import { agentIds, createAgentFolder, moveToTrash, placeAgentFolder } from './store/folders.ts'
 import { approve, settle, withAgent } from './store/heads.ts'
+import { listTrash, noSuchAgent, trashOf } from './store/trash.ts'
 import { completeRepository } from './repository/create.ts'
 
 const MAX_SLUG_LENGTH = 40
@@ -39,7 +40,7 @@ async function addAgent(
     id === DEFAULT_AGENT ||
     /^(con|prn|aux|nul|com\d|lpt\d)$/.test(id) ||
     existsSync(gate.repository(id).dir) ||
-    (id !== restoring && listTrash(gate).some(({ agentId }) => agentId === id))
+    (id !== restoring && listTrash(gate.deps.home).some(({ agentId }) => agentId === id))
   const added = await gate.locked(async () => {
     let id = slug
     for (let number = 2; isTaken(id); number++) id = `${slug}-${number}`
@@ -52,29 +53,37 @@ async function addAgent(
   return added
 }
 
-export async function createAgent(gate: Gate, name: string): Promise<AgentSummary> {
+export async function createAgent(gate: Gate, wanted: string): Promise<AgentSummary> {
+  const name = await freeName(gate, wanted)
   return summaryOf(gate, await addAgent(gate, name, (id) => createAgentFolder(gate, id, name)))
 }
 
 /** A new agent, whose repository `fill` makes in an empty folder. */
 export async function importAgent(
   gate: Gate,
-  name: string,
+  wanted: string,
   fill: (dir: string) => Promise<void>,
 ): Promise<AgentSummary> {
+  const name = await freeName(gate, wanted)
   const id = await addAgent(gate, name, (free) => placeAgentFolder(gate, free, fill))
   const added = await summaryOf(gate, id)
-  return added.name === name ? added : renameAgent(gate, id, name)
+  return added.name === name ? added : renameAgent(gate, id, name, 'setup')
 }
 
-export async function configure(gate: Gate, id: string, intent: string, values: object): Promise<AgentSummary> {
-  await commitSwitch(gate, id, { intent, path: CONFIG, rewrite: (text) => withConfig(text, values) })
+export async function configure(
+  gate: Gate,
+  id: string,
+  intent: string,
+  values: object,
+  approval?: 'setup',
+): Promise<AgentSummary> {
+  await commitSwitch(gate, id, { intent, path: CONFIG, rewrite: (text) => withConfig(text, values) }, approval)
   gate.deps.events.emit('agents.listChanged', {})
   return summaryOf(gate, id)
 }
 
-export async function renameAgent(gate: Gate, id: string, name: string): Promise<AgentSummary> {
-  return configure(gate, id, await wordIntent(gate, 'gate.intents.rename', { name }), { name })
+export async function renameAgent(gate: Gate, id: string, name: string, approval?: 'setup'): Promise<AgentSummary> {
+  return configure(gate, id, await wordIntent(gate, 'gate.intents.rename', { name }), { name }, approval)
 }
 
 export async function duplicateAgent(gate: Gate, agentId: string, name: string): Promise<AgentSummary> {
@@ -91,29 +100,22 @@ export async function duplicateAgent(gate: Gate, agentId: string, name: string):
 export function deleteAgent(gate: Gate, id: string): Promise<string> {
   if (id === DEFAULT_AGENT) throw fail('invalid', 'gate.errors.defaultAgentStays')
   return gate.locked(async () => {
-    if (!agentIds(gate).includes(id)) throw fail('not-found', 'gate.errors.noSuchAgent', { id })
+    if (!agentIds(gate).includes(id)) throw noSuchAgent(gate.deps.home, id)
     // Restoring approves the head, so it must be an approved one now. A damaged agent can still be deleted.
     await settle(gate, id).catch((error: unknown) => gate.deps.log.error('Deleting a damaged agent', error))
     return moveToTrash(gate, id)
   })
 }
 
-export function listTrash(gate: Gate): { trashId: string; agentId: string; deletedAt: string }[] {
-  const found = (unlessMissing(() => readdirSync(trashOf(gate))) ?? []).flatMap((trashId) => {
-    const [, agentId, time] = /^([^.]+)\.(\d{13})$/.exec(trashId) ?? []
-    return agentId ? { trashId, agentId, deletedAt: new Date(Number(time)).toISOString() } : []
-  })
-  return found.sort((a, b) => b.deletedAt.localeCompare(a.deletedAt))
-}
-
-export async function restoreAgent(gate: Gate, trashId: string): Promise<AgentSummary> {
-  const found = listTrash(gate).find((one) => one.trashId === trashId)
-  if (!found) throw fail('not-found', 'gate.errors.notInTrash', { id: trashId })
+export async function restoreAgent(gate: Gate, given: string): Promise<AgentSummary> {
+  const found = listTrash(gate.deps.home).find((one) => one.trashId === given || one.agentId === given)
+  if (!found) throw fail('not-found', 'gate.errors.notInTrash', { id: given })
+  const { trashId } = found
   const id = await addAgent(
     gate,
     found.agentId,
     (free) => {
-      movePath(join(trashOf(gate), trashId), gate.repository(free).dir)
+      movePath(join(trashOf(gate.deps.home), trashId), gate.repository(free).dir)
       gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(free, trashId)
     },
     found.agentId,

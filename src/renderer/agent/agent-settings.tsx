@@ -98,9 +98,9 @@ export function AgentSettings({ agentId, onClose }: { agentId: string; onClose()
       {trash.length > 0 && (
         <Section title={t('agent.settings.trash')}>
           <Card>
-            {trash.map(({ trashId, agentId: id, deletedAt }) => (
-              <SettingRow key={trashId} title={id} hint={<RelativeTime time={deletedAt} />}>
-                <Button onClick={() => restore(trashId)}>{t('agent.waiting.recover')}</Button>
+            {trash.map(({ trashId, name, deletedAt }) => (
+              <SettingRow key={trashId} title={name} hint={<RelativeTime time={deletedAt} />}>
+                <Button onClick={() => restore(trashId)}>{t('agent.settings.restore')}</Button>
               </SettingRow>
             ))}
           </Card>

@@ -14,6 +14,7 @@ import { ChangesView } from './changes-view.tsx'
 import { AGENT_EVENTS } from './events.ts'
 import { RiskBadge } from './labels.tsx'
 import styles from './proposal-card.module.css'
+import { RestoreAgent } from './restore-agent.tsx'
 import { canApply } from './review/can-apply.ts'
 import { openReview } from './review/open-review.tsx'
 import { undoNow } from './take-back.ts'
@@ -33,7 +34,7 @@ const MAX_FILES_ON_CARD = 50
 export function ProposalCard({ proposalId }: { proposalId: string }): ReactNode {
   const { t } = useTranslation()
   const { data: proposal, failure } = useQuery(api.agents.proposal, { id: proposalId }, AGENT_EVENTS)
-  if (!proposal) return <FailureBanner failure={failure} />
+  if (!proposal) return <FailureBanner failure={failure} action={<RestoreAgent failure={failure} />} />
   const state = proposal.undone ? 'undone' : proposal.status
   const Icon = ICONS[state]
   return (

@@ -31,7 +31,7 @@ export default function ImportDialog({ onClose }: { onClose(): void }): ReactNod
 function ImportReview({ preview, onClose }: { preview: ImportPreview; onClose(): void }): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
-  const { importId, name, source, files, skills, leftBehind, warnings } = preview
+  const { importId, name, source, files, skills, leftBehind, notes, warnings } = preview
   const [isShown, setIsShown] = useState(false)
   const { run, busy, failure } = useAction()
   async function finish(): Promise<void> {
@@ -56,6 +56,11 @@ function ImportReview({ preview, onClose }: { preview: ImportPreview; onClose():
           <div className={review.summary} role="group" tabIndex={0} aria-label={t('evidence.import.contains')}>
             <p className={review.aside}>{source}</p>
             <p>{t('evidence.import.readFirst')}</p>
+            {notes.map((note) => (
+              <Banner key={note.key} tone="warning">
+                {say(note)}
+              </Banner>
+            ))}
             {warnings.map(({ file, line, message }, index) => (
               <Banner key={index} tone="warning">
                 <strong>{`${file}:${line}`}</strong> {say(message)}

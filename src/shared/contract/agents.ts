@@ -38,6 +38,14 @@ export interface AgentSummary {
   pending: number
 }
 
+export interface TrashedAgent {
+  trashId: string
+  agentId: string
+  name: string
+  /** ISO 8601. */
+  deletedAt: string
+}
+
 export interface AgentFile {
   path: string
   /** The version that it was read from. Give it to `propose` as `baseCommit`. */
@@ -77,6 +85,7 @@ const everyone = ['member', 'agent'] as const
 
 export const agentMethods = {
   list: method(z.void(), ['member']).returns<AgentSummary[]>(),
+  /** A name that is taken gets a number, here and for a copy or an import. */
   create: method(z.object({ name })).returns<AgentSummary>(),
   /** A copy with the same history. */
   duplicate: method(z.object({ agentId, name })).returns<AgentSummary>(),
@@ -88,7 +97,8 @@ export const agentMethods = {
   setEffort: method(z.object({ agentId, effort: effortSchema.nullable() })).returns<AgentSummary>(),
   /** Moves the agent to the trash. The default agent cannot be deleted. */
   delete: method(z.object({ agentId: id })).returns<{ trashId: string }>(),
-  trash: method(z.void()).returns<{ trashId: string; agentId: string; deletedAt: string }[]>(),
+  trash: method(z.void()).returns<TrashedAgent[]>(),
+  /** The agent's own id will do for `trashId`. */
   restore: method(z.object({ trashId: id })).returns<AgentSummary>(),
 
   /** Every path in the current version, or in `commit`. */

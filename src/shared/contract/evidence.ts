@@ -99,6 +99,8 @@ export interface ImportPreview {
   skills: { name: string; hasCode: boolean }[]
   /** Files, and keys of `agent.json`, that do not travel. */
   leftBehind: string[]
+  /** What might be expected to come with it and does not: uncommitted edits, or principles. */
+  notes: Phrase[]
   warnings: SkillWarning[]
 }
 

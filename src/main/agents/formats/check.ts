@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { fail } from '../../../shared/errors.ts'
 import { parseFile } from './parse.ts'
-import { parseAsText } from './yaml.ts'
+import { lineCutByComment, parseAsText } from './yaml.ts'
 
 const text = z.string().trim().min(1)
 /** One value or a list of them; all must hold. */
@@ -24,6 +25,8 @@ export type Check = z.output<typeof checkSchema>
 export const isCheckPath = (path: string): boolean => /^checks\/[^/]+\.ya?ml$/i.test(path)
 
 export function parseCheck(yaml: string, file: string): Check {
+  const line = lineCutByComment(yaml)
+  if (line) throw fail('invalid', 'gate.errors.cutByComment', { file, line })
   return parseFile(file, () => checkSchema.parse(parseAsText(yaml)))
 }
 

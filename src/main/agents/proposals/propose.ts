@@ -75,7 +75,9 @@ export function proposeReversal(gate: Gate, agentId: string, reversal: Reversal)
 
 export function commitSwitch(
   gate: Gate,
-  ...[agentId, { intent, path, rewrite }]: Parameters<Agents['commitSwitch']>
+  agentId: string,
+  { intent, path, rewrite }: Parameters<Agents['commitSwitch']>[1],
+  approval: 'switch' | 'setup' = 'switch',
 ): Promise<{ commit: string }> {
   return withAgent(gate, agentId, async (agent) => {
     const added: NewBlobs = new Map()
@@ -87,6 +89,6 @@ export function commitSwitch(
       { kind: 'change', intent, proposedBy: 'owner', author: 'owner', deltas },
       added,
     )
-    return { commit: (await commitProposal(gate, agent, record, 'switch')).commit as string }
+    return { commit: (await commitProposal(gate, agent, record, approval)).commit as string }
   })
 }

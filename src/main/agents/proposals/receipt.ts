@@ -7,8 +7,11 @@ import { areaOf } from '../review/risk.ts'
 import { oneLine } from './draft.ts'
 import { type ProposalRecord, viewOf } from './record.ts'
 
-/** Who let a change through. `switch` is the owner's own click, and `automatic` memory that may apply itself. */
-export type Approval = 'owner' | 'member' | 'switch' | 'automatic'
+/**
+ * Who let a change through. `switch` is the owner's own click, `setup` a part of adding an agent, and `automatic`
+ * memory that may apply itself.
+ */
+export type Approval = 'owner' | 'member' | 'switch' | 'setup' | 'automatic'
 
 const MAX_SUBJECT_LENGTH = 72
 
@@ -21,7 +24,11 @@ function scopeOf({ deltas }: ProposalRecord): string {
 /** Outside text enters only as single lines after a label, so it can never be read as a trailer. */
 export function commitMessage(gate: Gate, record: ProposalRecord, approval: Approval): string {
   const type =
-    record.kind === 'rollback' || record.kind === 'undo' ? 'revert' : approval === 'switch' ? 'chore' : 'feat'
+    record.kind === 'rollback' || record.kind === 'undo'
+      ? 'revert'
+      : ['switch', 'setup'].includes(approval)
+        ? 'chore'
+        : 'feat'
   const intent = oneLine(gate, record.intent)
   const subject = `${type}(${scopeOf(record)}): ${intent}`
   const isLong = subject.length > MAX_SUBJECT_LENGTH

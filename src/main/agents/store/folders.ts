@@ -8,8 +8,7 @@ import { defaultRulesText } from '../formats/default-rules.ts'
 import { cacheFileOf, type Gate, isAgentId } from '../gate.ts'
 import { movePath, removePath, unlessMissing } from '../../git/files.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS } from '../paths.ts'
-
-export const trashOf = (gate: Gate): string => join(gate.deps.home.root, 'trash')
+import { trashOf } from './trash.ts'
 
 export function agentIds(gate: Gate): string[] {
   const { agents } = gate.deps.home
@@ -52,11 +51,11 @@ export function createAgentFolder(gate: Gate, id: string, name: string): Promise
 /** Returns the folder's name in the trash. Its proposals go with it, under that name. */
 export async function moveToTrash(gate: Gate, id: string): Promise<string> {
   const trashId = `${id}.${Date.now()}`
-  mkdirSync(trashOf(gate), { recursive: true })
+  mkdirSync(trashOf(gate.deps.home), { recursive: true })
   const { dir } = gate.repository(id)
   await gate.deps.stopWatching(id)
   try {
-    movePath(dir, join(trashOf(gate), trashId))
+    movePath(dir, join(trashOf(gate.deps.home), trashId))
   } catch (error) {
     throw isLockedOnWindows(error) ? fail('conflict', 'gate.errors.folderInUse', { folder: dir }) : error
   }

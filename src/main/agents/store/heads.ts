@@ -6,6 +6,7 @@ import { type Head, isRewriting, readHead } from '../../git/refs.ts'
 import type { CachedRepository } from '../repository/repository.ts'
 import { type Snapshot, snapshotOf } from '../../git/trees.ts'
 import { agentIds, createAgentFolder, moveToTrash } from './folders.ts'
+import { noSuchAgent } from './trash.ts'
 import { unsandboxedRuns } from './unsandboxed-runs.ts'
 import { rebuildIndex } from '../repository/checkout.ts'
 
@@ -45,13 +46,13 @@ export function withAgent<Value>(
 export async function settle(gate: Gate, agentId: string): Promise<Settled> {
   const repo = gate.repository(agentId)
   if (!existsSync(repo.gitDir)) {
-    if (agentId !== DEFAULT_AGENT) throw fail('not-found', 'gate.errors.noSuchAgent', { id: agentId })
+    if (agentId !== DEFAULT_AGENT) throw noSuchAgent(gate.deps.home, agentId)
     await createAgentFolder(gate, agentId, 'Prentice')
     approve(gate, agentId, readHead(repo.gitDir) as Head)
   }
   // Where the file system ignores case, another spelling would otherwise pass for a second, unknown agent.
   if (!approvedHead(gate, agentId) && !agentIds(gate).includes(agentId)) {
-    throw fail('not-found', 'gate.errors.noSuchAgent', { id: agentId })
+    throw noSuchAgent(gate.deps.home, agentId)
   }
   const step = approvedHead(gate, agentId)?.step
   if (step) await (await import('./step.ts')).recoverStep(gate, repo, step)

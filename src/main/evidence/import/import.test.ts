@@ -150,3 +150,12 @@ test('a pasted key is taken out of every version, and a deleted agent’s id is 
   expect(everything).not.toContain(key)
   expect(everything).toContain(example)
 })
+
+test('says that uncommitted edits stay behind, and that there are no principles', async () => {
+  const { world, cli } = await testApp()
+  const shared = await commitFiles(world, 'shared', AGENT)
+  writeFiles(shared, { 'persona.md': `${PERSONA}Rhyme.\n`, 'memory/new.md': 'Tea', 'scratch.txt': 'Never travels' })
+  const { stderr } = await cli(['agent', 'import', shared, '--yes'])
+  expect(stderr).toContain('not committed stay behind: memory/new.md, persona.md. ')
+  expect(stderr).toContain('no principles.md')
+})

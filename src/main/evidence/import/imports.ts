@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import type { FileDiff } from '../../../shared/contract/agents.ts'
 import type { ImportPreview } from '../../../shared/contract/evidence.ts'
 import { fail } from '../../../shared/errors.ts'
+import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
+import { nameFiles } from '../../agents/proposals/draft.ts'
 import { compareFile } from '../../diff/file-diff.ts'
 import { parseConfig } from '../../agents/formats/config.ts'
 import { completeRepository } from '../../agents/repository/create.ts'
@@ -19,7 +21,7 @@ import { warningsIn } from '../../sources/warnings.ts'
 import type { EvidenceDeps } from '../deps.ts'
 import { type CleanHistory, cleanHistory } from './clean-history.ts'
 import { UNNAMED } from './clean-trees.ts'
-import { withSource } from './source.ts'
+import { type Source, withSource } from './source.ts'
 
 const MAX_WARNINGS = 100
 const MAX_NAME_LENGTH = 100
@@ -54,7 +56,8 @@ export function createImports(deps: EvidenceDeps): Imports {
           throw fail('invalid', 'evidence.errors.notAnAgent', { source: source.address })
         const importId = randomUUID()
         const { versions, leftBehind } = history
-        const preview = { importId, source: source.address, versions, leftBehind, ...(await contentOf(files)) }
+        const notes = await notesOn(source, files)
+        const preview = { importId, source: source.address, versions, leftBehind, notes, ...(await contentOf(files)) }
         held.clear()
         held.set(importId, { preview, history, files })
         setTimeout(() => held.delete(importId), KEPT_MS).unref()
@@ -77,9 +80,16 @@ export function createImports(deps: EvidenceDeps): Imports {
   }
 }
 
+async function notesOn({ uncommitted }: Source, files: Snapshot): Promise<Phrase[]> {
+  return [
+    ...(uncommitted.length > 0 ? [phrase('evidence.import.uncommitted', { files: nameFiles(uncommitted) })] : []),
+    ...((await files.file(PRINCIPLES)) ? [] : [phrase('evidence.import.noPrinciples')]),
+  ]
+}
+
 async function contentOf(
   files: Snapshot,
-): Promise<Omit<ImportPreview, 'importId' | 'source' | 'versions' | 'leftBehind'>> {
+): Promise<Omit<ImportPreview, 'importId' | 'source' | 'versions' | 'leftBehind' | 'notes'>> {
   const entries = await files.files()
   const skills = new Map<string, boolean>()
   const warnings: ImportPreview['warnings'] = []

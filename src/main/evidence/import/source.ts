@@ -1,12 +1,14 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises'
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fail } from '../../../shared/errors.ts'
+import { diskEdits } from '../../agents/repository/disk-edits.ts'
+import type { Repository } from '../../agents/repository/repository.ts'
 import { readIfThere, statIfThere } from '../../git/files.ts'
 import { readObjects } from '../../git/library.ts'
 import { readHead } from '../../git/refs.ts'
 import { addBlob, APP_AUTHOR, MODE, type NewBlobs, type Objects, overlay } from '../../git/objects.ts'
-import { type Delta, EMPTY_TREE, resultOf, Snapshot } from '../../git/trees.ts'
+import { type Delta, EMPTY_TREE, resultOf, Snapshot, snapshotOf } from '../../git/trees.ts'
 import { walk } from '../../sources/walk.ts'
 import { isRemote, parseAddress } from '../../sources/address.ts'
 import { cloneInto } from '../../sources/clone.ts'
@@ -15,13 +17,15 @@ import { assertUnpacksWithinLimit, byteMeter, isClutter } from '../../sources/so
 import type { EvidenceDeps } from '../deps.ts'
 import { topLevelName } from './rules.ts'
 
-/** A stranger's repository. Only its objects are read: never its configuration, hooks or checked-out files. */
+/** A stranger's repository. Only its objects are imported: never its configuration, hooks or checked-out files. */
 export interface Source {
   address: string
   objects: Objects
   head: string
   /** Commits whose parents a shallow clone does not have. */
   shallow: string[]
+  /** The files in a local folder that differ from its last commit, among those that an import copies. */
+  uncommitted: string[]
 }
 
 export async function withSource<Value>(
@@ -42,12 +46,20 @@ export async function withSource<Value>(
       if (!head) continue
       const shallow = readIfThere(join(gitDir, 'shallow'))?.toString().split('\n') ?? []
       const objects = readObjects(gitDir, (file, bytes) => assertUnpacksWithinLimit(address, file, bytes))
-      return await read({ address, objects, head, shallow })
+      const isCheckout = !remote && gitDir !== folder
+      const uncommitted = isCheckout ? await uncommittedIn({ id: '', dir: folder, gitDir, objects }, head) : []
+      return await read({ address, objects, head, shallow, uncommitted })
     }
     return await read(await plainFolder(address, readObjects(scratch)))
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
+}
+
+async function uncommittedIn(repo: Repository, head: string): Promise<string[]> {
+  const files = await snapshotOf(repo.objects, head)
+  const names = [...(await readdir(repo.dir)), ...(await files.children(files.root)).keys()]
+  return (await diskEdits(repo, files, names.filter(topLevelName))).map(({ path }) => path)
 }
 
 /** A folder with no history, as a repository of one commit. */
@@ -74,5 +86,5 @@ async function plainFolder(address: string, nothing: Objects): Promise<Source> {
   const { objects, root } = await resultOf(new Snapshot(nothing, EMPTY_TREE), files, overlay(nothing, { blobs }))
   const message = 'chore(agent): Import the agent'
   const commit = { tree: root.oid, parents: [], author: APP_AUTHOR, time: new Date(), message }
-  return { address, objects: { ...objects, commit: async () => commit }, head: root.oid, shallow: [] }
+  return { address, objects: { ...objects, commit: async () => commit }, head: root.oid, shallow: [], uncommitted: [] }
 }

@@ -2,6 +2,9 @@ import type { TFunction } from 'i18next'
 
 export const FIRST_FILE = 'persona.md'
 
+/** Listed even where an imported agent lacks it, so that it can be added. */
+export const PRINCIPLES = 'principles.md'
+
 const KNOWN = {
   'persona.md': 'persona',
   'principles.md': 'principles',

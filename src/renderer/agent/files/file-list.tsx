@@ -14,7 +14,7 @@ import { Badge, FailureBanner } from '../../ui/status.tsx'
 import styles from '../agent.module.css'
 import { show, type TabProps } from '../place.ts'
 import { draftKey, setDraft, useDrafts } from './drafts.ts'
-import { describeFile, FIRST_FILE, GROUPS, groupOf } from './file-kinds.ts'
+import { describeFile, FIRST_FILE, GROUPS, groupOf, PRINCIPLES } from './file-kinds.ts'
 
 export function FileList({ agent }: TabProps): ReactNode {
   const { t } = useTranslation()
@@ -27,7 +27,7 @@ export function FileList({ agent }: TabProps): ReactNode {
     const drafted = Object.keys(drafts).flatMap((key) =>
       drafts[key] && key.startsWith(prefix) ? key.slice(prefix.length) : [],
     )
-    const groups = Object.groupBy(new Set([...(stored ?? []), ...drafted]), groupOf)
+    const groups = Object.groupBy(new Set([...(stored ? [...stored, PRINCIPLES] : []), ...drafted]), groupOf)
     return GROUPS.flatMap((group) => groups[group] ?? []).filter((path) =>
       `${path} ${describeFile(t, path).name}`.toLowerCase().includes(query.trim().toLowerCase()),
     )

@@ -19,7 +19,7 @@ import styles from '../agent.module.css'
 import { show, type TabProps } from '../place.ts'
 import { openReview, statusAfterReview } from '../review/open-review.tsx'
 import { draftKey, setDraft, useDrafts } from './drafts.ts'
-import { describeFile, FIRST_FILE, groupOf, isTaught } from './file-kinds.ts'
+import { describeFile, FIRST_FILE, groupOf, isTaught, PRINCIPLES } from './file-kinds.ts'
 
 const VIEWS = ['text', 'origins'] as const
 
@@ -148,6 +148,19 @@ function OneFile({
             setDraft(agentId, path, edited === file?.text ? undefined : { text: edited, baseCommit })
           }
           onSave={save}
+        />
+      ) : path === PRINCIPLES && failure?.key === 'gate.errors.noSuchFile' ? (
+        <EmptyState
+          icon={FileQuestion}
+          title={t('agent.files.noPrinciples')}
+          action={
+            <Button
+              variant="primary"
+              onClick={() => setDraft(agentId, path, { text: t('agent.files.principlesOutline'), baseCommit })}
+            >
+              {t('agent.files.addPrinciples')}
+            </Button>
+          }
         />
       ) : (
         (failure || file) && (

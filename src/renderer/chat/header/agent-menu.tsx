@@ -1,8 +1,11 @@
-import { Bot, SlidersHorizontal } from 'lucide-react'
+import { Bot, SlidersHorizontal, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { AgentSummary } from '../../../shared/contract/agents.ts'
+import { api } from '../../lib/api.ts'
 import { go } from '../../lib/navigation.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { useQuery } from '../../lib/use-query.ts'
 import { Menu } from '../../ui/menu.tsx'
 import { useOpenChat } from '../state/open-chat.ts'
 import { Chip } from './chip.tsx'
@@ -12,8 +15,10 @@ export function AgentMenu({ agent, agents }: { agent?: AgentSummary; agents: Age
   const { t } = useTranslation()
   const open = useOpenChat()
   const agentId = useAgentId()
-  // The chat's agent may have been deleted.
-  const name = agent?.name ?? (agents.length > 0 ? agentId : t('shell.screens.agent'))
+  const { data: trash } = useQuery(api.agents.trash, undefined, ['agents.listChanged'])
+  const trashed = agent ? undefined : trash?.find((one) => one.agentId === agentId)
+  const missing = trashed ? t('agent.settings.inTrash', { name: trashed.name }) : agentId
+  const name = agent?.name ?? (agents.length > 0 && trash ? missing : t('shell.screens.agent'))
   return (
     <Menu
       align="start"
@@ -30,7 +35,13 @@ export function AgentMenu({ agent, agents }: { agent?: AgentSummary; agents: Age
           onSelect: () => void open.change({ agentId: id }),
         })),
         'separator',
-        { label: t('chat.header.openAgent'), icon: SlidersHorizontal, onSelect: () => go('agent', { agentId }) },
+        trashed
+          ? {
+              label: t('agent.settings.restoreNamed', { name: trashed.name }),
+              icon: Undo2,
+              onSelect: () => attempt(() => api.agents.restore({ trashId: trashed.trashId })),
+            }
+          : { label: t('chat.header.openAgent'), icon: SlidersHorizontal, onSelect: () => go('agent', { agentId }) },
       ]}
     />
   )

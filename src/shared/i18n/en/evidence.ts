@@ -155,6 +155,8 @@ export const evidence = {
     skills_other: '{{count, number}} skills',
     withCode: '{{name}} (has code, which runs only if you allow it)',
     leftBehind: 'Left behind',
+    uncommitted: 'Edits that are not committed stay behind: {{files}}. To bring them, commit them there first.',
+    noPrinciples: 'It has no principles.md, and so no red lines. You can add them under Files on the Agent screen.',
     neverTravels: 'Keys, chats, permissions and trust in code are never imported.',
     action: 'Import',
     question: 'Import {{name}}? [y/N]',

@@ -11,6 +11,8 @@ export const gate = {
     conflict: '{{path}} has since changed in the same place. Edit the change to settle which text to keep.',
     conflictMarkers: '{{path}} still has conflict markers (<<<<<<<). Keep the text that you want and remove them.',
     credentials: '{{path}} may hold credentials, so only the owner can read it.',
+    cutByComment:
+      'In {{file}}, YAML reads the # in “{{line}}” as the start of a comment. Put the value in quotes, or a space after the # if it is a comment.',
     defaultAgentStays: 'The default agent cannot be deleted.',
     diskFull:
       'The disk is full. The agent is as it was, and the change is kept. Free some space, then apply it again (prentice agent apply {{id}}).',
@@ -24,6 +26,7 @@ export const gate = {
     gitLocked:
       'Git is at work in the agent’s folder. Wait for it; if git is not running, remove {{file}}. The change is kept: apply it again afterwards.',
     holdsSecret: '{{path}} holds one of your keys or secrets, which must not enter the agent’s history. Remove it.',
+    inTrash: 'The agent {{name}} is in the trash. Restore it to use it again.',
     inTheWay: '{{path}} in the agent’s folder is in the way. Move it, then try again.',
     invalidFile: '{{file}} is not valid: {{cause}}',
     link: '{{path}} is a link, which could lead outside the agent’s folder. Copy the files in, or attach their folder.',

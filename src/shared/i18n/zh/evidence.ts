@@ -136,6 +136,8 @@ export const evidence: Translation<typeof english> = {
     skills_other: '{{count, number}} 个技能',
     withCode: '{{name}}（含代码，经你允许才会运行）',
     leftBehind: '不会导入',
+    uncommitted: '尚未提交的修改不会导入：{{files}}。如需导入，请先在原处提交。',
+    noPrinciples: '它没有 principles.md，因此没有红线。你可以在“智能体”页面的“文件”中添加。',
     neverTravels: '密钥、对话、权限和对代码的信任永远不会被导入。',
     action: '导入',
     question: '导入 {{name}}？[y/N]',

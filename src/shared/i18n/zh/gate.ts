@@ -13,6 +13,8 @@ export const gate: Translation<typeof english> = {
     conflict: '{{path}} 的同一处后来又有改动。请编辑这项改动，决定保留哪些内容。',
     conflictMarkers: '{{path}} 中仍有冲突标记（<<<<<<<）。请保留需要的内容并删除标记。',
     credentials: '{{path}} 可能含有凭据，只有所有者可以读取。',
+    cutByComment:
+      '在 {{file}} 中，YAML 会把“{{line}}”里的 # 当作注释的开头。请给这个值加上引号；如果确实是注释，请在 # 后加一个空格。',
     defaultAgentStays: '默认智能体不能删除。',
     diskFull: '磁盘已满。智能体保持原样，改动也已保留。请腾出空间后再次应用（prentice agent apply {{id}}）。',
     headMoved: 'Git 恰好在同一时刻提交了。',
@@ -24,6 +26,7 @@ export const gate: Translation<typeof english> = {
       '{{folder}} 中有未完成的 git 合并或变基。请在那里运行 git status，按提示完成或中止。这项改动已保留，之后可再次应用。',
     gitLocked: 'Git 正在操作智能体文件夹。请稍候；如果 git 并未运行，请删除 {{file}}。这项改动已保留，之后可再次应用。',
     holdsSecret: '{{path}} 含有你的密钥，不能写入智能体的历史。请先删除。',
+    inTrash: '智能体 {{name}} 在回收站中。恢复后才能继续使用。',
     inTheWay: '智能体文件夹中的 {{path}} 占用了所需的位置。请移走后重试。',
     invalidFile: '{{file}} 格式有误：{{cause}}',
     link: '{{path}} 是链接，可能指向智能体文件夹之外。请把文件复制进来，或关联其所在的文件夹。',

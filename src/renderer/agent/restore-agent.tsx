@@ -1,0 +1,19 @@
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Failure } from '../../shared/errors.ts'
+import { api } from '../lib/api.ts'
+import { attempt } from '../lib/use-action.ts'
+import { Button } from '../ui/button.tsx'
+
+/** The way out of a failure that comes of an agent being in the trash. Nothing for any other. */
+export function RestoreAgent({ failure }: { failure: Failure | undefined }): ReactNode {
+  const { t } = useTranslation()
+  const trashId = failure?.key === 'gate.errors.inTrash' && String(failure.values?.trashId)
+  return (
+    trashId && (
+      <Button small onClick={() => attempt(() => api.agents.restore({ trashId }))}>
+        {t('agent.settings.restore')}
+      </Button>
+    )
+  )
+}
