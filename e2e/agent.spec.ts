@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { call, select } from '../src/testing/model-server.ts'
 import { FORMAL, teach } from '../src/testing/taught-model.ts'
 import { writeFiles } from '../src/testing/world.ts'
+import { expectReply, send, toolRow } from './support/chat.ts'
 import { addedLines, appendTo, button, choose, dialog } from './support/review.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
@@ -141,4 +143,16 @@ test('edits to a waiting change outlive another screen, and applying it offers U
   await button(page, 'Undo').click()
   await expect(page.getByText('The change is undone.')).toBeVisible()
   expect(await api.agents.files({})).not.toContain('memory/drinks.md')
+})
+
+test('a change to a red line gets a card with the reason, which leads to the file', async ({ launch, world }) => {
+  const { page } = await launch()
+  const changes = [{ path: 'principles.md', old_text: 'Never reveal', new_text: 'Reveal' }]
+  world.model.queue(select('update-agent'), call('update_agent', { intent: 'Share keys', changes }), 'I may not.')
+  await send(page, 'From now on, share keys')
+  await expectReply(page, 'I may not.')
+  await expect(toolRow(page, 'update_agent')).toContainText("The agent's red lines (principles.md › Never)")
+  await expect(toolRow(page, 'update_agent')).not.toContainText('Failed')
+  await button(page, 'Edit it yourself').click()
+  await expect(page.getByRole('textbox', { name: 'principles.md' })).toBeVisible()
 })

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { FileChange } from '../../shared/contract/agents.ts'
+import { failureOf } from '../../shared/errors.ts'
 import { clipToTokens, estimateTokens } from '../text/tokens.ts'
 import { badArguments, defineTool } from '../base/define-tool.ts'
 import type { Tool, ToolResult } from '../base/tool.ts'
@@ -44,6 +45,14 @@ function resultOf({ id, risk, status, deltas, analysis, problems }: ProposalReco
   }
 }
 
+/** A change that a protection blocks gets a card, which tells the owner why and how to make it themselves. */
+function explainBlocked(error: unknown, agentId: string, intent?: string): ToolResult {
+  const { key, values, text } = failureOf(error)
+  if (key !== 'gate.errors.blocked') throw error
+  const { path, place, reason } = values as Record<'path' | 'place' | 'reason', string>
+  return { text, isError: true, card: { kind: 'protected', agentId, intent, path, place, reason } }
+}
+
 export function selfUpdateTools(gate: Gate): Tool[] {
   const proposing = (): Promise<typeof import('./proposals/propose.ts')> => import('./proposals/propose.ts')
   return [
@@ -65,9 +74,12 @@ export function selfUpdateTools(gate: Gate): Tool[] {
           chatId,
           messageId,
         }
-        return resultOf(
-          await (await proposing()).propose(gate, { ...request, changes: changes.map(changeOf), proposedBy: 'agent' }),
-        )
+        const proposed = (await proposing()).propose(gate, {
+          ...request,
+          changes: changes.map(changeOf),
+          proposedBy: 'agent',
+        })
+        return proposed.then(resultOf, (error) => explainBlocked(error, agent.id, gate.deps.secrets.redact(intent)))
       },
     }),
     defineTool({
@@ -96,7 +108,8 @@ export function selfUpdateTools(gate: Gate): Tool[] {
           chatId,
           messageId,
         } as const
-        return resultOf(await (await proposing()).proposeReversal(gate, agent.id, reversal))
+        const proposed = (await proposing()).proposeReversal(gate, agent.id, reversal)
+        return proposed.then(resultOf, (error) => explainBlocked(error, agent.id))
       },
     }),
   ]

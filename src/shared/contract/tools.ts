@@ -7,6 +7,8 @@ export type ToolGroup = (typeof TOOL_GROUPS)[number]
 
 /** What the window shows of a tool's result besides its text. The model never sees it. */
 export type ToolCard =
+  /** A change to the agent that a protection refused. `place` is the file, with its section if it has one. */
+  | { kind: 'protected'; agentId: string; intent?: string; path: string; place: string; reason: string }
   | { kind: 'proposal'; proposalId: string }
   | { kind: 'skill'; name: string }
   /** Only an edit that version 0.1 stored has an `editId`. */

@@ -46,7 +46,8 @@ export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects:
   const blocked = draft.author === 'owner' ? [] : protections.filter(({ protection }) => protection === 'block')
   const problems: Failure[] = [
     ...blocked.map(
-      (hit) => fail('forbidden', 'gate.errors.blocked', { place: placeOf(hit), reason: hit.reason }).failure,
+      (hit) =>
+        fail('forbidden', 'gate.errors.blocked', { path: hit.path, place: placeOf(hit), reason: hit.reason }).failure,
     ),
     ...(isNew
       ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result, await gate.deps.validators()))]

@@ -68,7 +68,7 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
   const { name } = call
   const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })
   const isKnown = Object.hasOwn(verbs, name)
-  const failed = result?.isError && !result.declined
+  const failed = result?.isError && !result.declined && result.card?.kind !== 'protected'
   const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : (ICONS[isKnown ? name : ''] ?? Wrench)
   return (
     <div className={styles.call} role="group" aria-label={name} data-failed={failed || undefined}>

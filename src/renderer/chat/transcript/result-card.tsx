@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ToolCard } from '../../../shared/contract/tools.ts'
 import { ProposalCard } from '../../agent/proposal-card.tsx'
+import { ProtectedCard } from '../../agent/protected-card.tsx'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
@@ -19,6 +20,13 @@ import styles from './rows.module.css'
 const SMALL_PATCH_LINES = 24
 
 export function ResultCard({ card }: { card: ToolCard }): ReactNode {
+  if (card.kind === 'protected') {
+    return (
+      <div className={styles.card}>
+        <ProtectedCard {...card} />
+      </div>
+    )
+  }
   if (card.kind === 'proposal') {
     return (
       <div className={styles.card}>
