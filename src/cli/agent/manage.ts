@@ -1,6 +1,6 @@
 import type { AgentSummary, Proposal } from '../../shared/contract/agents.ts'
 import { parseEffort } from '../../shared/effort.ts'
-import { fail, failureOf } from '../../shared/errors.ts'
+import { codeOf, fail, failureOf } from '../../shared/errors.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { proposalLines, reviewProposal, versionText } from '../review.ts'
 import { printable, type Terminal, timeText } from '../terminal.ts'
@@ -80,7 +80,8 @@ async function reverse(call: Call, kind: 'rollback' | 'undo'): Promise<void> {
   try {
     await applyOrFail(call, id)
   } catch (error) {
-    const wasDeclined = failureOf(error).key.startsWith('gate.cli.')
+    // Ctrl+C at the question aborts it.
+    const wasDeclined = failureOf(error).key.startsWith('gate.cli.') || codeOf(error) === 'ABORT_ERR'
     const isPending = wasDeclined && (await agents.proposal({ id })).status === 'pending'
     if (isPending && analysis.problems.length === 0) await agents.reject({ id })
     throw error
