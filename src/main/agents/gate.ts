@@ -6,7 +6,7 @@ import type { Snapshot } from '../git/trees.ts'
 import { createLock, type Locked } from './store/lock.ts'
 import { noSuchAgent } from './store/trash.ts'
 
-/** What the parts of this domain share within one core. */
+/** The state that all changes to agents share within one process: the lock, the repositories and the database. */
 export interface Gate {
   deps: AgentsDeps
   locksDir: string
@@ -18,8 +18,8 @@ export interface Gate {
   sql<Row = unknown>(text: string): Statement<unknown[], Row>
 }
 
-/** An agent at its last approved commit, with no step under way. */
-export interface Settled {
+/** An agent at its last approved commit, with no commit half written. */
+export interface AgentHead {
   repo: CachedRepository
   ref: string
   commit: string

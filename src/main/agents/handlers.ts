@@ -9,14 +9,14 @@ import { isAgentId } from './gate.ts'
 import { listAgents } from './listing.ts'
 import * as manage from './manage.ts'
 import { apply, recover, reject } from './proposals/decide.ts'
-import { wordIntent } from './proposals/draft.ts'
+import { localisedIntent } from './proposals/draft.ts'
 import { editProposal } from './proposals/edit.ts'
 import { propose, proposeReversal } from './proposals/propose.ts'
 import { type ProposalRecord, selectRecords, viewOf } from './proposals/record.ts'
 import { latestRecord, listPending } from './proposals/refresh.ts'
 import { isUndone } from './proposals/undo.ts'
 import * as read from './read.ts'
-import { seekAdvice } from './review/advice.ts'
+import { requestAdvice } from './review/advice.ts'
 import { findVersion, pageOfHistory, withHistory } from './store/history.ts'
 import { listTrash } from './store/trash.ts'
 
@@ -48,11 +48,13 @@ export function createHandlers(deps: AgentsDeps): Handlers<typeof methods> {
     duplicate: ({ agentId, name }) => manage.duplicateAgent(gate, agentId, name),
     rename: ({ agentId, name }) => manage.renameAgent(gate, agentId, name),
     async setModel({ agentId, model }) {
-      const intent = await wordIntent(gate, model ? 'gate.intents.model' : 'gate.intents.defaultModel', { ...model })
+      const intent = await localisedIntent(gate, model ? 'gate.intents.model' : 'gate.intents.defaultModel', {
+        ...model,
+      })
       return manage.configure(gate, agentId, intent, { model: model ?? undefined })
     },
     async setEffort({ agentId, effort }) {
-      const intent = await wordIntent(gate, 'models.effort.intent', {
+      const intent = await localisedIntent(gate, 'models.effort.intent', {
         effort: phrase(`models.effort.${effort ?? 'usual'}`),
       })
       return manage.configure(gate, agentId, intent, { effort: effort ?? undefined })
@@ -81,7 +83,7 @@ export function createHandlers(deps: AgentsDeps): Handlers<typeof methods> {
     discarded: ({ agentId }) => selectRecords(gate, DISCARDED, agentId).map(viewOf),
     async proposal({ id }, caller) {
       const record = await visibleRecord(id, caller)
-      if (deps.watching) void seekAdvice(gate, record)
+      if (deps.watching) void requestAdvice(gate, record)
       if (record.status !== 'applied' || !isAgentId(record.agentId)) return viewOf(record)
       return {
         ...viewOf(record),
@@ -95,7 +97,7 @@ export function createHandlers(deps: AgentsDeps): Handlers<typeof methods> {
       return shown
     },
     async advise({ id }) {
-      await seekAdvice(gate, await latestRecord(gate, id))
+      await requestAdvice(gate, await latestRecord(gate, id))
       return viewOf(await latestRecord(gate, id))
     },
     editProposal: (input) => editProposal(gate, input).then(viewOf),

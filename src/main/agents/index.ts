@@ -8,8 +8,8 @@ import { diskEdits } from './repository/disk-edits.ts'
 import { currentFiles } from './self-update.ts'
 import { reversalsSince } from './reversals.ts'
 import type { Agents } from './service.ts'
-import { quietHead, settle } from './store/heads.ts'
-import { settleAll, whileUnsandboxed } from './store/unsandboxed.ts'
+import { headIfUnchanged, reconcile } from './store/heads.ts'
+import { reconcileAll, whileUnsandboxed } from './store/unsandboxed.ts'
 import { unsandboxedRuns } from './store/unsandboxed-runs.ts'
 import { loadVersion } from './version.ts'
 import { watchAgents } from './watch.ts'
@@ -21,15 +21,15 @@ export function createAgents(deps: AgentsDeps): Agents {
   const report = (error: unknown): void => deps.log.error('Looking after the agents failed', error)
 
   // A process may have died while its tool ran outside the sandbox.
-  if (unsandboxedRuns(gate).length > 0) gate.locked(() => settleAll(gate)).catch(report)
+  if (unsandboxedRuns(gate).length > 0) gate.locked(() => reconcileAll(gate)).catch(report)
   if (deps.watching) watchAgents(gate)
 
   async function load(agentId: string): Promise<{ version: AgentVersion; files: Snapshot }> {
-    const { commit } = quietHead(gate, agentId) ?? (await gate.locked(() => settle(gate, agentId)))
+    const { commit } = headIfUnchanged(gate, agentId) ?? (await gate.locked(() => reconcile(gate, agentId)))
     const known = loaded.get(agentId)
     if (known?.version.commit === commit) return known
     const repo = gate.repository(agentId)
-    await repo.keepAtHand(commit)
+    await repo.cacheVersion(commit)
     const files = await snapshotOf(repo.objects, commit)
     const fresh = { version: await loadVersion(repo, commit, files), files }
     loaded.set(agentId, fresh)
@@ -51,8 +51,8 @@ export function createAgents(deps: AgentsDeps): Agents {
       const look = (files: Snapshot): ReturnType<typeof diskEdits> =>
         diskEdits(gate.repository(agentId), files, ['skills'])
       let edits = await look((await load(agentId)).files)
-      // They may be another process's step, half done. Under the lock they cannot be.
-      if (edits.length > 0) edits = await gate.locked(async () => look((await settle(gate, agentId)).files))
+      // Another process may be halfway through writing a commit's files, so look again under the lock.
+      if (edits.length > 0) edits = await gate.locked(async () => look((await reconcile(gate, agentId)).files))
       const signature = JSON.stringify(edits)
       if (signature !== (skillEdits.get(agentId) ?? '[]')) deps.events.emit('agents.proposalsChanged', { agentId })
       skillEdits.set(agentId, signature)

@@ -9,10 +9,10 @@ import { movePath } from '../git/files.ts'
 import { readHead } from '../git/refs.ts'
 import { freeName, summaryOf } from './listing.ts'
 import { CONFIG } from './paths.ts'
-import { wordIntent } from './proposals/draft.ts'
+import { localisedIntent } from './proposals/draft.ts'
 import { commitSwitch } from './proposals/propose.ts'
 import { agentIds, createAgentFolder, moveToTrash, placeAgentFolder } from './store/folders.ts'
-import { approve, settle, withAgent } from './store/heads.ts'
+import { approve, reconcile, withAgent } from './store/heads.ts'
 import { listTrash, noSuchAgent, trashOf } from './store/trash.ts'
 import { completeRepository } from './repository/create.ts'
 
@@ -83,7 +83,7 @@ export async function configure(
 }
 
 export async function renameAgent(gate: Gate, id: string, name: string, approval?: 'setup'): Promise<AgentSummary> {
-  return configure(gate, id, await wordIntent(gate, 'gate.intents.rename', { name }), { name }, approval)
+  return configure(gate, id, await localisedIntent(gate, 'gate.intents.rename', { name }), { name }, approval)
 }
 
 export async function duplicateAgent(gate: Gate, agentId: string, name: string): Promise<AgentSummary> {
@@ -101,8 +101,9 @@ export function deleteAgent(gate: Gate, id: string): Promise<string> {
   if (id === DEFAULT_AGENT) throw fail('invalid', 'gate.errors.defaultAgentStays')
   return gate.locked(async () => {
     if (!agentIds(gate).includes(id)) throw noSuchAgent(gate.deps.home, id)
-    // Restoring approves the head, so it must be an approved one now. A damaged agent can still be deleted.
-    await settle(gate, id).catch((error: unknown) => gate.deps.log.error('Deleting a damaged agent', error))
+    // Restoring from the trash approves git's head, so a commit by a tool must be reset first.
+    // A damaged agent can still be deleted.
+    await reconcile(gate, id).catch((error: unknown) => gate.deps.log.error('Deleting a damaged agent', error))
     return moveToTrash(gate, id)
   })
 }

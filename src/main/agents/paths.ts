@@ -27,7 +27,7 @@ export function foldPath(path: string): string {
     .toLowerCase()
 }
 
-/** The last line of defence before anything is written, whether the path came from a person or from a git tree. */
+/** Refuses a path that leads out of the agent's folder or into `.git`, whether it came from a person or a git tree. */
 export function assertInsideAgent(path: string): void {
   const escapes = (name: string): boolean => /^(\.git|\.?git~\d)?[. ]*(:.*)?$/.test(name)
   if (/^[a-z]:/i.test(path) || foldPath(path).split(/[/\\]/).some(escapes)) {
@@ -35,9 +35,9 @@ export function assertInsideAgent(path: string): void {
   }
 }
 
-function tidyPath(spelled: string): string {
-  if (spelled.length > MAX_PATH_LENGTH) throw fail('invalid', 'gate.errors.pathTooLong', { path: spelled.slice(0, 80) })
-  const path = posix.normalize(spelled.trim().replaceAll('\\', '/')).replace(/(?<=.)\/$/, '')
+function normalisePath(given: string): string {
+  if (given.length > MAX_PATH_LENGTH) throw fail('invalid', 'gate.errors.pathTooLong', { path: given.slice(0, 80) })
+  const path = posix.normalize(given.trim().replaceAll('\\', '/')).replace(/(?<=.)\/$/, '')
   assertInsideAgent(path)
   const names = path.split('/')
   if (names.length > MAX_PATH_DEPTH || names.some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES)) {
@@ -46,11 +46,11 @@ function tidyPath(spelled: string): string {
   return path
 }
 
-/** Gives every spelling of a path the one that `version` has, or that was first asked for. */
-export function createSpeller(version: Snapshot): (spelled: string) => Promise<string> {
+/** Resolves paths that differ only in case or Unicode form to one: that in `version`, or else the first one given. */
+export function createPathResolver(version: Snapshot): (given: string) => Promise<string> {
   const namesByFolder = new Map<string, Map<string, string>>()
 
-  async function spell(folder: string, entry: Entry | undefined, name: string): Promise<string> {
+  async function resolveName(folder: string, entry: Entry | undefined, name: string): Promise<string> {
     const tree = await version.children(entry)
     if (tree.has(name)) return name
     const known = folder === '' ? [...FOLDERS, ...WELL_KNOWN] : []
@@ -65,11 +65,11 @@ export function createSpeller(version: Snapshot): (spelled: string) => Promise<s
     return names.get(folded) as string
   }
 
-  return async (spelled) => {
+  return async (given) => {
     let path = ''
     let entry: Entry | undefined = version.root
-    for (const written of tidyPath(spelled).split('/')) {
-      const name = await spell(path, entry, written)
+    for (const written of normalisePath(given).split('/')) {
+      const name = await resolveName(path, entry, written)
       entry = (await version.children(entry)).get(name)
       path = path ? `${path}/${name}` : name
     }

@@ -52,7 +52,7 @@ function filesIn(dir: string) {
 
 test('protected content changes only by the owner, and a rollback restores the tree byte for byte', async () => {
   let [commits, rollbacks] = [0, 0]
-  const run = async (steps: (typeof step extends fc.Arbitrary<infer Step> ? Step : never)[]) => {
+  const run = async (steps: (typeof step extends fc.Arbitrary<infer JournalEntry> ? JournalEntry : never)[]) => {
     const { agents, as, approve, current, agentDir, first, expectClean } = await testGate()
     const byOwner = new Set<string>()
     const trees = new Map([[first.commit, filesIn(agentDir)]])
@@ -143,7 +143,7 @@ const editingStep = fc.record({
 
 test('with editors open, saves on disk and conflicts, no line is lost or reverted unasked', async () => {
   const seen = { staleSaves: 0, conflicts: 0 }
-  const run = async (steps: (typeof editingStep extends fc.Arbitrary<infer Step> ? Step : never)[]) => {
+  const run = async (steps: (typeof editingStep extends fc.Arbitrary<infer JournalEntry> ? JournalEntry : never)[]) => {
     const { agents, approve, change, propose, current, agentDir, onDisk } = await testGate()
     const path = 'memory/rules.md'
     await change({ path, content: '- rule <a>\n- rule <b>\n' })

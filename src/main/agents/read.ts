@@ -5,7 +5,7 @@ import { pathMatcher, rulesOf } from './formats/rules.ts'
 import type { Gate } from './gate.ts'
 import { MODE, overlay } from '../git/objects.ts'
 import { EMPTY_TREE, resultOf, Snapshot, snapshotOf } from '../git/trees.ts'
-import { createSpeller } from './paths.ts'
+import { createPathResolver } from './paths.ts'
 import { mergeFile } from './proposals/rebase.ts'
 import { objectsOf, ownBlobs, type ProposalRecord, viewOf } from './proposals/record.ts'
 import { assertPending, withProposal } from './proposals/refresh.ts'
@@ -36,7 +36,7 @@ export async function readFile(
   input: { agentId: string; path: string; commit?: string },
 ): Promise<AgentFile> {
   const { commit, files } = await openVersion(gate, input.agentId, input.commit)
-  const path = await createSpeller(files)(input.path)
+  const path = await createPathResolver(files)(input.path)
   const entry = await files.file(path)
   const bytes = await contentOf(files.objects, entry)
   if (!bytes) throw fail('not-found', 'gate.errors.noSuchFile', { path })

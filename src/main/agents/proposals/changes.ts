@@ -4,7 +4,7 @@ import { createPacer } from '../../base/slices.ts'
 import { addBlob, type Entry, MODE, type NewBlobs, overlay } from '../../git/objects.ts'
 import { isWithin, type Snapshot } from '../../git/trees.ts'
 import { MAX_CHANGE_BYTES, MAX_CHANGE_FILES, MAX_FILE_BYTES } from '../limits.ts'
-import { createSpeller } from '../paths.ts'
+import { createPathResolver } from '../paths.ts'
 import { textOf } from '../../text/decode.ts'
 import { encodeLike } from '../../text/encode.ts'
 
@@ -30,24 +30,24 @@ export async function resolveChanges(
   alreadyGone: string[] = [],
 ): Promise<Map<string, Entry | undefined>> {
   assertChangeFits(changes.length, 0)
-  const spell = createSpeller(start)
+  const resolvePath = createPathResolver(start)
   const pace = createPacer()
   const objects = overlay(start.objects, { blobs: added })
   const results = new Map<string, Entry | undefined>()
   let total = 0
   for (const change of changes) {
     await pace()
-    const path = await spell(change.path)
+    const path = await resolvePath(change.path)
     const entry = results.has(path) ? results.get(path) : await start.file(path)
     if ('delete' in change) {
-      const doomed = entry
+      const deleted = entry
         ? [path]
         : [
             ...(await start.files(path)).keys(),
             ...[...results.keys(), ...alreadyGone].filter((one) => isWithin(one, path)),
           ]
-      if (doomed.length === 0) throw fail('not-found', 'gate.errors.noSuchFile', { path })
-      for (const file of doomed) results.set(file, undefined)
+      if (deleted.length === 0) throw fail('not-found', 'gate.errors.noSuchFile', { path })
+      for (const file of deleted) results.set(file, undefined)
       continue
     }
     if ('old_text' in change && !entry) throw fail('not-found', 'gate.errors.nothingToEdit', { path })

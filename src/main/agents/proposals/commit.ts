@@ -1,6 +1,6 @@
 import { fail, failureOf } from '../../../shared/errors.ts'
 import { forgetInheritedSecrets } from './inherited-secrets.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import type { Replaceable } from '../repository/checkout.ts'
 import { diskEdits } from '../repository/disk-edits.ts'
 import { unfinishedWork } from '../../git/refs.ts'
@@ -8,7 +8,7 @@ import type { NewBlobs } from '../../git/objects.ts'
 import { type Delta, sameEntry } from '../../git/trees.ts'
 import { assertInsideAgent } from '../paths.ts'
 import { extendHistory } from '../store/history.ts'
-import { finishStep, journal, prepareCommit, type Step, takeStep } from '../store/step.ts'
+import { markCommitted, journal, prepareCommit, type JournalEntry, writeCommit } from '../store/journal.ts'
 import { review } from './draft.ts'
 import { captureEdits } from './outside.ts'
 import { type Approval, commitMessage, receiptName, receiptOf } from './receipt.ts'
@@ -17,7 +17,7 @@ import { type ProposalRecord, pendingRecords, saveRecord } from './record.ts'
 /** Commits an approved proposal that is up to date. Needs the lock. */
 export async function commitProposal(
   gate: Gate,
-  agent: Settled,
+  agent: AgentHead,
   record: ProposalRecord,
   approval: Approval,
 ): Promise<ProposalRecord> {
@@ -40,7 +40,7 @@ export async function commitProposal(
   const time = new Date()
   const message = commitMessage(gate, record, approval)
   const { batch, commit: to } = await prepareCommit(gate, repo, record, { message, time })
-  const step: Step = {
+  const entry: JournalEntry = {
     proposalId: record.id,
     ref: agent.ref,
     from: agent.commit,
@@ -54,17 +54,17 @@ export async function commitProposal(
   try {
     gate.deps.db.transaction(() => {
       if (aside) saveRecord(gate, aside, asideBlobs)
-      journal(gate, repo.id, step)
+      journal(gate, repo.id, entry)
     })()
     forgetInheritedSecrets(gate.deps, repo.dir, record)
-    await takeStep(gate, repo, step, batch)
+    await writeCommit(gate, repo, entry, batch)
   } catch (error) {
     const { key, text } = failureOf(error)
     if (key === 'common.errors.diskFull') throw fail('failed', 'gate.errors.diskFull', { id: record.id })
     throw fail('failed', 'gate.errors.writeFailed', { cause: text.replace(/[^.]$/, '$&.'), id: record.id })
   }
-  const applied = finishStep(gate, repo, step)
-  await repo.keepAtHand(to, batch.held)
+  const applied = markCommitted(gate, repo, entry)
+  await repo.cacheVersion(to, batch.held)
   await extendHistory(gate, agent, to).catch((error: unknown) => gate.deps.log.error('Indexing history failed', error))
   return applied
 }
@@ -72,7 +72,7 @@ export async function commitProposal(
 /** Edits that were already waiting keep their id, so that an open review of them follows them. */
 async function setAside(
   gate: Gate,
-  agent: Settled,
+  agent: AgentHead,
   applying: ProposalRecord,
   edits: Delta[],
   added: NewBlobs,
@@ -86,7 +86,7 @@ async function setAside(
   return review(gate, agent, { ...waiting, ...captured, diskPath: undefined }, added)
 }
 
-/** A file that is being adopted is never replaced, even if the step is reverted: it is the user's own copy. */
+/** A file that is being adopted is never replaced, even if the commit is aborted: it is the user's own copy. */
 function replaceable(deltas: Delta[], adopted: Delta[]): Replaceable[] {
   const kept = new Set(adopted.map(({ path }) => path))
   return [...Map.groupBy(deltas, ({ path }) => path)].map(([path, group]) => [

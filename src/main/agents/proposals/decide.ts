@@ -6,7 +6,7 @@ import { REJECTED_KEPT_DAYS } from '../limits.ts'
 import { secretsIn } from '../review/analyse.ts'
 import { commitProposal } from './commit.ts'
 import { oneLine } from './draft.ts'
-import { takeOffDisk } from './outside.ts'
+import { stashDiskEdit } from './outside.ts'
 import { objectsOf, type ProposalRecord, saveRecord } from './record.ts'
 import { assertPending, refresh, withProposal } from './refresh.ts'
 
@@ -42,9 +42,9 @@ export function reject(
     const rejection = reason && oneLine(gate, reason)
     const rejected: ProposalRecord = { ...record, status: 'rejected', rejection, decidedAt: new Date().toISOString() }
     if (!record.diskPath) return saveRecord(gate, rejected)
-    // An edit that could not be read in could not be recovered either.
+    // An edit that was too large to store would be lost for good.
     if (record.deltas.length === 0 && record.problems[0]) throw new PrenticeError(record.problems[0])
-    return takeOffDisk(gate, agent, { onDisk: record.deltas, record: rejected })
+    return stashDiskEdit(gate, agent, { onDisk: record.deltas, record: rejected })
   })
 }
 

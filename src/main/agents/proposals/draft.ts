@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
 import { type PhraseKey, type PhraseValues, phrase } from '../../../shared/i18n/phrase.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import { type NewBlobs, overlay } from '../../git/objects.ts'
 import { isAdvisedOn } from '../review/advice.ts'
 import { analyse } from '../review/analyse.ts'
@@ -11,7 +11,7 @@ import { type Draft, objectsOf, type ProposalRecord } from './record.ts'
 const MAX_LINE_LENGTH = 500
 const NAMED_FILES = 3
 
-/** Outside text as one harmless line, fit for a commit message or a receipt. */
+/** A user's or a model's text as one line without secrets or control characters, for a commit message or a receipt. */
 export function oneLine(gate: Gate, text: string): string {
   const line = gate.deps.secrets
     .redact(text)
@@ -20,8 +20,8 @@ export function oneLine(gate: Gate, text: string): string {
   return line.slice(0, MAX_LINE_LENGTH).toWellFormed()
 }
 
-/** An intent that the app words. It is stored in history, so it is in the language that the owner reads now. */
-export function wordIntent(gate: Gate, key: PhraseKey, values?: PhraseValues): Promise<string> {
+/** A proposal's title, written by the app. It is stored as text, so it is put in the owner's present language. */
+export function localisedIntent(gate: Gate, key: PhraseKey, values?: PhraseValues): Promise<string> {
   return inOwnersLanguage(gate.deps, phrase(key, values))
 }
 
@@ -33,7 +33,7 @@ export function nameFiles(paths: string[]): string {
 /** Analyses a new draft, or a stored proposal that has changed, against the agent as it is now. It stores nothing. */
 export async function review(
   gate: Gate,
-  agent: Settled,
+  agent: AgentHead,
   draft: Draft & Partial<ProposalRecord>,
   added: NewBlobs,
 ): Promise<ProposalRecord> {
@@ -58,7 +58,7 @@ export async function review(
 }
 
 /** Refuses a change that could never be applied. A conflict can be resolved, so it may wait. */
-export function assertWorthKeeping(record: ProposalRecord): ProposalRecord {
+export function assertReviewable(record: ProposalRecord): ProposalRecord {
   if (record.status === 'obsolete') throw fail('conflict', 'gate.errors.alreadyThere')
   const problem = record.problems.find(({ key }) => key !== 'gate.errors.conflict')
   if (problem) throw new PrenticeError(problem)

@@ -2,12 +2,12 @@ import type { EditBase, FileChange } from '../../../shared/contract/agents.ts'
 import { contentOf } from '../../diff/file-diff.ts'
 import { addBlob, type Entry, MODE, type NewBlobs, type Objects, overlay } from '../../git/objects.ts'
 import { resultOf, sameEntry, snapshotOf } from '../../git/trees.ts'
-import type { Gate, Settled } from '../gate.ts'
-import { seekAdvice } from '../review/advice.ts'
+import type { Gate, AgentHead } from '../gate.ts'
+import { requestAdvice } from '../review/advice.ts'
 import { findVersion } from '../store/history.ts'
 import { resolveChanges } from './changes.ts'
-import { assertWorthKeeping, review, wordIntent } from './draft.ts'
-import { takeOffDisk } from './outside.ts'
+import { assertReviewable, review, localisedIntent } from './draft.ts'
+import { stashDiskEdit } from './outside.ts'
 import { rebaseFile } from './rebase.ts'
 import { type Draft, objectsOf, ownBlobs, type ProposalRecord, type ProposedFile, saveRecord } from './record.ts'
 import { assertPending, withProposal } from './refresh.ts'
@@ -22,7 +22,7 @@ interface Edit {
 
 interface Editing {
   gate: Gate
-  agent: Settled
+  agent: AgentHead
   record: ProposalRecord
   objects: Objects
   /** The proposal's own content, and all that the edit adds. */
@@ -51,9 +51,9 @@ export async function editProposal(gate: Gate, edit: Edit): Promise<ProposalReco
     const intent = edit.intent ?? record.intent
     if (isPending) return saveEdit(editing, files, { intent, byOwner: edit.changes.length > 0 })
     const draft: Draft = { kind: 'change', intent, proposedBy: 'owner', author: 'owner', deltas: files.deltas }
-    return saveRecord(gate, assertWorthKeeping(await review(gate, agent, draft, blobs)), blobs)
+    return saveRecord(gate, assertReviewable(await review(gate, agent, draft, blobs)), blobs)
   })
-  void seekAdvice(gate, edited)
+  void requestAdvice(gate, edited)
   return edited
 }
 
@@ -66,7 +66,7 @@ async function editFiles(editing: Editing, { changes, bases = {} }: Edit): Promi
     const current = files.get(path)
     const base = Object.hasOwn(bases, path) ? bases[path] : undefined
     const written = { path, before: await agent.files.file(path), after }
-    const { file, overtakes } = base ? await catchUp(editing, written, base, current) : { file: written }
+    const { file, overtakes } = base ? await mergeWithLatest(editing, written, base, current) : { file: written }
     files.set(path, file)
     if (current && overtakes) edited.overtaken.push(current)
     else if (current?.conflict && (await dropsText(objects, current, file.after))) edited.declined.push(current)
@@ -75,7 +75,7 @@ async function editFiles(editing: Editing, { changes, bases = {} }: Edit): Promi
 }
 
 /** Merges what an editor wrote with the commits made, and with what the proposal has become, since it was opened. */
-async function catchUp(
+async function mergeWithLatest(
   { gate, agent, record, objects, blobs }: Editing,
   { path, after }: ProposedFile,
   base: EditBase,
@@ -116,7 +116,7 @@ async function saveEdit(
   async function splitOff(key: 'overtaken' | 'declined', files: ProposedFile[]): Promise<ProposalRecord> {
     const { proposedBy, author } = record
     const kind = record.kind === 'outside' ? 'outside' : 'change'
-    const title = await wordIntent(gate, `gate.intents.${key}`, { intent: record.intent })
+    const title = await localisedIntent(gate, `gate.intents.${key}`, { intent: record.intent })
     return review(gate, agent, { kind, intent: title, proposedBy, author, deltas: files }, blobs)
   }
 
@@ -126,7 +126,7 @@ async function saveEdit(
   const draft = { ...record, kind, undoes, author: byOwner ? 'owner' : record.author, deltas, intent } satisfies Draft
   // An edit that leaves nothing turns the proposal down, which keeps its content.
   const next =
-    deltas.length > 0 ? assertWorthKeeping(await review(gate, agent, draft, blobs)) : { ...record, ...rejected }
+    deltas.length > 0 ? assertReviewable(await review(gate, agent, draft, blobs)) : { ...record, ...rejected }
   const others: ProposalRecord[] = []
   if (deltas.length > 0 && overtaken.length > 0) others.push(await splitOff('overtaken', overtaken))
   // History holds whatever an undo would have brought back.
@@ -135,5 +135,5 @@ async function saveEdit(
   }
   for (const other of others) saveRecord(gate, other, blobs)
   if (!record.diskPath) return saveRecord(gate, next, blobs)
-  return takeOffDisk(gate, agent, { onDisk: record.deltas, record: next, added: blobs })
+  return stashDiskEdit(gate, agent, { onDisk: record.deltas, record: next, added: blobs })
 }

@@ -5,8 +5,8 @@ import { skillSecretName, skillSecrets } from '../../settings/skill-secrets.ts'
 import { isSkillFile } from '../../sources/names.ts'
 
 /**
- * Secrets are granted to a folder, and outlive an uninstall so that undoing it loses nothing. A newcomer to that
- * folder must not inherit them. Call before a change is written.
+ * Secrets are granted to a folder, and outlive an uninstall so that undoing it loses nothing. Another skill installed
+ * in that folder must not inherit them. Call before a change is written.
  */
 export function forgetInheritedSecrets(
   deps: Pick<AgentsDeps, 'secrets'>,

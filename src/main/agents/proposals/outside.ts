@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { failureOf } from '../../../shared/errors.ts'
 import { createPacer } from '../../base/slices.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import { checkout } from '../repository/checkout.ts'
 import { diskEdits, readFromDisk } from '../repository/disk-edits.ts'
 import { asStored } from '../repository/line-endings.ts'
@@ -10,14 +10,14 @@ import { addBlob, type NewBlobs } from '../../git/objects.ts'
 import type { Delta } from '../../git/trees.ts'
 import { skillFolderOf } from '../paths.ts'
 import { assertChangeFits, tooLarge } from './changes.ts'
-import { nameFiles, review, wordIntent } from './draft.ts'
+import { nameFiles, review, localisedIntent } from './draft.ts'
 import { type Draft, type ProposalRecord, pendingRecords, saveRecord } from './record.ts'
 
 /** With more edited skills or files than this in one folder, the folder is one change. */
 const MAX_SEPARATE_EDITS = 20
 
 /** Reads edits from the disk into `added`, so that nothing is lost when the files are replaced. */
-export async function captureEdits(gate: Gate, agent: Settled, edits: Delta[], added: NewBlobs): Promise<Draft> {
+export async function captureEdits(gate: Gate, agent: AgentHead, edits: Delta[], added: NewBlobs): Promise<Draft> {
   const pace = createPacer()
   const deltas: Delta[] = []
   let total = 0
@@ -36,7 +36,7 @@ export async function captureEdits(gate: Gate, agent: Settled, edits: Delta[], a
 
 async function describe(gate: Gate, edits: Delta[]): Promise<Draft> {
   const files = nameFiles([...new Set(edits.map(({ path }) => skillFolderOf(path) ?? path))])
-  const intent = await wordIntent(gate, 'gate.intents.outside', { files })
+  const intent = await localisedIntent(gate, 'gate.intents.outside', { files })
   return { kind: 'outside', intent, proposedBy: 'owner', author: 'owner', deltas: [] }
 }
 
@@ -51,8 +51,8 @@ function groupEdits(edits: Delta[]): Map<string, Delta[]> {
   )
 }
 
-/** Makes the pending changes say what is on disk: one for each edited file or skill, which keeps its id. */
-export async function noticeEdits(gate: Gate, agent: Settled): Promise<void> {
+/** Keeps one pending proposal for each file or skill that is edited on disk. Its id outlasts further edits. */
+export async function syncDiskEdits(gate: Gate, agent: AgentHead): Promise<void> {
   const known = new Map(
     pendingRecords(gate, agent.repo.id).flatMap((one) => (one.diskPath ? [[one.diskPath, one]] : [])),
   )
@@ -67,7 +67,7 @@ export async function noticeEdits(gate: Gate, agent: Settled): Promise<void> {
     if ('deltas' in captured) {
       saveRecord(gate, await review(gate, agent, { ...record, ...captured, diskPath }, added), added)
     } else if (record?.problems[0]?.text !== captured.text) {
-      // What cannot be read in can be neither adopted nor discarded, but it must still be seen.
+      // An edit that is too large to store can be neither adopted nor discarded, but the owner must still see it.
       const empty = await review(gate, agent, { ...record, ...(await describe(gate, edits)), diskPath }, added)
       saveRecord(gate, { ...empty, status: 'pending', risk: 'high', decidedAt: undefined, problems: [captured] })
     }
@@ -77,10 +77,10 @@ export async function noticeEdits(gate: Gate, agent: Settled): Promise<void> {
   }
 }
 
-/** Stores the edit under its new status, and only then puts the committed files back. */
-export async function takeOffDisk(
+/** Stores an edit from the disk in its proposal, and only then restores the committed files over it. */
+export async function stashDiskEdit(
   gate: Gate,
-  agent: Settled,
+  agent: AgentHead,
   { onDisk, record, added }: { onDisk: Delta[]; record: ProposalRecord; added?: NewBlobs },
 ): Promise<ProposalRecord> {
   const saved = saveRecord(gate, { ...record, diskPath: undefined }, added)

@@ -1,11 +1,11 @@
 import type { FileChange } from '../../../shared/contract/agents.ts'
 import type { Role } from '../../../shared/contract/method.ts'
 import { fail } from '../../../shared/errors.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import { type NewBlobs, overlay } from '../../git/objects.ts'
 import { type Delta, sameEntry, type Snapshot, snapshotOf } from '../../git/trees.ts'
 import { MAX_PENDING } from '../limits.ts'
-import { seekAdvice } from '../review/advice.ts'
+import { requestAdvice } from '../review/advice.ts'
 import { areaOf } from '../review/risk.ts'
 import type { Agents, ChangeRequest } from '../service.ts'
 import { withAgent } from '../store/heads.ts'
@@ -13,7 +13,7 @@ import { findVersion, withHistory } from '../store/history.ts'
 import { readText } from '../version.ts'
 import { resolveChanges } from './changes.ts'
 import { commitProposal } from './commit.ts'
-import { assertWorthKeeping, nameFiles, review, wordIntent } from './draft.ts'
+import { assertReviewable, nameFiles, review, localisedIntent } from './draft.ts'
 import { rebase } from './rebase.ts'
 import { countPending, type Draft, type ProposalRecord, saveRecord } from './record.ts'
 import { draftReversal, type Reversal } from './undo.ts'
@@ -26,14 +26,14 @@ async function deltasFrom(base: Snapshot, changes: FileChange[], added: NewBlobs
   return deltas.filter(({ before, after }) => !sameEntry(before, after))
 }
 
-function assertRoom(gate: Gate, agentId: string, role: Role): void {
+function assertBelowPendingLimit(gate: Gate, agentId: string, role: Role): void {
   const count = countPending(gate, agentId)
   if (role !== 'owner' && count >= MAX_PENDING) throw fail('conflict', 'gate.errors.tooManyPending', { count })
 }
 
-async function keep(gate: Gate, agent: Settled, draft: Draft, added: NewBlobs): Promise<ProposalRecord> {
-  assertRoom(gate, agent.repo.id, draft.proposedBy)
-  return saveRecord(gate, assertWorthKeeping(await review(gate, agent, draft, added)), added)
+async function saveDraft(gate: Gate, agent: AgentHead, draft: Draft, added: NewBlobs): Promise<ProposalRecord> {
+  assertBelowPendingLimit(gate, agent.repo.id, draft.proposedBy)
+  return saveRecord(gate, assertReviewable(await review(gate, agent, draft, added)), added)
 }
 
 export async function propose(gate: Gate, request: ChangeRequest): Promise<ProposalRecord> {
@@ -51,16 +51,16 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
     )
     const files = nameFiles(deltas.map(({ path }) => path))
     const verb = deltas.every(({ after }) => !after) ? 'delete' : deltas.every(({ before }) => !before) ? 'add' : 'edit'
-    const intent = request.intent?.trim() || (await wordIntent(gate, `gate.intents.${verb}`, { files }))
+    const intent = request.intent?.trim() || (await localisedIntent(gate, `gate.intents.${verb}`, { files }))
     const draft: Draft = { kind: 'change', intent, impact, proposedBy, author: proposedBy, chatId, messageId, deltas }
-    const kept = await keep(gate, agent, draft, added)
-    return !request.alwaysReview && appliesItself(gate, kept) ? commitProposal(gate, agent, kept, 'automatic') : kept
+    const kept = await saveDraft(gate, agent, draft, added)
+    return !request.alwaysReview && canAutoApply(gate, kept) ? commitProposal(gate, agent, kept, 'automatic') : kept
   })
-  void seekAdvice(gate, record)
+  void requestAdvice(gate, record)
   return record
 }
 
-function appliesItself(gate: Gate, { proposedBy, risk, problems, deltas, analysis }: ProposalRecord): boolean {
+function canAutoApply(gate: Gate, { proposedBy, risk, problems, deltas, analysis }: ProposalRecord): boolean {
   const isPlainMemory = risk === 'low' && deltas.every(({ path }) => areaOf(path) === 'memory')
   const isClean = problems.length === 0 && analysis.warnings.length === 0
   return proposedBy === 'agent' && isPlainMemory && isClean && gate.deps.settings.get().autoApplyMemory
@@ -69,7 +69,7 @@ function appliesItself(gate: Gate, { proposedBy, risk, problems, deltas, analysi
 export function proposeReversal(gate: Gate, agentId: string, reversal: Reversal): Promise<ProposalRecord> {
   return withHistory(gate, agentId, async (agent) => {
     const added: NewBlobs = new Map()
-    return keep(gate, agent, await draftReversal(gate, agent, reversal, added), added)
+    return saveDraft(gate, agent, await draftReversal(gate, agent, reversal, added), added)
   })
 }
 
@@ -83,7 +83,7 @@ export function commitSwitch(
     const added: NewBlobs = new Map()
     const deltas = await deltasFrom(agent.files, [{ path, content: rewrite(await readText(agent.files, path)) }], added)
     if (deltas.length === 0) return { commit: agent.commit }
-    const record = await keep(
+    const record = await saveDraft(
       gate,
       agent,
       { kind: 'change', intent, proposedBy: 'owner', author: 'owner', deltas },

@@ -7,7 +7,7 @@ import { areaOf } from '../review/risk.ts'
 import { textOf } from '../../text/decode.ts'
 import type { ProposedFile } from './record.ts'
 
-/** Nothing where the file is not text, or one side deleted what the other changed. */
+/** A three-way merge of one file. Nothing where it is not text, or one side deleted what the other changed. */
 export async function mergeFile(
   objects: Objects,
   path: string,

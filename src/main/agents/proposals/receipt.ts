@@ -21,7 +21,7 @@ function scopeOf({ deltas }: ProposalRecord): string {
   return areas.size === 1 && only && only !== 'other' ? only : 'agent'
 }
 
-/** Outside text enters only as single lines after a label, so it can never be read as a trailer. */
+/** Text from a user or a model appears only as one line after a label, so it can never pass for a git trailer. */
 export function commitMessage(gate: Gate, record: ProposalRecord, approval: Approval): string {
   const type =
     record.kind === 'rollback' || record.kind === 'undo'

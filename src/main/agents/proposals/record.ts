@@ -12,10 +12,10 @@ export interface ProposedFile extends Delta {
   conflict?: { base?: Entry }
 }
 
-type Told = 'kind' | 'intent' | 'impact' | 'proposedBy' | 'chatId' | 'messageId' | 'undoes'
+type DraftFields = 'kind' | 'intent' | 'impact' | 'proposedBy' | 'chatId' | 'messageId' | 'undoes'
 
 /** A change before its analysis. */
-export interface Draft extends Pick<Proposal, Told> {
+export interface Draft extends Pick<Proposal, DraftFields> {
   deltas: ProposedFile[]
   /** Whose edit it is. That is the owner once the owner has edited it, whoever proposed it. */
   author: Role
@@ -107,7 +107,7 @@ export function saveRecord(gate: Gate, record: ProposalRecord, added: NewBlobs =
 }
 
 /** Drops the content of what was rejected long ago. The record stays, for the card in its chat. */
-export function forgetOldRejections(gate: Gate): void {
+export function purgeOldRejections(gate: Gate): void {
   const where = "id IN (SELECT proposal_id FROM proposal_blobs) AND status = 'rejected' AND record ->> 'decidedAt' < ?"
   const cutoff = new Date(Date.now() - REJECTED_KEPT_DAYS * 24 * 3600_000).toISOString()
   for (const record of selectRecords(gate, where, cutoff)) saveRecord(gate, { ...record, deltas: [], changes: [] })

@@ -1,15 +1,15 @@
 import { fail, failureOf, PrenticeError } from '../../../shared/errors.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import type { NewBlobs } from '../../git/objects.ts'
 import { withAgent } from '../store/heads.ts'
 import { review } from './draft.ts'
-import { noticeEdits } from './outside.ts'
+import { syncDiskEdits } from './outside.ts'
 import { rebase } from './rebase.ts'
-import { forgetOldRejections, getRecord, objectsOf, type ProposalRecord, pendingRecords, saveRecord } from './record.ts'
+import { purgeOldRejections, getRecord, objectsOf, type ProposalRecord, pendingRecords, saveRecord } from './record.ts'
 import { draftReversal } from './undo.ts'
 
 /** Brings a pending proposal up to the agent's last commit. */
-export async function refresh(gate: Gate, agent: Settled, record: ProposalRecord): Promise<ProposalRecord> {
+export async function refresh(gate: Gate, agent: AgentHead, record: ProposalRecord): Promise<ProposalRecord> {
   if (record.status !== 'pending' || record.diskPath || record.baseCommit === agent.commit) return record
   const added: NewBlobs = new Map()
   try {
@@ -27,8 +27,8 @@ export async function refresh(gate: Gate, agent: Settled, record: ProposalRecord
 
 export function listPending(gate: Gate, agentId: string): Promise<ProposalRecord[]> {
   return withAgent(gate, agentId, async (agent) => {
-    forgetOldRejections(gate)
-    await noticeEdits(gate, agent)
+    purgeOldRejections(gate)
+    await syncDiskEdits(gate, agent)
     const records = []
     for (const record of pendingRecords(gate, agentId)) records.push(await refresh(gate, agent, record))
     return records.filter(({ status }) => status === 'pending')
@@ -39,10 +39,10 @@ export function listPending(gate: Gate, agentId: string): Promise<ProposalRecord
 export function withProposal<Value>(
   gate: Gate,
   id: string,
-  work: (record: ProposalRecord, agent: Settled) => Value | Promise<Value>,
+  work: (record: ProposalRecord, agent: AgentHead) => Value | Promise<Value>,
 ): Promise<Value> {
   return withAgent(gate, getRecord(gate, id).agentId, async (agent) => {
-    if (getRecord(gate, id).diskPath) await noticeEdits(gate, agent)
+    if (getRecord(gate, id).diskPath) await syncDiskEdits(gate, agent)
     return work(await refresh(gate, agent, getRecord(gate, id)), agent)
   })
 }

@@ -1,10 +1,10 @@
 import type { Role } from '../../../shared/contract/method.ts'
 import { fail } from '../../../shared/errors.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import type { NewBlobs } from '../../git/objects.ts'
 import { sameEntry, snapshotOf } from '../../git/trees.ts'
 import { findVersion, positionOf, versionsAfter } from '../store/history.ts'
-import { wordIntent } from './draft.ts'
+import { localisedIntent } from './draft.ts'
 import { rebase } from './rebase.ts'
 import type { Draft, ProposalRecord } from './record.ts'
 
@@ -19,14 +19,14 @@ export interface Reversal {
 const MAX_QUOTED_LENGTH = 120
 
 /** A rollback makes the files what they were. An undo merges one change's reverse into what came since. */
-export async function draftReversal(gate: Gate, agent: Settled, reversal: Reversal, added: NewBlobs): Promise<Draft> {
+export async function draftReversal(gate: Gate, agent: AgentHead, reversal: Reversal, added: NewBlobs): Promise<Draft> {
   const { kind, proposedBy, chatId, messageId } = reversal
   const { objects } = agent.repo
   const version = await findVersion(gate, agent, reversal.commit)
   const { commit, parent, summary } = version
   const files = await snapshotOf(objects, commit)
   const quoted = summary.length > MAX_QUOTED_LENGTH ? `${summary.slice(0, MAX_QUOTED_LENGTH)}…` : summary
-  const intent = await wordIntent(gate, `gate.intents.${kind}`, { summary: quoted })
+  const intent = await localisedIntent(gate, `gate.intents.${kind}`, { summary: quoted })
   const draft = { kind, intent, proposedBy, author: proposedBy, chatId, messageId }
   if (kind === 'rollback') {
     return {
@@ -56,7 +56,7 @@ interface ReversalRow {
 }
 
 /** Whether an applied change has been taken back: by an undo or a rollback that still stands, or by hand. */
-export async function isUndone(gate: Gate, agent: Settled, { commit, deltas }: ProposalRecord): Promise<boolean> {
+export async function isUndone(gate: Gate, agent: AgentHead, { commit, deltas }: ProposalRecord): Promise<boolean> {
   const now = await Promise.all(deltas.map(({ path }) => agent.files.file(path)))
   if (deltas.every(({ after }, at) => sameEntry(after, now[at]))) return false
   if (deltas.every(({ before }, at) => sameEntry(before, now[at]))) return true

@@ -11,7 +11,7 @@ import { HAS_FILE_MODES, type Repository } from './repository.ts'
 import { type Entry, MODE } from '../../git/objects.ts'
 import { isRegular, sameEntry, type Snapshot } from '../../git/trees.ts'
 
-/** A path to bring in line, and the object ids that may be overwritten there because they are kept elsewhere. */
+/** A path to check out, and the ids of the contents that may be overwritten there because a copy is stored. */
 export type Replaceable = [path: string, oids: string[]]
 
 /**

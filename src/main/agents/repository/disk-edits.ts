@@ -10,7 +10,7 @@ import { blobId, type Entry, MODE } from '../../git/objects.ts'
 import { byPath, type Delta, isFolder, isRegular, sameEntry, type Snapshot } from '../../git/trees.ts'
 
 /** Files that systems, editors and Python leave behind. They count only where git already tracks them. */
-const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__\/[^/]+\.pyc|\.[^/]+\.sw[a-p]|[^/]+~)$/
+const IGNORED = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__\/[^/]+\.pyc|\.[^/]+\.sw[a-p]|[^/]+~)$/
 
 interface DiskNode extends Entry {
   children?: Map<string, DiskNode>
@@ -78,7 +78,7 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
     const children = new Map<string, DiskNode>()
     for (const found of unlessMissing(() => readdirSync(`${repo.dir}/${path}`, { withFileTypes: true })) ?? []) {
       const child = inside(path, found.name)
-      if (found.name.toLowerCase() === '.git' || (found.isFile() && LITTER.test(child))) continue
+      if (found.name.toLowerCase() === '.git' || (found.isFile() && IGNORED.test(child))) continue
       const node = found.isDirectory() ? await scanFolder(child) : scanFile(child, statIfThere(`${repo.dir}/${child}`))
       if (node) children.set(found.name, node)
     }
@@ -109,8 +109,8 @@ export async function diskEdits(repo: Repository, version: Snapshot, paths: stri
     const tree = await version.children(committed)
     for (const name of new Set([...tree.keys(), ...(node?.children?.keys() ?? [])])) {
       const child = inside(path, name)
-      const isLitter = LITTER.test(child) && firstNonFolder(repo.dir, child) === child
-      const found = isLitter ? await scan(child) : node?.children?.get(name)
+      const isIgnored = IGNORED.test(child) && firstNonFolder(repo.dir, child) === child
+      const found = isIgnored ? await scan(child) : node?.children?.get(name)
       if (!sameEntry(tree.get(name), found)) await compare(child, tree.get(name), found)
     }
   }

@@ -18,8 +18,8 @@ export interface CachedRepository extends Repository {
   /** What `.git` holds now. `objects` may answer from the cache. */
   stored: Objects
   /** Caches this version's folders and the files that a request needs, so that a start need not load isomorphic-git. */
-  keepAtHand(commit: string, known?: InMemoryObjects): Promise<void>
-  /** Throws if `.git` has lost any of that, which the cache would hide. */
+  cacheVersion(commit: string, known?: InMemoryObjects): Promise<void>
+  /** Throws if `.git` has lost any object that `cacheVersion` caches. The cache would hide the loss. */
   verify(commit: string): Promise<unknown>
 }
 
@@ -49,11 +49,11 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
     gitDir,
     objects,
     stored,
-    verify: (commit) => essentialsOf(stored, commit),
-    async keepAtHand(commit, known = {}) {
+    verify: (commit) => objectsToCache(stored, commit),
+    async cacheVersion(commit, known = {}) {
       if (held.commits?.has(commit)) return
       try {
-        const fresh = await essentialsOf(overlay(objects, known), commit)
+        const fresh = await objectsToCache(overlay(objects, known), commit)
         Object.assign(held, fresh)
         writeCache(cacheFile, fresh)
       } catch {
@@ -63,7 +63,7 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
   }
 }
 
-async function essentialsOf(objects: Objects, commit: string): Promise<Required<InMemoryObjects>> {
+async function objectsToCache(objects: Objects, commit: string): Promise<Required<InMemoryObjects>> {
   const head = await objects.commit(commit)
   const held: Required<InMemoryObjects> = { commits: new Map([[commit, head]]), trees: new Map(), blobs: new Map() }
   const pace = createPacer()

@@ -22,19 +22,19 @@ const instructions = (language: string): string =>
 export const isAdvisedOn = ({ path }: { path: string }): boolean => path === PERSONA || path === PRINCIPLES
 
 /** Asks the agent's model in the background, and stores the answer. If the app closes first, it is asked again later. */
-export function seekAdvice(gate: Gate, record: ProposalRecord): Promise<void> {
+export function requestAdvice(gate: Gate, record: ProposalRecord): Promise<void> {
   if (record.advice.state !== 'waiting' || record.status !== 'pending' || gate.deps.closing.aborted)
     return Promise.resolve()
   const key = `${record.id} ${record.hash}`
-  const seeking =
+  const request =
     gate.advising.get(key) ??
     ask(gate, record)
       .catch((error: unknown): Advice => ({ state: 'unavailable', cause: failureOf(error) }))
       .then((advice) => (gate.deps.closing.aborted ? undefined : store(gate, record, advice)))
       .catch((error: unknown) => gate.deps.log.error('Storing advice failed', error))
       .finally(() => gate.advising.delete(key))
-  gate.advising.set(key, seeking)
-  return seeking
+  gate.advising.set(key, request)
+  return request
 }
 
 function store(gate: Gate, { id, hash }: ProposalRecord, advice: Advice): Promise<void> {

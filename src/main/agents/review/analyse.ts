@@ -5,7 +5,7 @@ import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { type Compared, compareFiles, linesAddedIn, summaryOf, unifiedDiff } from '../../diff/file-diff.ts'
 import { defaultRules } from '../formats/default-rules.ts'
 import { rulesOf } from '../formats/rules.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import type { Objects } from '../../git/objects.ts'
 import { resultOf } from '../../git/trees.ts'
 import type { Draft, Review } from '../proposals/record.ts'
@@ -18,8 +18,8 @@ const RISKS: Risk[] = ['high', 'medium', 'low']
 const MEMBERS_AREAS: Area[] = ['persona', 'principles', 'memory', 'skills']
 const MAX_REASONS = 30
 
-/** Everything that the app, and never the model, says about a change. */
-export async function analyse(gate: Gate, agent: Settled, draft: Draft, objects: Objects): Promise<Review> {
+/** Computes a change's risk, warnings and problems from its diff. No model has a say in them. */
+export async function analyse(gate: Gate, agent: AgentHead, draft: Draft, objects: Objects): Promise<Review> {
   const changes = await compareFiles(objects, draft.deltas)
   const result = await resultOf(agent.files, draft.deltas, objects)
   const areas = [...new Set(draft.deltas.map(({ path }) => areaOf(path)))]

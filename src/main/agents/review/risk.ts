@@ -54,7 +54,7 @@ async function rateSkill(folder: string, changes: Compared[], result: Snapshot):
   if (changes.every(({ delta }) => !delta.after) && removedSkills(changes).length > 0) {
     return rate('low', 'gate.reasons.skillRemoved', { name })
   }
-  // Its instructions decide when its code runs and what that may reach, so they weigh as much as the code.
+  // Its instructions decide when its code runs and what that may reach, so they carry the same risk as the code.
   const hasCode = [...(await result.files(folder))].some(([path, entry]) => isCode(path, entry))
   const addsScript = changes.some(({ diff }) => diff.after?.startsWith('#!'))
   return hasCode || addsScript

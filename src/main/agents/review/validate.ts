@@ -72,7 +72,7 @@ function validate({ delta, diff, afterBytes }: Compared, validators: Validator[]
   }
   const area = areaOf(path)
   const isData = /\.(json|ya?ml)$/i.test(path)
-  // A skill's other files are its own affair: templates are often not valid JSON or YAML.
+  // A skill's other files are not validated: templates are often not valid JSON or YAML.
   if (area === 'skills' ? !isSkillFile(posix.basename(path)) : area === 'other' && !isData) return
   if (afterBytes.length > MAX_SETTINGS_BYTES) {
     throw fail('invalid', 'gate.errors.fileTooLarge', { path, megabytes: MAX_SETTINGS_BYTES / 2 ** 20 })

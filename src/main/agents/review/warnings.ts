@@ -83,7 +83,7 @@ export async function duplicates(changes: Compared[], result: Snapshot): Promise
       await pace()
       for (const rule of added) {
         if (rule.warned) continue
-        // The result holds the added line itself, once.
+        // The first exact match is the added line itself, which is no duplicate.
         if (!rule.seen && rule.path === path && rule.line === existing.line) rule.seen = true
         else if (isAlike(rule, existing.letters)) {
           rule.warned = true

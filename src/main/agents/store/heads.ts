@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import { type Head, isRewriting, readHead } from '../../git/refs.ts'
 import type { CachedRepository } from '../repository/repository.ts'
 import { type Snapshot, snapshotOf } from '../../git/trees.ts'
@@ -22,28 +22,31 @@ export function approve(gate: Gate, agentId: string, { commit, ref }: Head): voi
   gate.sql('REPLACE INTO agent_heads (agent_id, commit_id, ref) VALUES (?, ?, ?)').run(agentId, commit, ref)
 }
 
-/** The approved commit, if there is nothing to settle. It takes no lock. */
-export function quietHead(gate: Gate, agentId: string): Head | undefined {
+/** The approved commit, if git's head is still on it and no commit is half written. It takes no lock. */
+export function headIfUnchanged(gate: Gate, agentId: string): Head | undefined {
   const head = readHead(gate.repository(agentId).gitDir)
   const approved = approvedHead(gate, agentId)
   return approved && !approved.step && head?.commit === approved.commit && head.ref === approved.ref ? head : undefined
 }
 
-/** Holds the lock and gives `work` the settled agent. */
+/** Holds the lock and gives `work` the agent, once it is reconciled. */
 export function withAgent<Value>(
   gate: Gate,
   agentId: string,
-  work: (agent: Settled) => Value | Promise<Value>,
+  work: (agent: AgentHead) => Value | Promise<Value>,
 ): Promise<Value> {
   return gate.locked(async () => {
-    const agent = await settle(gate, agentId)
-    await agent.repo.keepAtHand(agent.commit)
+    const agent = await reconcile(gate, agentId)
+    await agent.repo.cacheVersion(agent.commit)
     return work(agent)
   })
 }
 
-/** Finishes an interrupted step, and decides whether a commit made outside the app counts. Needs the lock. */
-export async function settle(gate: Gate, agentId: string): Promise<Settled> {
+/**
+ * Makes git's head and the approved commit agree. It finishes an interrupted commit, approves one that the owner made
+ * with git, and resets one that a tool may have made. Needs the lock.
+ */
+export async function reconcile(gate: Gate, agentId: string): Promise<AgentHead> {
   const repo = gate.repository(agentId)
   if (!existsSync(repo.gitDir)) {
     if (agentId !== DEFAULT_AGENT) throw noSuchAgent(gate.deps.home, agentId)
@@ -55,7 +58,7 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
     throw noSuchAgent(gate.deps.home, agentId)
   }
   const step = approvedHead(gate, agentId)?.step
-  if (step) await (await import('./step.ts')).recoverStep(gate, repo, step)
+  if (step) await (await import('./journal.ts')).recoverCommit(gate, repo, step)
 
   const approved = approvedHead(gate, agentId)
   const head = readHead(repo.gitDir)
@@ -70,14 +73,14 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
     }
   }
 
-  const files = await filesIfWhole(repo, head)
+  const files = await filesIfIntact(repo, head)
   if (head && files && isOwners()) {
     approve(gate, agentId, head)
     if (approved) gate.deps.events.emit('agents.committed', { agentId, commit: head.commit })
     return { repo, ...head, files }
   }
 
-  const approvedFiles = await filesIfWhole(repo, approved)
+  const approvedFiles = await filesIfIntact(repo, approved)
   if (approved && approvedFiles && !existsSync(`${repo.gitDir}/reftable`)) {
     const { writeHead, writeRef } = await import('../../git/library.ts')
     // The commit is kept, and what it left in the folder shows as edits to adopt or discard.
@@ -89,12 +92,12 @@ export async function settle(gate: Gate, agentId: string): Promise<Settled> {
     return { repo, ref: approved.ref, commit: approved.commit, files: approvedFiles }
   }
   if (!files) throw fail('failed', 'gate.errors.repositoryDamaged', { folder: repo.dir })
-  // A whole repository appeared while a tool was running.
+  // This repository has no approved commit to go back to, and a tool may have made it.
   await moveToTrash(gate, agentId)
-  return settle(gate, agentId)
+  return reconcile(gate, agentId)
 }
 
-async function filesIfWhole(repo: CachedRepository, head: Head | undefined): Promise<Snapshot | undefined> {
+async function filesIfIntact(repo: CachedRepository, head: Head | undefined): Promise<Snapshot | undefined> {
   try {
     if (head) await repo.stored.tree((await repo.stored.commit(head.commit)).tree)
     return head && (await snapshotOf(repo.objects, head.commit))

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { Version } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
 import { createPacer } from '../../base/slices.ts'
-import type { Gate, Settled } from '../gate.ts'
+import type { Gate, AgentHead } from '../gate.ts'
 import { readIfThere } from '../../git/files.ts'
 import { APP_AUTHOR, type Commit, type Entry } from '../../git/objects.ts'
 import { sameEntry, snapshotOf } from '../../git/trees.ts'
@@ -44,7 +44,7 @@ function describe({ message, author }: Commit): [summary: string, risk: string |
 export async function withHistory<Value>(
   gate: Gate,
   agentId: string,
-  work: (agent: Settled) => Value | Promise<Value>,
+  work: (agent: AgentHead) => Value | Promise<Value>,
 ): Promise<Value> {
   const store = await readNewCommits(gate, await withAgent(gate, agentId, (agent) => agent))
   return withAgent(gate, agentId, (agent) => {
@@ -53,13 +53,13 @@ export async function withHistory<Value>(
   })
 }
 
-const indexHistory = async (gate: Gate, agent: Settled): Promise<void> => (await readNewCommits(gate, agent))?.()
+const indexHistory = async (gate: Gate, agent: AgentHead): Promise<void> => (await readNewCommits(gate, agent))?.()
 
 /**
- * Returns the function that adds them to the index, which needs the lock. If the head no longer builds on the indexed
- * commit, it starts afresh.
+ * Reads the commits that the index lacks, and returns the function that adds them, which needs the lock. If the head no
+ * longer descends from the last indexed commit, the index is rebuilt.
  */
-async function readNewCommits(gate: Gate, agent: Settled): Promise<(() => void) | undefined> {
+async function readNewCommits(gate: Gate, agent: AgentHead): Promise<(() => void) | undefined> {
   const { id, gitDir, objects } = agent.repo
   const [top] = latest(gate, id, 1)
   if (top?.commit === agent.commit) return undefined
@@ -104,13 +104,13 @@ async function readNewCommits(gate: Gate, agent: Settled): Promise<(() => void) 
 }
 
 /** Adds a new commit to an index that was up to date, so that opening the history never has many to read. */
-export async function extendHistory(gate: Gate, before: Settled, commit: string): Promise<void> {
+export async function extendHistory(gate: Gate, before: AgentHead, commit: string): Promise<void> {
   const [top] = latest(gate, before.repo.id, 1)
   const isFirst = async (): Promise<boolean> => (await before.repo.objects.commit(before.commit)).parents.length === 0
   if (top ? top.commit === before.commit : await isFirst()) await indexHistory(gate, { ...before, commit })
 }
 
-async function findRow(gate: Gate, agent: Settled, start: string): Promise<Row> {
+async function findRow(gate: Gate, agent: AgentHead, start: string): Promise<Row> {
   await indexHistory(gate, agent)
   const prefix = start.trim().toLowerCase()
   const matches = /^[0-9a-f]{4,40}$/.test(prefix)
@@ -124,31 +124,31 @@ async function findRow(gate: Gate, agent: Settled, start: string): Promise<Row> 
 export const versionLine = ({ commit, time, summary }: Version): string =>
   `${commit.slice(0, 7)}  ${time.slice(0, 10)}  ${summary}`
 
-export async function findVersion(gate: Gate, agent: Settled, start: string): Promise<Version> {
+export async function findVersion(gate: Gate, agent: AgentHead, start: string): Promise<Version> {
   return versionOf(await findRow(gate, agent, start))
 }
 
 /** A commit's place in the history, counted from the first. Nothing if the history no longer has it. */
-export async function positionOf(gate: Gate, agent: Settled, commit: string): Promise<number | undefined> {
+export async function positionOf(gate: Gate, agent: AgentHead, commit: string): Promise<number | undefined> {
   await indexHistory(gate, agent)
   return gate.sql<Row>(`${VERSIONS} AND v.commit_id = ?`).get(agent.repo.id, commit)?.seq
 }
 
 export async function pageOfHistory(
   gate: Gate,
-  agent: Settled,
+  agent: AgentHead,
   { before, limit, path }: { before?: string; limit: number; path?: string },
 ): Promise<{ versions: Version[]; total: number; hasMore: boolean }> {
   await indexHistory(gate, agent)
   const below = before ? (await findRow(gate, agent, before)).seq : undefined
   const total = latest(gate, agent.repo.id, 1)[0]?.seq ?? 0
   const rows = latest(gate, agent.repo.id, path ? total : limit + 1, below)
-  const found = path ? await thatChange(agent, path, rows, limit + 1) : rows
+  const found = path ? await versionsChanging(agent, path, rows, limit + 1) : rows
   return { versions: found.slice(0, limit).map(versionOf), total, hasMore: found.length > limit }
 }
 
-/** A merge counts only if the path differs from every parent's. */
-async function thatChange({ repo }: Settled, path: string, rows: Row[], limit: number): Promise<Row[]> {
+/** The versions that changed a path. A merge counts only if the path differs from every parent's. */
+async function versionsChanging({ repo }: AgentHead, path: string, rows: Row[], limit: number): Promise<Row[]> {
   const entries = new Map<string, Entry | undefined>()
   const entryIn = async (commit: string): Promise<Entry | undefined> => {
     if (commit && !entries.has(commit)) entries.set(commit, await (await snapshotOf(repo.objects, commit)).entry(path))
@@ -166,7 +166,7 @@ async function thatChange({ repo }: Settled, path: string, rows: Row[], limit: n
 }
 
 /** The changes that a version does not have, newest first. After a merge, some are older than it. */
-export function versionsAfter(gate: Gate, { repo }: Settled, commit: string): { versions: Version[]; total: number } {
+export function versionsAfter(gate: Gate, { repo }: AgentHead, commit: string): { versions: Version[]; total: number } {
   const graph = gate.sql<{ oid: string; parents: string }>(
     'SELECT commit_id AS oid, parents FROM agent_versions WHERE agent_id = ? ORDER BY seq DESC',
   )

@@ -4,26 +4,29 @@ import { join } from 'node:path'
 import { PrenticeError } from '../../../shared/errors.ts'
 import type { Gate } from '../gate.ts'
 import { agentIds } from './folders.ts'
-import { quietHead, settle } from './heads.ts'
+import { headIfUnchanged, reconcile } from './heads.ts'
 import { tryLock } from '../../storage/process-lock.ts'
 import { RUN_PREFIX, unsandboxedRuns } from './unsandboxed-runs.ts'
 
 export async function whileUnsandboxed<Value>(gate: Gate, work: () => Promise<Value>): Promise<Value> {
   const release = await gate.locked(async () => {
-    // What the owner committed up to now counts, so it is approved before the run is marked.
-    await settleAll(gate)
+    // Commits made during the run are not approved, so those that the owner made before it are approved first.
+    await reconcileAll(gate)
     return tryLock(join(gate.locksDir, `${RUN_PREFIX}${randomUUID()}`), 0)
   })
   try {
     return await work()
   } finally {
     release?.()
-    await gate.locked(() => settleAll(gate))
+    await gate.locked(() => reconcileAll(gate))
   }
 }
 
-/** Judges every agent's head while the marks of finished runs still stand, then removes them. Needs the lock. */
-export async function settleAll(gate: Gate): Promise<void> {
+/**
+ * Reconciles every agent, then removes the marker files of finished runs. While a marker exists, a new commit counts as
+ * the tool's. Needs the lock.
+ */
+export async function reconcileAll(gate: Gate): Promise<void> {
   const finished = unsandboxedRuns(gate).filter((file) => {
     const release = tryLock(file, 0)
     release?.()
@@ -31,9 +34,9 @@ export async function settleAll(gate: Gate): Promise<void> {
   })
   for (const agentId of agentIds(gate)) {
     try {
-      if (!quietHead(gate, agentId)) await settle(gate, agentId)
+      if (!headIfUnchanged(gate, agentId)) await reconcile(gate, agentId)
     } catch (error) {
-      // One damaged agent must not stop the others' tools. It reports itself when it is used.
+      // One damaged agent must not stop the others' tools. Its error is shown when it is used.
       if (!(error instanceof PrenticeError)) throw error
     }
   }

@@ -17,7 +17,7 @@ import { getRecord, ownBlobs, type ProposalRecord, saveRecord } from '../proposa
  * One commit, as the journal holds it before anything is written. Objects, files, git's index and the receipt follow,
  * and each can be written again. Moving the branch comes last, and is the moment at which the commit counts.
  */
-export interface Step {
+export interface JournalEntry {
   proposalId: string
   ref: string
   from: string
@@ -30,14 +30,14 @@ export interface Step {
 }
 
 /**
- * There while a step should go forward. On a full disk the journal may be impossible to clear, but a file can always
- * be removed, so a step that was reported as failed is never finished later.
+ * A file that exists while the journalled commit should still be made. On a full disk the journal may be impossible to
+ * clear, but a file can always be removed, so a commit that was reported as failed is never finished later.
  */
-const goAheadOf = (gate: Gate, agentId: string): string => join(gate.locksDir, `step-${agentId}`)
+const commitMarkerOf = (gate: Gate, agentId: string): string => join(gate.locksDir, `step-${agentId}`)
 
-export function journal(gate: Gate, agentId: string, step: Step | undefined): void {
-  if (step) writeFileSync(goAheadOf(gate, agentId), '')
-  gate.sql('UPDATE agent_heads SET step = ? WHERE agent_id = ?').run(step ? JSON.stringify(step) : null, agentId)
+export function journal(gate: Gate, agentId: string, entry: JournalEntry | undefined): void {
+  if (entry) writeFileSync(commitMarkerOf(gate, agentId), '')
+  gate.sql('UPDATE agent_heads SET step = ? WHERE agent_id = ?').run(entry ? JSON.stringify(entry) : null, agentId)
 }
 
 /** Makes a proposal's commit in memory. The same proposal, message and time always make the same one. */
@@ -54,68 +54,70 @@ export async function prepareCommit(
 }
 
 /** Moves the branch, or else puts everything back and throws. */
-export async function takeStep(gate: Gate, repo: Repository, step: Step, batch: Batch): Promise<void> {
+export async function writeCommit(gate: Gate, repo: Repository, entry: JournalEntry, batch: Batch): Promise<void> {
   try {
     await batch.save(repo.gitDir)
-    await checkout(repo, await snapshotOf(overlay(repo.objects, batch.held), step.to), step.paths)
-    const receipt = join(gate.deps.home.runs, step.receiptName)
+    await checkout(repo, await snapshotOf(overlay(repo.objects, batch.held), entry.to), entry.paths)
+    const receipt = join(gate.deps.home.runs, entry.receiptName)
     mkdirSync(dirname(receipt), { recursive: true })
-    writeFileSync(receipt, stringify({ receipt: step.receipt }, { version: '1.1', lineWidth: 0 }))
+    writeFileSync(receipt, stringify({ receipt: entry.receipt }, { version: '1.1', lineWidth: 0 }))
     const head = readHead(repo.gitDir)
-    if (head?.commit !== step.from || head.ref !== step.ref) throw fail('conflict', 'gate.errors.headMoved')
-    await writeRef(repo.gitDir, step.ref, step.to)
+    if (head?.commit !== entry.from || head.ref !== entry.ref) throw fail('conflict', 'gate.errors.headMoved')
+    await writeRef(repo.gitDir, entry.ref, entry.to)
   } catch (error) {
-    // If this fails too, the journal stays, and the next command takes it up.
-    await revertStep(gate, repo, step).catch((cause: unknown) => gate.deps.log.error('Reverting a step failed', cause))
+    // If this fails too, the journal stays, and the next command recovers it.
+    await abortCommit(gate, repo, entry).catch((cause: unknown) =>
+      gate.deps.log.error('Aborting a commit failed', cause),
+    )
     throw error
   }
 }
 
-async function revertStep(gate: Gate, repo: Repository, step: Step): Promise<void> {
-  removePath(goAheadOf(gate, repo.id))
-  const head = readHead(repo.gitDir)?.commit ?? step.from
-  unlessMissing(() => removePath(join(gate.deps.home.runs, step.receiptName)))
-  await checkout(repo, await snapshotOf(repo.objects, head), step.paths)
+async function abortCommit(gate: Gate, repo: Repository, entry: JournalEntry): Promise<void> {
+  removePath(commitMarkerOf(gate, repo.id))
+  const head = readHead(repo.gitDir)?.commit ?? entry.from
+  unlessMissing(() => removePath(join(gate.deps.home.runs, entry.receiptName)))
+  await checkout(repo, await snapshotOf(repo.objects, head), entry.paths)
   journal(gate, repo.id, undefined)
 }
 
-export function finishStep(gate: Gate, repo: Repository, step: Step): ProposalRecord {
-  const { to: commit, receipt } = step
-  const receiptPath = join(gate.deps.home.runs, step.receiptName)
+export function markCommitted(gate: Gate, repo: Repository, entry: JournalEntry): ProposalRecord {
+  const { to: commit, receipt } = entry
+  const receiptPath = join(gate.deps.home.runs, entry.receiptName)
   const applied = gate.deps.db
     .transaction(() => {
       gate.sql('UPDATE agent_heads SET commit_id = ?, step = NULL WHERE agent_id = ?').run(commit, repo.id)
-      const record = getRecord(gate, step.proposalId)
+      const record = getRecord(gate, entry.proposalId)
       const advice = record.advice.state === 'waiting' ? { state: 'none' as const } : record.advice
       const outcome = { commit, receipt, receiptPath, advice, decidedAt: receipt.timestamp, diskPath: undefined }
       return saveRecord(gate, { ...record, ...outcome, status: 'applied' })
     })
     .immediate()
-  removePath(goAheadOf(gate, repo.id))
-  const unreviewed = step.unreviewed ? { unreviewed: applied.intent } : {}
+  removePath(commitMarkerOf(gate, repo.id))
+  const unreviewed = entry.unreviewed ? { unreviewed: applied.intent } : {}
   gate.deps.events.emit('agents.committed', { agentId: repo.id, commit, ...unreviewed })
   return applied
 }
 
-/** Takes up a step whose process died. It was approved, so it is finished if it can be, and reverted otherwise. */
-export async function recoverStep(gate: Gate, repo: Repository, journalled: string): Promise<void> {
-  const step: Step = JSON.parse(journalled)
+/** Recovers a commit whose process died. It was approved, so it is finished if it can be, and aborted otherwise. */
+export async function recoverCommit(gate: Gate, repo: Repository, journalled: string): Promise<void> {
+  const entry: JournalEntry = JSON.parse(journalled)
   removePath(scratchOf(repo.gitDir))
   const head = readHead(repo.gitDir)?.commit
   try {
-    if (head === step.from && existsSync(goAheadOf(gate, repo.id))) {
-      const made = { message: step.message, time: new Date(step.receipt.timestamp) }
-      const { batch } = await prepareCommit(gate, repo, getRecord(gate, step.proposalId), made)
-      await takeStep(gate, repo, step, batch)
-    } else if (!(await buildsOn(repo, head, step))) return await revertStep(gate, repo, step)
+    if (head === entry.from && existsSync(commitMarkerOf(gate, repo.id))) {
+      const made = { message: entry.message, time: new Date(entry.receipt.timestamp) }
+      const { batch } = await prepareCommit(gate, repo, getRecord(gate, entry.proposalId), made)
+      await writeCommit(gate, repo, entry, batch)
+    } else if (!(await buildsOn(repo, head, entry))) return await abortCommit(gate, repo, entry)
   } catch (error) {
     return gate.deps.log.error('An interrupted change could not be finished', error)
   }
-  finishStep(gate, repo, step)
+  markCommitted(gate, repo, entry)
 }
 
-/** Whether the head is the step's commit, or the owner has since committed on top of it. */
-async function buildsOn(repo: Repository, head: string | undefined, { from, to }: Step): Promise<boolean> {
+/** Whether the head is the journalled commit, or the owner has since committed on top of it. */
+async function buildsOn(repo: Repository, head: string | undefined, { from, to }: JournalEntry): Promise<boolean> {
   const reached = new Set(head ? [head] : [])
   for (const commit of reached) {
     if (commit === to) return true
