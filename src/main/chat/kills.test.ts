@@ -14,7 +14,7 @@ test.for(['reading the chat', 'the next turn'])('a kill in a long reply keeps it
   model.queue({ content: words, pace: 20 })
   const child = cli(['run', 'Tell a long story', '--session', chatId])
   const saved = join(core.home.root, 'locks/replies', chatId)
-  await vi.waitFor(() => expect(readFileSync(saved, 'utf8')).toContain('word20 '), 60_000)
+  await vi.waitFor(() => expect(readFileSync(saved, 'utf8')).toMatch(/word[2-9]\d /), 60_000)
   expect((await messages()).map(({ role }) => role)).toEqual(['user'])
   child.kill('SIGKILL')
   await child
@@ -24,7 +24,7 @@ test.for(['reading the chat', 'the next turn'])('a kill in a long reply keeps it
   const permissions = { allow: [], attended: false }
   await core.chats.startTurn({ chatId, text: '/continue', origin: { kind: 'user' }, permissions }).ended
   const replies = (await messages()).filter(({ role }) => role === 'assistant').map(({ content }) => content)
-  expect(replies).toEqual([words.slice(0, Math.max(replies[0]!.length, words.indexOf('word21'))), 'The end.'])
+  expect(replies).toEqual([words.slice(0, Math.max(replies[0]!.length, words.indexOf('word21 '))), 'The end.'])
   expect(JSON.stringify(model.requests.findLast(({ tools }) => tools).messages)).toContain('word20 ')
   expect((await chats.get({ chatId })).ending).toEqual({ reason: 'done' })
 })

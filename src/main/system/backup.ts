@@ -92,7 +92,7 @@ async function writeZip({ home }: SystemDeps, { snapshot, partial, file, isSettl
       await add(Buffer.from(home.agents), [Buffer.from(agents)])
       if (!(await isSettled())) return false
       const others = (await readdir(home.root, 'buffer')).filter(
-        (name) => `${name}` !== agents && isData(home, `${name}`),
+        (name) => String(name) !== agents && isData(home, String(name)),
       )
       await add(Buffer.from(snapshot), [Buffer.from(basename(home.database))])
       for (const name of others) await add(joinBytes([Buffer.from(home.root), name]), [name])

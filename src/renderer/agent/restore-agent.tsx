@@ -8,9 +8,9 @@ import { Button } from '../ui/button.tsx'
 /** The way out of a failure that comes of an agent being in the trash. Nothing for any other. */
 export function RestoreAgent({ failure }: { failure: Failure | undefined }): ReactNode {
   const { t } = useTranslation()
-  const trashId = failure?.key === 'gate.errors.inTrash' && String(failure.values?.trashId)
+  const trashId = failure?.key === 'gate.errors.inTrash' && failure.values?.trashId
   return (
-    trashId && (
+    typeof trashId === 'string' && (
       <Button small onClick={() => attempt(() => api.agents.restore({ trashId }))}>
         {t('agent.settings.restore')}
       </Button>

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
 import { fail } from '../../../shared/errors.ts'
 import { realPathOf } from '../../base/paths.ts'
+import { presentScratchPath } from '../../base/scratch-path.ts'
 import type { Database } from '../../storage/database.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { runTextJob } from '../worker/run-job.ts'
@@ -36,7 +35,7 @@ export async function undoEdit({ db, events, home }: ToolsDeps, editId: string):
     .prepare('SELECT chat_id chatId, path, gzip_before "before", gzip_after "after" FROM file_edits WHERE id = ?')
     .get(editId) as Edit | undefined
   if (!edit) throw fail('not-found', 'tools.errors.editGone', { days: UNDO_DAYS })
-  const path = presentPathOf(edit, home.workspaces)
+  const path = presentScratchPath(realPathOf(home.workspaces), edit.chatId, edit.path)
   const current = readEditable(path)
   const restored = await without(current, edit.before ? await unpack(edit.before) : undefined, await unpack(edit.after))
   // A second click may have overtaken this one.
@@ -60,12 +59,4 @@ async function without(
   if (!current || !before) return 'conflict'
   const merged = await runTextJob('merge', { base: String(after), ours: String(current), theirs: String(before) })
   return merged.conflict ? 'conflict' : Buffer.from(merged.text)
-}
-
-/** A scratch file moves with the home when a backup is restored elsewhere. */
-function presentPathOf({ chatId, path }: Edit, workspaces: string): string {
-  const parts = path.split(/[/\\]/)
-  const at = parts.findIndex((part, index) => part === 'workspaces' && parts[index + 1] === chatId)
-  const moved = at < 0 ? undefined : join(realPathOf(workspaces), ...parts.slice(at + 1))
-  return moved && existsSync(moved) ? moved : path
 }
