@@ -101,10 +101,16 @@ function ofSkills({ conversation, frame, prefix, told }: Comparison): News {
     else if (old === undefined) texts.push(`The skill ${name} is now active. Its instructions:\n\n${sent}`)
     // One that is clipped fills the whole budget for skills, and there is no room for it twice.
     else if (sent !== text) return 'room'
+    else if (wasToldBefore(prefix, name, sent)) return 'taken-back'
     else texts.push(editOf(name, old, sent))
     changed.push([name, sent])
   }
   return changed.length > 0 ? { texts, carriers, told: { skills: Object.fromEntries(changed) } } : {}
+}
+
+/** A skill that returns to an earlier text has had an edit undone. */
+function wasToldBefore({ head, additions }: Prefix, name: string, text: string): boolean {
+  return [head, ...additions.map(({ addition }) => addition)].some(({ told }) => told.skills?.[name] === text)
 }
 
 function editOf(name: string, before: string, after: string): string {

@@ -93,6 +93,22 @@ test('a new memory comes at the end; once it is undone its words are gone, and t
   expect((await say('/token')).text).toContain('Last cache miss: a change or a memory was taken back.')
 })
 
+test("an edit of a skill comes at the end, with the local API's text; once it is undone its words are gone", async () => {
+  const { say, model, cwd, rewrites, lastRequest, sent, lastMiss } = await longChat({
+    files: skillAt('haiku', 'Count.'),
+  })
+  await say('/haiku rain')
+  writeFiles(cwd, skillAt('haiku', 'Count.\n\nAlways rhyme.'))
+  model.queue(select('shell'))
+  await say('Again')
+  expect(lastText(model.requests.at(-2))).toMatch(/haiku has these new or longer passages:\n\nAlways rhyme.$/)
+  expect(lastText(lastRequest())).toContain('## Local API')
+  expect(rewrites()).toBe(0)
+  writeFiles(cwd, skillAt('haiku', 'Count.'))
+  await say('Once more')
+  expect([sent().includes('Always rhyme'), await lastMiss()]).toEqual([false, 'taken-back'])
+})
+
 test('a branch keeps what it was told, also after another branch has changed their shared start', async () => {
   const { say, chats, chatId, turn, commit, sent, cwd } = await longChat({ files: skillAt('haiku', 'Count.') })
   await commit('memory/a.md', () => '- Fact one.')

@@ -4,6 +4,7 @@ import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { NewMessage, SkillRecord } from '../../storage/stored-message.ts'
 import type { Queued } from '../../storage/unsent-rows.ts'
 import { type CommandLine, parseCommand } from '../commands/parse.ts'
+import { runCommand } from '../commands/run-command.ts'
 import type { Hub } from '../hub.ts'
 import { provisionalTitle } from '../titles.ts'
 import { runTurn } from '../turn/loop.ts'
@@ -100,7 +101,6 @@ async function commandJob(hub: Hub, run: Run, queued: Queued & { line: CommandLi
   const { chatId } = run
   // The turn that follows a command is returned without `await`, so that the `catch` sees only the command's errors.
   try {
-    const { runCommand } = await import('../commands/run-command.ts')
     const next = await runCommand(hub, conversationOf(hub, run), queued.line, run.live)
     if (next?.turn === 'new') {
       take(hub, run, queued, next.skillState)

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { skillFile, testChat } from '../../../testing/chat-bench.ts'
@@ -48,6 +49,18 @@ test("a call of an unselected skill's tool selects it, and its instructions come
   await say('Go')
   expect(lastRequest().messages.at(-1).content).toMatch(/three.*selected the skill files.*# Files/s)
   expect(toolNames(lastRequest())).toContain('edit_file')
+})
+
+test("an MCP server's tool is reached under another agent's name for it, with near types", async () => {
+  const { model, api } = await testChat()
+  const script = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')
+  const config = JSON.stringify({ mcpServers: { demo: { command: process.execPath, args: [script] } } })
+  const { proposalId } = await api.tools.addMcpServers({ agentId: 'default', config })
+  const { id, hash } = await api.agents.proposal({ id: proposalId })
+  await api.agents.apply({ id, hash, confirmHighRisk: true })
+  model.queue(call('mcp__demo__get-sum', { a: '2', b: '40' }))
+  const { messages } = await api.chats.run({ chatId: 'test', text: 'Add', allow: ['mcp'] })
+  expect(resultsIn(messages)).toMatchObject([{ toolName: 'demo__get-sum', content: expect.stringContaining('42') }])
 })
 
 test('a skill selected earlier in the same reply serves the call, and a disabled one does not', async () => {
