@@ -1,8 +1,9 @@
 import type { ChangeDiff } from '../../shared/contract/checkpoints.ts'
 import { fail } from '../../shared/errors.ts'
 import { patchOf } from '../diff/unified.ts'
+import { textOf } from '../text/decode.ts'
 import { nameOf } from './disk.ts'
-import { stateAt, textIn } from './restore/revert.ts'
+import { bytesIn, stateAt } from './restore/revert.ts'
 import type { State, Step } from './state.ts'
 import type { Store } from './store/store.ts'
 import { stepsInForce } from './store/turns.ts'
@@ -13,13 +14,13 @@ export async function diffOf(store: Store, turnId: string, path: string): Promis
   const [change] = turns.changes('turn_id = ? AND path = ?', turnId, path)
   if (!change) throw fail('not-found', 'checkpoints.errors.notChanged', { name })
 
-  function textOf(state: State | undefined): string | undefined {
+  function shownText(state: State | undefined): string | undefined {
     if (state?.kind === 'link') return `→ ${state.target}\n`
-    const text = state?.kind === 'file' ? textIn(contents, state) : ''
+    const text = state?.kind === 'file' ? textOf(bytesIn(contents, state)) : ''
     return text && deps.secrets.redact(text)
   }
   function patchFor(step: Step): string | undefined {
-    const [before, after] = [textOf(step.before), textOf(step.after)]
+    const [before, after] = [shownText(step.before), shownText(step.after)]
     if (before === undefined || after === undefined || before === after) return undefined
     return patchOf({ name, before, after }).patch
   }

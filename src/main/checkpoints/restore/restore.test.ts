@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, readdirSync, renameSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { treeOf, undoBench } from '../../../testing/undo-bench.ts'
+import { writeFiles } from '../../../testing/world.ts'
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\n'
 const REPOSITORY = 'git init -q -b main; git add -A; git commit -qm first'
@@ -46,6 +47,15 @@ describe.skipIf(process.platform === 'win32')('undo and redo', () => {
     expect([read('a'), read('b')]).toEqual(['one\ntwo\nmine\nfour\nalso\nsix\n', 'mine\n'])
     await checkpoints.redo(turn)
     expect(read('a')).toBe('ONE\ntwo\nmine\nfour\nalso\nsix\nseven\n')
+  })
+
+  test('merge text in an older encoding without changing that', async () => {
+    const gbk = (first: string, last: string) => Buffer.from(`${first}\r\n\xd6\xd0\xce\xc4\r\n${last}\r\n`, 'latin1')
+    const { act, cwd, checkpoints } = await undoBench({ a: gbk('old', 'end') })
+    const turn = await act(() => writeFiles(cwd, { a: gbk('agent', 'end') }))
+    writeFiles(cwd, { a: gbk('agent', 'user') })
+    await checkpoints.undo(turn)
+    expect(readFileSync(join(cwd, 'a'))).toEqual(gbk('old', 'user'))
   })
 
   test('leave a conflict alone, show it, and can put the other version beside it', async () => {

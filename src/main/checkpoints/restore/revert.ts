@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from 'node:buffer'
 import type { SkipReason } from '../../../shared/contract/checkpoints.ts'
 import { mergeText } from '../../diff/merge.ts'
 import { textOf } from '../../text/decode.ts'
@@ -27,8 +28,9 @@ export async function stateAt(contents: Contents, path: string, expected?: State
   return mayBeReplaced ? { ...file, content: await capture(contents, path, stats, true) } : file
 }
 
-export function textIn(contents: Contents, state: State | undefined): string | undefined {
-  return isCopied(state) && state.size <= MAX_TEXT_BYTES ? textOf(contents.read(state.content)) : undefined
+/** Nothing unless it is a file that is small enough to be treated as text. */
+export function bytesIn(contents: Contents, state: State | undefined): Buffer | undefined {
+  return isCopied(state) && state.size <= MAX_TEXT_BYTES ? contents.read(state.content) : undefined
 }
 
 export interface Reverted {
@@ -74,9 +76,18 @@ function mergeFiles(
   const mode = ours.mode === base.mode ? theirs.mode : ours.mode
   if (isSameContent(ours, base)) return { file: { ...theirs, mode }, conflict: false }
   if (isSameContent(theirs, base) || isSameContent(theirs, ours)) return { file: { ...ours, mode }, conflict: false }
-  const [now, left, older] = [ours, base, theirs].map((file) => textIn(contents, file))
-  if (now === undefined || left === undefined || older === undefined) return { file: ours, conflict: true }
+  const versions = [ours, base, theirs].flatMap((file) => bytesIn(contents, file) ?? [])
+  const encoding = versions.length === 3 && encodingToMerge(versions)
+  if (!encoding) return { file: ours, conflict: true }
+  const [now = '', left = '', older = ''] = versions.map((version) => version.toString(encoding))
   const { text, conflict } = mergeText({ ours: now, base: left, theirs: older, prefer: 'ours' })
-  const bytes = Buffer.from(text)
+  const bytes = Buffer.from(text, encoding)
   return { file: { ...theirs, mode, size: bytes.length, content: contents.add(bytes), ctime: undefined }, conflict }
+}
+
+/** Text in an older encoding, such as GBK, is merged as bytes, so that it stays in that encoding. */
+function encodingToMerge(versions: Buffer[]): 'utf8' | 'latin1' | undefined {
+  if (versions.some((bytes) => bytes.includes(0))) return undefined
+  if (versions.every((bytes) => isUtf8(bytes))) return 'utf8'
+  return versions.every((bytes) => isAscii(bytes) || (!isUtf8(bytes) && textOf(bytes))) ? 'latin1' : undefined
 }
