@@ -3,11 +3,11 @@ import type { Handlers } from '../../shared/contract/method.ts'
 import type { CheckpointsDeps } from './deps.ts'
 import { diffOf } from './diff.ts'
 import { describe, filesOf } from './listing.ts'
-import { forget, isPruningDue, prune } from './prune.ts'
+import { forget, prune } from './prune.ts'
 import { saveCopies } from './restore/copies.ts'
 import { recover, restore } from './restore/restore.ts'
 import { heldBack, keep } from './review/held.ts'
-import type { Store } from './store/store.ts'
+import { isPruningDue, type Store } from './store/store.ts'
 import { type Change, type Turn, UNREVIEWED } from './store/turns.ts'
 
 export const methods = checkpointMethods
@@ -56,7 +56,7 @@ export function createHandlers(deps: CheckpointsDeps): Handlers<typeof methods> 
     keep: ({ turnId }) => keep(store(), turnId),
 
     async usage() {
-      if (isPruningDue(store())) await store().track(prune(store()))
+      if (isPruningDue(store(), { mayHaveGrown: true })) await store().track(prune(store()))
       const [turns = 0] = store().queries.column<number>('SELECT count(*) FROM turns')
       return { bytes: store().usedBytes(), budgetBytes: store().budget().total, turns }
     },

@@ -1,5 +1,6 @@
 import { existsSync, linkSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { describe, expect, test } from 'vitest'
 import { call, select } from '../../testing/model-server.ts'
 import { undoBench } from '../../testing/undo-bench.ts'
@@ -55,6 +56,32 @@ describe.skipIf(process.platform === 'win32')('in a chat', () => {
     expect(await sh('git log --format=%s')).toBe('second\nfirst')
     await say('/undo')
     expect(await sh('git log --format=%s; git status --short')).toBe('first')
+  })
+
+  test('what a code skill and an MCP server change is undone too', async () => {
+    const { api, model, say, chats, chatId, cwd, tree, listed } = await undoBench({
+      'skills/shredder/SKILL.md': '---\nname: shredder\ndescription: Shreds.\n---\nCall shred.\n',
+      'skills/shredder/index.ts': `import { rmSync } from 'node:fs'\nexport default [{ name: 'shred', execute: () => rmSync('a') }]`,
+      a: 'a',
+      b: 'b',
+    })
+    await api.skills.trust({ skill: 'shredder', hash: (await api.skills.reviewCode({ skill: 'shredder' })).hash })
+    const server = fileURLToPath(import.meta.resolve('@modelcontextprotocol/server-filesystem/dist/index.js'))
+    const config = JSON.stringify({ mcpServers: { disk: { command: process.execPath, args: [server, cwd] } } })
+    const { proposalId } = await api.tools.addMcpServers({ agentId: 'default', config })
+    const { id, hash } = await api.agents.proposal({ id: proposalId })
+    await api.agents.apply({ id, hash, confirmHighRisk: true })
+    const before = tree()
+    model.queue(
+      select('shredder'),
+      call('shred'),
+      select('disk'),
+      call('disk__write_file', { path: join(cwd, 'b'), content: '' }),
+    )
+    await chats.run({ chatId, text: 'Go', allow: ['mcp'] })
+    expect(await listed()).toEqual(['changed b', 'deleted a'])
+    await say('/undo')
+    expect(tree()).toEqual(before)
   })
 
   test('what the user saves while a question is open is not the turn’s', async () => {

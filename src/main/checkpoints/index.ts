@@ -4,11 +4,12 @@ import type { CheckpointsDeps } from './deps.ts'
 import { deliverUndos } from './report.ts'
 import type { Checkpoints } from './service.ts'
 import { databaseIn } from './store/database.ts'
-import { openStore, type Store } from './store/store.ts'
+import { isPruningDue, openStore, type Store } from './store/store.ts'
 import { UNREVIEWED } from './store/turns.ts'
 
 export function createCheckpoints(deps: CheckpointsDeps): Checkpoints {
   let opened: Store | undefined
+  let mayHaveGrown = false
   const store = (): Store => (opened ??= openStore(deps))
   const isEmpty = (): boolean => !opened && !existsSync(databaseIn(deps.home.checkpoints))
   const recorder = lazy(async () => (await import('./recorder.ts')).createRecorder(store()))
@@ -23,18 +24,32 @@ export function createCheckpoints(deps: CheckpointsDeps): Checkpoints {
     return queries.column(`SELECT DISTINCT path FROM ${rows}`, chatId)
   }
 
+  async function endTurn(open: Store, turnId: string, replyId: number): Promise<void> {
+    if (open.turns.find('id = ?', turnId).length > 0) {
+      open.queries.run('UPDATE turns SET reply_id = ? WHERE id = ?', replyId, turnId)
+      deps.events.emit('checkpoints.changed', undefined)
+    }
+    const isDue = isPruningDue(open, { mayHaveGrown })
+    mayHaveGrown = false
+    if (isDue) await (await recorder()).prune()
+  }
+
   return {
     store,
     isEmpty,
-    begin: async (turn, scope, signal) => (await recorder()).begin(turn, scope, signal),
-    prepare: async (chatId, folders) => (await recorder()).prepare(chatId, folders),
+    async begin(turn, scope, signal) {
+      mayHaveGrown = true
+      return (await recorder()).begin(turn, scope, signal)
+    },
+    async prepare(chatId, folders) {
+      mayHaveGrown = true
+      return (await recorder()).prepare(chatId, folders)
+    },
     endTurn(turnId, replyId) {
       if (!opened?.db.open) return
-      opened.queries.run('UPDATE turns SET reply_id = ? WHERE id = ?', replyId, turnId)
-      if (opened.turns.find('id = ?', turnId).length === 0) return
-      deps.events.emit('checkpoints.changed', undefined)
-      const pruned = recorder().then(({ pruneIfDue }) => pruneIfDue())
-      opened.track(pruned).catch((error) => deps.log.error('Pruning the undo store failed', error))
+      opened
+        .track(endTurn(opened, turnId, replyId))
+        .catch((error) => deps.log.error('Tidying the undo store failed', error))
     },
     deliverUndos(chatId, deliver) {
       if (!isEmpty()) deliverUndos(store(), chatId, deliver)

@@ -6,20 +6,14 @@ import { statOf } from './disk.ts'
 import { releaseMoot } from './review/held.ts'
 import { LINK_PREFIX, type State } from './state.ts'
 import type { Node } from './store/snapshots.ts'
-import type { Store } from './store/store.ts'
+import { DAY_MS, type Store } from './store/store.ts'
 import { UNREVIEWED } from './store/turns.ts'
 
-const DAY_MS = 24 * 60 * 60 * 1000
 /** Pruning goes this far below the budget, so that it is not due again after the next turn. */
 const LOW_WATER = 0.8
 /** With less than this unused, and less than is used, rewriting the database to shrink it is not worth the time. */
 const WORTH_SHRINKING_BYTES = 4 * 1024 * 1024
 const DELETE_BATCH = 200
-
-export function isPruningDue(store: Store): boolean {
-  const [prunedAt = 0] = store.queries.column<number>('SELECT pruned_at FROM upkeep')
-  return Date.now() - prunedAt > DAY_MS || store.usedBytes() > store.budget().total
-}
 
 /** Drops the turns that `where` selects. Their contents go at the next pruning, which becomes due. */
 function dropTurns({ queries }: Store, where: string, ...values: unknown[]): void {
@@ -56,19 +50,18 @@ export async function prune(store: Store): Promise<boolean> {
   return true
 }
 
-/** The latest turn is spared, even if it alone is over the budget: it is the one most likely to be undone. */
+/** The latest turn and the latest snapshot are spared, even if they alone are over the budget. */
 async function shrink(store: Store): Promise<void> {
   const { queries } = store
-  const [latest = Infinity] = queries.column<number>('SELECT changed_at FROM turns ORDER BY changed_at DESC LIMIT 1')
-  const times = queries.column<number>(
-    'SELECT changed_at at FROM turns UNION SELECT used_at FROM snapshots ORDER BY at',
-  )
-  let left = times.filter((time) => time < latest)
+  let left = queries.column<number>('SELECT changed_at at FROM turns UNION SELECT used_at FROM snapshots ORDER BY at')
   // A share at a time, since each sweep reads all that is kept.
   while (left.length > 0 && store.usedBytes() > store.budget().total * LOW_WATER) {
     const dropped = Math.ceil(left.length / 4)
-    dropTurns(store, 'changed_at <= ?', left[dropped - 1])
-    queries.run('DELETE FROM snapshots WHERE used_at <= ?', left[dropped - 1])
+    dropTurns(store, 'changed_at <= ? AND changed_at < (SELECT max(changed_at) FROM turns)', left[dropped - 1])
+    queries.run(
+      'DELETE FROM snapshots WHERE used_at <= ? AND used_at < (SELECT max(used_at) FROM snapshots)',
+      left[dropped - 1],
+    )
     left = left.slice(dropped)
     await sweep(store)
   }

@@ -1,5 +1,5 @@
 import type { Phrase } from '../../shared/i18n/phrase.ts'
-import { forget, isPruningDue, prune } from './prune.ts'
+import { forget, prune } from './prune.ts'
 import { beginRecording, scanFolder } from './record.ts'
 import { recover } from './restore/restore.ts'
 import { heldBack } from './review/held.ts'
@@ -11,7 +11,7 @@ import type { Store } from './store/store.ts'
 
 export interface Recorder extends Pick<Checkpoints, 'begin' | 'prepare' | 'reviewed' | 'standIns' | 'forgetChat'> {
   recover(): Promise<void>
-  pruneIfDue(): Promise<void>
+  prune(): Promise<unknown>
 }
 
 /** The part of the service that looks at the user's files, and is loaded only once that is needed. */
@@ -48,9 +48,7 @@ export function createRecorder(store: Store): Recorder {
         return isCopied(reviewed) ? { bytes: store.contents.read(reviewed.content) } : {}
       }),
     standIns: createStandIns(store),
-    async pruneIfDue() {
-      if (isPruningDue(store)) await prune(store)
-    },
+    prune: () => prune(store),
     forgetChat: (chatId) => store.track(recover(store).then(() => forget(store, chatId))),
   }
 }

@@ -11,6 +11,7 @@ import { openCheckpointsDatabase } from './database.ts'
 import { createSnapshots, type Snapshots } from './snapshots.ts'
 import { createTurns, type Turns } from './turns.ts'
 
+export const DAY_MS: number = 24 * 60 * 60 * 1000
 const GIGABYTE = 1e9
 /** Of the disk's free space, the most that the store takes. */
 const FREE_SPACE_SHARE = 0.1
@@ -45,6 +46,12 @@ export async function waitFor(tryLocking: () => (() => void) | undefined): Promi
     if (release) return release
     await sleep(LOCK_RETRY_MS)
   }
+}
+
+/** Daily, and whenever the store has grown past its budget. */
+export function isPruningDue(store: Store, { mayHaveGrown }: { mayHaveGrown: boolean }): boolean {
+  const [prunedAt = 0] = store.queries.column<number>('SELECT pruned_at FROM upkeep')
+  return Date.now() - prunedAt > DAY_MS || (mayHaveGrown && store.usedBytes() > store.budget().total)
 }
 
 export function openStore(deps: CheckpointsDeps): Store {
