@@ -5,6 +5,7 @@ import { measureEngine } from './engine.ts'
 import { measureInstall } from './install.ts'
 import { measureSkills } from './skills.ts'
 import { measureTools } from './tools.ts'
+import { measureUndo } from './undo.ts'
 import { measureHugeDiff, measureVersions } from './versions.ts'
 
 /** The built library, the CLI and HTTP, at a heavy user's size and at several times that. */
@@ -17,5 +18,6 @@ export async function* measureScale({ corpus, runs, shrink }: BenchOptions): Asy
   for (const count of [1000, 10_000]) yield* measureVersions(count / shrink, 1000 / shrink, runs)
   yield* measureHugeDiff(50_000 / shrink)
   yield* measureTools(200 / shrink, runs)
+  for (const count of [10_000, 100_000]) yield* measureUndo(count / shrink, runs)
   yield* measureEngine(10_000 / shrink)
 }
