@@ -33,6 +33,7 @@ export async function toolBench({ env, ...options }: AppOptions = {}) {
       const answer = answers.shift() ?? 'no'
       return typeof answer === 'function' ? answer() : { choice: answer }
     },
+    askForm: async () => ({ action: 'cancel' }),
     onOutput() {},
   }
   async function run(tool: string | Tool, args: object, changes: Partial<ToolContext> = {}): Promise<ToolResult> {

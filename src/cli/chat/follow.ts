@@ -1,3 +1,4 @@
+import type { Turn } from '../../shared/contract/chats.ts'
 import type { Events } from '../../shared/contract/index.ts'
 import type { Message } from '../../shared/contract/messages.ts'
 import { engineText } from '../../shared/local-model-text.ts'
@@ -58,6 +59,20 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     }
   }
 
+  /** Rejects if the user leaves instead of answering. */
+  async function put({ question, form }: Turn): Promise<void> {
+    const { chats } = app.api
+    // An answer is refused if its question was taken back meanwhile.
+    const ignore = () => {}
+    if (question) {
+      const answer = await (await import('./questions.ts')).askPermission(terminal, question)
+      await chats.answer({ chatId, questionId: question.id, answer }).catch(ignore)
+    } else if (form) {
+      const answer = await (await import('./forms.ts')).askForm(terminal, form)
+      await chats.answerForm({ chatId, formId: form.id, answer }).catch(ignore)
+    }
+  }
+
   const stops = [
     on('chats.message', ({ message }) => showMessage(message)),
     on('chats.round', ({ context }) => {
@@ -71,7 +86,8 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       process.stdout.write(printableProse(delta))
       isMidLine = !delta.endsWith('\n')
     }),
-    on('chats.turn', ({ turn: { phase, tool, retry, question } }) => {
+    on('chats.turn', ({ turn }) => {
+      const { phase, tool, retry, question, form } = turn
       if (phase === 'compacting') notice(t('conversation.cli.compacting'))
       if (retry) {
         const seconds = Math.max(0, Math.ceil((retry.at - Date.now()) / 1000))
@@ -79,14 +95,12 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       }
       if (tool && calls.has(tool.callId)) notice(`→ ${calls.get(tool.callId)}`, 'cyan')
       if (tool) calls.delete(tool.callId)
-      if (!question || question.id === asked) return
-      asked = question.id
-      void import('./questions.ts')
-        .then(({ askPermission }) => askPermission(terminal, question))
-        .then(
-          (answer) => app.api.chats.answer({ chatId, questionId: question.id, answer }),
-          () => app.api.chats.stop({ chatId }),
-        )
+      const open = question ?? form
+      if (!open || open.id === asked) return
+      asked = open.id
+      endLine()
+      void put(turn)
+        .catch(() => app.api.chats.stop({ chatId }))
         // The turn was stopped while the question was open.
         .catch(() => {})
     }),

@@ -1,3 +1,4 @@
+import type { Form, FormOutcome } from '../../shared/contract/forms.ts'
 import type { Answer, Question, ToolCard, ToolGroup } from '../../shared/contract/tools.ts'
 import type { Phrase } from '../../shared/i18n/phrase.ts'
 import type { AgentVersion } from './agent-version.ts'
@@ -32,6 +33,8 @@ export interface ToolContext {
   signal: AbortSignal
   /** Waits for the user. With nobody there, the answer is no. */
   ask(question: Question): Promise<Answer>
+  /** Asks the user for choices or values, which fit their fields. Aborting `signal` takes the form back. */
+  askForm(form: Form, signal?: AbortSignal): Promise<FormOutcome>
   /** Shows output while the tool is still running. */
   onOutput(text: string): void
   /** Shows the user a warning, once in a turn. */

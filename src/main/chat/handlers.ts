@@ -17,6 +17,7 @@ import {
   switchBranch,
   updateChat,
 } from './manage.ts'
+import type { OpenQuestions } from './running/open-questions.ts'
 import { edit, regenerate, resume, startTurn } from './running/requests.ts'
 import { stopRun, unqueue } from './running/runner.ts'
 import { viewOf } from './running/stored-conversation.ts'
@@ -43,6 +44,12 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     const { id } = store.chats.get(chatId)
     recoverPartialReply(hub, id)
     return id
+  }
+
+  function questionsOf(chatId: string): OpenQuestions {
+    const run = hub.runs.get(idOf(chatId))
+    if (!run) throw fail('not-found', 'conversation.errors.noSuchQuestion')
+    return run.live.questions
   }
 
   const draftOf = ({ chatId, text, attachmentIds }: Typed): Draft => ({
@@ -87,11 +94,8 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     run: async (input) => (await submit(input)).ended,
     resume: ({ chatId, ...options }) => resume(hub, idOf(chatId), options),
     stop: ({ chatId }) => stopRun(hub, idOf(chatId)),
-    answer({ chatId, questionId, answer }) {
-      const run = hub.runs.get(idOf(chatId))
-      if (!run) throw fail('not-found', 'conversation.errors.noSuchQuestion')
-      run.live.answer(questionId, answer)
-    },
+    answer: ({ chatId, questionId, answer }) => questionsOf(chatId).answer(questionId, answer),
+    answerForm: ({ chatId, formId, answer }) => questionsOf(chatId).answerForm(formId, answer),
     unqueue: ({ chatId, id }) => unqueue(hub, idOf(chatId), id),
 
     edit: ({ chatId, messageId, text, ...options }) => edit(hub, idOf(chatId), { messageId, text }, options),

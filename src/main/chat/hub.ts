@@ -34,7 +34,7 @@ export function createHub(deps: ChatDeps): Hub {
 
   function activityOf({ id, running }: StoredChat): ChatSummary['activity'] {
     const run = runs.get(id)
-    if (run) return run.live.turn.question ? 'asking' : 'running'
+    if (run) return run.live.turn.question || run.live.turn.form ? 'asking' : 'running'
     return running && isLocked(lockFile(id)) ? 'elsewhere' : 'idle'
   }
 

@@ -13,14 +13,17 @@ import { TextInput } from '../ui/inputs.tsx'
 import { Row } from '../ui/layout.tsx'
 import { Banner } from '../ui/status.tsx'
 import { focusComposer } from './composer/keys.ts'
+import { FormCard } from './form/form-card.tsx'
 import styles from './question.module.css'
 import { useOpenChat, useView } from './state/open-chat.ts'
 
 const isMac = bridge.platform === 'darwin'
 
-/** The open request for permission. It never takes the focus, so that no key meant for a message can answer it. */
+/** The open form, or request for permission. It never takes the focus, so that no key meant for a message can answer it. */
 export function OpenQuestion(): ReactNode {
   const question = useView(({ turn }) => turn?.question)
+  const form = useView(({ turn }) => turn?.form)
+  if (form) return <FormCard key={form.id} form={form} />
   return question && <QuestionCard key={question.id} question={question} />
 }
 

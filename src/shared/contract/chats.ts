@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Failure } from '../errors.ts'
 import type { Phrase } from '../i18n/phrase.ts'
+import { type Form, formAnswerSchema } from './forms.ts'
 import type { Attachment, CacheMiss, Message, TokenUsage } from './messages.ts'
 import { method } from './method.ts'
 import type { Effort } from './names.ts'
@@ -62,6 +63,8 @@ export interface Turn {
   tool?: { callId: string; name: string; output: string }
   /** Answer with `chats.answer`. */
   question?: Question & { id: string }
+  /** Answer with `chats.answerForm`. Only one question or form is open at a time. */
+  form?: Form & { id: string }
   /** The provider failed, and is tried again at this time. */
   retry?: { attempt: number; at: number; cause: Phrase }
 }
@@ -201,6 +204,8 @@ export const chatMethods = {
   /** Resolves when the turn has ended. Queued messages go back into the draft, which is returned. */
   stop: method(chat).returns<Draft>(),
   answer: method(chat.extend({ questionId: z.string(), answer: answerSchema })).returns<void>(),
+  /** Fails, and leaves the form open, if a value does not fit its field. */
+  answerForm: method(chat.extend({ formId: z.string(), answer: formAnswerSchema })).returns<void>(),
   unqueue: method(chat.extend({ id: z.int() })).returns<void>(),
 
   /** Sends new text in place of one of the user's messages, as a branch. It keeps its attachments. */

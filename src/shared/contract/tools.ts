@@ -11,6 +11,7 @@ export type ToolCard =
   | { kind: 'protected'; agentId: string; intent?: string; path: string; place: string; reason: string }
   | { kind: 'proposal'; proposalId: string }
   | { kind: 'skill'; name: string }
+  | { kind: 'answers'; answers: { question: string; answer: string }[] }
   /** Only an edit that version 0.1 stored has an `editId`. */
   | { kind: 'file'; path: string; created: boolean; patch: string; editId?: string }
 

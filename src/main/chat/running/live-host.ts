@@ -54,8 +54,9 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation): TurnHo
     async runTool(tool, args, frame) {
       mkdirSync(conversation.scratchDir, { recursive: true })
       const unattended = unattendedContext(conversation, frame)
-      let isFinished = false
-      const isLive = () => !isFinished && !signal.aborted
+      const finished = new AbortController()
+      const over = AbortSignal.any([signal, finished.signal])
+      const isLive = () => !over.aborted
       const running = tool.run(args, {
         ...unattended,
         turn: { id: run.id, chatId, messageId: unattended.messageId, replyId: lastReplyIdOf(run) },
@@ -65,9 +66,13 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation): TurnHo
           warnings.add(warning.text)
         },
         ask(question) {
-          if (permissions.attended && isLive()) return live.ask(question)
+          if (permissions.attended && isLive()) return live.questions.ask(question, over)
           if (isLive()) deps.events.emit('chats.refused', { chatId, question })
           return unattended.ask(question)
+        },
+        askForm(form, withdrawn) {
+          if (!permissions.attended) return unattended.askForm(form)
+          return live.questions.askForm(form, withdrawn ? AbortSignal.any([over, withdrawn]) : over)
         },
         onOutput(text) {
           if (isLive()) live.stream('output', deps.secrets.redact(text))
@@ -83,10 +88,9 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation): TurnHo
         if (signal.aborted) return stoppedResult(run)
         throw error
       } finally {
-        isFinished = true
+        finished.abort()
         signal.removeEventListener('abort', onStop)
         clearTimeout(grace)
-        live.dismissQuestions()
         if (tool.writes) await deps.skills.catchUp().catch((error) => deps.log.error('Rescanning skills failed', error))
       }
     },

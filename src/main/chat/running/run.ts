@@ -33,7 +33,6 @@ export function createRun(
 ): Run {
   const live = new LiveTurn(hub, chatId)
   const controller = new AbortController()
-  controller.signal.addEventListener('abort', () => live.dismissQuestions())
   const permissions = { allow, attended }
   return { id: randomUUID(), chatId, origin, permissions, live, controller, added: [], ended: Promise.withResolvers() }
 }

@@ -15,6 +15,7 @@ export function unattendedContext(conversation: Conversation, { agent, skills }:
     allowed: [],
     signal,
     ask: async () => ({ choice: 'no', reason: 'Nobody is there to answer. Say what you needed permission for.' }),
+    askForm: async () => ({ action: 'cancel' }),
     onOutput() {},
   }
 }

@@ -103,6 +103,7 @@ function outsideAnyChat(skill: CodeSkill, agent: AgentVersion, cwd: string): Too
     allowed: [],
     signal: new AbortController().signal,
     ask: async () => ({ choice: 'no' }),
+    askForm: async () => ({ action: 'cancel' }),
     onOutput: () => {},
   }
 }

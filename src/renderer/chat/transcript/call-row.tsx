@@ -11,6 +11,7 @@ import {
   Hand,
   History,
   type LucideIcon,
+  MessageCircleQuestion,
   Search,
   SquareTerminal,
   Wrench,
@@ -44,6 +45,7 @@ const ICONS: Record<string, LucideIcon> = {
   search_files: FileSearch,
   bash: SquareTerminal,
   fetch_url: Globe,
+  ask_user: MessageCircleQuestion,
   calculate: Calculator,
   get_weather: CloudSun,
   update_agent: GraduationCap,
@@ -63,7 +65,7 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
   const { t } = useTranslation()
   const [open = isHit, setOpen] = useRowState<boolean>(rowKey)
   const running = useView(({ turn }) => !result && turn?.tool?.callId === call.id)
-  const asking = useView(({ turn }) => running && !!turn?.question)
+  const asking = useView(({ turn }) => running && !!(turn?.question ?? turn?.form))
   const pairs = useMemo(() => argumentsOf(call.arguments), [call.arguments])
   const { name } = call
   const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })

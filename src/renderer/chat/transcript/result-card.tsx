@@ -11,6 +11,7 @@ import { Button, IconButton } from '../../ui/button.tsx'
 import { DiffView } from '../../ui/diff/diff-view.tsx'
 import { Card } from '../../ui/layout.tsx'
 import { Badge } from '../../ui/status.tsx'
+import { Answers } from '../form/answers.tsx'
 import { lastPartOf } from '../paths.ts'
 import { CardHead } from './card-head.tsx'
 import { useRowState } from './fold.tsx'
@@ -34,6 +35,7 @@ export function ResultCard({ card }: { card: ToolCard }): ReactNode {
       </div>
     )
   }
+  if (card.kind === 'answers') return <Answers {...card} />
   return card.kind === 'file' && <FileCard {...card} />
 }
 

@@ -139,6 +139,7 @@ export const chat = {
     search_files: 'Search files',
     bash: 'Run',
     fetch_url: 'Fetch',
+    ask_user: 'Ask you',
     calculate: 'Calculate',
     get_weather: 'Check the weather',
     update_agent: 'Propose a change',

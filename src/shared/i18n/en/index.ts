@@ -4,6 +4,7 @@ import { checkpoints } from './checkpoints.ts'
 import { common } from './common.ts'
 import { conversation } from './conversation.ts'
 import { evidence } from './evidence.ts'
+import { forms } from './forms.ts'
 import { gate } from './gate.ts'
 import { localModels } from './local-models.ts'
 import { models } from './models.ts'
@@ -23,6 +24,7 @@ export const en = {
   common,
   conversation,
   evidence,
+  forms,
   gate,
   localModels,
   models,

@@ -5,6 +5,7 @@ export const skills = {
     calculator: 'Exact arithmetic, percentages, statistics and unit conversion.',
     files: 'Read, write and search files, including PDF, Word, Excel and images.',
     'git-release': 'Choose a version, write the changelog and tag a release.',
+    planning: 'Keep a todo list, and ask you questions with choices.',
     shell: 'Run commands: scripts, git, builds and tests.',
     'skill-creator': 'Create, check, try and improve a skill.',
     'update-agent': 'Propose changes to the agent’s own persona, principles, memory and skills.',

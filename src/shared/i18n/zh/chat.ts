@@ -131,6 +131,7 @@ export const chat: Translation<typeof english> = {
     search_files: '搜索文件',
     bash: '运行',
     fetch_url: '获取网页',
+    ask_user: '向你提问',
     calculate: '计算',
     get_weather: '查询天气',
     update_agent: '提议改动',

@@ -8,6 +8,7 @@ export const skills: Translation<typeof english> = {
     calculator: '精确计算、百分比、统计和单位换算。',
     files: '读写和搜索文件，支持 PDF、Word、Excel 和图片。',
     'git-release': '确定版本号、撰写更新日志并打上发布标签。',
+    planning: '维护待办清单，并用选择题向你提问。',
     shell: '运行命令：脚本、git、构建和测试。',
     'skill-creator': '创建、检查、试用和改进技能。',
     'update-agent': '提议改动智能体自己的人设、原则、记忆和技能。',
