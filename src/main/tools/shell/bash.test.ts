@@ -12,6 +12,13 @@ test('output and errors come in order, with the exit code', async () => {
   expect((await bash('if then')).text).toContain('syntax error')
 })
 
+test.each([false, true])('output can be written to by name (unsandboxed: %s)', async (unsandboxed) => {
+  const { run, answer } = await toolBench()
+  answer('once')
+  const command = 'echo one > /dev/stderr && echo two | tee /dev/stdout && echo three > /dev/fd/2'
+  expect(await run('bash', { command, unsandboxed })).toEqual({ text: 'one\ntwo\ntwo\nthree', isError: false })
+})
+
 test.each([false, true])(
   'output streams, and Stop ends the whole process tree (unsandboxed: %s)',
   async (unsandboxed) => {

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { constants } from 'node:os'
 import { join } from 'node:path'
+import { openOutputPipes } from './pipes.ts'
 import { spawnClean } from './spawn-clean.ts'
 
 const TICK_MS = 100
@@ -32,10 +33,13 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
   const { argv, cwd, env, signal } = run
   signal.throwIfAborted()
   const [program = '', ...args] = argv
-  const child = spawnClean(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
-  const closed = new Promise((resolve) => child.once('close', resolve))
-  child.stdout.on('data', run.onStdout)
-  child.stderr.on('data', run.onStderr)
+  const pipes = await openOutputPipes()
+  const options = { cwd, env, detached: process.platform !== 'win32', windowsHide: true }
+  const child = spawnClean(program, args, options, pipes)
+  const { stdout, stderr } = pipes ?? child
+  const closed = Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.once('close', resolve))))
+  stdout.on('data', run.onStdout)
+  stderr.on('data', run.onStderr)
   // A program need not read its input.
   child.stdin.on('error', () => {}).end(run.stdin)
 
@@ -47,11 +51,12 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
   }, TICK_MS)
   signal.addEventListener('abort', kill)
   process.once('exit', kill)
+  if (signal.aborted) kill()
   try {
     const [code, killedBy] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null]
     clearInterval(clock)
     kill()
-    const drain = setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), DRAIN_MS)
+    const drain = setTimeout(() => [stdout, stderr].map((stream) => stream.destroy()), DRAIN_MS)
     await closed
     clearTimeout(drain)
     signal.throwIfAborted()

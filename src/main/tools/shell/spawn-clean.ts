@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, type SpawnOptions, spawn } from 'node:child_process'
 import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs'
+import type { OutputPipes } from './pipes.ts'
 
 const O_CLOEXEC = 0o2000000
 
@@ -8,15 +9,21 @@ const O_CLOEXEC = 0o2000000
  * across `exec`, so a sandboxed command would hold a line to Electron's other processes. Node cannot close them for a
  * child, but it can put `/dev/null` in their place.
  */
-export function spawnClean(program: string, args: string[], options: SpawnOptions): ChildProcessWithoutNullStreams {
+export function spawnClean(
+  program: string,
+  args: string[],
+  options: SpawnOptions,
+  pipes?: OutputPipes,
+): ChildProcessWithoutNullStreams {
   const inherited = process.platform === 'linux' ? inheritableDescriptors() : []
   const nothing = inherited.length > 0 ? openSync('/dev/null', 'r') : undefined
   const stdio = Array.from({ length: Math.max(2, ...inherited) + 1 }, (_, fd) =>
-    fd <= 2 ? 'pipe' : inherited.includes(fd) ? nothing : 'ignore',
+    fd <= 2 ? (pipes?.ends[fd - 1] ?? 'pipe') : inherited.includes(fd) ? nothing : 'ignore',
   )
   try {
     return spawn(program, args, { ...options, stdio }) as ChildProcessWithoutNullStreams
   } finally {
+    pipes?.closeEnds()
     if (nothing !== undefined) closeSync(nothing)
   }
 }
