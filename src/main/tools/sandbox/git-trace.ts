@@ -1,17 +1,19 @@
 import { execFile } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
-import { existsSync, lstatSync, readFileSync } from 'node:fs'
+import { hash, randomUUID } from 'node:crypto'
+import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { open, rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { promisify } from 'node:util'
 import { z } from 'zod'
 import type { Repository } from '../../git/repository-layout.ts'
+import { quoted } from './quoted.ts'
 
 const MAX_TRACE_BYTES = 64 * 1024 * 1024
 const MAX_NAMED_FILES = 10
 
-const STALE_FILE =
-  /^unable to (?:unlink (?:old )?|create (?:file|symlink) |rmdir )'?(.+?)'?: (Read-only file system|Device or resource busy|Operation not permitted)$/
+const FAILED_TO_UPDATE = 'unable to (unlink old|unlink|create file|create symlink|rmdir) '
+const REFUSAL = ': (Read-only file system|Device or resource busy|Operation not permitted)'
+const STALE_FILE = new RegExp(`^${FAILED_TO_UPDATE}'?(?<path>.+?)'?${REFUSAL}$`)
 const UNSAVED_CONFIG = /^could not (write|lock) config file/
 
 const eventSchema = z.object({
@@ -43,7 +45,9 @@ export async function startGitTrace(temp: string, repositories: Repository[], pa
       const { buffer } = await handle.read(Buffer.alloc(size), 0, size, 0).finally(() => handle.close())
       await rm(file, { force: true, recursive: true })
       const runs = failedRunsIn(buffer.toString())
-      const stale = new Set(runs.flatMap(({ errors }) => errors.flatMap((error) => STALE_FILE.exec(error)?.[1] ?? [])))
+      const stale = new Set(
+        runs.flatMap(({ errors }) => errors.flatMap((error) => STALE_FILE.exec(error)?.groups?.path ?? [])),
+      )
       const notes = new Set(stale.size ? [staleNote([...stale])] : [])
       for (const run of runs.filter(({ errors }) => errors.some((error) => UNSAVED_CONFIG.test(error)))) {
         const repository = repositories.find(({ root }) => root === run.worktree)
@@ -57,6 +61,28 @@ export async function startGitTrace(temp: string, repositories: Repository[], pa
       return { notes: [...notes], isIncomplete: stale.size > 0 }
     },
   }
+}
+
+/** A PATH on which git stops `git checkout next && make` when it did only part of its work. Writes into `folder`. */
+export function withStrictGit(path: string, folder: string): string {
+  const git = path
+    .split(delimiter)
+    .map((place) => join(place, 'git'))
+    .find((file) => isAbsolute(file) && existsSync(file) && statSync(file).isFile())
+  if (!git) return path
+  const script = join(folder, hash('sha256', git).slice(0, 12), 'git')
+  if (!existsSync(script)) {
+    // The id tells this git's errors from those of the command's other gits.
+    const ownError = `'"sid":"run-'$$'/.*"msg":"${FAILED_TO_UPDATE}.*${REFUSAL}"'`
+    const lines = [
+      '#!/bin/sh',
+      `GIT_TRACE2_PARENT_SID=run-$$ ${quoted(git)} "$@" || exit`,
+      `! PATH=/usr/bin:/bin grep -Eqs ${ownError} "$GIT_TRACE2_EVENT"`,
+    ]
+    mkdirSync(dirname(script), { recursive: true })
+    writeFileSync(script, lines.join('\n'), { mode: 0o755 })
+  }
+  return dirname(script) + delimiter + path
 }
 
 function failedRunsIn(trace: string): GitRun[] {

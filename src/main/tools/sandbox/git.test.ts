@@ -80,7 +80,9 @@ test.each([
   await git('checkout -qb next')
   writeFiles(cwd, { 'top.txt': '2', '.mcp.json': '2' })
   for (const line of ['commit -qam Two', 'checkout -q main']) await git(line)
-  const result = await bash('git checkout next >/dev/null 2>&1', { cwd: join(cwd, folder) })
+  const command = 'git checkout next >/dev/null 2>&1 && touch built; git log -1 >/dev/null && touch logged'
+  const result = await bash(command, { cwd: join(cwd, folder) })
+  expect(['built', 'logged'].filter((name) => existsSync(join(cwd, folder, name)))).toEqual(['logged'])
   expect(result).toMatchObject({ isError: true, text: expect.stringContaining(`updating ${stale}:`) })
 })
 

@@ -14,13 +14,14 @@ import { scrubbed } from '../shell/environment.ts'
 import { type Exit, type ProcessRun, runProcess } from '../shell/run-process.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { explain, type Finished, pathsNamedIn } from './explain.ts'
-import { startGitTrace } from './git-trace.ts'
+import { startGitTrace, withStrictGit } from './git-trace.ts'
 import { guardedIn, keepUnchanged } from './guarded.ts'
 import { createHosts } from './hosts.ts'
 import { createNetworkJudge } from './network.ts'
 import { cacheVariables, removeUnusedCaches } from './package-cache.ts'
 import { policyOf } from './policy.ts'
 import { type Probe, probeSandbox } from './probe.ts'
+import { quoted } from './quoted.ts'
 import { ownRuntimePaths } from './toolchains.ts'
 import { prepareUserSettings } from './user-settings.ts'
 
@@ -115,7 +116,7 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
         ...cacheVariables(policy.packageCache),
         ...userSettings.variables,
         ...gitTrace.variables,
-        PATH: job.env.PATH ?? systemFirst(),
+        PATH: withStrictGit(job.env.PATH ?? systemFirst(), settings),
         TMPDIR: temp,
         // The sandbox's refusals are recognised by their English wording.
         LANGUAGE: 'en',
@@ -190,8 +191,4 @@ function madeFolder(...segments: string[]): string {
   const folder = join(...segments)
   mkdirSync(folder, { recursive: true, mode: 0o700 })
   return ownFolder(folder)
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`
 }
