@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises'
-import { eraseDeleted, removeMigrationCopies } from '../storage/erase.ts'
+import { eraseDeleted, markForErasing, removeMigrationCopies } from '../storage/erase.ts'
 import type { Hub } from './hub.ts'
 import { closeRuns } from './running/runner.ts'
 
@@ -50,9 +50,10 @@ export async function purgeExpired({ deps, store, scratchDir, lockFile }: Hub): 
     await rm(lockFile(chatId), { force: true })
     deps.tools.forgetChat(chatId)
     await deps.checkpoints.forgetChat(chatId)
+    markForErasing(deps.db)
     store.purge(chatId)
   }
-  if (expired.length > 0) await eraseDeleted(deps.db)
+  await eraseDeleted(deps.db)
   await removeMigrationCopies(deps.db, Date.now() - RESTORABLE_MS)
 }
 

@@ -9,6 +9,7 @@ import { createCheckpoints } from '../checkpoints/index.ts'
 import { createLocalApi } from '../http/index.ts'
 import { createModels } from '../models/index.ts'
 import { openDatabase } from '../storage/database.ts'
+import { closeErased } from '../storage/erase.ts'
 import { createSecrets } from '../settings/secrets.ts'
 import { createSettingsStore } from '../settings/store.ts'
 import { createSkills } from '../skills/index.ts'
@@ -45,7 +46,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
   const parts = {
     db: lazy(() => {
       const db = openDatabase(home.database)
-      releases.unshift(() => void db.close())
+      releases.unshift(() => closeErased(db))
       return db
     }),
     settings: lazy(() => createSettingsStore(settingsDeps(core))),

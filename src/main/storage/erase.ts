@@ -1,7 +1,9 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { readdir, rm, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { gunzipSync } from 'node:zlib'
+import { codeOf } from '../../shared/errors.ts'
 import { redact } from '../text/redact.ts'
 import type { Database } from './database.ts'
 
@@ -10,8 +12,17 @@ const MERGED_PAGES = 200
 /** Rewriting a larger database would keep other writers waiting for seconds. */
 const MAX_VACUUMED_BYTES = 64 * 2 ** 20
 
+/** Files beside the database, which say that a step is still to do and outlast a kill. */
+const dueFile = (db: Database, step: 'erase' | 'vacuum'): string => `${db.name}.${step}-due`
+
+/** Call before deleting what must leave no trace. */
+export function markForErasing(db: Database): void {
+  writeFileSync(dueFile(db, 'erase'), '')
+}
+
 /** SQLite keeps what was deleted in the search index, in the slack of its pages and in its log. This removes it. */
 export async function eraseDeleted(db: Database): Promise<void> {
+  if (!existsSync(dueFile(db, 'erase'))) return
   const merge = db.prepare("INSERT INTO message_search (message_search, rank) VALUES ('merge', ?)")
   const changes = db.prepare<[], number>('SELECT total_changes()').pluck()
   // A negative count starts a merge of the whole index, and a positive one goes on with it.
@@ -22,7 +33,26 @@ export async function eraseDeleted(db: Database): Promise<void> {
     await setImmediate()
   }
   if ((await stat(db.name)).size <= MAX_VACUUMED_BYTES) db.exec('VACUUM')
+  else writeFileSync(dueFile(db, 'vacuum'), '')
   db.pragma('wal_checkpoint(TRUNCATE)')
+  rmSync(dueFile(db, 'erase'), { force: true })
+}
+
+/** Closes the database. The last process to have it open first does the rewrite that `eraseDeleted` put off. */
+export function closeErased(db: Database): void {
+  try {
+    if (!db.open || !existsSync(dueFile(db, 'vacuum'))) return
+    // In this mode a write fails while any other connection is open.
+    db.pragma('locking_mode = EXCLUSIVE')
+    db.pragma('busy_timeout = 0')
+    db.exec('BEGIN EXCLUSIVE; COMMIT; VACUUM')
+    db.pragma('wal_checkpoint(TRUNCATE)')
+    rmSync(dueFile(db, 'vacuum'))
+  } catch (error) {
+    if (codeOf(error) !== 'SQLITE_BUSY') throw error
+  } finally {
+    db.close()
+  }
 }
 
 /** A migration leaves a copy of the database, which holds chats that have been deleted since. */
