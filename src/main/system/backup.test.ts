@@ -48,6 +48,27 @@ test('a backup made while in use restores on another machine, without keys', asy
   if (process.platform !== 'win32') expect(statSync(join(other.home, 'workspaces/a/笔记.sh')).mode & 0o100).toBe(0o100)
 })
 
+test('keys are taken out of scratch files and of an agent’s files, and nothing else is', async () => {
+  const { api, core, home } = await testApp()
+  const key = 'sk-must-stay-home'
+  await core.secrets.set('TOKEN', key)
+  await core.agents.current('default')
+  const files = (secret: string) => ({
+    'workspaces/a/.env': `甲=${secret}\r\n乙=${secret}`,
+    'workspaces/a/across-chunks.bin': `${'\0'.repeat(2 ** 20 - 5)}${secret}\0`,
+    'workspaces/a/empty': '',
+    'agents/default/notes.md': secret,
+  })
+  writeFiles(home, files(key))
+  const other = await testWorld()
+  await other.cli(['restore', (await api.system.backup({ file: 'saved.zip' })).file, '--yes'])
+  const differing = (root: string, secret: string) =>
+    Object.entries(files(secret)).flatMap(([name, text]) =>
+      readFileSync(join(root, name), 'utf8') === text ? [] : name,
+    )
+  expect([differing(home, key), differing(other.home, '[redacted]*******')]).toEqual([[], []])
+})
+
 test('a restore keeps what it replaces, and leaves the keys in place', async () => {
   const { core, api, world, file } = await backedUpApp()
   await api.agents.rename({ name: 'Grace' })

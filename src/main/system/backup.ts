@@ -1,6 +1,7 @@
 import { createWriteStream, existsSync, statSync } from 'node:fs'
 import { glob, lstat, open, readdir, readlink, rename, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { Readable } from 'node:stream'
 import { finished, pipeline } from 'node:stream/promises'
 import { ZipFile } from 'yazl'
 import { codeOf, fail } from '../../shared/errors.ts'
@@ -8,6 +9,7 @@ import { copyDatabase } from './database-jobs.ts'
 import type { SystemDeps } from './deps.ts'
 import { entryNameOf, joinBytes } from './entry-names.ts'
 import { isData, MANIFEST } from './home-data.ts'
+import { maskSecrets } from './mask-secrets.ts'
 import { withWorkFolder } from './work-folder.ts'
 
 const MAX_TRIES = 3
@@ -32,7 +34,7 @@ export async function backUp(
       const snapshot = join(work.folder, `${tries}.db`)
       await copyDatabase(deps.db.name, snapshot, secrets)
       const isSettled = async () => before === (await agentsFingerprint(deps))
-      if (!(await writeZip(deps, { snapshot, partial, file, isSettled }))) continue
+      if (!(await writeZip(deps, { snapshot, partial, file, secrets, isSettled }))) continue
       await rename(partial, file)
       return { file, bytes: statSync(file).size }
     }
@@ -49,15 +51,24 @@ async function agentsFingerprint({ home }: SystemDeps): Promise<string> {
     .join()
 }
 
+/** The files of agents and scratch folders. A repository's objects are compressed, and named by their content. */
+function mayHoldSecrets(name: string): boolean {
+  return /^(agents|workspaces)\//.test(name) && !name.includes('/.git/objects/')
+}
+
 interface ZipJob {
   snapshot: string
   partial: string
   file: string
+  secrets: string[]
   isSettled(): Promise<boolean>
 }
 
 /** Returns false if an agent changed while the files were being read. */
-async function writeZip({ home }: SystemDeps, { snapshot, partial, file, isSettled }: ZipJob): Promise<boolean> {
+async function writeZip(
+  { home }: SystemDeps,
+  { snapshot, partial, file, secrets, isSettled }: ZipJob,
+): Promise<boolean> {
   const zip = new ZipFile()
 
   /** Paths are bytes, since a name need not be UTF-8. */
@@ -73,7 +84,8 @@ async function writeZip({ home }: SystemDeps, { snapshot, partial, file, isSettl
         zip.addEmptyDirectory(name, options)
         for (const child of await readdir(path, 'buffer')) await add(joinBytes([path, child]), [...names, child])
       } else if (stats.isFile()) {
-        const content = (await open(path)).createReadStream({ highWaterMark: Math.min(stats.size + 1, CHUNK_BYTES) })
+        const bytes = (await open(path)).createReadStream({ highWaterMark: Math.min(stats.size + 1, CHUNK_BYTES) })
+        const content = mayHoldSecrets(name) ? Readable.from(maskSecrets(bytes, secrets), { objectMode: false }) : bytes
         // Git has compressed its objects already.
         const compressionLevel = name.includes('/.git/objects/') ? 0 : QUICKEST_LEVEL
         zip.addReadStream(content, name, { ...options, compressionLevel })
