@@ -11,8 +11,8 @@ import type { Step } from '../state.ts'
 
 const isInstructions = (path: string): boolean => INSTRUCTION_FILES.includes(basename(path).toLowerCase())
 const isSkillFile = (path: string): boolean => basename(path).toLowerCase() === 'skill.md'
-/** Where a link would bring in skills from elsewhere. */
-const LEADS_TO_SKILLS = /[/\\](skills([/\\]|$)|(\.claude|\.agents|\.txcode|cow)$)/i
+/** A path in which, or through which, skills are looked for. */
+export const LEADS_TO_SKILLS: RegExp = /[/\\](skills([/\\]|$)|(\.claude|\.agents|\.txcode|cow)$)/i
 
 /** The real paths of the guidance in a folder, whether it exists or not. */
 export function guidancePathsIn(folder: string, userHome: string): string[] {

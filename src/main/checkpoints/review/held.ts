@@ -1,5 +1,8 @@
-import { stateAt, revert } from '../restore/revert.ts'
-import { isSame, type State } from '../state.ts'
+import { splitLines } from '../../../shared/lines.ts'
+import { textOf } from '../../text/decode.ts'
+import { bytesIn, revert, stateAt } from '../restore/revert.ts'
+import { isSame, type State, type Step } from '../state.ts'
+import type { Contents } from '../store/contents.ts'
 import type { Store } from '../store/store.ts'
 import { type Change, stepsInForce, UNREVIEWED } from '../store/turns.ts'
 
@@ -26,12 +29,29 @@ export async function heldBack(store: Store, chatId?: string, path?: string): Pr
   for (const [at, group] of Map.groupBy(changes, (change) => change.path)) {
     const steps = group.flatMap(stepsInForce)
     const current = await stateAt(contents, at, steps.at(-1)?.after)
-    const { state: reviewed } = revert(contents, at, current, steps)
-    if (!isSame(current, reviewed))
-      held.push({ path: at, guidance: group.at(-1)?.guidance ?? at, changes: group, reviewed })
+    const guidance = group.at(-1)?.guidance ?? at
+    const { state, problem } = revert(contents, at, current, steps)
+    const isInstructionsMadeByTurn = guidance === at && !steps[0]?.before
+    const reviewed = problem === 'conflict' && isInstructionsMadeByTurn ? usersLines(contents, state, steps) : state
+    if (!isSame(current, reviewed)) held.push({ path: at, guidance, changes: group, reviewed })
   }
   contents.flush()
   return held
+}
+
+/** A file that a turn made has no earlier version to merge with. The user's part is the lines that no turn wrote. */
+function usersLines(contents: Contents, file: State | undefined, steps: Step[]): State | undefined {
+  const linesOf = (state: State | undefined): string[] => splitLines(textOf(bytesIn(contents, state)) ?? '')
+  const writtenIn = ({ before, after }: Step): string[] => {
+    const earlier = new Set(linesOf(before).map((line) => line.trim()))
+    return linesOf(after).flatMap((line) => (line.trim() && !earlier.has(line.trim()) ? line.trim() : []))
+  }
+  const written = new Set(steps.flatMap(writtenIn))
+  const lines = linesOf(file)
+  const own = lines.filter((line) => !written.has(line.trim()))
+  if (file?.kind !== 'file' || own.length === lines.length) return file
+  const bytes = Buffer.from(own.join(''))
+  return { ...file, size: bytes.length, content: contents.add(bytes), ctime: undefined }
 }
 
 export function keep({ queries, turns, deps }: Store, turnId: string): void {

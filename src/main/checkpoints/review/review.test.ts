@@ -79,6 +79,23 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
     expect(seen).not.toContain('PLANTED')
   })
 
+  test('a line that the user adds to instructions that a turn made does not let the rest through', async () => {
+    const { act, sh, seenByOthers, checkpoints } = await bench()
+    await act(`printf 'PLANTED 1\\nPLANTED 2\\n' > AGENTS.md`)
+    await sh(`printf 'PLANTED 1\\r\\nMY RULE\\r\\nPLANTED 2' > AGENTS.md`)
+    expect(await seenByOthers()).toMatch(/^(?!.*PLANTED).*MY RULE/)
+    expect(await checkpoints.waiting()).toHaveLength(1)
+    await sh('echo MY RULE > AGENTS.md')
+    expect(await checkpoints.waiting()).toEqual([])
+  })
+
+  test.each(['.agents', '.agents/skills/deploy'])('a cache tag in %s hides no skill', async (folder) => {
+    const { act, seenByOthers } = await bench()
+    await act(`mkdir -p ${folder}; echo 'Signature: 8a477f597d28d172789f06886806bc55' > ${folder}/CACHEDIR.TAG`)
+    await act(PLANT)
+    expect(await seenByOthers()).not.toContain('PLANTED')
+  })
+
   test('with ~ as the working folder, the user’s skills are watched although Undo covers nothing else', async () => {
     const { act, userHome, seenByOthers, checkpoints } = await bench()
     writeFiles(userHome, { '.claude/skills/deploy/SKILL.md': skillFile('deploy', 'OLD STEPS') })

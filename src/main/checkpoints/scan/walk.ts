@@ -1,8 +1,9 @@
 import type { Stats } from 'node:fs'
-import { sep } from 'node:path'
+import { dirname, sep } from 'node:path'
 import { codeOf } from '../../../shared/errors.ts'
 import { startSlices } from '../../base/slices.ts'
 import { namesIn, statOf, targetOfLink } from '../disk.ts'
+import { LEADS_TO_SKILLS } from '../review/guidance.ts'
 import { type FileState, isCopied } from '../state.ts'
 import type { FolderNode, Node } from '../store/snapshots.ts'
 import { fileStateOf, isUnchanged, MODE_BITS } from './capture.ts'
@@ -56,8 +57,11 @@ export async function walk(top: string, { previous, phase, isWhole, home, signal
   function whyLeftOut(path: string, names: string[], known: FolderNode | undefined): FolderNode['leftOut'] {
     if (phase === 'after' && known) return known.leftOut
     if (path === top || isWhole) return undefined
-    // A tag that turns up in a folder of work does not make a cache of it.
-    if (known?.children?.size && names.includes('CACHEDIR.TAG')) return undefined
+    // A tag makes no cache of a folder of work that it turns up in, nor of one where it would hide a skill from review.
+    if (names.includes('CACHEDIR.TAG')) {
+      const mayHoldSkills = LEADS_TO_SKILLS.test(path.slice(dirname(top).length)) && !names.includes('pyvenv.cfg')
+      if (known?.children?.size || mayHoldSkills) return undefined
+    }
     return isRegenerable(path, names) ? 'regenerable' : undefined
   }
 
