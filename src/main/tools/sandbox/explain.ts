@@ -90,8 +90,8 @@ function hiddenPathsIn(
     ...programs.flatMap((name) => env.PATH?.split(delimiter).map((folder) => join(folder, name)) ?? []),
     ...(hasFailed ? wordsIn(output).filter(isPath) : []),
   ])
-  const hidden = new Set(
-    [...words].slice(0, MAX_CHECKED_WORDS).flatMap((word) => {
+  const hiddenAmong = (some: string[]): string[] =>
+    some.slice(0, MAX_CHECKED_WORDS).flatMap((word) => {
       try {
         const path = locate(word, places)
         return canRead(path) ? [] : path
@@ -99,9 +99,12 @@ function hiddenPathsIn(
         // It is too long for a path, or a loop of links.
         return []
       }
-    }),
-  )
-  const existing = [...hidden].filter(existsSync)
+    })
+  const hidden = new Set(hiddenAmong([...words]))
+  // Leave to read a folder would not help a write that failed there.
+  const writeErrors = output.split('\n').filter((line) => WRITE_ERROR.test(line))
+  const written = hiddenAmong(wordsIn(writeErrors.join('\n'))).flatMap((path) => [path, dirname(path)])
+  const existing = [...hidden].filter((path) => existsSync(path) && !written.includes(path))
   // Asking for a folder covers what is in it, but `~` is too much to ask for.
   const folders = existing.filter((path) => !isInside(places.userHome, path))
   return {

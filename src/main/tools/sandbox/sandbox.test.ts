@@ -75,6 +75,9 @@ test.each(['project', 'user'])(
     expect(text.split('\n', places.length)).toEqual(places.map(() => '1'))
     expect(readFileSync(join(cwd, 'server.pem'), 'utf8')).toBe('only copy')
 
+    const explained = await bash('mv server.pem ~/.ssh/', { cwd })
+    expect(explained.text).toMatch(/^(?!.*To read there).*unsandboxed: true/s)
+
     await bash('cp server.pem /dev/shm/', { cwd })
     expect((await bash('cat /dev/shm/server.pem', { cwd })).text).toBe('only copy')
   },
