@@ -1,3 +1,4 @@
+import type { Effort } from '../../src/shared/contract/names.ts'
 import type { Job, Outcome } from './job.ts'
 
 /** A throw-away user, in a working folder that is ready for the job. */
@@ -7,6 +8,7 @@ export interface Desk {
   /** Names the model. */
   env: NodeJS.ProcessEnv
   maxOutputTokens: number
+  effort?: Effort
   /** Aborted when the job's time is up. */
   signal: AbortSignal
 }

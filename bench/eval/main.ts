@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander'
 import { runScript } from '../../scripts/run-script.ts'
 import type * as Library from '../../src/main/app.ts'
+import { EFFORTS } from '../../src/shared/contract/names.ts'
 import { writeFiles } from '../../src/testing/world.ts'
 import { DEFAULT_PEERS, installPeers, isOffline, rerunOffline } from '../peers/install.ts'
 import { HELD_OUT_JOBS } from './jobs/held-out.ts'
@@ -32,6 +33,7 @@ const command = new Command('npm run eval --')
   .option('--peers <folder>', 'where pi is, or will be, installed', DEFAULT_PEERS)
   .option('--minutes <count>', 'the most that one job may take', Number, 10)
   .option('--max-output-tokens <count>', 'the most that one reply may take', Number, 4096)
+  .addOption(new Option('--effort <level>', "Prentice's reasoning effort").choices(EFFORTS))
   .option('--at-once <count>', 'jobs that run at the same time', Number, 1)
   .option('--transcripts <folder>', 'keeps what was said in each job')
   .parse()

@@ -12,13 +12,14 @@ export function prentice(open: typeof createApp): Agent {
   return {
     name: 'Prentice',
     canDo: () => true,
-    async attempt(job, { home, cwd, env, maxOutputTokens, signal }) {
+    async attempt(job, { home, cwd, env, maxOutputTokens, effort, signal }) {
       const app = open({ home: join(home, '.prentice'), userHome: home, cwd, env, locale: 'en' })
       const { api } = app
       try {
         await api.settings.update({ stepLimit: STEP_LIMIT, maxOutputTokens })
         if (job.taught) await teach(api, job.taught)
         const { id: chatId } = await api.chats.create({ cwd })
+        if (effort) await api.chats.update({ chatId, effort })
         signal.addEventListener('abort', () => void api.chats.stop({ chatId }).catch(() => undefined))
 
         const turns: TurnResult[] = []

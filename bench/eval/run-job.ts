@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import type { Effort } from '../../src/shared/contract/names.ts'
 import { writeFiles } from '../../src/testing/world.ts'
 import type { Agent, Attempt } from './agent.ts'
 import type { Job } from './job.ts'
@@ -13,6 +14,7 @@ export interface Conditions {
   skills: number
   corpus?: string
   maxOutputTokens: number
+  effort?: Effort
   /** The most that one job may take. */
   minutes: number
 }
@@ -26,7 +28,7 @@ export interface Result extends Attempt {
 export async function runJob(
   agent: Agent,
   job: Job,
-  { env, skills, corpus, minutes, maxOutputTokens }: Conditions,
+  { env, skills, corpus, minutes, maxOutputTokens, effort }: Conditions,
 ): Promise<Result> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'eval-')))
   const [home, cwd] = [join(root, 'user'), join(root, 'work')]
@@ -38,7 +40,14 @@ export async function runJob(
 
     const started = performance.now()
     const signal = AbortSignal.timeout(minutes * 60_000)
-    const attempt = await agent.attempt(job, { home, cwd, env: { ...env, HOME: home }, maxOutputTokens, signal })
+    const attempt = await agent.attempt(job, {
+      home,
+      cwd,
+      env: { ...env, HOME: home },
+      maxOutputTokens,
+      effort,
+      signal,
+    })
     const seconds = (performance.now() - started) / 1000
     const file = (path: string): string | undefined =>
       existsSync(join(cwd, path)) ? readFileSync(join(cwd, path), 'utf8') : undefined

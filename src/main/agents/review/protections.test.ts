@@ -137,7 +137,10 @@ test('only the owner makes a blocked change, as high risk', async () => {
   await approve(own)
   const agent = await core.agents.current('default')
   const rollback = (await core.skills.appTools()).get('rollback_agent')!
-  await expect(rollback.run({ commit: first.commit }, { agent } as any)).rejects.toThrow('Only the owner')
+  expect(await rollback.run({ commit: first.commit }, { agent } as any)).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('Only the owner'),
+  })
   expect((await approve(await agents.rollback({ commit: first.commit }))).risk).toBe('high')
 })
 
