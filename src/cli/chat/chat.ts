@@ -63,7 +63,12 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
     if (!text.trim()) continue
     ;[isBusy, interrupts] = [true, 0]
     try {
-      const { ending } = await takeTurn(asking, { chatId, text, staysOpen: true })
+      const { ending } = await takeTurn(asking, {
+        chatId,
+        text,
+        staysOpen: true,
+        typed: interactive ? reader : undefined,
+      })
       if (!interactive && ending.reason !== 'done') process.exitCode = 1
     } catch (error) {
       terminal.failure(failureOf(error))

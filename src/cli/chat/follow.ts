@@ -2,6 +2,7 @@ import type { Turn } from '../../shared/contract/chats.ts'
 import type { Events } from '../../shared/contract/index.ts'
 import type { Message } from '../../shared/contract/messages.ts'
 import { engineText } from '../../shared/local-model-text.ts'
+import { todoLines } from '../../shared/todos.ts'
 import type { Invocation } from '../action.ts'
 import { createStatusLine } from '../models/status-line.ts'
 import { printable, printableProse } from '../terminal.ts'
@@ -46,6 +47,7 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       if (!streams && message.content && message.toolCalls.length > 0) notice(message.content)
     } else if (message.role === 'tool') {
       if (message.isError) notice(`  ✗ ${row(message.content)}`, 'red')
+      else if (message.card?.kind === 'todos') notice(todoLines(message.card.todos).replace(/^/gm, '  '), 'reset')
       else if (!message.card) notice(`  ${row(message.content)}`)
     } else if (message.role === 'system') {
       if (message.kind === 'summary') {
@@ -87,14 +89,16 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       isMidLine = !delta.endsWith('\n')
     }),
     on('chats.turn', ({ turn }) => {
-      const { phase, tool, retry, question, form } = turn
+      const { phase, tool, alongside = [], retry, question, form } = turn
       if (phase === 'compacting') notice(t('conversation.cli.compacting'))
       if (retry) {
         const seconds = Math.max(0, Math.ceil((retry.at - Date.now()) / 1000))
         notice(t('conversation.cli.retrying', { cause: say(retry.cause), seconds }), 'yellow')
       }
-      if (tool && calls.has(tool.callId)) notice(`→ ${calls.get(tool.callId)}`, 'cyan')
-      if (tool) calls.delete(tool.callId)
+      for (const callId of tool ? [tool.callId, ...alongside] : []) {
+        if (calls.has(callId)) notice(`→ ${calls.get(callId)}`, 'cyan')
+        calls.delete(callId)
+      }
       const open = question ?? form
       if (!open || open.id === asked) return
       asked = open.id

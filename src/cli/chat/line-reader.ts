@@ -25,6 +25,7 @@ export class LineReader {
   #unfinished: string[] = []
   #isPasting = false
   #isClosed = false
+  #steer: ((text: string) => boolean) | undefined
   #waiting: { isQuestion: boolean; take(line: string | undefined): void } | undefined
 
   constructor({ isTerminal, historyFile, complete, onInterrupt }: ReaderOptions) {
@@ -81,6 +82,12 @@ export class LineReader {
     return answer?.trim() ?? ''
   }
 
+  /** Offers `take` each message typed ahead, until it leaves one: the rest wait behind that. Returns what ends this. */
+  whenTyped(take: (text: string) => boolean): () => void {
+    this.#steer = take
+    return () => void (this.#steer = undefined)
+  }
+
   /** Forgets the messages typed ahead. They stay in the history. */
   dropTypedAhead(): void {
     this.#typedAhead.length = 0
@@ -109,7 +116,7 @@ export class LineReader {
     if (isContinued || this.#isPasting) return this.#lines.setPrompt('')
     const text = this.#unfinished.splice(0).join('\n')
     if (this.#waiting) this.#hand(text)
-    else this.#typedAhead.push(text)
+    else if (this.#typedAhead.length > 0 || !this.#steer?.(text)) this.#typedAhead.push(text)
   }
 
   #hand(line: string | undefined): void {

@@ -1,7 +1,9 @@
 import type { TurnResult } from '../../shared/contract/chats.ts'
+import { failureOf } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { printableProse } from '../terminal.ts'
 import { follow, isStreaming } from './follow.ts'
+import type { LineReader } from './line-reader.ts'
 import { allowedBy, type ChatOptions } from './open-chat.ts'
 
 export interface Request {
@@ -10,6 +12,8 @@ export interface Request {
   attachmentIds?: string[]
   /** Whether the user can go on by typing, or must run the command again. */
   staysOpen: boolean
+  /** Where the user types during the turn. */
+  typed?: Pick<LineReader, 'whenTyped'>
 }
 
 /** Sends one message, shows its turn and how it ended, and offers any change that the agent proposed for review. */
@@ -17,11 +21,9 @@ export async function takeTurn(
   invocation: Invocation<ChatOptions>,
   { staysOpen, ...request }: Request,
 ): Promise<TurnResult> {
-  const { app, terminal, options } = invocation
+  const { terminal, options } = invocation
   const stopFollowing = follow(invocation, request.chatId)
-  const result = await app.api.chats
-    .run({ ...request, allow: allowedBy(options), attended: terminal.interactive })
-    .finally(stopFollowing)
+  const result = await runSteered(invocation, request).finally(stopFollowing)
   if (!isStreaming(options)) terminal.result(result, () => printableProse(result.text))
   if (result.messages.some(({ role }) => role === 'tool')) {
     await (await import('./changes.ts')).showChanges(invocation, result, staysOpen)
@@ -29,6 +31,35 @@ export async function takeTurn(
   showEnding(invocation, result, staysOpen)
   await reviewProposals(invocation, result)
   return result
+}
+
+/** Runs the message, and with it those that are typed meanwhile. Their results make one. */
+async function runSteered(
+  { app, terminal, options }: Invocation<ChatOptions>,
+  { typed, ...request }: Omit<Request, 'staysOpen'>,
+): Promise<TurnResult> {
+  const how = { chatId: request.chatId, allow: allowedBy(options), attended: terminal.interactive }
+  const later: Promise<TurnResult | void>[] = []
+  const stopTaking = typed?.whenTyped((text) => {
+    // A command waits for the end of the turn.
+    if (text.startsWith('/')) return false
+    if (!text.trim()) return true
+    terminal.notice(terminal.t('planning.steering.told'))
+    later.push(app.api.chats.run({ ...how, text, steer: true }).catch((error) => terminal.failure(failureOf(error))))
+    return true
+  })
+  try {
+    let result = await app.api.chats.run({ ...request, ...how })
+    for (const running of later) {
+      const next = await running
+      const lastId = result.messages.at(-1)?.id ?? 0
+      const added = next?.messages.filter(({ id }) => id > lastId) ?? []
+      if (next && added.length > 0) result = { ...next, messages: [...result.messages, ...added] }
+    }
+    return result
+  } finally {
+    stopTaking?.()
+  }
 }
 
 function showEnding(

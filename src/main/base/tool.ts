@@ -31,8 +31,8 @@ export interface ToolContext {
   /** Approved in advance by `--allow`. */
   allowed: readonly ToolGroup[]
   signal: AbortSignal
-  /** Waits for the user. With nobody there, the answer is no. */
-  ask(question: Question): Promise<Answer>
+  /** Waits for the user. With nobody there, the answer is no. Aborting `signal` takes the question back. */
+  ask(question: Question, signal?: AbortSignal): Promise<Answer>
   /** Asks the user for choices or values, which fit their fields. Aborting `signal` takes the form back. */
   askForm(form: Form, signal?: AbortSignal): Promise<FormOutcome>
   /** Shows output while the tool is still running. */
@@ -54,6 +54,8 @@ export interface Tool extends ToolSpec {
   aliases?: string[]
   /** Whether it may write files, so that skills must be looked for again before the next request. */
   writes?: boolean
+  /** Calls of one kind that follow each other in a reply run together. `reads` is for a tool that changes nothing. */
+  runsWith?: 'reads' | 'subagents'
   /** Checks its own arguments. A thrown error becomes an error result, so its message must help the model. */
   run(args: unknown, context: ToolContext): Promise<ToolResult>
 }

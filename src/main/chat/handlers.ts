@@ -57,12 +57,19 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     attachments: attachmentIds.map((id) => store.attachments.describe(chatId, id)),
   })
 
-  async function submit(input: Typed & TurnPermissions, onAccepted?: () => void): Promise<StartedTurn> {
+  async function submit(
+    input: Typed & TurnPermissions & { steer: boolean },
+    onAccepted?: () => void,
+  ): Promise<StartedTurn> {
     const chatId = idOf(input.chatId)
     const line = hub.runs.has(chatId) && parseCommand(input.text)
     const printed = line && (await printAside(hub, chatId, line))
     if (!printed) {
-      return startTurn(hub, { chatId, ...draftOf(input), origin: { kind: 'user' }, permissions: input }, onAccepted)
+      return startTurn(
+        hub,
+        { chatId, ...draftOf(input), origin: { kind: 'user' }, permissions: input, steer: input.steer },
+        onAccepted,
+      )
     }
     onAccepted?.()
     return { queued: false, ended: Promise.resolve(printed) }

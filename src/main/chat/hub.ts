@@ -6,6 +6,7 @@ import { type ChatStore, createChatStore } from '../storage/store.ts'
 import type { NewMessage, StoredMessage } from '../storage/stored-message.ts'
 import type { ChatDeps } from './deps.ts'
 import type { Run } from './running/run.ts'
+import { steers } from './running/steering.ts'
 
 /** The stored chats together with the turns that this process is running in them. */
 export interface Hub {
@@ -29,6 +30,7 @@ export interface Hub {
 export function createHub(deps: ChatDeps): Hub {
   const store = createChatStore(deps.db)
   const runs = new Map<string, Run>()
+  const waiting = new Set<Run>()
   const lockFile = (chatId: string) => join(deps.home.root, 'locks', 'chats', chatId)
   const scratchDir = (chatId: string) => join(deps.home.workspaces, chatId)
 
@@ -58,7 +60,11 @@ export function createHub(deps: ChatDeps): Hub {
       totals,
       scratchDir: scratchDir(id),
       draft: store.unsent.draft(id),
-      queue: store.unsent.queue(id).filter((queued) => queued.id !== run?.queuedId),
+      queue: store.unsent
+        .queue(id)
+        .filter((queued) => queued.id !== run?.queuedId)
+        .map((queued) => (run && steers(waiting, run, queued) ? { ...queued, steers: true } : queued)),
+      todos: store.contexts.todos(id),
       ending: summary.activity === 'idle' ? ending : undefined,
       turn: run && structuredClone(run.live.turn),
       summaryId: store.contexts.summaryInForce(id)?.id,
@@ -75,7 +81,7 @@ export function createHub(deps: ChatDeps): Hub {
     deps,
     store,
     runs,
-    waiting: new Set(),
+    waiting,
     lockFile,
     scratchDir,
     summarise,

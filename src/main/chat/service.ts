@@ -2,6 +2,7 @@ import type { Attachment, TurnOrigin, TurnResult } from '../../shared/contract/c
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import type { ToolGroup } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
+import type { ToolContext } from '../base/tool.ts'
 import type { ModelProgress, ToolCall, Usage } from '../models/service.ts'
 import type { Hub } from './hub.ts'
 
@@ -10,6 +11,8 @@ export interface TurnPermissions {
   allow: ToolGroup[]
   /** Whether someone answers questions. If not, each is answered no. */
   attended: boolean
+  /** Puts the turn's questions to someone else, in place of its own chat. */
+  askThrough?: Pick<ToolContext, 'ask' | 'askForm'>
 }
 
 export interface TurnRequest {
@@ -19,6 +22,8 @@ export interface TurnRequest {
   attachments?: Attachment[]
   origin: TurnOrigin
   permissions: TurnPermissions
+  /** Lets the model read it at its next step, if the user's own turn is running with the same permissions. */
+  steer?: boolean
   /** Stops this turn, or takes it out of the queue. Other turns of the chat go on. */
   signal?: AbortSignal
 }

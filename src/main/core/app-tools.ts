@@ -11,7 +11,10 @@ export async function appTools({ tools: { toolbox }, agents, skills }: Core): Pr
     files: (await import('../tools/files/tools.ts')).createFileTools(toolbox),
     shell: [(await import('../tools/shell/bash.ts')).createBash(toolbox)],
     web: [(await import('../tools/web/fetch-url.ts')).createFetchUrl(toolbox)],
-    planning: [(await import('../tools/planning/ask-user.ts')).askUser],
+    planning: [
+      (await import('../tools/planning/update-todos.ts')).updateTodos,
+      (await import('../tools/planning/ask-user.ts')).askUser,
+    ],
     'update-agent': selfUpdateTools(agents.gate),
     'skill-creator': await skills.authoringTools(),
   }

@@ -1,4 +1,5 @@
 import type { SummaryPoint } from '../../shared/contract/messages.ts'
+import type { Todo } from '../../shared/todos.ts'
 import { END } from './message-rows.ts'
 import type { Queries } from './queries.ts'
 import {
@@ -24,6 +25,8 @@ export interface ContextRows {
   /** The context as it stood with this message of the branch in view as the last. Its cost does not grow with the chat. */
   load(chatId: string, throughId?: number): ContextSlice
   summaryInForce(chatId: string): SummaryPoint | undefined
+  /** The todo list as it stood at this message of the branch in view. */
+  todos(chatId: string, throughId?: number): Todo[]
 }
 
 // Each query repeats the condition of a partial index, which is what lets SQLite use that index.
@@ -48,6 +51,11 @@ export function createContextRows(sql: Queries): ContextRows {
 
   return {
     summaryInForce: (chatId) => summaryAt(chatId, END).summary,
+    todos(chatId, throughId = END) {
+      const [set] = select(`${IN_VIEW} AND kind = 'todos' ORDER BY id DESC LIMIT 1`, chatId, 0, throughId)
+      if (set?.role !== 'tool' || set.card?.kind !== 'todos') return []
+      return sql.one(`SELECT 1 ${IN_VIEW} AND kind = 'clear'`, chatId, set.id, throughId) ? [] : set.card.todos
+    },
     load(chatId, throughId = END) {
       const { summary, startId } = summaryAt(chatId, throughId)
       const [changed] = select(`${IN_VIEW} AND skill_state IS NOT NULL ORDER BY id DESC LIMIT 1`, chatId, 0, throughId)

@@ -27,6 +27,8 @@ export type StoredToolMessage = ToolMessage & {
   clipAt?: number
   /** This result holds the instructions of that skill. */
   instructionsOf?: string
+  /** Lets the database find the results that set the todo list. */
+  kind?: 'todos'
 }
 
 /** A message with the fields that only the chat loop needs, and that the contract leaves out. */

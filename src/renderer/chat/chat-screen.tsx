@@ -57,6 +57,7 @@ function ChatPane({ flow, leaving }: { flow?: Flow; leaving: boolean }): ReactNo
       {isEmpty ? <Welcome /> : flow && <flow.Transcript key={chatId} />}
       <div key={`dock ${chatId}`} className={styles.dock}>
         {flow && <flow.OpenQuestion />}
+        {flow && <flow.OpenTodos />}
         <Queue />
         <Composer leaving={leaving} />
       </div>

@@ -3,6 +3,7 @@ import { splitBlocks } from '../ui/markdown/blocks.ts'
 import { parseBlock } from '../ui/markdown/parse.ts'
 
 export { OpenQuestion } from './question.tsx'
+export { OpenTodos } from './todos.tsx'
 export { Transcript } from './transcript/transcript.tsx'
 
 // The parser's patterns are compiled on first use, for Latin and for wider text apart. That must not hold up a reply.

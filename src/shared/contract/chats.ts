@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Failure } from '../errors.ts'
 import type { Phrase } from '../i18n/phrase.ts'
+import type { Todo } from '../todos.ts'
 import { type Form, formAnswerSchema } from './forms.ts'
 import type { Attachment, CacheMiss, Message, TokenUsage } from './messages.ts'
 import { method } from './method.ts'
@@ -53,6 +54,12 @@ export interface Draft {
   attachments: Attachment[]
 }
 
+export interface Asked {
+  id: string
+  /** The call that asks. */
+  callId?: string
+}
+
 /** A turn that this process is running. */
 export interface Turn {
   phase: 'thinking' | 'tool' | 'compacting'
@@ -61,10 +68,12 @@ export interface Turn {
   reasoning: string
   /** The running call, and the end of its output so far. */
   tool?: { callId: string; name: string; output: string }
+  /** The ids of the calls that run together with it. */
+  alongside?: string[]
   /** Answer with `chats.answer`. */
-  question?: Question & { id: string }
+  question?: Question & Asked
   /** Answer with `chats.answerForm`. Only one question or form is open at a time. */
-  form?: Form & { id: string }
+  form?: Form & Asked
   /** The provider failed, and is tried again at this time. */
   retry?: { attempt: number; at: number; cause: Phrase }
 }
@@ -82,8 +91,10 @@ export interface Chat extends ChatSummary {
   /** Over all requests of the chat. */
   totals: TokenUsage
   draft: Draft
-  /** Sent while the agent was working, in order. */
-  queue: (Draft & { id: number })[]
+  /** Sent while the agent was working, in order. One that `steers` does not wait for the final answer. */
+  queue: (Draft & { id: number; steers?: boolean })[]
+  /** The todo list of the branch in view. */
+  todos: Todo[]
   ending?: Ending
   turn?: Turn
   /** The summary point in force, which is the one that can be edited or undone. */
@@ -145,6 +156,8 @@ const turnOptions = {
   /** Whether someone answers questions. If not, each is answered no. */
   attended: z.boolean().default(true),
 }
+/** During a turn with the same options, the model reads the message after its present step, not after its answer. */
+const steer = z.boolean()
 
 export const chatMethods = {
   /** Pinned chats first, then the most recently active. Empty ones are left out. */
@@ -196,9 +209,11 @@ export const chatMethods = {
   pinMessage: method(message.extend({ pinned: z.boolean() })).returns<void>(),
 
   /** Stores a message or runs a slash command, clears the draft and returns at once. During a turn it is queued. */
-  send: method(chat.extend({ ...draft, ...turnOptions })).returns<{ queued: boolean }>(),
+  send: method(chat.extend({ ...draft, ...turnOptions, steer: steer.default(true) })).returns<{ queued: boolean }>(),
   /** Like `send`, but leaves the draft alone, waits for this turn's own result, and by default answers questions no. */
-  run: method(chat.extend({ ...draft, ...turnOptions, attended: z.boolean().default(false) })).returns<TurnResult>(),
+  run: method(
+    chat.extend({ ...draft, ...turnOptions, attended: z.boolean().default(false), steer: steer.default(false) }),
+  ).returns<TurnResult>(),
   /** Retry and Continue: asks the model again from where the chat stands. No tool is run again. */
   resume: method(chat.extend(turnOptions)).returns<void>(),
   /** Resolves when the turn has ended. Queued messages go back into the draft, which is returned. */

@@ -1,4 +1,5 @@
 import type { Phrase } from '../i18n/phrase.ts'
+import type { Todo } from '../todos.ts'
 import type { ModelRef } from './settings.ts'
 import type { ToolCard } from './tools.ts'
 
@@ -43,6 +44,8 @@ export interface UserMessage extends MessageBase {
   role: 'user'
   /** Set unless the user wrote it. */
   origin?: TurnOrigin
+  /** It reached the model in the middle of its work on an earlier message. */
+  steers?: boolean
   attachments?: Attachment[]
 }
 
@@ -132,6 +135,8 @@ export interface SummaryPoint extends MessageBase {
   /** The user's latest request, where it is among the summarised messages. It stays in the context. */
   requestId?: number
   usage?: TokenUsage
+  /** The todo list as the summarised messages left it, if it was unfinished. */
+  todos?: Todo[]
   edited?: boolean
   undone?: boolean
 }

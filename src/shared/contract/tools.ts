@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
+import type { Todo } from '../todos.ts'
 import { method } from './method.ts'
 
 export const TOOL_GROUPS = ['files', 'shell', 'web', 'mcp'] as const
@@ -11,6 +12,7 @@ export type ToolCard =
   | { kind: 'protected'; agentId: string; intent?: string; path: string; place: string; reason: string }
   | { kind: 'proposal'; proposalId: string }
   | { kind: 'skill'; name: string }
+  | { kind: 'todos'; todos: Todo[] }
   | { kind: 'answers'; answers: { question: string; answer: string }[] }
   /** Only an edit that version 0.1 stored has an `editId`. */
   | { kind: 'file'; path: string; created: boolean; patch: string; editId?: string }

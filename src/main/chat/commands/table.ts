@@ -3,6 +3,7 @@ import { clearContext, compactNow, showTokens } from './context-commands.ts'
 import { chooseEffort } from './effort-command.ts'
 import { showGrants } from './grant-commands.ts'
 import { dropSkill, listSkills, useSkill } from './skill-commands.ts'
+import { showTodos } from './todo-command.ts'
 import { redoFiles, undoFiles } from './undo-commands.ts'
 
 /** Every slash command, in the order of `/help`. Any other `/name` starts the skill of that name. */
@@ -32,6 +33,7 @@ export const COMMANDS: readonly Command[] = [
   { name: 'undo', usage: '[turn] [path…]', description: 'checkpoints.commands.undo', run: undoFiles },
   { name: 'redo', usage: '[turn] [path…]', description: 'checkpoints.commands.redo', run: redoFiles },
   { name: 'effort', usage: '[level]', description: 'models.effort.command', run: chooseEffort },
+  { name: 'todos', usage: '', description: 'planning.todos.command', onlyPrints: true, run: showTodos },
   { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
   { name: 'allowed', usage: '[withdraw <n>]', description: 'tools.grants.command', onlyPrints: true, run: showGrants },
   { name: 'clear', usage: '', description: 'conversation.commands.clear', run: clearContext },

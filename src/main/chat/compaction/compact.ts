@@ -1,3 +1,4 @@
+import { countDone } from '../../../shared/todos.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { type Composed, compose } from '../context/compose.ts'
 import { type Conversation, yieldToEventLoop } from '../context/conversation.ts'
@@ -59,6 +60,10 @@ export async function compact(conversation: Conversation, frame: Frame, request:
   const latest = transcript.request
   const size = (of: Transcript) =>
     Math.round(compose({ ...conversation, transcript: of }, frame).tokens * frame.calibration.ratio)
+  const todos = conversation.store.contexts.todos(
+    conversation.chatId,
+    Math.min(throughId, conversation.storedThrough ?? throughId),
+  )
   const point = {
     role: 'system',
     kind: 'summary',
@@ -70,6 +75,7 @@ export async function compact(conversation: Conversation, frame: Frame, request:
     tokensBefore: size(transcript),
     tokensAfter: 0,
     usage,
+    todos: countDone(todos) < todos.length ? todos : undefined,
   } as const
   const after = new Transcript(transcript, inMemoryWriter())
   after.append(point)

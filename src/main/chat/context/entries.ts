@@ -1,3 +1,4 @@
+import { todoLines } from '../../../shared/todos.ts'
 import type { Image } from '../../base/tool.ts'
 import type { ModelMessage } from '../../models/service.ts'
 import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
@@ -81,6 +82,7 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number, 
       // The system prompt holds the day on which the chat began, and never changes it.
       const day = conversation.dayOf(stored.createdAt)
       if (day !== conversation.firstDay) content += `\n\n[Sent on ${day}]`
+      if (stored.steers) content += STEERING
       if (stored.hint && estimateTokens(stored.hint) <= cap) content += `\n\n${stored.hint}`
       return entryFor({ role: 'user', content, images }, isClipped)
     }
@@ -103,10 +105,14 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number, 
     }
     case 'system': {
       const lead = stored.kind === 'summary' ? SUMMARY_LEAD : '[From the app] '
+      const todos = stored.kind === 'summary' && stored.todos && TODOS_LEAD + todoLines(stored.todos)
+      if (todos && estimateTokens(todos) <= cap) content += todos
       return entryFor({ role: 'user', content: lead + content }, isClipped)
     }
   }
 }
 
+const STEERING = '\n\n[Written while you were working. Heed it, and go on with whatever it leaves standing.]'
+const TODOS_LEAD = '\n\nYour todo list at that point ([x] completed, [>] in progress):\n'
 const SUMMARY_LEAD =
   '[From the app] The earlier part of this chat was replaced by this summary. For anything it lacks, use recall.\n\n'

@@ -32,7 +32,7 @@ export function answerOpenCalls(hub: Hub, chatId: string): void {
       continue
     }
     const open = message.role === 'assistant' ? message.toolCalls.filter(({ id }) => !answered.has(id)) : []
-    // Calls run one after another, so only the first can have started.
+    // Only the first can have started, and the reads beside it.
     open.forEach((call, index) => hub.post(chatId, failedCall(call, index === 0 ? MAY_HAVE_RUN : DID_NOT_RUN)))
     return
   }
@@ -40,4 +40,4 @@ export function answerOpenCalls(hub: Hub, chatId: string): void {
 
 const MAY_HAVE_RUN =
   'The app was interrupted during this call, so it may have run in part or in full. Check before repeating it.'
-const DID_NOT_RUN = 'This call did not run: the app was interrupted before it.'
+const DID_NOT_RUN = 'This call did not run, or only read: the app was interrupted before it had a result.'

@@ -17,6 +17,8 @@ export interface Outcome {
   ending: Ending
   /** False for a command that starts no turn, which leaves the chat's last ending, and so its Retry button, alone. */
   wasTurn: boolean
+  /** It stopped so that the next message can take over. */
+  isSteered?: boolean
 }
 
 export type Job = () => Promise<Outcome>
@@ -30,6 +32,7 @@ export function turnJob(hub: Hub, run: Run): Job {
     const host = liveHost(hub, run, conversation)
     const turn = savingPartialReplies(hub, run.chatId, host, (saving) => runTurn(conversation, saving))
     const { reason } = await turn.finally(() => hub.deps.checkpoints.endTurn(run.id, lastReplyIdOf(run)))
+    if (reason === 'steered') return { ending: { reason: 'stopped' }, wasTurn: true, isSteered: true }
     // Only a rehearsal's host declines to run a tool.
     return { ending: { reason } as Ending, wasTurn: true }
   }
@@ -82,6 +85,7 @@ export function addRequest(hub: Hub, run: Run, { text, attachments }: Draft, ski
   addToTranscript(hub, run, {
     role: 'user',
     origin: run.origin.kind === 'user' ? undefined : run.origin,
+    steers: run.hasTakenOver,
     content: text.toWellFormed(),
     attachments: attachments.length > 0 ? attachments : undefined,
     skillState,

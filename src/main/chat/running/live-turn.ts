@@ -21,7 +21,7 @@ export class LiveTurn {
   }
 
   /** Starts a phase, with nothing streamed yet. */
-  enter(phase: Turn['phase'], more: Pick<Turn, 'tool' | 'retry'> = {}): void {
+  enter(phase: Turn['phase'], more: Pick<Turn, 'tool' | 'alongside' | 'retry'> = {}): void {
     this.#show({ phase, text: '', reasoning: '', ...more })
   }
 

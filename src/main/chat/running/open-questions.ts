@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Turn } from '../../../shared/contract/chats.ts'
+import type { Asked, Turn } from '../../../shared/contract/chats.ts'
 import type { Form, FormAnswer, FormOutcome } from '../../../shared/contract/forms.ts'
 import type { Answer, Question } from '../../../shared/contract/tools.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
@@ -21,12 +21,12 @@ export class OpenQuestions {
   }
 
   /** Aborting `signal` takes the question back. */
-  async ask(question: Question, signal: AbortSignal): Promise<Answer> {
+  async ask(question: Question & Omit<Asked, 'id'>, signal: AbortSignal): Promise<Answer> {
     const stopped: Answer = { choice: 'no', reason: 'The turn was stopped.' }
     return (await this.#put<Answer>({ question: { ...question, id: randomUUID() } }, signal)) ?? stopped
   }
 
-  async askForm(form: Form, signal: AbortSignal): Promise<FormOutcome> {
+  async askForm(form: Form & Omit<Asked, 'id'>, signal: AbortSignal): Promise<FormOutcome> {
     return (await this.#put<FormAnswer>({ form: { ...form, id: randomUUID() } }, signal)) ?? { action: 'cancel' }
   }
 

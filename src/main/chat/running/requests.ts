@@ -14,6 +14,7 @@ export function startTurn(hub: Hub, request: TurnRequest, onAccepted?: () => voi
   const chatId = hub.store.chats.get(request.chatId).id
   const draft = requireContent({ text, attachments })
   const run = createRun(hub, chatId, permissions, origin)
+  run.steers = request.steer
   const enqueue = (): undefined => {
     run.queuedId = hub.store.unsent.enqueue(chatId, draft)
     onAccepted?.()

@@ -16,6 +16,10 @@ export interface Run {
   controller: AbortController
   /** Its message's id in the chat's queue, where the message stays until it is in the transcript. */
   queuedId?: number
+  /** Its message need not wait for the end of the turn before it. */
+  steers?: boolean
+  /** It did not wait, and goes on with that turn's work. */
+  hasTakenOver?: boolean
   /** Set by Stop and by quitting, which also keep the queued turns from starting. */
   haltedBy?: 'user' | 'app'
   added: StoredMessage[]
@@ -28,12 +32,12 @@ export interface Run {
 export function createRun(
   hub: Hub,
   chatId: string,
-  { allow, attended }: TurnPermissions,
+  { allow, attended, askThrough }: TurnPermissions,
   origin: TurnOrigin = { kind: 'user' },
 ): Run {
   const live = new LiveTurn(hub, chatId)
   const controller = new AbortController()
-  const permissions = { allow, attended }
+  const permissions = { allow, attended, askThrough }
   return { id: randomUUID(), chatId, origin, permissions, live, controller, added: [], ended: Promise.withResolvers() }
 }
 

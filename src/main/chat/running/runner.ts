@@ -5,6 +5,7 @@ import { answerOpenCalls, hold } from './hold.ts'
 import { endingOf, type Job, jobFor, type Outcome } from './jobs.ts'
 import { storePartialReply } from './partial-reply.ts'
 import { createRun, type Run, settle } from './run.ts'
+import { handOver } from './steering.ts'
 
 /**
  * Locks the chat, does the job that `prepare` returns, if any, and then whatever is queued. `prepare` runs under the
@@ -88,7 +89,8 @@ async function drive(hub: Hub, starter: Run, first: Job | undefined, release: ()
     // A message left from an earlier run is the user's, and must not get a routine's permissions.
     const permissions = starter.origin.kind === 'user' ? starter.permissions : { allow: [], attended: false }
     const next = takeWaiting(hub, chatId, queued.id) ?? { ...createRun(hub, chatId, permissions), queuedId: queued.id }
-    if (next !== run && !hub.waiting.has(run)) settle(run, last.ending)
+    if (last.isSteered) handOver(run, next)
+    else if (next !== run && !hub.waiting.has(run)) settle(run, last.ending)
     hub.runs.set(chatId, (run = next))
     return jobFor(hub, run, queued)
   }

@@ -45,6 +45,7 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
       run.added.push(stored)
       hub.announceMessage(chatId, stored)
       if (stored.role === 'assistant') run.live.enter('thinking')
+      if (stored.role === 'tool' && stored.kind === 'todos') hub.announce(chatId)
       if (isSummary(stored)) {
         deps.events.emit('chats.reset', { chatId })
         hub.announce(chatId)

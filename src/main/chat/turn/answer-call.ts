@@ -1,15 +1,17 @@
+import pLimit from 'p-limit'
 import { messageOf } from '../../../shared/errors.ts'
 import { coerceArguments } from '../../base/coerce-arguments.ts'
 import { badArguments, Refusal } from '../../base/define-tool.ts'
 import type { Tool, ToolResult, ToolSpec } from '../../base/tool.ts'
 import type { ToolCall } from '../../models/service.ts'
-import type { NewMessage, StoredToolMessage } from '../../storage/stored-message.ts'
+import type { NewMessage, SkillRecord, StoredToolMessage } from '../../storage/stored-message.ts'
 import { type ActiveSkill, toolsOf } from '../context/active-skills.ts'
 import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 import { DISPATCHER } from '../prefix/dispatcher.ts'
 import type { Step } from './ask-model.ts'
+import { firstBatch } from './batches.ts'
 import type { TurnHost } from './host.ts'
 import { RECALL, recall } from './recall.ts'
 import type { Repeats } from './repeats.ts'
@@ -18,7 +20,9 @@ import { argumentsOf } from './resolve-call.ts'
 /** The most of one result that the model gets at once. */
 const RESULT = { share: 0.2, maxTokens: 16_000 }
 
-type Answer = ToolResult & Pick<NewMessage, 'skillState'> & Pick<StoredToolMessage, 'instructionsOf' | 'declined'>
+type Answer = ToolResult & { selects?: SkillRecord } & Pick<StoredToolMessage, 'instructionsOf' | 'declined'>
+
+const STOPPED: Answer = { text: 'This call did not run: the user stopped the turn.' }
 
 export function failedCall(call: ToolCall, content: string): NewMessage {
   return { role: 'tool', toolCallId: call.id, toolName: call.name, isError: true, content }
@@ -29,19 +33,50 @@ export function argumentsFor(tool: ToolSpec, call: ToolCall): Record<string, unk
   return coerceArguments(argumentsOf(call), tool.parameters) as Record<string, unknown>
 }
 
-/** Runs a call and adds its result, or its error, to the transcript. False if the host ends the turn instead. */
-export async function answerCall(
+/** Runs a reply's calls and adds their results, or errors, in order. Gives the call at which the host ended the turn. */
+export async function answerCalls(
   conversation: Conversation,
   host: TurnHost,
-  { step, call, repeats }: { step: Step; call: ToolCall; repeats: Repeats },
-): Promise<boolean> {
-  const { deps, store, chatId, transcript } = conversation
+  step: Step,
+  repeats: Repeats,
+): Promise<ToolCall | undefined> {
+  const { deps, transcript, signal } = conversation
   const { window, calibration } = step.frame
   const tokens = Math.floor(Math.min(RESULT.maxTokens, (window * RESULT.share) / calibration.ratio))
-  const answer = await dispatch(conversation, host, step, call, tokens).catch(errorAnswer)
-  if (!answer) return false
+  const answer = async (call: ToolCall): Promise<Answer | undefined> =>
+    signal.aborted ? STOPPED : dispatch(conversation, host, step, call, tokens).catch(errorAnswer)
+  const appTools = await deps.skills.appTools()
+  const waiting = [...step.reply.toolCalls]
 
-  const { text, isError = false, images, ...rest } = answer
+  for (let first = waiting.shift(); first; first = waiting.shift()) {
+    const mayBatch = host.runsCallsTogether && waiting.length > 0 && !signal.aborted
+    // A skill that does not load gives its error to the call that needs it.
+    const frame = mayBatch && (await withNewlySelected(conversation, step.frame).catch(() => undefined))
+    const toolNamed = (name: string) =>
+      frame ? (toolsOf(frame.skills).find((tool) => tool.name === name) ?? appTools.get(name)) : undefined
+    const { calls, width } = firstBatch(first, waiting, toolNamed)
+    const alongside = waiting.splice(0, calls.length - 1)
+    if (!signal.aborted) host.onCall?.(first, alongside)
+    const limit = pLimit(width)
+    for (const { call, answering } of calls.map((call) => ({ call, answering: limit(answer, call) }))) {
+      const answered = await answering
+      if (!answered) return call
+      if (answered === STOPPED) transcript.append(failedCall(call, STOPPED.text))
+      else addResult(conversation, call, answered, { tokens, repeats })
+    }
+  }
+  return undefined
+}
+
+function addResult(
+  { deps, store, chatId, transcript }: Conversation,
+  call: ToolCall,
+  answer: Answer,
+  { tokens, repeats }: { tokens: number; repeats: Repeats },
+): void {
+  const { text, isError = false, images, selects, ...rest } = answer
+  // Of several calls that select one skill together, the first carries its instructions.
+  const isNew = selects && !transcript.activeSkills.some(({ name }) => name === selects.name)
   const result = deps.secrets.redactFor(chatId, text).toWellFormed() || '(no output)'
   const warning = repeats.count(call, [result, ...(images ?? []).map(({ base64 }) => base64)].join())
   const content = warning ? `${result}\n\n${warning}` : result
@@ -58,8 +93,9 @@ export async function answerCall(
     attachments,
     clipAt,
     ...rest,
+    ...(isNew && { skillState: transcript.skillsWith(selects) }),
+    ...(answer.card?.kind === 'todos' && { kind: 'todos' }),
   })
-  return true
 }
 
 function errorAnswer(error: unknown): Answer {
@@ -79,16 +115,16 @@ async function dispatch(
   if (call.name === DISPATCHER.name) {
     throw badArguments(call.name, 'they must be a JSON object with the tool in name and its own arguments in arguments')
   }
-  const run = async (tool: Tool, frame: Frame) => host.runTool(tool, argumentsFor(tool, call), frame)
+  const run = async (tool: Tool, frame: Frame) => host.runTool(tool, argumentsFor(tool, call), frame, call)
   const frame = await withNewlySelected(conversation, asked)
   const tool = [finder, ...toolsOf(frame.skills)].find((candidate) => candidate?.name === call.name)
   if (tool) return run(tool, frame)
 
-  // The skill's instructions reach the model with this result, as `skillState` makes it their carrier.
+  // The skill's instructions reach the model with this result, which becomes their carrier.
   const skill = await skillWithTool(conversation, frame, call.name, offered)
   host.onSelect?.(skill.name)
   const answer = await run(skill.tool, { ...frame, skills: [...frame.skills, skill] }).catch(errorAnswer)
-  return answer && { ...answer, skillState: conversation.transcript.skillsWith(skill.record) }
+  return answer && { ...answer, selects: skill.record }
 }
 
 /** The frame with the skills that earlier calls of the same reply selected. */
@@ -143,5 +179,5 @@ async function selectSkill(
     const next = tools.length > 0 ? `Go on with its tools: ${tools.join(', ')}.` : 'Go on as its instructions say.'
     return { text: `The skill ${name} is already active. ${next}`, card }
   }
-  return { text: skill.text, card, instructionsOf: name, skillState: transcript.skillsWith({ name, by: 'model' }) }
+  return { text: skill.text, card, instructionsOf: name, selects: { name, by: 'model' } }
 }

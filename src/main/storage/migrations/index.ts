@@ -3,6 +3,7 @@ import { agents } from './002-agents.ts'
 import { tools } from './003-tools.ts'
 import { skills } from './004-skills.ts'
 import { redactions } from './005-redactions.ts'
+import { subagents } from './006-subagents.ts'
 
 /** A database's format is the number of these that it has had. Once released, a migration never changes. */
-export const MIGRATIONS: readonly string[] = [chats, agents, tools, skills, redactions]
+export const MIGRATIONS: readonly string[] = [chats, agents, tools, skills, redactions, subagents]

@@ -23,7 +23,9 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
       description:
         'Read a text, PDF, Word, Excel or image file. Paths start in the working folder. For a long file, give the first line and a line count.',
       input: z.object({ path, offset: z.number().min(0).transform(Math.floor).optional(), limit: count }),
-      run: (args, context) => readFile(toolbox, args, context),
+      runsWith: 'reads',
+      // A long file counts as read only if its parts are read in order.
+      run: (args, context) => inTurn(`${context.chatId} ${args.path}`, () => readFile(toolbox, args, context)),
     }),
     defineTool({
       name: 'write_file',
@@ -53,6 +55,7 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
         glob: z.string().optional().describe('Such as *.ts or src/**/*.py'),
         path: z.string().optional().describe('Folder or file; the working folder by default'),
       }),
+      runsWith: 'reads',
       run: (args, context) => searchFiles(toolbox, args, context),
     }),
   ]

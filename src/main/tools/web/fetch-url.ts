@@ -18,6 +18,7 @@ export function createFetchUrl(toolbox: Toolbox): Tool {
   return defineTool({
     name: 'fetch_url',
     aliases: ['WebFetch'],
+    runsWith: 'reads',
     description:
       'Fetch a web page, PDF or text as Markdown. It does not search, log in or run scripts. Never put anything private into an address.',
     input: z.object({

@@ -11,7 +11,7 @@ import { focusComposer } from './keys.ts'
 
 const SHOWN_CHARS = 300
 
-/** The messages that wait for the agent to finish. */
+/** The messages that wait for the agent to finish its step, or its answer. */
 export function Queue(): ReactNode {
   const { t } = useTranslation()
   const { chatId, draft } = useOpenChat()
@@ -33,7 +33,7 @@ export function Queue(): ReactNode {
           <span className="truncate">
             {queued.text.slice(0, SHOWN_CHARS) || queued.attachments.map(({ name }) => name).join(', ')}
           </span>
-          <small>{t('chat.queue.waiting')}</small>
+          <small>{t(queued.steers ? 'planning.steering.waiting' : 'chat.queue.waiting')}</small>
           <IconButton small icon={Pencil} label={t('common.edit')} onClick={() => remove(queued, true)} />
           <IconButton small icon={X} label={t('chat.queue.remove')} onClick={() => remove(queued, false)} />
         </li>

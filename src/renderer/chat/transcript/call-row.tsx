@@ -10,6 +10,7 @@ import {
   GraduationCap,
   Hand,
   History,
+  ListChecks,
   type LucideIcon,
   MessageCircleQuestion,
   Search,
@@ -19,9 +20,11 @@ import {
 import { memo, type ReactNode, useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ToolMessage } from '../../../shared/contract/chats.ts'
+import { countDone } from '../../../shared/todos.ts'
 import { Spinner } from '../../ui/status.tsx'
 import { Attachments } from '../attachments.tsx'
 import { useView } from '../state/open-chat.ts'
+import { TodoItems } from '../todos.tsx'
 import { argumentsOf, subjectOf } from './describe-call.ts'
 import { FoldButton, useRowState } from './fold.tsx'
 import { ShowAll } from './long-text.tsx'
@@ -45,6 +48,7 @@ const ICONS: Record<string, LucideIcon> = {
   search_files: FileSearch,
   bash: SquareTerminal,
   fetch_url: Globe,
+  update_todos: ListChecks,
   ask_user: MessageCircleQuestion,
   calculate: Calculator,
   get_weather: CloudSun,
@@ -64,10 +68,14 @@ interface CallRowProps {
 export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: CallRowProps): ReactNode {
   const { t } = useTranslation()
   const [open = isHit, setOpen] = useRowState<boolean>(rowKey)
-  const running = useView(({ turn }) => !result && turn?.tool?.callId === call.id)
-  const asking = useView(({ turn }) => running && !!(turn?.question ?? turn?.form))
+  const running = useView(
+    ({ turn }) => !result && (turn?.tool?.callId === call.id || !!turn?.alongside?.includes(call.id)),
+  )
+  const asking = useView(({ turn }) => running && (turn?.question ?? turn?.form)?.callId === call.id)
   const pairs = useMemo(() => argumentsOf(call.arguments), [call.arguments])
   const { name } = call
+  const todos = result?.card?.kind === 'todos' ? result.card.todos : undefined
+  const subject = todos ? `${countDone(todos)}/${todos.length}` : subjectOf(call.mainArgument, pairs)
   const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })
   const isKnown = Object.hasOwn(verbs, name)
   const failed = result?.isError && !result.declined && result.card?.kind !== 'protected'
@@ -77,11 +85,12 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
       <FoldButton open={open} onClick={() => setOpen(!open)}>
         {running && !asking ? <Spinner /> : <Icon size={14} aria-hidden />}
         <span className={styles.verb}>{isKnown ? verbs[name] : name}</span>
-        <code className="truncate">{subjectOf(call.mainArgument, pairs)}</code>
+        <code className="truncate">{subject}</code>
         {failed && <span className={styles.failed}>{t('chat.call.failed')}</span>}
         {result?.declined && <span>{t('chat.call.declined')}</span>}
       </FoldButton>
-      {open && (
+      {open && todos && <TodoItems todos={todos} />}
+      {open && !todos && (
         <div className={styles.details}>
           {pairs.map(([label, text]) => (
             <Detail key={label} label={label || t('chat.call.arguments')} text={text} />
@@ -90,7 +99,7 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
           {result && <ShowAll message={result} shown={SHOWN_CHARS} title={name} />}
         </div>
       )}
-      {running && <LiveOutput />}
+      {running && <LiveOutput callId={call.id} />}
       <Attachments attachments={result?.attachments} />
       {result?.card && <ResultCard card={result.card} />}
     </div>
@@ -106,8 +115,8 @@ function Detail({ label, text }: { label: string; text: string }): ReactNode {
   )
 }
 
-function LiveOutput(): ReactNode {
-  const output = useView(({ turn }) => turn?.tool?.output.trimEnd())
+function LiveOutput({ callId }: { callId: string }): ReactNode {
+  const output = useView(({ turn }) => turn?.tool?.callId === callId && turn.tool.output.trimEnd())
   return (
     output && (
       <div className={styles.live} tabIndex={0}>

@@ -22,5 +22,8 @@ function textOf(value: unknown): string {
 /** What follows the tool's name on its one line. */
 export function subjectOf(mainArgument: string | undefined, pairs: [string, string][]): string {
   const main = pairs.find(([name]) => name === mainArgument) ?? pairs[0]
-  return (main?.[1] ?? '').slice(0, MAX_SUBJECT_CHARS).replace(/\s+/g, ' ').trim()
+  const text = main?.[1] ?? ''
+  // A list of objects, such as questions, says nothing in one line.
+  if (text.startsWith('[\n')) return ''
+  return text.slice(0, MAX_SUBJECT_CHARS).replace(/\s+/g, ' ').trim()
 }

@@ -100,7 +100,7 @@ export const chat = {
   composer: {
     label: 'Message',
     placeholder: 'Ask anything. Type / for skills, @ for files',
-    placeholderRunning: 'Queue a message, or press Esc to stop',
+    placeholderRunning: 'Type to steer the agent, or press Esc to stop',
     send: 'Send',
     queue: 'Add to the queue',
     attach: 'Attach files',
@@ -139,6 +139,8 @@ export const chat = {
     search_files: 'Search files',
     bash: 'Run',
     fetch_url: 'Fetch',
+    update_todos: 'Update the todo list',
+    task: 'Subagent',
     ask_user: 'Ask you',
     calculate: 'Calculate',
     get_weather: 'Check the weather',

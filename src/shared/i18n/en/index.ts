@@ -8,6 +8,7 @@ import { forms } from './forms.ts'
 import { gate } from './gate.ts'
 import { localModels } from './local-models.ts'
 import { models } from './models.ts'
+import { planning } from './planning.ts'
 import { settings } from './settings.ts'
 import { shell } from './shell.ts'
 import { skillCode } from './skill-code.ts'
@@ -28,6 +29,7 @@ export const en = {
   gate,
   localModels,
   models,
+  planning,
   settings,
   shell,
   skillCode,

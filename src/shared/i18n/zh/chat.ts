@@ -92,7 +92,7 @@ export const chat: Translation<typeof english> = {
   composer: {
     label: '消息',
     placeholder: '输入消息，/ 选择技能，@ 引用文件',
-    placeholderRunning: '输入的消息会排队发送，按 Esc 停止',
+    placeholderRunning: '输入消息来引导智能体，或按 Esc 停止',
     send: '发送',
     queue: '排队发送',
     attach: '添加文件',
@@ -131,6 +131,8 @@ export const chat: Translation<typeof english> = {
     search_files: '搜索文件',
     bash: '运行',
     fetch_url: '获取网页',
+    update_todos: '更新待办清单',
+    task: '子智能体',
     ask_user: '向你提问',
     calculate: '计算',
     get_weather: '查询天气',

@@ -1,0 +1,31 @@
+export const planning = {
+  todos: {
+    label: 'Todo list',
+    command: 'Show the todo list',
+    none: 'This chat has no todo list.',
+    progress: '{{done}} of {{total}} done',
+    hide: 'Hide until it changes',
+    states: { pending: 'To do', in_progress: 'In progress', completed: 'Done' },
+  },
+  steering: {
+    waiting: 'After this step',
+    told: 'The agent will read this after its present step.',
+  },
+  subagent: {
+    label: 'Subagent',
+    waiting: 'Waiting to start',
+    steps_one: '{{count}} step',
+    steps_other: '{{count, number}} steps',
+    tokens: '{{tokens, number}} tokens',
+    unfinished: 'Did not finish',
+    open: 'Open the subagent’s chat',
+    stop: 'Stop this subagent',
+    askedBy: 'Asked by the subagent “{{title}}”',
+    task: 'Task from the agent',
+    about: 'A subagent’s chat. It takes its tasks from the agent.',
+    asking: 'This subagent is waiting for your answer in the main chat.',
+    back: 'Back to the main chat',
+    readOnly: 'This is a subagent’s chat, which only its agent writes to. Go on in the chat {{id}}.',
+    ended: 'To read it: prentice sessions export {{id}}',
+  },
+}
