@@ -16,6 +16,7 @@ export const COMMANDS = {
   showSkills: { menu: 'view', shortcut: 'CmdOrCtrl+2' },
   showAgent: { menu: 'view', shortcut: 'CmdOrCtrl+3' },
   toggleList: { menu: 'view', shortcut: 'CmdOrCtrl+B' },
+  closePreview: { menu: 'view' },
   focusComposer: { menu: 'chat', shortcut: 'CmdOrCtrl+L' },
   stop: { menu: 'chat', shortcut: 'CmdOrCtrl+.' },
   chooseFolder: { menu: 'chat', shortcut: 'CmdOrCtrl+O' },

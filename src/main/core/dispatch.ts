@@ -32,6 +32,7 @@ const DOMAINS: { [Name in Domain]: Load<Contract[Name]> } = {
   evidence: wired(() => import('../evidence/handlers.ts'), wiring.evidenceDeps),
   localModels: wired(() => import('../models/local/handlers.ts'), wiring.modelsDeps),
   models: wired(() => import('../models/handlers.ts'), wiring.modelsDeps),
+  previews: wired(() => import('../previews/handlers.ts'), wiring.previewsDeps),
   settings: wired(() => import('../settings/handlers.ts'), wiring.settingsDeps),
   skills: wired(() => import('../skills/handlers.ts'), wiring.skillsDeps),
   system: wired(() => import('../system/handlers.ts'), wiring.systemDeps),

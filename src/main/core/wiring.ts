@@ -4,6 +4,7 @@ import type { CheckpointsDeps } from '../checkpoints/deps.ts'
 import type { EvidenceDeps } from '../evidence/deps.ts'
 import type { HttpDeps } from '../http/deps.ts'
 import type { ModelsDeps } from '../models/deps.ts'
+import type { PreviewsDeps } from '../previews/deps.ts'
 import type { SettingsDeps } from '../settings/deps.ts'
 import type { SkillsDeps } from '../skills/deps.ts'
 import type { SystemDeps } from '../system/deps.ts'
@@ -178,6 +179,10 @@ export function evidenceDeps(core: Core): EvidenceDeps {
     'chats',
     'apiFor',
   ])
+}
+
+export function previewsDeps(core: Core): PreviewsDeps {
+  return pick(core, ['home', 'userHome', 'chats'])
 }
 
 export function httpDeps(core: Core): HttpDeps {

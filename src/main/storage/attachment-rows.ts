@@ -11,6 +11,8 @@ export interface AttachmentRows {
   add(chatId: string, file: { name: string; size: number }, content: AttachmentContent): Attachment
   describe(chatId: string, id: string): Attachment
   read(chatId: string, id: string): AttachmentContent
+  /** Empty for a document. */
+  picture(chatId: string, id: string): Buffer<ArrayBuffer>
   /** A message's text followed by that of its documents: what the model reads and search finds. */
   wholeText(chatId: string, message: StoredMessage): string
   /** Keeps an attachment for as long as its chat, now that a message holds it. */
@@ -61,6 +63,7 @@ export function createAttachmentRows(sql: Queries): AttachmentRows {
       if (!row.media_type) return { text: row.text }
       return { image: { mediaType: row.media_type, base64: row.bytes.toString('base64') } }
     },
+    picture: (chatId, id) => select<{ bytes: Buffer<ArrayBuffer> | null }>('bytes', chatId, id).bytes ?? Buffer.of(),
     wholeText(chatId, message) {
       let text = message.content
       for (const { id, name, kind } of attachmentsOf(message)) {

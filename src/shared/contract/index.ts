@@ -5,6 +5,7 @@ import type { EvidenceEvents, evidenceMethods } from './evidence.ts'
 import type { LocalModelEvents, localModelMethods } from './local-models.ts'
 import type { Client } from './method.ts'
 import type { ModelEvents, modelMethods } from './models.ts'
+import type { previewMethods } from './previews.ts'
 import type { SettingsEvents, settingsMethods } from './settings.ts'
 import type { SkillManagementEvents } from './skill-management.ts'
 import type { SkillEvents, skillMethods } from './skills.ts'
@@ -18,6 +19,7 @@ export interface Contract {
   evidence: typeof evidenceMethods
   localModels: typeof localModelMethods
   models: typeof modelMethods
+  previews: typeof previewMethods
   settings: typeof settingsMethods
   skills: typeof skillMethods
   system: typeof systemMethods

@@ -117,7 +117,7 @@ export function isCredential(path: string, userHome: string): boolean {
   return credentialPaths(userHome).some((folder) => isWithin(path, folder))
 }
 
-export function isInPrenticeHome(path: string, { home, scratch }: Places): boolean {
+export function isInPrenticeHome(path: string, { home, scratch }: Pick<Places, 'home' | 'scratch'>): boolean {
   return isWithin(path, home) && !isInside(path, scratch)
 }
 

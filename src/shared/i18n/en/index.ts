@@ -9,6 +9,7 @@ import { gate } from './gate.ts'
 import { localModels } from './local-models.ts'
 import { models } from './models.ts'
 import { planning } from './planning.ts'
+import { previews } from './previews.ts'
 import { settings } from './settings.ts'
 import { shell } from './shell.ts'
 import { skillCode } from './skill-code.ts'
@@ -30,6 +31,7 @@ export const en = {
   localModels,
   models,
   planning,
+  previews,
   settings,
   shell,
   skillCode,

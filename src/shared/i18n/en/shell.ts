@@ -40,6 +40,7 @@ export const shell = {
     showSkills: 'Go to Skills',
     showAgent: 'Go to Agent',
     toggleList: 'Show or Hide the List',
+    closePreview: 'Close the Preview',
     focusComposer: 'Write a Message',
     stop: 'Stop',
     chooseFolder: 'Choose Working Folder…',

@@ -42,6 +42,7 @@ export const shell: Translation<typeof english> = {
     showSkills: '前往技能',
     showAgent: '前往智能体',
     toggleList: '显示或隐藏列表',
+    closePreview: '关闭预览',
     focusComposer: '输入消息',
     stop: '停止',
     chooseFolder: '选择工作文件夹…',

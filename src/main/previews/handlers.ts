@@ -1,0 +1,46 @@
+import { readFile } from 'node:fs/promises'
+import type { Handlers } from '../../shared/contract/method.ts'
+import { type PreviewFile, previewMethods } from '../../shared/contract/previews.ts'
+import { fail } from '../../shared/errors.ts'
+import { MAX_PREVIEW_BYTES } from '../../shared/previews.ts'
+import { readDocument } from '../documents/read-document.ts'
+import type { PreviewsDeps } from './deps.ts'
+import { fileFinder } from './find.ts'
+import { delimitedTable } from './tables.ts'
+import { MAX_TEXT_BYTES, startOfText } from './text.ts'
+
+export const methods = previewMethods
+
+export function createHandlers(deps: PreviewsDeps): Handlers<typeof methods> {
+  function fileOf({ chatId, path }: { chatId: string; path: string }): PreviewFile {
+    const file = fileFinder(deps, { chatId })(path)
+    if (!file) throw fail('not-found', 'previews.errors.notShown', { path })
+    return file
+  }
+
+  return {
+    find({ paths, ...search }) {
+      const find = fileFinder(deps, search)
+      return paths.map((path) => find(path) ?? null)
+    },
+    text: (input) => startOfText(fileOf(input)),
+    async reading(input) {
+      const file = fileOf(input)
+      const document = await readDocument(file.name, await bytesOf(file))
+      if ('image' in document) return { dataUrl: `data:${document.image.mediaType};base64,${document.image.base64}` }
+      return { text: document.text.slice(0, MAX_TEXT_BYTES), isCut: document.text.length > MAX_TEXT_BYTES }
+    },
+    async tables(input) {
+      const file = fileOf(input)
+      const text = await startOfText(file)
+      if (!text) throw fail('invalid', 'common.errors.notText', { file: file.name })
+      return [delimitedTable(file.name, text)]
+    },
+    picture: ({ chatId, id }) => deps.chats.hub.store.attachments.picture(chatId, id),
+  }
+}
+
+function bytesOf({ path, name, size }: PreviewFile): Promise<Buffer> {
+  if (size <= MAX_PREVIEW_BYTES) return readFile(path)
+  throw fail('invalid', 'previews.errors.tooLarge', { name, megabytes: MAX_PREVIEW_BYTES / 2 ** 20 })
+}

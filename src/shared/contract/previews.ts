@@ -1,0 +1,56 @@
+import { z } from 'zod'
+import { MAX_PATHS, MAX_PATH_CHARS } from '../previews.ts'
+import { method } from './method.ts'
+
+/** A file that a chat may show. */
+export interface PreviewFile {
+  /** The real path. */
+  path: string
+  /** Relative to the working or scratch folder. */
+  name: string
+  size: number
+  /** Changes whenever the file does. */
+  version: string
+}
+
+export interface PreviewText {
+  text: string
+  /** Only the start is here. */
+  isCut: boolean
+}
+
+export interface PreviewTable {
+  name: string
+  hidden: boolean
+  /** The columns' letters. */
+  columns: string[]
+  rows: { number: number; cells: string[] }[]
+  /** Rows or columns were left out. */
+  isCut: boolean
+}
+
+const chat = z.object({ chatId: z.string() })
+const path = z.string().max(MAX_PATH_CHARS)
+const file = chat.extend({ path })
+
+/** These reach only files in a chat's working or scratch folder that `read_file` would not ask about. */
+export const previewMethods = {
+  /** For each path its file, or null. A relative path starts at `from`, or else at either folder. */
+  find: method(
+    chat.extend({
+      paths: z.array(path).max(MAX_PATHS),
+      from: path.optional(),
+      /** Finds nothing outside `from`. */
+      confined: z.boolean().default(false),
+    }),
+  ).returns<(PreviewFile | null)[]>(),
+  /** Nothing if the file is not text. */
+  text: method(file).returns<PreviewText | undefined>(),
+  /** What `read_file` makes of a document or a picture. */
+  reading: method(file).returns<PreviewText | { dataUrl: string }>(),
+  /** The cells of a CSV or TSV file, or of each sheet of a workbook. */
+  tables: method(file).returns<PreviewTable[]>(),
+
+  /** The bytes of a picture that is attached to the chat. */
+  picture: method(chat.extend({ id: z.string() })).returns<Uint8Array<ArrayBuffer>>(),
+}
