@@ -9,7 +9,7 @@ asar: false
 npmRebuild: false
 electronLanguages: [en-US, en, zh-CN, zh_CN]
 files:
-  - out/{main,preload,renderer}/**
+  - out/{main,preload,renderer,viewer}/**
   - resources/**
   - "!node_modules/better-sqlite3/{deps,src}/**"
   - "!node_modules/mathjs/{bin,types,lib/cjs,lib/esm}/**"

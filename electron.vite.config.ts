@@ -1,12 +1,30 @@
 import { cpSync } from 'node:fs'
+import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
-import type { Plugin } from 'vite'
+import { build, type Plugin } from 'vite'
 import { ENTRIES } from './src/main/base/entries.ts'
 
 const pdfCharacterMaps: Plugin = {
   name: 'pdf-character-maps',
   writeBundle: ({ dir }) => cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/cmaps`, { recursive: true }),
+}
+
+/** The page that shows PDF, Office files and diagrams. It is built apart, so that it shares no chunk with the window. */
+const viewerPage: Plugin = {
+  name: 'viewer-page',
+  async closeBundle() {
+    const outDir = resolve('out/viewer')
+    await build({
+      configFile: false,
+      root: 'src/renderer/preview/viewer',
+      logLevel: 'warn',
+      build: { outDir, emptyOutDir: true, target: 'esnext', reportCompressedSize: false, chunkSizeWarningLimit: 4000 },
+    })
+    for (const folder of ['cmaps', 'standard_fonts', 'wasm']) {
+      cpSync(`node_modules/pdfjs-dist/${folder}`, `${outDir}/${folder}`, { recursive: true })
+    }
+  },
 }
 
 /** Modules that only declare things, and so can be left out where nothing of theirs is used. */
@@ -37,6 +55,7 @@ export default defineConfig({
     },
   },
   preload: {
+    plugins: [viewerPage],
     // A sandboxed preload must be one CommonJS file.
     build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },

@@ -1,4 +1,4 @@
-import { app, type BrowserWindow, Menu, nativeTheme } from 'electron'
+import { app, type BrowserWindow, Menu, nativeTheme, session } from 'electron'
 import type { Appearance, WindowEvent } from '../../shared/contract/desktop.ts'
 import type { Language } from '../../shared/i18n/translator.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc.ts'
@@ -7,7 +7,8 @@ import { connectCore } from './core-connection.ts'
 import { maySkipSandbox, offerRestart } from './dialogs.ts'
 import { bindIpc } from './ipc.ts'
 import { installMenus } from './menus.ts'
-import { registerPageScheme, servePage } from './page.ts'
+import { registerSchemes, servePage } from './page.ts'
+import { startPreviews } from './previews/previews.ts'
 import { restrictSession } from './restrictions.ts'
 import { createWindow } from './window.ts'
 import { loadWindowState } from './window-state.ts'
@@ -47,7 +48,7 @@ export function startDesktop(home: Home): void {
 
   // Windows shows notifications only under the id of the installer's shortcut: `appId` in electron-builder.yml.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.prentice.desktop')
-  registerPageScheme()
+  registerSchemes()
   Menu.setApplicationMenu(null)
 
   void app.whenReady().then(async () => {
@@ -63,8 +64,9 @@ export function startDesktop(home: Home): void {
       event.preventDefault()
       void core.close().finally(() => app.exit())
     })
-    bindIpc(core, desktop)
-    restrictSession()
+    const previews = startPreviews(core, () => desktop.send({ type: 'desktop.command', payload: 'closePreview' }))
+    bindIpc(core, desktop, previews)
+    restrictSession(session.defaultSession)
     servePage()
     desktop.show()
     app.on('activate', desktop.show).on('second-instance', desktop.show)

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
+import { copyFile, writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { app, clipboard, dialog, Notification, type OpenDialogOptions, shell } from 'electron'
 import { desktopMethods } from '../../shared/contract/desktop.ts'
@@ -7,10 +7,16 @@ import type { Handlers, Methods } from '../../shared/contract/method.ts'
 import { fail, type Outcome, outcomeOf } from '../../shared/errors.ts'
 import { invoke } from '../core/invoke.ts'
 import type { Desktop } from './desktop.ts'
+import type { Previews } from './previews/previews.ts'
 import { isSafeToOpen } from './safe-to-open.ts'
 
-export function callDesktop(desktop: Desktop, name: string, input: unknown): Promise<Outcome<unknown>> {
-  const domain = { methods: desktopMethods, handlers: createHandlers(desktop) as Handlers<Methods> }
+export function callDesktop(
+  desktop: Desktop,
+  previews: Previews,
+  name: string,
+  input: unknown,
+): Promise<Outcome<unknown>> {
+  const domain = { methods: desktopMethods, handlers: createHandlers(desktop, previews) as Handlers<Methods> }
   return outcomeOf(() => invoke(domain, { domain: 'desktop', name, input, caller: { role: 'owner', via: 'window' } }))
 }
 
@@ -19,7 +25,7 @@ function assertExists(path: string): void {
   if (!existsSync(path)) throw fail('not-found', 'common.errors.noSuchFile', { path })
 }
 
-function createHandlers(desktop: Desktop): Handlers<typeof desktopMethods> {
+function createHandlers(desktop: Desktop, previews: Previews): Handlers<typeof desktopMethods> {
   async function pick(options: OpenDialogOptions): Promise<string | undefined> {
     return (await dialog.showOpenDialog(desktop.show(), options)).filePaths[0]
   }
@@ -38,6 +44,12 @@ function createHandlers(desktop: Desktop): Handlers<typeof desktopMethods> {
       const path = await pickSavePath({ name })
       if (path) await writeFile(path, text)
       return path
+    },
+    async saveCopy({ path }) {
+      assertExists(path)
+      const copy = await pickSavePath({ name: basename(path) })
+      if (copy) await copyFile(path, copy)
+      return copy
     },
     async open({ path }) {
       assertExists(path)
@@ -58,6 +70,9 @@ function createHandlers(desktop: Desktop): Handlers<typeof desktopMethods> {
         })
         .show()
     },
+    pageUrl: previews.pages.urlOf,
+    hasPageChanged: ({ url }) => previews.pages.hasChanged(url),
+    drawDiagram: previews.drawDiagram,
     restart() {
       app.relaunch()
       app.quit()

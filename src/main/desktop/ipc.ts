@@ -3,14 +3,15 @@ import { CALL_CHANNEL } from '../../shared/ipc.ts'
 import type { CoreCalls } from './core-contract.ts'
 import type { Desktop } from './desktop.ts'
 import { isOwnPage } from './page.ts'
+import type { Previews } from './previews/previews.ts'
 
 /** The page's one channel. Inputs are checked against the contract where they arrive. */
-export function bindIpc(core: CoreCalls, desktop: Desktop): void {
+export function bindIpc(core: CoreCalls, desktop: Desktop, previews: Previews): void {
   ipcMain.handle(CALL_CHANNEL, async ({ senderFrame }, domain: unknown, name: unknown, input: unknown) => {
     if (!senderFrame || senderFrame.parent || !isOwnPage(senderFrame.url)) throw new Error('Unknown sender')
     if (domain !== 'desktop') return core.call(String(domain), String(name), input)
     // Loaded on first call, like the core's domains: it brings the schema library.
     const { callDesktop } = await import('./handlers.ts')
-    return callDesktop(desktop, String(name), input)
+    return callDesktop(desktop, previews, String(name), input)
   })
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { app, net, protocol } from 'electron'
+import { PREVIEW_SCHEME, VIEWER_URL } from '../../shared/previews.ts'
 
 const SCHEME = 'app'
 const developmentServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
@@ -12,7 +13,7 @@ const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' data: blob:",
+  `img-src 'self' data: blob: ${VIEWER_URL}file`,
   "font-src 'self' data:",
   "base-uri 'none'",
   "form-action 'none'",
@@ -24,9 +25,10 @@ export function isOwnPage(url: string): boolean {
 }
 
 /** Must run before the app is ready. */
-export function registerPageScheme(): void {
+export function registerSchemes(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: PREVIEW_SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, stream: true } },
   ])
 }
 

@@ -1,12 +1,11 @@
-import { session, shell, type WebContents } from 'electron'
+import { type Session, shell, type WebContents } from 'electron'
 import { isOwnPage } from './page.ts'
 
-export function restrictSession(): void {
-  const { defaultSession } = session
-  defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
-  defaultSession.setPermissionCheckHandler(() => false)
+export function restrictSession(session: Session): void {
+  session.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
+  session.setPermissionCheckHandler(() => false)
   // Elsewhere than on macOS, Chromium would download its dictionaries from Google.
-  if (process.platform !== 'darwin') defaultSession.setSpellCheckerLanguages([])
+  if (process.platform !== 'darwin') session.setSpellCheckerLanguages([])
 }
 
 /** The page never leaves the app. Web links open in the system's browser, and all others go nowhere. */

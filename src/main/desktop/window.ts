@@ -28,6 +28,8 @@ export function createWindow(state: WindowState, language: () => Language): Brow
       preload: join(app.getAppPath(), 'out/preload/index.cjs'),
       contextIsolation: true,
       sandbox: true,
+      // For previews. `startPreviews` decides what one may load, and isolates it.
+      webviewTag: true,
       spellcheck: process.platform === 'darwin',
       additionalArguments: [`${LANGUAGE_ARGUMENT}${language()}`],
     },

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { CommandId } from '../commands.ts'
 import type { Outcome } from '../errors.ts'
 import type { Language } from '../i18n/translator.ts'
+import { MAX_DIAGRAM_CHARS } from '../previews.ts'
 import type { AppEvent } from './index.ts'
 import { method } from './method.ts'
 
@@ -14,12 +15,20 @@ export const desktopMethods = {
   pickSavePath: method(z.object({ name: z.string() })).returns<string | undefined>(),
   /** Asks where to save the text, and writes it there. */
   saveText: method(z.object({ name: z.string(), text: z.string() })).returns<string | undefined>(),
+  /** Asks where to save a copy of the file, and writes it there. */
+  saveCopy: method(path).returns<string | undefined>(),
   /** Opens a document or a folder. Anything that might run is shown in its folder instead. */
   open: method(path).returns<void>(),
   reveal: method(path).returns<void>(),
   copy: method(z.object({ text: z.string() })).returns<void>(),
   /** A system notification, which opens the chat when clicked. */
   notify: method(z.object({ title: z.string(), body: z.string(), chatId: z.string() })).returns<void>(),
+  /** The address at which a chat's web page runs in isolation. */
+  pageUrl: method(path.extend({ chatId: z.string() })).returns<string>(),
+  /** Whether a file that the page has loaded has changed since this was last asked. */
+  hasPageChanged: method(z.object({ url: z.url() })).returns<boolean>(),
+  /** A Mermaid diagram as SVG. */
+  drawDiagram: method(z.object({ source: z.string().max(MAX_DIAGRAM_CHARS), dark: z.boolean() })).returns<string>(),
   restart: method(z.void()).returns<void>(),
 }
 
