@@ -1,4 +1,4 @@
-import { ChevronRight, ExternalLink, Redo2, Undo2 } from 'lucide-react'
+import { ChevronRight, ExternalLink, Eye, File, Redo2, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { hasOtherVersion, remarkOn, shownName } from '../../shared/changes-text.ts'
@@ -8,8 +8,10 @@ import { api } from '../lib/api.ts'
 import { sizeText } from '../../shared/quantities.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
+import { isOpaque } from '../preview/formats.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { DiffView } from '../ui/diff/diff-view.tsx'
+import { useLocalFile } from '../ui/markdown/local-files.ts'
 import { Badge, FailureBanner } from '../ui/status.tsx'
 import { toast } from '../ui/toast.tsx'
 import { CHANGE_EVENTS, restore } from './actions.tsx'
@@ -29,11 +31,14 @@ export function FileRow({ turnId, file, startsOpen = false, disabled }: FileRowP
   const { t } = useTranslation()
   const [open, setOpen] = useState(startsOpen)
   const { path, kind, status, undone, skipped } = file
+  const isOnDisk = status !== (undone ? 'added' : 'deleted')
+  const shown = useLocalFile(kind === 'file' && isOnDisk ? [path] : [])
+  // A picture or a document has no diff to speak of, so its row opens the file.
+  const opensPreview = shown && !skipped && isOpaque(path)
   const name = visibleText(shownName(file))
   const nameStart = name.lastIndexOf('/', name.length - 2) + 1
   const hasDiff = kind === 'file' || kind === 'link'
   const direction = undone ? 'redo' : 'undo'
-  const isOnDisk = status !== (undone ? 'added' : 'deleted')
   const remark = remarkOn(t, file)
   return (
     <li className={styles.file} aria-label={name} data-undone={undone || undefined}>
@@ -43,10 +48,10 @@ export function FileRow({ turnId, file, startsOpen = false, disabled }: FileRowP
           className={styles.toggle}
           data-fold
           disabled={!hasDiff}
-          aria-expanded={hasDiff ? open : undefined}
-          onClick={() => setOpen(!open)}
+          aria-expanded={hasDiff && !opensPreview ? open : undefined}
+          onClick={opensPreview ? shown.open : () => setOpen(!open)}
         >
-          <ChevronRight size={13} aria-hidden />
+          {opensPreview ? <File size={13} aria-hidden /> : <ChevronRight size={13} aria-hidden />}
           <span className={styles.status} data-tone={TONES[status]}>
             {t(`checkpoints.status.${status}`)}
           </span>
@@ -58,7 +63,8 @@ export function FileRow({ turnId, file, startsOpen = false, disabled }: FileRowP
         </button>
         {file.waiting && <Badge tone="warning">{t('checkpoints.review.badge')}</Badge>}
         {undone && <small className="muted">{t('checkpoints.undone')}</small>}
-        {kind === 'file' && isOnDisk && (
+        {shown && <IconButton small icon={Eye} label={t('previews.show', { name })} onClick={shown.open} />}
+        {shown === null && kind === 'file' && isOnDisk && (
           <IconButton
             small
             icon={ExternalLink}
@@ -76,7 +82,7 @@ export function FileRow({ turnId, file, startsOpen = false, disabled }: FileRowP
           />
         )}
       </div>
-      {open && hasDiff && <FileDiffs turnId={turnId} file={file} />}
+      {open && hasDiff && !opensPreview && <FileDiffs turnId={turnId} file={file} />}
     </li>
   )
 }

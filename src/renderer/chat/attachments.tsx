@@ -5,7 +5,7 @@ import type { Attachment } from '../../shared/contract/chats.ts'
 import { shortName } from '../../shared/local-model-text.ts'
 import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
-import { useQuery } from '../lib/use-query.ts'
+import { Thumbnail } from '../preview/thumbnail.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { Spinner } from '../ui/status.tsx'
 import styles from './attachments.module.css'
@@ -76,9 +76,4 @@ export function Attachments({ attachments = [], reading = [], onRemove }: Attach
       ))}
     </ul>
   )
-}
-
-function Thumbnail(picture: { chatId: string; id: string }): ReactNode {
-  const { data } = useQuery(api.chats.attachment, picture)
-  return data && 'dataUrl' in data && <img src={data.dataUrl} alt="" decoding="async" />
 }

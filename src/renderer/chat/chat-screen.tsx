@@ -1,6 +1,8 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import { useCommand } from '../lib/commands.ts'
 import { go } from '../lib/navigation.ts'
+import { onDemand } from '../lib/on-demand.tsx'
+import { usePreviewed } from '../preview/state.ts'
 import { SplitView } from '../ui/split-view.tsx'
 import { FailureBanner } from '../ui/status.tsx'
 import styles from './chat.module.css'
@@ -13,6 +15,8 @@ import { ChatList } from './list/chat-list.tsx'
 import { OpenChatContext, useOpenChat, useView } from './state/open-chat.ts'
 import { useShownChat } from './state/use-shown-chat.ts'
 import { Welcome } from './welcome.tsx'
+
+const PreviewPane = onDemand(() => import('../preview/pane.tsx'))
 
 type Flow = typeof import('./flow.ts')
 
@@ -51,16 +55,20 @@ function useFlow(wanted: boolean): Flow | undefined {
 function ChatPane({ flow, leaving }: { flow?: Flow; leaving: boolean }): ReactNode {
   const { chatId } = useOpenChat()
   const isEmpty = useView(({ messages, turn, chat }) => messages.length === 0 && !turn && !chat?.ending)
+  const previewed = usePreviewed((all) => all[chatId]?.path)
   return (
-    <DropZone className={styles.pane}>
-      <ChatHeader />
-      {isEmpty ? <Welcome /> : flow && <flow.Transcript key={chatId} />}
-      <div key={`dock ${chatId}`} className={styles.dock}>
-        {flow && <flow.OpenQuestion />}
-        {flow && <flow.OpenTodos />}
-        <Queue />
-        <Composer leaving={leaving} />
-      </div>
-    </DropZone>
+    <div className={styles.panes}>
+      <DropZone className={styles.pane}>
+        <ChatHeader />
+        {isEmpty ? <Welcome /> : flow && <flow.Transcript key={chatId} />}
+        <div key={`dock ${chatId}`} className={styles.dock}>
+          {flow && <flow.OpenQuestion />}
+          {flow && <flow.OpenTodos />}
+          <Queue />
+          <Composer leaving={leaving} />
+        </div>
+      </DropZone>
+      {previewed && <PreviewPane key={chatId} path={previewed} />}
+    </div>
   )
 }

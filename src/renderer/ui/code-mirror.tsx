@@ -3,8 +3,8 @@ import { javascript } from '@codemirror/lang-javascript'
 import { json } from '@codemirror/lang-json'
 import { markdown } from '@codemirror/lang-markdown'
 import { yaml, yamlFrontmatter } from '@codemirror/lang-yaml'
-import { HighlightStyle, syntaxHighlighting } from '@codemirror/language'
-import { Annotation, EditorState, type Extension } from '@codemirror/state'
+import { HighlightStyle, LanguageDescription, syntaxHighlighting } from '@codemirror/language'
+import { Annotation, type ChangeSpec, EditorState, type Extension, StateEffect } from '@codemirror/state'
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
@@ -25,11 +25,27 @@ const colours = HighlightStyle.define([
   { tag: [tags.comment, tags.meta], color: 'var(--text-muted)' },
 ])
 
-function languageOf(path: string): Extension {
+/** The languages that Prentice's own files are in. */
+function languageOf(path: string): Extension | undefined {
   if (/\.[cm]?[jt]s$/i.test(path)) return javascript({ typescript: true })
   if (/\.json$/i.test(path)) return json()
   if (/\.ya?ml$/i.test(path)) return yaml()
-  return /\.md$/i.test(path) ? yamlFrontmatter({ content: markdown() }) : []
+  return /\.md$/i.test(path) ? yamlFrontmatter({ content: markdown() }) : undefined
+}
+
+async function loadLanguage(path: string): Promise<Extension | undefined> {
+  const { languages } = await import('@codemirror/language-data')
+  return LanguageDescription.matchFilename(languages, path.replace(/.*\//, ''))?.load()
+}
+
+/** Leaves alone the start and the end that two texts share, so that the reader keeps their place. */
+function changeBetween(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length)
+  let from = 0
+  while (from < shorter && before[from] === after[from]) from++
+  let kept = 0
+  while (from + kept < shorter && before.at(-1 - kept) === after.at(-1 - kept)) kept++
+  return { from, to: before.length - kept, insert: after.slice(from, after.length - kept) }
 }
 
 export default function CodeMirror({ label, path, value, onChange, onSave }: EditorProps): ReactNode {
@@ -43,6 +59,7 @@ export default function CodeMirror({ label, path, value, onChange, onSave }: Edi
   const save = useEffectEvent(() => (onSave?.(), true))
 
   useEffect(() => {
+    const language = languageOf(path)
     const editor = new EditorView({
       parent: parent.current ?? undefined,
       doc: initial(),
@@ -51,7 +68,7 @@ export default function CodeMirror({ label, path, value, onChange, onSave }: Edi
         highlightSpecialChars({ addSpecialChars: INVISIBLE }),
         history(),
         keymap.of([{ key: 'Mod-s', run: () => save() }, ...defaultKeymap, ...historyKeymap]),
-        languageOf(path),
+        language ?? [],
         syntaxHighlighting(colours),
         EditorView.lineWrapping,
         EditorState.readOnly.of(readOnly),
@@ -62,6 +79,11 @@ export default function CodeMirror({ label, path, value, onChange, onSave }: Edi
       ],
     })
     view.current = editor
+    if (!language) {
+      void loadLanguage(path).then(
+        (loaded) => loaded && editor.dispatch({ effects: StateEffect.appendConfig.of(loaded) }),
+      )
+    }
     return () => editor.destroy()
   }, [label, path, readOnly])
 
@@ -69,7 +91,7 @@ export default function CodeMirror({ label, path, value, onChange, onSave }: Edi
     const editor = view.current
     if (!editor || textOf(editor.state) === value) return
     editor.dispatch({
-      changes: { from: 0, to: editor.state.doc.length, insert: value },
+      changes: changeBetween(editor.state.doc.toString(), editor.state.toText(value).toString()),
       annotations: fromProps.of(true),
     })
   }, [value])

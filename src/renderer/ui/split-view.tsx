@@ -1,11 +1,14 @@
-import type { KeyboardEvent, PointerEvent, ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { runCommand, useCommand } from '../lib/commands.ts'
+import { ResizeHandle } from './resize-handle.tsx'
 import styles from './split-view.module.css'
 
-const WIDTH = { min: 200, max: 480, initial: 264, step: 16 }
+const WIDTH = { min: 200, max: 480, initial: 264 }
+/** A narrower window cannot hold the list, the work and a third pane. */
+const THREE_PANES_PX = 1440
 
 const useListPanes = create<{ widths: Record<string, number>; hidden: boolean }>()(
   persist((): { widths: Record<string, number>; hidden: boolean } => ({ widths: {}, hidden: false }), {
@@ -13,7 +16,18 @@ const useListPanes = create<{ widths: Record<string, number>; hidden: boolean }>
   }),
 )
 
-export const showList = (): void => void useListPanes.setState({ hidden: false })
+const useCrowded = create(() => false)
+
+export function showList(): void {
+  useListPanes.setState({ hidden: false })
+  useCrowded.setState(false)
+}
+
+/** Hides the list if a third pane needs its room, until the function that it returns is called. */
+export function makeRoom(): () => void {
+  useCrowded.setState(window.innerWidth < THREE_PANES_PX)
+  return () => useCrowded.setState(false)
+}
 
 interface SplitViewProps {
   /** The name under which the list's width is remembered. */
@@ -27,21 +41,10 @@ interface SplitViewProps {
 export function SplitView({ id, initialWidth = WIDTH.initial, list, children }: SplitViewProps): ReactNode {
   const { t } = useTranslation()
   const width = useListPanes(({ widths }) => widths[id] ?? initialWidth)
-  const hidden = useListPanes((panes) => panes.hidden)
-  useCommand('toggleList', () => useListPanes.setState({ hidden: !hidden }))
-
-  function resize(to: number): void {
-    const clamped = Math.round(Math.min(WIDTH.max, Math.max(WIDTH.min, to)))
-    useListPanes.setState(({ widths }) => ({ widths: { ...widths, [id]: clamped } }))
-  }
-  function drag({ currentTarget, pointerId, clientX }: PointerEvent<HTMLElement>): void {
-    const left = currentTarget.parentElement?.getBoundingClientRect().left ?? 0
-    if (currentTarget.hasPointerCapture(pointerId)) resize(clientX - left)
-  }
-  function nudge({ key }: KeyboardEvent): void {
-    if (key === 'ArrowLeft') resize(width - WIDTH.step)
-    if (key === 'ArrowRight') resize(width + WIDTH.step)
-  }
+  const isPutAway = useListPanes((panes) => panes.hidden)
+  const hidden = useCrowded() || isPutAway
+  useCommand('toggleList', () => (hidden ? showList() : useListPanes.setState({ hidden: true })))
+  const resize = (to: number): void => void useListPanes.setState(({ widths }) => ({ widths: { ...widths, [id]: to } }))
 
   return (
     <div className={styles.split}>
@@ -52,22 +55,7 @@ export function SplitView({ id, initialWidth = WIDTH.initial, list, children }: 
           <aside className={styles.list} style={{ width }}>
             {list}
           </aside>
-          <div
-            className={styles.handle}
-            role="separator"
-            tabIndex={0}
-            aria-label={t('shell.resizeList')}
-            aria-orientation="vertical"
-            aria-valuenow={width}
-            aria-valuemin={WIDTH.min}
-            aria-valuemax={WIDTH.max}
-            onPointerDown={(event) => {
-              event.preventDefault()
-              event.currentTarget.setPointerCapture(event.pointerId)
-            }}
-            onPointerMove={drag}
-            onKeyDown={nudge}
-          />
+          <ResizeHandle label={t('shell.resizeList')} side="left" width={width} limits={WIDTH} onResize={resize} />
         </>
       )}
       <main className={styles.work}>{children}</main>

@@ -10,6 +10,7 @@ import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { DiffView } from '../../ui/diff/diff-view.tsx'
 import { Card } from '../../ui/layout.tsx'
+import { useLocalFile } from '../../ui/markdown/local-files.ts'
 import { Badge } from '../../ui/status.tsx'
 import { Answers } from '../form/answers.tsx'
 import { lastPartOf } from '../paths.ts'
@@ -43,6 +44,7 @@ function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' })
   const { t } = useTranslation()
   const isSmall = !created && patch.split('\n', SMALL_PATCH_LINES + 1).length <= SMALL_PATCH_LINES
   const [open = isSmall, setOpen] = useRowState<boolean>(path + patch)
+  const shown = useLocalFile([path])
   return (
     <Card role="group" aria-label={lastPartOf(path)} className={styles.card}>
       <CardHead
@@ -53,8 +55,8 @@ function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' })
         onToggle={setOpen}
       >
         {editId && <UndoEdit editId={editId} />}
-        <Button small onClick={() => attempt(() => api.desktop.open({ path }))}>
-          {t('common.open')}
+        <Button small onClick={shown ? shown.open : () => attempt(() => api.desktop.open({ path }))}>
+          {t(shown ? 'previews.title' : 'common.open')}
         </Button>
         <IconButton
           small

@@ -14,6 +14,7 @@ import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import { SnapshotProgress } from '../../changes/snapshot-progress.tsx'
 import { TurnCards } from '../../changes/turn-card.tsx'
 import { attempt } from '../../lib/use-action.ts'
+import { ChatFiles } from '../../preview/chat-files.tsx'
 import { IconButton } from '../../ui/button.tsx'
 import { useLeftOff } from '../state/left-off.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
@@ -42,7 +43,9 @@ export function Transcript(): ReactNode {
   const { count, ...hit } = useView((view) => view.opening)
   return (
     <FoldsProvider>
-      <Stretch key={count} {...hit} />
+      <ChatFiles>
+        <Stretch key={count} {...hit} />
+      </ChatFiles>
     </FoldsProvider>
   )
 }

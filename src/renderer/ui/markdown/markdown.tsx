@@ -4,6 +4,8 @@ import { useTranslation } from 'react-i18next'
 import remend from 'remend'
 import { Button } from '../button.tsx'
 import { splitBlocks } from './blocks.ts'
+import { Diagram } from './diagram.tsx'
+import { Footnote, FootnoteLabels } from './footnotes.tsx'
 import styles from './markdown.module.css'
 import { parseBlock } from './parse.ts'
 import { draw, Fenced } from './tokens.tsx'
@@ -19,7 +21,7 @@ interface MarkdownProps {
   className?: string
 }
 
-/** Untrusted Markdown: HTML shows as text, no image is loaded, and only web links are links. */
+/** Untrusted Markdown: HTML shows as text, only `LocalFiles` are loaded, and only they and web pages are linked to. */
 export const Markdown = memo(function Markdown({ text, streaming, className }: MarkdownProps): ReactNode {
   const { t } = useTranslation()
   const [pages, setPages] = useState(1)
@@ -33,14 +35,24 @@ export const Markdown = memo(function Markdown({ text, streaming, className }: M
   const shown = text.slice(0, drawn)
   const blocks = useMemo(() => splitBlocks(shown), [shown])
   const left = text.length - pages * PAGE_CHARS
+  const labels = blocks.flatMap((block) => (block.kind === 'footnote' ? [block.label] : [])).join('\n')
   return (
     <div className={clsx(styles.markdown, className)}>
-      {blocks.map((block, index) => {
-        if (block.kind === 'code') return <Fenced key={index} code={block.code} language={block.language} />
-        if (block.kind === 'plain') return <p key={index}>{block.text}</p>
-        const isGrowing = streaming && index === blocks.length - 1
-        return <Prose key={index} source={isGrowing ? remend(block.source, { katex: false }) : block.source} />
-      })}
+      <FootnoteLabels value={labels}>
+        {blocks.map((block, index) => {
+          if (block.kind === 'code') return <Fenced key={index} code={block.code} language={block.language} />
+          if (block.kind === 'plain') return <p key={index}>{block.text}</p>
+          if (block.kind === 'diagram') return <Diagram key={index} source={block.source} />
+          if (block.kind === 'footnote')
+            return (
+              <Footnote key={index} label={block.label}>
+                <Prose source={block.source} />
+              </Footnote>
+            )
+          const isGrowing = streaming && index === blocks.length - 1
+          return <Prose key={index} source={isGrowing ? remend(block.source, { katex: false }) : block.source} />
+        })}
+      </FootnoteLabels>
       {left > 0 && (
         <Button small onClick={() => setPages(pages + 1)}>
           {t('shell.showMore', { count: left })}

@@ -7,6 +7,7 @@ import { draw } from './tokens.tsx'
 
 // The bridge exists only in the window.
 vi.mock('../../lib/api.ts', () => ({}))
+vi.mock('../../lib/language.ts', () => ({}))
 
 const html = (source: string) =>
   renderToStaticMarkup(

@@ -1,21 +1,27 @@
 import { decodeHTMLStrict } from 'entities/decode'
-import { ImageOff } from 'lucide-react'
 import type { MarkedToken, Token, Tokens } from 'marked'
 import { Fragment, lazy, memo, type ReactNode, Suspense } from 'react'
-import { useTranslation } from 'react-i18next'
-import { languageOf, MATHS_FENCE } from './blocks.ts'
+import { isDiagram, languageOf, MATHS_FENCE } from './blocks.ts'
 import { CodeBlock } from './code-block.tsx'
+import { Diagram } from './diagram.tsx'
+import { FootnoteMark } from './footnotes.tsx'
+import { CodeSpan, Link, Picture, Words } from './links.tsx'
 import styles from './markdown.module.css'
-import type { MathsToken } from './parse.ts'
+import type { FootnoteMarkToken, MathsToken } from './parse.ts'
 
 const Formula = lazy(() => import('./formula.tsx'))
 
+type AnyToken = MarkedToken | MathsToken | FootnoteMarkToken
+
+/** Chinese can break after any character, so a column would shrink to one. A cell keeps up to this many on a line. */
+const CELL_CHARS = 8
+
 /** Turns tokens into elements. Nothing in the text can become a tag or an attribute. */
 export function draw(tokens: Token[]): ReactNode {
-  return tokens.map((token, index) => <Fragment key={index}>{drawOne(token as MarkedToken | MathsToken)}</Fragment>)
+  return tokens.map((token, index) => <Fragment key={index}>{drawOne(token as AnyToken)}</Fragment>)
 }
 
-function drawOne(token: MarkedToken | MathsToken): ReactNode {
+function drawOne(token: AnyToken): ReactNode {
   switch (token.type) {
     case 'paragraph':
       return <p dir="auto">{draw(token.tokens)}</p>
@@ -37,15 +43,18 @@ function drawOne(token: MarkedToken | MathsToken): ReactNode {
     case 'table':
       return <Table table={token} />
     case 'code':
+      if (isDiagram(token)) return <Diagram source={token.text} />
       return <Fenced code={token.text} language={languageOf(token)} />
     case 'codespan':
-      return <code>{token.text}</code>
+      return <CodeSpan code={token.text} />
+    case 'footnoteMark':
+      return <FootnoteMark label={token.label} raw={token.raw} />
     case 'maths':
       return <Maths tex={token.text} display={false} />
     case 'link':
       return <Link href={token.href}>{draw(token.tokens)}</Link>
     case 'image':
-      return <UnloadedImage image={token} />
+      return <Picture href={token.href} text={token.text} />
     case 'checkbox':
       return <span className={styles.checkbox}>{token.checked ? '☑' : '☐'}</span>
     case 'br':
@@ -56,7 +65,7 @@ function drawOne(token: MarkedToken | MathsToken): ReactNode {
       if (/^<br\s*\/?>$/i.test(token.text)) return <br />
       return token.block ? <p>{token.text.trimEnd()}</p> : token.text
     case 'text':
-      return token.tokens ? draw(token.tokens) : decodeHTMLStrict(token.raw)
+      return token.tokens ? draw(token.tokens) : <Words text={decodeHTMLStrict(token.raw)} />
     case 'escape':
       return token.text
     default:
@@ -76,10 +85,14 @@ const Cells = memo(
   function Cells({ cells }: { cells: Tokens.TableCell[] }): ReactNode {
     return (
       <tr>
-        {cells.map(({ header, align, tokens }, index) => {
+        {cells.map(({ header, align, text, tokens }, index) => {
           const Cell = header ? 'th' : 'td'
+          const wide = Math.min(
+            CELL_CHARS,
+            text.match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu)?.length ?? 0,
+          )
           return (
-            <Cell key={index} style={{ textAlign: align ?? undefined }}>
+            <Cell key={index} style={{ textAlign: align ?? undefined, minWidth: wide ? `${wide}em` : undefined }}>
               {draw(tokens)}
             </Cell>
           )
@@ -116,26 +129,6 @@ export function Fenced({ code, language }: { code: string; language: string }): 
     </div>
   ) : (
     <CodeBlock code={code} language={language} />
-  )
-}
-
-function Link({ href, children }: { href: string; children: ReactNode }): ReactNode {
-  if (!/^https?:\/\//i.test(href)) return children
-  const address = decodeHTMLStrict(href)
-  return (
-    <a href={address} title={address} target="_blank" rel="noreferrer">
-      {children}
-    </a>
-  )
-}
-
-/** Loading an image would tell its host whatever the model put in the address. */
-function UnloadedImage({ image: { href, text } }: { image: Tokens.Image }): ReactNode {
-  const { t } = useTranslation()
-  return (
-    <Link href={href}>
-      <ImageOff size={14} aria-hidden /> {text || t('shell.remoteImage', { address: href })}
-    </Link>
   )
 }
 

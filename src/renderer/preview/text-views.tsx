@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { lastPartOf } from '../chat/paths.ts'
+import { api } from '../lib/api.ts'
+import { Editor } from '../ui/editor.tsx'
+import { Diagram } from '../ui/markdown/diagram.tsx'
+import { Markdown } from '../ui/markdown/markdown.tsx'
+import { ChatFiles } from './chat-files.tsx'
+import { ImageView } from './image-view.tsx'
+import styles from './preview.module.css'
+import { Awaited, NoPreview, Note, useContent, type ViewProps } from './view-parts.tsx'
+
+const FRONT_MATTER = /^---\r?\n(\w[^]*?)\r?\n---(?=\r?\n|$)/
+
+export function TextView({ as, ...props }: ViewProps & { as: 'markdown' | 'diagram' | 'source' }): ReactNode {
+  const { t } = useTranslation()
+  const { name, path } = props.file
+  const { data, failure, loading } = useContent(api.previews.text, props)
+  if (!data) return loading || failure ? <Awaited failure={failure} /> : <NoPreview>{t('previews.notText')}</NoPreview>
+  return (
+    <>
+      {data.isCut && <Note>{t('previews.cut')}</Note>}
+      {as === 'source' ? (
+        <Editor label={name} path={name} value={data.text} />
+      ) : (
+        <div className={styles.prose} tabIndex={0}>
+          {as === 'diagram' ? (
+            <Diagram source={data.text} />
+          ) : (
+            <ChatFiles from={path.slice(0, -lastPartOf(path).length)}>
+              <Markdown text={data.text.replace(FRONT_MATTER, '```yaml\n$1\n```')} />
+            </ChatFiles>
+          )}
+        </div>
+      )}
+    </>
+  )
+}
+
+export function ReadingView(props: ViewProps): ReactNode {
+  const { t } = useTranslation()
+  const { name } = props.file
+  const { data, failure } = useContent(api.previews.reading, props)
+  if (!data) return <Awaited failure={failure} />
+  if ('dataUrl' in data) return <ImageView name={name} url={data.dataUrl} />
+  return (
+    <>
+      {data.isCut && <Note>{t('previews.cut')}</Note>}
+      <Editor label={name} path="reading.md" value={data.text} />
+    </>
+  )
+}
