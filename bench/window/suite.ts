@@ -14,6 +14,7 @@ import { type SeededChat, seedChats } from '../support/seed-chats.ts'
 import type { BenchOptions } from '../support/suite.ts'
 import { buildEmptyApp } from './empty-app.ts'
 import { countFreezes, timeLaunch } from './launch-time.ts'
+import { measurePreviews } from './previews.ts'
 import { longestBlocks, longestTask, timeClick } from './probes.ts'
 import {
   CHAT_ROW,
@@ -108,6 +109,7 @@ export async function* measureWindow({
     yield figureOf('Idle', '% of a core', (100 * (cpuMillisecondsOf(pidOf(app)) - before)) / IDLE_MS, under(1))
     yield besideEmpty('Memory at rest after that use', 'MB', [memoryOf(app)], emptyMemory)
   })
+  yield* inWindow((app) => measurePreviews(app, world, runs))
 }
 
 const pidOf = ({ electron }: RunningApp): number => electron.process().pid ?? 0
