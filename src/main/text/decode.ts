@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer'
+import { isAscii, isUtf8 } from 'node:buffer'
 import { getBOMEncoding, labelToName, legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { chardet } from 'jschardet'
 import { fail } from '../../shared/errors.ts'
@@ -18,7 +18,10 @@ export function decode(bytes: Uint8Array): Decoded | undefined {
   // By default the detector samples the start, and misses a late emoji.
   const guess = chardet.detect(bytes, { maxBytes: bytes.length + 1, includeEncodings }).encoding ?? 'utf-8'
   const text = legacyHookDecode(bytes, guess)
-  return text.includes('\0') ? undefined : { text, encoding: labelToName(getBOMEncoding(bytes) ?? guess) ?? guess }
+  if (text.includes('\0')) return undefined
+  // ASCII fits every encoding, and the detector names any. As UTF-8 it can take whatever an edit adds.
+  if (text.length === bytes.length && isAscii(bytes)) return { text, encoding: 'UTF-8' }
+  return { text, encoding: labelToName(getBOMEncoding(bytes) ?? guess) ?? guess }
 }
 
 /** For text that is obeyed, compared or written back: nothing if any byte would be lost. */

@@ -29,6 +29,10 @@ test('one late emoji does not change the encoding', () => {
   expect(decode(Buffer.from(text))).toEqual({ text, encoding: 'UTF-8' })
 })
 
+test.each(['one', '<meta charset="gbk">'])('the plain ASCII of %s counts as UTF-8', (text) => {
+  expect(encodeLike(Buffer.from(text), 'é 张', 'a.txt').toString()).toBe('é 张')
+})
+
 test('binary and damaged files are not taken for text', () => {
   expect(decode(Buffer.from([77, 90, 0]))).toBeUndefined()
   expect(() => decodeText(Buffer.from([0xff, 0xfe, 0x41]), 'cut.md')).toThrow('cut.md is not text')
