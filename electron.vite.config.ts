@@ -3,11 +3,13 @@ import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import { build, type Plugin } from 'vite'
-import { ENTRIES } from './src/main/base/entries.ts'
+import { ASSETS, ENTRIES } from './src/main/base/entries.ts'
 
-const pdfCharacterMaps: Plugin = {
-  name: 'pdf-character-maps',
-  writeBundle: ({ dir }) => cpSync('node_modules/pdfjs-dist/cmaps', `${dir}/cmaps`, { recursive: true }),
+const copyAssets: Plugin = {
+  name: 'copy-assets',
+  writeBundle({ dir }) {
+    for (const [name, path] of Object.entries(ASSETS)) cpSync(path, `${dir}/${name}`, { recursive: true })
+  },
 }
 
 /** The page that shows PDF, Office files and diagrams. It is built apart, so that it shares no chunk with the window. */
@@ -27,21 +29,25 @@ const viewerPage: Plugin = {
   },
 }
 
+/** What the document parser loads only for OCR, or for writing and drawing PDFs, none of which is asked of it. */
+const UNUSED = ['tesseract.js', 'puppeteer', 'pdf-lib', '@pdf-lib/fontkit', '@napi-rs/canvas']
+
 /** Modules that only declare things, and so can be left out where nothing of theirs is used. */
 const DECLARATIONS = /\/src\/shared\//
 
 // Everything but `dependencies` is bundled: that loads several times faster than `node_modules` does.
 export default defineConfig({
   main: {
-    plugins: [pdfCharacterMaps],
+    plugins: [copyAssets],
     build: {
       // These are dependencies only for the sake of the library's types.
       externalizeDeps: { exclude: ['zod', 'i18next'] },
       rolldownOptions: {
         input: ENTRIES,
+        external: UNUSED,
         preserveEntrySignatures: 'allow-extension',
         treeshake: { moduleSideEffects: [{ test: DECLARATIONS, sideEffects: false }] },
-        // unpdf looks for its maps through `import.meta`, and is told where they are instead.
+        // The PDF libraries look for their assets through `import.meta`, and are told where they are instead.
         checks: { emptyImportMeta: false },
         output: {
           // Node loads CommonJS faster, and its own modules without waking their lazy parts.

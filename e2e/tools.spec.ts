@@ -15,8 +15,8 @@ test('fixing a bug takes one question, and Settings takes the trust back', async
     'sum.js': 'exports.sum = (a, b) => a - b\n',
     'test.js': "require('assert').equal(require('./sum').sum(2, 2), 4); console.log('passed')\n",
     'bug.pdf': pdfOf('Sums 有误'),
-    'bug.docx': await docxOf(['合计不对']),
-    'bug.xlsx': await xlsxOf([['expected', 4]]),
+    'bug.docx': docxOf(['合计不对']),
+    'bug.xlsx': xlsxOf([['expected', 4]]),
   })
   const app = await launch()
   const { page } = app
@@ -25,7 +25,7 @@ test('fixing a bug takes one question, and Settings takes the trust back', async
     select('files'),
     select('shell'),
     ...['bug.pdf', 'bug.docx', 'bug.xlsx'].map((path) => call('read_file', { path })),
-    call('search_files', { pattern: 'exports' }),
+    call('search_files', { pattern: 'exports', glob: '*.js' }),
     call('edit_file', { path: 'sum.js', old_text: 'a - b', new_text: 'a + b' }),
     call('bash', { command: 'node test.js; touch ../escaped 2>/dev/null || echo held' }),
     'Fixed.',
@@ -36,7 +36,7 @@ test('fixing a bug takes one question, and Settings takes the trust back', async
   expect(results(model.requests.at(-1)).slice(2)).toEqual([
     '[Page 1]\nSums 有误',
     '合计不对',
-    '[Sheet: Sales]\nexpected,4',
+    '[Sheet: Sales]\nrow| A,B\n1| expected,4',
     'sum.js:1: exports.sum = (a, b) => a - b',
     'Changed sum.js (+1 -1 lines).',
     'passed\nheld',

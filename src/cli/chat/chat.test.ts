@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { call, select } from '../../testing/model-server.ts'
@@ -66,6 +66,14 @@ test.each([
 ] as const)('%j says so plainly', async (args, stream, text) => {
   const { cli } = await testWorld()
   expect((await cli([...args]))[stream]).toMatch(text)
+})
+
+test('an attachment past the limit is refused by its size', async () => {
+  const { cli, cwd } = await testWorld()
+  writeFiles(cwd, { 'film.mp4': '' })
+  // Node cannot load a file of this size at all.
+  truncateSync(join(cwd, 'film.mp4'), 2 ** 31 + 1)
+  expect((await cli(['run', 'Hi', '--attach', 'film.mp4'])).stderr).toContain('film.mp4 is larger than 50 MB')
 })
 
 test.each([

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { decodeText } from '../../main/text/decode.ts'
@@ -36,9 +36,19 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
 }
 
 async function readAttachment(path: string): Promise<{ name: string; bytes: Uint8Array<ArrayBuffer> }> {
-  const bytes = await readFile(path).catch((error) => {
+  // The contract brings its schema library with it.
+  const { MAX_ATTACHMENT_BYTES } = await import('../../shared/contract/chats.ts')
+  const name = basename(path)
+  try {
+    if ((await stat(path)).size > MAX_ATTACHMENT_BYTES) {
+      throw fail('invalid', 'conversation.errors.attachmentTooLarge', {
+        name,
+        megabytes: MAX_ATTACHMENT_BYTES / 2 ** 20,
+      })
+    }
+    return { name, bytes: await readFile(path) }
+  } catch (error) {
     const isMissing = ['ENOENT', 'EISDIR'].includes(codeOf(error) ?? '')
     throw isMissing ? fail('not-found', 'common.errors.noSuchFile', { path }) : error
-  })
-  return { name: basename(path), bytes }
+  }
 }

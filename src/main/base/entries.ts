@@ -22,11 +22,16 @@ export const packageRoot: string = join(import.meta.dirname, isSource ? '../../.
 
 export const resourcesDir: string = join(packageRoot, 'resources')
 
-/** Without these maps, Chinese text is missing from many PDFs. The build copies them. */
-export const pdfCharacterMapsDir: string = join(
-  packageRoot,
-  isSource ? 'node_modules/pdfjs-dist/cmaps' : 'out/main/cmaps',
-)
+/** Files that bundled libraries read at run time. The build copies each to `out/main/<name>`. */
+export const ASSETS = {
+  // Without these maps, Chinese text is missing from many PDFs.
+  cmaps: 'node_modules/pdfjs-dist/cmaps',
+  'pdfium.wasm': 'node_modules/@hyzyla/pdfium/dist/pdfium.wasm',
+} as const
+
+export function assetPath(name: keyof typeof ASSETS): string {
+  return join(packageRoot, isSource ? ASSETS[name] : `out/main/${name}`)
+}
 
 export function entryPath(name: keyof typeof ENTRIES): string {
   return join(packageRoot, isSource ? ENTRIES[name] : `out/main/${name}.cjs`)

@@ -89,10 +89,10 @@ export async function attach(
   if (bytes.byteLength > MAX_ATTACHMENT_BYTES) {
     throw fail('invalid', 'conversation.errors.attachmentTooLarge', { name, megabytes: MAX_ATTACHMENT_BYTES / 2 ** 20 })
   }
-  const [document] = await Promise.all([deps.tools.readDocument(name, bytes), deps.secrets.unlock()])
+  const [document] = await Promise.all([deps.tools.readAttachment(name, bytes), deps.secrets.unlock()])
   const content = 'text' in document ? { text: deps.secrets.redactFor(chatId, document.text) } : document
   const size = 'image' in content ? Buffer.byteLength(content.image.base64, 'base64') : bytes.byteLength
-  return store.attachments.add(chatId, { name, size }, content)
+  return store.attachments.add(chatId, { name, size }, content, 'pages' in document ? document.pages : [])
 }
 
 export function pinMessage(hub: Hub, chatId: string, messageId: number, pinned: boolean): void {

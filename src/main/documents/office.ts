@@ -1,38 +1,35 @@
-import yauzl from 'yauzl'
+import { type OfficeError, type OfficeParserAST, type OfficeParserConfig, parseOffice } from 'officeparser'
+import { treeText } from './tree-text.ts'
+import { spelledOut } from './word.ts'
+import { partsOf } from './zip-parts.ts'
 
-const MAX_UNPACKED_BYTES = 512 * 1024 * 1024
+/** Warnings that mean that something a person sees is missing from the text, or wrong in it. */
+const LOSS = /NOT_READ|LIMIT_EXCEEDED|PAGE_LOAD_FAILED|CHART_DATA|ENCODING_SUSPECT|FONT_UNMAPPED|ASSET_UNAVAILABLE/
 
-export async function docxText(bytes: Uint8Array): Promise<string> {
-  const [{ default: mammoth }, { htmlToMarkdown }] = await Promise.all([import('mammoth'), import('./html.ts')])
-  const convertImage = mammoth.images.imgElement(async () => ({ src: '' }))
-  const { value } = await mammoth.convertToHtml({ buffer: await checked(bytes) }, { convertImage })
-  return htmlToMarkdown({ html: value })
+export async function officeText(
+  fileType: 'docx' | 'pptx' | 'odt' | 'odp' | 'rtf' | 'epub',
+  bytes: Uint8Array,
+): Promise<string> {
+  if (fileType !== 'rtf') partsOf(bytes, () => false)
+  // Without its attachments, the tree has no pictures to mark and no charts.
+  const config = { fileType, extractAttachments: true, ignoreSlideMasters: true }
+  const tree = await parse(fileType === 'docx' ? spelledOut(bytes) : bytes, config)
+  return [...lossesOf(tree), treeText(tree)].join('\n')
 }
 
-/** Each sheet as CSV. A formula gives the value that was saved with it. */
-export async function xlsxText(bytes: Uint8Array): Promise<string> {
-  const { default: readWorkbook } = await import('read-excel-file/node')
-  const sheets = await readWorkbook(await checked(bytes))
-  return sheets
-    .filter(({ data }) => data.length)
-    .map(({ sheet, data }) => `[Sheet: ${sheet}]\n${data.map((row) => row.map(csvCell).join(',')).join('\n')}`)
-    .join('\n\n')
-}
-
-function csvCell(value: unknown): string {
-  if (value instanceof Date) return value.toISOString().replace(/(T00:00:00)?\.\d+Z$/, '')
-  const text = String((value as string | number | boolean | null) ?? '')
-  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text
-}
-
-/** Unpacked data lies outside the heap that the worker limits, so its size is checked first. */
-async function checked(bytes: Uint8Array): Promise<Buffer> {
-  const buffer = Buffer.from(bytes)
-  const zip = await yauzl.fromBufferPromise(buffer).catch(() => {
-    throw new Error('It is damaged, protected by a password, or in an older format.')
+export async function parse(bytes: Uint8Array, config: OfficeParserConfig): Promise<OfficeParserAST> {
+  return parseOffice(Buffer.from(bytes), { ...config, allowRemoteAssets: false }).catch((error: OfficeError) => {
+    const isLocked = error.officeIssue?.code.startsWith('PASSWORD')
+    throw new Error(
+      isLocked
+        ? 'It is protected by a password.'
+        : (error.officeIssue?.message ?? error.message.replace('[OfficeParser]: ', '')),
+    )
   })
-  let total = 0
-  for await (const entry of zip.eachEntry()) total += entry.uncompressedSize
-  if (total > MAX_UNPACKED_BYTES) throw new Error(`It unpacks to more than ${MAX_UNPACKED_BYTES / 1024 / 1024} MB.`)
-  return buffer
+}
+
+/** These go first, where a reader that stops early still sees them. */
+export function lossesOf({ warnings }: OfficeParserAST): string[] {
+  const losses = new Map(warnings.filter(({ code }) => LOSS.test(code)).map(({ code, message }) => [code, message]))
+  return [...losses.values()].map((message) => `[Not fully read: ${message}]`)
 }

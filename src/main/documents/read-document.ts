@@ -1,64 +1,138 @@
-import { extname } from 'node:path'
-import { causeOf, fail } from '../../shared/errors.ts'
+import { subtle } from 'node:crypto'
+import { causeOf, fail, messageOf } from '../../shared/errors.ts'
 import { SHRINK } from '../../shared/images.ts'
 import { jobRunner } from '../base/jobs.ts'
-import type { Image } from '../base/tool.ts'
-import { decodeText } from '../text/decode.ts'
+import type { Image, ToolResult } from '../base/tool.ts'
+import { decode } from '../text/decode.ts'
+import type { Source } from './convert.ts'
+import { documentFormatOf, imageFormatOf, type ImageFormat, isImageName } from './formats.ts'
 import type { Jobs } from './jobs.ts'
-import { tooLarge } from './too-large.ts'
+import { scannedPageMark, scannedPagesIn } from './scanned-pages.ts'
+import type { Sheet } from './sheets.ts'
+import { MAX_DOCUMENT_BYTES, tooLarge } from './too-large.ts'
 
-export const MAX_DOCUMENT_BYTES: number = 64 * 1024 * 1024
 const MAX_IMAGE_BYTES = 20 * 1024 * 1024
+/** As many as one request holds. */
+const MAX_ATTACHED_PAGES = 20
+/** Below this, decoding takes less time than starting a thread. */
+const SMALL_TEXT_BYTES = 4 * 1024 * 1024
+const OLD_OFFICE_NAME = /\.(doc|ppt|msg|wps|pages|numbers|key)$/i
 
-const CONVERTED = ['pdf', 'docx', 'xlsx'] as const
-const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i
-// Providers reject an image whose stated type is wrong, and files are often misnamed.
-const IMAGE_SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xFF\xD8\xFF/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s }
+export interface TextReading {
+  text: string
+  /** Set for a text file, whose `text` is then the file itself rather than drawn from it. */
+  encoding?: string
+  /** It is a PDF or a TIFF, and `readPages` can show its pages. */
+  hasPages?: boolean
+}
+
+export type Reading = TextReading | { image: Image }
+
+export type Attached = { text: string; pages: { page: number; image: Image }[] } | { image: Image }
 
 const runJob = jobRunner<Jobs>('documents-worker')
 
-function formatOf(name: string): (typeof CONVERTED)[number] | undefined {
-  return CONVERTED.find((format) => extname(name).toLowerCase() === `.${format}`)
+/** What the model is given for a file, whether it is attached, read or fetched. */
+export async function readDocument(file: string, bytes: Uint8Array, signal?: AbortSignal): Promise<Reading> {
+  if (bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge(file, MAX_DOCUMENT_BYTES)
+  const imageFormat = imageFormatOf(bytes)
+  if (imageFormat) return readImage(file, imageFormat, bytes, signal)
+  const format = documentFormatOf(file, bytes)
+  if (format) {
+    const text = await convert({ format, bytes }, signal).catch(unreadable(file, signal))
+    return { text: text.trim() ? text : '(It has no text.)', ...(format === 'pdf' && { hasPages: true }) }
+  }
+  if (isImageName(file)) throw fail('invalid', 'tools.errors.notAnImage', { file })
+  const decoded = bytes.length <= SMALL_TEXT_BYTES ? decode(bytes) : await runJob('decode', bytes, signal)
+  if (decoded) return decoded
+  throw fail('invalid', OLD_OFFICE_NAME.test(file) ? 'tools.errors.otherFormat' : 'tools.errors.binary', { file })
 }
 
-/** Whether the file needs more than decoding to be read. */
-export function isDocument(name: string): boolean {
-  return IMAGE_NAME.test(name) || formatOf(name) !== undefined
+/** The document converted last. A long one is read in many parts, one after another. */
+let latest: { key: string; text: string } | undefined
+
+async function convert(source: Source, signal: AbortSignal | undefined): Promise<string> {
+  const digest = await subtle.digest('SHA-256', source.bytes as Uint8Array<ArrayBuffer>)
+  const key = `${source.format} ${Buffer.from(digest).toString('hex')}`
+  if (latest?.key === key) return latest.text
+  const text = await runJob('documentText', source, signal)
+  latest = { key, text }
+  return text
 }
 
-/** An image goes with every later request, and providers refuse large ones. */
-async function smallImage(type: string, bytes: Buffer, signal: AbortSignal | undefined): Promise<Image> {
-  const canShrink = bytes.length > SHRINK.aboveBytes && (type === 'png' || type === 'jpeg')
-  // The provider may well read a file that this decoder cannot.
-  const shrunk = canShrink && (await runJob('shrinkImage', bytes, signal).catch(() => signal?.throwIfAborted()))
-  if (!shrunk || shrunk.length >= bytes.length) return { mediaType: `image/${type}`, base64: bytes.toString('base64') }
-  return { mediaType: 'image/jpeg', base64: Buffer.from(shrunk).toString('base64') }
+/** An encoding is a guess unless it is UTF-8, so the model is told of it. */
+export function encodingNote({ encoding }: TextReading): string {
+  return encoding && encoding !== 'UTF-8' ? `[Encoding: ${encoding}]\n` : ''
 }
 
-export async function readDocument(
+/** Pages of a PDF or TIFF as pictures. They count from 1. */
+export async function readPages(
   file: string,
   bytes: Uint8Array,
+  pages: number[],
   signal?: AbortSignal,
-): Promise<{ text: string } | { image: Image }> {
-  if (bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge(file, MAX_DOCUMENT_BYTES)
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
-  const start = buffer.toString('latin1', 0, 12)
-  const imageType = Object.entries(IMAGE_SIGNATURES).find(([, signature]) => signature.test(start))?.[0]
-  if (imageType) {
-    if (bytes.length > MAX_IMAGE_BYTES) throw tooLarge(file, MAX_IMAGE_BYTES)
-    return { image: await smallImage(imageType, buffer, signal) }
-  }
+): Promise<Image[]> {
+  if (!pages.length) return []
+  const pictures = await runJob('pictures', { bytes, pages }, signal).catch(unreadable(file, signal))
+  return pictures.map((picture) => imageOf('jpeg', picture))
+}
 
-  const format = formatOf(file)
-  if (!format) {
-    if (IMAGE_NAME.test(file)) throw fail('invalid', 'tools.errors.notAnImage', { file })
-    if (buffer.includes(0)) throw fail('invalid', 'tools.errors.binary', { file })
-    return { text: decodeText(bytes, file) }
-  }
-  const text = await runJob(format, bytes, signal).catch((error: unknown) => {
+/** A part of a file's text, with a picture of each scanned page in it. */
+export async function withScannedPages(
+  text: string,
+  { name, bytes }: { name: string; bytes: Uint8Array },
+  signal: AbortSignal,
+): Promise<ToolResult> {
+  const pages = scannedPagesIn(text)
+  if (!pages.length) return { text }
+  return readPages(name, bytes, pages, signal).then(
+    (images) => ({ text: `${text}\n[The pictures show page ${pages.join(', ')}.]`, images }),
+    (error: unknown) => {
+      signal.throwIfAborted()
+      return { text: `${text}\n[The pages cannot be shown as pictures. ${messageOf(error)}]` }
+    },
+  )
+}
+
+/** What is stored of an attached file. The model cannot ask for more of it later, so scanned pages are drawn now. */
+export async function readAttachment(file: string, bytes: Uint8Array): Promise<Attached> {
+  const reading = await readDocument(file, bytes)
+  if ('image' in reading) return reading
+  const numbers = reading.hasPages ? scannedPagesIn(reading.text).slice(0, MAX_ATTACHED_PAGES) : []
+  // The text still marks a page that cannot be drawn, and the user is told of it.
+  const images = await readPages(file, bytes, numbers).catch(() => [])
+  const pages = images.map((image, at) => ({ page: numbers[at] ?? 0, image }))
+  return { text: encodingNote(reading) + reading.text, pages }
+}
+
+/** A workbook's cells, for showing it. */
+export async function readSheets(file: string, bytes: Uint8Array, signal?: AbortSignal): Promise<Sheet[]> {
+  return runJob('sheets', bytes, signal).catch(unreadable(file, signal))
+}
+
+function unreadable(file: string, signal: AbortSignal | undefined): (error: unknown) => never {
+  return (error) => {
     signal?.throwIfAborted()
     throw fail('invalid', 'tools.errors.unreadable', { file, cause: causeOf(error) })
-  })
-  if (!text.trim()) throw fail('invalid', 'tools.errors.noText', { file })
-  return { text }
+  }
+}
+
+function imageOf(format: ImageFormat, bytes: Uint8Array): Image {
+  const base64 = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64')
+  return { mediaType: `image/${format}`, base64 }
+}
+
+async function readImage(file: string, format: ImageFormat, bytes: Uint8Array, signal?: AbortSignal): Promise<Reading> {
+  if (format === 'heic' || format === 'tiff' || format === 'bmp') {
+    const length = format === 'tiff' ? await runJob('countTiffPages', bytes, signal).catch(unreadable(file, signal)) : 1
+    const [image] = length > 1 ? [] : await readPages(file, bytes, [1], signal)
+    if (image) return { image }
+    return { text: Array.from({ length }, (_, index) => scannedPageMark(index + 1)).join('\n'), hasPages: true }
+  }
+  if (bytes.length > MAX_IMAGE_BYTES) throw tooLarge(file, MAX_IMAGE_BYTES)
+  // An image goes with every later request, and providers refuse large ones.
+  const canShrink = bytes.length > SHRINK.aboveBytes && (format === 'png' || format === 'jpeg')
+  // The provider may well read a file that this decoder cannot.
+  const shrunk = canShrink && (await runJob('shrinkImage', bytes, signal).catch(() => signal?.throwIfAborted()))
+  return { image: shrunk && shrunk.length < bytes.length ? imageOf('jpeg', shrunk) : imageOf(format, bytes) }
 }

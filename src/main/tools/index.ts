@@ -41,7 +41,7 @@ export function createTools(deps: ToolsDeps): Tools {
     isTrustedFolder: async (agent, folder) =>
       // A damaged rules file must not stop a chat. The first tool that needs permission reports it.
       (await rules.of(agent).catch(() => [])).some((rule) => rules.trusts(rule, folder)),
-    readDocument: async (name, bytes) => (await import('../documents/read-document.ts')).readDocument(name, bytes),
+    readAttachment: async (name, bytes) => (await import('../documents/read-document.ts')).readAttachment(name, bytes),
     forgetChat(chatId) {
       for (const table of ['chat_grants', 'redacted_chats', 'seen_files', 'file_edits']) {
         deps.db.prepare(`DELETE FROM ${table} WHERE chat_id = ?`).run(chatId)

@@ -1,8 +1,9 @@
 import type { SandboxStatus } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
-import type { Image, Tool, ToolContext } from '../base/tool.ts'
+import type { Tool, ToolContext } from '../base/tool.ts'
 import type { ChatGrants } from './permissions/chat-grants.ts'
 import type { RuleBook } from './permissions/rule-book.ts'
+import type { Attached } from '../documents/read-document.ts'
 import type { Toolbox } from './toolbox.ts'
 
 /** What a code skill may reach beyond the sandbox's defaults. */
@@ -53,8 +54,8 @@ export interface Tools {
   sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>
   mcpSkills(agent: AgentVersion): Promise<McpSkill[]>
   isTrustedFolder(agent: AgentVersion, folder: string): Promise<boolean>
-  /** The text of a PDF, DOCX, XLSX or plain text file, or the picture in an image file. */
-  readDocument(name: string, bytes: Uint8Array): Promise<{ text: string } | { image: Image }>
+  /** The text of a document with its scanned pages, or the picture in an image file. */
+  readAttachment(name: string, bytes: Uint8Array): Promise<Attached>
   /** Drops what was allowed, read and edited in a chat that is gone for good. */
   forgetChat(chatId: string): void
 }

@@ -13,12 +13,18 @@ export function clipPoint(text: string, tokens: number): number | undefined {
   return fits ? undefined : clipToTokens(text, tokens).length
 }
 
+/** The stretch that `clipped` leaves out of a text of `total` characters. */
+export function gapOf(total: number, length: number, withTail: boolean): { from: number; to: number } {
+  const tailLength = withTail ? Math.floor(length * TAIL_SHARE) : 0
+  return { from: length - tailLength, to: total - tailLength }
+}
+
 /** `text` cut to `length` characters, with a line that tells the model how to get the rest from `source`. */
 export function clipped(text: string, length: number | undefined, source: string | number, withTail = false): string {
   if (length === undefined || text.length <= length) return text
-  const tailLength = withTail ? Math.floor(length * TAIL_SHARE) : 0
-  const head = text.slice(0, length - tailLength).replace(/[\uD800-\uDBFF]$/, '')
-  const tail = text.slice(text.length - tailLength).replace(/^[\uDC00-\uDFFF]/, '')
+  const { from, to } = gapOf(text.length, length, withTail)
+  const head = text.slice(0, from).replace(/[\uD800-\uDBFF]$/, '')
+  const tail = text.slice(to).replace(/^[\uDC00-\uDFFF]/, '')
   const missing = text.length - head.length - tail.length
   return `${head}\n[${missing} characters left out. ${readOn(source, head.length)}]${tail && `\n${tail}`}`
 }

@@ -20,6 +20,8 @@ export interface Composed {
   /** In estimated tokens. A skill's text counts under `skills`, wherever in the request it is. */
   parts: ContextState['parts']
   tokens: number
+  /** The stretches of the user's messages that there is no room for. */
+  cuts: { message: StoredMessage; from: number; to: number }[]
 }
 
 export interface Shortage {
@@ -37,8 +39,10 @@ export function compose(conversation: Conversation, frame: Frame, shortage?: Sho
   const carried = carriedBy(plan)
   const additions = Map.groupBy(plan.additions, ({ after }) => after)
   const droppedImages = new Set(head.droppedImages)
+  const cuts: Composed['cuts'] = []
   const entry = (stored: StoredMessage): Entry => {
     const plain = plainEntryOf(conversation, stored, { cap: shortage?.cap?.(stored), droppedImages })
+    if (plain.gap) cuts.push({ message: stored, ...plain.gap })
     const instructions = carried.get(stored.id)
     let { message } = plain
     if (instructions !== undefined) {
@@ -72,6 +76,7 @@ export function compose(conversation: Conversation, frame: Frame, shortage?: Sho
     },
     plan,
     parts,
+    cuts,
     tokens: Object.values(parts).reduce((sum, part) => sum + part),
   }
 }

@@ -46,6 +46,8 @@ export interface Conversation extends ConversationOptions {
   entries: Map<StoredMessage, Entry>
   dayOf(time: number): string
   firstDay: string
+  /** The attachments that the user has been told, in this turn, are cut. */
+  toldOfCut: Set<string>
   /** Why a summary failed in this turn. */
   summaryFailure?: Phrase | string
 }
@@ -58,6 +60,7 @@ export function openConversation(options: ConversationOptions): Conversation {
     firstDay: dayOf(options.startedAt),
     instructions: lazy(() => readInstructions(options)),
     entries: new Map(),
+    toldOfCut: new Set(),
   }
 }
 

@@ -3,7 +3,7 @@ import type { Image } from '../../base/tool.ts'
 import type { ModelMessage } from '../../models/service.ts'
 import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
-import { clipPoint, clipped } from './clip.ts'
+import { clipPoint, clipped, gapOf } from './clip.ts'
 import type { Conversation } from './conversation.ts'
 import { imageNote, imagesOf } from './images.ts'
 
@@ -12,6 +12,8 @@ export interface Entry {
   message: ModelMessage
   tokens: number
   isClipped: boolean
+  /** What is left out of a user's message and its documents. */
+  gap?: { from: number; to: number }
 }
 
 /** What chat templates add around a message or a call. */
@@ -84,7 +86,8 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number, 
       if (day !== conversation.firstDay) content += `\n\n[Sent on ${day}]`
       if (stored.steers) content += STEERING
       if (stored.hint && estimateTokens(stored.hint) <= cap) content += `\n\n${stored.hint}`
-      return entryFor({ role: 'user', content, images }, isClipped)
+      const gap = isClipped ? gapOf(text.length, length ?? 0, true) : undefined
+      return { ...entryFor({ role: 'user', content, images }, isClipped), gap }
     }
     case 'tool':
       return entryFor({ role: 'tool', toolCallId: stored.toolCallId, content, images }, isClipped)

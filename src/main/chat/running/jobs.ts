@@ -12,6 +12,7 @@ import { deliverOutcomes, liveHost } from './live-host.ts'
 import { savingPartialReplies } from './partial-reply.ts'
 import { lastReplyIdOf, type Run } from './run.ts'
 import { conversationOf } from './stored-conversation.ts'
+import { withPagePictures } from './scanned-pages.ts'
 
 export interface Outcome {
   ending: Ending
@@ -82,14 +83,17 @@ export function addRequest(hub: Hub, run: Run, { text, attachments }: Draft, ski
   const { chats } = hub.store
   const title = chats.get(run.chatId).title ? {} : provisionalTitle({ text, attachments })
   chats.update(run.chatId, { ...title, updatedAt: Date.now() })
+  const { all, warnings } = withPagePictures(hub.store.attachments, run.chatId, attachments)
   addToTranscript(hub, run, {
     role: 'user',
     origin: run.origin.kind === 'user' ? undefined : run.origin,
     steers: run.hasTakenOver,
     content: text.toWellFormed(),
-    attachments: attachments.length > 0 ? attachments : undefined,
+    attachments: all.length > 0 ? all : undefined,
     skillState,
   })
+  for (const told of warnings)
+    addToTranscript(hub, run, { role: 'system', kind: 'warning', phrase: told, content: told.text })
 }
 
 function take(hub: Hub, run: Run, queued: Queued, skillState?: SkillRecord[]): void {

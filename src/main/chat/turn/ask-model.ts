@@ -9,6 +9,7 @@ import type { Conversation } from '../context/conversation.ts'
 import { type Frame, frameOf } from '../context/frame.ts'
 import { tellOfReversals } from '../prefix/agent-changes.ts'
 import { missOf } from '../prefix/misses.ts'
+import { noteCutAttachments } from './cut-attachments.ts'
 import type { TurnHost } from './host.ts'
 import { noteLeftOut } from './left-out.ts'
 import { resolveCalls } from './resolve-call.ts'
@@ -52,6 +53,7 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
     const { head, toStore } = composed.plan
     const last = conversation.transcript.recent.at(-1)
     if (toStore && last) conversation.transcript.amend(last, { prefix: toStore })
+    noteCutAttachments(conversation, composed)
     host.onRequest?.(stateOf(conversation, frame, composed), frame)
 
     let streamed = { text: '', reasoning: '' }

@@ -36,7 +36,7 @@ describe('read_file', () => {
     })
     const read = async (path: string) => (await run('read_file', { path })).text
     expect(await read('app.bin')).toContain('binary file')
-    expect(await read('wide.json')).toMatch(/^长+\n\[Line 1 is cut/)
+    expect(await read('wide.json')).toMatch(/^长+\n\[Line 1 has 100000 characters/)
     expect(await read('src/main.ts')).toContain('Did you mean src/Main.tsx?')
     expect(await read('src')).toContain('Main.tsx')
     expect(await read('.env')).not.toContain(env.OPENAI_API_KEY)
@@ -166,7 +166,9 @@ describe('search_files', () => {
     writeFiles(userHome, { '.ssh/id': 'MARK', 'notes.txt': 'MARK' })
     writeFiles(home, { 'a.txt': 'MARK' })
     symlinkSync(join(root, 'outside.txt'), join(userHome, 'link.txt'))
-    expect((await run('search_files', { pattern: 'MARK' }, { cwd: userHome })).text).toBe('notes.txt:1: MARK')
+    expect((await run('search_files', { pattern: 'MARK' }, { cwd: userHome })).text).toBe(
+      'notes.txt:1: MARK\n[Not searched. links and devices: link.txt]',
+    )
   })
 
   test('Stop ends a pattern that would run for ever', async () => {

@@ -3,12 +3,18 @@ import { basename, join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import picomatch from 'picomatch'
 import { shownPath } from '../../base/paths.ts'
+import { documentFormatOf } from '../../documents/formats.ts'
+import { scannedPagesIn } from '../../documents/scanned-pages.ts'
+import { decode } from '../../text/decode.ts'
+import { type Gap, searchedText } from './searched-text.ts'
 
 const MAX_RESULTS = 200
-const MAX_SEARCHED_BYTES = 16 * 1024 * 1024
+const MAX_NAMED_GAPS = 5
 const MAX_LINE_CHARS = 200
 const SEARCH_TIME_MS = 20_000
 const SKIPPED_FOLDERS = ['.git', 'node_modules']
+const MORE = '[There are more. Narrow the search.]'
+const NOTHING = 'Nothing found. Git-ignored files and node_modules are searched only when path names them.'
 
 export interface Search {
   root: string
@@ -19,29 +25,53 @@ export interface Search {
 }
 
 /** Runs in a worker thread, where a slow pattern or a huge folder holds nothing up. */
-export function search({ root, cwd, hidden, pattern, glob }: Search): string {
+export async function search({ root, cwd, hidden, pattern, glob }: Search): Promise<string> {
   const expression = pattern ? expressionOf(pattern) : undefined
   const matchesGlob = picomatch(glob?.replace(/^\.\//, '') || '*', { dot: true, nocase: true })
   const isWanted = (path: string): boolean =>
     [basename(path), shownPath(path, root), shownPath(path, cwd)].some((name) => matchesGlob(name))
   const deadline = Date.now() + SEARCH_TIME_MS
   const results: string[] = []
-  const ending = (note: string): string => [...results.slice(0, MAX_RESULTS), `[${note}]`].join('\n')
-  let tooLarge = 0
-
-  for (const path of lstatSync(root).isDirectory() ? filesUnder(root, new Set(hidden)) : [root]) {
-    if (Date.now() > deadline) return ending('Out of time. Search a smaller folder.')
-    if (!isWanted(path)) continue
-    const name = shownPath(path, cwd)
-    if (!expression) results.push(name)
-    else if (sizeOf(path) > MAX_SEARCHED_BYTES) tooLarge++
-    else results.push(...matchingLines(path, expression).map((line) => `${name}:${line}`))
-    if (results.length > MAX_RESULTS) return ending('There are more. Narrow the search.')
+  const gaps = new Map<Gap, string[]>()
+  const passOver = (gap: Gap, path: string): void => {
+    if (!gaps.get(gap)?.push(shownPath(path, cwd))) gaps.set(gap, [shownPath(path, cwd)])
   }
-  if (tooLarge) return ending(`${tooLarge} files were too large to search.`)
-  return (
-    results.join('\n') || 'Nothing found. Git-ignored files and node_modules are searched only when path names them.'
-  )
+  const ending = (note?: string): string =>
+    [...results.slice(0, MAX_RESULTS), note, gapsNote(gaps)].filter(Boolean).join('\n')
+
+  async function look(path: string): Promise<void> {
+    const name = shownPath(path, cwd)
+    if (!expression) return void results.push(name)
+    const content = await searchedText(path)
+    if ('gap' in content) return passOver(content.gap, path)
+    if (documentFormatOf(path) && scannedPagesIn(content.text).length) passOver('scanned pages of', path)
+    results.push(...matchingLines(content.text, expression).map((line) => `${name}:${line}`))
+  }
+
+  // Documents are slow to read, so they come last, and cannot use up the time of the other files.
+  const documents: string[] = []
+  for (const path of lstatSync(root).isDirectory() ? filesUnder(root, new Set(hidden)) : [root]) {
+    if (Date.now() > deadline) return ending('[Out of time. Search a smaller folder.]')
+    if (!isWanted(path)) continue
+    if (expression && documentFormatOf(path)) documents.push(path)
+    else await look(path)
+    if (results.length > MAX_RESULTS) return ending(MORE)
+  }
+  const bySize = documents.map((path) => ({ path, size: sizeOf(path) })).sort((a, b) => a.size - b.size)
+  for (const { path } of bySize) {
+    if (Date.now() > deadline) passOver('out of time', path)
+    else await look(path)
+    if (results.length > MAX_RESULTS) return ending(MORE)
+  }
+  return ending(results.length ? undefined : NOTHING)
+}
+
+function gapsNote(gaps: Map<Gap, string[]>): string {
+  const lists = [...gaps].map(([gap, names]) => {
+    const more = names.length > MAX_NAMED_GAPS ? ` and ${names.length - MAX_NAMED_GAPS} more` : ''
+    return `${gap}: ${names.slice(0, MAX_NAMED_GAPS).join(', ')}${more}`
+  })
+  return lists.length ? `[Not searched. ${lists.join('; ')}]` : ''
 }
 
 function expressionOf(pattern: string): RegExp {
@@ -64,7 +94,7 @@ function* filesUnder(root: string, hidden: Set<string>): Generator<string> {
   for (const { folder, inherited } of queue) {
     const entries = entriesOf(folder)
     const ignored = entries.some(({ name }) => name === '.gitignore')
-      ? [...inherited, { folder, rules: ignore().add(textOf(join(folder, '.gitignore'))) }]
+      ? [...inherited, { folder, rules: ignore().add(ignoreRules(join(folder, '.gitignore'))) }]
       : inherited
     for (const entry of entries) {
       const path = join(folder, entry.name)
@@ -85,13 +115,15 @@ function isIgnored(path: string, entry: Dirent, levels: Ignored[]): boolean {
   return verdict
 }
 
-function matchingLines(path: string, expression: RegExp): string[] {
+function matchingLines(text: string, expression: RegExp): string[] {
   const found: string[] = []
-  for (const [index, line] of textOf(path).split(/\r?\n/).entries()) {
+  for (const [index, line] of text.split(/\r?\n/).entries()) {
     const at = line.search(expression)
     if (at < 0) continue
     const start = line.length > MAX_LINE_CHARS ? Math.max(0, at - MAX_LINE_CHARS / 4) : 0
-    if (found.push(`${index + 1}: ${line.slice(start, start + MAX_LINE_CHARS).toWellFormed()}`) > MAX_RESULTS) break
+    // The column is where `read_file` can start in a long line.
+    const place = start ? `${index + 1}:${start + 1}` : index + 1
+    if (found.push(`${place}: ${line.slice(start, start + MAX_LINE_CHARS).toWellFormed()}`) > MAX_RESULTS) break
   }
   return found
 }
@@ -108,11 +140,9 @@ function sizeOf(path: string): number {
   return lstatSync(path, { throwIfNoEntry: false })?.size ?? 0
 }
 
-/** Empty for links, devices, binary files and files that cannot be read. */
-function textOf(path: string): string {
+function ignoreRules(path: string): string {
   try {
-    const bytes = lstatSync(path).isFile() ? readFileSync(path) : undefined
-    return !bytes || bytes.includes(0) ? '' : new TextDecoder().decode(bytes)
+    return (lstatSync(path).isFile() && decode(readFileSync(path))?.text) || ''
   } catch {
     return ''
   }

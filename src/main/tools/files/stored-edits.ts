@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
 import { fail } from '../../../shared/errors.ts'
@@ -56,7 +57,7 @@ async function without(
   after: Buffer,
 ): Promise<Buffer | undefined | 'conflict'> {
   if (isSame(current, after) || isSame(current, before)) return before
-  if (!current || !before) return 'conflict'
+  if (!current || !before || !isUtf8(current)) return 'conflict'
   const merged = await runTextJob('merge', { base: String(after), ours: String(current), theirs: String(before) })
   return merged.conflict ? 'conflict' : Buffer.from(merged.text)
 }

@@ -1,22 +1,28 @@
-import { isUtf8 } from 'node:buffer'
 import { accessSync, constants, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { writeFileSync as replaceFileSync } from 'atomically'
 import { fail } from '../../../shared/errors.ts'
 import { realPathOf } from '../../base/paths.ts'
 import { tooLarge } from '../../documents/too-large.ts'
+import { textOf } from '../../text/decode.ts'
 import { MAX_EDIT_BYTES } from './seen.ts'
 
-/** The UTF-8 text that a change starts from, BOM included. Nothing if there is no such file. */
+/** The bytes that a change starts from. Nothing if there is no such file. */
 export function readEditable(path: string): Buffer | undefined {
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) return undefined
   if (!stats.isFile()) throw fail('invalid', 'tools.errors.notAFile', { path })
   if (stats.size > MAX_EDIT_BYTES) throw tooLarge(path, MAX_EDIT_BYTES)
   const bytes = readFileSync(path)
-  if (!isUtf8(bytes)) throw fail('invalid', 'common.errors.notText', { file: path })
   // Replacing the file would succeed even if it is read-only.
   accessSync(path, constants.W_OK)
   return bytes
+}
+
+/** Their text, BOM included. */
+export function editableText(bytes: Buffer | undefined, file: string): string {
+  const text = bytes ? textOf(bytes) : ''
+  if (text === undefined) throw fail('invalid', 'common.errors.notText', { file })
+  return text
 }
 
 export function isSame(one: Buffer | undefined, other: Buffer | undefined): boolean {

@@ -9,6 +9,7 @@ import type { Change } from './text-edits.ts'
 import { changeFile } from './write-file.ts'
 
 const path = z.string().min(1)
+const place = z.number().min(0).transform(Math.floor).optional()
 const count = z.number().min(1).transform(Math.floor).optional()
 
 export function createFileTools(toolbox: Toolbox): Tool[] {
@@ -21,8 +22,14 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
       name: 'read_file',
       aliases: ['Read'],
       description:
-        'Read a text, PDF, Word, Excel or image file. Paths start in the working folder. For a long file, give the first line and a line count.',
-      input: z.object({ path, offset: z.number().min(0).transform(Math.floor).optional(), limit: count }),
+        'Read a text, PDF, Office, e-mail, notebook or image file. Paths start in the working folder. For a long file, give the first line and a line count.',
+      input: z.object({
+        path,
+        offset: place,
+        limit: count,
+        column: place.describe('Where to start in a very long line'),
+        page: place.describe('To see one page of a PDF as a picture'),
+      }),
       runsWith: 'reads',
       // A long file counts as read only if its parts are read in order.
       run: (args, context) => inTurn(`${context.chatId} ${args.path}`, () => readFile(toolbox, args, context)),

@@ -1,13 +1,14 @@
 import { refuseUnwritable, requireRead, requireWrite, targetOf } from '../permissions/file-access.ts'
 import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import { tooLarge } from '../../documents/too-large.ts'
+import { encodeLike } from '../../text/encode.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { writeUndoably } from '../undoable.ts'
 import { runTextJob } from '../worker/run-job.ts'
 import { missingFile } from './missing.ts'
 import { MAX_EDIT_BYTES, markSeen, seenOf, sha256 } from './seen.ts'
 import type { Change } from './text-edits.ts'
-import { isSame, readEditable, replaceIfUnchanged } from './text-file.ts'
+import { editableText, isSame, readEditable, replaceIfUnchanged } from './text-file.ts'
 
 /** Both `write_file` and `edit_file`. */
 export async function changeFile(
@@ -29,21 +30,21 @@ export async function changeFile(
   const before = readEditable(path)
   if (!before && !isWhole) throw missingFile(path, places.cwd)
   if (before && seen && seen.hash !== (await sha256(before))) throw stale()
+  const text = editableText(before, name)
   const isUnread = Boolean(before?.length) && (!seen || seen.lines !== undefined)
-  if (isWhole && isUnread && before?.toString() !== change.content) {
+  if (isWhole && isUnread && text !== change.content) {
     if (!seen) await requireRead(toolbox, target, context)
     const what = target.isLookAlike ? 'exists, under a name that looks the same' : 'already exists'
     const rest = seen?.lines ? `Read the rest of it, from offset ${seen.lines + 1},` : 'Read it'
     throw new Error(`${name} ${what}. ${rest} before you replace it, or change a part of it with edit_file.`)
   }
-  const text = before?.toString() ?? ''
   const shown = secrets.redact(text)
   if (isWhole && shown !== text) {
     throw new Error('This file holds a secret that is hidden from you, which a rewrite would lose. Use edit_file.')
   }
 
   const rewritten = await runTextJob('rewrite', { before: text, ...change })
-  const after = Buffer.from(rewritten)
+  const after = encodeLike(before, rewritten, name)
   if (after.length > MAX_EDIT_BYTES) throw tooLarge(name, MAX_EDIT_BYTES)
   if (isSame(before, after)) {
     if (isWhole && !seen) await requireRead(toolbox, target, context)

@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
+import { xlsxOf } from '../../../testing/documents.ts'
 import { serve, toolBench } from '../../../testing/tool-bench.ts'
 import { hostRequest } from '../permissions/host-access.ts'
 import { reachOf } from './address.ts'
@@ -43,6 +44,23 @@ test('a page comes back as readable Markdown, in the encoding that it states', a
   expect((await run('fetch_url', { url })).text).toBe(
     `Title: Guide\n\n# 中文\n\nSee [snake_case](${url}/next).\n\n| A | B |\n| --- | --- |\n|  | 2 |\n\n\`\`\`\na  b\n\`\`\``,
   )
+})
+
+test('an unknown charset, a page of scripts and a file of the wrong type are read for what they are', async () => {
+  const { run, answer } = await toolBench()
+  const replies: Record<string, [string, string | Buffer]> = {
+    '/a': ['text/html; charset=utf8mb4', '<p>中文</p>'],
+    '/b': ['text/plain; charset=iso-8859-2', Buffer.from('\xa3\xf3d\xbc', 'latin1')],
+    '/c': ['text/html', '<div id="root"></div><script src="app.js"></script>'],
+    '/d': ['text/html', xlsxOf([[7]])],
+  }
+  const { url } = await serve(({ url: path = '' }, response) =>
+    response.writeHead(200, { 'content-type': replies[path]![0] }).end(replies[path]![1]),
+  )
+  answer('chat')
+  const texts = []
+  for (const path of Object.keys(replies)) texts.push((await run('fetch_url', { url: url + path })).text)
+  expect(texts).toEqual(['中文', 'Łódź', expect.stringContaining('has scripts'), '[Sheet: Sales]\nrow| A\n1| 7'])
 })
 
 test('a loopback address needs its own leave, also at the end of a redirect', async () => {

@@ -2,14 +2,14 @@ import type { Merge } from '../../diff/merge.ts'
 import type { Comparison, Patch } from '../../diff/unified.ts'
 import type { Search } from '../files/search.ts'
 import type { Rewrite } from '../files/text-edits.ts'
-import type { Page } from '../../documents/html.ts'
+import type { Served } from '../../documents/web-page.ts'
 
 export interface Jobs {
   search(input: Search): Promise<string>
   rewrite(input: Rewrite): Promise<string>
   patch(input: Comparison): Promise<Patch>
   merge(input: Merge): Promise<{ text: string; conflict: boolean }>
-  page(input: Page): Promise<string>
+  page(input: Served): Promise<string>
 }
 
 export const jobs: Jobs = {
@@ -17,5 +17,5 @@ export const jobs: Jobs = {
   rewrite: async (input) => (await import('../files/text-edits.ts')).rewrite(input),
   patch: async (input) => (await import('../../diff/unified.ts')).patchOf(input),
   merge: async (input) => (await import('../../diff/merge.ts')).mergeText(input),
-  page: async (input) => (await import('../../documents/html.ts')).htmlToMarkdown(input),
+  page: async (input) => (await import('../../documents/web-page.ts')).webPageText(input),
 }

@@ -107,11 +107,11 @@ export const tools = {
     badFile: '{{file}} is not valid: {{problems}}',
     tooLarge: '{{file}} is larger than the limit of {{megabytes}} MB.',
     notAFile: '{{path}} is a folder or a device, not a file.',
-    notAnImage: '{{file}} is not a PNG, JPEG, GIF or WebP image.',
+    notAnImage: '{{file}} is not a PNG, JPEG, GIF, WebP, HEIC, TIFF or BMP image.',
     binary:
-      '{{file}} is a binary file, or text that is not UTF-8. Prentice reads UTF-8 text, PDF, DOCX, XLSX and images.',
+      '{{file}} is a binary file. Prentice reads text, PDF, Word, Excel, PowerPoint, e-mail, notebooks and images.',
     unreadable: '{{file}} could not be read. {{cause}}',
-    noText: '{{file}} has no text in it. If it is a scan, use its pages as images.',
+    otherFormat: '{{file}} is in a format that Prentice does not read. Save it as DOCX, XLSX, PPTX, EML or PDF.',
     editGone: 'This edit can no longer be undone. Edits are kept for {{days}} days.',
     undoConflict: 'The same part of {{path}} has changed again since, so nothing was undone. Undo later edits first.',
     literalSecret:

@@ -108,10 +108,10 @@ export const tools: Translation<typeof english> = {
     badFile: '{{file}} 有误：{{problems}}',
     tooLarge: '{{file}} 超过了 {{megabytes}} MB 的上限。',
     notAFile: '{{path}} 是文件夹或设备，不是文件。',
-    notAnImage: '{{file}} 不是 PNG、JPEG、GIF 或 WebP 图片。',
-    binary: '{{file}} 是二进制文件或非 UTF-8 文本。Prentice 可以读取 UTF-8 文本、PDF、DOCX、XLSX 和图片。',
+    notAnImage: '{{file}} 不是 PNG、JPEG、GIF、WebP、HEIC、TIFF 或 BMP 图片。',
+    binary: '{{file}} 是二进制文件。Prentice 可以读取文本、PDF、Word、Excel、PowerPoint、邮件、笔记本和图片。',
     unreadable: '无法读取 {{file}}。{{cause}}',
-    noText: '{{file}} 中没有文字。如果是扫描件，请把各页作为图片使用。',
+    otherFormat: 'Prentice 无法读取 {{file}} 的格式。请另存为 DOCX、XLSX、PPTX、EML 或 PDF。',
     editGone: '这次编辑已无法撤销。编辑记录只保留 {{days}} 天。',
     undoConflict: '{{path}} 的同一处后来又有改动，因此没有撤销。请先撤销之后的编辑。',
     literalSecret:

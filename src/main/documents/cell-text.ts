@@ -1,0 +1,61 @@
+import { type CellObject, SSF } from '@e965/xlsx'
+import { decodeHTML } from 'entities'
+
+/** Excel shows these in each reader's own order of day and month. */
+const LOCAL_DATE = /^m\/d\/yy( h:mm)?$/
+/** Picks the script of digits and names. The parser takes its `$` for a currency sign. */
+const LANGUAGE = /\[(\$-[\w-]+|DBNum\d)\]/gi
+/** Excel keeps this many digits; the rest is noise from binary fractions. */
+const PRECISION = 15
+/** A larger value that is shown as a clock time is a date, not a length of time. */
+const MAX_DURATION_DAYS = 1000
+
+export interface Book {
+  date1904: boolean
+  /** Its writer left the formulas for Excel to calculate. */
+  isUncalculated: boolean
+}
+
+/** What Excel shows in a cell. Where that hides digits or a part of a date, the whole value follows in brackets. */
+export function cellText(cell: CellObject, { date1904, isUncalculated }: Book): string {
+  // A program that writes a formula stores either no result, or a 0 in its place.
+  const isPlaceholder = isUncalculated && cell.f && cell.v === 0
+  if (cell.t === 'z' || cell.v === undefined || isPlaceholder) return cell.f ? `=${cell.f} [not calculated]` : ''
+  if (cell.t === 'n') return numberText(cell, Number(cell.v), date1904)
+  if (cell.t !== 's') return cell.w ?? '#ERROR'
+  if (!cell.h || !/<(s|sup|sub)>/.test(cell.h)) return String(cell.v)
+  const marked = cell.h.replaceAll(/<\/?s>/g, '~~').replaceAll('<br/>', '\n')
+  return decodeHTML(marked.replaceAll(/<\/?(span|b|i|u)\b[^<>]*>/g, ''))
+}
+
+function numberText({ w, z }: CellObject, value: number, date1904: boolean): string {
+  // In an .xls, the parser shows an East Asian built-in date without naming its format.
+  const given = String(z ?? (w?.includes('/') ? 'm/d/yy' : 'General'))
+  const format = given.replaceAll(LANGUAGE, '')
+  const shown = (format === given || SSF.is_date(format) ? w : w?.replace('$', format.includes('$') ? '$' : ''))?.trim()
+  const exact = String(Number.isInteger(value) ? value : Number(value.toPrecision(PRECISION)))
+  // As shown, a barcode would be 4.00638E+12.
+  if (/^(General|@)$/i.test(format)) return exact
+  if (SSF.is_date(format)) {
+    const bare = format.replaceAll(/"[^"]*"|\\.|\[[^\]]*\]/g, '')
+    // A clock time hides whole days, if the value has any.
+    const isTime = /\[[hms]+\]/i.test(format) || (value < 1 && !/[dy]|mmm/i.test(bare) && /[hs]/i.test(bare))
+    if (isTime) return shown ?? SSF.format('[h]:mm:ss', value)
+    const isHours = value < MAX_DURATION_DAYS && !/[dy]|mmm/i.test(bare)
+    const iso: string = (isHours ? SSF.format('[h]:mm:ss', value) : isoDate(value, date1904)) || exact
+    if (!shown || LOCAL_DATE.test(format)) return iso
+    return shown.startsWith(iso) ? shown : `${shown} [${iso}]`
+  }
+  if (shown === undefined) return exact
+  const digits = exact
+    .replace(/e.*/, '')
+    .replaceAll(/\D/g, '')
+    .replaceAll(/^0+|0+$/g, '')
+  const isWhole = shown.replaceAll(/\D/g, '').includes(digits) && (value >= 0 || /[-−(]/.test(shown))
+  return isWhole ? shown : `${shown} [${exact}]`.trim()
+}
+
+function isoDate(serial: number, date1904: boolean): string {
+  const text: string = SSF.format('yyyy-mm-dd hh:mm:ss', serial, { date1904 })
+  return text.replace(/( 00:00)?:00$/, '')
+}

@@ -1,0 +1,87 @@
+import { zipSync } from 'fflate'
+import { attributeOf, elementsOf, partsOf, xmlOf } from './zip-parts.ts'
+
+const TEXT_PART = /^word\/(document\d*|header\d*|footer\d*|footnotes|endnotes|comments)\.xml$/
+const FORMER_FORMATTING = /<w:(\w+(?:Pr|PrEx|Grid)Change)\b[^<>]*?(?:\/>|>[^]*?<\/w:\1>)/g
+// An equation is matched whole, so that the changes in it are left to the parser.
+const TRACKED_CHANGE = /<m:oMath[\s>][^]*?<\/m:oMath>|<(\/?)w:(ins|del|moveFrom|moveTo)(?:\s[^<>]*?)?(\/?)>/g
+const HIDDEN_TEXT =
+  /(<w:vanish(?: w:val="(?:1|true|on)")?\s*\/>(?:(?!<\/w:rPr>)[^])*<\/w:rPr>\s*<w:t\b[^<>/]*>)([^<]*)/g
+/** Text that is raised by 2.5 points or more looks like a superscript, and is meant as one. */
+const RAISED = /<w:position w:val="(?:[5-9]|[1-9]\d)"\s*\/>/g
+const SKIPPED_COLUMNS = /<w:gridBefore w:val="(\d{1,2})"\s*\/>[^]*?<\/w:trPr>/g
+const CHANGES: Record<string, string> = {
+  ins: 'inserted',
+  del: 'deleted',
+  moveFrom: 'moved away',
+  moveTo: 'moved here',
+}
+const MAX_STYLE_DEPTH = 20
+
+const run = (text: string): string => `<w:r><w:t xml:space="preserve">${text}</w:t></w:r>`
+const valueOf = (xml: string, element: string): string | undefined => attributeOf(xml, element, 'w:val')
+
+/**
+ * The same document, with what Word shows but the parser passes over spelled out in plain runs and cells: tracked
+ * changes, hidden and raised text, symbols, numbers that come from a style, and rows that start in a later column.
+ */
+export function spelledOut(bytes: Uint8Array): Uint8Array {
+  const parts = partsOf(bytes, () => true)
+  const numbered = numberingOf(xmlOf(parts['word/styles.xml']), xmlOf(parts['word/numbering.xml']))
+  for (const name of Object.keys(parts).filter((one) => TEXT_PART.test(one))) {
+    const xml = xmlOf(parts[name])
+      .replaceAll(FORMER_FORMATTING, '')
+      .replaceAll(TRACKED_CHANGE, markOfChange)
+      .replaceAll(/<(\/?)w:delText\b/g, '<$1w:t')
+      .replaceAll(/<(\/?)w:delInstrText\b/g, '<$1w:instrText')
+      .replaceAll(HIDDEN_TEXT, '$1[hidden: $2]')
+      .replaceAll(RAISED, '<w:vertAlign w:val="superscript"/>')
+      .replaceAll(/<w:sym\s[^<>]*\/>/g, runOfSymbol)
+      .replaceAll(SKIPPED_COLUMNS, (properties, count) => properties + '<w:tc><w:p/></w:tc>'.repeat(Number(count)))
+      .replaceAll(/<w:pPr>[^]*?<\/w:pPr>/g, numbered)
+    parts[name] = Buffer.from(xml)
+  }
+  return zipSync(parts, { level: 0 })
+}
+
+function markOfChange(tag: string, isEnd: string, kind: string | undefined, isEmpty: string): string {
+  if (!kind) return tag
+  // An empty one stands for a row or a paragraph's end, whose text carries marks of its own.
+  if (isEmpty) return ''
+  return run(isEnd ? ']' : `[${CHANGES[kind]}: `)
+}
+
+/** A symbol names its own font, so it splits the run that it is in. */
+function runOfSymbol(tag: string): string {
+  const [font, code] = [attributeOf(tag, 'w:sym', 'w:font'), attributeOf(tag, 'w:sym', 'w:char')]
+  return `</w:r><w:r><w:rPr><w:rFonts w:ascii="${font ?? ''}"/></w:rPr><w:t>&#x${code ?? 'FFFD'};</w:t></w:r><w:r>`
+}
+
+/** Makes a function that writes into a paragraph's properties the list that it really belongs to. */
+function numberingOf(stylesXml: string, numberingXml: string): (properties: string) => string {
+  const styles = new Map(elementsOf(stylesXml, 'w:style').map((xml) => [attributeOf(xml, 'w:style', 'w:styleId'), xml]))
+  // Lists that share a definition count on from each other, unless one overrides it.
+  const firstOfDefinition = new Map<string | undefined, string | undefined>()
+  const lists = new Map<string | undefined, string | undefined>()
+  for (const xml of elementsOf(numberingXml, 'w:num')) {
+    const id = attributeOf(xml, 'w:num', 'w:numId')
+    const definition = xml.includes('<w:lvlOverride') ? `own ${id}` : valueOf(xml, 'w:abstractNumId')
+    if (!firstOfDefinition.has(definition)) firstOfDefinition.set(definition, id)
+    lists.set(id, firstOfDefinition.get(definition))
+  }
+
+  return (properties) => {
+    let [id, level] = [valueOf(properties, 'w:numId'), valueOf(properties, 'w:ilvl')]
+    let styleId = valueOf(properties, 'w:pStyle')
+    for (let depth = 0; styleId && depth < MAX_STYLE_DEPTH; depth++) {
+      const style = styles.get(styleId) ?? ''
+      id ??= valueOf(style, 'w:numId')
+      level ??= valueOf(style, 'w:ilvl')
+      styleId = valueOf(style, 'w:basedOn')
+    }
+    // List 0, which is never defined, turns numbering off.
+    const list = lists.get(id)
+    const numbering = list ? `<w:numPr><w:ilvl w:val="${level ?? 0}"/><w:numId w:val="${list}"/></w:numPr>` : ''
+    return properties.replace(/<w:numPr>[^]*?<\/w:numPr>/, '').replace('</w:pPr>', `${numbering}</w:pPr>`)
+  }
+}
