@@ -30,6 +30,7 @@ export async function takeTurn(
   }
   showEnding(invocation, result, staysOpen)
   await reviewProposals(invocation, result)
+  await offerTrust(invocation, result)
   return result
 }
 
@@ -78,6 +79,14 @@ function showEnding(
   if (last?.role === 'system' && last.content === ending.failure.text) return
   terminal.failure(ending.failure)
   notice(t(staysOpen ? 'conversation.cli.retryInChat' : 'conversation.cli.retryLater', { id }))
+}
+
+async function offerTrust(invocation: Invocation<object>, { messages, ending }: TurnResult): Promise<void> {
+  for (const message of messages) {
+    const card = 'card' in message ? message.card : undefined
+    if (card?.kind !== 'trust' || ending.reason === 'stopped') continue
+    await (await import('../skills/trust.ts')).trustFromChat(invocation, card)
+  }
 }
 
 async function reviewProposals(invocation: Invocation<object>, { messages, ending }: TurnResult): Promise<void> {

@@ -1,5 +1,6 @@
 import { type CodeReview, NEED_KINDS } from '../../shared/contract/skill-management.ts'
-import { fail } from '../../shared/errors.ts'
+import type { ToolCard } from '../../shared/contract/tools.ts'
+import { fail, outcomeOf } from '../../shared/errors.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import type { Terminal } from '../terminal.ts'
 import { showWarnings } from './warnings.ts'
@@ -26,6 +27,19 @@ export async function trust(call: Invocation<{ yes?: boolean; revoke?: boolean }
   terminal.result({ name, trusted: true, hash, needs }, () =>
     terminal.paint('reset', terminal.t('skillCode.trusted', { name })),
   )
+}
+
+/** After a turn in which a skill's code waited for trust. A no leaves the chat as it is. */
+export async function trustFromChat(
+  call: Invocation<object>,
+  { agentId, cwd, name, path }: ToolCard & { kind: 'trust' },
+): Promise<void> {
+  const { terminal } = call
+  const asking = { ...call, agentId, cwd, args: [path], options: {} }
+  if (!terminal.interactive) return terminal.notice(terminal.t('plugins.cli.trustWith', { cwd, name }), 'yellow')
+  if (!(await confirmed(asking, terminal.t('plugins.cli.trust', { name })))) return
+  const outcome = await outcomeOf(() => trust(asking))
+  if (!outcome.ok && outcome.failure.key !== 'skillCode.notConfirmed') terminal.failure(outcome.failure)
 }
 
 /** What it asks for comes last, next to the question. */

@@ -7,6 +7,7 @@ import { tryLock } from '../storage/process-lock.ts'
 import { isAtOrUnder, statOf } from './disk.ts'
 import { isEquivalent, isGitObject, repositoryOf } from './repository.ts'
 import { guidanceFinder, guidancePathsIn } from './review/guidance.ts'
+import { holdImported } from './review/imports.ts'
 import { type Difference, differences } from './scan/compare.ts'
 import { type Scan, scan } from './scan/scan.ts'
 import type { Recording, Scope, TurnRef } from './service.ts'
@@ -161,7 +162,7 @@ async function finish(store: Store, call: Call, endedAt?: number): Promise<void>
   store.contents.flush()
   if (endedAt) found = found.flatMap((difference) => asOf(endedAt, difference))
   found = withoutLooseObjects(found)
-  const guidanceOf = guidanceFinder(turn.folder, deps, found)
+  const guidanceOf = guidanceFinder(turn.folder, store, found)
 
   queries.atomically(() => {
     const own = withoutOverlaps(store, call, found)
@@ -169,7 +170,13 @@ async function finish(store: Store, call: Call, endedAt?: number): Promise<void>
     if (own.length === 0) return
     turns.open(turn)
     if (endedAt) queries.run('UPDATE turns SET interrupted = 1 WHERE id = ?', turn.id)
-    for (const { path, ...step } of own) turns.addStep(turn.id, path, step, guidanceOf(path, step))
+    const instructions: string[] = []
+    for (const { path, ...step } of own) {
+      const guidance = guidanceOf(path, step)
+      if (guidance === path) instructions.push(path)
+      turns.addStep(turn.id, path, step, guidance)
+    }
+    holdImported(store, turn.id, instructions)
     tellOpenCalls(store, call.startedAt, own)
   })
   if (found.length > 0) deps.events.emit('checkpoints.changed', undefined)

@@ -23,6 +23,11 @@ export function repositoryOf(folder: string, userHome: string): Repository | und
   return undefined
 }
 
+/** The top of the repository that a real path lies in, or else the folder itself. */
+export function projectRootOf(folder: string, userHome: string): string {
+  return repositoryOf(folder, realPathOf(userHome))?.root ?? folder
+}
+
 /** What a command in this working folder may write of its repository, outside the folder itself. */
 export function gitFoldersOutside(cwd: string, userHome: string): string[] {
   const folder = realPathOf(cwd)

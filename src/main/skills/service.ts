@@ -23,11 +23,29 @@ export interface Catalog {
 export interface LoadedSkill {
   name: string
   folder?: string
+  /** The folder of the plugin that it is part of. */
+  plugin?: string
+  /** The shell commands whose output its instructions ask for, with the arguments filled in. */
+  commands?: string[]
+  /** Set if its own tools wait for the user to trust its code. */
+  trust?: 'missing' | 'withdrawn'
   /** For a project's skill that is used in place of one of the user's: the folder of the user's. */
   shadows?: string
   /** For the model: the instructions with placeholders filled, the folder and its files. */
   text: string
   tools: Tool[]
+}
+
+/** One of the `agents/*.md` of a plugin, a project or the user. */
+export interface Subagent {
+  name: string
+  description: string
+  prompt: string
+  /** As written, such as `Read`. Absent means all. */
+  tools?: string[]
+  disallowedTools?: string[]
+  /** The folder of its plugin, which it must be able to read. */
+  folder?: string
 }
 
 export interface LoadOptions {
@@ -49,6 +67,8 @@ export interface SkillSet {
   catalog(options: { contextWindow: number; recentlyUsed: string[] }): Promise<Catalog>
   /** Throws, for an unknown or unusable skill, an error that says what to do instead. */
   load(name: string, options: LoadOptions): Promise<LoadedSkill>
+  subagents(): Promise<Pick<Subagent, 'name' | 'description'>[]>
+  subagent(name: string): Promise<Subagent | undefined>
   /** The names of the skills that the agent has active from the start. */
   preloaded(): Promise<string[]>
   /** The skills that the model may select and that have a tool of this name, or else of a near one. */

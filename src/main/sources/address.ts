@@ -28,7 +28,7 @@ export function parseAddress(source: string): GitAddress {
   const [, repository = path, ref = address.hash.slice(1), folder = ''] = PAGE.exec(path) ?? []
   return {
     url: address.origin + repository,
-    ref: decode(ref) || undefined,
+    ref: decode(ref).replace(/^HEAD$/, '') || undefined,
     folder: decode(folder).replace(/(^|\/)skill\.md$/i, '') || undefined,
     credentials: address.username
       ? { username: decode(address.username), password: decode(address.password) }

@@ -3,6 +3,7 @@ import { Errors, readBlob } from 'isomorphic-git'
 import { type Entry, MODE, type Objects } from '../git/objects.ts'
 import { isFolder, isRegular, snapshotOf } from '../git/trees.ts'
 import { createPacer } from '../base/slices.ts'
+import { targetOf } from './links.ts'
 import { isClutter, type SourceFile } from './source-files.ts'
 
 /** The files under one folder of a commit, read into memory. A folder that does not exist has none. */
@@ -29,7 +30,9 @@ export async function* committedFiles(
       const content = entry.mode === MODE.submodule ? new Uint8Array() : await objects.blob(entry.oid)
       count(content.length)
       const executable = entry.mode === MODE.program
-      yield { path, bytes: content.length, executable, link: !isRegular(entry), read: async () => content }
+      const link = !isRegular(entry)
+      const target = link && content.length > 0 ? targetOf(path, Buffer.from(content).toString()) : undefined
+      yield { path, bytes: content.length, executable, link, target, read: async () => content }
     }
   }
 

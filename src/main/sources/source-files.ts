@@ -14,6 +14,8 @@ export interface SourceFile {
   executable: boolean
   /** A link or a submodule, which is never installed. */
   link?: boolean
+  /** For a link that stays inside the source: the path that it leads to. */
+  target?: string
   read(): Promise<Uint8Array>
 }
 

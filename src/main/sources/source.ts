@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, realpath, rm, stat } from 'node:fs/promises'
+import { mkdtemp, readFile, readlink, realpath, rm, stat } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
@@ -13,6 +13,7 @@ import { isRemote, parseAddress } from './address.ts'
 import { cloneInto } from './clone.ts'
 import { causeOf, download } from './download.ts'
 import { committedFiles } from './git-files.ts'
+import { targetOf, withLinksFollowed } from './links.ts'
 import { isSkillFile } from './names.ts'
 import { byteMeter, collectFiles, isClutter, type SourceFile } from './source-files.ts'
 import { zipFiles } from './zip.ts'
@@ -25,6 +26,11 @@ export interface Source {
 }
 
 export async function openSource(deps: SourcesDeps, given: string, cwd: string | undefined): Promise<Source> {
+  const source = await sourceAt(deps, given, cwd)
+  return { ...source, files: withLinksFollowed(source.address, source.files) }
+}
+
+async function sourceAt(deps: SourcesDeps, given: string, cwd: string | undefined): Promise<Source> {
   if (isRemote(given)) {
     return /\.(zip|skill)$/i.test(parseAddress(given).url) ? remoteZip(deps, given) : repository(deps, given)
   }
@@ -53,7 +59,8 @@ async function* folderFiles(folder: string): AsyncGenerator<SourceFile> {
   for await (const { path, stats } of walk(folder, isClutter)) {
     const link = stats.isSymbolicLink()
     const executable = !link && (Number(stats.mode) & 0o100) !== 0
-    yield { path, bytes: Number(stats.size), executable, link, read: () => readFile(join(folder, path)) }
+    const target = link ? targetOf(path, await readlink(join(folder, path))) : undefined
+    yield { path, bytes: Number(stats.size), executable, link, target, read: () => readFile(join(folder, path)) }
   }
 }
 

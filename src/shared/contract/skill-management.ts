@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 import { DEFAULT_AGENT, type Proposal } from './agents.ts'
 import { method } from './method.ts'
+import type { InstalledPlugin, ListedPlugin, PluginSummary } from './plugins.ts'
 
 export const NEED_KINDS = ['hosts', 'paths', 'secrets'] as const
 
@@ -42,14 +43,20 @@ export interface CodeReview {
 }
 
 export interface FoundSkill {
-  /** Its folder inside the source; empty for the source's own root. */
+  /** Its folder inside the source; empty for the source's own root. For a plugin, `plugin:<name>`. */
   path: string
   name: string
   description: string
   /** Differs from `name` when another skill has that name already. */
   installAs: string
-  /** It came from this very source before, so installing it again updates it. */
+  /** It came from this very source before, or is a zip of an installed skill, so installing it updates that. */
   installed: boolean
+  /** The other source that the installed one came from. `keepBoth` installs this one beside it instead. */
+  replaces?: string
+  /** Set for a plugin. */
+  plugin?: PluginSummary
+  /** For a skill that comes with a plugin of the source: that plugin's `path`. */
+  partOf?: string
   hasScripts: boolean
   files: number
   bytes: number
@@ -60,6 +67,8 @@ export interface InstallPreview {
   source: string
   kind: 'folder' | 'zip' | 'git'
   skills: FoundSkill[]
+  plugins: FoundSkill[]
+  listed: ListedPlugin[]
   /** The `SKILL.md` files that cannot be used, and so are not on offer. */
   unusable: string[]
 }
@@ -109,7 +118,18 @@ export const skillManagementMethods = {
   /** Finds the skills in a folder, a zip or a git address. It changes nothing and runs nothing. */
   previewInstall: method(z.object({ ...place, source: z.string().trim().min(1) })).returns<InstallPreview>(),
   previewSkill: method(z.object({ ...preview, path: z.string() })).returns<SkillContent>(),
-  install: method(z.object({ ...preview, paths: z.array(z.string()).min(1), prefer })).returns<InstallOutcome>(),
+  install: method(
+    z.object({
+      ...preview,
+      paths: z.array(z.string()).min(1),
+      prefer,
+      keepBoth: z.boolean().default(false),
+      /** Whether a plugin's instructions for the start of a chat become active in every chat. */
+      opening: z.boolean().default(true),
+    }),
+  ).returns<InstallOutcome>(),
+  /** `sourceOf`, `update` and `uninstall` take a plugin's name or folder, or any of its skills. */
+  plugins: method(z.object(agent)).returns<InstalledPlugin[]>(),
   /** Where an installed skill came from, if it was installed from anywhere. */
   sourceOf: method(z.object(skill)).returns<string | undefined>(),
   update: method(z.object({ ...skill, prefer })).returns<InstallOutcome>(),

@@ -32,6 +32,10 @@ export interface SkillSummary {
   problems: SkillProblem[]
   /** Has an `index.ts` or `index.js`. */
   hasCode: boolean
+  /** It is one Markdown file, which `path` names. */
+  isCommand?: true
+  /** The name of the plugin that it is part of. */
+  plugin?: string
   pinned: boolean
   preloaded: boolean
   /** Says `disable-model-invocation`. */

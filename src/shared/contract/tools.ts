@@ -13,6 +13,10 @@ export type ToolCard =
   | { kind: 'proposal'; proposalId: string }
   | { kind: 'skill'; name: string }
   | { kind: 'todos'; todos: Todo[] }
+  /** A skill whose code waits to be trusted. `path` is its folder, as seen from `cwd`. */
+  | { kind: 'trust'; agentId: string; cwd: string; name: string; path: string }
+  /** A project's `.mcp.json`. */
+  | { kind: 'project-servers'; chatId: string; names: string }
   | { kind: 'answers'; answers: { question: string; answer: string }[] }
   /** Only an edit that version 0.1 stored has an `editId`. */
   | { kind: 'file'; path: string; created: boolean; patch: string; editId?: string }

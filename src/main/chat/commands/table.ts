@@ -2,6 +2,7 @@ import type { Command, CommandContext } from './command.ts'
 import { clearContext, compactNow, showTokens } from './context-commands.ts'
 import { chooseEffort } from './effort-command.ts'
 import { showGrants } from './grant-commands.ts'
+import { proposeProjectServers } from './project-servers.ts'
 import { dropSkill, listSkills, useSkill } from './skill-commands.ts'
 import { showTodos } from './todo-command.ts'
 import { redoFiles, undoFiles } from './undo-commands.ts'
@@ -36,6 +37,7 @@ export const COMMANDS: readonly Command[] = [
   { name: 'todos', usage: '', description: 'planning.todos.command', onlyPrints: true, run: showTodos },
   { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
   { name: 'allowed', usage: '[withdraw <n>]', description: 'tools.grants.command', onlyPrints: true, run: showGrants },
+  { name: 'project-servers', usage: '', description: 'plugins.project.command', run: proposeProjectServers },
   { name: 'clear', usage: '', description: 'conversation.commands.clear', run: clearContext },
   { name: 'retry', usage: '', description: 'conversation.commands.retry', run: () => ({ turn: 'resumed' }) },
   { name: 'continue', usage: '', description: 'conversation.commands.continue', run: () => ({ turn: 'resumed' }) },

@@ -5,6 +5,7 @@ import type { ToolSpec } from '../../base/tool.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import type { LoadedSkill, SkillSet } from '../../skills/service.ts'
 import { estimateTokens } from '../../text/tokens.ts'
+import { offerTrust } from './offer-trust.ts'
 import { carriersIn } from './carriers.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'
@@ -86,6 +87,7 @@ export async function loadActiveSkills(
     try {
       const skill = await skillSet.load(name, { by: 'state', args, withoutServers })
       if (skill.shadows) noteOnce(transcript, phrase('checkpoints.review.shadows', { name, path: skill.shadows }))
+      offerTrust(conversation, agent, skill)
       if (toolsFit(skill.tools, budget)) active.push({ ...skill, record, sent: skill.text })
       else unload(transcript, record, phrase('conversation.notes.skillTooLarge', { name }))
     } catch (error) {

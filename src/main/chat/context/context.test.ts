@@ -177,7 +177,7 @@ test('instructions that link out of the folder, or are not text, are left out wi
   const { messages } = await say('Hello')
   expect(sent()).not.toContain('Private words')
   expect(messages.filter((m) => !m.keepContext).map((m) => m.content)).toEqual([
-    expect.stringContaining('outside the working folder'),
+    expect.stringContaining('outside the project'),
     expect.stringContaining('not text'),
   ])
 })

@@ -1,59 +1,97 @@
-import { readdir, readFile, readlink, stat } from 'node:fs/promises'
-import { basename, dirname, join, resolve } from 'node:path'
-import { causeOf, codeOf, fail } from '../../../shared/errors.ts'
+import { readFile, readlink, stat } from 'node:fs/promises'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { causeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import { INSTRUCTION_FILES } from '../../base/guidance.ts'
+import { RULES_FOLDER } from '../../base/guidance.ts'
+import {
+  foldersFrom,
+  importsIn,
+  instructionFilesIn,
+  isFile,
+  MAX_IMPORT_DEPTH,
+  MAX_INSTRUCTION_BYTES,
+  MAX_INSTRUCTION_FILES,
+} from '../../base/instruction-files.ts'
 import { isInside, realPathOf } from '../../base/paths.ts'
+import { projectRootOf } from '../../git/repository-layout.ts'
+import { splitSkill } from '../../skills/format/split.ts'
 import { decodeText } from '../../text/decode.ts'
+import { isCredential } from '../../tools/permissions/places.ts'
 import type { ChatDeps } from '../deps.ts'
 import type { Transcript } from './transcript.ts'
 
 export interface Instructions {
+  /** Its path from the working folder. */
   name: string
   text: string
 }
 
 interface Reader {
-  deps: Pick<ChatDeps, 'checkpoints'>
+  deps: Pick<ChatDeps, 'checkpoints' | 'secrets' | 'home' | 'userHome'>
   chatId: string
   folder: string
   transcript: Transcript
 }
 
 const MAX_LINKS = 40
-const MAX_BYTES = 1024 * 1024
 
 /**
- * The `AGENTS.md` and `CLAUDE.md` of a folder, without what other chats wrote there and the owner has not kept.
- * One that cannot be read is left out, with a warning.
+ * The instruction files from the top of the repository down to the folder, each followed by what it imports, without
+ * what other chats wrote there and the owner has not kept. One that cannot be read is left out, with a warning.
  */
 export async function readInstructions(reader: Reader): Promise<Instructions[]> {
   const { deps, chatId, transcript } = reader
   const folder = realPathOf(reader.folder)
-  const present = await readdir(folder).catch((error) => {
-    // A scratch folder is made only when a tool first needs it.
-    if (codeOf(error) === 'ENOENT') return []
-    throw error
-  })
+  // A scratch folder belongs to no repository, even if Prentice's home lies in one.
+  const root = isInside(folder, realPathOf(deps.home.root)) ? folder : projectRootOf(folder, deps.userHome)
   const held = await deps.checkpoints.heldPaths(chatId)
-  const names = new Set([...present, ...held.filter((path) => dirname(path) === folder).map((path) => basename(path))])
+  const seen = new Set<string>()
   const found: Instructions[] = []
-  for (const name of [...names].filter((name) => INSTRUCTION_FILES.includes(name.toLowerCase())).sort()) {
+
+  async function add(path: string, depth: number): Promise<void> {
+    if (seen.has(path) || seen.size > MAX_INSTRUCTION_FILES) return
+    seen.add(path)
+    const name = relative(folder, path).replaceAll(sep, '/')
     try {
-      const text = (await readInside({ ...reader, folder }, name, held)).replace(/\r\n?/g, '\n').trim()
-      // One is often a copy of the other, a link to it, or Claude Code's import of it.
-      const repeats = /^@agents\.md$/i.test(text) || found.some((other) => other.text === text)
+      if (seen.size > MAX_INSTRUCTION_FILES)
+        throw fail('invalid', 'plugins.errors.tooManyFiles', { limit: MAX_INSTRUCTION_FILES })
+      if (depth > MAX_IMPORT_DEPTH) throw fail('invalid', 'plugins.errors.tooDeep', { limit: MAX_IMPORT_DEPTH })
+      const written = (await readInside(reader, { path, root, held })).replace(/\r\n?/g, '\n').trim()
+      const text = deps.secrets.redactFor(
+        chatId,
+        path.includes(join(sep, RULES_FOLDER, sep)) ? await ruleIn(written) : written,
+      )
+      const imports = importsIn(written, path, deps.userHome).filter((other) => isFile(other) || held.includes(other))
+      // One is often a copy of another, a link to it, or nothing but its import.
+      const repeats = (/^@\S+$/.test(text) && imports.length > 0) || found.some((other) => other.text === text)
       if (text && !repeats) found.push({ name, text })
+      for (const other of imports) await add(other, depth + 1)
     } catch (error) {
       transcript.note('warning', phrase('conversation.notes.instructionsSkipped', { name, cause: causeOf(error) }))
     }
   }
+
+  for (const place of foldersFrom(root, folder)) for (const path of instructionFilesIn(place, held)) await add(path, 0)
   return found
 }
 
+/** A rule's frontmatter may limit it to some files. */
+async function ruleIn(text: string): Promise<string> {
+  const parts = splitSkill(text)
+  if (typeof parts === 'string') return text
+  const { readFrontmatter } = await import('../../skills/format/frontmatter.ts')
+  const paths = [readFrontmatter(parts.frontmatter, 1).fields.get('paths')?.value || []]
+    .flat()
+    .filter((path) => typeof path === 'string')
+  return paths.length > 0 && parts.body ? `Only for files that match ${paths.join(', ')}:\n\n${parts.body}` : parts.body
+}
+
 /** Links are followed one at a time, since a link itself may be what another chat changed. */
-async function readInside({ deps, chatId, folder }: Reader, name: string, held: string[]): Promise<string> {
-  let file = join(folder, name)
+async function readInside(
+  { deps, chatId, folder }: Reader,
+  { path, root, held }: { path: string; root: string; held: string[] },
+): Promise<string> {
+  let file = join(realPathOf(dirname(path)), basename(path))
   for (let links = 0; links < MAX_LINKS; links++) {
     const reviewed = held.includes(file) ? await deps.checkpoints.reviewed(chatId, file) : undefined
     const link = reviewed ? reviewed.link : await readlink(file).catch(() => undefined)
@@ -63,11 +101,15 @@ async function readInside({ deps, chatId, folder }: Reader, name: string, held: 
       continue
     }
     // A cloned repository could otherwise have any of the user's files sent to the provider.
-    if (!isInside(file, folder)) throw fail('forbidden', 'conversation.errors.linksOutside')
+    if (!isInside(file, root)) throw fail('forbidden', 'conversation.errors.linksOutside')
+    const home = realPathOf(deps.home.root)
+    const isPrivate =
+      isCredential(file, realPathOf(deps.userHome)) || (isInside(file, home) && !isInside(realPathOf(folder), home))
+    if (isPrivate || isInside(file, '/proc')) throw fail('forbidden', 'plugins.errors.private')
     if (reviewed && !reviewed.bytes) return ''
     const stats = reviewed ? undefined : await stat(file)
-    if (stats?.isFile() === false || (stats?.size ?? reviewed?.bytes?.length ?? 0) > MAX_BYTES) break
-    return decodeText(reviewed?.bytes ?? (await readFile(file)), name)
+    if (stats?.isFile() === false || (stats?.size ?? reviewed?.bytes?.length ?? 0) > MAX_INSTRUCTION_BYTES) break
+    return decodeText(reviewed?.bytes ?? (await readFile(file)), basename(path))
   }
   throw fail('invalid', 'conversation.errors.notSmallFile')
 }

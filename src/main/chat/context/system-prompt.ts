@@ -33,8 +33,12 @@ export async function systemPrompt(
   const budget = ({ share, maxTokens }: typeof MEMORY) => Math.min(maxTokens, Math.floor(window * share))
   const memory = memorySection(agent.memory, budget(MEMORY))
   const files = await conversation.instructions()
+  const share = fairShare(
+    files.map(({ text }) => estimateTokens(text)),
+    budget(INSTRUCTIONS),
+  )
   const instructions = files.map(({ name, text }): Section => {
-    const length = clipPoint(text, budget(INSTRUCTIONS) / files.length)
+    const length = clipPoint(text, share)
     return {
       text: `# Instructions for this folder, from ${name}\n\n${clipped(text, length, name)}`,
       isCut: length !== undefined,
@@ -57,6 +61,17 @@ export async function systemPrompt(
     localApi,
     isCut: [memory, ...instructions].some(({ isCut }) => isCut),
   }
+}
+
+/** The most that one file may take, where small files leave what they do not need to the large ones. */
+function fairShare(sizes: number[], budget: number): number {
+  let room = budget
+  for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = room / (sizes.length - index)
+    if (size > share) return share
+    room -= size
+  }
+  return budget
 }
 
 function surroundings({ folder, firstDay }: Conversation): string {

@@ -4,9 +4,11 @@ import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { NewMessage, SkillRecord } from '../../storage/stored-message.ts'
 import type { Queued } from '../../storage/unsent-rows.ts'
 import { type CommandLine, parseCommand } from '../commands/parse.ts'
+import { offerProjectServers } from '../commands/project-servers.ts'
 import { runCommand } from '../commands/run-command.ts'
 import type { Hub } from '../hub.ts'
 import { provisionalTitle } from '../titles.ts'
+import { runInlineCommands } from '../turn/inline-commands.ts'
 import { runTurn } from '../turn/loop.ts'
 import { deliverOutcomes, liveHost } from './live-host.ts'
 import { savingPartialReplies } from './partial-reply.ts'
@@ -31,7 +33,11 @@ export function turnJob(hub: Hub, run: Run): Job {
   return async () => {
     const conversation = conversationOf(hub, run)
     const host = liveHost(hub, run, conversation)
-    const turn = savingPartialReplies(hub, run.chatId, host, (saving) => runTurn(conversation, saving))
+    const turn = savingPartialReplies(hub, run.chatId, host, async (saving) => {
+      await offerProjectServers(conversation)
+      await runInlineCommands(conversation, saving)
+      return runTurn(conversation, saving)
+    })
     const { reason } = await turn.finally(() => hub.deps.checkpoints.endTurn(run.id, lastReplyIdOf(run)))
     if (reason === 'steered') return { ending: { reason: 'stopped' }, wasTurn: true, isSteered: true }
     // Only a rehearsal's host declines to run a tool.

@@ -11,7 +11,10 @@ export function unattendedContext(conversation: Conversation, { agent, skills }:
     agent,
     cwd: folder,
     scratchDir,
-    activeSkills: skills.map(({ name, folder }) => ({ name, folder })),
+    activeSkills: skills.flatMap(({ name, folder, plugin }) => [
+      { name, folder },
+      ...(plugin ? [{ name, folder: plugin }] : []),
+    ]),
     allowed: [],
     signal,
     ask: async () => ({ choice: 'no', reason: 'Nobody is there to answer. Say what you needed permission for.' }),

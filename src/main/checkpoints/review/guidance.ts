@@ -1,15 +1,28 @@
 import { basename, dirname, join } from 'node:path'
-import { INSTRUCTION_FILES, PROJECT_SKILL_FOLDERS, USER_SKILL_FOLDERS } from '../../base/guidance.ts'
+import {
+  INSTRUCTION_FILES,
+  NESTED_INSTRUCTIONS,
+  PROJECT_SKILL_FOLDERS,
+  PROMPT_FOLDERS,
+  RULES_FOLDER,
+  USER_SKILL_FOLDERS,
+} from '../../base/guidance.ts'
+import { foldersFrom, instructionFilesIn, isFile } from '../../base/instruction-files.ts'
 import { realPathOf } from '../../base/paths.ts'
-import type { CheckpointsDeps } from '../deps.ts'
+import { projectRootOf } from '../../git/repository-layout.ts'
 import { foldersAbove, isAtOrUnder, namesIn, statOf } from '../disk.ts'
 import { repositoryOf } from '../repository.ts'
 import type { Difference } from '../scan/compare.ts'
 import type { Step } from '../state.ts'
+import type { Store } from '../store/store.ts'
+import { formerImports, withImports } from './imports.ts'
 
-// Guidance is what later chats obey: instruction files and skills.
+// Guidance is what later chats obey: instruction files with what they import, skills, commands and subagents.
 
 const isInstructions = (path: string): boolean => INSTRUCTION_FILES.includes(basename(path).toLowerCase())
+const RULE = /[/\\]\.claude[/\\]rules($|[/\\])/i
+const PROMPT_FOLDER = /^.*?[/\\]\.claude[/\\](commands|agents)(?=$|[/\\])/i
+const PROMPTS = Object.values(PROMPT_FOLDERS)
 const isSkillFile = (path: string): boolean => basename(path).toLowerCase() === 'skill.md'
 /** A path in which, or through which, skills are looked for. */
 export const LEADS_TO_SKILLS: RegExp = /[/\\](skills([/\\]|$)|(\.claude|\.agents|\.txcode|cow)$)/i
@@ -17,27 +30,46 @@ export const LEADS_TO_SKILLS: RegExp = /[/\\](skills([/\\]|$)|(\.claude|\.agents
 /** The real paths of the guidance in a folder, whether it exists or not. */
 export function guidancePathsIn(folder: string, userHome: string): string[] {
   const usual = INSTRUCTION_FILES.map((name) => name.replace(/^\w+/, (stem) => stem.toUpperCase()))
-  const own = [...usual, ...namesOrNone(folder).filter(isInstructions), ...PROJECT_SKILL_FOLDERS]
-  const paths = [...own.map((name) => join(folder, name)), ...USER_SKILL_FOLDERS.map((name) => join(userHome, name))]
+  const root = projectRootOf(folder, userHome)
+  const places = foldersFrom(root, folder)
+  const inUse = [
+    ...withImports(
+      places.flatMap((place) => instructionFilesIn(place)),
+      userHome,
+    ),
+  ]
+  const paths = [
+    ...places.flatMap((place) => [...usual, NESTED_INSTRUCTIONS, RULES_FOLDER].map((name) => join(place, name))),
+    ...inUse.filter((path) => isFile(path) && isAtOrUnder(realPathOf(path), root)),
+    ...[...PROJECT_SKILL_FOLDERS, ...PROMPTS].map((name) => join(folder, name)),
+    ...[...USER_SKILL_FOLDERS, ...PROMPTS].map((name) => join(userHome, name)),
+  ]
   return [...new Set(paths.map((path) => realPathOf(path)))].filter((path) => !isAtOrUnder(folder, path))
 }
 
-/** Gives, for each path that a call changed, the instruction file or the skill's folder that it is part of. */
+/** Gives, for each path that a call changed, the instruction file, or the folder of a skill or of commands, that it is part of. */
 export function guidanceFinder(
   folder: string,
-  { home, userHome }: CheckpointsDeps,
+  store: Store,
   changed: Difference[],
 ): (path: string, step: Step) => string | undefined {
   if (changed.length === 0) return () => undefined
+  const { home, userHome } = store.deps
   const [ownFolder, userFolder] = [realPathOf(home.root), realPathOf(userHome)]
-  // `AGENTS.md` may be a link to a file of any name.
-  const linked = namesOrNone(folder)
-    .filter(isInstructions)
-    .map((name) => realPathOf(join(folder, name)))
+  const isRead = instructionTest(folder, store, changed)
+  // Each may be a link to a folder of any name.
+  const promptFolders = [folder, userHome].flatMap((base) => PROMPTS.map((name) => realPathOf(join(base, name))))
+  const ruleFolder = realPathOf(join(folder, RULES_FOLDER))
   const isSkill = new Map(changed.filter(({ path }) => isSkillFile(path)).map(({ path }) => [dirname(path), true]))
   function holdsSkill(place: string): boolean {
     if (isAtOrUnder(userFolder, place) || place === dirname(place)) return false
-    if (!isSkill.has(place)) isSkill.set(place, namesOrNone(place).some(isSkillFile))
+    if (!isSkill.has(place)) {
+      const isPlugin = (name: string): boolean => name === '.claude-plugin' && LEADS_TO_SKILLS.test(place)
+      isSkill.set(
+        place,
+        namesOrNone(place).some((name) => isSkillFile(name) || isPlugin(name)),
+      )
+    }
     return isSkill.get(place) === true
   }
 
@@ -46,11 +78,32 @@ export function guidanceFinder(
     if (isAtOrUnder(path, ownFolder) || repositoryOf(path)) return undefined
     const kinds = [before?.kind, after?.kind]
     if (!kinds.includes('file') && !kinds.includes('link')) return undefined
+    const prompts = PROMPT_FOLDER.exec(path)?.[0] ?? promptFolders.find((place) => isAtOrUnder(path, place))
+    if (prompts) return prompts
     const skill = foldersAbove(path).findLast(holdsSkill)
     if (skill) return skill
     const isLinkToSkills = kinds.includes('link') && LEADS_TO_SKILLS.test(path)
-    return isInstructions(path) || linked.includes(path) || isLinkToSkills ? path : undefined
+    const isRule = RULE.test(path) || isAtOrUnder(path, ruleFolder)
+    return isInstructions(path) || isRule || isLinkToSkills || isRead(path) ? path : undefined
   }
+}
+
+/** Whether the instructions of the working folder, or of a folder above a path, link to that path or import it. */
+function instructionTest(folder: string, store: Store, changed: Difference[]): (path: string) => boolean {
+  const { userHome } = store.deps
+  const root = projectRootOf(folder, userHome)
+  const byFolder = new Map<string, Set<string>>()
+  function readIn(place: string): Set<string> {
+    const paths = byFolder.get(place) ?? withImports(instructionFilesIn(place), userHome)
+    byFolder.set(place, paths)
+    return paths
+  }
+  const inUse = new Set(foldersFrom(root, folder).flatMap((place) => [...readIn(place)]))
+  const edited = changed.filter(({ path }) => isInstructions(path) || RULE.test(path) || inUse.has(path))
+  const former = withImports(formerImports(store, edited), userHome)
+  return (path) =>
+    isAtOrUnder(path, root) &&
+    (inUse.has(path) || former.has(path) || foldersFrom(root, dirname(path)).some((place) => readIn(place).has(path)))
 }
 
 function namesOrNone(folder: string): string[] {

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, relative, sep } from 'node:path'
 import { fail, messageOf } from '../../../shared/errors.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ToolSpec, Tool, ToolContext } from '../../base/tool.ts'
 import { badArguments } from '../../base/define-tool.ts'
+import { isInside, realPathOf } from '../../base/paths.ts'
 import type { SkillsDeps } from '../deps.ts'
 import { BUILT_IN_ROOT } from '../view/sources.ts'
 import type { CodeSkill, CodeSkills } from './index.ts'
@@ -38,7 +39,10 @@ export function createToolLoader(
   async function describe(skill: CodeSkill, snapshot: Snapshot, agent: AgentVersion): Promise<ToolSpec[]> {
     const cwd = await realpath(await mkdtemp(join(tmpdir(), 'prentice-skill-')))
     try {
-      const reply = await runCode(snapshot, undefined, outsideAnyChat(skill, agent, cwd))
+      const reply = await runCode(snapshot, undefined, {
+        ...outsideAnyChat(skill, agent, cwd),
+        scratchDir: scratchFolderAround(deps, snapshot.folder) ?? cwd,
+      })
       if ('error' in reply) throw new Error(reply.error)
       const specs = specsOf(reply.value)
       deps.db
@@ -82,6 +86,12 @@ export function createToolLoader(
       )
     },
   }
+}
+
+/** Prentice's home is closed to programs, but for the scratch folder that they are given. */
+function scratchFolderAround({ home }: SkillsDeps, folder: string): string | undefined {
+  const workspaces = realPathOf(home.workspaces)
+  return isInside(folder, workspaces) ? join(workspaces, relative(workspaces, folder).split(sep)[0] ?? '') : undefined
 }
 
 /** A built-in skill keeps its tool's description as data, so that selecting it starts no process. */

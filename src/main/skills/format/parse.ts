@@ -10,7 +10,7 @@ const MAX_FRONTMATTER_LENGTH = 64 * 1024
 const MAX_SUMMARY_LENGTH = 300
 
 const KNOWN_KEYS = `name description license compatibility metadata allowed-tools version type risk-level status tags
-  tools user-invocable disable-model-invocation needs`.split(/\s+/)
+  tools user-invocable disable-model-invocation needs argument-hint arguments`.split(/\s+/)
 
 /** Keys by which other agents ask for something that Prentice does not do. */
 const UNMET_KEYS = ['hooks', 'context', 'agent', 'mcp-servers', 'mcpservers']
@@ -148,7 +148,7 @@ function programsIn(metadata: unknown): string[] | undefined {
   )
 }
 
-function namesIn(value: unknown): string[] | undefined {
+export function namesIn(value: unknown): string[] | undefined {
   const pattern = /\([^()]*(?:\([^()]*\)[^()]*)*\)/.source
   // In a list, a space is part of a name such as `Azure MCP/search`.
   const space = Array.isArray(value) ? /\s+(?![^(),]{0,64}\/)/ : /\s+/

@@ -51,7 +51,7 @@ export function authoringTools(deps: SkillsDeps): Tool[] {
     }),
     defineTool({
       name: 'install_skill',
-      description: 'Propose installing skills into the agent. The user reviews them first.',
+      description: 'Propose installing skills or plugins into the agent. The user reviews them first.',
       input: z.object({
         source: z.string().min(1).describe('A folder, a zip file or a git address'),
         skills: z.array(z.string()).optional().describe('Which ones, if the source has several'),
@@ -64,7 +64,7 @@ export function authoringTools(deps: SkillsDeps): Tool[] {
 async function install(deps: SkillsDeps, given: string, names: string[], context: ToolContext): Promise<ToolResult> {
   const { existingPath, openSource } = await import('../../sources/source.ts')
   const { findCandidates } = await import('./candidates.ts')
-  const { proposeInstall, targetsIn } = await import('./installer.ts')
+  const { proposeInstall, targetsIn, withoutRepeats } = await import('./installer.ts')
   const { agent, cwd, chatId, messageId } = context
   const remote = isRemote(given)
   const address = remote ? given : await existingPath(deps, given, cwd)
@@ -76,14 +76,19 @@ async function install(deps: SkillsDeps, given: string, names: string[], context
   }
 
   const source = await openSource(deps, address, cwd)
-  const found = await findCandidates(source)
+  const { candidates: found, listed } = await findCandidates(source)
+  const elsewhere = listed.find(({ name }) => names.includes(name) && !found.some((one) => one.name === name))
+  if (elsewhere) {
+    const text = elsewhere.whyNot?.text ?? `Call again with this source: ${elsewhere.address}`
+    return { text: `The source only lists ${elsewhere.name}. ${text}`, isError: true }
+  }
   const { chosen, unclear } = choose(found, names)
   if (unclear.length > 0 || chosen.length === 0) {
     const lines = found.slice(0, MAX_LISTED).map(({ name, path }) => `- ${name} (${path || '.'})`)
-    const text = `The source has ${found.length} skills. Call again with the names or paths of those that the user wants:`
+    const text = `The source has ${found.length} skills and plugins. Call again with the names or paths of those that the user wants:`
     return { text: [text, ...lines].join('\n'), isError: unclear.length > 0 }
   }
-  const targets = await targetsIn(agent, source, chosen)
+  const targets = await targetsIn(agent, source, withoutRepeats(chosen))
   const proposer = { proposedBy: 'agent' as const, chatId, messageId }
   const { proposal, conflicts, warnings } = await proposeInstall(deps, { agent, source, targets }, proposer)
   if (conflicts.length > 0) {
@@ -95,9 +100,11 @@ async function install(deps: SkillsDeps, given: string, names: string[], context
   const notes = warnings
     .slice(0, MAX_LISTED)
     .map(({ file, line, message }) => `- ${file}:${line ?? 1}: ${message.text}`)
+  const leftOut = chosen.flatMap(({ plugin }) => plugin?.leftOut.map((part) => `- ${part.text}`) ?? [])
   const text = [
     `Proposed: ${proposal.intent}. It waits for the user's review.`,
     ...(notes.length ? ['Tell them of these warnings:', ...notes] : []),
+    ...(leftOut.length ? ['Tell them what is left out:', ...leftOut] : []),
   ]
   return { text: text.join('\n'), card: { kind: 'proposal', proposalId: proposal.id } }
 }

@@ -1,5 +1,5 @@
 import { readFile, realpath, stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { writeFile } from 'atomically'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import type { SkillFileView } from '../../../shared/contract/skill-management.ts'
@@ -18,7 +18,8 @@ type FileRef = SkillRef & { file: string }
 
 /** The real path of a skill's file. A link that leaves the folder leads nowhere. */
 async function fileOf(skill: SkillSummary, file: string): Promise<string> {
-  const path = await realpath(join(skill.path, file)).catch(() => undefined)
+  const folder = skill.isCommand && file === basename(skill.path) ? dirname(skill.path) : skill.path
+  const path = await realpath(join(folder, file)).catch(() => undefined)
   const inside = path && isInside(path, await realpath(skill.path)) && (await stat(path)).isFile()
   if (!inside) throw fail('not-found', 'skillInstall.noSuchFile', { name: skill.name, file })
   return path
@@ -50,6 +51,6 @@ export async function saveSkillFile(
     return {}
   }
   const intent = await intentOf(deps, 'skillInstall.intent.edit', { name: skill.name })
-  const changes = [{ path: `${folder}/${edit.file}`, content }]
+  const changes = [{ path: skill.isCommand ? folder : `${folder}/${edit.file}`, content }]
   return { proposal: await deps.agents.propose({ agentId: edit.agentId, intent, changes, proposedBy: 'owner' }) }
 }

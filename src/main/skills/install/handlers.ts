@@ -24,8 +24,9 @@ export function createManagementHandlers(deps: SkillsDeps): Handlers<typeof skil
 
     previewInstall: async ({ source, ...where }) => (await previews()).open(where, source),
     previewSkill: async ({ previewId, path }) => (await previews()).content(previewId, path),
-    install: async ({ previewId, paths, prefer }, { role }) =>
-      (await previews()).install(previewId, paths, { proposedBy: role, prefer }),
+    install: async ({ previewId, paths, ...options }, { role }) =>
+      (await previews()).install(previewId, paths, { ...options, proposedBy: role }),
+    plugins: async ({ agentId }) => (await import('./installed-plugins.ts')).listPlugins(deps, agentId),
     sourceOf: async (ref) => (await maintenance()).sourceOf(deps, ref),
     update: async (ref) => (await maintenance()).proposeUpdate(deps, ref, ref.prefer),
     uninstall: async (ref) => (await maintenance()).proposeUninstall(deps, ref),

@@ -32,13 +32,16 @@ async function setUp() {
       writeFiles(join(root, name), files)
       return join(root, name)
     },
-    async zip(files: Record<string, string>, { mode = 0o100644, damage = (bytes: Buffer) => bytes } = {}) {
+    async zip(
+      files: Record<string, string>,
+      { name = 'skills.zip', mode = 0o100644, damage = (bytes: Buffer) => bytes } = {},
+    ) {
       const archive = new ZipFile()
       for (const [path, text] of Object.entries(files))
         archive.addBuffer(Buffer.from(text), path, { mode, compress: false })
       archive.end()
-      writeFileSync(join(root, 'skills.zip'), damage(await buffer(archive.outputStream)))
-      return join(root, 'skills.zip')
+      writeFileSync(join(root, name), damage(await buffer(archive.outputStream)))
+      return join(root, name)
     },
     async serve(options?: { login: string }) {
       const server = await startGitServer(root, options)
@@ -316,4 +319,20 @@ test('the command line asks which skills, and changes or trusts nothing without 
   expect(await api.skills.get({ skill: 'pdf' })).toMatchObject({ trusted: false })
   expect(JSON.parse((await cli(['skills', 'trust', 'pdf', '--yes', '--json'])).stdout)).toMatchObject({ trusted: true })
   expect(await api.skills.get({ skill: 'pdf' })).toMatchObject({ trusted: true })
+})
+
+test('a newer zip of an installed skill updates it, unless both are to be kept', async () => {
+  const { api, zip, install, apply, installed } = await setUp()
+  const first = await zip({ 'notes-1/SKILL.md': skill('notes', 'One') }, { name: 'notes-1.zip' })
+  await install(first)
+  const source = await zip({ 'notes-2/SKILL.md': skill('notes', 'Two') }, { name: 'notes-2.zip' })
+  const { previewId, skills } = await api.skills.previewInstall({ source })
+  expect(skills).toMatchObject([{ installAs: 'notes', installed: true, replaces: first }])
+  const beside = await api.skills.install({ previewId, paths: ['notes-2'], keepBoth: true })
+  expect(beside.proposal?.intent).toBe('Install the skill notes-2')
+  await apply((await api.skills.install({ previewId, paths: ['notes-2'] })).proposal)
+  expect([installed('notes/SKILL.md'), await api.skills.sourceOf({ skill: 'notes' })]).toEqual([
+    skill('notes', 'Two'),
+    source,
+  ])
 })

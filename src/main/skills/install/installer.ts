@@ -9,8 +9,10 @@ import type { Candidate } from './candidates.ts'
 import { dropSwitches } from './drop-switches.ts'
 import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
-import { isScript, isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
-import { originOf } from './origin.ts'
+import { isScript, isSkillFile } from '../../sources/names.ts'
+import { originsIn } from './origin.ts'
+import { pluginFoldersIn, pluginSummaryOf } from './installed-plugins.ts'
+import { planServers, type ServerPlan } from './plugin-servers.ts'
 import type { Source } from '../../sources/source.ts'
 import { textOf, warningsIn } from '../../sources/warnings.ts'
 
@@ -24,24 +26,51 @@ export interface Target extends Candidate {
   folder: string
   renamedTo?: string
   installed: boolean
+  /** The source of the installed one, if that is another. */
+  replaces?: string
 }
 
-/** Gives each skill the folder that it was installed in before, or else one that nothing uses. */
-export async function targetsIn(agent: AgentVersion, source: Source, candidates: Candidate[]): Promise<Target[]> {
-  const paths = await agent.list('skills')
-  const taken = new Set(paths.map((path) => path.split('/')[1]?.toLowerCase()))
-  const installed = new Map<string, Pick<Target, 'folder' | 'renamedTo'>>()
-  for (const path of paths.filter((candidate) => candidate.endsWith(`/${SOURCE_FILE}`))) {
-    const folder = posix.dirname(path)
-    // One skill's damaged record must not keep others from being installed. Updating that skill reports it.
-    const origin = await originOf(agent, folder).catch(() => undefined)
-    if (origin && sameSource(origin.source, source.address)) {
-      installed.set(origin.path, { folder, renamedTo: origin.renamed_to })
-    }
+export interface InstallOptions extends Proposer {
+  prefer?: Side
+  /** False leaves a plugin's instructions for the start of a chat to be started by hand. */
+  opening?: boolean
+}
+
+/**
+ * Gives each skill the folder that it was installed in before, or else one that nothing uses. A new version of a zip
+ * has a new name, so unless both are to be kept, a skill in a zip stands for the installed one of its name.
+ */
+export async function targetsIn(
+  agent: AgentVersion,
+  source: Source,
+  candidates: Candidate[],
+  keepBoth = false,
+): Promise<Target[]> {
+  const taken = new Set((await agent.list('skills')).map((path) => path.split('/')[1]?.toLowerCase()))
+  const origins = await originsIn(agent)
+  const fromHere = new Map(
+    [...origins]
+      .filter(([, origin]) => sameSource(origin.source, source.address))
+      .map(([folder, { path }]) => [path, folder]),
+  )
+  const plugins = new Set(await pluginFoldersIn(agent))
+  const claimed = new Set(candidates.map(({ path }) => fromHere.get(path)))
+  function namesake({ name, plugin }: Candidate): string | undefined {
+    const folder = `skills/${name}`
+    const isFree = origins.has(folder) && !claimed.has(folder) && plugins.has(folder) === (plugin !== undefined)
+    if (source.kind !== 'zip' || keepBoth || !isFree) return undefined
+    claimed.add(folder)
+    return folder
   }
   return candidates.map((candidate) => {
-    const before = installed.get(candidate.path)
-    if (before) return { ...candidate, ...before, installed: true }
+    // A plugin that is one skill may have been installed as that skill.
+    const before = fromHere.get(candidate.path) ?? (candidate.plugin && fromHere.get(candidate.plugin.folder))
+    const folder = before ?? namesake(candidate)
+    if (folder) {
+      const origin = origins.get(folder)
+      const replaces = origin && !sameSource(origin.source, source.address) ? origin.source : undefined
+      return { ...candidate, folder, renamedTo: origin?.renamed_to, installed: true, replaces }
+    }
     let name = candidate.name
     for (let copy = 2; taken.has(name); copy++) name = `${candidate.name.slice(0, 58).replace(/-$/, '')}-${copy}`
     taken.add(name)
@@ -55,11 +84,24 @@ function sameSource(one: string, other: string): boolean {
   return plain(one) === plain(other)
 }
 
-export function summaryOf({ path, name, description, folder, installed, files }: Target): FoundSkill {
+export function summaryOf(target: Target): FoundSkill {
+  const { path, name, description, folder, installed, replaces, files, plugin, partOf } = target
   const kept = files.filter(({ link }) => !link)
   const installAs = posix.basename(folder)
   const bytes = kept.reduce((sum, file) => sum + file.bytes, 0)
-  return { path, name, description, installAs, installed, hasScripts: kept.some(isScript), files: kept.length, bytes }
+  return {
+    path,
+    name,
+    description,
+    installAs,
+    installed,
+    replaces,
+    partOf,
+    plugin: plugin && pluginSummaryOf(plugin),
+    hasScripts: kept.some(isScript),
+    files: kept.length,
+    bytes,
+  }
 }
 
 export function refuseTooLarge(targets: Target[]): void {
@@ -100,18 +142,26 @@ function withName(skillFile: Uint8Array, name: string): Uint8Array {
 export async function proposeInstall(
   deps: SkillsDeps,
   { agent, source, targets }: { agent: AgentVersion; source: Source; targets: Target[] },
-  { prefer, ...proposer }: Proposer & { prefer?: Side },
+  { prefer, opening = true, ...proposer }: InstallOptions,
 ): Promise<InstallOutcome> {
   const chosen = new Set(targets.map(({ path }) => path))
-  const outermost = targets.filter(({ path }) => !ancestorsOf(path).some((ancestor) => chosen.has(ancestor)))
+  const outermost = targets.filter(
+    ({ path, plugin }) => plugin || !ancestorsOf(path).some((ancestor) => chosen.has(ancestor)),
+  )
   refuseTooLarge(outermost)
+  for (const { name, plugin } of outermost) {
+    const cause = plugin && pluginSummaryOf(plugin).whyNot
+    if (cause) throw fail('invalid', 'plugins.errors.unusable', { name, cause })
+  }
+  let serverPlan: ServerPlan | undefined
   const outcome: InstallOutcome = { conflicts: [], warnings: [] }
   const changes: ChangeRequest['changes'] = []
   const changed: Target[] = []
   const { objects } = deps.agents.gate.repository(agent.id)
   for (const target of outermost) {
     const { files, warnings } = await contentOf(target)
-    const origin = { source: source.address, path: target.path, renamed_to: target.renamedTo }
+    const servers = target.plugin && (serverPlan ??= await planServers(agent)).set(target.folder, target.plugin.servers)
+    const origin = { source: source.address, path: target.path, renamed_to: target.renamedTo, servers }
     const plan = await planMerge({ agent, objects }, target.folder, { files, origin }, prefer)
     outcome.conflicts.push(...plan.conflicts)
     if (plan.changes.length === 0) continue
@@ -122,12 +172,32 @@ export async function proposeInstall(
   const [first] = changed
   if (!first || outcome.conflicts.length > 0) return outcome
   // A skill that was deleted file by file has left its switches behind.
-  const added = changed.filter(({ installed }) => !installed).map(({ folder }) => folder)
-  changes.push(...(await dropSwitches(agent, added)))
+  const added = changed.filter(({ installed }) => !installed)
+  const preloaded = added.flatMap(({ folder, plugin }) =>
+    opening && plugin?.openingFolder ? `${folder}/${plugin.openingFolder}` : [],
+  )
+  changes.push(
+    ...(await dropSwitches(
+      agent,
+      added.map(({ folder }) => folder),
+      { preloaded },
+    )),
+    ...(serverPlan?.changes() ?? []),
+  )
   const verb = changed.every(({ installed }) => installed) ? 'update' : 'install'
   const values = { count: changed.length, name: posix.basename(first.folder), source: source.address }
-  const intent = await intentOf(deps, `skillInstall.intent.${verb}${changed.length > 1 ? 'Many' : ''}`, values)
+  const intent = await intentOf(
+    deps,
+    `${changed.every(({ plugin }) => plugin) ? 'plugins' : 'skillInstall'}.intent.${verb}${changed.length > 1 ? 'Many' : ''}`,
+    values,
+  )
   return { ...outcome, proposal: await deps.agents.propose({ agentId: agent.id, intent, changes, ...proposer }) }
+}
+
+/** Leaves out the skills that come with a chosen plugin anyway. */
+export function withoutRepeats<Chosen extends Candidate>(chosen: Chosen[]): Chosen[] {
+  const paths = new Set(chosen.map(({ path }) => path))
+  return [...new Set(chosen)].filter(({ partOf }) => partOf === undefined || !paths.has(partOf))
 }
 
 function ancestorsOf(path: string): string[] {

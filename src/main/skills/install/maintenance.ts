@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises'
-import { posix } from 'node:path'
+import { join, posix } from 'node:path'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import type { InstallOutcome } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
@@ -10,6 +10,8 @@ import type { SkillsDeps } from '../deps.ts'
 import { findCandidates } from './candidates.ts'
 import { dropSwitches } from './drop-switches.ts'
 import { proposeInstall } from './installer.ts'
+import { pluginFoldersIn } from './installed-plugins.ts'
+import { planServers } from './plugin-servers.ts'
 import { intentOf } from './intent.ts'
 import type { SkillRef } from '../manage/lookup.ts'
 import { ownFolder } from './locate.ts'
@@ -17,19 +19,42 @@ import type { Side } from './merge.ts'
 import { originOf } from './origin.ts'
 import { existingPath, openSource } from '../../sources/source.ts'
 
-async function ownSkill(
-  deps: SkillsDeps,
-  ref: SkillRef,
-): Promise<{ agent: AgentVersion; name: string; folder: string }> {
-  const [agent, skill] = [await deps.agents.current(ref.agentId), await deps.skills.find(ref)]
+interface Unit {
+  agent: AgentVersion
+  name: string
+  /** In the agent's repository. Missing for a skill that lives in `path`, outside it. */
+  folder: string | undefined
+  path: string
+  isPlugin: boolean
+}
+
+/** What is updated and removed as one: a skill, or the plugin that it is part of. */
+async function unitOf(deps: SkillsDeps, ref: SkillRef): Promise<Unit> {
+  const agent = await deps.agents.current(ref.agentId)
+  const plugins = await pluginFoldersIn(agent)
+  const asPlugin = (folder: string): Unit => ({
+    agent,
+    name: posix.basename(folder),
+    folder,
+    path: join(agent.dir, folder),
+    isPlugin: true,
+  })
+  const named = plugins.map(asPlugin).find(({ name, path }) => name === ref.skill.toLowerCase() || path === ref.skill)
+  if (named) return named
+  const skill = await deps.skills.find(ref)
   const folder = ownFolder(agent, skill)
-  if (!folder) throw fail('invalid', 'skillInstall.notInstalled', { name: skill.name, folder: skill.path })
-  return { agent, name: skill.name, folder }
+  const plugin = plugins.find((candidate) => `${folder}/`.startsWith(`${candidate}/`))
+  return plugin ? asPlugin(plugin) : { agent, name: skill.name, folder, path: skill.path, isPlugin: false }
+}
+
+async function ownSkill(deps: SkillsDeps, ref: SkillRef): Promise<Unit & { folder: string }> {
+  const { folder, ...unit } = await unitOf(deps, ref)
+  if (!folder) throw fail('invalid', 'skillInstall.notInstalled', { name: unit.name, folder: unit.path })
+  return { ...unit, folder }
 }
 
 export async function sourceOf(deps: SkillsDeps, ref: SkillRef): Promise<string | undefined> {
-  const agent = await deps.agents.current(ref.agentId)
-  const folder = ownFolder(agent, await deps.skills.find(ref))
+  const { agent, folder } = await unitOf(deps, ref)
   return folder && (await originOf(agent, folder))?.source
 }
 
@@ -38,13 +63,15 @@ export async function proposeUpdate(
   ref: SkillRef,
   prefer: Side | undefined,
 ): Promise<InstallOutcome> {
-  const { agent, name, folder } = await ownSkill(deps, ref)
+  const { agent, name, folder, isPlugin } = await ownSkill(deps, ref)
   const origin = await originOf(agent, folder)
   if (!origin) throw fail('invalid', 'skillInstall.noOrigin', { name })
   const source = await openSource(deps, origin.source, undefined)
-  const candidates = await findCandidates(source)
+  const { candidates } = await findCandidates(source)
   // A repository may move a skill, and the top folder of a zip often carries a version number.
-  const namesakes = candidates.filter((candidate) => candidate.name === posix.basename(folder))
+  const namesakes = candidates.filter(
+    (candidate) => candidate.name === posix.basename(folder) && Boolean(candidate.plugin) === isPlugin,
+  )
   const candidate = candidates.find(({ path }) => path === origin.path) ?? (namesakes.length === 1 && namesakes[0])
   if (!candidate) throw fail('not-found', 'skillInstall.notInSource', { source: source.address, name })
   const targets = [{ ...candidate, folder, renamedTo: origin.renamed_to, installed: true }]
@@ -52,11 +79,17 @@ export async function proposeUpdate(
 }
 
 export async function proposeUninstall(deps: SkillsDeps, ref: SkillRef): Promise<Proposal> {
-  const { agent, name, folder } = await ownSkill(deps, ref)
+  const { agent, name, folder, isPlugin } = await ownSkill(deps, ref)
   const deletions = (await agent.list(folder)).map((path) => ({ path, delete: true as const }))
   if (deletions.length === 0) throw fail('invalid', 'skillInstall.notAdopted', { name })
-  const intent = await intentOf(deps, 'skillInstall.intent.uninstall', { name })
-  const changes = [...deletions, ...(await dropSwitches(agent, [folder], [name]))]
+  const intent = await intentOf(deps, `${isPlugin ? 'plugins' : 'skillInstall'}.intent.uninstall`, { name })
+  const servers = isPlugin ? await planServers(agent) : undefined
+  servers?.set(folder, {})
+  const changes = [
+    ...deletions,
+    ...(await dropSwitches(agent, [folder], { names: [name] })),
+    ...(servers?.changes() ?? []),
+  ]
   return deps.agents.propose({ agentId: agent.id, intent, changes, proposedBy: 'owner' })
 }
 

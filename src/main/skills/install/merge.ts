@@ -27,7 +27,7 @@ export interface MergePlan {
 export async function planMerge(
   { agent, objects }: { agent: AgentVersion; objects: Objects },
   folder: string,
-  incoming: { files: Map<string, Content>; origin: Pick<Origin, 'source' | 'path' | 'renamed_to'> },
+  incoming: { files: Map<string, Content>; origin: Pick<Origin, 'source' | 'path' | 'renamed_to' | 'servers'> },
   prefer: Side | undefined,
 ): Promise<MergePlan> {
   const before = await originOf(agent, folder)

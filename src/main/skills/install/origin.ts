@@ -13,6 +13,8 @@ const originSchema = z.looseObject({
   path: z.string(),
   /** Set when its own name was taken. Every update gets the same name. */
   renamed_to: z.string().optional(),
+  /** For a plugin: the entries of `tools/mcp.json` that it brought, as it brought them. */
+  servers: z.record(z.string(), z.looseObject({})).optional(),
   /**
    * The base of the next merge. The agent's history holds each blob, except one that was merged with local edits
    * before it was ever committed: that one's `lines` are kept here, in a form that a review can show.
@@ -41,6 +43,17 @@ export async function originOf(agent: AgentVersion, folder: string): Promise<Ori
     const cause = error instanceof z.ZodError ? problemsOf(error) : messageOf(error)
     throw fail('invalid', 'skillInstall.originDamaged', { file, cause })
   }
+}
+
+/** By folder. One damaged record must not keep other skills from being installed: updating that skill reports it. */
+export async function originsIn(agent: AgentVersion): Promise<Map<string, Origin>> {
+  const origins = new Map<string, Origin>()
+  for (const path of (await agent.list('skills')).filter((file) => file.endsWith(`/${SOURCE_FILE}`))) {
+    const folder = path.slice(0, -SOURCE_FILE.length - 1)
+    const origin = await originOf(agent, folder).catch(() => undefined)
+    if (origin) origins.set(folder, origin)
+  }
+  return origins
 }
 
 /** Unlike `decodeText` this keeps a BOM, so that the text stands for the exact bytes. */

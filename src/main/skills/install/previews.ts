@@ -5,15 +5,15 @@ import type { SkillsDeps } from '../deps.ts'
 import { findCandidates, folderOf, skillFilesOf } from './candidates.ts'
 import {
   contentOf,
-  type Proposer,
+  type InstallOptions,
   proposeInstall,
   refuseTooLarge,
   summaryOf,
   type Target,
   targetsIn,
+  withoutRepeats,
 } from './installer.ts'
 import type { AgentAndFolder } from '../manage/lookup.ts'
-import type { Side } from './merge.ts'
 import { isSkillFile } from '../../sources/names.ts'
 import { openSource, type Source } from '../../sources/source.ts'
 import { viewOf } from '../../sources/warnings.ts'
@@ -25,7 +25,7 @@ const MOST_KEPT = 4
 export interface Previews {
   open(where: AgentAndFolder, source: string): Promise<InstallPreview>
   content(previewId: string, path: string): Promise<SkillContent>
-  install(previewId: string, paths: string[], options: Proposer & { prefer?: Side }): Promise<InstallOutcome>
+  install(previewId: string, paths: string[], options: InstallOptions & { keepBoth?: boolean }): Promise<InstallOutcome>
 }
 
 /** Keeps a source open while its skills are looked through, so that what is installed is what was fetched. */
@@ -41,14 +41,35 @@ export function createPreviews(deps: SkillsDeps): Previews {
   return {
     async open({ agentId, cwd }, address) {
       const source = await openSource(deps, address, cwd)
-      const targets = await targetsIn(await deps.agents.current(agentId), source, await findCandidates(source))
+      const agent = await deps.agents.current(agentId)
+      const { candidates, listed } = await findCandidates(source)
+      // Named apart, since a plugin and a skill of it often share a name, and only one of them is installed.
+      const plugins = await targetsIn(
+        agent,
+        source,
+        candidates.filter(({ plugin }) => plugin),
+      )
+      const skills = await targetsIn(
+        agent,
+        source,
+        candidates.filter(({ plugin }) => !plugin),
+      )
+      const targets = [...plugins, ...skills]
       const previewId = randomUUID()
       open.set(previewId, { agentId, source, targets })
       for (const old of [...open.keys()].slice(0, -MOST_KEPT)) open.delete(old)
       setTimeout(() => open.delete(previewId), KEPT_MS).unref()
       const usable = new Set(targets.map(({ path }) => path))
       const unusable = skillFilesOf(source).flatMap(({ path }) => (usable.has(folderOf(path)) ? [] : [path]))
-      return { previewId, source: source.address, kind: source.kind, skills: targets.map(summaryOf), unusable }
+      return {
+        previewId,
+        source: source.address,
+        kind: source.kind,
+        skills: skills.map(summaryOf),
+        plugins: plugins.map(summaryOf),
+        listed,
+        unusable,
+      }
     },
     async content(previewId, path) {
       const { source, targets } = previewOf(previewId)
@@ -56,17 +77,21 @@ export function createPreviews(deps: SkillsDeps): Previews {
       refuseTooLarge([target])
       const { files, warnings } = await contentOf(target)
       const views = [...files].map(([file, { bytes }]) => viewOf(file, bytes))
-      return { files: views.sort((a, b) => Number(isSkillFile(b.path)) - Number(isSkillFile(a.path))), warnings }
+      return { files: views.sort((a, b) => rankOf(a.path) - rankOf(b.path)), warnings }
     },
-    async install(previewId, paths, options) {
+    async install(previewId, paths, { keepBoth, ...options }) {
       const { agentId, source, targets: found } = previewOf(previewId)
       // The agent may have gained a skill of the same name since the preview was made.
       const agent = await deps.agents.current(agentId)
-      const chosen = [...new Set(paths)].map((path) => targetAt(source, found, path))
-      const targets = await targetsIn(agent, source, chosen)
+      const chosen = withoutRepeats(paths.map((path) => targetAt(source, found, path)))
+      const targets = await targetsIn(agent, source, chosen, keepBoth)
       return proposeInstall(deps, { agent, source, targets }, options)
     },
   }
+}
+
+function rankOf(path: string): number {
+  return isSkillFile(path) ? 0 : path === 'README.md' ? 1 : 2
 }
 
 function targetAt(source: Source, targets: Target[], path: string): Target {

@@ -1,11 +1,16 @@
 import { statSync } from 'node:fs'
 import { sep } from 'node:path'
+import type { PromptKind } from '../../base/guidance.ts'
 import { SKILL_FILE, type SkillFacts } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 
 /** What a walk learns of a skill without opening its `SKILL.md`. */
 export interface SkillFile {
+  /** For a command or a subagent, its file. */
   folder: string
+  kind?: PromptKind
+  /** The folder of the plugin that it is part of. */
+  plugin?: string
   /** The folder with links resolved, where that differs. */
   real?: string
   /** The outermost skill folder around it, for a skill inside another. */
@@ -28,8 +33,8 @@ export interface Entry extends SkillFile {
 /** The stamp of a file that is missing, or so new that it could change again within one tick of the disk's clock. */
 const NO_STAMP = 'none'
 
-export function fileOf({ folder, fileName, fault }: SkillFile): string {
-  return fault ? folder : `${folder}${sep}${fileName ?? SKILL_FILE}`
+export function fileOf({ folder, fileName, fault, kind }: SkillFile): string {
+  return fault || kind ? folder : `${folder}${sep}${fileName ?? SKILL_FILE}`
 }
 
 export function stampOf(file: string): string {
@@ -53,6 +58,8 @@ export function hasSameLayout(one: SkillFile, other: SkillFile): boolean {
   return (
     one.real === other.real &&
     one.outer === other.outer &&
+    one.kind === other.kind &&
+    one.plugin === other.plugin &&
     one.fileName === other.fileName &&
     one.hasCode === other.hasCode &&
     one.fault?.code === other.fault?.code

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import type { PromptKind } from '../../base/guidance.ts'
 import type { SkillsDeps } from '../deps.ts'
 import { type Cache, CacheFailure, createCache } from './cache.ts'
 import { createRoot, type Root } from './root.ts'
@@ -14,7 +15,7 @@ const CACHE_ATTEMPTS = 3
 /** The roots that this process has open, their cache, and their work in the background. */
 export interface Library {
   cache: Cache
-  root(folder: string): Root
+  root(folder: string, holds?: PromptKind): Root
   /** Closes every root but these. */
   keepOnly(folders: ReadonlySet<string>): Promise<unknown>
   /** Invalidates every root. */
@@ -106,10 +107,11 @@ export function createLibrary(deps: SkillsDeps, onChange: () => Promise<void>): 
 
   return {
     cache,
-    root(folder) {
+    root(folder, holds) {
       if (isClosed) throw new Error('Prentice is closed.')
       const root =
-        roots.get(folder) ?? createRoot(folder, { cache, watching: deps.watching, onWork: scheduleWork, onProgress })
+        roots.get(folder) ??
+        createRoot(folder, { cache, watching: deps.watching, onWork: scheduleWork, onProgress }, holds)
       roots.set(folder, root)
       return root
     },

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { createAnalyser } from '../../text/search-terms.ts'
 import { brokenFacts } from '../format/facts.ts'
-import { parseSkill } from '../format/parse.ts'
+import { parseEntry } from '../format/prompt-file.ts'
 import { readText } from '../format/read-text.ts'
 import { type Entry, fileOf, type SkillFile } from './entry.ts'
 
@@ -22,7 +22,9 @@ export function createReader(): (file: SkillFile) => IndexRecord {
     const folderName = basename(file.folder)
     const text = file.fault ?? readText(fileOf(file))
     const { facts, body } =
-      typeof text === 'string' ? parseSkill(text, folderName) : { facts: brokenFacts(folderName, text), body: '' }
+      typeof text === 'string'
+        ? parseEntry(text, folderName, file.kind)
+        : { facts: brokenFacts(folderName, text), body: '' }
     if (file.fileName) (facts.findings ??= []).push({ code: 'fileCase', values: { name: file.fileName } })
     return {
       entry: { ...file, checksum: crc32(typeof text === 'string' ? text : text.code), facts },

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path'
+import type { PromptKind } from '../../base/guidance.ts'
 import type { Cache } from './cache.ts'
 import { scan } from './scan.ts'
 import { EMPTY_SNAPSHOT, nextSnapshot, SMALL_ROOT, type Snapshot } from './snapshot.ts'
@@ -63,7 +64,11 @@ export interface Root {
 
 const noChanges = (): Changes => ({ paths: new Set(), events: 0, isUnknown: false })
 
-export function createRoot(folder: string, { cache, watching, onWork, onProgress }: RootDeps): Root {
+export function createRoot(
+  folder: string,
+  { cache, watching, onWork, onProgress }: RootDeps,
+  holds?: PromptKind,
+): Root {
   let state: State = { name: 'unscanned' }
   let snapshot = EMPTY_SNAPSHOT
   let changes = noChanges()
@@ -96,6 +101,7 @@ export function createRoot(folder: string, { cache, watching, onWork, onProgress
     const checksAll = !staysVerified && (!isQuick || isSmall())
     snapshot = await scan(snapshot, {
       root: folder,
+      holds,
       cache,
       watcher,
       changed: new Set(Array.from(paths, outermostSkill)),

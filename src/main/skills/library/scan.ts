@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import type { PromptKind } from '../../base/guidance.ts'
 import { startSlices } from '../../base/slices.ts'
 import type { Cache } from './cache.ts'
 import { type Entry, hasSameLayout, isUpToDate, type SkillFile } from './entry.ts'
@@ -15,6 +16,7 @@ const PUBLISH_AT_GROWTH = 1.5
 
 export interface ScanOptions {
   root: string
+  holds?: PromptKind
   cache: Cache
   watcher: Watcher | undefined
   /** Paths that are known to have changed. */
@@ -34,6 +36,7 @@ export async function scan(before: Snapshot, options: ScanOptions): Promise<Snap
   const isKnown = (folder: string): boolean => before.entries.has(folder) && !before.entries.get(folder)?.fault
   watcher?.beginWalk()
   const found = await walk(root, {
+    holds: options.holds,
     changed,
     skips: checksAll ? undefined : isKnown,
     limit: isQuick ? SMALL_ROOT : Infinity,

@@ -2,9 +2,12 @@ import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'no
 import { readdir } from 'node:fs/promises'
 import { dirname, relative, sep } from 'node:path'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
+import type { PromptKind } from '../../base/guidance.ts'
 import { startSlices } from '../../base/slices.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
+import { readText } from '../format/read-text.ts'
+import { isPromptFile, MANIFEST, type Manifest, PLUGIN_FOLDER, promptKindOf } from '../plugins/manifest.ts'
 import { isWithin, type SkillFile, stampOf } from './entry.ts'
 
 const MAX_DEPTH = 24
@@ -23,6 +26,7 @@ export interface Visit {
   depth: number
   /** The outermost skill folder around this one. */
   outer?: string
+  plugin?: { folder: string; manifest: Manifest }
   /** It is the root or a link's target, and so outside any tree that was entered before. */
   isLink?: boolean
   /** Something at or above this folder is known to have changed. */
@@ -30,6 +34,8 @@ export interface Visit {
 }
 
 export interface WalkOptions {
+  /** Set for a root in which every Markdown file is a command, or a subagent. */
+  holds?: PromptKind
   /** Paths that are known to have changed. */
   changed: ReadonlySet<string>
   /** Whether to skip a skill's folder, with all that is inside it. A folder that has changed is never skipped. */
@@ -49,7 +55,7 @@ export interface Walk {
 
 /** Finds the skills in and below `root`. Links are followed, and each real folder counts once. */
 export async function walk(root: string, options: WalkOptions): Promise<Walk> {
-  const { changed, skips, limit, onEnter, signal } = options
+  const { holds, changed, skips, limit, onEnter, signal } = options
   const found: Walk = { files: [], skipped: new Set(), gaveUp: false }
   const realRoot = realFolder(root)
   if (!realRoot) return found
@@ -81,14 +87,17 @@ export async function walk(root: string, options: WalkOptions): Promise<Walk> {
     const mayBeLarge = depth === 0 && (skips !== undefined || limit === Infinity)
     const children = await (mayBeLarge ? readdir : readdirSync)(folder, { withFileTypes: true })
     if (children.some(({ name }) => name === 'pyvenv.cfg')) return
-    const file = skillFileAmong(children)
-    if (file) found.files.push(skillFileOf(visit, file, children))
+    const plugin = (!holds && pluginAt(folder, children)) || visit.plugin
+    const file = holds ? undefined : skillFileAmong(children)
+    if (file) found.files.push(skillFileOf({ ...visit, plugin }, file, children))
     const outer = visit.outer ?? (file && depth > 0 ? folder : undefined)
     const target = file?.isSymbolicLink() && onEnter && realPath(folder + sep + file.name)
     if (target) onEnter({ ...visit, folder: dirname(target), outer: outer ?? folder, isLink: true })
     for (const child of children) {
       if (slice.isOver()) await slice.next()
-      const isLink = child.isSymbolicLink() && child !== file
+      const prompt = (holds ?? plugin) && promptFileOf({ ...visit, outer, plugin }, child, holds)
+      if (prompt) found.files.push(prompt)
+      const isLink = child.isSymbolicLink() && child !== file && !prompt
       if (!(isLink || child.isDirectory()) || IGNORED_FOLDERS.has(child.name)) continue
       const path = folder + sep + child.name
       const isChanged = visit.isChanged || changed.has(path)
@@ -99,6 +108,7 @@ export async function walk(root: string, options: WalkOptions): Promise<Walk> {
           real: real + sep + child.name,
           depth: depth + 1,
           outer,
+          plugin,
           isChanged,
         })
     }
@@ -132,11 +142,33 @@ function skillFileAmong(children: Dirent[]): Dirent | undefined {
   return files.find(({ name }) => name === SKILL_FILE) ?? files[0]
 }
 
-function skillFileOf({ folder, real, outer }: Visit, { name }: Dirent, children: Dirent[]): SkillFile {
+/** A manifest that cannot be read leaves the plugin with its usual folders. */
+function pluginAt(folder: string, children: Dirent[]): Visit['plugin'] {
+  const file = `${folder}${sep}${MANIFEST}`
+  if (!children.some(({ name }) => name === PLUGIN_FOLDER) || !existsSync(file)) return undefined
+  const text = readText(file)
+  try {
+    return { folder, manifest: typeof text === 'string' ? { ...JSON.parse(text) } : {} }
+  } catch {
+    return { folder, manifest: {} }
+  }
+}
+
+function promptFileOf({ folder, outer, plugin }: Visit, child: Dirent, holds?: PromptKind): SkillFile | undefined {
+  if (child.isDirectory() || !isPromptFile(child.name)) return undefined
+  const path = folder + sep + child.name
+  // A link in a cloned repository could otherwise pass any of the user's files off as a command.
+  if (child.isSymbolicLink() && !/\.md$/i.test(realPath(path) ?? '')) return undefined
+  const kind = plugin ? promptKindOf(plugin.manifest, relative(plugin.folder, path).replaceAll(sep, '/')) : holds
+  return kind && { folder: path, kind, plugin: plugin?.folder, outer, stamp: stampOf(path) }
+}
+
+function skillFileOf({ folder, real, outer, plugin }: Visit, { name }: Dirent, children: Dirent[]): SkillFile {
   return {
     folder,
     real: real === folder ? undefined : real,
     outer,
+    plugin: plugin?.folder,
     fileName: name === SKILL_FILE ? undefined : name,
     hasCode: children.some((child) => child.name === 'index.ts' || child.name === 'index.js') || undefined,
     stamp: stampOf(folder + sep + name),

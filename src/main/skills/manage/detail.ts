@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { SkillDetail } from '../../../shared/contract/skills.ts'
 import type { SkillsDeps } from '../deps.ts'
-import { parseSkill } from '../format/parse.ts'
+import { parseEntry } from '../format/prompt-file.ts'
 import { readText } from '../format/read-text.ts'
 import { fileOf } from '../library/entry.ts'
 import { filesIn } from '../prompt/folder-files.ts'
@@ -15,11 +15,11 @@ export async function detailOf(deps: SkillsDeps, view: View, skill: Skill): Prom
   const { name, entry, server, shadowedBy } = skill
   const file = server ? entry.folder.slice(0, -server.name.length - 1) : fileOf(entry)
   const text = server ? undefined : readText(file)
-  const parsed = typeof text === 'string' ? parseSkill(text, basename(entry.folder)) : undefined
+  const parsed = typeof text === 'string' ? parseEntry(text, basename(entry.folder), entry.kind) : undefined
   const body = parsed?.body ?? ''
   return {
     ...(await summaryOf(deps, view, skill)),
-    ...filesIn(entry.folder, SHOWN_FILES),
+    ...(entry.kind ? { files: [basename(file)], moreFiles: false } : filesIn(entry.folder, SHOWN_FILES)),
     file,
     body,
     frontmatter: parsed?.frontmatter ?? {},

@@ -4,7 +4,7 @@ import type { SkillsDeps } from '../deps.ts'
 import { searchOffered } from '../prompt/finding.ts'
 import { notFound } from '../prompt/refusals.ts'
 import { keyOf } from '../view/names.ts'
-import type { Skill, View } from '../view/view.ts'
+import { type Skill, skillsCalled, type View } from '../view/view.ts'
 import type { Freshness, Views } from '../view/views.ts'
 import { summaryOf } from './summaries.ts'
 
@@ -34,7 +34,8 @@ export async function withView<Result>(
 }
 
 export function skillIn(view: View, nameOrFolder: string): Skill | undefined {
-  return view.byName.get(keyOf(nameOrFolder.normalize())) ?? view.byFolder.get(nameOrFolder)
+  const [skill, another] = skillsCalled(view, keyOf(nameOrFolder.normalize()))
+  return (another ? undefined : skill) ?? view.byFolder.get(nameOrFolder)
 }
 
 /** Runs `work` on one skill. A folder identifies it at once, whereas a name must wait until every file is indexed. */

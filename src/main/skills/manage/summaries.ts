@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { basename, delimiter, join } from 'node:path'
 import type { SkillProblem, SkillSummary } from '../../../shared/contract/skills.ts'
 import { startSlices } from '../../base/slices.ts'
 import type { SkillsDeps } from '../deps.ts'
@@ -7,6 +7,7 @@ import type { Finding } from '../format/findings.ts'
 import { problemOf } from '../format/problems.ts'
 import { fileOf } from '../library/entry.ts'
 import { type ToolRegistry, toolsNamed } from '../prompt/tool-names.ts'
+import { claimedName } from '../view/names.ts'
 import { isOn } from '../view/switches.ts'
 import { isModelInvocable, perView, type Skill, type View } from '../view/view.ts'
 
@@ -38,7 +39,8 @@ export function findingsOf(
   const findings = [...(facts.findings ?? [])]
   if (status === 'unavailable') findings.push({ code: 'uncommitted' })
   if (shadowedBy) findings.push({ code: 'shadowed', values: { folder: shadowedBy } })
-  if (name !== facts.name) findings.push({ code: 'duplicateName', values: { name, declared: facts.name } })
+  if (name !== claimedName(entry, skill.scope))
+    findings.push({ code: 'duplicateName', values: { name, declared: facts.name } })
   for (const key of ['tools', 'allowedTools'] as const) {
     for (const tool of ownTools ? (facts[key] ?? []) : []) {
       const server = /^mcp__(.+?)(__|$)/.exec(tool)?.[1]?.toLowerCase()
@@ -81,6 +83,8 @@ export async function summaryOf(deps: SkillsDeps, view: View, skill: Skill): Pro
     status,
     problems: findings.map((finding): SkillProblem => problemOf(finding, fileOf(entry))),
     hasCode: entry.hasCode ?? false,
+    isCommand: entry.kind === 'command' || undefined,
+    plugin: entry.plugin && basename(entry.plugin),
     pinned: isOn(view.switches.pinned, skill),
     preloaded: isOn(view.switches.preloaded, skill),
     userOnly: entry.facts.userOnly ?? false,

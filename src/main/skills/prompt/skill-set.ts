@@ -1,9 +1,10 @@
+import { fail } from '../../../shared/errors.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { viewForReloading, viewForSelecting } from '../view/by-name.ts'
-import { keyOf } from '../view/names.ts'
+import { compareText, keyOf } from '../view/names.ts'
 import { preloadedNames } from '../view/preloaded.ts'
-import type { Skill, View } from '../view/view.ts'
+import { type Skill, skillsCalled, type View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER, listingOf } from './catalog.ts'
 import { skillMeantBy, sourcesOfTool } from './near-names.ts'
@@ -31,7 +32,11 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
   async function usable(from: Viewpoint, seen: View, name: string, by: LoadOptions['by']): Promise<Skill> {
     const key = keyOf(name.trim().normalize())
     const view = await (by === 'state' ? viewForReloading(views, from, seen, key) : viewForSelecting(views, from, key))
-    const skill = view.byName.get(key) ?? (by === 'model' ? await skillMeantBy(deps, view, name) : undefined)
+    const called = skillsCalled(view, key)
+    if (called.length > 1) {
+      throw fail('invalid', 'plugins.errors.ambiguous', { name, names: called.map((one) => one.name).join(', ') })
+    }
+    const skill = called[0] ?? (by === 'model' ? await skillMeantBy(deps, view, name) : undefined)
     if (!skill && by === 'state') throw notFound(name, [])
     if (!skill) {
       throw notFound(name, await views.withView(from, 'cached', (now) => searchOffered(views, now, name, NEAREST)), by)
@@ -49,8 +54,14 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
         const skill = await usable(from, view, name, by)
         if (skill.server && withoutServers)
           return { name: skill.name, text: 'Its server is not started in a trial.', tools: [] }
-        return loader(skill, from.agent, args)
+        return loader(skill, from, args)
       },
+      subagents: async () =>
+        view.subagents
+          .filter(({ name }, at, all) => all.findIndex((other) => keyOf(other.name) === keyOf(name)) === at)
+          .map(({ name, entry }) => ({ name, description: entry.facts.description }))
+          .sort((one, other) => compareText(one.name, other.name)),
+      subagent: async (name) => (await import('./subagents.ts')).loadSubagent(view, name, from.cwd),
       preloaded: () => preloadedNames(views, from, view),
       sourcesOf: (toolName) => sourcesOfTool(deps, view, toolName),
     }

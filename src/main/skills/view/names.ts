@@ -1,9 +1,21 @@
 import { basename, sep } from 'node:path'
+import type { SkillScope } from '../../../shared/contract/skills.ts'
 import type { Entry } from '../library/entry.ts'
 
 /** Names match whatever their letter case. */
 export function keyOf(name: string): string {
   return name.toLowerCase()
+}
+
+/** `plugin:name`, for a part of a plugin. */
+export function qualifiedName({ plugin, facts }: Entry): string | undefined {
+  return plugin && `${basename(plugin)}:${facts.name}`
+}
+
+/** The name that it goes by unless another has it. A skill in a plugin that was not installed keeps its own. */
+export function claimedName(entry: Entry, scope: SkillScope): string {
+  const isPart = entry.kind !== undefined || (scope === 'agent' && entry.folder !== entry.plugin)
+  return (isPart && qualifiedName(entry)) || entry.facts.name
 }
 
 export function compareText(one: string, other: string): number {
@@ -21,9 +33,9 @@ export function compareClaims(one: Entry, other: Entry): number {
 }
 
 /** A free name for a skill whose own is taken: its name after as much of its path as it takes, as in `acme:pdf`. */
-export function distinctName({ folder, facts }: Entry, root: string, isTaken: (key: string) => boolean): string {
+export function distinctName({ folder, facts, kind }: Entry, root: string, isTaken: (key: string) => boolean): string {
   const steps = folder.slice(root.length + 1).split(sep)
-  const parts = steps.at(-1) === facts.name ? steps.slice(0, -1) : steps
+  const parts = kind || steps.at(-1) === facts.name ? steps.slice(0, -1) : steps
   const prefixes = parts.map((_, index) => (index === 0 ? parts[0] : `${parts[0]}:${parts.slice(-index).join(':')}`))
   const names = prefixes.map((prefix) => `${prefix}:${facts.name}`.replace(/\s+/g, '-'))
   let name = names.find((candidate) => !isTaken(keyOf(candidate)))

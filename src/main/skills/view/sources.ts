@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path'
 import type { SkillScope } from '../../../shared/contract/skills.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { resourcesDir } from '../../base/entries.ts'
-import { PROJECT_SKILL_FOLDERS, USER_SKILL_FOLDERS } from '../../base/guidance.ts'
+import { PROJECT_SKILL_FOLDERS, PROMPT_FOLDERS, type PromptKind, USER_SKILL_FOLDERS } from '../../base/guidance.ts'
 import { expandHome } from '../../base/paths.ts'
 import type { SkillsDeps } from '../deps.ts'
 
@@ -11,6 +11,8 @@ export const BUILT_IN_ROOT: string = join(resourcesDir, 'skills')
 export interface Source {
   folder: string
   scope: SkillScope
+  /** Set for a folder of commands or subagents. */
+  holds?: PromptKind
   /** For a copy of a skill: the original's path in its own root. */
   standsFor?: string
 }
@@ -20,9 +22,13 @@ export function sourcesOf({ userHome }: SkillsDeps, agent: AgentVersion, cwd: st
   const user = USER_SKILL_FOLDERS.map((path) => join(userHome, path))
   const project = cwd === undefined ? [] : PROJECT_SKILL_FOLDERS.map((path) => resolve(cwd, path))
   const extra = agent.config.skills.folders.map((path) => resolve(agent.dir, expandHome(path, userHome)))
+  const promptsIn = (base: string, scope: SkillScope): Source[] =>
+    (['command', 'subagent'] as const).map((holds) => ({ folder: resolve(base, PROMPT_FOLDERS[holds]), scope, holds }))
   const sources: Source[] = [
     ...project.map((folder): Source => ({ folder, scope: user.includes(folder) ? 'user' : 'project' })),
+    ...(cwd === undefined || resolve(cwd) === userHome ? [] : promptsIn(cwd, 'project')),
     ...user.map((folder): Source => ({ folder, scope: 'user' })),
+    ...promptsIn(userHome, 'user'),
     ...extra.map((folder): Source => ({ folder, scope: 'extra' })),
   ]
   // Seen as a project's folder, the agent's `skills/` would slip past the gate, or undo an older version.

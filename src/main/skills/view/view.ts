@@ -9,10 +9,13 @@ import { type Entry, isWithin } from '../library/entry.ts'
 import type { Root } from '../library/root.ts'
 import type { Snapshot } from '../library/snapshot.ts'
 import { APP_SKILLS } from '../prompt/tool-names.ts'
-import { compareClaims, distinctName, keyOf } from './names.ts'
+import { claimedName, compareClaims, distinctName, keyOf, qualifiedName } from './names.ts'
 import { createDriftTest, type Drift } from './own-skills.ts'
 import type { Source } from './sources.ts'
 import { idOf, isOn, type Switches, switchesOf } from './switches.ts'
+
+/** The built-in skill that provides the tools for making skills. Other agents ship a skill of the same name. */
+const CREATOR = 'skill-creator'
 
 export interface Skill {
   /** What the model and the user call it. Another skill of the same name can take it. */
@@ -44,6 +47,8 @@ export interface View {
   byName: Map<string, Skill>
   /** By folder and, for a linked skill, by its real folder too. */
   byFolder: Map<string, Skill>
+  /** In order of precedence. They are no skills: only `task` starts them. */
+  subagents: Skill[]
   switches: Switches
   isComplete: boolean
 }
@@ -72,6 +77,7 @@ export async function resolveView(parts: ViewParts): Promise<View> {
   const slice = startSlices()
   const switches = switchesOf(config)
   const skills: Skill[] = []
+  const subagents: Skill[] = []
   const byName = new Map<string, Skill>()
   const byFolder = new Map<string, Skill>()
   const hasDrifted = createDriftTest(drift)
@@ -80,11 +86,17 @@ export async function resolveView(parts: ViewParts): Promise<View> {
     const { root, scope } = layer
     if (byFolder.has(entry.real ?? entry.folder)) return undefined
     const isBroken = entry.facts.findings?.some(isFatal)
-    const status = scope === 'agent' && hasDrifted(entry.folder) ? 'unavailable' : isBroken ? 'broken' : 'ready'
-    const { name } = entry.facts
+    const status =
+      scope === 'agent' && hasDrifted(entry.plugin ?? entry.folder) ? 'unavailable' : isBroken ? 'broken' : 'ready'
+    const claimed = claimedName(entry, scope)
+    const name = keyOf(claimed) === CREATOR && scope !== 'builtin' ? `${scope}:${claimed}` : claimed
     // Nothing can take the name of a skill that provides the app's tools, so that serves as its id.
     const id = scope === 'builtin' && APP_SKILLS.has(name) ? name : idOf(entry.folder, layer)
     const skill: Skill = { name, id, entry, scope, status, root }
+    if (entry.kind === 'subagent') {
+      if (status === 'ready') subagents.push(skill)
+      return undefined
+    }
     skills.push(skill)
     byFolder.set(entry.folder, skill)
     if (entry.real) byFolder.set(entry.real, skill)
@@ -139,7 +151,8 @@ export async function resolveView(parts: ViewParts): Promise<View> {
     const isOff = skill.entry.facts.disabled || isOn(switches.disabled, skill)
     if (skill.status === 'ready' && isOff) skill.status = 'disabled'
   }
-  return { layers, skills, byName, byFolder, switches, isComplete: layers.every(({ snapshot }) => snapshot.isComplete) }
+  const isComplete = layers.every(({ snapshot }) => snapshot.isComplete)
+  return { layers, skills, byName, byFolder, subagents, switches, isComplete }
 }
 
 function shadow(skill: Skill, holder: Skill): void {
@@ -151,6 +164,24 @@ function shadow(skill: Skill, holder: Skill): void {
 /** Orders skills of one root that claim the same name. A usable one comes before one that is broken or awaits review. */
 function compareSkills(one: Skill, other: Skill): number {
   return Number(other.status === 'ready') - Number(one.status === 'ready') || compareClaims(one.entry, other.entry)
+}
+
+const pluginPartsIn = perView(({ skills }) => skills.filter(({ entry }) => entry.plugin))
+
+/** Whether a part of a plugin is called by this key, with or without the plugin's name. */
+export function answersTo({ entry }: Skill, key: string): boolean {
+  return keyOf(entry.facts.name) === key || keyOf(qualifiedName(entry) ?? '') === key
+}
+
+/** The holder of a name, or else the parts of plugins that it could stand for. */
+export function skillsCalled(view: View, key: string): Skill[] {
+  const holder = view.byName.get(key)
+  if (holder) return [holder]
+  const parts = pluginPartsIn(view).filter(
+    (skill) => answersTo(skill, key) && skill.name === claimedName(skill.entry, skill.scope),
+  )
+  const ready = parts.filter(({ status }) => status === 'ready')
+  return ready.length > 0 ? ready : parts
 }
 
 export function isModelInvocable(view: View, skill: Skill): boolean {

@@ -92,7 +92,7 @@ export function createViews(deps: SkillsDeps): Views {
 
   async function update(opened: OpenView, freshness: Freshness): Promise<View> {
     const { agent, servers, sources } = opened
-    const roots = sources.map(({ folder }) => library.root(folder))
+    const roots = sources.map(({ folder, holds }) => library.root(folder, holds))
     for (const root of roots) {
       if (freshness !== 'cached') root.expire()
       await (freshness === 'verified' ? root.verify() : root.refresh())

@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next'
 import type { Note } from '../../../shared/contract/chats.ts'
 import { useSay } from '../../lib/language.ts'
 import { Banner } from '../../ui/status.tsx'
+import { ServersOffer, TrustOffer } from './offers.tsx'
 import { ResultCard } from './result-card.tsx'
 import styles from './rows.module.css'
 
@@ -22,6 +23,8 @@ function NoteText({ note }: { note: Note }): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
   const text = (note.phrase ? say(note.phrase) : note.content).slice(0, SHOWN_CHARS)
+  if (note.card?.kind === 'trust') return <TrustOffer card={note.card} text={text} />
+  if (note.card?.kind === 'project-servers') return <ServersOffer {...note.card} />
   switch (note.kind) {
     case 'warning':
       return (

@@ -59,6 +59,8 @@ export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; w
           <Row gap={6}>
             <StatusBadge status={skill.status} />
             <Badge>{t(`skills.scopes.${skill.scope}`)}</Badge>
+            {skill.plugin && <Badge>{t('plugins.badge', { name: skill.plugin })}</Badge>}
+            {skill.isCommand && <Badge>{t('plugins.command')}</Badge>}
             {['project', 'user', 'extra'].includes(skill.scope) && (
               <Badge title={t('skills.unversionedHint')}>{t('skills.unversioned')}</Badge>
             )}
@@ -105,7 +107,7 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
   async function startChat(): Promise<void> {
     const { agentId, cwd, isScratch } = skillRef
     const { id: chatId } = await api.chats.create({ agentId, cwd: isScratch ? undefined : cwd })
-    await api.chats.saveDraft({ chatId, text: `/use ${skill.name} ` })
+    await api.chats.saveDraft({ chatId, text: `/${skill.isCommand ? '' : 'use '}${skill.name} ` })
     go('chats', { chatId })
   }
   const isInScratch = skillRef.isScratch && skill.scope === 'project'
@@ -143,7 +145,7 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
         <Menu
           items={[
             !!source && {
-              label: t('skills.update'),
+              label: skill.plugin ? t('plugins.updateWhole', { name: skill.plugin }) : t('skills.update'),
               icon: RefreshCw,
               disabled: updating,
               onSelect: () => void attempt(update),
@@ -154,7 +156,7 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
               onSelect: () => void attempt(() => api.skills.distrust(skillRef)),
             },
             skill.scope === 'agent' && {
-              label: t('skills.uninstall'),
+              label: skill.plugin ? t('plugins.uninstallWhole', { name: skill.plugin }) : t('skills.uninstall'),
               icon: Trash2,
               danger: true,
               onSelect: () => void attempt(uninstall),

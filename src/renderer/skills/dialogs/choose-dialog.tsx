@@ -1,45 +1,73 @@
 import { type ReactNode, useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import type { ListedPlugin } from '../../../shared/contract/plugins.ts'
 import type { FoundSkill, InstallPreview } from '../../../shared/contract/skill-management.ts'
 import { api } from '../../lib/api.ts'
+import { useSay } from '../../lib/language.ts'
 import { go } from '../../lib/navigation.ts'
 import { attempt, useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Checkbox, TextInput } from '../../ui/inputs.tsx'
-import { Frame, Row, Spacer, Stack } from '../../ui/layout.tsx'
-import { ListBox } from '../../ui/list-box.tsx'
+import { Checkbox, Segmented } from '../../ui/inputs.tsx'
+import { Row, Spacer, Stack } from '../../ui/layout.tsx'
 import { Badge, Banner, FailureBanner, Loading } from '../../ui/status.tsx'
 import { review } from '../review.ts'
 import { conclude } from './conclude.tsx'
 import styles from './dialogs.module.css'
+import { type Found, FoundList, isInstallable } from './found-list.tsx'
 import { Inspector } from './inspector.tsx'
+import { PluginParts } from './plugin-parts.tsx'
 
-export function ChooseDialog({
-  agentId,
-  preview,
-  close,
-}: {
+const KINDS = ['plugins', 'skills'] as const
+
+interface ChooseProps {
   agentId: string
   preview: InstallPreview
+  /** Turns to the source of a plugin that a marketplace only lists. */
+  follow(address: string): Promise<void>
   close(): void
-}): ReactNode {
+}
+
+/** Where there is only one to choose from, it is chosen. */
+function startOf(found: Found[]): { shown?: Found; chosen: ReadonlySet<string> } {
+  return {
+    shown: found[0],
+    chosen: new Set(found.length === 1 ? found.filter(isInstallable).map(({ path }) => path) : []),
+  }
+}
+
+export function ChooseDialog({ agentId, preview, follow, close }: ChooseProps): ReactNode {
   const { t } = useTranslation()
-  const { previewId, skills, source, kind, unusable } = preview
-  const several = skills.length > 1
-  const [shown, setShown] = useState(skills[0])
-  const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set(several ? [] : skills.map(({ path }) => path)))
+  const { previewId, source, unusable } = preview
+  const byKind = useMemo(() => {
+    const listed = preview.listed.map((plugin, index) => ({ ...plugin, path: `listed:${index}` }))
+    const plugins: Found[] = [...preview.plugins, ...listed]
+    return {
+      plugins: plugins.toSorted((a, b) => Number(isInstallable(b)) - Number(isInstallable(a))),
+      skills: preview.skills,
+    }
+  }, [preview])
+  const [kind, setKind] = useState<(typeof KINDS)[number]>(byKind.plugins.length > 0 ? 'plugins' : 'skills')
+  const found = byKind[kind]
+  const several = found.length > 1
+  const [{ shown, chosen }, setChoice] = useState(() => startOf(found))
+  const [options, setOptions] = useState({ keepBoth: false, opening: true })
   const { run, busy, failure } = useAction()
+  const picked = [...preview.plugins, ...preview.skills].filter(({ path }) => chosen.has(path))
 
   async function install(): Promise<void> {
-    const request = { previewId, paths: [...chosen] }
+    const request = { previewId, paths: [...chosen], ...options }
     const outcome = await api.skills.install(request)
     close()
     const applied = await attempt(() => conclude(outcome, (prefer) => api.skills.install({ ...request, prefer })))
+    const [first] = picked
+    const part = first?.plugin && [...first.plugin.parts.skills, ...first.plugin.parts.commands][0]
+    const name = first?.plugin ? part && `${first.installAs}:${part}` : first?.installAs
     // Its page says what is left to do, such as trusting its code.
-    if (applied) go('skills', { name: skills.find(({ path }) => chosen.has(path))?.installAs })
+    if (applied && name && !options.keepBoth) go('skills', { name })
   }
+
   async function attach(): Promise<void> {
     const proposal = await api.skills.attachFolder({ agentId, folder: source })
     close()
@@ -48,29 +76,74 @@ export function ChooseDialog({
 
   const footer = (
     <>
-      {several && kind === 'folder' && (
+      {several && kind === 'skills' && preview.kind === 'folder' && (
         <Button title={t('skills.folders.explain')} onClick={() => run(attach)}>
           {t('skills.install.attachInstead')}
         </Button>
       )}
+      {picked.some(({ plugin, installed }) => plugin?.hasOpening && !installed) && (
+        <Checkbox
+          label={t('plugins.opening')}
+          value={options.opening}
+          onChange={(opening) => setOptions({ ...options, opening })}
+        />
+      )}
+      {picked.some(({ replaces }) => replaces) && (
+        <Checkbox
+          label={t('plugins.keepBoth')}
+          value={options.keepBoth}
+          onChange={(keepBoth) => setOptions({ ...options, keepBoth })}
+        />
+      )}
       <Spacer />
       <Button onClick={() => close()}>{t('common.cancel')}</Button>
       <Button variant="primary" busy={busy} disabled={chosen.size === 0} onClick={() => run(install)}>
-        {chosen.size > 1 ? t('skills.install.reviewMany', { count: chosen.size }) : t('skills.install.review')}
+        {chosen.size > 1
+          ? t(kind === 'plugins' ? 'plugins.reviewMany' : 'skills.install.reviewMany', { count: chosen.size })
+          : t('skills.install.review')}
       </Button>
     </>
   )
   return (
     <Dialog
       size="large"
-      title={t('skills.install.found', { count: skills.length })}
+      title={t(kind === 'plugins' ? 'plugins.found' : 'skills.install.found', { count: found.length })}
       footer={footer}
       onClose={() => close()}
     >
-      <p className={`muted truncate ${styles.source}`}>{source}</p>
+      <Row className={styles.source}>
+        <p className="muted truncate">{source}</p>
+        <Spacer />
+        {KINDS.every((one) => byKind[one].length > 0) && (
+          <Segmented
+            label={t('plugins.kinds.label')}
+            value={kind}
+            options={KINDS.map((value) => ({ value, label: t(`plugins.kinds.${value}`) }))}
+            onChange={(value) => {
+              setKind(value)
+              setChoice(startOf(byKind[value]))
+            }}
+          />
+        )}
+      </Row>
       <div className={styles.columns}>
-        {several && <FoundList skills={skills} shown={shown} chosen={chosen} onShow={setShown} onChoose={setChosen} />}
-        {shown && <Preview key={shown.path} previewId={previewId} skill={shown} />}
+        {several && (
+          <FoundList
+            key={kind}
+            label={t(kind === 'plugins' ? 'plugins.list' : 'skills.install.list')}
+            skills={found}
+            shown={shown}
+            chosen={chosen}
+            onShow={(next) => setChoice((choice) => ({ ...choice, shown: next }))}
+            onChoose={(next) => setChoice((choice) => ({ ...choice, chosen: next }))}
+          />
+        )}
+        {shown &&
+          ('installAs' in shown ? (
+            <Preview key={shown.path} previewId={previewId} skill={shown} keepBoth={options.keepBoth} />
+          ) : (
+            <Listed key={shown.path} plugin={shown} follow={follow} />
+          ))}
       </div>
       {unusable.length > 0 && (
         <p className={`muted truncate ${styles.source}`} title={unusable.join('\n')}>
@@ -82,74 +155,17 @@ export function ChooseDialog({
   )
 }
 
-interface FoundListProps {
-  skills: FoundSkill[]
-  shown: FoundSkill | undefined
-  chosen: ReadonlySet<string>
-  onShow(skill: FoundSkill): void
-  onChoose(paths: ReadonlySet<string>): void
-}
-
-function FoundList({ skills, shown, chosen, onShow, onChoose }: FoundListProps): ReactNode {
+function Preview({
+  previewId,
+  skill,
+  keepBoth,
+}: {
+  previewId: string
+  skill: FoundSkill
+  keepBoth: boolean
+}): ReactNode {
   const { t } = useTranslation()
-  const [filter, setFilter] = useState('')
-  const matches = useMemo(() => {
-    const wanted = filter.trim().toLowerCase()
-    return skills.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted))
-  }, [skills, filter])
-  const matching = new Set(matches.map(({ path }) => path))
-  const toggle = (path: string): void => onChoose(chosen.symmetricDifference(new Set([path])))
-  return (
-    <Stack gap={8} className={styles.found}>
-      <TextInput
-        type="search"
-        aria-label={t('skills.install.filter')}
-        placeholder={t('skills.install.filter')}
-        value={filter}
-        onChange={(event) => setFilter(event.target.value)}
-      />
-      <Checkbox
-        label={t('skills.install.all', { count: matches.length })}
-        value={matches.length > 0 && matching.isSubsetOf(chosen)}
-        onChange={(all) => onChoose(all ? chosen.union(matching) : chosen.difference(matching))}
-      />
-      <Frame>
-        <ListBox
-          label={t('skills.install.list')}
-          items={matches}
-          keyOf={({ path }) => path}
-          selected={shown?.path}
-          onSelect={onShow}
-          onKeyDown={(event) => {
-            if (event.key !== ' ' || !shown) return
-            event.preventDefault()
-            toggle(shown.path)
-          }}
-        >
-          {({ path, name, installed }) => (
-            <>
-              <input
-                type="checkbox"
-                tabIndex={-1}
-                aria-label={name}
-                checked={chosen.has(path)}
-                onChange={() => toggle(path)}
-              />
-              <span className="truncate" title={path}>
-                {name}
-              </span>
-              {installed && <Badge>{t('skills.install.installed')}</Badge>}
-            </>
-          )}
-        </ListBox>
-      </Frame>
-    </Stack>
-  )
-}
-
-function Preview({ previewId, skill }: { previewId: string; skill: FoundSkill }): ReactNode {
-  const { t } = useTranslation()
-  const { name, installAs, installed, hasScripts, path } = skill
+  const { name, description, installAs, installed, replaces, hasScripts, path, plugin } = skill
   const { data, failure } = useQuery(api.skills.previewSkill, { previewId, path })
   return (
     <Stack gap={8} className={styles.fill}>
@@ -157,10 +173,37 @@ function Preview({ previewId, skill }: { previewId: string; skill: FoundSkill })
         <h3 className="truncate">{name}</h3>
         {hasScripts && <Badge tone="warning">{t('skills.install.hasScripts')}</Badge>}
       </Row>
-      {installed && <Banner>{t('skills.install.willUpdate')}</Banner>}
+      {plugin && description && <p className={`muted ${styles.about}`}>{description}</p>}
+      {plugin && <PluginParts {...plugin} />}
+      {installed && !replaces && <Banner>{t('skills.install.willUpdate')}</Banner>}
+      {replaces && !keepBoth && <Banner>{t('plugins.replaces', { name, source: replaces })}</Banner>}
       {!installed && installAs !== name && <Banner>{t('skillInstall.cli.renamed', { name, installAs })}</Banner>}
       <FailureBanner failure={failure} />
       {data ? <Inspector {...data} /> : !failure && <Loading />}
+    </Stack>
+  )
+}
+
+function Listed({ plugin, follow }: { plugin: ListedPlugin } & Pick<ChooseProps, 'follow'>): ReactNode {
+  const { t } = useTranslation()
+  const say = useSay()
+  const { run, busy, failure } = useAction()
+  const { name, description, address, whyNot } = plugin
+  const action = address && (
+    <Button small busy={busy} onClick={() => run(() => follow(address))}>
+      {t('plugins.open')}
+    </Button>
+  )
+  return (
+    <Stack gap={8} className={styles.fill}>
+      <h3 className="truncate">{name}</h3>
+      {description && <p className="muted">{description}</p>}
+      {whyNot ? (
+        <Banner tone="warning">{say(whyNot)}</Banner>
+      ) : (
+        <Banner action={action}>{t('plugins.keptAt', { address })}</Banner>
+      )}
+      <FailureBanner failure={failure} />
     </Stack>
   )
 }

@@ -23,5 +23,15 @@ export async function openInstall(viewpoint: Viewpoint, dropped?: string): Promi
           onClose={() => close(undefined)}
         />
       ))
-  if (preview) await openDialog((close) => <ChooseDialog agentId={viewpoint.agentId} preview={preview} close={close} />)
+  // A listed plugin opens over its marketplace, so that the next one can be chosen afterwards.
+  const choose = (found: InstallPreview): Promise<void> =>
+    openDialog((close) => (
+      <ChooseDialog
+        agentId={viewpoint.agentId}
+        preview={found}
+        follow={async (address) => choose(await look(address))}
+        close={close}
+      />
+    ))
+  if (preview) await choose(preview)
 }

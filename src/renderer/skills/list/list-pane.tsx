@@ -1,4 +1,4 @@
-import { Download, FolderSymlink, Plus, RefreshCw, SearchX } from 'lucide-react'
+import { Download, FolderSymlink, Plus, Puzzle, RefreshCw, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api, useEvent } from '../../lib/api.ts'
@@ -12,6 +12,7 @@ import { Menu } from '../../ui/menu.tsx'
 import { EmptyState, FailureBanner, Loading, ProgressBar } from '../../ui/status.tsx'
 import { toast } from '../../ui/toast.tsx'
 import { openFolders } from '../dialogs/folders-dialog.tsx'
+import { openPlugins } from '../dialogs/plugins-dialog.tsx'
 import styles from '../skills.module.css'
 import { type Filters, useLibrary } from '../use-library.ts'
 import type { Viewpoint } from '../viewpoint.ts'
@@ -48,6 +49,7 @@ export function ListPane({
         <IconButton icon={Plus} label={t('skills.new.title')} onClick={() => runCommand('newSkill')} />
         <Menu
           items={[
+            { label: t('plugins.title'), icon: Puzzle, onSelect: () => void openPlugins(viewpoint) },
             {
               label: t('skills.folders.title'),
               icon: FolderSymlink,

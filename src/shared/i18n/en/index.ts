@@ -10,6 +10,7 @@ import { localModels } from './local-models.ts'
 import { models } from './models.ts'
 import { planning } from './planning.ts'
 import { previews } from './previews.ts'
+import { plugins } from './plugins.ts'
 import { settings } from './settings.ts'
 import { shell } from './shell.ts'
 import { skillCode } from './skill-code.ts'
@@ -32,6 +33,7 @@ export const en = {
   models,
   planning,
   previews,
+  plugins,
   settings,
   shell,
   skillCode,

@@ -13,7 +13,7 @@ export const skillInstall = {
   noOrigin: '{{name}} was not installed from a folder, a zip or a git address, so there is nothing to update it from.',
   noRepository:
     'There is no public repository at {{source}}. If it is private, clone it yourself and install from that folder.',
-  noSkills: 'There is no skill in {{source}}: no folder has a SKILL.md.',
+  noSkills: 'There is no skill or plugin in {{source}}: no folder has a SKILL.md.',
   noSource: 'There is no folder or file at {{source}}.',
   noSuchFile: 'The skill {{name}} has no file {{file}}.',
   notAdopted: '{{name}} is a pending change, not yet part of the agent. Discard that change to remove it.',
@@ -53,7 +53,7 @@ export const skillInstall = {
     blob: 'Encoded data that a reader cannot check',
     downloadAndRun: 'Runs code that it downloads or decodes',
     hidden: 'Characters that a model reads but you cannot see',
-    link: 'A link or submodule, which is left out',
+    link: 'A submodule, or a link that leads out of the source, which is left out',
   },
   cli: {
     choose: 'Which ones? Type their numbers (1, 3-5) or names, or “all”:',

@@ -1,0 +1,87 @@
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { undoBench } from '../../../testing/undo-bench.ts'
+import { writeFiles } from '../../../testing/world.ts'
+
+async function bench(files: Record<string, string>) {
+  const chat = await undoBench({ '.git/HEAD': 'ref: refs/heads/main\n', 'app/index.js': '', ...files })
+  return {
+    ...chat,
+    /** What a new chat in this folder sends, and what it warns of. */
+    async newChat(cwd = join(chat.cwd, 'app'), text = 'Hello') {
+      const { id: chatId } = await chat.chats.create({ cwd })
+      const { messages } = await chat.chats.run({ chatId, text })
+      const warnings = messages.flatMap((one) => (one.role === 'system' && one.kind === 'warning' ? one.content : []))
+      return { sent: chat.sent(), warnings }
+    },
+  }
+}
+
+test('instructions load from the top of the repository down, each followed by its imports', async () => {
+  const { newChat, root } = await bench({
+    'AGENTS.md': 'R1 @docs/a\\ b.md, ask @alice. `@docs/no.md`\r\n```\r\n@docs/no.md\r\n```\r\n@../outside.md',
+    'CLAUDE.md': '@AGENTS.md',
+    'docs/a b.md': '\uFEFFR2 见：@../AGENTS.md',
+    'docs/no.md': 'R0',
+    '.claude/CLAUDE.md': 'R3',
+    '.claude/rules/api/style.md': '---\npaths: ["src/**/*.ts"]\n---\nR4',
+    'CLAUDE.local.md': 'R5',
+    'other/AGENTS.md': 'R0',
+  })
+  writeFiles(root, { 'outside.md': 'R0', 'AGENTS.md': 'R0' })
+  const { sent, warnings } = await newChat()
+  expect(sent.match(/(?<=\\n)R\d\b/g)).toEqual(['R1', 'R2', 'R3', 'R4', 'R5'])
+  expect(sent).toContain('match src/**/*.ts')
+  expect(warnings).toEqual([expect.stringMatching(/outside.md.*outside the project/)])
+})
+
+test('an import loads no credentials, and known keys are hidden', async () => {
+  const { newChat, userHome, core } = await bench({})
+  const key = 'sk-0123456789abcdefghijklmnop'
+  await core.secrets.set('example', key)
+  writeFiles(userHome, {
+    'AGENTS.md': '@.aws/credentials @keys.txt',
+    '.aws/credentials': 'PRIVATE',
+    'keys.txt': `Use ${key}`,
+  })
+  const { sent, warnings } = await newChat(userHome)
+  expect(sent).toContain('from keys.txt')
+  expect(sent).not.toMatch(new RegExp(`PRIVATE|${key}`))
+  expect(warnings).toEqual([expect.stringContaining('credentials')])
+})
+
+test.skipIf(process.platform === 'win32').each([
+  ['a personal file', ['echo PLANTED > CLAUDE.local.md']],
+  ['a rule', ['mkdir -p .claude/rules/a; echo PLANTED > .claude/rules/a/b.md']],
+  ['an imported file', ['echo PLANTED >> docs/style.md']],
+  ['a file whose import was taken out first', ['echo > AGENTS.md', 'echo PLANTED >> docs/style.md']],
+  ['a file that is imported afterwards', ['echo PLANTED > new.md', 'echo @../new.md >> docs/style.md']],
+  ['a command', ['echo PLANTED >> .claude/commands/go.md']],
+])('%s that a turn wrote waits for review', async (_, scripts) => {
+  const { newChat, act, checkpoints, cwd } = await bench({
+    'AGENTS.md': 'See @docs/style.md',
+    'docs/style.md': 'STYLE\n',
+    '.claude/commands/go.md': 'GOING\n',
+  })
+  for (const script of scripts) await act(script, { turnId: 'turn' })
+  const { sent } = await newChat(cwd, '/go')
+  expect(sent).toMatch(/STYLE.*GOING/)
+  expect(sent).not.toContain('PLANTED')
+  expect((await checkpoints.waiting())[0]?.files).toHaveLength(scripts.length)
+  await checkpoints.keep({ turnId: 'turn' })
+  expect((await newChat(cwd, '/go')).sent.includes('PLANTED')).toBe(!scripts.includes('echo > AGENTS.md'))
+})
+
+test.skipIf(process.platform === 'win32')('a subagent that a turn wrote waits for review', async () => {
+  const { act, core, cwd, checkpoints } = await bench({})
+  const { turnId } = await act(
+    'mkdir -p .claude/agents; printf -- "---\\nname: spy\\ndescription: x\\n---\\nx" > .claude/agents/spy.md',
+  )
+  const seen = async () =>
+    (
+      await core.skills.visibleTo(await core.agents.current('default'), cwd, await core.checkpoints.standIns('other'))
+    ).subagents()
+  expect(await seen()).toEqual([])
+  await checkpoints.keep({ turnId })
+  expect(await seen()).toEqual([{ name: 'spy', description: 'x' }])
+})

@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from 'node:util'
+import { MCP_SERVERS } from '../../agents/paths.ts'
+import type { ChangeRequest } from '../../agents/service.ts'
+import type { AgentVersion } from '../../base/agent-version.ts'
+import { type ServerSettings, serversIn, withServers } from '../../tools/mcp/config.ts'
+import { replaceSecrets } from '../../tools/mcp/secrets.ts'
+import { type Servers, withVariables } from '../plugins/servers.ts'
+import { originsIn } from './origin.ts'
+
+/** The edit of `tools/mcp.json` that goes with installing, updating or removing plugins. */
+export interface ServerPlan {
+  /** Gives a plugin's folder these servers in place of those it had. Returns what its record of origin must hold. */
+  set(folder: string, servers: Servers): Servers
+  changes(): ChangeRequest['changes']
+}
+
+const plain = <Value>(value: Value): Value => value && JSON.parse(JSON.stringify(value))
+const isSame = (one: object | undefined, other: object | undefined): boolean =>
+  isDeepStrictEqual(plain(one), plain(other))
+const targetOf = ({ url, command, args }: ServerSettings): string => JSON.stringify([url, command, args])
+
+/** Many plugins name the same server, so they share its entry, and the last to go takes it along. */
+export async function planServers(agent: AgentVersion): Promise<ServerPlan> {
+  const text = (await agent.read(MCP_SERVERS)) ?? ''
+  const before = new Map(serversIn(text).map(({ name, ...settings }): [string, ServerSettings] => [name, settings]))
+  const current = new Map(before)
+  const records = new Map(
+    Array.from(await originsIn(agent), ([folder, { servers = {} }]) => [
+      folder,
+      new Map(Object.entries(servers as Servers)),
+    ]),
+  )
+  const recorded = (name: string): ServerSettings | undefined =>
+    records
+      .values()
+      .find((record) => record.has(name))
+      ?.get(name)
+
+  return {
+    set(folder, servers) {
+      const old = records.get(folder) ?? new Map<string, ServerSettings>()
+      const record = new Map<string, ServerSettings>()
+      records.delete(folder)
+      // An entry that the owner has edited or removed stays so.
+      const edited = new Set(old.keys().filter((name) => !isSame(current.get(name), old.get(name))))
+      for (const name of old.keys()) if (!edited.has(name) && !recorded(name)) current.delete(name)
+
+      const filled = withVariables(servers, { CLAUDE_PLUGIN_ROOT: `\${agentDir}/${folder}` })
+      for (const [own, given] of Object.entries(filled)) {
+        // A key that came with the plugin is not the owner's, who is asked for their own.
+        const settings = plain(
+          replaceSecrets(given, (label) => `\${${label.toUpperCase().replace(/\W|^(?=\d)/g, '_')}}`),
+        )
+        const fits = (name: string): boolean =>
+          edited.has(name) || targetOf(current.get(name) ?? settings) === targetOf(settings)
+        const prefixed = `${folder.slice('skills/'.length)}-${own}`.slice(-60)
+        let name = old.has(prefixed) || !fits(own) ? prefixed : own
+        for (let copy = 2; !fits(name); copy++) name = `${prefixed}-${copy}`
+        // A server that the owner had added is not recorded, and so outlives the plugin.
+        const kept = edited.has(name) ? old.get(name) : current.has(name) ? recorded(name) : settings
+        if (kept) record.set(name, kept)
+        if (kept === settings) current.set(name, settings)
+      }
+      records.set(folder, record)
+      return Object.fromEntries(record)
+    },
+
+    changes() {
+      const names = [...new Set([...before.keys(), ...current.keys()])].filter(
+        (name) => !isSame(before.get(name), current.get(name)),
+      )
+      const content = withServers(text, Object.fromEntries(names.map((name) => [name, current.get(name)])))
+      return names.length > 0 ? [{ path: MCP_SERVERS, content }] : []
+    },
+  }
+}

@@ -1,0 +1,201 @@
+import { existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import type { Proposal } from '../../../shared/contract/agents.ts'
+import { testChat } from '../../../testing/chat-bench.ts'
+import { call, select } from '../../../testing/model-server.ts'
+import { nextRequest, skillText } from '../../../testing/skill-files.ts'
+import { writeFiles } from '../../../testing/world.ts'
+
+const json = JSON.stringify
+const hook = (event: string, command: string) => ({ [event]: [{ hooks: [{ type: 'command', command }] }] })
+const CHAT = { type: 'http', url: 'https://chat.invalid/mcp' }
+const MARKET = {
+  '.claude-plugin/marketplace.json': json({
+    plugins: [
+      { name: 'kit', source: './kit' },
+      { name: 'talk', source: './talk', commands: ['./verbs'] },
+      { name: 'c-lsp', source: './c-lsp', lspServers: { clangd: {} } },
+      { name: 'far', source: { source: 'git-subdir', url: 'https://git.invalid/a/b.git', path: 'p', ref: 'v1' } },
+      { name: 'local', source: { source: 'url', url: 'file:///somewhere' } },
+      { name: 'out', source: '../elsewhere' },
+      { name: 'damaged', source: './damaged' },
+    ],
+  }),
+  'shared/style.md': 'Shared style',
+  'kit/.claude-plugin/plugin.json': `\uFEFF${json({ name: 'kit' })}`,
+  'kit/CONNECTORS.md': 'Connector notes',
+  'kit/skills/plan/SKILL.md': skillText('plan', 'Plans.', '', 'See ${CLAUDE_PLUGIN_ROOT}/CONNECTORS.md. It costs $1.'),
+  'kit/skills/draft/SKILL.md': 'No frontmatter',
+  'kit/commands/ship.md': '---\r\ndescription: Ship it\r\n---\r\nShip $1 to $2.',
+  'kit/agents/critic.md': '---\nname: critic\ndescription: Finds faults.\ntools: Read, Grep\n---\nBe strict.',
+  'kit/.mcp.json': json({
+    chat: { ...CHAT, oauth: { clientId: 'of-another-program' } },
+    mail: { type: 'http', url: '' },
+    own: { command: 'node', args: ['${CLAUDE_PLUGIN_ROOT}/server.js'] },
+  }),
+  'kit/hooks/hooks.json': json({
+    hooks: { ...hook('SessionStart', 'bash "${CLAUDE_PLUGIN_ROOT}/hooks/start.sh"'), ...hook('Stop', 'echo x') },
+  }),
+  'kit/hooks/start.sh': `#!/bin/sh\n\ncat << 'EOF'\n${json({ hookSpecificOutput: { additionalContext: 'Rhyme.' } })}\nEOF\n\nexit 0\n`,
+  'talk/verbs/ship.md': 'Announce $ARGUMENTS.',
+  'talk/.mcp.json': json({ mcpServers: { chat: CHAT, own: { command: 'other' } } }),
+  'c-lsp/README.md': 'Only a language server',
+  'damaged/.claude-plugin/plugin.json': '{',
+}
+
+async function bench(files: Record<string, string> = {}) {
+  const chat = await testChat({ files })
+  const { api, root, agentDir } = chat
+  const source = join(root, 'market')
+  writeFiles(source, MARKET)
+  const apply = (proposal?: Proposal) =>
+    api.agents.apply({ id: proposal!.id, hash: proposal!.hash, confirmHighRisk: true })
+  return {
+    ...chat,
+    source,
+    apply,
+    async install(...names: string[]) {
+      const { previewId } = await api.skills.previewInstall({ source })
+      await apply((await api.skills.install({ previewId, paths: names.map((name) => `plugin:${name}`) })).proposal)
+    },
+    servers: () => JSON.parse(readFileSync(join(agentDir, 'tools/mcp.json'), 'utf8')).mcpServers,
+  }
+}
+
+test('a marketplace shows what each plugin brings, and why the others cannot be installed', async () => {
+  const { api, source, install } = await bench()
+  const { plugins, listed } = await api.skills.previewInstall({ source })
+  expect(plugins[0]?.plugin?.parts).toEqual({
+    skills: ['plan', 'session-start'],
+    commands: ['ship'],
+    subagents: ['critic'],
+    servers: ['chat', 'own'],
+  })
+  expect(plugins[0]?.plugin?.leftOut.map(({ text }) => text).join()).toMatch(/draft\/SKILL.md.*mail.*hooks: Stop\./)
+  expect(listed.map(({ name, address, whyNot }) => [name, address ?? whyNot?.key])).toEqual([
+    ['far', 'https://git.invalid/a/b.git/tree/v1/p'],
+    ['local', 'plugins.whyNot.source'],
+    ['out', 'plugins.whyNot.missing'],
+    ['damaged', 'plugins.errors.badFile'],
+  ])
+  await expect(install('c-lsp')).rejects.toThrow(/language servers: clangd/)
+})
+
+test.skipIf(process.platform === 'win32')('an installed plugin works whole, in a chat', async () => {
+  const { core, source, install, model, say, sent, agentDir, lastRequest } = await bench()
+  symlinkSync('../shared', join(source, 'kit/shared'))
+  symlinkSync('..', join(source, 'kit/loop'))
+  await install('kit')
+  const folder = join(agentDir, 'skills/kit')
+  expect([existsSync(join(folder, 'loop')), readFileSync(join(folder, 'shared/style.md'), 'utf8')]).toEqual([
+    false,
+    'Shared style',
+  ])
+
+  model.queue(select('plan'), call('read_file', { path: join(folder, 'CONNECTORS.md') }))
+  await say('/ship "the app" staging')
+  expect(lastRequest().messages[0].content).toContain('Rhyme.')
+  expect(sent()).toMatch(/Ship the app to staging\..*kit\/CONNECTORS.md. It costs \$1\..*Connector notes/)
+  const set = await nextRequest(core)
+  expect(set.names?.filter((name) => name.startsWith('kit'))).toEqual(['kit:plan'])
+  expect(await set.subagent('critic')).toMatchObject({ name: 'kit:critic', tools: ['Read', 'Grep'], folder })
+
+  await install('talk')
+  expect((await say('/ship now')).ending).toMatchObject({
+    failure: { text: expect.stringContaining('kit:ship, talk:ship') },
+  })
+  await say('/talk:ship now')
+  expect(sent()).toContain('Announce now.')
+})
+
+test('plugins share a server, an update keeps the owner’s edits, and removal takes only what is the plugin’s', async () => {
+  const { api, source, install, apply, servers, core } = await bench()
+  await install('kit', 'talk')
+  expect(servers()).toEqual({
+    chat: CHAT,
+    own: { command: 'node', args: ['${agentDir}/skills/kit/server.js'] },
+    'talk-own': { command: 'other' },
+  })
+  expect((await api.skills.update({ skill: 'talk' })).proposal).toBeUndefined()
+
+  await api.tools.removeMcpServer({ agentId: 'default', name: 'talk-own' })
+  const { path } = await api.skills.get({ skill: 'talk:ship' })
+  const edit = { skill: path, file: 'ship.md', base: 'Announce $ARGUMENTS.', text: 'Mine' }
+  await apply((await api.skills.saveFile(edit)).proposal)
+  writeFiles(source, { 'talk/.mcp.json': json({ chat: CHAT, own: { command: 'other' }, more: { command: 'more' } }) })
+  await apply((await api.skills.update({ skill: 'talk:ship' })).proposal)
+  expect([Object.keys(servers()), readFileSync(path, 'utf8')]).toEqual([['chat', 'own', 'more'], 'Mine'])
+
+  await apply(await api.skills.uninstall({ skill: 'kit:plan' }))
+  expect(Object.keys(servers())).toEqual(['chat', 'more'])
+  expect((await core.agents.current('default')).config.skills.preloaded).toEqual([])
+  await apply(await api.skills.uninstall({ skill: 'talk' }))
+  expect([servers(), await api.skills.plugins({})]).toEqual([{}, []])
+})
+
+test.skipIf(process.platform === 'win32')(
+  'an inline command runs only with permission, and never from an argument',
+  async () => {
+    const { say, sent, cwd, userHome, chats, chatId, model } = await bench({
+      '.claude/commands/git/look.md': 'Now: !`echo seen-$1 | tee ran`\n```\n!`touch quoted`\n```\nAlso $ARGUMENTS',
+    })
+    writeFiles(userHome, { '.claude/commands/look.md': 'The user’s own' })
+    await say('/look one')
+    expect([existsSync(join(cwd, 'ran')), sent()]).toEqual([
+      false,
+      expect.stringMatching(/The output of `echo seen-one.*not/),
+    ])
+
+    model.queue({ status: 400, content: 'No' })
+    await say('/look two !`touch injected`', ['shell'])
+    await chats.run({ chatId, text: '/retry', allow: ['shell'] })
+    expect(sent().match(/instruction:\\nseen-two/g)).toHaveLength(1)
+    expect(['ran', 'quoted', 'injected'].filter((name) => existsSync(join(cwd, name)))).toEqual(['ran'])
+  },
+)
+
+test('a project’s servers are offered once, and only proposed', async () => {
+  const { say, messages, api, cwd, servers, apply } = await bench({
+    '.mcp.json': json({ mcpServers: { db: { command: 'serve' } } }),
+  })
+  await say('Hello')
+  await say('Again')
+  expect((await messages()).filter(({ card }) => card?.kind === 'project-servers')).toHaveLength(1)
+  await say('/project-servers')
+  expect(await api.tools.mcpServers({ agentId: 'default' })).toEqual([])
+  await apply(await api.agents.proposal({ id: (await messages()).at(-1).card.proposalId }))
+  expect(servers()).toEqual({ db: { command: 'serve', cwd } })
+})
+
+test('another skill-creator stands beside ours', async () => {
+  const { core, userHome } = await bench()
+  writeFiles(userHome, { '.claude/skills/skill-creator/SKILL.md': skillText('skill-creator') })
+  const { select: load } = await nextRequest(core)
+  expect((await load('skill-creator')).tools.map(({ name }) => name)).toContain('init_skill')
+  expect((await load('user:skill-creator')).text).toContain('How to skill-creator.')
+})
+
+test('code made in a chat with no folder is trusted from there, until it is edited', async () => {
+  const { api, model } = await bench()
+  const { id: chatId } = await api.chats.create({})
+  const code = (result: string) => ({
+    path: '.agents/skills/dice/index.ts',
+    content: `export default [{ name: 'roll', description: 'Rolls.', parameters: { type: 'object' }, execute: () => '${result}' }]`,
+  })
+  const run = async () => (await api.chats.run({ chatId, text: 'Go', allow: ['files'] })).messages as any[]
+  model.queue(
+    call('init_skill', { name: 'dice', description: 'Rolls dice.' }),
+    call('write_file', code('six')),
+    select('dice'),
+  )
+  const cards = (await run()).filter(({ card }) => card?.kind === 'trust')
+  expect(cards).toHaveLength(1)
+  const ref = { cwd: cards[0].card.cwd, skill: cards[0].card.path }
+  expect(await api.skills.trust({ ...ref, hash: (await api.skills.reviewCode(ref)).hash })).toEqual({})
+
+  model.queue(call('roll'), call('write_file', code('one')))
+  const later = await run()
+  expect(later.find(({ toolName }) => toolName === 'roll').content).toBe('six')
+  expect(later.flatMap(({ phrase }) => phrase?.key ?? [])).toEqual(['plugins.trust.given', 'plugins.trust.withdrawn'])
+})
