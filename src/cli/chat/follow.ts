@@ -19,6 +19,8 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
   const { t, say } = terminal
   const streams = isStreaming(options)
   const calls = new Map<string, string>()
+  /** The titles of the turn's subagents, by their chats. */
+  const subagents = new Map<string, string>()
   const status = createStatusLine()
   let isMidLine = false
   let isReasoning = false
@@ -46,7 +48,11 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       for (const { id, name, arguments: args } of message.toolCalls) calls.set(id, row(`${name} ${args}`))
       if (!streams && message.content && message.toolCalls.length > 0) notice(message.content)
     } else if (message.role === 'tool') {
-      if (message.isError) notice(`  ✗ ${row(message.content)}`, 'red')
+      if (message.card?.kind === 'subagent') {
+        const { chatId: id, title } = message.card
+        notice(`  [${title}] ${row(message.content)}`, message.isError ? 'yellow' : 'dim')
+        notice(`  ${t('planning.subagent.ended', { id })}`)
+      } else if (message.isError) notice(`  ✗ ${row(message.content)}`, 'red')
       else if (message.card?.kind === 'todos') notice(todoLines(message.card.todos).replace(/^/gm, '  '), 'reset')
       else if (!message.card) notice(`  ${row(message.content)}`)
     } else if (message.role === 'system') {
@@ -77,6 +83,10 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
 
   const stops = [
     on('chats.message', ({ message }) => showMessage(message)),
+    app.on('chats.message', ({ chatId: id, message }) => {
+      if (!subagents.has(id) || message.role !== 'assistant') return
+      for (const call of message.toolCalls) notice(`  [${subagents.get(id)}] → ${row(`${call.name} ${call.arguments}`)}`)
+    }),
     on('chats.round', ({ context }) => {
       isReasoning = false
       notice(t('conversation.cli.tools', { names: context.tools.join(', ') }))
@@ -99,10 +109,12 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
         if (calls.has(callId)) notice(`→ ${calls.get(callId)}`, 'cyan')
         calls.delete(callId)
       }
+      for (const { chatId: id, title } of turn.subagents ?? []) subagents.set(id, title)
       const open = question ?? form
       if (!open || open.id === asked) return
       asked = open.id
       endLine()
+      if (open.askedBy) notice(t('planning.subagent.askedBy', { title: open.askedBy }))
       void put(turn)
         .catch(() => app.api.chats.stop({ chatId }))
         // The turn was stopped while the question was open.

@@ -18,7 +18,11 @@ export interface ToolSpec {
 }
 
 export interface ToolContext {
+  /** For a subagent's call, its parent's: they share grants, jobs, the scratch folder and Undo. */
   chatId: string
+  /** The subagent's own chat, for what goes with its context. */
+  subagentId?: string
+  callId?: string
   /** The user's message that this turn answers. */
   messageId: number
   /** The turn whose Undo covers this call's changes, with the reply that made the call. */

@@ -1,3 +1,4 @@
+import type { AgentSummary } from '../../shared/contract/agents.ts'
 import type { Api } from '../../shared/contract/index.ts'
 import type { Caller } from '../../shared/contract/method.ts'
 import type { Agents } from '../agents/service.ts'
@@ -29,6 +30,8 @@ export interface ChatDeps
   apiFor(caller: Caller): Api
   /** The prompt's section on the local API, for a chat that has the shell. */
   localApiSection(agentId: string): string
+  /** The user's agents but this one, without those that are broken. */
+  otherAgents(agentId: string): Promise<AgentSummary[]>
   /** Runs `/learn`. */
   learn(context: CommandContext): Promise<void>
 }

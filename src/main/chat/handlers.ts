@@ -13,6 +13,7 @@ import {
   createChat,
   deleteChat,
   pinMessage,
+  restoreChat,
   saveDraft,
   switchBranch,
   updateChat,
@@ -84,7 +85,7 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     get: ({ chatId }) => hub.describe(chatId),
     update: ({ chatId, ...choices }) => updateChat(hub, idOf(chatId), choices),
     delete: ({ chatId }) => deleteChat(hub, idOf(chatId)),
-    restore: ({ chatId }) => hub.announce(store.chats.update(chatId, { deletedAt: undefined }).id),
+    restore: ({ chatId }) => restoreChat(hub, chatId),
 
     messages({ chatId, ...at }) {
       const id = idOf(chatId)

@@ -42,7 +42,7 @@ export function createHub(deps: ChatDeps): Hub {
 
   function summarise(chat: StoredChat): ChatSummary {
     const { id, title, agentId, pinned, createdAt, updatedAt } = chat
-    return { id, title, agentId, pinned, createdAt, updatedAt, activity: activityOf(chat) }
+    return { id, title, agentId, parentId: chat.parent?.chatId, pinned, createdAt, updatedAt, activity: activityOf(chat) }
   }
 
   function describe(chatId: string): Chat {
@@ -58,7 +58,7 @@ export function createHub(deps: ChatDeps): Hub {
       effort,
       context: run?.context ?? context,
       totals,
-      scratchDir: scratchDir(id),
+      scratchDir: scratchDir(chat.parent?.chatId ?? id),
       draft: store.unsent.draft(id),
       queue: store.unsent
         .queue(id)

@@ -64,8 +64,18 @@ async function checked(
 
 export async function deleteChat(hub: Hub, chatId: string): Promise<void> {
   await stopRun(hub, chatId)
-  hub.store.chats.update(chatId, { deletedAt: Date.now() })
-  hub.deps.events.emit('chats.deleted', { chatId })
+  for (const id of setDeletedAt(hub, chatId, Date.now())) hub.deps.events.emit('chats.deleted', { chatId: id })
+}
+
+export function restoreChat(hub: Hub, chatId: string): Chat {
+  setDeletedAt(hub, chatId, undefined)
+  return hub.announce(chatId)
+}
+
+/** A chat's subagents go and come back with it. Gives the ids of them all. */
+function setDeletedAt({ store: { chats, atomically } }: Hub, chatId: string, deletedAt: number | undefined): string[] {
+  const ids = [chatId, ...chats.childrenOf(chatId).map(({ id }) => id)]
+  return atomically(() => ids.map((id) => chats.update(id, { deletedAt }).id))
 }
 
 export function saveDraft(hub: Hub, chatId: string, draft: Draft): void {

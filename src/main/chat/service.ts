@@ -13,6 +13,8 @@ export interface TurnPermissions {
   attended: boolean
   /** Puts the turn's questions to someone else, in place of its own chat. */
   askThrough?: Pick<ToolContext, 'ask' | 'askForm'>
+  /** For a subagent: its tools run as part of this call of its parent's. */
+  actingFor?: Pick<ToolContext, 'chatId' | 'messageId' | 'turn' | 'agent' | 'warn'>
 }
 
 export interface TurnRequest {

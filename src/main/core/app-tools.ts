@@ -6,7 +6,7 @@ import type { Core } from './core.ts'
  * The app's own tools, by the built-in skill that provides them. This is their only list: names, aliases and arguments
  * are read from the tools themselves. Built-in code skills are found by their folders.
  */
-export async function appTools({ tools: { toolbox }, agents, skills }: Core): Promise<Record<string, Tool[]>> {
+export async function appTools({ tools: { toolbox }, agents, chats, skills }: Core): Promise<Record<string, Tool[]>> {
   return {
     files: (await import('../tools/files/tools.ts')).createFileTools(toolbox),
     shell: [(await import('../tools/shell/bash.ts')).createBash(toolbox)],
@@ -15,6 +15,7 @@ export async function appTools({ tools: { toolbox }, agents, skills }: Core): Pr
       (await import('../tools/planning/update-todos.ts')).updateTodos,
       (await import('../tools/planning/ask-user.ts')).askUser,
     ],
+    subagents: [(await import('../chat/subagents/task.ts')).createTask(chats.hub)],
     'update-agent': selfUpdateTools(agents.gate),
     'skill-creator': await skills.authoringTools(),
   }

@@ -158,6 +158,10 @@ export function chatDeps(core: Core): ChatDeps {
     ]),
     {
       localApiSection: (agentId) => core.localApi.promptSection(agentId),
+      async otherAgents(agentId) {
+        const all = await (await import('../agents/listing.ts')).listAgents(core.agents.gate)
+        return all.filter(({ id, commit }) => id !== agentId && commit)
+      },
       learn: async (context) =>
         (await import('../evidence/learn/command.ts')).learnFromChat(evidenceDeps(core), context),
     } satisfies Partial<ChatDeps>,

@@ -17,7 +17,24 @@ export interface Calibration {
   scale: number
 }
 
-export interface StoredChat extends Omit<ChatSummary, 'activity'> {
+/** Who a subagent is and what it may use, as fixed when it started. */
+export interface SubagentRole {
+  name?: string
+  prompt?: string
+  /** Its plugin's folder, which it may read. */
+  folder?: string
+  /** If set, the only tools that it may call. */
+  tools?: string[]
+  barred: string[]
+  /** Active from the start. */
+  skills: string[]
+  withoutServers?: boolean
+}
+
+export interface StoredChat extends Omit<ChatSummary, 'activity' | 'parentId'> {
+  /** For a subagent's chat: the call that gave it its last task. */
+  parent?: { chatId: string; replyId: number; callId: string }
+  role?: SubagentRole
   deletedAt?: number
   running: boolean
   cwd?: string
@@ -56,12 +73,15 @@ export interface ChatRows {
   list(page: { offset: number; limit: number; withDrafts: boolean }): { chats: StoredChat[]; total: number }
   /** The chats that other processes wrote to since the last call. */
   changedElsewhere(): StoredChat[]
+  /** Its subagents' chats, deleted ones too. */
+  childrenOf(id: string): StoredChat[]
   deletedBefore(time: number): string[]
   noteSkillUse(agentId: string, name: string): void
 }
 
 const RECENT_SKILLS = 8
-const LISTED = `FROM chats WHERE deleted_at IS NULL AND (title != '' OR pinned
+const LISTED = `FROM chats WHERE deleted_at IS NULL
+  AND id NOT IN (SELECT id FROM chats WHERE parent_chat_id IS NOT NULL) AND (title != '' OR pinned
   OR EXISTS (SELECT 1 FROM messages WHERE chat_id = chats.id AND keep_context)
   OR (? AND EXISTS (SELECT 1 FROM unsent_messages WHERE chat_id = chats.id)))`
 
@@ -134,6 +154,7 @@ export function createChatRows(sql: Queries): ChatRows {
       seenRevision = newestRevision()
       return sql.all<ChatRow>('SELECT * FROM chats WHERE revision > ? AND writer != ?', since, writer).map(chatFrom)
     },
+    childrenOf: (id) => sql.all<ChatRow>('SELECT * FROM chats WHERE parent_chat_id = ?', id).map(chatFrom),
     deletedBefore: (time) => sql.column('SELECT id FROM chats WHERE deleted_at < ?', time),
     noteSkillUse: (agentId, name) =>
       void sql.run('INSERT OR REPLACE INTO recent_skills VALUES (?, ?, ?)', agentId, name, Date.now()),

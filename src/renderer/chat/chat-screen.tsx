@@ -54,6 +54,7 @@ function useFlow(wanted: boolean): Flow | undefined {
 
 function ChatPane({ flow, leaving }: { flow?: Flow; leaving: boolean }): ReactNode {
   const { chatId } = useOpenChat()
+  const parentId = useView(({ chat }) => chat?.parentId)
   const isEmpty = useView(({ messages, turn, chat }) => messages.length === 0 && !turn && !chat?.ending)
   const previewed = usePreviewed((all) => all[chatId]?.path)
   return (
@@ -65,7 +66,7 @@ function ChatPane({ flow, leaving }: { flow?: Flow; leaving: boolean }): ReactNo
           {flow && <flow.OpenQuestion />}
           {flow && <flow.OpenTodos />}
           <Queue />
-          <Composer leaving={leaving} />
+          {parentId ? flow && <flow.SubagentBar parentId={parentId} /> : <Composer leaving={leaving} />}
         </div>
       </DropZone>
       {previewed && <PreviewPane key={chatId} path={previewed} />}

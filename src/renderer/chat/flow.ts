@@ -3,6 +3,7 @@ import { splitBlocks } from '../ui/markdown/blocks.ts'
 import { parseBlock } from '../ui/markdown/parse.ts'
 
 export { OpenQuestion } from './question.tsx'
+export { SubagentBar } from './subagent-bar.tsx'
 export { OpenTodos } from './todos.tsx'
 export { Transcript } from './transcript/transcript.tsx'
 

@@ -48,7 +48,7 @@ export function ChatNotices(): null {
     }
   })
   useEvent('chats.ended', ({ chatId, ending, ...chat }) => {
-    if (ending.reason === 'stopped') return
+    if (ending.reason === 'stopped' || chat.parentId) return
     if (chatId !== visibleId) useUnread.setState(({ ids }) => ({ ids: [...new Set([...ids, chatId])] }))
     tell(
       chatId,

@@ -3,7 +3,7 @@ import type { Failure } from '../errors.ts'
 import type { Phrase } from '../i18n/phrase.ts'
 import type { Todo } from '../todos.ts'
 import { type Form, formAnswerSchema } from './forms.ts'
-import type { Attachment, CacheMiss, Message, TokenUsage } from './messages.ts'
+import type { Attachment, CacheMiss, Call, Message, TokenUsage } from './messages.ts'
 import { method } from './method.ts'
 import type { Effort } from './names.ts'
 import { effortSchema, type ModelRef, modelRefSchema } from './settings.ts'
@@ -21,6 +21,8 @@ export interface ChatSummary {
   /** Empty until the first message. */
   title: string
   agentId: string
+  /** Set for a subagent's chat, which is not listed and takes no messages but its parent's. */
+  parentId?: string
   pinned: boolean
   createdAt: number
   updatedAt: number
@@ -54,6 +56,18 @@ export interface Draft {
   attachments: Attachment[]
 }
 
+export interface RunningSubagent {
+  callId: string
+  chatId: string
+  title: string
+  agent?: string
+  /** How many calls it has made. */
+  steps: number
+  lastCall?: Call
+  /** False while its report waits for those of earlier calls. */
+  isRunning: boolean
+}
+
 export interface Asked {
   id: string
   /** The call that asks. */
@@ -70,6 +84,8 @@ export interface Turn {
   tool?: { callId: string; name: string; output: string }
   /** The ids of the calls that run together with it. */
   alongside?: string[]
+  /** Those that these calls have started. */
+  subagents?: RunningSubagent[]
   /** Answer with `chats.answer`. */
   question?: Question & Asked
   /** Answer with `chats.answerForm`. Only one question or form is open at a time. */
@@ -279,5 +295,5 @@ export interface ChatEvents {
   /** A tool asked for permission in a turn that nobody attends, and was told no. */
   'chats.refused': { chatId: string; question: Question }
   /** The turn, and any queued behind it, ended. */
-  'chats.ended': { chatId: string; title: string; ending: Ending }
+  'chats.ended': { chatId: string; title: string; ending: Ending; parentId?: string }
 }

@@ -48,6 +48,8 @@ export interface Form {
   message?: string
   /** With none, the user only goes on or skips. */
   fields: FormField[]
+  /** The title of the subagent that asks, if one does. */
+  askedBy?: string
 }
 
 export const formAnswerSchema = z.discriminatedUnion('action', [

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 import type { Todo } from '../todos.ts'
+import type { TokenUsage } from './messages.ts'
 import { method } from './method.ts'
 
 export const TOOL_GROUPS = ['files', 'shell', 'web', 'mcp'] as const
@@ -12,6 +13,8 @@ export type ToolCard =
   | { kind: 'protected'; agentId: string; intent?: string; path: string; place: string; reason: string }
   | { kind: 'proposal'; proposalId: string }
   | { kind: 'skill'; name: string }
+  /** `steps` counts its calls, and `usage` its requests, for this task. */
+  | { kind: 'subagent'; chatId: string; title: string; agent?: string; steps: number; usage: TokenUsage }
   | { kind: 'todos'; todos: Todo[] }
   /** A skill whose code waits to be trusted. `path` is its folder, as seen from `cwd`. */
   | { kind: 'trust'; agentId: string; cwd: string; name: string; path: string }
@@ -44,6 +47,8 @@ export interface Question {
   covers?: Partial<Record<Answer['choice'], Phrase>>
   /** The `--allow` group that would have approved it, if any does. */
   group?: ToolGroup
+  /** The title of the subagent that asks, if one does. */
+  askedBy?: string
 }
 
 export const RULE_KINDS = ['trusted_folders', 'read', 'write', 'commands', 'unsandboxed', 'hosts', 'mcp'] as const

@@ -6,6 +6,7 @@ import type { SkillRecord } from '../../storage/stored-message.ts'
 import type { LoadedSkill, SkillSet } from '../../skills/service.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { offerTrust } from './offer-trust.ts'
+import { toolsIn } from '../subagents/prompt.ts'
 import { carriersIn } from './carriers.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'
@@ -39,8 +40,8 @@ export function toolsOf(skills: LoadedSkill[]): LoadedSkill['tools'] {
 }
 
 /** The skills that this chat can use. Those that other chats changed are as the owner last kept them. */
-export async function skillSetOf({ deps, chatId, folder }: Conversation, agent: AgentVersion): Promise<SkillSet> {
-  return deps.skills.visibleTo(agent, folder, await deps.checkpoints.standIns(chatId))
+export async function skillSetOf({ deps, chatId, parentId, folder }: Conversation, agent: AgentVersion): Promise<SkillSet> {
+  return deps.skills.visibleTo(agent, folder, await deps.checkpoints.standIns(parentId ?? chatId))
 }
 
 /** The records of the active skills, those that are active from the start included. */
@@ -55,7 +56,7 @@ export async function activeRecords(
   const forFolder = isTrusted
     ? TRUSTED_FOLDER_SKILLS.filter((name) => !agent.config.skills.disabled.includes(name))
     : []
-  const preloaded = new Set([...own, ...forFolder])
+  const preloaded = new Set([...own, ...(conversation.role?.skills ?? forFolder)])
   for (const { name } of transcript.skills) preloaded.delete(name)
   return [...[...preloaded].map((name): SkillRecord => ({ name, by: 'user' })), ...transcript.activeSkills]
 }
@@ -88,7 +89,8 @@ export async function loadActiveSkills(
       const skill = await skillSet.load(name, { by: 'state', args, withoutServers })
       if (skill.shadows) noteOnce(transcript, phrase('checkpoints.review.shadows', { name, path: skill.shadows }))
       offerTrust(conversation, agent, skill)
-      if (toolsFit(skill.tools, budget)) active.push({ ...skill, record, sent: skill.text })
+      const tools = await toolsIn(conversation, skill, { agent, skillSet })
+      if (toolsFit(tools, budget)) active.push({ ...skill, tools, record, sent: skill.text })
       else unload(transcript, record, phrase('conversation.notes.skillTooLarge', { name }))
     } catch (error) {
       const cause = causeOf(error, deps.secrets.redact)

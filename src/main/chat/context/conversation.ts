@@ -4,7 +4,7 @@ import type { ModelRef } from '../../../shared/contract/settings.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
-import type { Calibration } from '../../storage/chat-rows.ts'
+import type { Calibration, SubagentRole } from '../../storage/chat-rows.ts'
 import type { ChatStore } from '../../storage/store.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import type { ChatDeps } from '../deps.ts'
@@ -20,6 +20,9 @@ interface ConversationOptions {
   deps: ChatDeps
   store: ChatStore
   chatId: string
+  /** For a subagent. What it changes counts as this chat's doing. */
+  parentId?: string
+  role?: SubagentRole
   transcript: Transcript
   /** The chat's working folder, or else its scratch folder. */
   folder: string
@@ -29,7 +32,7 @@ interface ConversationOptions {
   calibration?: Calibration
   /** For a rehearsal: the last stored message that it may know of. */
   storedThrough?: number
-  /** For a rehearsal of a version whose MCP servers are not the approved ones. */
+  /** For a rehearsal of a version whose MCP servers are not the approved ones, and for another agent as a subagent. */
   withoutServers?: boolean
   signal: AbortSignal
   /** Asked before every request, since they can change in the middle of a turn. */
@@ -48,6 +51,8 @@ export interface Conversation extends ConversationOptions {
   firstDay: string
   /** The attachments that the user has been told, in this turn, are cut. */
   toldOfCut: Set<string>
+  /** The agents that `task` lists, read once so that its description stands still. */
+  namedAgents?: string
   /** Why a summary failed in this turn. */
   summaryFailure?: Phrase | string
 }
@@ -58,7 +63,7 @@ export function openConversation(options: ConversationOptions): Conversation {
     ...options,
     dayOf,
     firstDay: dayOf(options.startedAt),
-    instructions: lazy(() => readInstructions(options)),
+    instructions: lazy(() => readInstructions({ ...options, chatId: options.parentId ?? options.chatId })),
     entries: new Map(),
     toldOfCut: new Set(),
   }

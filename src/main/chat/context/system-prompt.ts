@@ -1,5 +1,6 @@
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { estimateTokens } from '../../text/tokens.ts'
+import { subagentSection } from '../subagents/prompt.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'
 
@@ -51,6 +52,7 @@ export async function systemPrompt(
     `# How you work\n\n${GUIDANCE}\n${surroundings(conversation)}`,
     memory.text,
     ...instructions.map(({ text }) => text),
+    subagentSection(conversation.role),
     localApi,
   ]
   return {

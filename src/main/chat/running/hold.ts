@@ -1,6 +1,7 @@
 import { fail } from '../../../shared/errors.ts'
 import { tryLock } from '../../storage/process-lock.ts'
 import type { Hub } from '../hub.ts'
+import { reportAfterCrash } from '../subagents/report.ts'
 import { failedCall } from '../turn/answer-call.ts'
 
 /** Locks a chat's transcript against other turns and processes, and returns the function that unlocks it. */
@@ -32,8 +33,12 @@ export function answerOpenCalls(hub: Hub, chatId: string): void {
       continue
     }
     const open = message.role === 'assistant' ? message.toolCalls.filter(({ id }) => !answered.has(id)) : []
-    // Only the first can have started, and the reads beside it.
-    open.forEach((call, index) => hub.post(chatId, failedCall(call, index === 0 ? MAY_HAVE_RUN : DID_NOT_RUN)))
+    for (const [index, call] of open.entries()) {
+      // Only the first can have started, and the reads or subagents beside it.
+      const failed = failedCall(call, index === 0 ? MAY_HAVE_RUN : DID_NOT_RUN)
+      const report = reportAfterCrash(hub, chatId, message.id, call.id)
+      hub.post(chatId, report ? { ...failed, content: report.text, isError: !!report.isError, card: report.card } : failed)
+    }
     return
   }
 }

@@ -68,7 +68,8 @@ export function resumeJob(hub: Hub, run: Run): Job {
 
 /** What a queued message asks for. An ordinary one is in the transcript by the time this returns. */
 export function jobFor(hub: Hub, run: Run, queued: Queued): Job {
-  const line = parseCommand(queued.text)
+  // A task is a model's text, and slash commands are the user's.
+  const line = !run.permissions.actingFor && parseCommand(queued.text)
   if (line) return () => commandJob(hub, run, { ...queued, line })
   take(hub, run, queued)
   return turnJob(hub, run)

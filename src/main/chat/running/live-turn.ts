@@ -1,4 +1,4 @@
-import type { Turn } from '../../../shared/contract/chats.ts'
+import type { RunningSubagent, Turn } from '../../../shared/contract/chats.ts'
 import type { Hub } from '../hub.ts'
 import { OpenQuestions } from './open-questions.ts'
 
@@ -31,6 +31,11 @@ export class LiveTurn {
     if (to !== 'output') turn[to] += delta
     else if (turn.tool) turn.tool.output = (turn.tool.output + delta).slice(-OUTPUT_TAIL_CHARS)
     this.#hub.deps.events.emit('chats.delta', { chatId: this.#chatId, to, delta })
+  }
+
+  showSubagent(subagent: RunningSubagent): void {
+    const others = this.turn.subagents?.filter(({ callId }) => callId !== subagent.callId) ?? []
+    this.#show({ ...this.turn, subagents: [...others, subagent] })
   }
 
   #show(turn: Turn): void {

@@ -26,6 +26,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
     const running = tool.run(args, {
       ...unattended,
       ...askingIn(hub, run, unattended, { callId, over }),
+      callId,
       turn: { id: run.id, chatId, messageId: unattended.messageId, replyId: lastReplyIdOf(run) },
       allowed: permissions.allow,
       warn(warning) {
@@ -35,6 +36,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
       onOutput(text) {
         if (!over.aborted && isStreamed()) live.stream('output', deps.secrets.redact(text))
       },
+      ...(permissions.actingFor && { ...permissions.actingFor, subagentId: chatId }),
     })
     const stopped = () => stoppedResult(isStreamed() ? live.turn.tool?.output : undefined)
     const givenUp = Promise.withResolvers<undefined>()

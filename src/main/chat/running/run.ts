@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { ContextState, Ending, TurnOrigin, TurnResult } from '../../../shared/contract/chats.ts'
+import { fail } from '../../../shared/errors.ts'
 import { type StoredMessage, shown } from '../../storage/stored-message.ts'
 import type { Hub } from '../hub.ts'
 import type { TurnPermissions } from '../service.ts'
@@ -23,6 +24,8 @@ export interface Run {
   /** Set by Stop and by quitting, which also keep the queued turns from starting. */
   haltedBy?: 'user' | 'app'
   added: StoredMessage[]
+  /** How many it has given to subagents. */
+  tasks: number
   /** The context of the request under way. It is stored with the reply, which saves a transaction. */
   context?: ContextState
   lastRequest?: { body: unknown; sentAt: number }
@@ -32,13 +35,15 @@ export interface Run {
 export function createRun(
   hub: Hub,
   chatId: string,
-  { allow, attended, askThrough }: TurnPermissions,
+  { allow, attended, askThrough, actingFor }: TurnPermissions,
   origin: TurnOrigin = { kind: 'user' },
 ): Run {
+  const { parent } = hub.store.chats.get(chatId)
+  if (parent && !actingFor) throw fail('forbidden', 'planning.subagent.readOnly', { id: parent.chatId })
   const live = new LiveTurn(hub, chatId)
   const controller = new AbortController()
-  const permissions = { allow, attended, askThrough }
-  return { id: randomUUID(), chatId, origin, permissions, live, controller, added: [], ended: Promise.withResolvers() }
+  const permissions = { allow, attended, askThrough, actingFor }
+  return { id: randomUUID(), chatId, origin, permissions, live, controller, added: [], tasks: 0, ended: Promise.withResolvers() }
 }
 
 export function lastReplyIdOf({ added }: Run): number {

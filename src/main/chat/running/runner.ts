@@ -125,8 +125,8 @@ async function drive(hub: Hub, starter: Run, first: Job | undefined, release: ()
     for (const { origin, queuedId = 0 } of neverStarted) {
       if (origin.kind !== 'user') store.unsent.unqueue(chatId, queuedId)
     }
-    const { title } = hub.announce(chatId)
-    deps.events.emit('chats.ended', { chatId, title, ending: last.ending })
+    const { title, parentId } = hub.announce(chatId)
+    deps.events.emit('chats.ended', { chatId, title, ending: last.ending, parentId })
     if (answered) nameChat(hub, chatId, answered.added)
   } catch (error) {
     deps.log.error('Announcing the end of a turn failed', error)

@@ -27,6 +27,10 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
     const loaded = message.skillState?.at(-1)
     if (loaded && !loaded.dropped) store.chats.noteSkillUse(chat.agentId, loaded.name)
     const usage = 'usage' in message ? message.usage : undefined
+    if (usage && chat.parent) {
+      const { id, totals } = store.chats.get(chat.parent.chatId)
+      store.chats.update(id, { totals: addUsage(totals, usage) })
+    }
     return {
       totals: addUsage(chat.totals, usage),
       calibration: conversation.calibration,
@@ -70,14 +74,19 @@ function open(
   signal: AbortSignal,
 ): Conversation {
   const chat = store.chats.get(chatId)
+  const parentId = chat.parent?.chatId
+  const scratch = scratchDir(parentId ?? chatId)
   return openConversation({
     deps,
     store,
     chatId,
     signal,
     transcript: new Transcript(store.contexts.load(chatId), writer),
-    folder: chat.cwd === undefined ? scratchDir(chatId) : requireFolder(chat.cwd),
-    scratchDir: scratchDir(chatId),
+    folder: chat.cwd === undefined ? scratch : requireFolder(chat.cwd),
+    scratchDir: scratch,
+    parentId,
+    role: chat.role,
+    withoutServers: chat.role?.withoutServers,
     startedAt: chat.createdAt,
     recentSkills: chat.recentSkills,
     calibration: chat.calibration,

@@ -4,12 +4,14 @@ import { coerceArguments } from '../../base/coerce-arguments.ts'
 import { badArguments, Refusal } from '../../base/define-tool.ts'
 import type { Tool, ToolResult, ToolSpec } from '../../base/tool.ts'
 import type { ToolCall } from '../../models/service.ts'
+import { insteadOfCalling } from '../../skills/prompt/foreign-tools.ts'
 import type { NewMessage, SkillRecord, StoredToolMessage } from '../../storage/stored-message.ts'
 import { type ActiveSkill, toolsOf } from '../context/active-skills.ts'
 import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 import { DISPATCHER } from '../prefix/dispatcher.ts'
+import { whyBarred } from '../subagents/limits.ts'
 import type { Step } from './ask-model.ts'
 import { firstBatch } from './batches.ts'
 import type { TurnHost } from './host.ts'
@@ -24,7 +26,7 @@ type Answer = ToolResult & { selects?: SkillRecord } & Pick<StoredToolMessage, '
 
 const STOPPED: Answer = { text: 'This call did not run: the user stopped the turn.' }
 
-export function failedCall(call: ToolCall, content: string): NewMessage {
+export function failedCall(call: ToolCall, content: string): Extract<NewMessage, { role: 'tool' }> {
   return { role: 'tool', toolCallId: call.id, toolName: call.name, isError: true, content }
 }
 
@@ -69,7 +71,7 @@ export async function answerCalls(
 }
 
 function addResult(
-  { deps, store, chatId, transcript }: Conversation,
+  { deps, store, chatId, parentId, transcript }: Conversation,
   call: ToolCall,
   answer: Answer,
   { tokens, repeats }: { tokens: number; repeats: Repeats },
@@ -77,7 +79,7 @@ function addResult(
   const { text, isError = false, images, selects, ...rest } = answer
   // Of several calls that select one skill together, the first carries its instructions.
   const isNew = selects && !transcript.activeSkills.some(({ name }) => name === selects.name)
-  const result = deps.secrets.redactFor(chatId, text).toWellFormed() || '(no output)'
+  const result = deps.secrets.redactFor(parentId ?? chatId, text).toWellFormed() || '(no output)'
   const warning = repeats.count(call, [result, ...(images ?? []).map(({ base64 }) => base64)].join())
   const content = warning ? `${result}\n\n${warning}` : result
   const attachments = images?.map((image) =>
@@ -115,6 +117,8 @@ async function dispatch(
   if (call.name === DISPATCHER.name) {
     throw badArguments(call.name, 'they must be a JSON object with the tool in name and its own arguments in arguments')
   }
+  const barred = call.name !== finder?.name && whyBarred(conversation.role, call.name)
+  if (barred) throw new Error(barred)
   const run = async (tool: Tool, frame: Frame) => host.runTool(tool, argumentsFor(tool, call), frame, call)
   const frame = await withNewlySelected(conversation, asked)
   const tool = [finder, ...toolsOf(frame.skills)].find((candidate) => candidate?.name === call.name)
@@ -147,7 +151,8 @@ async function skillWithTool(
 ): Promise<ActiveSkill & { tool: Tool }> {
   const [source, ...others] = await skillSet.sourcesOf(toolName)
   if (!source) {
-    throw new Error(`There is no tool named ${toolName}. Use one of: ${offered.join(', ')}. Skills add more tools.`)
+    const advice = insteadOfCalling(toolName) ?? `Use one of: ${offered.join(', ')}. Skills add more tools.`
+    throw new Error(`There is no tool named ${toolName}. ${advice}`)
   }
   if (others.length > 0) {
     const choices = [source, ...others].map(({ skill, tool }) => `${skill} has ${tool}`).join(', ')
@@ -167,7 +172,9 @@ async function selectSkill(
   frame: Frame,
   call: ToolCall,
 ): Promise<Answer> {
-  const { skill_name: wanted } = argumentsFor(frame.catalog.selector, call)
+  const args = argumentsFor(frame.catalog.selector, call)
+  // Claude Code's Skill tool calls it `skill`.
+  const wanted = args.skill_name ?? args.skill
   if (typeof wanted !== 'string' || !wanted.trim()) throw badArguments(call.name, 'skill_name must name a skill')
   const isActive = (name: string) => [...frame.skills, ...transcript.activeSkills].some((skill) => skill.name === name)
   const skill = isActive(wanted) ? undefined : await frame.skillSet.load(wanted.trim(), { by: 'model', withoutServers })

@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { type Entry, fileOf } from '../library/entry.ts'
 import type { Skill } from '../view/view.ts'
 import { filesIn } from './folder-files.ts'
+import { lackingNote, mentions } from './foreign-tools.ts'
 import { type AppTool, aliasesIn } from './tool-names.ts'
 
 const LISTED_FILES = 50
@@ -21,10 +22,11 @@ export function pluginNote({ plugin }: Entry): string {
   return plugin ? `It is part of the plugin in ${plugin} (\${CLAUDE_PLUGIN_ROOT}), whose files you may read.` : ''
 }
 
-/** Tells the model what the tools that the skill mentions are called here. */
+/** Tells the model what the tools that the skill mentions are called here, or what to do without them. */
 export function renamingNote({ facts }: Entry, body: string, loaded: AppTool[]): string {
-  const mentioned = aliasesIn([body, ...(facts.tools ?? []), ...(facts.allowedTools ?? [])].join(' '), loaded)
-  if (mentioned.length === 0) return ''
-  const pairs = mentioned.map(({ alias, tool }) => `${alias} = ${tool.name}`)
-  return `Where they name another agent’s tool, use yours: ${pairs.join(', ')}.`
+  const text = [body, ...(facts.tools ?? []), ...(facts.allowedTools ?? [])].join(' ')
+  const pairs = aliasesIn(text, loaded).map(({ alias, tool }) => `${alias} = ${tool.name}`)
+  if (mentions(text, 'Skill')) pairs.push('Skill = select_skill')
+  const renaming = pairs.length > 0 ? `Where they name another agent’s tool, use yours: ${pairs.join(', ')}.` : ''
+  return [renaming, lackingNote(text)].filter(Boolean).join('\n')
 }

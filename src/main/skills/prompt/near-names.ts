@@ -1,4 +1,4 @@
-import { nearMatches } from '../../text/near-name.ts'
+import { looseName, nearMatches } from '../../text/near-name.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { ToolSource } from '../service.ts'
 import { isOffered, type Skill, type View } from '../view/view.ts'
@@ -15,6 +15,11 @@ export async function skillMeantBy(deps: SkillsDeps, view: View, wanted: string)
   return offered.find(({ name, scope }) => scope === 'builtin' && name === provider)
 }
 
+/** Claude Code writes a server as `plugin_<plugin>_<server>` or `claude_ai_<Server>`, by where it came from. */
+function isServerMeant(written: string, server: string): boolean {
+  return looseName(written.replace(/^(plugin_[^_]+|claude_ai)_/, '')) === looseName(server)
+}
+
 /** The skills on offer that have a tool of this name or a near one. Many skills name `bash`, but one provides it. */
 export async function sourcesOfTool(deps: SkillsDeps, view: View, wanted: string): Promise<ToolSource[]> {
   const candidates = [...(await deps.skills.appTools()).values()].flatMap((tool) => {
@@ -24,16 +29,22 @@ export async function sourcesOfTool(deps: SkillsDeps, view: View, wanted: string
   })
   const isAppTool = (name: string): boolean => candidates.some(({ tool }) => tool === name)
   const written = wanted.trim().replace(/^mcp__/, '')
+  const [, host = '', hostedTool] = /^(.+?)__(.+)$/.exec(written) ?? []
+  const ofServers: ToolSource[] = []
   for (const skill of isAppTool(wanted) ? [] : view.skills) {
     const { name, entry, server, scope } = skill
     if (!isOffered(view, skill)) continue
     // A server's tools are not known until it runs, but their names start with its own.
     if (server && written.startsWith(`${server.name}__`)) return [{ skill: name, tool: written }]
+    if (server && hostedTool && isServerMeant(host, server.name)) {
+      ofServers.push({ skill: name, tool: `${server.name}__${hostedTool}` })
+    }
     if (!entry.hasCode || scope === 'builtin') continue
     const known = await deps.skills.code.knownTools({ name, folder: entry.folder })
     for (const tool of known?.map((spec) => spec.name) ?? entry.facts.tools ?? []) {
       if (known || !isAppTool(tool)) candidates.push({ skill: name, tool, names: [tool] })
     }
   }
+  if (ofServers.length > 0) return ofServers
   return nearMatches(wanted, candidates, ({ names }) => names).map(({ skill, tool }) => ({ skill, tool }))
 }

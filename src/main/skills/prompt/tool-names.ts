@@ -3,6 +3,7 @@ import { looseName } from '../../text/near-name.ts'
 import { keepingSecrets } from '../../tools/keeping-secrets.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { SkillFacts } from '../format/facts.ts'
+import { impliedBy, mentions } from './foreign-tools.ts'
 
 /** The built-in skills that no other skill can shadow, and whose names stand for their tools in a frontmatter. */
 export const APP_SKILLS: ReadonlySet<string> = new Set(['files', 'shell', 'web', 'update-agent'])
@@ -35,15 +36,24 @@ export function toolsNamed(registry: ToolRegistry, name: string): AppTool[] {
 /** The aliases of these tools that a text mentions, each with the tool that it stands for. */
 export function aliasesIn(text: string, tools: Iterable<AppTool>): { alias: string; tool: AppTool }[] {
   return [...tools].flatMap((tool) =>
-    (tool.aliases ?? []).filter((alias) => new RegExp(`\\b${alias}\\b`).test(text)).map((alias) => ({ alias, tool })),
+    (tool.aliases ?? []).filter((alias) => mentions(text, alias)).map((alias) => ({ alias, tool })),
   )
+}
+
+/** The names of the app's tools that a text asks for: by an alias, by a name that is no plain word, or in other words. */
+function calledForIn(text: string, registry: ToolRegistry): string[] {
+  return [
+    ...aliasesIn(text, registry.values()).map(({ tool }) => tool.name),
+    ...['ask_user', 'web_search'].filter((name) => mentions(text, name)),
+    ...impliedBy(text),
+  ]
 }
 
 /** The app's tools that selecting a skill adds. One that was not written for Prentice assumes files and a shell. */
 export function appToolsOf(registry: ToolRegistry, facts: SkillFacts, body: string, hasOwnTools: boolean): AppTool[] {
   const named = facts.tools ?? []
   const isOurs = hasOwnTools || named.some((name) => registry.has(name) || APP_SKILLS.has(name))
-  const assumed = isOurs ? [] : ['files', 'shell', ...aliasesIn(body, registry.values()).map(({ tool }) => tool.name)]
+  const assumed = isOurs ? [] : ['files', 'shell', ...calledForIn([body, ...named, ...(facts.allowedTools ?? [])].join(' '), registry)]
   return [
     ...new Set([...assumed, ...named, ...(facts.allowedTools ?? [])].flatMap((name) => toolsNamed(registry, name))),
   ]

@@ -17,7 +17,8 @@ export async function changeFile(
   context: ToolContext,
 ): Promise<ToolResult> {
   const { db, secrets } = toolbox.deps
-  const { chatId } = context
+  // A subagent has seen only what it read itself.
+  const chatId = context.subagentId ?? context.chatId
   const target = targetOf(toolbox.deps, given, context)
   const { path, name, places } = target
   const isWhole = 'content' in change

@@ -58,6 +58,7 @@ export function FormCard({ form }: { form: NonNullable<Turn['form']> }): ReactNo
         <MessageCircleQuestion size={16} aria-hidden />
         <span role="alert">{say(form.title)}</span>
       </h2>
+      {form.askedBy && <small className="muted">{t('planning.subagent.askedBy', { title: form.askedBy })}</small>}
       <div className={styles.fields}>
         {form.message && <p>{form.message}</p>}
         {rows.map(({ field, entry }, at) => (

@@ -33,6 +33,9 @@ export function ChatHeader(): ReactNode {
   useCommand('stop', () => void (chat && open.stop()))
   useCommand('exportChat', () => void (started && exportChat(open.chatId, 'markdown', t)))
 
+  // A subagent's folder, model and permissions are its parent's to set.
+  if (chat?.parentId) return <PaneHeader title={titleOf(chat, t)}>{chat.context && <Loaded context={chat.context} />}</PaneHeader>
+
   return (
     <div className={styles.header}>
       <PaneHeader title={titleOf(chat, t)}>

@@ -1,5 +1,6 @@
 import {
   Blocks,
+  Bot,
   Calculator,
   CircleAlert,
   CloudSun,
@@ -48,6 +49,7 @@ const ICONS: Record<string, LucideIcon> = {
   search_files: FileSearch,
   bash: SquareTerminal,
   fetch_url: Globe,
+  task: Bot,
   update_todos: ListChecks,
   ask_user: MessageCircleQuestion,
   calculate: Calculator,

@@ -9,9 +9,9 @@ import { useOpenChat, useView } from '../state/open-chat.ts'
 import { wholeText } from './long-text.tsx'
 import styles from './rows.module.css'
 
-/** Whether a turn is running, in this process or another, so that the chat cannot branch. */
+/** Whether the chat cannot branch: a turn is running, in this process or another, or it is a subagent's. */
 export function useIsBusy(): boolean {
-  return useView(({ chat, turn }) => !!turn || chat?.activity === 'elsewhere')
+  return useView(({ chat, turn }) => !!turn || chat?.activity === 'elsewhere' || !!chat?.parentId)
 }
 
 export function CopyMessage({ message }: { message: Message }): ReactNode {

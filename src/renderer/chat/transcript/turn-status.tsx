@@ -83,8 +83,9 @@ function Retrying({ retry }: { retry: NonNullable<Turn['retry']> }): ReactNode {
 function Ended({ ending }: { ending: Ending }): ReactNode {
   const { t } = useTranslation()
   const { chatId } = useOpenChat()
+  const isSubagent = useView(({ chat }) => !!chat?.parentId)
   if (ending.reason === 'done') return null
-  const resume = (
+  const resume = !isSubagent && (
     <Button small onClick={() => attempt(() => api.chats.resume({ chatId }))}>
       {t(ending.reason === 'failed' ? 'common.retry' : 'common.continue')}
     </Button>

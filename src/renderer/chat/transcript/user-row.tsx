@@ -29,6 +29,7 @@ export const UserRow = memo(function UserRow({ message }: { message: UserMessage
   const { content } = message
   return (
     <article className={styles.user} aria-label={t('chat.message.fromYou')}>
+      {message.origin?.kind === 'chat' && <small className="muted">{t('planning.subagent.task')}</small>}
       <Attachments attachments={message.attachments} />
       {edited !== undefined ? (
         <EditForm messageId={message.id} text={edited} onChange={setEdited} />

@@ -13,7 +13,6 @@ export const planning = {
   },
   subagent: {
     label: 'Subagent',
-    waiting: 'Waiting to start',
     steps_one: '{{count}} step',
     steps_other: '{{count, number}} steps',
     tokens: '{{tokens, number}} tokens',

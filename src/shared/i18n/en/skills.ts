@@ -8,6 +8,7 @@ export const skills = {
     planning: 'Keep a todo list, and ask you questions with choices.',
     shell: 'Run commands: scripts, git, builds and tests.',
     'skill-creator': 'Create, check, try and improve a skill.',
+    subagents: 'Hand tasks to subagents, several at once.',
     'update-agent': 'Propose changes to the agent’s own persona, principles, memory and skills.',
     weather: 'Current weather and the forecast for a city.',
     web: 'Fetch a web page and read it as text.',

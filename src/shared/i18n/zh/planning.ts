@@ -16,7 +16,6 @@ export const planning: Translation<typeof english> = {
   },
   subagent: {
     label: '子智能体',
-    waiting: '等待开始',
     steps_other: '{{count, number}} 步',
     tokens: '{{tokens, number}} 个 token',
     unfinished: '未完成',

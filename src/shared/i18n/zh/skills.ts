@@ -11,6 +11,7 @@ export const skills: Translation<typeof english> = {
     planning: '维护待办清单，并用选择题向你提问。',
     shell: '运行命令：脚本、git、构建和测试。',
     'skill-creator': '创建、检查、试用和改进技能。',
+    subagents: '把任务交给子智能体，可同时进行多个。',
     'update-agent': '提议改动智能体自己的人设、原则、记忆和技能。',
     weather: '查询城市的当前天气和预报。',
     web: '获取网页并读取其中的文字。',

@@ -1,0 +1,80 @@
+import { Bot, CircleAlert, Hand, Square } from 'lucide-react'
+import { memo, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { ToolMessage } from '../../../shared/contract/chats.ts'
+import { api } from '../../lib/api.ts'
+import { go } from '../../lib/navigation.ts'
+import { attempt } from '../../lib/use-action.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { Card } from '../../ui/layout.tsx'
+import { Markdown } from '../../ui/markdown/markdown.tsx'
+import { Spinner } from '../../ui/status.tsx'
+import { useView } from '../state/open-chat.ts'
+import { CallRow } from './call-row.tsx'
+import { argumentsOf, subjectOf } from './describe-call.ts'
+import { FoldButton, useRowState } from './fold.tsx'
+import styles from './rows.module.css'
+import type { ToolCall } from './rows.ts'
+
+interface SubagentRowProps {
+  rowKey: string
+  call: ToolCall
+  result?: ToolMessage
+  isHit: boolean
+}
+
+/** A `task` call: what its subagent is doing, and then its report. Until one has started, it is a call like any other. */
+export const SubagentRow = memo(function SubagentRow(props: SubagentRowProps): ReactNode {
+  const { rowKey, call, result, isHit } = props
+  const { t } = useTranslation()
+  const [open = isHit, setOpen] = useRowState<boolean>(rowKey)
+  const live = useView(({ turn }) => (result ? undefined : turn?.subagents?.find(({ callId }) => callId === call.id)))
+  const asking = useView(({ turn }) => !result && (turn?.question ?? turn?.form)?.callId === call.id)
+  const card = result?.card?.kind === 'subagent' ? result.card : undefined
+  const shown = card ?? live
+  if (!shown) return <CallRow {...props} />
+
+  const { chatId, title, agent, steps } = shown
+  const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })
+  const doing = live?.isRunning ? live.lastCall : undefined
+  const verb = doing && (Object.hasOwn(verbs, doing.name) ? verbs[doing.name] : doing.name)
+  const tokens = card && card.usage.inputTokens + card.usage.outputTokens
+  const details = [
+    agent,
+    result?.isError && t('planning.subagent.unfinished'),
+    steps > 0 && t('planning.subagent.steps', { count: steps }),
+    doing && `${verb} ${subjectOf(doing.mainArgument, argumentsOf(doing.arguments))}`,
+    live?.isRunning && !doing && t('chat.turn.thinking'),
+    tokens && t('planning.subagent.tokens', { tokens }),
+    card?.usage.cost && `$${card.usage.cost.toFixed(4)}`,
+  ]
+  const Icon = asking ? Hand : result?.isError ? CircleAlert : Bot
+  const task = argumentsOf(call.arguments).find(([name]) => name === 'prompt')?.[1] ?? ''
+  return (
+    <Card role="group" aria-label={`${t('planning.subagent.label')}: ${title}`} className={styles.card}>
+      <div className={styles.cardHead} data-failed={result?.isError || undefined}>
+        <FoldButton open={open} onClick={() => setOpen(!open)}>
+          {live?.isRunning && !asking ? <Spinner size={16} /> : <Icon size={16} aria-hidden />}
+          <strong className="truncate">{title}</strong>
+          <small className="truncate">{details.filter(Boolean).join(' · ')}</small>
+        </FoldButton>
+        {live?.isRunning && (
+          <IconButton
+            small
+            icon={Square}
+            label={t('planning.subagent.stop')}
+            onClick={() => attempt(() => api.chats.stop({ chatId }))}
+          />
+        )}
+        <Button small title={t('planning.subagent.open')} onClick={() => go('chats', { chatId })}>
+          {t('common.open')}
+        </Button>
+      </div>
+      {open && (
+        <div className={styles.report} tabIndex={0}>
+          <Markdown text={result?.content.replace(`[Subagent id: ${chatId}]`, '') ?? task} />
+        </div>
+      )}
+    </Card>
+  )
+})
