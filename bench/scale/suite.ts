@@ -4,6 +4,7 @@ import { measureChats, measureHugeMessage } from './chats.ts'
 import { measureEngine } from './engine.ts'
 import { measureInstall } from './install.ts'
 import { measureSkills } from './skills.ts'
+import { measureSubagents } from './subagents.ts'
 import { measureTools } from './tools.ts'
 import { measureUndo } from './undo.ts'
 import { measureHugeDiff, measureVersions } from './versions.ts'
@@ -18,6 +19,7 @@ export async function* measureScale({ corpus, runs, shrink }: BenchOptions): Asy
   for (const count of [1000, 10_000]) yield* measureVersions(count / shrink, 1000 / shrink, runs)
   yield* measureHugeDiff(50_000 / shrink)
   yield* measureTools(200 / shrink, runs)
+  yield* measureSubagents([4, 40], runs)
   for (const count of [10_000, 100_000]) yield* measureUndo(count / shrink, runs)
   yield* measureEngine(10_000 / shrink)
 }
