@@ -13,7 +13,8 @@ const STOP_GRACE_MS = 3000
 export function createToolRunner(hub: Hub, run: Run, conversation: Conversation): TurnHost['runTool'] {
   const { deps } = hub
   const { chatId, live, permissions } = run
-  const { transcript, signal } = conversation
+  const { transcript, signal, role } = conversation
+  const rolesFolder = role?.folder ? [{ name: role.name ?? '', folder: role.folder }] : []
   const warnings = new Set<string>()
 
   return async (tool, args, frame, call) => {
@@ -27,6 +28,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
       ...unattended,
       ...askingIn(hub, run, unattended, { callId, over }),
       callId,
+      activeSkills: [...unattended.activeSkills, ...rolesFolder],
       turn: { id: run.id, chatId, messageId: unattended.messageId, replyId: lastReplyIdOf(run) },
       allowed: permissions.allow,
       warn(warning) {

@@ -3,10 +3,8 @@ import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 
 /** A tool's context with nothing approved, nobody to ask and nobody watching. */
-export function unattendedContext(conversation: Conversation, { agent, skills: active }: Frame): ToolContext {
+export function unattendedContext(conversation: Conversation, { agent, skills }: Frame): ToolContext {
   const { chatId, transcript, folder, scratchDir, signal } = conversation
-  const { name = '', folder: pluginFolder } = conversation.role ?? {}
-  const skills = pluginFolder ? [...active, { name, folder: pluginFolder, text: '', tools: [] }] : active
   return {
     chatId,
     messageId: transcript.request?.id ?? 0,
