@@ -2,7 +2,10 @@ import { call } from '../src/testing/model-server.ts'
 import { answer, composer, expectReply, question, send, transcript } from './support/chat.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
-test('a long job: a choice, a todo list, a subagent that asks, and a message that steers', async ({ launch, world }) => {
+test('a long job: a choice, a todo list, a subagent that asks, and a message that steers', async ({
+  launch,
+  world,
+}) => {
   const { model } = world
   const { page } = await launch()
   const todos = [{ content: 'Draft the note', status: 'in_progress' }, { content: 'Read it over' }]

@@ -85,7 +85,8 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     on('chats.message', ({ message }) => showMessage(message)),
     app.on('chats.message', ({ chatId: id, message }) => {
       if (!subagents.has(id) || message.role !== 'assistant') return
-      for (const call of message.toolCalls) notice(`  [${subagents.get(id)}] → ${row(`${call.name} ${call.arguments}`)}`)
+      for (const call of message.toolCalls)
+        notice(`  [${subagents.get(id)}] → ${row(`${call.name} ${call.arguments}`)}`)
     }),
     on('chats.round', ({ context }) => {
       isReasoning = false

@@ -42,7 +42,16 @@ export function createHub(deps: ChatDeps): Hub {
 
   function summarise(chat: StoredChat): ChatSummary {
     const { id, title, agentId, pinned, createdAt, updatedAt } = chat
-    return { id, title, agentId, parentId: chat.parent?.chatId, pinned, createdAt, updatedAt, activity: activityOf(chat) }
+    return {
+      id,
+      title,
+      agentId,
+      parentId: chat.parent?.chatId,
+      pinned,
+      createdAt,
+      updatedAt,
+      activity: activityOf(chat),
+    }
   }
 
   function describe(chatId: string): Chat {

@@ -23,7 +23,7 @@ export function fileFinder(
 ): (path: string) => PreviewFile | undefined {
   const { hub } = deps.chats
   const chat = hub.store.chats.get(chatId)
-  const scratchDir = hub.scratchDir(chat.id)
+  const scratchDir = hub.scratchDir(chat.parent?.chatId ?? chat.id)
   const scratch = ownFolder(scratchDir)
   const cwd = realPathOf(chat.cwd ?? scratch)
   const home = realPathOf(deps.home.root)

@@ -66,7 +66,9 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
         <ShieldQuestion size={16} aria-hidden />
         <span role="alert">{say(question.title)}</span>
       </h2>
-      {question.askedBy && <small className="muted">{t('planning.subagent.askedBy', { title: question.askedBy })}</small>}
+      {question.askedBy && (
+        <small className="muted">{t('planning.subagent.askedBy', { title: question.askedBy })}</small>
+      )}
       <div className={styles.what} tabIndex={0}>
         <pre>{visibleLines(question.subject)}</pre>
         {question.patch && <DiffView patch={question.patch} />}

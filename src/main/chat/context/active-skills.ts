@@ -40,7 +40,10 @@ export function toolsOf(skills: LoadedSkill[]): LoadedSkill['tools'] {
 }
 
 /** The skills that this chat can use. Those that other chats changed are as the owner last kept them. */
-export async function skillSetOf({ deps, chatId, parentId, folder }: Conversation, agent: AgentVersion): Promise<SkillSet> {
+export async function skillSetOf(
+  { deps, chatId, parentId, folder }: Conversation,
+  agent: AgentVersion,
+): Promise<SkillSet> {
   return deps.skills.visibleTo(agent, folder, await deps.checkpoints.standIns(parentId ?? chatId))
 }
 

@@ -37,7 +37,10 @@ export function answerOpenCalls(hub: Hub, chatId: string): void {
       // Only the first can have started, and the reads or subagents beside it.
       const failed = failedCall(call, index === 0 ? MAY_HAVE_RUN : DID_NOT_RUN)
       const report = reportAfterCrash(hub, chatId, message.id, call.id)
-      hub.post(chatId, report ? { ...failed, content: report.text, isError: !!report.isError, card: report.card } : failed)
+      hub.post(
+        chatId,
+        report ? { ...failed, content: report.text, isError: !!report.isError, card: report.card } : failed,
+      )
     }
     return
   }

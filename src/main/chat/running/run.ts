@@ -43,7 +43,17 @@ export function createRun(
   const live = new LiveTurn(hub, chatId)
   const controller = new AbortController()
   const permissions = { allow, attended, askThrough, actingFor }
-  return { id: randomUUID(), chatId, origin, permissions, live, controller, added: [], tasks: 0, ended: Promise.withResolvers() }
+  return {
+    id: randomUUID(),
+    chatId,
+    origin,
+    permissions,
+    live,
+    controller,
+    added: [],
+    tasks: 0,
+    ended: Promise.withResolvers(),
+  }
 }
 
 export function lastReplyIdOf({ added }: Run): number {

@@ -24,7 +24,9 @@ export async function delegate(hub: Hub, task: Task, context: ToolContext): Prom
   const { callId, turn, signal } = context
   if (!run || !callId || !turn) throw new Error('No subagent can start here. Do the job yourself.')
   if (++run.tasks > MAX_TASKS_IN_TURN) {
-    throw new Error(`A turn starts at most ${MAX_TASKS_IN_TURN} subagents. Tell the user what is done and what is left.`)
+    throw new Error(
+      `A turn starts at most ${MAX_TASKS_IN_TURN} subagents. Tell the user what is done and what is left.`,
+    )
   }
   const chosen = task.resume ? undefined : await chooseRole(hub, context, task.agent)
   signal.throwIfAborted()

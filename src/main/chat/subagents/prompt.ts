@@ -24,5 +24,8 @@ export async function toolsIn(
   const task = tools.find(({ runsWith }) => runsWith === 'subagents')
   if (!task) return tools
   conversation.namedAgents ??= await (await import('./roles.ts')).listRoles(deps, agent, skillSet)
-  return tools.with(tools.indexOf(task), { ...task, description: `${task.description} Agents:\n${conversation.namedAgents}` })
+  return tools.with(tools.indexOf(task), {
+    ...task,
+    description: `${task.description} Agents:\n${conversation.namedAgents}`,
+  })
 }

@@ -30,9 +30,14 @@ export function reportOf({ store }: Hub, chatId: string, ending: Ending): ToolRe
   const last = replies.at(-1)
   const report = last?.toolCalls.length === 0 ? last.content.trim() : ''
   const isFinished = ending.reason === 'done' && report !== ''
-  const changed = new Set(work.flatMap((one) => (one.role === 'tool' && one.card?.kind === 'file' ? one.card.path : [])))
+  const changed = new Set(
+    work.flatMap((one) => (one.role === 'tool' && one.card?.kind === 'file' ? one.card.path : [])),
+  )
   const cause = ending.reason === 'failed' ? ` ${ending.failure.text}` : ''
-  const steps = work.filter((message) => !report || message !== last).slice(-RECENT_MESSAGES).flatMap(linesOf)
+  const steps = work
+    .filter((message) => !report || message !== last)
+    .slice(-RECENT_MESSAGES)
+    .flatMap(linesOf)
   const parts = isFinished
     ? [report]
     : [
@@ -68,7 +73,9 @@ function linesOf(message: StoredMessage): string[] {
   const excerpt = (text: string, chars: number) =>
     (text.length > chars ? `${text.slice(0, chars).toWellFormed()}…` : text).replace(/\s+/g, ' ').trim()
   if (message.role === 'tool') {
-    return message.instructionsOf ? [] : [`  ${message.toolName} gave: ${excerpt(message.content, EXCERPT_CHARS.result)}`]
+    return message.instructionsOf
+      ? []
+      : [`  ${message.toolName} gave: ${excerpt(message.content, EXCERPT_CHARS.result)}`]
   }
   if (message.role !== 'assistant') return []
   const calls = message.toolCalls.map((call) => `- ${call.name} ${excerpt(call.arguments, EXCERPT_CHARS.call)}`)

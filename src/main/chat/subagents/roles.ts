@@ -20,7 +20,10 @@ type Chosen = Pick<StoredChat, 'agentId' | 'model' | 'effort' | 'role'>
 
 /** The agents that `task` can name, a line each. */
 export async function listRoles(deps: ChatDeps, agent: AgentVersion, skillSet: SkillSet): Promise<string> {
-  const others = (await deps.otherAgents(agent.id)).map(({ name }) => ({ name, description: 'One of the user’s agents.' }))
+  const others = (await deps.otherAgents(agent.id)).map(({ name }) => ({
+    name,
+    description: 'One of the user’s agents.',
+  }))
   const all = [{ name: 'explore', description: 'Only reads and searches.' }, ...others, ...(await skillSet.subagents())]
   const lines = all
     .slice(0, LISTED.agents)
@@ -87,7 +90,8 @@ function roleOf(
   }
   // It starts with the skills that it will surely want, which saves a request for each.
   const isWanted = (skill: string) =>
-    ['files', 'shell'].includes(skill) || (skill === 'web' && (role.tools || activeSkills.some((one) => one.name === skill)))
+    ['files', 'shell'].includes(skill) ||
+    (skill === 'web' && (role.tools || activeSkills.some((one) => one.name === skill)))
   const usable = [...registry.values()].filter((tool) => isWanted(tool.skill) && !whyBarred(role, tool.name))
   return { ...role, skills: [...new Set(usable.map(({ skill }) => skill))] }
 }

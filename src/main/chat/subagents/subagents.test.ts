@@ -27,7 +27,9 @@ test('subagents run together in contexts of their own, and their cost and files 
   const usage = { prompt_tokens: 100, completion_tokens: 10 }
   const second = Promise.withResolvers<void>()
   const requestOf = script(chat, {
-    'Secret plan': [{ calls: [task('A'), { name: 'Task', arguments: { prompt: '/clear', subagent_type: 'general-purpose' } }] }],
+    'Secret plan': [
+      { calls: [task('A'), { name: 'Task', arguments: { prompt: '/clear', subagent_type: 'general-purpose' } }] },
+    ],
     A: [() => second.promise.then(() => ({ ...write('a.txt'), usage })), { content: 'Wrote a.', usage }],
     '/clear': [write('b.txt'), () => (second.resolve(), { content: 'Wrote b.', usage })],
   })
@@ -59,7 +61,12 @@ test('a subagent asks through its parent, shares its grants, and can go on where
     return { calls: [task('And c', { resume: id }), task('Other', { resume: chatId })] }
   }
   const requestOf = script(chat, {
-    Go: [call('read_file', { path: 'seen.txt' }), { calls: [task('A', { description: 'Writer' })] }, write('b.txt'), resume],
+    Go: [
+      call('read_file', { path: 'seen.txt' }),
+      { calls: [task('A', { description: 'Writer' })] },
+      write('b.txt'),
+      resume,
+    ],
     A: [write('seen.txt'), write('a.txt'), 'Wrote a.', write('c.txt')],
   })
   const asked = new Map<string, unknown>()
@@ -71,7 +78,12 @@ test('a subagent asks through its parent, shares its grants, and can go on where
   const { messages } = await chats.run({ chatId, text: 'Go', attended: true })
 
   expect([...asked.values()]).toEqual([[chatId, 'Writer']])
-  expect(['a', 'b', 'c', 'seen'].map((name) => readFileSync(join(cwd, `${name}.txt`), 'utf8'))).toEqual(['x', 'x', 'x', 'mine'])
+  expect(['a', 'b', 'c', 'seen'].map((name) => readFileSync(join(cwd, `${name}.txt`), 'utf8'))).toEqual([
+    'x',
+    'x',
+    'x',
+    'mine',
+  ])
   expect(JSON.stringify(requestOf('A'))).toMatch(/Wrote a\..*And c/)
   expect(resultsIn(messages).at(-1).content).toContain('has no subagent')
 })
@@ -114,7 +126,10 @@ test('a subagent that is stopped, alone or with its parent, or that fails, retur
     C: [{ ...write('c.txt'), content: 'Half way.' }, () => (working.resolve(), never())],
   })
   const failed = next('chats.ended')
-  const [{ turn }] = await Promise.all([next('chats.turn', (event) => event.turn.form), chats.send({ chatId, text: 'Go', allow: ['files'] })])
+  const [{ turn }] = await Promise.all([
+    next('chats.turn', (event) => event.turn.form),
+    chats.send({ chatId, text: 'Go', allow: ['files'] }),
+  ])
   await Promise.all([failed, working.promise])
   await chats.stop({ chatId: turn.subagents.find(({ title }: any) => title === 'A').chatId })
   expect((await chats.get({ chatId })).activity).toBe('running')
@@ -155,5 +170,7 @@ test('a foreign skill gets the tools that it names, and is told what to do witho
   model.queue(call('Skill', { skill: 'foreign' }), { calls: [{ name: 'mcp__jira__search' }, { name: 'TaskCreate' }] })
   await say('Go')
   expect(toolNames(lastRequest())).toEqual(expect.arrayContaining(['task', 'update_todos', 'ask_user']))
-  expect(sent()).toMatch(/In place of EnterWorktree, run git.*No MCP server jira is set up.*keep the list with update_todos/)
+  expect(sent()).toMatch(
+    /In place of EnterWorktree, run git.*No MCP server jira is set up.*keep the list with update_todos/,
+  )
 })

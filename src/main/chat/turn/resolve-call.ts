@@ -55,7 +55,13 @@ function innerCall(call: ToolCall): ToolCall | undefined {
 /** The call that the model meant, under its tool's real name. One that is unclear stays as it is, and gets an error. */
 async function resolveCall({ deps }: Conversation, frame: Frame, call: ToolCall): Promise<Call> {
   const { selector, finder } = frame.catalog
-  const known: Known[] = [{ ...selector, aliases: ['Skill'] }, ...(finder ? [finder] : []), RECALL, DISPATCHER, ...toolsOf(frame.skills)]
+  const known: Known[] = [
+    { ...selector, aliases: ['Skill'] },
+    ...(finder ? [finder] : []),
+    RECALL,
+    DISPATCHER,
+    ...toolsOf(frame.skills),
+  ]
   const name = await realName(frame, known, call.name)
   const tool = known.find((other) => other.name === name) ?? (await deps.skills.appTools()).get(name)
   const [mainArgument] = Object.keys(tool?.parameters.properties ?? {})

@@ -9,7 +9,11 @@ export interface Lacking {
 
 const ROWS: [names: string[], instead: string, uses?: string][] = [
   [['TaskCreate', 'TaskUpdate', 'TaskList', 'TaskGet', 'TodoRead'], 'keep the list with update_todos', 'update_todos'],
-  [['EnterPlanMode', 'ExitPlanMode'], 'change nothing until you have shown the plan and ask_user has a yes', 'ask_user'],
+  [
+    ['EnterPlanMode', 'ExitPlanMode'],
+    'change nothing until you have shown the plan and ask_user has a yes',
+    'ask_user',
+  ],
   [['SendMessage', 'TeamCreate', 'TeamDelete'], 'call task, with resume to go on with a subagent', 'task'],
   [['EnterWorktree', 'ExitWorktree'], 'run git worktree with bash'],
   [['NotebookEdit', 'NotebookRead'], 'read and edit the .ipynb file as JSON'],
@@ -53,7 +57,8 @@ export function lackingNote(text: string): string {
   const lines = [...Map.groupBy(lackingIn(text), ({ instead }) => instead)].map(
     ([instead, tools]) => `In place of ${tools.map(({ name }) => name).join(', ')}, ${instead}.`,
   )
-  if (/\bmcp__\w/.test(text)) lines.push('Call a tool written mcp__server__tool as server__tool. That starts its server.')
+  if (/\bmcp__\w/.test(text))
+    lines.push('Call a tool written mcp__server__tool as server__tool. That starts its server.')
   return lines.join('\n')
 }
 

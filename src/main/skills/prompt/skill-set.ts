@@ -53,7 +53,11 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
       async load(name, { by, args, withoutServers }) {
         const skill = await usable(from, view, name, by)
         if (skill.server && withoutServers)
-          return { name: skill.name, text: 'Its server is not started in a trial, or for another agent’s subagent.', tools: [] }
+          return {
+            name: skill.name,
+            text: 'Its server is not started in a trial, or for another agent’s subagent.',
+            tools: [],
+          }
         return loader(skill, from, args)
       },
       subagents: async () =>

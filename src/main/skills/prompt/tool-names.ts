@@ -53,7 +53,9 @@ function calledForIn(text: string, registry: ToolRegistry): string[] {
 export function appToolsOf(registry: ToolRegistry, facts: SkillFacts, body: string, hasOwnTools: boolean): AppTool[] {
   const named = facts.tools ?? []
   const isOurs = hasOwnTools || named.some((name) => registry.has(name) || APP_SKILLS.has(name))
-  const assumed = isOurs ? [] : ['files', 'shell', ...calledForIn([body, ...named, ...(facts.allowedTools ?? [])].join(' '), registry)]
+  const assumed = isOurs
+    ? []
+    : ['files', 'shell', ...calledForIn([body, ...named, ...(facts.allowedTools ?? [])].join(' '), registry)]
   return [
     ...new Set([...assumed, ...named, ...(facts.allowedTools ?? [])].flatMap((name) => toolsNamed(registry, name))),
   ]

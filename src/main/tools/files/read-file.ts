@@ -56,7 +56,8 @@ async function readTarget(
     return { text: `${text}\n[The picture shows page ${page} of ${heads.length}.]`, images }
   }
   const { text, ...shown } = linesOf(reading.text, range, name)
-  if (bytes.length <= MAX_EDIT_BYTES) await markRead(toolbox.deps.db, context.subagentId ?? context.chatId, { path, bytes }, shown)
+  if (bytes.length <= MAX_EDIT_BYTES)
+    await markRead(toolbox.deps.db, context.subagentId ?? context.chatId, { path, bytes }, shown)
   const part = encodingNote(reading) + text
   return reading.hasPages ? withScannedPages(part, { name, bytes }, context.signal) : { text: part }
 }

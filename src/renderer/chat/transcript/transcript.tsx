@@ -188,7 +188,8 @@ function contentOf(row: Row, isHit: boolean): ReactNode {
     case 'reply':
       return <ReplyRow rowKey={row.key} message={row.message} />
     case 'call':
-      if (row.call.name === 'task') return <SubagentRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
+      if (row.call.name === 'task')
+        return <SubagentRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
       return <CallRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
     case 'actions':
       return (
