@@ -3,6 +3,7 @@ import type { BenchOptions } from '../support/suite.ts'
 import { measureChats, measureHugeMessage } from './chats.ts'
 import { measureEngine } from './engine.ts'
 import { measureInstall } from './install.ts'
+import { measureMcp } from './mcp.ts'
 import { measureSkills } from './skills.ts'
 import { measureSubagents } from './subagents.ts'
 import { measureTools } from './tools.ts'
@@ -20,6 +21,7 @@ export async function* measureScale({ corpus, runs, shrink }: BenchOptions): Asy
   yield* measureHugeDiff(50_000 / shrink)
   yield* measureTools(200 / shrink, runs)
   yield* measureSubagents([4, 40], runs)
+  yield* measureMcp(runs)
   for (const count of [10_000, 100_000]) yield* measureUndo(count / shrink, runs)
   yield* measureEngine(10_000 / shrink)
 }

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { addAgentCommands } from './commands/agent.ts'
 import { addChatCommands } from './commands/chat.ts'
 import { addEvidenceCommands } from './commands/evidence.ts'
+import { addMcpCommands } from './commands/mcp.ts'
 import { addModelCommands } from './commands/models.ts'
 import { addSkillCommands } from './commands/skills.ts'
 import { addSystemCommands } from './commands/system.ts'
@@ -25,6 +26,7 @@ addSkillCommands(program)
 const agent = program.command('agent').description('review, test and undo changes to the agent')
 addAgentCommands(program, agent)
 addEvidenceCommands(agent)
+addMcpCommands(program)
 addModelCommands(program)
 addSystemCommands(program)
 

@@ -13,7 +13,8 @@ export async function complete(api: Api, chatId: string, line: string): Promise<
   const skills = async (text: string) =>
     (await api.skills.complete({ agentId, cwd: cwd ?? scratchDir, text, limit: 200 })).map(({ name }) => name)
   if (line === word && word.startsWith('/')) {
-    return offer([...commands.map(({ name }) => name), ...(await skills(word.slice(1)))].map((name) => `/${name} `))
+    const named = [...commands, ...(await api.tools.mcpPrompts({ agentId, text: word.slice(1) }))]
+    return offer([...named.map(({ name }) => name), ...(await skills(word.slice(1)))].map((name) => `/${name} `))
   }
   const completes = commands.find(({ name }) => line === `/${name} ${word}`)?.completes
   if (!completes) return offer([])

@@ -73,8 +73,11 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     // An answer is refused if its question was taken back meanwhile.
     const ignore = () => {}
     if (question) {
-      const answer = await (await import('./questions.ts')).askPermission(terminal, question)
-      await chats.answer({ chatId, questionId: question.id, answer }).catch(ignore)
+      const ask = question.link
+        ? (await import('../mcp/link.ts')).askToOpen
+        : (await import('./questions.ts')).askPermission
+      const answer = await ask(terminal, question)
+      if (answer) await chats.answer({ chatId, questionId: question.id, answer }).catch(ignore)
     } else if (form) {
       const answer = await (await import('./forms.ts')).askForm(terminal, form)
       await chats.answerForm({ chatId, formId: form.id, answer }).catch(ignore)
@@ -122,6 +125,9 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
         .catch(() => {})
     }),
     on('chats.refused', ({ question }) => {
+      if (question.link?.kind === 'sign-in') {
+        return notice(t('mcp.cli.loginHint', { server: question.title.values?.server }), 'yellow')
+      }
       notice(t('conversation.cli.refused', { title: say(question.title), subject: row(question.subject) }), 'yellow')
       notice(t(question.group ? 'conversation.cli.allowHint' : 'conversation.cli.askHint', { group: question.group }))
     }),

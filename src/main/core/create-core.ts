@@ -23,6 +23,7 @@ import { defaultHomeRoot, homeAt } from '../base/home.ts'
 import { lazy } from '../base/lazy.ts'
 import { createLog } from '../base/log.ts'
 import type { AppOptions } from './options.ts'
+import { forgetSignInsOnChange } from './sign-in-upkeep.ts'
 import {
   agentsDeps,
   chatDeps,
@@ -84,6 +85,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
     onClose: (release) => void releases.push(release),
     async close() {
       closing.abort()
+      await signInsForgotten()
       for (let release = releases.pop(); release; release = releases.pop()) {
         try {
           await release()
@@ -93,6 +95,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
       }
     },
   } satisfies Omit<Core, keyof typeof parts>)
+  const signInsForgotten = forgetSignInsOnChange(core)
   if (core.watching) watchOutsideChanges(systemDeps(core))
   return core
 }

@@ -1,6 +1,7 @@
 import type { Handlers } from '../../shared/contract/method.ts'
 import { settingsMethods } from '../../shared/contract/settings.ts'
 import type { SettingsDeps } from './deps.ts'
+import { isSignInName } from './sign-in-names.ts'
 
 export const methods = settingsMethods
 
@@ -8,7 +9,11 @@ export function createHandlers(deps: SettingsDeps): Handlers<typeof methods> {
   return {
     get: () => deps.settings.get(),
     update: (changes) => deps.settings.update(() => changes),
-    secrets: () => ({ storage: deps.secrets.storage, file: deps.home.secrets, names: deps.secrets.names() }),
+    secrets: () => ({
+      storage: deps.secrets.storage,
+      file: deps.home.secrets,
+      names: deps.secrets.names().filter((name) => !isSignInName(name)),
+    }),
     setSecret: ({ name, value }) => deps.secrets.set(name, value),
     deleteSecret: ({ name }) => deps.secrets.delete(name),
   }

@@ -34,6 +34,8 @@ export interface LoadedSkill {
   /** For the model: the instructions with placeholders filled, the folder and its files. */
   text: string
   tools: Tool[]
+  /** Tools of an MCP server that run when they are called, but are too many to send with requests. */
+  unlisted?: Tool[]
 }
 
 /** One of the `agents/*.md` of a plugin, a project or the user. */
@@ -54,6 +56,10 @@ export interface LoadOptions {
   args?: string
   /** For a version of the agent whose MCP servers the owner has not approved: none of them is started. */
   withoutServers?: boolean
+  /** Ends the wait for an MCP server to start. */
+  signal?: AbortSignal
+  /** An MCP server whose tools take more offers a search for them instead. */
+  maxToolTokens?: number
 }
 
 export interface ToolSource {

@@ -1,9 +1,9 @@
 import type { Handlers } from '../../shared/contract/method.ts'
 import { type Rule, toolMethods } from '../../shared/contract/tools.ts'
-import { fail } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
 import type { ToolsDeps } from './deps.ts'
 import { editState, undoEdit } from './files/stored-edits.ts'
+import { createMcpHandlers, serverNamed } from './mcp/handlers.ts'
 import { mcpSecretName } from './mcp/secrets.ts'
 import { addServers, listServers, removeServer } from './mcp/servers.ts'
 import { realPathOf } from '../base/paths.ts'
@@ -46,10 +46,12 @@ export function createHandlers(deps: ToolsDeps): Handlers<typeof methods> {
     removeMcpServer: ({ agentId, name }) => removeServer(deps, agentId, name),
     setMcpSecret: ({ agentId, server, name, value }) => deps.secrets.set(mcpSecretName(agentId, server, name), value),
     async testMcpServer({ agentId, name }) {
-      const skill = (await tools.mcpSkills(await agents.current(agentId))).find((server) => server.name === name)
-      if (!skill) throw fail('not-found', 'tools.errors.noSuchServer', { name })
-      return { tools: (await skill.open()).tools.map((tool) => tool.name) }
+      const connection = await (await serverNamed(deps, agentId, name)).connect()
+      connection.reset()
+      const { toolNameOf } = await import('./mcp/server-tools.ts')
+      return { tools: (await connection.list()).tools.map((tool) => toolNameOf(name, tool.name)) }
     },
+    ...createMcpHandlers(deps),
 
     skillSecrets: ({ skillPath }) => skillSecrets(deps, skillPath === undefined ? undefined : [skillPath]),
     grantSecret: ({ value, ...secret }) => deps.secrets.set(skillSecretName(secret), value),

@@ -1,7 +1,6 @@
 import { lazy } from '../base/lazy.ts'
 import { MCP_SERVERS } from '../agents/paths.ts'
 import type { ToolsDeps } from './deps.ts'
-import { keepingSecrets } from './keeping-secrets.ts'
 import { createChatGrants } from './permissions/chat-grants.ts'
 import { createPermissions } from './permissions/permissions.ts'
 import { createRuleBook } from './permissions/rule-book.ts'
@@ -30,13 +29,11 @@ export function createTools(deps: ToolsDeps): Tools {
     async mcpSkills(agent) {
       const config = await agent.read(MCP_SERVERS)
       if (!config || NO_SERVERS.test(config)) return []
-      return (await mcp())(agent.id, config).map((skill) => ({
-        ...skill,
-        async open() {
-          const { instructions, tools } = await skill.open()
-          return { instructions, tools: tools.map((tool) => keepingSecrets(deps, tool)) }
-        },
-      }))
+      return (await mcp())(agent.id, config)
+    },
+    async mcpPrompt(agent, command) {
+      const servers = /:|^mcp__/.test(command) ? await deps.tools.mcpSkills(agent) : []
+      return servers.length > 0 ? (await import('./mcp/prompts.ts')).promptNamed(servers, command) : undefined
     },
     isTrustedFolder: async (agent, folder) =>
       // A damaged rules file must not stop a chat. The first tool that needs permission reports it.

@@ -1,6 +1,7 @@
 import type { SandboxStatus } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
-import type { Tool, ToolContext } from '../base/tool.ts'
+import type { Image, Tool, ToolContext } from '../base/tool.ts'
+import type { Connection } from './mcp/connection.ts'
 import type { ChatGrants } from './permissions/chat-grants.ts'
 import type { RuleBook } from './permissions/rule-book.ts'
 import type { Attached } from '../documents/read-document.ts'
@@ -40,8 +41,25 @@ export interface ProgramResult {
 export interface McpSkill {
   name: string
   description: string
-  /** Starts the server if need be. */
-  open(): Promise<{ instructions: string; tools: Tool[] }>
+  /** Starts the server if need be. Tools that take more tokens than this are found by search. */
+  open(maxToolTokens?: number): Promise<OpenedServer>
+  connect(): Promise<Connection>
+  /** Its connection, if it has been used. */
+  existing(): Connection | undefined
+}
+
+export interface OpenedServer {
+  instructions: string
+  tools: Tool[]
+  /** These run when they are called, but are not sent with requests. */
+  unlisted: Tool[]
+}
+
+/** A server's prompt that a slash command names. */
+export interface NamedPrompt {
+  server: string
+  /** Has the server make a message from what was typed after the name. */
+  fill(line: string, signal: AbortSignal): Promise<{ text: string; images: Image[] }>
 }
 
 export interface Tools {
@@ -53,6 +71,7 @@ export interface Tools {
   runProgram(run: ProgramRun, context: ToolContext): Promise<ProgramResult>
   sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>
   mcpSkills(agent: AgentVersion): Promise<McpSkill[]>
+  mcpPrompt(agent: AgentVersion, command: string): Promise<NamedPrompt | undefined>
   isTrustedFolder(agent: AgentVersion, folder: string): Promise<boolean>
   /** The text of a document with its scanned pages, or the picture in an image file. */
   readAttachment(name: string, bytes: Uint8Array): Promise<Attached>

@@ -14,6 +14,7 @@ import { Row } from '../ui/layout.tsx'
 import { Banner } from '../ui/status.tsx'
 import { focusComposer } from './composer/keys.ts'
 import { FormCard } from './form/form-card.tsx'
+import { LinkCard } from './link-card.tsx'
 import styles from './question.module.css'
 import { useOpenChat, useView } from './state/open-chat.ts'
 
@@ -24,6 +25,7 @@ export function OpenQuestion(): ReactNode {
   const question = useView(({ turn }) => turn?.question)
   const form = useView(({ turn }) => turn?.form)
   if (form) return <FormCard key={form.id} form={form} />
+  if (question?.link) return <LinkCard key={question.id} question={question} link={question.link} />
   return question && <QuestionCard key={question.id} question={question} />
 }
 

@@ -4,14 +4,15 @@ import { useTranslation } from 'react-i18next'
 import type { McpServerSummary } from '../../shared/contract/tools.ts'
 import { openReview } from '../agent/review/open-review.tsx'
 import { api } from '../lib/api.ts'
-import { useAction } from '../lib/use-action.ts'
+import { attempt, useAction } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { askText } from '../ui/ask.tsx'
-import { Button } from '../ui/button.tsx'
+import { Button, CopyButton } from '../ui/button.tsx'
 import { Row, Section, SettingRow, Stack } from '../ui/layout.tsx'
 import { Badge, Banner, FailureBanner } from '../ui/status.tsx'
 import { Literal, RemoveButton, Rows } from './rows.tsx'
 import styles from './tools.module.css'
+import { useSignIn } from './use-sign-in.ts'
 
 const SAMPLE_CONFIG = `{
   "mcpServers": {
@@ -56,12 +57,18 @@ function ServerRow({ agentId, server }: { agentId: string; server: McpServerSumm
   const { t } = useTranslation()
   const { name, target, disabled, secrets } = server
   const test = useAction()
+  const signIn = useSignIn({ agentId, name })
   const [count, setCount] = useState<number>()
   const runTest = (): Promise<void> =>
     test.run(async () => {
       setCount(undefined)
       setCount((await api.tools.testMcpServer({ agentId, name })).tools.length)
     })
+  async function changeSignIn(): Promise<void> {
+    // What the last test found no longer holds.
+    await test.run(async () => setCount(undefined))
+    await (server.signIn === 'in' ? attempt(() => api.tools.signOutOfMcpServer({ agentId, name })) : signIn.start())
+  }
   const setSecret = (secret: string): Promise<void> =>
     askText({
       title: t('tools.settings.setSecret', { name: secret }),
@@ -74,6 +81,12 @@ function ServerRow({ agentId, server }: { agentId: string; server: McpServerSumm
     <div role="group" aria-label={name}>
       <SettingRow title={name} hint={<Literal>{target}</Literal>}>
         {secrets.some(({ isSet }) => !isSet) && <Badge tone="warning">{t('tools.settings.needsSecret')}</Badge>}
+        {server.signIn === 'in' && <Badge tone="success">{t('mcp.signIn.done')}</Badge>}
+        {(server.signIn === 'in' || (server.signIn && !disabled)) && (
+          <Button busy={signIn.busy} onClick={changeSignIn}>
+            {t(server.signIn === 'in' ? 'mcp.signIn.out' : 'mcp.signIn.action')}
+          </Button>
+        )}
         {disabled ? (
           <Badge>{t('tools.settings.off')}</Badge>
         ) : (
@@ -94,7 +107,21 @@ function ServerRow({ agentId, server }: { agentId: string; server: McpServerSumm
           </Row>
         )}
         {count !== undefined && <Banner tone="success">{t('tools.settings.works', { count })}</Banner>}
-        <FailureBanner failure={test.failure} />
+        {signIn.link && (
+          <Banner
+            action={
+              <Row gap={2}>
+                <CopyButton label={t('mcp.link.copy')} text={signIn.link} />
+                <Button small onClick={signIn.cancel}>
+                  {t('common.cancel')}
+                </Button>
+              </Row>
+            }
+          >
+            {t('mcp.signIn.waiting')}
+          </Banner>
+        )}
+        <FailureBanner failure={test.failure ?? signIn.failure} />
       </Stack>
     </div>
   )

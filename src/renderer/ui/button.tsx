@@ -56,9 +56,12 @@ const COPIED_MS = 1500
 /** `text` may be a function, for text that must be fetched first. */
 export function CopyButton({
   text,
+  label,
   className,
 }: {
   text: string | (() => Promise<string>)
+  /** Says what is copied, where that is not plain. */
+  label?: string
   className?: string
 }): ReactNode {
   const { t } = useTranslation()
@@ -68,6 +71,6 @@ export function CopyButton({
     setCopied(true)
     setTimeout(() => setCopied(false), COPIED_MS)
   }
-  const label = t(copied ? 'common.copied' : 'common.copy')
-  return <IconButton small icon={copied ? Check : Copy} label={label} className={className} onClick={copy} />
+  const shown = copied ? t('common.copied') : (label ?? t('common.copy'))
+  return <IconButton small icon={copied ? Check : Copy} label={shown} className={className} onClick={copy} />
 }

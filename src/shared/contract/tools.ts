@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 import type { Todo } from '../todos.ts'
+import { mcpMethods } from './mcp.ts'
 import type { TokenUsage } from './messages.ts'
 import { method } from './method.ts'
 
@@ -39,6 +40,8 @@ export interface Question {
   subject: string
   /** A unified diff, for a write. */
   patch?: string
+  /** A page for the user to open. A sign-in has only the answer `no`, and ends by itself when it has succeeded. */
+  link?: { url: string; kind: 'sign-in' | 'page' }
   /** Warnings to read before answering. */
   notes: Phrase[]
   /** The answers on offer, in order; `no` is always among them. */
@@ -75,6 +78,8 @@ export interface McpServerSummary {
   target: string
   transport: 'stdio' | 'http'
   disabled: boolean
+  /** Absent for a program, and for a server with a key of its own. */
+  signIn?: 'in' | 'out'
   /** The secrets that its config names, and whether the key store has each. */
   secrets: { name: string; isSet: boolean }[]
 }
@@ -116,6 +121,7 @@ export const toolMethods = {
   setMcpSecret: method(z.object({ agentId, server: z.string(), name: secretName, value: secretValue })).returns<void>(),
   /** Starts the server and lists its tools. */
   testMcpServer: method(z.object({ agentId, name: z.string() })).returns<{ tools: string[] }>(),
+  ...mcpMethods,
 
   /** Of one skill, or of all. Values never come back. */
   skillSecrets: method(z.object({ skillPath: z.string().optional() })).returns<SkillSecret[]>(),

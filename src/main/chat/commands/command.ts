@@ -1,5 +1,5 @@
 import type { TFunction } from 'i18next'
-import type { SlashCommand } from '../../../shared/contract/chats.ts'
+import type { Draft, SlashCommand } from '../../../shared/contract/chats.ts'
 import type { PhraseKey } from '../../../shared/i18n/phrase.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import type { Conversation } from '../context/conversation.ts'
@@ -16,8 +16,8 @@ export interface CommandContext {
   onCompacting(): void
 }
 
-/** Returned by a command that a turn follows. For a `new` one, the command's line is stored as the user's message. */
-export type StartsTurn = { turn: 'new'; skillState: SkillRecord[] } | { turn: 'resumed' }
+/** Returned by a command that a turn follows. For a `new` one, the user's message is `message`, or else its line. */
+export type StartsTurn = { turn: 'new'; skillState: SkillRecord[]; message?: Draft } | { turn: 'resumed' }
 
 export interface Command extends Omit<SlashCommand, 'description'> {
   description: PhraseKey

@@ -1,5 +1,5 @@
 import type { TurnResult } from '../../../shared/contract/chats.ts'
-import { outcomeOf } from '../../../shared/errors.ts'
+import { outcomeOf, PrenticeError } from '../../../shared/errors.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import { ownersTranslator } from '../../text/in-owners-language.ts'
 import type { Conversation } from '../context/conversation.ts'
@@ -9,6 +9,7 @@ import type { LiveTurn } from '../running/live-turn.ts'
 import { viewOf } from '../running/stored-conversation.ts'
 import type { CommandContext, StartsTurn } from './command.ts'
 import { type CommandLine, parseCommand } from './parse.ts'
+import { startPrompt } from './prompt-command.ts'
 import { startSkill, useSkill } from './skill-commands.ts'
 import { commandNamed } from './table.ts'
 
@@ -26,11 +27,22 @@ export async function runCommand(
     onCompacting: () => live.enter('compacting'),
   }
   const command = commandNamed(name)
-  const turn = await (command ? command.run(context) : startSkill(context, name))
+  const turn = await (command ? command.run(context) : startSkillOrPrompt(context, name))
   if (turn) return turn
   // Updates the context meter. Measuring fails when no model is set up, and the meter is then empty.
   const measured = await measure(conversation).catch(() => undefined)
   hub.store.chats.update(conversation.chatId, { context: measured })
+}
+
+async function startSkillOrPrompt(context: CommandContext, name: string): Promise<StartsTurn> {
+  try {
+    return await startSkill(context, name)
+  } catch (error) {
+    const isUnknown = error instanceof PrenticeError && error.failure.kind === 'not-found'
+    const turn = isUnknown && (await startPrompt(context, name))
+    if (!turn) throw error
+    return turn
+  }
 }
 
 /** The skills of a chat after `/<skill>` or `/use <skill>`. Nothing for other text, or if the agent has no such skill. */

@@ -87,10 +87,10 @@ async function loadNamed(conversation: Conversation, word: string, rest: string)
 }
 
 async function load(conversation: Conversation, wanted: string, request: string): Promise<Loaded> {
-  const { deps, transcript, withoutServers } = conversation
+  const { deps, transcript, withoutServers, signal } = conversation
   await deps.skills.catchUp()
   const skillSet = await skillSetOf(conversation, await conversation.agent())
   const args = request || undefined
-  const { name } = await skillSet.load(wanted, { by: 'user', args, withoutServers })
+  const { name } = await skillSet.load(wanted, { by: 'user', args, withoutServers, signal })
   return { name, request, skillState: transcript.skillsWith({ name, by: 'user', args }) }
 }

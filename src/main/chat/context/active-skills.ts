@@ -77,7 +77,7 @@ export async function loadActiveSkills(
   conversation: Conversation,
   { agent, skillSet, window }: { agent: AgentVersion; skillSet: SkillSet; window: number },
 ): Promise<ActiveSkill[]> {
-  const { deps, transcript, withoutServers } = conversation
+  const { deps, transcript, withoutServers, signal } = conversation
   const budget = Math.floor(window * SKILLS_SHARE)
   const toolsFit = (tools: ToolSpec[], tokens: number) =>
     tools.length <= MAX_SKILL_TOOLS && tokensOfTools(tools) <= tokens
@@ -89,13 +89,14 @@ export async function loadActiveSkills(
     // The request that `$ARGUMENTS` held goes with its message, or it would stand in the system prompt for good.
     const args = carriers.has(name) ? record.args : undefined
     try {
-      const skill = await skillSet.load(name, { by: 'state', args, withoutServers })
+      const skill = await skillSet.load(name, { by: 'state', args, withoutServers, signal, maxToolTokens: budget / 2 })
       if (skill.shadows) noteOnce(transcript, phrase('checkpoints.review.shadows', { name, path: skill.shadows }))
       offerTrust(conversation, agent, skill)
       const tools = await toolsIn(conversation, skill, { agent, skillSet })
       if (toolsFit(tools, budget)) active.push({ ...skill, tools, record, sent: skill.text })
       else unload(transcript, record, phrase('conversation.notes.skillTooLarge', { name }))
     } catch (error) {
+      signal.throwIfAborted()
       const cause = causeOf(error, deps.secrets.redact)
       unload(transcript, record, phrase('conversation.notes.skillGone', { name, cause }))
     }
@@ -116,12 +117,12 @@ export async function loadActiveSkills(
 
 /** A skill is used when it is selected or one of its tools is called. Among equals, the first loaded is the oldest. */
 function leastRecentlyUsed(skills: ActiveSkill[], { recent }: Transcript): ActiveSkill {
-  const lastUse = ({ name, tools }: ActiveSkill) =>
+  const lastUse = ({ name, tools, unlisted = [] }: ActiveSkill) =>
     recent.findLastIndex((message) => {
       if (message.skillState?.at(-1)?.name === name) return true
       if (message.role !== 'tool') return false
       const selects = message.card?.kind === 'skill' && message.card.name === name
-      return selects || tools.some((tool) => tool.name === message.toolName)
+      return selects || [...tools, ...unlisted].some((tool) => tool.name === message.toolName)
     })
   return skills.reduce((oldest, skill) => (lastUse(skill) < lastUse(oldest) ? skill : oldest))
 }

@@ -118,7 +118,8 @@ async function commandJob(hub: Hub, run: Run, queued: Queued & { line: CommandLi
   try {
     const next = await runCommand(hub, conversationOf(hub, run), queued.line, run.live)
     if (next?.turn === 'new') {
-      take(hub, run, queued, next.skillState)
+      const { text = queued.text, attachments = [] } = next.message ?? {}
+      take(hub, run, { ...queued, text, attachments: [...queued.attachments, ...attachments] }, next.skillState)
       return turnJob(hub, run)()
     }
     unsent.unqueue(chatId, queued.id)

@@ -121,7 +121,9 @@ async function dispatch(
   if (barred) throw new Error(barred)
   const run = async (tool: Tool, frame: Frame) => host.runTool(tool, argumentsFor(tool, call), frame, call)
   const frame = await withNewlySelected(conversation, asked)
-  const tool = [finder, ...toolsOf(frame.skills)].find((candidate) => candidate?.name === call.name)
+  const tool = [finder, ...toolsOf(frame.skills), ...frame.skills.flatMap(({ unlisted = [] }) => unlisted)].find(
+    (candidate) => candidate?.name === call.name,
+  )
   if (tool) return run(tool, frame)
 
   // The skill's instructions reach the model with this result, which becomes their carrier.
@@ -132,11 +134,11 @@ async function dispatch(
 }
 
 /** The frame with the skills that earlier calls of the same reply selected. */
-async function withNewlySelected({ transcript, withoutServers }: Conversation, frame: Frame): Promise<Frame> {
+async function withNewlySelected({ transcript, withoutServers, signal }: Conversation, frame: Frame): Promise<Frame> {
   const skills = [...frame.skills]
   for (const record of transcript.activeSkills) {
     if (skills.some((skill) => skill.record.name === record.name)) continue
-    const skill = await frame.skillSet.load(record.name, { by: 'model', withoutServers })
+    const skill = await frame.skillSet.load(record.name, { by: 'model', withoutServers, signal })
     skills.push({ ...skill, record, sent: skill.text })
   }
   return { ...frame, skills }
@@ -144,7 +146,7 @@ async function withNewlySelected({ transcript, withoutServers }: Conversation, f
 
 /** Loads the one skill that has this tool, or else tells the model what to do. */
 async function skillWithTool(
-  { withoutServers }: Conversation,
+  { withoutServers, signal }: Conversation,
   { skillSet, skills }: Frame,
   toolName: string,
   offered: string[],
@@ -158,8 +160,8 @@ async function skillWithTool(
     const choices = [source, ...others].map(({ skill, tool }) => `${skill} has ${tool}`).join(', ')
     throw new Error(`Nothing ran, since several skills have such a tool: ${choices}. Call select_skill with one.`)
   }
-  const skill = await skillSet.load(source.skill, { by: 'model', withoutServers })
-  const tool = skill.tools.find(({ name }) => name === toolName)
+  const skill = await skillSet.load(source.skill, { by: 'model', withoutServers, signal })
+  const tool = [...skill.tools, ...(skill.unlisted ?? [])].find(({ name }) => name === toolName)
   if (tool) return { ...skill, tool, record: { name: skill.name, by: 'model' }, sent: skill.text }
   const remedy = skills.some(({ name }) => name === skill.name)
     ? 'See its instructions for the tools that it has, or for why they are missing. Tell the user if you need this one.'
@@ -168,7 +170,7 @@ async function skillWithTool(
 }
 
 async function selectSkill(
-  { transcript, withoutServers }: Conversation,
+  { transcript, withoutServers, signal }: Conversation,
   frame: Frame,
   call: ToolCall,
 ): Promise<Answer> {
@@ -177,7 +179,9 @@ async function selectSkill(
   const wanted = args.skill_name ?? args.skill
   if (typeof wanted !== 'string' || !wanted.trim()) throw badArguments(call.name, 'skill_name must name a skill')
   const isActive = (name: string) => [...frame.skills, ...transcript.activeSkills].some((skill) => skill.name === name)
-  const skill = isActive(wanted) ? undefined : await frame.skillSet.load(wanted.trim(), { by: 'model', withoutServers })
+  const skill = isActive(wanted)
+    ? undefined
+    : await frame.skillSet.load(wanted.trim(), { by: 'model', withoutServers, signal })
   const name = skill?.name ?? wanted
   const card = { kind: 'skill', name } as const
   if (!skill || isActive(name)) {

@@ -50,11 +50,7 @@ export function createLoader(deps: SkillsDeps): Load {
   }
 
   return async (skill, { agent, cwd }, args) => {
-    const { name, entry, server, scope } = skill
-    if (server) {
-      const { instructions, tools } = await server.open()
-      return { name, text: instructions, tools }
-    }
+    const { name, entry, scope } = skill
     const { template, note } = await textOf(skill)
     const { body } = template
     const { own, trouble, trust } = await ownTools(skill, agent)

@@ -1,4 +1,5 @@
 import { fail } from '../../../shared/errors.ts'
+import { abortable } from '../../base/abortable.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { viewForReloading, viewForSelecting } from '../view/by-name.ts'
@@ -50,9 +51,14 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
     const view = await views.get(from, 'cached')
     return {
       catalog: async ({ contextWindow, recentlyUsed }) => catalogOf(from, view, contextWindow, recentlyUsed),
-      async load(name, { by, args, withoutServers }) {
+      async load(name, { by, args, withoutServers, signal, maxToolTokens }) {
         const skill = await usable(from, view, name, by)
-        if (skill.server && withoutServers)
+        if (skill.server && !withoutServers) {
+          const opening = skill.server.open(maxToolTokens)
+          const { instructions, ...tools } = await (signal ? abortable(opening, signal) : opening)
+          return { name: skill.name, text: instructions, ...tools }
+        }
+        if (skill.server)
           return {
             name: skill.name,
             text: 'Its server is not started in a trial, or for another agent’s subagent.',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { parseMcpConfig, parsePasted } from './config.ts'
-import { toolNameOf } from './skills.ts'
+import { toolNameOf } from './server-tools.ts'
 
 const fileOf = (server: object) => JSON.stringify({ mcpServers: { a: server } })
 

@@ -14,6 +14,22 @@ const address = z
   .trim()
   .regex(/^(https?:\/\/|\$\{)/i, 'give an http or https address')
 
+const oauthSchema = z.object({
+  clientId: scalar.optional(),
+  clientSecret: z.string().optional(),
+  callbackPort: z.coerce.number().int().min(1).max(65_535).optional(),
+  clientMetadataUrl: address.optional(),
+  scopes: z.union([z.string(), z.array(z.string()).transform((scopes) => scopes.join(' '))]).optional(),
+  issuer: address.optional(),
+  /** The ways to a token that need no browser. */
+  grant: z.enum(['client_credentials', 'id_token']).optional(),
+  privateKey: z.string().optional(),
+  algorithm: z.string().optional(),
+  idpTokenUrl: address.optional(),
+  idpClientId: scalar.optional(),
+  idToken: z.string().optional(),
+})
+
 // Other programs add keys of their own. Those are dropped, `autoApprove` among them: a config grants nothing.
 const serverSchema = z
   .object({
@@ -27,6 +43,10 @@ const serverSchema = z
     serverUrl: address.optional(),
     httpUrl: address.optional(),
     headers: variables.optional(),
+    // Some programs write `"oauth": false`, or `true`.
+    oauth: z
+      .preprocess((oauth) => (typeof oauth === 'object' && oauth) || undefined, oauthSchema.optional())
+      .optional(),
     disabled: z.boolean().optional(),
   })
   .transform(({ serverUrl, httpUrl, ...server }) => ({ ...server, url: server.url ?? serverUrl ?? httpUrl }))
@@ -40,6 +60,14 @@ const fileSchema = z.strictObject({ $schema: z.string().optional(), mcpServers: 
 
 export type ServerSettings = z.output<typeof serverSchema>
 export type McpServerConfig = ServerSettings & { name: string }
+
+export interface ApprovedServer {
+  agentId: string
+  name: string
+  config: McpServerConfig
+  /** With its placeholders filled in. */
+  settings: ServerSettings
+}
 
 /** The servers in the text of `tools/mcp.json`. Throws an error that names what is wrong with it. */
 export function serversIn(source: string): McpServerConfig[] {

@@ -1,146 +1,186 @@
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import {
-  type CallToolResult,
+  type Client,
+  type ElicitRequestParams,
+  type ElicitResult,
+  type Prompt,
+  ProtocolError,
+  type RequestOptions,
+  SdkHttpError,
+  SSEClientTransport,
   type Tool as ServerTool,
-  ToolListChangedNotificationSchema,
-} from '@modelcontextprotocol/sdk/types.js'
-import { codeOf, fail, messageOf } from '../../../shared/errors.ts'
-import { expandHome } from '../../base/paths.ts'
-import { scrubbed } from '../shell/environment.ts'
-import { createOutput } from '../shell/output.ts'
+} from '@modelcontextprotocol/client'
+import { codeOf, fail, messageOf, PrenticeError } from '../../../shared/errors.ts'
+import { abortable } from '../../base/abortable.ts'
 import type { Toolbox } from '../toolbox.ts'
-import type { ServerSettings } from './config.ts'
+import type { ApprovedServer } from './config.ts'
+import { authFailureOf, createAuthorizer } from './oauth/authorizer.ts'
+import { openSession, type Session } from './session.ts'
 
-/** The first start through `npx` or `uvx` downloads the server. */
-const START_TIMEOUT_MS = 120_000
-/** Counted from the last sign of progress. */
-const CALL_TIMEOUT_MS = 300_000
-const MAX_TOOL_PAGES = 20
-const STDERR_TAIL_BYTES = 1500
+/** Counted from the last sign of progress, and not while the user is being asked. */
+const SILENCE_MS = 300_000
+/** The longest that a timer can be. */
+const NEVER_MS = 2 ** 31 - 1
+const MAX_CAUSE_CHARS = 2000
 
 export interface Listing {
   instructions: string
   tools: ServerTool[]
+  prompts: Prompt[]
+  hasResources: boolean
 }
+
+export interface Caller {
+  signal: AbortSignal
+  /** Puts a server's question to the user. Without it, the server hears that the question was cancelled. */
+  elicit?(request: ElicitRequestParams, signal: AbortSignal): Promise<ElicitResult>
+}
+
+export type Request<Value> = (client: Client, options: RequestOptions) => Promise<Value>
 
 /** One server. It starts when it is first needed, and again after it has ended. */
 export interface Connection {
+  readonly server: ApprovedServer
   list(): Promise<Listing>
-  call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>
+  /** What it listed last, if it has been asked. */
+  listed(): Listing | undefined
+  /** Throws `SignInNeeded` for a request that the server will take only after the user has signed in. */
+  send<Value>(request: Request<Value>, caller: Caller): Promise<Value>
+  /** Drops the session and the listing, which may belong to another account. Requests under way finish. */
+  reset(): void
   close(): Promise<void>
 }
 
-export function createConnection(toolbox: Toolbox, name: string, settings: ServerSettings): Connection {
+export function createConnection(toolbox: Toolbox, server: ApprovedServer): Connection {
   const { deps } = toolbox
-  let running: { client: Client; ready: Promise<void>; lastWords(): string } | undefined
-  let listing: Listing | undefined
+  const { name, settings } = server
+  const authorizer = createAuthorizer(deps, server)
+  /** The requests under way in each session that is open. */
+  const sessions = new Map<Session, Set<Caller & { isAsking: boolean }>>()
+  let current: Session | undefined
+  let listing: Promise<Listing> | undefined
+  let listed: Listing | undefined
 
-  const watched = <Value>(work: () => Promise<Value>): Promise<Value> =>
-    settings.command ? deps.agents.whileUnsandboxed(work) : work()
+  function start(): Session {
+    const session: Session = openSession(toolbox, settings, authorizer, {
+      onClose: () => retire(session),
+      onListChanged: () => void (listing = undefined),
+      async onElicit(request, signal) {
+        // Older revisions do not say which request a question belongs to.
+        const caller = [...(sessions.get(session) ?? [])].findLast(({ elicit }) => elicit)
+        if (!caller?.elicit) return { action: 'cancel' }
+        caller.isAsking = true
+        return caller.elicit(request, signal).finally(() => (caller.isAsking = false))
+      },
+    })
+    sessions.set(session, new Set())
+    session.ready.catch(() => retire(session))
+    return session
+  }
 
-  function start(): NonNullable<typeof running> {
-    const client = new Client({ name: 'prentice', version: '1' })
-    const stderr = createOutput(0, STDERR_TAIL_BYTES)
-    const lastWords = (): string => (stderr.text().trim() ? `\n${stderr.text().trim()}` : '')
-    const forget = (): void => {
-      if (running?.client === client) running = undefined
+  /** No new request goes to it, and it is closed once the last has ended. */
+  function retire(session: Session): void {
+    if (current === session) current = undefined
+    if (sessions.get(session)?.size !== 0) return
+    sessions.delete(session)
+    session.close().catch((error: unknown) => deps.log.error(`Closing the MCP server ${name} failed`, error))
+  }
+
+  async function attempt<Value>(request: Request<Value>, given: Caller, mayResend: boolean): Promise<Value> {
+    const session = (current ??= start())
+    const caller = { ...given, isAsking: false }
+    const silence = new AbortController()
+    const timer = setTimeout(() => (caller.isAsking ? timer.refresh() : silence.abort()), SILENCE_MS)
+    const signal = AbortSignal.any([given.signal, silence.signal])
+    let client: Client | undefined
+    sessions.get(session)?.add(caller)
+    try {
+      client = await abortable(session.ready, signal)
+      return await request(client, { signal, timeout: NEVER_MS, onprogress: () => timer.refresh() })
+    } catch (error) {
+      given.signal.throwIfAborted()
+      if (silence.signal.aborted)
+        throw fail('failed', 'mcp.errors.silent', { server: name, seconds: SILENCE_MS / 1000 })
+      if (client && isExpired(error, client)) {
+        retire(session)
+        // The server refused the request unread, so it cannot run twice.
+        if (mayResend) return await attempt(request, given, false)
+      }
+      throw authFailureOf(error, server) ?? failureOf(error, session, client)
+    } finally {
+      clearTimeout(timer)
+      sessions.get(session)?.delete(caller)
+      if (current !== session) retire(session)
     }
-    client.onclose = forget
-    client.setNotificationHandler(ToolListChangedNotificationSchema, () => void (listing = undefined))
-    const ready = transportFor(toolbox, settings, stderr.add)
-      .then((transport) => {
-        if (running?.client !== client) throw new Error('It was closed while it started.')
-        return client.connect(transport, { timeout: START_TIMEOUT_MS })
-      })
-      .catch((error: unknown) => {
-        forget()
-        if (codeOf(error) === 'ENOENT')
-          throw fail('failed', 'tools.errors.noProgram', {
-            server: name,
-            program: deps.secrets.redact(settings.command ?? ''),
-          })
-        const cause = deps.secrets.redact(messageOf(error) + lastWords())
-        throw fail('failed', 'tools.errors.serverFailed', { server: name, cause })
-      })
-    return { client, ready, lastWords }
   }
 
-  async function connected(): Promise<NonNullable<typeof running>> {
-    const server = (running ??= start())
-    await server.ready
-    return server
-  }
-
-  async function close(): Promise<void> {
-    const server = running
-    running = undefined
-    await server?.client.close()
-  }
-
-  async function fetchListing(): Promise<Listing> {
-    const { client } = await connected()
-    const tools: ServerTool[] = []
-    let cursor: string | undefined
-    for (let page = 0; page < MAX_TOOL_PAGES && client.getServerCapabilities()?.tools; page++) {
-      const reply = await client.listTools({ cursor })
-      tools.push(...reply.tools)
-      cursor = reply.nextCursor
-      if (!cursor) break
+  function failureOf(error: unknown, session: Session, client: Client | undefined): unknown {
+    if (error instanceof PrenticeError) return error
+    const { redact } = deps.secrets
+    const cause = redact(describe(error)).slice(0, MAX_CAUSE_CHARS)
+    const lastWords = redact(session.lastWords())
+    if (client?.transport) {
+      // The older transport cannot resume, so the next request opens it anew.
+      if (client.transport instanceof SSEClientTransport && !(error instanceof ProtocolError)) retire(session)
+      return fail('failed', 'mcp.errors.failed', { server: name, cause })
     }
-    return { instructions: client.getInstructions() ?? '', tools }
+    if (client) return fail('failed', 'mcp.errors.stopped', { server: name, cause, lastWords })
+    if (codeOf(error) === 'ENOENT')
+      return fail('failed', 'tools.errors.noProgram', { server: name, program: redact(settings.command ?? '') })
+    return fail('failed', 'tools.errors.serverFailed', { server: name, cause: cause + lastWords })
+  }
+
+  function send<Value>(request: Request<Value>, caller: Caller): Promise<Value> {
+    const run = (): Promise<Value> => attempt(request, caller, true)
+    return settings.command ? deps.agents.whileUnsandboxed(run) : run()
   }
 
   return {
-    list: async () => (listing ??= await watched(fetchListing)),
-    call: (tool, args, signal) =>
-      watched(async () => {
-        const { client, lastWords } = await connected()
-        try {
-          const options = { signal, timeout: CALL_TIMEOUT_MS, resetTimeoutOnProgress: true, onprogress: () => {} }
-          return (await client.callTool({ name: tool, arguments: args }, undefined, options)) as CallToolResult
-        } catch (error) {
-          signal.throwIfAborted()
-          // An HTTP server that restarted has forgotten the session, so the next call makes a new one.
-          if (settings.url && (error as Error).name !== 'McpError') await close()
-          if (running?.client === client) throw error
-          throw new Error(
-            `The MCP server ${name} stopped (${messageOf(error)}). The next call restarts it.${lastWords()}`,
-          )
-        }
-      }),
-    close,
+    server,
+    list() {
+      if (listing) return listing
+      const asked = (listing = send(listingOf, { signal: deps.closing }))
+      asked.then(
+        (answer) => listing === asked && (listed = answer),
+        () => listing === asked && (listing = undefined),
+      )
+      return asked
+    },
+    listed: () => listed,
+    send,
+    reset() {
+      listing = listed = undefined
+      if (current) retire(current)
+    },
+    async close() {
+      await Promise.all([authorizer.idle(), ...[...sessions.keys()].map((session) => session.close())])
+    },
   }
 }
 
-async function transportFor(
-  { deps, runner }: Toolbox,
-  { command, args = [], env, cwd = '.', url, headers, type }: ServerSettings,
-  onStderr: (chunk: Buffer) => void,
-): Promise<Transport> {
-  if (command) {
-    const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js')
-    const inherited = scrubbed(deps, await (await runner()).environment(), 'all') as Record<string, string>
-    // Never the working folder, where a sandboxed command could plant what `npx` would run.
-    const folder = resolve(deps.userHome, expandHome(cwd, deps.userHome))
-    if (!existsSync(folder)) throw new Error(`Its cwd, ${folder}, does not exist.`)
-    const transport = new StdioClientTransport({
-      command: expandHome(command, deps.userHome),
-      args,
-      env: { ...inherited, ...env },
-      cwd: folder,
-      stderr: 'pipe',
-    })
-    transport.stderr?.on('data', onStderr)
-    return transport
+async function listingOf(client: Client, options: RequestOptions): Promise<Listing> {
+  const fresh = { ...options, onprogress: undefined, cacheMode: 'refresh' } as const
+  const [{ tools }, { prompts }] = await Promise.all([
+    client.listTools(undefined, fresh),
+    // Many servers declare prompts and have no way to list them.
+    client.listPrompts(undefined, fresh).catch(() => ({ prompts: [] })),
+  ])
+  return {
+    instructions: client.getInstructions() ?? '',
+    tools: [...new Map(tools.map((tool) => [tool.name, tool])).values()],
+    prompts,
+    hasResources: Boolean(client.getServerCapabilities()?.resources),
   }
-  const address = new URL(url ?? '')
-  const options = { requestInit: { headers }, fetch: deps.fetch }
-  if (type === 'sse') {
-    return new (await import('@modelcontextprotocol/sdk/client/sse.js')).SSEClientTransport(address, options)
-  }
-  const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js')
-  return new StreamableHTTPClientTransport(address, options)
+}
+
+/** The specification says 404, and servers that follow the SDK's example say 400. */
+function isExpired(error: unknown, client: Client): boolean {
+  if (client.transport instanceof SSEClientTransport) return /^Error POSTing.*?\(HTTP 404\)/.test(messageOf(error))
+  if (!(error instanceof SdkHttpError) || !client.transport?.sessionId) return false
+  return error.status === 404 || (error.status === 400 && /session|not initialized/i.test(error.message))
+}
+
+function describe(error: unknown): string {
+  if (error instanceof SdkHttpError) return `HTTP ${error.status}. ${error.message}`
+  // Node's own message for every network error is "fetch failed".
+  return error instanceof TypeError && error.cause ? `${error.message} (${messageOf(error.cause)})` : messageOf(error)
 }

@@ -5,6 +5,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { encode } from 'gpt-tokenizer'
 import { expect, test } from 'vitest'
+import { mcpBench } from '../../../testing/mcp-bench.ts'
 import { call, select } from '../../../testing/model-server.ts'
 import { serve, toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
@@ -14,25 +15,6 @@ const realServer = (name: string, ...args: string[]) => ({
   command: process.execPath,
   args: [resolve(`@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
 })
-
-async function mcpBench() {
-  const bench = await toolBench()
-  const { api, core } = bench
-  const paste = async (mcpServers: object) =>
-    (await api.tools.addMcpServers({ agentId: 'default', config: JSON.stringify({ mcpServers }) })).proposalId
-  return {
-    ...bench,
-    paste,
-    async add(servers: object) {
-      const { id, hash } = await api.agents.proposal({ id: await paste(servers) })
-      await api.agents.apply({ id, hash, confirmHighRisk: true })
-    },
-    async toolsOf(server: string) {
-      const skills = await core.tools.mcpSkills(await core.agents.current('default'))
-      return (await skills.find(({ name }) => name === server)!.open()).tools
-    },
-  }
-}
 
 test('the real reference servers work through a chat', async () => {
   const { add, model, cli, cwd } = await mcpBench()

@@ -21,8 +21,10 @@ export function mcpSecretName(agentId: string, server: string, name: string): st
   return `mcp:${agentId}:${server}:${name}`
 }
 
+const snakeCase = (name: string): string => name.replaceAll(/-|(?<=[a-z])(?=[A-Z])/g, '_')
+
 function isSecret(label: string, value: string): boolean {
-  const name = label.replaceAll(/-|(?<=[a-z])(?=[A-Z])/g, '_')
+  const name = snakeCase(label)
   if (!isSecretName(name) || DESCRIBES_SECRET.test(name) || SWITCH.test(value)) return false
   // A password can be anything, `1234` included.
   return PASSWORD_NAME.test(name) || !HARMLESS.test(value)
@@ -112,7 +114,7 @@ interface Mappers {
 function mapTexts(server: ServerSettings, { named, argument, address, other }: Mappers): ServerSettings {
   const mapped = (record?: Record<string, string>): Record<string, string> | undefined =>
     record && Object.fromEntries(Object.entries(record).map(([name, value]) => [name, named(name, value)]))
-  const { command, args, env, cwd, url, headers } = server
+  const { command, args, env, cwd, url, headers, oauth } = server
   return {
     ...server,
     command: command && other(command),
@@ -121,5 +123,13 @@ function mapTexts(server: ServerSettings, { named, argument, address, other }: M
     cwd: cwd && other(cwd),
     url: url && address(url),
     headers: mapped(headers),
+    oauth:
+      oauth &&
+      Object.fromEntries(
+        Object.entries(oauth).map(([key, value]) => [
+          key,
+          typeof value === 'string' ? named(snakeCase(key), value) : value,
+        ]),
+      ),
   }
 }

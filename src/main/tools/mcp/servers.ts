@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import type { McpServerSummary } from '../../../shared/contract/tools.ts'
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
@@ -5,6 +6,7 @@ import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { type McpServerConfig, serversIn, parsePasted, type ServerSettings, withServers } from './config.ts'
+import { signInState } from './oauth/names.ts'
 import {
   fillPlaceholders,
   holdsSecret,
@@ -17,6 +19,9 @@ import {
 /** What a README leaves for the reader to fill in. */
 const SAMPLE_VALUE = /^<.*>$|(^|[^a-z])your([^a-z]|$)|^(x{3,}|\.{3})$/i
 
+/** Placeholders that Prentice fills itself. */
+const FOLDER_NAMES = ['agentDir', 'userHome']
+
 async function approvedText(deps: ToolsDeps, agentId: string): Promise<string> {
   return (await (await deps.agents.current(agentId)).read(MCP_SERVERS)) ?? ''
 }
@@ -28,7 +33,8 @@ export async function approvedServer(deps: ToolsDeps, agentId: string, name: str
   return server
 }
 
-function fromEnvironment({ env, userHome }: ToolsDeps, name: string): string | undefined {
+function fromEnvironment({ env, home, userHome }: ToolsDeps, agentId: string, name: string): string | undefined {
+  if (name === 'agentDir') return join(home.agents, agentId)
   if (name === 'userHome') return userHome
   return /^(OPENAI|PRENTICE)_/i.test(name) ? undefined : env[name]
 }
@@ -37,7 +43,10 @@ function fromEnvironment({ env, userHome }: ToolsDeps, name: string): string | u
 export async function withSecrets(deps: ToolsDeps, agentId: string, server: McpServerConfig): Promise<ServerSettings> {
   const values = new Map<string, string | undefined>()
   for (const { name } of placeholdersOf(server)) {
-    values.set(name, (await deps.secrets.get(mcpSecretName(agentId, server.name, name))) ?? fromEnvironment(deps, name))
+    values.set(
+      name,
+      (await deps.secrets.get(mcpSecretName(agentId, server.name, name))) ?? fromEnvironment(deps, agentId, name),
+    )
   }
   return fillPlaceholders(server, (name, fallback) => {
     const value = values.get(name) ?? fallback
@@ -53,10 +62,16 @@ export async function listServers(deps: ToolsDeps, agentId: string): Promise<Mcp
     target: server.url ?? [server.command, ...(server.args ?? [])].join(' '),
     transport: server.url ? 'http' : 'stdio',
     disabled: server.disabled ?? false,
-    secrets: placeholdersOf(server).map(({ name, hasDefault }) => ({
-      name,
-      isSet: hasDefault || stored.includes(mcpSecretName(agentId, server.name, name)) || !!fromEnvironment(deps, name),
-    })),
+    signIn: signInState(deps.secrets, agentId, server),
+    secrets: placeholdersOf(server)
+      .filter(({ name }) => !FOLDER_NAMES.includes(name))
+      .map(({ name, hasDefault }) => ({
+        name,
+        isSet:
+          hasDefault ||
+          stored.includes(mcpSecretName(agentId, server.name, name)) ||
+          !!fromEnvironment(deps, agentId, name),
+      })),
   }))
 }
 
@@ -103,7 +118,7 @@ export async function addServers(deps: ToolsDeps, agentId: string, pasted: strin
   return { proposalId: proposal.id }
 }
 
-/** Its secrets stay in the key store, so that Undo brings back a server that works. */
+/** Its secrets stay in the key store, so that Undo brings back a server that works. A sign-in does not stay. */
 export async function removeServer(deps: ToolsDeps, agentId: string, name: string): Promise<{ commit: string }> {
   await approvedServer(deps, agentId, name)
   return deps.agents.commitSwitch(agentId, {

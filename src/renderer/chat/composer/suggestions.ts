@@ -1,4 +1,4 @@
-import { Blocks, File, Folder, type LucideIcon, SquareSlash } from 'lucide-react'
+import { Blocks, File, Folder, type LucideIcon, Plug, SquareSlash } from 'lucide-react'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import { api } from '../../lib/api.ts'
 import { descriptionOf } from '../../skills/description.ts'
@@ -23,12 +23,19 @@ export async function suggestionsFor({ kind, query }: Trigger, open: OpenChat): 
 
   switch (kind) {
     case 'command': {
-      const [commands, startable] = await Promise.all([api.chats.commands(), skills()])
+      const [commands, startable, prompts] = await Promise.all([
+        api.chats.commands(),
+        skills(),
+        chat ? api.tools.mcpPrompts({ agentId: chat.agentId, text: query }) : [],
+      ])
       return [
         ...commands
           .filter(({ name }) => matches(name))
           .map(({ name, usage, description }) => ({ value: name, icon: SquareSlash, usage, description })),
         ...startable.filter(({ value }) => !commands.some(({ name }) => name === value)),
+        ...prompts
+          .filter(({ name }) => !startable.some(({ value }) => value === name))
+          .map(({ name, usage, description }) => ({ value: name, icon: Plug, usage, description })),
       ]
     }
     case 'skill':

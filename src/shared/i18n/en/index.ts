@@ -7,6 +7,7 @@ import { evidence } from './evidence.ts'
 import { forms } from './forms.ts'
 import { gate } from './gate.ts'
 import { localModels } from './local-models.ts'
+import { mcp } from './mcp.ts'
 import { models } from './models.ts'
 import { planning } from './planning.ts'
 import { previews } from './previews.ts'
@@ -30,6 +31,7 @@ export const en = {
   forms,
   gate,
   localModels,
+  mcp,
   models,
   planning,
   previews,

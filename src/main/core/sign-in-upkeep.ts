@@ -1,0 +1,18 @@
+import { isSignInName } from '../settings/sign-in-names.ts'
+import type { Core } from './core.ts'
+import { toolsDeps } from './wiring.ts'
+
+/** Any change to an agent can remove an MCP server, also in a process that never uses one. Its tokens then go too. */
+export function forgetSignInsOnChange(core: Core): () => Promise<unknown> {
+  let working: Promise<unknown> = Promise.resolve()
+  async function forget(): Promise<void> {
+    if (!core.secrets.names().some(isSignInName)) return
+    await (await import('../tools/mcp/oauth/forget.ts')).forgetStaleSignIns(toolsDeps(core))
+  }
+  for (const event of ['agents.committed', 'agents.listChanged'] as const) {
+    core.events.on(event, () => {
+      working = working.then(forget).catch((error: unknown) => core.log.error('Deleting MCP tokens failed', error))
+    })
+  }
+  return () => working
+}
