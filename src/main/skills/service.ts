@@ -77,6 +77,8 @@ export interface SkillSet {
   subagent(name: string): Promise<Subagent | undefined>
   /** The names of the skills that the agent has active from the start. */
   preloaded(): Promise<string[]>
+  /** Whether the model may select a skill of this name. */
+  offers(name: string): boolean
   /** The skills that the model may select and that have a tool of this name, or else of a near one. */
   sourcesOf(toolName: string): Promise<ToolSource[]>
 }

@@ -64,6 +64,10 @@ async function resolveCall({ deps }: Conversation, frame: Frame, call: ToolCall)
   ]
   const name = await realName(frame, known, call.name)
   const tool = known.find((other) => other.name === name) ?? (await deps.skills.appTools()).get(name)
+  // Small models call a skill as if it were a tool. Its arguments are a guess, since they have not seen its tools.
+  if (!tool && frame.skillSet.offers(name) && (await frame.skillSet.sourcesOf(name)).length === 0) {
+    return { ...call, name: selector.name, arguments: JSON.stringify({ skill_name: name }), mainArgument: 'skill_name' }
+  }
   const [mainArgument] = Object.keys(tool?.parameters.properties ?? {})
   return { ...call, name, mainArgument }
 }

@@ -43,6 +43,17 @@ test('a near name of a skill resolves where there is one match', async () => {
   expect((await chats.context({ chatId })).skills).toEqual(['writing-plans', 'git-release', 'web'])
 })
 
+test('a skill that is called as a tool is selected, unless it is switched off', async () => {
+  const { say, model, api, lastRequest } = await testChat()
+  await api.skills.setSwitch({ skill: 'weather', switch: 'enabled', on: false })
+  model.queue(call('Calculator', { operation: 'multiply', numbers: [6, 7] }), call('weather', { city: 'Oslo' }))
+  expect(resultsIn((await say('Go')).messages)).toMatchObject([
+    { toolName: 'select_skill', isError: false },
+    { toolName: 'weather', isError: true },
+  ])
+  expect(toolNames(lastRequest())).toEqual(['select_skill', 'calculate'])
+})
+
 test("a call of an unselected skill's tool selects it, and its instructions come with the result", async () => {
   const { say, model, lastRequest } = await testChat({ files })
   model.queue(read)

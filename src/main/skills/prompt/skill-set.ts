@@ -5,7 +5,7 @@ import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { viewForReloading, viewForSelecting } from '../view/by-name.ts'
 import { compareText, keyOf } from '../view/names.ts'
 import { preloadedNames } from '../view/preloaded.ts'
-import { type Skill, skillsCalled, type View } from '../view/view.ts'
+import { isOffered, type Skill, skillsCalled, type View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER, listingOf } from './catalog.ts'
 import { skillMeantBy, sourcesOfTool } from './near-names.ts'
@@ -73,6 +73,7 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
           .sort((one, other) => compareText(one.name, other.name)),
       subagent: async (name) => (await import('./subagents.ts')).loadSubagent(view, name, from.cwd),
       preloaded: () => preloadedNames(views, from, view),
+      offers: (name) => skillsCalled(view, keyOf(name.trim().normalize())).some((skill) => isOffered(view, skill)),
       sourcesOf: (toolName) => sourcesOfTool(deps, view, toolName),
     }
   }
