@@ -2,8 +2,7 @@ import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
-import { utils, write } from '@e965/xlsx'
-import { pdfOf } from '../src/testing/documents.ts'
+import { pdfOf, xlsxOf } from '../src/testing/documents.ts'
 import { call, select } from '../src/testing/model-server.ts'
 import { writeFiles } from '../src/testing/world.ts'
 import { answer, chooseFolder, expectReply, replies, send } from './support/chat.ts'
@@ -21,7 +20,7 @@ test('a reply shows what the turn made, and the pane follows it, with a page kep
   writeFiles(cwd, {
     'private.txt': 'private',
     'a.pdf': pdfOf('Invoice-100'),
-    'a.xlsx': write(utils.book_new(utils.aoa_to_sheet([[2, { t: 'n', f: 'A1*2' }]]), 'Quarterly'), { type: 'buffer' }),
+    'a.xlsx': xlsxOf([[2, { t: 'n', f: 'A1*2' }]]),
     'site/data.txt': 'first',
     'site/index.html': `<img src="${outside}"><link rel="preconnect" href="${outside}"><script type="module">
       const read = (url) => fetch(url).then((reply) => (reply.ok ? reply.text() : 'refused'), () => 'refused')
@@ -70,7 +69,7 @@ test('a reply shows what the turn made, and the pane follows it, with a page kep
   writeFiles(cwd, { 'site/data.txt': 'second' })
   await expect.poll(embeddedText).toContain('second,')
   await open('a.xlsx')
-  await expect.poll(embeddedText).toContain('Quarterly')
+  await expect.poll(embeddedText).toContain('Sales')
   await expect(pane).toContainText('Some formulas have no stored result')
   await open('a.pdf')
   await expect.poll(embeddedText).toContain('Invoice-100')

@@ -1,12 +1,13 @@
 import { readFile } from 'node:fs/promises'
 import type { Handlers } from '../../shared/contract/method.ts'
-import { type PreviewFile, previewMethods } from '../../shared/contract/previews.ts'
+import { type PreviewFile, type PreviewTable, previewMethods } from '../../shared/contract/previews.ts'
 import { fail } from '../../shared/errors.ts'
 import { MAX_PREVIEW_BYTES } from '../../shared/previews.ts'
-import { readDocument } from '../documents/read-document.ts'
+import { documentFormatOf } from '../documents/formats.ts'
+import { readDocument, readSheets } from '../documents/read-document.ts'
 import type { PreviewsDeps } from './deps.ts'
 import { fileFinder } from './find.ts'
-import { delimitedTable } from './tables.ts'
+import { delimitedTable, sheetTables } from './tables.ts'
 import { MAX_TEXT_BYTES, startOfText } from './text.ts'
 
 export const methods = previewMethods
@@ -30,14 +31,18 @@ export function createHandlers(deps: PreviewsDeps): Handlers<typeof methods> {
       if ('image' in document) return { dataUrl: `data:${document.image.mediaType};base64,${document.image.base64}` }
       return { text: document.text.slice(0, MAX_TEXT_BYTES), isCut: document.text.length > MAX_TEXT_BYTES }
     },
-    async tables(input) {
-      const file = fileOf(input)
-      const text = await startOfText(file)
-      if (!text) throw fail('invalid', 'common.errors.notText', { file: file.name })
-      return [delimitedTable(file.name, text)]
-    },
+    tables: async (input) => JSON.stringify(await tablesOf(fileOf(input))),
     picture: ({ chatId, id }) => deps.chats.hub.store.attachments.picture(chatId, id),
   }
+}
+
+async function tablesOf(file: PreviewFile): Promise<PreviewTable[]> {
+  const bytes = documentFormatOf(file.name) === 'workbook' && (await bytesOf(file))
+  // An .xls file is often CSV inside.
+  if (bytes && documentFormatOf(file.name, bytes)) return sheetTables(await readSheets(file.name, bytes))
+  const text = await startOfText(file)
+  if (!text) throw fail('invalid', 'common.errors.notText', { file: file.name })
+  return [delimitedTable(file.name, text)]
 }
 
 function bytesOf({ path, name, size }: PreviewFile): Promise<Buffer> {

@@ -1,6 +1,8 @@
 import { symlinkSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import type { PreviewTable } from '../../shared/contract/previews.ts'
+import { xlsxOf } from '../../testing/documents.ts'
 import { testApp } from '../../testing/test-app.ts'
 import { writeFiles } from '../../testing/world.ts'
 
@@ -10,7 +12,9 @@ async function chatWith(files: Record<string, string | Uint8Array>) {
   const { id: chatId } = await app.api.chats.create({ cwd: app.cwd })
   const names = async (paths: string[], options = {}) =>
     (await app.api.previews.find({ chatId, paths, ...options })).map((file) => file?.name)
-  return { ...app, chatId, names, previews: app.api.previews }
+  const tables = async (path: string): Promise<PreviewTable[]> =>
+    JSON.parse(await app.api.previews.tables({ chatId, path }))
+  return { ...app, chatId, names, tables, previews: app.api.previews }
 }
 
 test('a chat shows the files of its working and scratch folders, and no others', async () => {
@@ -38,13 +42,13 @@ test('a CSV file shows its fields as written, however it was saved', async () =>
   const text = 'Name;Zip;Sum\r\n"Café; Müller";02134;12,50\r\nNoël;"a\r\nb";3,00\r\n'
   const saved = {
     'a.csv': text,
-    'b.csv': Buffer.from(text, 'latin1'),
+    'b.xls': Buffer.from(text, 'latin1'),
     'c.CSV': Buffer.from(`\uFEFF${text}`, 'utf16le'),
   }
-  const { previews, chatId } = await chatWith(saved)
+  const { tables } = await chatWith(saved)
   for (const path of Object.keys(saved)) {
-    const [table] = await previews.tables({ chatId, path })
-    expect(table).toMatchObject({ columns: ['A', 'B', 'C'], isCut: false })
+    const [table] = await tables(path)
+    expect(table).toMatchObject({ columns: [{ name: 'A' }, { name: 'B' }, { name: 'C' }], isCut: false })
     expect(table?.rows.map(({ cells }) => cells)).toEqual([
       ['Name', 'Zip', 'Sum'],
       ['Café; Müller', '02134', '12,50'],
@@ -53,12 +57,32 @@ test('a CSV file shows its fields as written, however it was saved', async () =>
   }
 })
 
+test('a workbook shows its cells, and which are hidden', async () => {
+  const { tables } = await chatWith({
+    'a.xlsx': xlsxOf(
+      [
+        ['Tea', 2],
+        ['Cost', 1],
+      ],
+      { '!rows': [{}, { hidden: true }] },
+    ),
+  })
+  expect((await tables('a.xlsx'))[0]?.rows).toEqual([
+    { number: 1, hidden: false, cells: ['Tea', '2'] },
+    { number: 2, hidden: true, cells: ['Cost', '1'] },
+  ])
+})
+
 test('of a long file the start shows, with no broken character or row, and a huge document is refused', async () => {
   const row = `${'字'.repeat(100)},${'文'.repeat(100)}\n`
-  const { previews, chatId, cwd } = await chatWith({ 'long.csv': row.repeat(4000), 'huge.pdf': '', 'a.bin': '\0\0' })
+  const { previews, tables, chatId, cwd } = await chatWith({
+    'long.csv': row.repeat(4000),
+    'huge.pdf': '',
+    'a.bin': '\0\0',
+  })
   const start = await previews.text({ chatId, path: 'long.csv' })
   expect(start?.isCut && row.repeat(4000).startsWith(start.text)).toBe(true)
-  const [table] = await previews.tables({ chatId, path: 'long.csv' })
+  const [table] = await tables('long.csv')
   expect(table?.isCut).toBe(true)
   expect(new Set(table?.rows.map(({ cells }) => `${cells.join()}\n`))).toEqual(new Set([row]))
 

@@ -13,8 +13,9 @@ const FORMATS: [endings: string, views: View[]][] = [
   ['pdf', ['pdf', 'reading']],
   ['docx docm dotx', ['word', 'reading']],
   ['pptx pptm', ['slides', 'reading']],
-  ['xlsx xlsm', ['workbook', 'reading']],
-  ['heic heif tif tiff odt odp rtf', ['reading']],
+  ['xlsx xlsm', ['workbook', 'table']],
+  ['xls xlsb ods', ['table', 'reading']],
+  ['heic heif tif tiff odt odp rtf epub', ['reading']],
   ['eml ipynb', ['reading', 'source']],
 ]
 

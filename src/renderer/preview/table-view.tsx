@@ -1,3 +1,4 @@
+import { EyeOff } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Virtualizer } from 'virtua'
@@ -15,7 +16,8 @@ const NUMBER = /^[-+(]?\p{Sc}?\d[\d.,' ]*[%)\p{Sc}]?$/u
 
 export function TableView(props: ViewProps): ReactNode {
   const { t } = useTranslation()
-  const { data: tables, failure } = useContent(api.previews.tables, props)
+  const { data, failure } = useContent(api.previews.tables, props)
+  const tables = useMemo(() => data && (JSON.parse(data) as PreviewTable[]), [data])
   const [chosen, choose] = useState<string>()
   if (!tables) return <Awaited failure={failure} />
   const table = tables.find(({ name }) => name === chosen) ?? tables.find(({ hidden }) => !hidden) ?? tables[0]
@@ -39,28 +41,34 @@ export function TableView(props: ViewProps): ReactNode {
 
 /** Only the rows in view are drawn, so the columns' widths come from the first rows. */
 function Grid({ table: { name, columns, rows } }: { table: PreviewTable }): ReactNode {
+  const { t } = useTranslation()
+  const mark = (hidden?: boolean): ReactNode => hidden && <EyeOff size={11} aria-label={t('previews.hidden')} />
   const gridTemplateColumns = useMemo(() => {
     const measured = rows.slice(0, MEASURED_ROWS)
     const widths = columns.map((_, at) => Math.max(COLUMN.least, ...measured.map(({ cells }) => widthOf(cells[at]))))
-    const numbers = String(rows.at(-1)?.number ?? 1).length
+    const numbers = String(rows.at(-1)?.number ?? 1).length + 2
     return [numbers, ...widths].map((width) => `${width + COLUMN.padding}ch`).join(' ')
   }, [columns, rows])
   return (
     <div className={styles.grid} role="table" aria-label={name} aria-rowcount={rows.length + 1} tabIndex={0}>
       <div className={styles.columns} role="row" aria-rowindex={1} style={{ gridTemplateColumns }}>
         <div role="cell" />
-        {columns.map((letters) => (
-          <div key={letters} role="columnheader">
-            {letters}
+        {columns.map((column) => (
+          <div key={column.name} role="columnheader">
+            {column.name}
+            {mark(column.hidden)}
           </div>
         ))}
       </div>
       <Virtualizer data={rows} itemSize={ROW_PX} startMargin={ROW_PX}>
-        {({ number, cells }, index) => (
+        {({ number, hidden, cells }, index) => (
           <div key={number} role="row" aria-rowindex={index + 2} style={{ gridTemplateColumns }}>
-            <div role="rowheader">{number}</div>
-            {columns.map((letters, at) => (
-              <div key={letters} role="cell" data-number={NUMBER.test(cells[at] ?? '') || undefined}>
+            <div role="rowheader">
+              {number}
+              {mark(hidden)}
+            </div>
+            {columns.map((_, at) => (
+              <div key={at} role="cell" data-number={NUMBER.test(cells[at] ?? '') || undefined}>
                 {cells[at]}
               </div>
             ))}

@@ -22,9 +22,9 @@ export interface PreviewText {
 export interface PreviewTable {
   name: string
   hidden: boolean
-  /** The columns' letters. */
-  columns: string[]
-  rows: { number: number; cells: string[] }[]
+  /** `name` is a letter. */
+  columns: { name: string; hidden?: boolean }[]
+  rows: { number: number; hidden?: boolean; cells: string[] }[]
   /** Rows or columns were left out. */
   isCut: boolean
 }
@@ -48,8 +48,11 @@ export const previewMethods = {
   text: method(file).returns<PreviewText | undefined>(),
   /** What `read_file` makes of a document or a picture. */
   reading: method(file).returns<PreviewText | { dataUrl: string }>(),
-  /** The cells of a CSV or TSV file, or of each sheet of a workbook. */
-  tables: method(file).returns<PreviewTable[]>(),
+  /**
+   * The cells of a CSV or TSV file, or of each sheet of a workbook: a `PreviewTable[]` as JSON. Electron copies objects
+   * into the page one by one, which for so many would stall it.
+   */
+  tables: method(file).returns<string>(),
 
   /** The bytes of a picture that is attached to the chat. */
   picture: method(chat.extend({ id: z.string() })).returns<Uint8Array<ArrayBuffer>>(),

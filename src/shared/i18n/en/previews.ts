@@ -16,6 +16,7 @@ export const previews = {
   isolated: 'Offline',
   isolatedHint: 'This page cannot reach the network, Prentice, or any file outside its own folder.',
   sheet: 'Sheet',
+  hidden: 'Hidden',
   hiddenSheet: '{{name}} (hidden)',
   cut: 'Only the start is shown here. Open the file for the rest.',
   cutTable: 'Only the first {{rows}} rows and {{columns}} columns are shown here. Open the file for the rest.',

@@ -19,6 +19,7 @@ export const previews: Translation<typeof english> = {
   isolated: '离线',
   isolatedHint: '此页面无法访问网络、Prentice，或其所在文件夹之外的任何文件。',
   sheet: '工作表',
+  hidden: '已隐藏',
   hiddenSheet: '{{name}}（已隐藏）',
   cut: '这里只显示开头部分，其余内容请打开文件查看。',
   cutTable: '这里只显示前 {{rows}} 行、{{columns}} 列，其余内容请打开文件查看。',
