@@ -18,7 +18,9 @@ done
 (($#)) || exec bwrap "${options[@]}"
 
 eval "options+=($PRENTICE_MOUNTS)"
-unset PRENTICE_MOUNTS
+# The bridge to the chat's servers starts first, where Unix sockets are still allowed.
+if [[ $PRENTICE_BRIDGE ]]; then set -- -- bash "$PRENTICE_BRIDGE" "${@:2}"; fi
+unset PRENTICE_MOUNTS PRENTICE_BRIDGE
 
 empty=()
 for ((i = 0; i < ${#options[@]}; i++)); do

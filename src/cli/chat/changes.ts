@@ -31,7 +31,8 @@ export async function turnLines(
   turn: TurnChanges,
   withDiffs = false,
 ): Promise<Line[]> {
-  const lines: Line[][] = turn.interrupted ? [[['yellow', terminal.t('checkpoints.interrupted')]]] : []
+  const caveat = turn.background ? 'checkpoints.background' : turn.interrupted && 'checkpoints.interrupted'
+  const lines: Line[][] = caveat ? [[['yellow', terminal.t(caveat)]]] : []
   for (const file of turn.files) {
     lines.push([lineOf(terminal, file)])
     if (!withDiffs || (file.kind !== 'file' && file.kind !== 'link')) continue
@@ -74,7 +75,7 @@ export async function showChanges(
     for (const [style, text] of await turnLines(invocation, turn)) notice(text, style)
     const more = fileCountOf(turn) - turn.files.length
     if (more > 0) notice(`  ${t('checkpoints.cli.more', { count: more })}`)
-    if (turn.counts.undoable > 0) notice(t(`checkpoints.cli.${staysOpen ? 'undoInChat' : 'undoLater'}`, { id: chatId }))
+    if (turn.counts.undoable > 0 && !turn.background) notice(t(`checkpoints.cli.${staysOpen ? 'undoInChat' : 'undoLater'}`, { id: chatId }))
     if (turn.counts.waiting > 0) notice(t('checkpoints.cli.keepHint', { id: turn.id }), 'yellow')
   }
 }

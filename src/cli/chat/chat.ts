@@ -5,6 +5,7 @@ import { defaultHomeRoot } from '../../main/base/home.ts'
 import { failureOf } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { complete } from './complete.ts'
+import { followJobs } from './jobs.ts'
 import { LineReader } from './line-reader.ts'
 import { allowedBy, type ChatOptions, discardIfUnused, openChat } from './open-chat.ts'
 import { takeTurn } from './take-turn.ts'
@@ -56,6 +57,7 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
   }
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, leave)
 
+  const stopFollowingJobs = followJobs(invocation, chatId, () => reader.redraw())
   const asking = { ...invocation, terminal: { ...terminal, ask: (question: string) => reader.answer(question) } }
   const prompt = styleText(['bold', 'cyan'], '› ', { stream: process.stderr })
   for (let text = await reader.message(prompt); text !== undefined; text = await reader.message(prompt)) {
@@ -76,6 +78,7 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
     }
     ;[isBusy, interrupts] = [false, 0]
   }
+  stopFollowingJobs()
   reader.close()
 
   if (!(await discardIfUnused(invocation, chatId)) && interactive)

@@ -4,13 +4,14 @@ import { buffer } from 'node:stream/consumers'
 import { decodeText } from '../../main/text/decode.ts'
 import { codeOf, fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
+import { followJobs } from './jobs.ts'
 import { allowedBy, type ChatOptions, discardIfUnused, openChat } from './open-chat.ts'
 import { takeTurn } from './take-turn.ts'
 
 const INTERRUPTED = 130
 
 export async function run(invocation: Invocation<ChatOptions & { attach?: string[] }>): Promise<void> {
-  const { app, args, options } = invocation
+  const { app, args, options, terminal } = invocation
   const { chats } = app.api
   const typed = args.join(' ')
   const text =
@@ -30,7 +31,11 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
   const stop = () => void chats.stop({ chatId }).catch(() => process.exit(INTERRUPTED))
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop)
   const attachmentIds = attachments.map(({ id }) => id)
-  const { ending } = await takeTurn(invocation, { chatId, text, attachmentIds, staysOpen: false })
+  const stopFollowingJobs = followJobs(invocation, chatId)
+  const { ending, messages } = await takeTurn(invocation, { chatId, text, attachmentIds, staysOpen: false })
+  stopFollowingJobs()
+  const jobs = messages.some(({ role }) => role === 'tool') ? await app.api.tools.jobs({ chatId }) : []
+  if (jobs.some(({ failure }) => !failure)) terminal.notice(terminal.t('jobs.endsWithRun'), 'yellow')
   await discardIfUnused(invocation, chatId)
   if (ending.reason !== 'done') process.exitCode = ending.reason === 'stopped' ? INTERRUPTED : 1
 }

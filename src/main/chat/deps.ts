@@ -25,7 +25,7 @@ export interface ChatDeps
   readonly checkpoints: Omit<Checkpoints, 'store' | 'begin'>
   readonly models: Pick<Models, 'get' | 'defaultRef'>
   readonly skills: Pick<Skills, 'visibleTo' | 'catchUp' | 'appTools'>
-  readonly tools: Pick<Tools, 'isTrustedFolder' | 'readAttachment' | 'mcpPrompt' | 'forgetChat' | 'chatGrants'>
+  readonly tools: Pick<Tools, 'isTrustedFolder' | 'readAttachment' | 'mcpPrompt' | 'forgetChat' | 'chatGrants' | 'jobs'>
   readonly chats: Chats
   apiFor(caller: Caller): Api
   /** The prompt's section on the local API, for a chat that has the shell. */

@@ -37,7 +37,7 @@ export function createHandlers(deps: CheckpointsDeps): Handlers<typeof methods> 
     turnsFrom({ chatId, messageId, maxFiles }) {
       const id = deps.chatIdOf(chatId)
       const from = deps.requestAt(id, messageId)
-      const isInView = ({ replyId }: Turn): boolean => deps.isInView(id, replyId)
+      const isInView = ({ replyId, background }: Turn): boolean => !background && deps.isInView(id, replyId)
       return list(({ turns }) => turns.find('chat_id = ? AND message_id >= ?', id, from).filter(isInView), maxFiles)
     },
     diff: ({ turnId, path }) => store().holding(() => diffOf(store(), turnId, path)),

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { lazy } from '../base/lazy.ts'
+import type { BackgroundRecorder } from './background.ts'
 import type { CheckpointsDeps } from './deps.ts'
 import { deliverUndos } from './report.ts'
 import type { Checkpoints } from './service.ts'
@@ -13,11 +14,13 @@ export function createCheckpoints(deps: CheckpointsDeps): Checkpoints {
   const store = (): Store => (opened ??= openStore(deps))
   const isEmpty = (): boolean => !opened && !existsSync(databaseIn(deps.home.checkpoints))
   const recorder = lazy(async () => (await import('./recorder.ts')).createRecorder(store()))
+  let background: Promise<BackgroundRecorder> | undefined
   deps.onClose(() => opened?.close())
 
   async function heldPaths(chatId: string): Promise<string[]> {
     if (isEmpty()) return []
     const { queries } = store()
+    await (await background)?.catchUp(chatId)
     // A killed command may have written some.
     if (queries.column('SELECT 1 FROM calls LIMIT 1').length > 0) await (await recorder()).recover()
     const rows = `changes JOIN turns ON id = turn_id WHERE ${UNREVIEWED} AND chat_id != ?`
@@ -44,6 +47,10 @@ export function createCheckpoints(deps: CheckpointsDeps): Checkpoints {
     async prepare(chatId, folders) {
       mayHaveGrown = true
       return (await recorder()).prepare(chatId, folders)
+    },
+    async followJob(turn, job, folders) {
+      background ??= import('./background.ts').then(({ createBackgroundRecorder }) => createBackgroundRecorder(store()))
+      return (await background).follow(turn, job, folders)
     },
     endTurn(turnId, replyId) {
       if (!opened?.db.open) return

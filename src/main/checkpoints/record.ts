@@ -23,8 +23,11 @@ interface Call<Root = Node | undefined> {
   id: string
   startedAt: number
   turn: TurnRef
+  isBackground?: boolean
   watched: { path: string; isFolder: boolean; root: Root }[]
 }
+
+export interface OpenRecording extends Recording, Pick<Call, 'watched'> {}
 
 /** Scans a folder of work against its latest snapshot. One that is under way, such as the first, is waited for. */
 export function scanFolder(store: Store, chatId: string, path: string, signal: AbortSignal): Promise<Scan> {
@@ -42,10 +45,10 @@ export function scanFolder(store: Store, chatId: string, path: string, signal: A
   return abortable(scanned, signal)
 }
 
-export async function beginRecording(store: Store, turn: TurnRef, scope: Scope, stop: AbortSignal): Promise<Recording> {
+export async function beginRecording(store: Store, turn: TurnRef, scope: Scope, stop: AbortSignal): Promise<OpenRecording> {
   const { queries, snapshots } = store
   const signal = AbortSignal.any([stop, store.deps.closing])
-  const call: Call = { id: randomUUID(), startedAt: Date.now(), turn, watched: [] }
+  const call: Call = { id: randomUUID(), startedAt: Date.now(), turn, isBackground: scope.isBackground, watched: [] }
   const releaseStore = await store.hold()
   const releaseCall = lockCall(store, call.id)
   const beat = (): unknown => queries.run('UPDATE calls SET alive_at = ? WHERE id = ?', Date.now(), call.id)
@@ -69,12 +72,15 @@ export async function beginRecording(store: Store, turn: TurnRef, scope: Scope, 
     call.startedAt = Date.now()
     const details = JSON.stringify({ ...call, watched } satisfies Call<string>)
     queries.run('INSERT INTO calls VALUES (?, ?, ?, ?)', call.id, call.startedAt, call.startedAt, details)
+    // Pruning spares the snapshots of the calls on record.
+    if (call.isBackground) releaseStore()
     let isCancelled = false
     return {
       gap,
+      watched: call.watched,
       // If this fails, the call stays on record, and is finished like one whose process was killed.
       async end() {
-        if (!isCancelled) await finish(store, call).finally(release)
+        if (!isCancelled) await store.holding(() => finish(store, call)).finally(release)
       },
       cancel() {
         isCancelled = true
@@ -129,7 +135,7 @@ function lockCall(store: Store, id: string): (() => void) | undefined {
 
 /** Records what the calls of a killed process did. */
 export async function finishAbandonedCalls(store: Store): Promise<void> {
-  for (const id of store.queries.column<string>('SELECT id FROM calls ORDER BY started_at')) {
+  for (const id of store.queries.column<string>("SELECT id FROM calls ORDER BY details ->> 'isBackground', started_at")) {
     const release = lockCall(store, id)
     if (!release) continue
     try {

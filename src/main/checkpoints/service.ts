@@ -17,6 +17,8 @@ export interface Scope {
   folders?: string[]
   /** A file that is about to be written, or the first of its folders that is missing. */
   file?: string
+  /** It may last for days, so the store can be pruned meanwhile. */
+  isBackground?: boolean
 }
 
 export interface Recording {
@@ -42,6 +44,8 @@ export interface Checkpoints {
   isEmpty(): boolean
   /** Takes a snapshot, to compare with when the recording ends. */
   begin(turn: TurnRef, scope: Scope, signal: AbortSignal): Promise<Recording>
+  /** Records what changes in these folders while a turn's job runs, until the returned function is called. */
+  followJob(turn: TurnRef, job: number, folders: string[]): Promise<() => void>
   /** Says what Undo could not bring back in these folders, and starts their first snapshot in the background. */
   prepare(chatId: string, folders: string[]): Promise<Phrase | undefined>
   /** Marks the turn's last reply, under which its changes are shown, and keeps the store within its limits. */

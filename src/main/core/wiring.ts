@@ -103,6 +103,10 @@ export function toolsDeps(core: Core): ToolsDeps {
       'tools',
     ]),
     {
+      folderOfChat(chatId) {
+        const chat = core.chats.hub.store.chats.find(chatId)
+        return chat && !chat.deletedAt ? (chat.cwd ?? null) : undefined
+      },
       localApiAccess: (chat) => core.localApi.accessFor(chat),
     } satisfies Partial<ToolsDeps>,
   )

@@ -20,8 +20,10 @@ export interface ToolsDeps
   readonly db: Database
   readonly secrets: Secrets
   readonly agents: Pick<Agents, 'current' | 'propose' | 'commitSwitch' | 'whileUnsandboxed'>
-  readonly checkpoints: Pick<Checkpoints, 'begin' | 'prepare'>
+  readonly checkpoints: Pick<Checkpoints, 'begin' | 'prepare' | 'followJob'>
   readonly tools: Tools
+  /** Null for a chat that works in its scratch folder, and nothing for one that is deleted. */
+  folderOfChat(chatId: string): string | null | undefined
   /** Lets a chat's commands read and propose through the local API. */
   localApiAccess(chat: { chatId: string; agentId: string }): Promise<ChatAccess>
 }

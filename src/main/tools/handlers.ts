@@ -22,6 +22,9 @@ export function createHandlers(deps: ToolsDeps): Handlers<typeof methods> {
       return status
     },
 
+    jobs: ({ chatId }) => tools.jobs.list(chatId),
+    stopJob: ({ chatId, number }) => tools.jobs.stop(chatId, number),
+
     editState: ({ editId }) => editState(deps.db, editId),
     undoEdit: ({ editId }) => undoEdit(deps, editId),
 

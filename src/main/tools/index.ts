@@ -1,6 +1,7 @@
 import { lazy } from '../base/lazy.ts'
 import { MCP_SERVERS } from '../agents/paths.ts'
 import type { ToolsDeps } from './deps.ts'
+import { createJobs } from './jobs/jobs.ts'
 import { createChatGrants } from './permissions/chat-grants.ts'
 import { createPermissions } from './permissions/permissions.ts'
 import { createRuleBook } from './permissions/rule-book.ts'
@@ -16,6 +17,7 @@ export function createTools(deps: ToolsDeps): Tools {
   const toolbox: Toolbox = {
     deps,
     permissions: createPermissions(deps, rules, chatGrants),
+    jobs: createJobs(deps),
     runner: lazy(async () => (await import('./shell/runner.ts')).createRunner(toolbox)),
   }
   const mcp = lazy(async () => (await import('./mcp/skills.ts')).createMcpSkills(toolbox))
@@ -24,6 +26,7 @@ export function createTools(deps: ToolsDeps): Tools {
     rules,
     toolbox,
     chatGrants,
+    jobs: toolbox.jobs,
     runProgram: async (run, context) => (await toolbox.runner()).runProgram(run, context),
     sandboxStatus: async (options) => (await toolbox.runner()).sandboxStatus(options),
     async mcpSkills(agent) {
@@ -40,7 +43,7 @@ export function createTools(deps: ToolsDeps): Tools {
       (await rules.of(agent).catch(() => [])).some((rule) => rules.trusts(rule, folder)),
     readAttachment: async (name, bytes) => (await import('../documents/read-document.ts')).readAttachment(name, bytes),
     forgetChat(chatId) {
-      for (const table of ['chat_grants', 'redacted_chats', 'seen_files', 'file_edits']) {
+      for (const table of ['chat_grants', 'redacted_chats', 'seen_files', 'file_edits', 'jobs']) {
         deps.db.prepare(`DELETE FROM ${table} WHERE chat_id = ?`).run(chatId)
       }
     },

@@ -1,6 +1,7 @@
 import type { SandboxStatus } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import type { Image, Tool, ToolContext } from '../base/tool.ts'
+import type { Jobs } from './jobs/jobs.ts'
 import type { Connection } from './mcp/connection.ts'
 import type { ChatGrants } from './permissions/chat-grants.ts'
 import type { RuleBook } from './permissions/rule-book.ts'
@@ -67,6 +68,7 @@ export interface Tools {
   /** What the tools for files, the shell and the web are made from. */
   readonly toolbox: Toolbox
   readonly chatGrants: ChatGrants
+  readonly jobs: Pick<Jobs, 'list' | 'stop' | 'deliverEndings'>
   /** Runs a program in the sandbox, where there is one. */
   runProgram(run: ProgramRun, context: ToolContext): Promise<ProgramResult>
   sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>

@@ -1,4 +1,5 @@
 import type { ToolsDeps } from './deps.ts'
+import type { Jobs } from './jobs/jobs.ts'
 import type { Permissions } from './permissions/permissions.ts'
 import type { Runner } from './shell/runner.ts'
 
@@ -6,5 +7,6 @@ import type { Runner } from './shell/runner.ts'
 export interface Toolbox {
   deps: ToolsDeps
   permissions: Permissions
+  jobs: Jobs
   runner(): Promise<Runner>
 }

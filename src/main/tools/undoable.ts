@@ -114,6 +114,15 @@ export async function runUndoably<Value>(
   }
 }
 
+/** Records what changes while a job runs, apart from its turn. Gives the function to call when the job ends. */
+export function followJob(toolbox: Toolbox, reach: Reach, job: number, context: ToolContext): Promise<() => void> {
+  return toolbox.deps.checkpoints.followJob(turnOf(context), job, foldersOf(toolbox, context, reach)).catch((error) => {
+    toolbox.deps.log.error('A snapshot failed', error)
+    context.warn?.(gapFrom(error))
+    return () => {}
+  })
+}
+
 /** The call has happened, and the model must hear its result even if it could not be recorded. */
 async function end({ deps }: Toolbox, recording: Recording, context: ToolContext): Promise<void> {
   try {

@@ -72,7 +72,8 @@ function TurnCard({ turn, onMore }: { turn: TurnChanges; onMore(): void }): Reac
           )}
         </div>
       )}
-      {turn.interrupted && (
+      {turn.background && <Banner className={styles.banner}>{t('checkpoints.background')}</Banner>}
+      {turn.interrupted && !turn.background && (
         <Banner tone="warning" className={styles.banner}>
           {t('checkpoints.interrupted')}
         </Banner>

@@ -6,6 +6,7 @@ import { usePreviewed } from '../preview/state.ts'
 import { SplitView } from '../ui/split-view.tsx'
 import { FailureBanner } from '../ui/status.tsx'
 import styles from './chat.module.css'
+import { JobChips } from '../tools/job-chips.tsx'
 import { Composer } from './composer/composer.tsx'
 import { DropZone } from './composer/drop-zone.tsx'
 import { focusComposer } from './composer/keys.ts'
@@ -65,6 +66,7 @@ function ChatPane({ flow, leaving }: { flow?: Flow; leaving: boolean }): ReactNo
         <div key={`dock ${chatId}`} className={styles.dock}>
           {flow && <flow.OpenQuestion />}
           {flow && <flow.OpenTodos />}
+          <JobChips chatId={parentId ?? chatId} />
           <Queue />
           {parentId ? flow && <flow.SubagentBar parentId={parentId} /> : <Composer leaving={leaving} />}
         </div>

@@ -1,7 +1,8 @@
 import { ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { EVERY_COMMAND, type Rule } from '../../shared/contract/tools.ts'
+import type { Rule } from '../../shared/contract/tools.ts'
+import { groupNameOf } from '../../shared/rule-text.ts'
 import { api } from '../lib/api.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { Button } from '../ui/button.tsx'
@@ -37,18 +38,19 @@ export function ChatGrants({ chatId }: { chatId: string }): ReactNode {
 function Grant({ chatId, rule }: { chatId: string; rule: Rule }): ReactNode {
   const { t } = useTranslation()
   const { kind, value, folder } = rule
-  const everyCommand = kind === 'commands' && value === EVERY_COMMAND ? t('tools.covers.everyCommand') : undefined
+  const group = groupNameOf(rule)
+  const name = group && t(group)
   return (
     <li>
       <div>
-        {everyCommand ?? (
+        {name ?? (
           <>
             {t(`tools.settings.kinds.${kind}`)} <Literal>{value}</Literal>
           </>
         )}
         <p className="muted">{folder ? t('tools.settings.inFolder', { folder }) : t('tools.grants.inScratch')}</p>
       </div>
-      <RemoveButton name={everyCommand ?? value} remove={() => api.tools.withdrawGrant({ chatId, rule })} />
+      <RemoveButton name={name ?? value} remove={() => api.tools.withdrawGrant({ chatId, rule })} />
     </li>
   )
 }

@@ -2,6 +2,7 @@ import { FolderPlus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Rule } from '../../shared/contract/tools.ts'
+import { groupNameOf } from '../../shared/rule-text.ts'
 import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
@@ -43,8 +44,9 @@ export function RuleSections({ agentId }: { agentId: string }): ReactNode {
 function RuleRow({ agentId, rule }: { agentId: string; rule: Rule }): ReactNode {
   const { t } = useTranslation()
   const { kind, value, folder } = rule
+  const group = groupNameOf(rule)
   return (
-    <SettingRow title={<Literal>{value}</Literal>} hint={folder && t('tools.settings.inFolder', { folder })}>
+    <SettingRow title={group ? t(group) : <Literal>{value}</Literal>} hint={folder && t('tools.settings.inFolder', { folder })}>
       {kind !== 'trusted_folders' && (
         <Badge tone={kind === 'unsandboxed' ? 'warning' : 'neutral'}>{t(`tools.settings.kinds.${kind}`)}</Badge>
       )}

@@ -39,6 +39,8 @@ export interface TurnChanges {
   undoneAt?: number
   /** Prentice ended during a command, so what else changed until it next started may be listed too. */
   interrupted: boolean
+  /** These changed while one of the turn's jobs ran, perhaps by the user's hand. They are undone only on their own. */
+  background?: boolean
   /** Of all its files. `undoable` and `undone` leave out regenerable folders. */
   counts: Record<FileChange['status'] | 'undoable' | 'undone' | 'skipped' | 'waiting', number>
   /** Those that wait or were skipped come first. */

@@ -3,6 +3,7 @@ import type { Phrase } from '../i18n/phrase.ts'
 import type { Todo } from '../todos.ts'
 import { mcpMethods } from './mcp.ts'
 import type { TokenUsage } from './messages.ts'
+import { type JobEvents, jobMethods } from './jobs.ts'
 import { method } from './method.ts'
 
 export const TOOL_GROUPS = ['files', 'shell', 'web', 'mcp'] as const
@@ -59,6 +60,12 @@ export const RULE_KINDS = ['trusted_folders', 'read', 'write', 'commands', 'unsa
 /** As the value of a `commands` rule, it covers them all. */
 export const EVERY_COMMAND = '...'
 
+/** As the value of a `hosts` rule: the usual package registries, for commands. */
+export const PACKAGE_REGISTRIES = 'package-registries'
+
+/** As the value of a `hosts` rule: every public address, for `fetch_url`. */
+export const PUBLIC_PAGES = 'public-pages'
+
 const ruleSchema = z.object({
   kind: z.enum(RULE_KINDS),
   /** A path, a command, a host, or `server/tool`. */
@@ -96,6 +103,8 @@ const secretValue = z.string().trim().min(1).max(65_536)
 const skillSecret = z.object({ skillPath: z.string().min(1), name: secretName })
 
 export const toolMethods = {
+  ...jobMethods,
+
   /** Tries the sandbox out. `recheck` tries again, after the user has installed what was missing. */
   sandboxStatus: method(z.object({ recheck: z.boolean().optional() }).default({})).returns<SandboxStatus>(),
 
@@ -129,7 +138,7 @@ export const toolMethods = {
   revokeSecret: method(skillSecret).returns<void>(),
 }
 
-export interface ToolEvents {
+export interface ToolEvents extends JobEvents {
   /** After a `recheck`. */
   'tools.sandboxChecked': SandboxStatus
   'tools.grantsChanged': { chatId: string }

@@ -1,5 +1,5 @@
-import { EVERY_COMMAND } from '../../../shared/contract/tools.ts'
 import { fail } from '../../../shared/errors.ts'
+import { groupNameOf } from '../../../shared/rule-text.ts'
 import type { CommandContext } from './command.ts'
 
 /** `/allowed`: lists what was allowed for this chat. With `withdraw` and a number or `all`, first takes that back. */
@@ -13,8 +13,8 @@ export function showGrants({ conversation, args, t, print }: CommandContext): vo
     for (const rule of unwanted) chatGrants.withdraw(chatId, rule)
   }
   const lines = chatGrants.of(chatId).map(({ kind, value, folder }, index) => {
-    const isEveryCommand = kind === 'commands' && value === EVERY_COMMAND
-    const what = isEveryCommand ? t('tools.covers.everyCommand') : `${t(`tools.settings.kinds.${kind}`)}: ${value}`
+    const group = groupNameOf({ kind, value })
+    const what = group ? t(group) : `${t(`tools.settings.kinds.${kind}`)}: ${value}`
     const where = folder ? t('tools.settings.inFolder', { folder }) : t('tools.grants.inScratch')
     return `${index + 1}. ${what} (${where})`
   })

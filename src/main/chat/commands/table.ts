@@ -3,6 +3,7 @@ import { clearContext, compactNow, showTokens } from './context-commands.ts'
 import { chooseEffort } from './effort-command.ts'
 import { showGrants } from './grant-commands.ts'
 import { proposeProjectServers } from './project-servers.ts'
+import { showJobs } from './job-commands.ts'
 import { dropSkill, listSkills, useSkill } from './skill-commands.ts'
 import { showTodos } from './todo-command.ts'
 import { redoFiles, undoFiles } from './undo-commands.ts'
@@ -38,6 +39,7 @@ export const COMMANDS: readonly Command[] = [
   { name: 'token', usage: '', description: 'conversation.commands.token', onlyPrints: true, run: showTokens },
   { name: 'allowed', usage: '[withdraw <n>]', description: 'tools.grants.command', onlyPrints: true, run: showGrants },
   { name: 'project-servers', usage: '', description: 'plugins.project.command', run: proposeProjectServers },
+  { name: 'jobs', usage: '[stop <n>]', description: 'jobs.command', onlyPrints: true, run: showJobs },
   { name: 'clear', usage: '', description: 'conversation.commands.clear', run: clearContext },
   { name: 'retry', usage: '', description: 'conversation.commands.retry', run: () => ({ turn: 'resumed' }) },
   { name: 'continue', usage: '', description: 'conversation.commands.continue', run: () => ({ turn: 'resumed' }) },

@@ -7,10 +7,13 @@ import type { Run } from './run.ts'
 import { createToolRunner } from './run-tool.ts'
 import { isSteered } from './steering.ts'
 
-/** Lets the model hear what became of its proposals, and of its changes to files. */
+/** Lets the model hear what became of its proposals, its jobs and its changes to files. */
 export function deliverOutcomes({ deps }: Hub, chatId: string, append: (message: NewMessage) => unknown): void {
   deps.agents.deliverOutcomes(chatId, ({ proposalId, text }) => {
     append({ role: 'system', kind: 'event', content: text, proposalId })
+  })
+  deps.tools.jobs.deliverEndings(chatId, (content, shown) => {
+    append({ role: 'system', kind: 'event', content, phrase: shown })
   })
   deps.checkpoints.deliverUndos(chatId, (content) => {
     append({ role: 'system', kind: 'event', content, phrase: phrase('checkpoints.told') })

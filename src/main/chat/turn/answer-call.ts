@@ -76,11 +76,11 @@ function addResult(
   answer: Answer,
   { tokens, repeats }: { tokens: number; repeats: Repeats },
 ): void {
-  const { text, isError = false, images, selects, ...rest } = answer
+  const { text, isError = false, images, isPoll, selects, ...rest } = answer
   // Of several calls that select one skill together, the first carries its instructions.
   const isNew = selects && !transcript.activeSkills.some(({ name }) => name === selects.name)
   const result = deps.secrets.redactFor(parentId ?? chatId, text).toWellFormed() || '(no output)'
-  const warning = repeats.count(call, [result, ...(images ?? []).map(({ base64 }) => base64)].join())
+  const warning = !isPoll && repeats.count(call, [result, ...(images ?? []).map(({ base64 }) => base64)].join())
   const content = warning ? `${result}\n\n${warning}` : result
   const attachments = images?.map((image) =>
     store.attachments.add(chatId, { name: call.name, size: Buffer.byteLength(image.base64, 'base64') }, { image }),

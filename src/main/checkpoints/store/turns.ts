@@ -33,12 +33,15 @@ export interface Turns {
 /** SQL for the changes that other chats must not see yet. */
 export const UNREVIEWED = 'guidance IS NOT NULL AND NOT undone'
 
+/** Joins a turn's id and a job's number into the id under which the job's changes are listed. */
+export const BACKGROUND_MARK = '-job-'
+
 /** The steps that the next Undo or Redo reverses. */
 export function stepsInForce({ steps, restored }: Change): Step[] {
   return restored ? [restored] : steps
 }
 
-type TurnRow = Omit<Turn, 'undoneAt' | 'interrupted'> & { undoneAt: number | null; interrupted: number }
+type TurnRow = Omit<Turn, 'undoneAt' | 'interrupted' | 'background'> & { undoneAt: number | null; interrupted: number }
 type ChangeRow = Record<'turn_id' | 'path' | 'steps', string> &
   Record<'restored' | 'planned' | 'guidance', string | null> &
   Record<'undone' | 'told', number> & { skipped: SkipReason | null }
@@ -92,7 +95,8 @@ export function createTurns(queries: Queries): Turns {
 }
 
 function turnOf({ undoneAt, interrupted, ...row }: TurnRow): Turn {
-  return { ...row, undoneAt: undoneAt ?? undefined, interrupted: Boolean(interrupted) }
+  const background = row.id.includes(BACKGROUND_MARK) || undefined
+  return { ...row, undoneAt: undoneAt ?? undefined, interrupted: Boolean(interrupted), background }
 }
 
 function changeOf(row: ChangeRow): Change {

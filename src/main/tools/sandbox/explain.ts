@@ -25,7 +25,7 @@ const SYMPTOMS: [RegExp, string][] = [
   ],
   [
     /Connection refused|ECONNREFUSED|Failed to connect to localhost/i,
-    "In the sandbox, localhost is not the user's computer, which HTTP clients reach as 127.0.0.1.",
+    "In the sandbox, localhost has only the servers of this command and of the chat's running jobs. HTTP clients reach the user's computer as 127.0.0.1.",
   ],
   [
     /Docker daemon|\.sock\b|\.s\.PGSQL|connect to (the )?bus|open display/i,
@@ -63,7 +63,7 @@ export function explain(finished: Finished, places: Places, policy: Policy): str
       }`,
     own?.length && `The sandbox hides Prentice's own data: ${own.join(', ')}.`,
     (isWrite || (hasFailed && missing.length && !existing.length)) &&
-      `The sandbox allows writes only in the working folder (but not to git's config and hooks, or other files that programs run unasked) and in $TMPDIR, which replaces /tmp. ${remedy}`,
+      `The sandbox allows writes only in the working folder (but not to git's config and hooks, from a background job not to .git at all, and not to other files that programs run unasked) and in $TMPDIR, which replaces /tmp. ${remedy}`,
     ...SYMPTOMS.map(([symptom, limit]) => hasFailed && symptom.test(output) && `${limit} ${remedy}`),
     hasFailed &&
       !policy.allowsSockets &&

@@ -59,6 +59,23 @@ export function guardedIn({ cwd, userHome, repository }: Places): Guarded {
   }
 }
 
+/**
+ * A job gets git's whole folder read-only. A read-only file loses its mount when it is replaced from outside, as the
+ * user's git does with its config, and a job runs long enough for that to happen.
+ */
+export function guardedFromJob(guarded: Guarded, { cwd, repository }: Places): Guarded {
+  const gitFolders = [...new Set(guarded.repositories.map(({ commonDir }) => commonDir))].filter(
+    (folder) => folder === repository?.commonDir || isInside(folder, cwd),
+  )
+  const isElsewhere = (path: string): boolean => !gitFolders.some((folder) => isInside(path, folder))
+  return {
+    readOnly: [...gitFolders, ...guarded.readOnly.filter(isElsewhere)],
+    restored: guarded.restored.filter(isElsewhere),
+    readable: [...gitFolders.filter((folder) => !isInside(folder, cwd)), ...guarded.readable],
+    repositories: [],
+  }
+}
+
 function filesAt(path: string): string[] {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path]
   return readdirSync(path).flatMap((name) => filesAt(join(path, name)))

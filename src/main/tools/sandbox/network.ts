@@ -3,8 +3,10 @@ import { once } from 'node:events'
 import { connect, isIPv6 } from 'node:net'
 import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { Refusal } from '../../base/define-tool.ts'
 import { hostRequest } from '../permissions/host-access.ts'
 import type { Permissions } from '../permissions/permissions.ts'
+import { isRegistry, registriesRequest } from '../permissions/registries.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import { isLoopback, reachOf } from '../web/address.ts'
 import { coversHost, type Endpoint } from '../web/host-rules.ts'
@@ -23,9 +25,22 @@ export interface NetworkJudge {
   refusals(): Promise<string[]>
 }
 
-export function createNetworkJudge(permissions: Permissions, open: string[], context: ToolContext): NetworkJudge {
+export interface JudgeOptions {
+  /** Whether one of the chat's jobs listens there. */
+  isOwnServer?(endpoint: Endpoint): boolean
+  onRefusal?(note: string): void
+}
+
+export function createNetworkJudge(
+  permissions: Pick<Permissions, 'require' | 'isGranted'>,
+  open: string[],
+  context: ToolContext,
+  { isOwnServer, onRefusal }: JudgeOptions = {},
+): NetworkJudge {
+  const subjects = new Set<string>()
   const verdicts = new Map<string, Promise<Verdict>>()
-  const refusals: string[] = []
+  const refusals = new Map<string, string>()
+  let registries: Promise<void> | undefined
   let waiting = 0
 
   async function judge(endpoint: Endpoint, subject: string): Promise<Verdict> {
@@ -38,7 +53,14 @@ export function createNetworkJudge(permissions: Permissions, open: string[], con
           `Nothing outside the sandbox listens there. To reach a server that the command itself started, call it localhost or set no_proxy=${host}.`,
         )
       }
-      await permissions.require(request, context)
+      if (!isRegistry(one)) return permissions.require(request, context)
+      // A rule for one registry's host says nothing about the others.
+      if (await permissions.isGranted(request, context)) return
+      registries ??= permissions.require(registriesRequest(), context).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) registries = undefined
+        throw error
+      })
+      return registries
     }
     waiting++
     try {
@@ -49,9 +71,14 @@ export function createNetworkJudge(permissions: Permissions, open: string[], con
         .map(({ address, family }) => (family === 6 ? `[${address}]` : address))
         .filter((address) => reachOf(address) !== 'public')
       for (const address of local) await admit({ host: address, port })
+      refusals.delete(subject)
       return { privateAddresses: local.map((address) => `${address}:${port}`) }
     } catch (error) {
-      refusals.push(`The connection to ${subject} was refused. ${messageOf(error)}`)
+      const note = `The connection to ${subject} was refused. ${messageOf(error)}`
+      refusals.set(subject, note)
+      onRefusal?.(note)
+      // Only the user's no stands: a server may come up later, and someone may be there to ask.
+      if (!(error instanceof Refusal)) setImmediate(() => verdicts.delete(subject))
       return false
     } finally {
       waiting--
@@ -62,12 +89,13 @@ export function createNetworkJudge(permissions: Permissions, open: string[], con
     async mayConnect(name, port) {
       const endpoint = { host: isIPv6(name) ? `[${name}]` : name.toLowerCase().replace(/\.$/, ''), port }
       const subject = `${endpoint.host}:${port}`
-      if (!verdicts.has(subject) && verdicts.size < MAX_HOSTS_PER_COMMAND)
-        verdicts.set(subject, judge(endpoint, subject))
+      if (isOwnServer?.(endpoint)) return { privateAddresses: [] }
+      if (subjects.size < MAX_HOSTS_PER_COMMAND) subjects.add(subject)
+      if (subjects.has(subject) && !verdicts.has(subject)) verdicts.set(subject, judge(endpoint, subject))
       return verdicts.get(subject) ?? false
     },
     isWaitingForUser: () => waiting > 0,
-    refusals: () => Promise.all(verdicts.values()).then(() => refusals),
+    refusals: () => Promise.all(verdicts.values()).then(() => [...refusals.values()]),
   }
 }
 

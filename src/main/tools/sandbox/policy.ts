@@ -73,9 +73,10 @@ export function policyOf(input: PolicyInput, platform: NodeJS.Platform = process
   const isMac = platform === 'darwin'
   const declared = declaredPaths(input.declared, places)
   const isCwdOpen = !isInPrenticeHome(cwd, places) && !isCredential(cwd, userHome)
-  const work = isCwdOpen
-    ? [cwd, ...(repository && !isInside(repository.commonDir, cwd) ? [repository.commonDir] : [])]
-    : []
+  const gitFolders = (repository ? [repository.commonDir] : []).filter(
+    (folder) => !isInside(folder, cwd) && !guarded.readOnly.includes(folder),
+  )
+  const work = isCwdOpen ? [cwd, ...gitFolders] : []
   const writable = [...work, scratch, temp, packageCache, ...declared]
 
   const skills = realSkillFolders(input.skills, places)

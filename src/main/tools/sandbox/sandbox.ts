@@ -1,5 +1,5 @@
-import { hash } from 'node:crypto'
-import { mkdirSync, mkdtempSync, utimesSync } from 'node:fs'
+import { hash, randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, mkdtempSync, utimesSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
@@ -8,6 +8,7 @@ import { lazy } from '../../base/lazy.ts'
 import { isInside, ownFolder, realPathOf } from '../../base/paths.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import { pathsReadableByRule } from '../permissions/file-access.ts'
+import type { Permissions } from '../permissions/permissions.ts'
 import { placesOf } from '../permissions/places.ts'
 import type { SandboxNeeds } from '../service.ts'
 import { scrubbed } from '../shell/environment.ts'
@@ -15,17 +16,20 @@ import { type Exit, type ProcessRun, runProcess } from '../shell/run-process.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { explain, type Finished, pathsNamedIn } from './explain.ts'
 import { startGitTrace, withStrictGit } from './git-trace.ts'
-import { guardedIn, keepUnchanged } from './guarded.ts'
+import { guardedIn, guardedFromJob, keepUnchanged } from './guarded.ts'
 import { createHosts } from './hosts.ts'
-import { createNetworkJudge } from './network.ts'
-import { cacheVariables, removeUnusedCaches } from './package-cache.ts'
+import { installsIn } from './installs.ts'
+import { createNetworkJudge, type JudgeOptions } from './network.ts'
+import { cacheVariables, folderRecordOf, removeUnusedCaches } from './package-cache.ts'
 import { policyOf } from './policy.ts'
 import { type Probe, probeSandbox } from './probe.ts'
 import { quoted } from './quoted.ts'
+import { linkCargoSettings, markChildren, SANDBOX_VARIABLES, scriptOf, WAIT_FOR_CHILDREN } from './script.ts'
+import { createServers, type ServersListener } from './servers.ts'
 import { ownRuntimePaths } from './toolchains.ts'
 import { prepareUserSettings } from './user-settings.ts'
 
-export interface Job extends Omit<ProcessRun, 'cwd' | 'signal' | 'isWaitingForUser'> {
+export interface SandboxRun extends Omit<ProcessRun, 'cwd' | 'signal' | 'isWaitingForUser' | 'isJob'> {
   /** A code skill's folders. */
   readable?: string[]
   /** Real paths that the user has just allowed this command to read. */
@@ -33,6 +37,8 @@ export interface Job extends Omit<ProcessRun, 'cwd' | 'signal' | 'isWaitingForUs
   needs?: SandboxNeeds
   /** Reached unasked, besides those in `needs`. */
   openHosts?: string[]
+  /** For a command that outlives its call. */
+  background?: Pick<Permissions, 'require'> & Pick<JudgeOptions, 'onRefusal'> & { onServers: ServersListener }
 }
 
 export interface Outcome extends Exit {
@@ -44,7 +50,7 @@ export interface Outcome extends Exit {
 
 export interface Sandbox {
   status(options?: { recheck?: boolean }): Promise<SandboxStatus>
-  run(job: Job, context: ToolContext): Promise<Outcome>
+  run(job: SandboxRun, context: ToolContext): Promise<Outcome>
 }
 
 export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJS.ProcessEnv>): Sandbox {
@@ -61,6 +67,7 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
     const env = scrubbed(deps, await environment(), 'provider-keys')
     return { cwd: madeFolder(tempRoot(), 'host'), env: { ...env, HOME: deps.userHome, PATH: systemFirst(env.PATH) } }
   })
+  const servers = createServers(tempRoot, deps.log)
   let probed: Promise<Probe> | undefined
   let tidied: Promise<void> | undefined
 
@@ -75,20 +82,21 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
     const caches = madeFolder(deps.home.cache, 'packages')
     const cache = madeFolder(caches, shortHash(cwd))
     utimesSync(cache, new Date(), new Date())
+    writeFileSync(folderRecordOf(cache), cwd)
     tidied ??= removeUnusedCaches(caches).catch((error: unknown) => deps.log.error('Removing old caches failed', error))
     return cache
   }
 
   return {
     status: async ({ recheck } = {}) => (await probe(recheck)).status,
-    async run({ readable = [], approved = [], needs, openHosts = [], ...job }, context) {
+    async run({ readable = [], approved = [], needs, openHosts = [], background, ...job }, context) {
       const [{ canAllowSockets }, byRule] = await Promise.all([probe(), pathsReadableByRule(toolbox, context)])
       const places = placesOf(deps, context)
       const temp = madeFolder(tempRoot(), shortHash(context.chatId))
       const settings = madeFolder(tempRoot(), 'settings')
       madeFolder(places.scratch)
       const userSettings = prepareUserSettings(places.userHome, job.env, settings)
-      const guarded = guardedIn(places)
+      const guarded = background ? guardedFromJob(guardedIn(places), places) : guardedIn(places)
       const policy = policyOf({
         places,
         env: job.env,
@@ -105,28 +113,35 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
         canAllowSockets,
       })
       const mounts = [...policy.mounts, '--bind', madeFolder(`${temp}-shm`), '/dev/shm']
-      const network = createNetworkJudge(permissions, [...openHosts, ...(needs?.hosts ?? [])], context)
+      const network = createNetworkJudge({ ...permissions, ...background }, [...openHosts, ...(needs?.hosts ?? [])], context, {
+        isOwnServer: (endpoint) => servers.isOwn(context.chatId, endpoint),
+        onRefusal: background?.onRefusal,
+      })
       const path = systemFirst(job.env.PATH)
       const putBack = keepUnchanged(guarded.restored)
       const gitTrace = await startGitTrace(temp, guarded.repositories, path)
 
       // Cargo finds the user's settings by itself only from a folder below `~`.
       const cargoSettings = isInside(places.cwd, places.userHome) ? undefined : userSettings.cargo
-      const { script, words } = scriptOf(job.argv, cargoSettings, {
-        ...cacheVariables(policy.packageCache),
-        ...userSettings.variables,
-        ...gitTrace.variables,
-        PATH: withStrictGit(job.env.PATH ?? systemFirst(), settings),
-        TMPDIR: temp,
-        // The sandbox's refusals are recognised by their English wording.
-        LANGUAGE: 'en',
-        // The cache and the working folder are separate mounts, between which uv cannot link.
-        UV_LINK_MODE: 'copy',
-        NODE_USE_ENV_PROXY: '1',
-        // `localhost` stays inside the sandbox, while 127.0.0.1 goes to the proxy and so to this computer.
-        NO_PROXY: 'localhost',
-        no_proxy: 'localhost',
+      // A code skill is trusted with secrets, so it runs nothing that a command installed.
+      const installs = needs ? undefined : installsIn(policy.packageCache, places.userHome, job.env)
+      const childrenMark = join(temp, `.children-${randomUUID()}`)
+      const { script, words } = scriptOf(job.argv, {
+        variables: {
+          ...cacheVariables(policy.packageCache),
+          ...installs?.variables,
+          ...userSettings.variables,
+          ...gitTrace.variables,
+          ...SANDBOX_VARIABLES,
+          PATH: withStrictGit(installs?.path ?? job.env.PATH ?? systemFirst(), settings),
+          TMPDIR: temp,
+        },
+        before: [...(cargoSettings ? [linkCargoSettings(cargoSettings)] : []), ...(installs?.setup ?? [])],
+        after: background ? WAIT_FOR_CHILDREN : markChildren(childrenMark),
       })
+      const bridge = await servers.join(context.chatId, background?.onServers)
+      if (bridge) mounts.push('--ro-bind', bridge.folder, bridge.folder)
+      const forWrapper = { PRENTICE_MOUNTS: mounts.map(quoted).join(' '), PRENTICE_BRIDGE: bridge?.script }
 
       const notes: string[] = []
       let isIncomplete = false
@@ -135,47 +150,31 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
           runProcess({
             ...job,
             argv: ['/bin/sh', '-c', `exec ${await wrap(script, policy.config)}`],
-            env: { ...job.env, ...words, PRENTICE_MOUNTS: mounts.map(quoted).join(' '), PATH: path },
+            env: { ...job.env, ...words, ...forWrapper, PATH: path },
             cwd: places.cwd,
             signal: context.signal,
+            isJob: Boolean(background),
             isWaitingForUser: network.isWaitingForUser,
           }),
         )
         .finally(async () => {
+          bridge?.close()
           const restored = putBack()
           const git = await gitTrace.finish()
           notes.push(...restored, ...git.notes)
           isIncomplete = restored.length > 0 || git.isIncomplete
         })
+      const hadChildren = process.platform === 'linux' ? existsSync(childrenMark) : exit.hadChildren
+      if (hadChildren) await rm(childrenMark, { force: true, recursive: true })
       return {
         ...exit,
+        hadChildren,
         exitCode: isIncomplete && exit.exitCode === 0 ? 1 : exit.exitCode,
-        notes: [...notes, ...(await network.refusals())],
+        notes: [...notes, ...(background ? [] : await network.refusals())],
         explain: (finished) => explain({ ...finished, env: job.env }, places, policy),
       }
     },
   }
-}
-
-/** What runs inside. It sets the variables there because the library sets some of them too; none is a secret. */
-function scriptOf(
-  argv: string[],
-  cargoSettings: string | undefined,
-  variables: Record<string, string>,
-): { script: string; words: Record<string, string> } {
-  // Nested quoting would multiply a command's length, so its words travel in variables.
-  const words = Object.fromEntries(argv.map((word, index) => [`PRENTICE_ARG${index}`, word]))
-  const names = Object.keys(words)
-  const exports = Object.entries(variables).map(([name, value]) => `${name}=${quoted(value)}`)
-  const link = '"$CARGO_HOME/config.toml"'
-  const lines = [
-    `export ${exports.join(' ')}`,
-    cargoSettings && `[ -e ${link} ] || { mkdir -p "$CARGO_HOME" && ln -sf ${quoted(cargoSettings)} ${link}; }`,
-    `set -- ${names.map((name) => `"$${name}"`).join(' ')}`,
-    `unset ${names.join(' ')}`,
-    '"$@"',
-  ]
-  return { script: lines.filter(Boolean).join('; '), words }
 }
 
 /** The sandbox's own programs start outside it, so they must not come from a folder that a command can write. */

@@ -1,9 +1,13 @@
 import { statSync } from 'node:fs'
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
+import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { ChatAccess } from '../deps.ts'
 import { defineTool } from '../../base/define-tool.ts'
 import type { ToolsDeps } from '../deps.ts'
+import type { Job } from '../jobs/job.ts'
+import { startJob } from '../jobs/start.ts'
+import { reportOn } from '../jobs/tools.ts'
 import { requireRead, targetOf } from '../permissions/file-access.ts'
 import type { PermissionRequest } from '../permissions/permissions.ts'
 import { placesOf } from '../permissions/places.ts'
@@ -25,6 +29,7 @@ const OUTPUT_TAIL_BYTES = 20_000
 const input = z.object({
   command: z.string().trim().min(1),
   timeout_seconds: z.number().min(1).max(MAX_TIMEOUT_SECONDS).optional(),
+  background: z.boolean().optional().describe('For a server or watcher: it runs on as a job, with no time limit'),
   read: z
     .array(z.string().min(1))
     .max(MAX_READ_PATHS)
@@ -35,18 +40,22 @@ const input = z.object({
 
 export function createBash(toolbox: Toolbox): Tool {
   const language = shellOf(toolbox.deps.env).name
-  return defineTool({
+  const tool = defineTool({
     name: 'bash',
     aliases: ['Bash', 'Shell'],
     description:
       `Run a ${language} command in the working folder. It ends after ${DEFAULT_TIMEOUT_SECONDS} seconds by default. ` +
-      'Neither cd nor variables carry over to the next call. Nobody can type into it: avoid prompts, pagers, editors and ' +
-      'whatever runs for ever. The app asks the user where it needs to, but destroy no work that you were not told to. ' +
+      'Neither cd nor variables carry over to the next call. Nobody can type into it: avoid prompts, pagers and editors. ' +
+      'The app asks the user where it needs to, but destroy no work that you were not told to. ' +
       'If the user or the sandbox stops you, say what you needed, and do not work around it.',
     input,
     writes: true,
-    run: (args, context) => runCommand(toolbox, args, context),
+    run: async (args, context) =>
+      (await toolbox.runner()).jobQuestions.during(context, () => runCommand(toolbox, args, context)),
   })
+  // Other agents call it `run_in_background`. Passed over, that would hold the turn until the time limit.
+  const withOurNames = (args: unknown): object => ({ background: Object(args).run_in_background, ...Object(args) })
+  return { ...tool, run: (args, context) => tool.run(withOurNames(args), context) }
 }
 
 async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, context: ToolContext): Promise<ToolResult> {
@@ -66,24 +75,27 @@ async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, contex
   const secrets = await grantedVariables(deps, placesOf(deps, context).activeSkills)
 
   const clean = (text: string): string => deps.secrets.redactFor(context.chatId, stripVTControlCharacters(text))
+  const launch = {
+    // One pipe keeps errors in their place among the output.
+    argv: shell.argv(shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`),
+    env: { ...secrets, PRENTICE_API: localApi?.url, PRENTICE_TOKEN: localApi?.token },
+    openHosts: localApi ? [new URL(localApi.url).host] : [],
+    isSandboxed,
+    approved,
+  }
+  if (args.background) {
+    const start = (): Promise<Job> => startJob(toolbox, { command, launch, clean }, context)
+    return reportOn(toolbox, await runUndoably(toolbox, { isSandboxed, unasked }, context, start))
+  }
+
   const output = createOutput(OUTPUT_HEAD_BYTES, OUTPUT_TAIL_BYTES)
   const live = createLiveOutput((text) => context.onOutput(clean(text)))
   const collect = (chunk: Buffer): void => {
     output.add(chunk)
     live.add(chunk)
   }
-  const job = {
-    // One pipe keeps errors in their place among the output.
-    argv: shell.argv(shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`),
-    env: { ...secrets, PRENTICE_API: localApi?.url, PRENTICE_TOKEN: localApi?.token },
-    openHosts: localApi ? [new URL(localApi.url).host] : [],
-    timeoutMs: seconds * 1000,
-    isSandboxed,
-    approved,
-    onStdout: collect,
-    onStderr: collect,
-  }
-  const run = (): Promise<Outcome> => runner.run(job, context).finally(live.end)
+  const timed = { ...launch, timeoutMs: seconds * 1000, onStdout: collect, onStderr: collect }
+  const run = (): Promise<Outcome> => runner.run(timed, context).finally(live.end)
   const outcome = await runUndoably(toolbox, { isSandboxed, unasked }, context, run)
   const result = resultOf(clean(output.text()).trimEnd(), outcome, { seconds, command })
   const proposalId = localApi?.takeProposals().at(-1)
@@ -103,7 +115,7 @@ async function localApiFor(deps: ToolsDeps, { chatId, agent }: ToolContext): Pro
 /** Gets permission to run the command, and says whether that is in the sandbox. */
 async function approve(
   toolbox: Toolbox,
-  { command, unsandboxed }: z.output<typeof input>,
+  { command, unsandboxed, background }: z.output<typeof input>,
   context: ToolContext,
 ): Promise<{ isSandboxed: boolean; unasked?: PermissionRequest }> {
   const { deps, permissions } = toolbox
@@ -114,6 +126,7 @@ async function approve(
   const outside = unsandboxedRequest(command, placesOf(deps, context), available)
   const isSandboxed = available && !unsandboxed && !(await permissions.isGranted(outside, context))
   const request = isSandboxed ? sandboxedRequest(command) : outside
+  if (background) request.question.notes.push(phrase('tools.notes.background'))
   return { isSandboxed, unasked: await approveCommand(toolbox, request, { isSandboxed }, context) }
 }
 
@@ -129,13 +142,15 @@ async function approveReads(toolbox: Toolbox, paths: string[], context: ToolCont
 
 function resultOf(
   output: string,
-  { exitCode, timedOut, notes, explain }: Outcome,
+  { exitCode, timedOut, hadChildren, notes, explain }: Outcome,
   { seconds, command }: { seconds: number; command: string },
 ): ToolResult {
   const isError = exitCode !== 0
   const remarks = [
-    timedOut && `Ended after ${seconds} seconds. Raise timeout_seconds if it needs longer.`,
+    timedOut && `Ended after ${seconds} seconds. Raise timeout_seconds if it needs longer, or use background: true for a server.`,
     isError && !timedOut && `Exit code ${exitCode}`,
+    hadChildren &&
+      'The programs that this command left running were ended with it. To keep one running, call again with background: true.',
     ...notes,
     ...(explain?.({ command, output, hasFailed: isError }) ?? []),
   ]

@@ -3,11 +3,14 @@ import { once } from 'node:events'
 import { constants } from 'node:os'
 import { join } from 'node:path'
 import { openOutputPipes } from './pipes.ts'
+import { endGroupWithPrentice, groupOutlasts } from './process-group.ts'
 import { spawnClean } from './spawn-clean.ts'
 
 const TICK_MS = 100
 /** How long to wait for output that a process which left the group still holds open. */
 const DRAIN_MS = 500
+/** A helper that ends with its program may take a moment longer. */
+const WIND_DOWN_MS = 100
 
 export interface ProcessRun {
   argv: string[]
@@ -16,6 +19,8 @@ export interface ProcessRun {
   stdin?: string
   timeoutMs: number
   signal: AbortSignal
+  /** A job lasts while anything that it started runs. Its input stays open, since watchers take its end for a stop. */
+  isJob?: boolean
   /** While this holds, the time limit stands still. */
   isWaitingForUser?(): boolean
   onStdout(chunk: Buffer): void
@@ -26,6 +31,8 @@ export interface Exit {
   /** None when it was ended for taking too long. */
   exitCode: number | undefined
   timedOut: boolean
+  /** It left programs running, which were ended. */
+  hadChildren?: boolean
 }
 
 /** Runs a program to its end, and then ends whatever it started. */
@@ -41,7 +48,9 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
   stdout.on('data', run.onStdout)
   stderr.on('data', run.onStderr)
   // A program need not read its input.
-  child.stdin.on('error', () => {}).end(run.stdin)
+  child.stdin.on('error', () => {})
+  if (!run.isJob) child.stdin.end(run.stdin)
+  const stopWatcher = run.isJob ? endGroupWithPrentice(child.pid) : undefined
 
   const kill = (): void => killTree(child)
   let leftMs = run.timeoutMs
@@ -55,17 +64,19 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
   try {
     const [code, killedBy] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null]
     clearInterval(clock)
+    const hadChildren = !killedBy && (await groupOutlasts(child.pid, run.isJob ? Infinity : WIND_DOWN_MS, signal))
     kill()
     const drain = setTimeout(() => [stdout, stderr].map((stream) => stream.destroy()), DRAIN_MS)
     await closed
     clearTimeout(drain)
     signal.throwIfAborted()
     if (leftMs <= 0) return { exitCode: undefined, timedOut: true }
-    return { exitCode: killedBy ? 128 + constants.signals[killedBy] : (code ?? undefined), timedOut: false }
+    return { exitCode: killedBy ? 128 + constants.signals[killedBy] : (code ?? undefined), timedOut: false, hadChildren }
   } finally {
     clearInterval(clock)
     signal.removeEventListener('abort', kill)
     process.off('exit', kill)
+    stopWatcher?.()
   }
 }
 

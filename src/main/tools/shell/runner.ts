@@ -1,14 +1,15 @@
 import type { SandboxStatus } from '../../../shared/contract/tools.ts'
 import { lazy } from '../../base/lazy.ts'
-import { createSandbox, type Job, type Outcome } from '../sandbox/sandbox.ts'
+import { createSandbox, type SandboxRun, type Outcome } from '../sandbox/sandbox.ts'
 import type { ToolContext } from '../../base/tool.ts'
+import { createJobQuestions, type JobQuestions } from '../jobs/questions.ts'
 import type { ProgramResult, ProgramRun } from '../service.ts'
 import { grantedVariables } from '../../settings/skill-secrets.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runUndoably } from '../undoable.ts'
 import { type Shell, scrubbed, shellOf, userEnvironment } from './environment.ts'
 import { createOutput } from './output.ts'
-import { runProcess } from './run-process.ts'
+import { type Exit, runProcess } from './run-process.ts'
 
 const MAX_PROGRAM_STDOUT_BYTES = 32 * 1024 * 1024
 const PROGRAM_STDERR_BYTES = 8192
@@ -29,13 +30,16 @@ const NO_CALLS_HOME = {
   NEXT_TELEMETRY_DISABLED: '1',
 }
 
+/** `env` is laid over the user's environment. */
+export type Launch = SandboxRun & { isSandboxed: boolean }
+
 /** Runs what the user has allowed: in the sandbox where there is one. */
 export interface Runner {
   environment(): Promise<NodeJS.ProcessEnv>
   shell(): Promise<Shell>
   sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>
-  /** `job.env` is laid over the user's environment. */
-  run(job: Job & { isSandboxed: boolean }, context: ToolContext): Promise<Outcome>
+  jobQuestions: JobQuestions
+  run(job: Launch, context: ToolContext): Promise<Outcome>
   runProgram(run: ProgramRun, context: ToolContext): Promise<ProgramResult>
 }
 
@@ -57,13 +61,15 @@ export function createRunner(toolbox: Toolbox): Runner {
     }
     if (isSandboxed) return sandbox.run({ ...job, env }, context)
     const { cwd, signal } = context
-    return { ...(await deps.agents.whileUnsandboxed(() => runProcess({ ...job, env, cwd, signal }))), notes: [] }
+    const start = (): Promise<Exit> => runProcess({ ...job, env, cwd, signal, isJob: Boolean(job.background) })
+    return { ...(await deps.agents.whileUnsandboxed(start)), notes: [] }
   }
 
   return {
     environment,
     shell: async () => shellOf(await environment()),
     sandboxStatus: sandbox.status,
+    jobQuestions: createJobQuestions(toolbox.permissions),
     run,
     async runProgram({ skillFolder, writes, ...program }, context) {
       const stdout = createOutput(MAX_PROGRAM_STDOUT_BYTES, PROGRAM_STDERR_BYTES)
@@ -73,10 +79,11 @@ export function createRunner(toolbox: Toolbox): Runner {
       const job = { ...program, env, isSandboxed, onStdout: stdout.add, onStderr: stderr.add }
       const start = (): Promise<Outcome> => run(job, context)
       const reach = { isSandboxed, paths: program.needs.paths }
-      const { notes, explain, ...exit } = await (writes ? runUndoably(toolbox, reach, context, start) : start())
+      const { notes, explain, exitCode, timedOut } = await (writes ? runUndoably(toolbox, reach, context, start) : start())
       const redact = (text: string): string => deps.secrets.redactFor(context.chatId, text)
       return {
-        ...exit,
+        exitCode,
+        timedOut,
         stdout: redact(stdout.text()),
         stderr: redact(stderr.text()),
         explain: (error) => [...notes, ...(explain?.({ output: error, hasFailed: true }) ?? [])].map(redact),

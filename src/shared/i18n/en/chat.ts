@@ -138,6 +138,8 @@ export const chat = {
     edit_file: 'Edit',
     search_files: 'Search files',
     bash: 'Run',
+    job_output: 'Read a job’s output',
+    stop_job: 'Stop a job',
     fetch_url: 'Fetch',
     update_todos: 'Update the todo list',
     task: 'Subagent',

@@ -21,6 +21,7 @@ export const checkpoints = {
   showMore: 'Show more ({{count, number}})',
   sizes: 'No lines to compare. Before: {{before}}. After: {{after}}.',
   absent: 'no file',
+  background: 'Changed while a background command ran, so this list may hold changes of yours too.',
   interrupted: 'Prentice was closed during a command, so this list may hold changes of yours too.',
   skipped: {
     conflict: 'Changed since, so left as it is',

@@ -6,6 +6,7 @@ import { conversation } from './conversation.ts'
 import { evidence } from './evidence.ts'
 import { forms } from './forms.ts'
 import { gate } from './gate.ts'
+import { jobs } from './jobs.ts'
 import { localModels } from './local-models.ts'
 import { mcp } from './mcp.ts'
 import { models } from './models.ts'
@@ -30,6 +31,7 @@ export const en = {
   evidence,
   forms,
   gate,
+  jobs,
   localModels,
   mcp,
   models,

@@ -130,6 +130,8 @@ export const chat: Translation<typeof english> = {
     edit_file: '修改',
     search_files: '搜索文件',
     bash: '运行',
+    job_output: '查看后台命令的输出',
+    stop_job: '停止后台命令',
     fetch_url: '获取网页',
     update_todos: '更新待办清单',
     task: '子智能体',

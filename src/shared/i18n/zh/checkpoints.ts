@@ -23,6 +23,7 @@ export const checkpoints: Translation<typeof english> = {
   showMore: '显示更多（{{count, number}}）',
   sizes: '没有可逐行比较的内容。之前：{{before}}。之后：{{after}}。',
   absent: '无此文件',
+  background: '这些改动发生在后台命令运行期间，因此其中可能也有你自己的改动。',
   interrupted: 'Prentice 在命令运行期间被关闭，因此这份列表可能也包含你自己的更改。',
   skipped: {
     conflict: '之后又有更改，保持原样',

@@ -1,0 +1,20 @@
+export const jobs = {
+  label: 'Background commands',
+  running: 'Running',
+  stop: 'Stop',
+  stopNamed: 'Stop {{command}}',
+  dismiss: 'Dismiss',
+  failed: 'Failed',
+  failedWith: 'Failed with exit code {{code}}',
+  ended: {
+    done: 'The background command finished: {{command}}',
+    failed: 'The background command failed: {{command}}',
+    stopped: 'The background command was stopped: {{command}}',
+    quit: 'The background command ended when Prentice was closed: {{command}}',
+  },
+  command: 'List or stop the commands that run in the background',
+  none: 'Nothing runs in the background.',
+  usage: 'To stop one, type /jobs stop and its number, or all.',
+  noSuchJob: 'No job {{number}} runs in this chat here.',
+  endsWithRun: 'Background commands end with this program. To keep them running, use: prentice chat',
+}
