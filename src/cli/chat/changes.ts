@@ -75,7 +75,8 @@ export async function showChanges(
     for (const [style, text] of await turnLines(invocation, turn)) notice(text, style)
     const more = fileCountOf(turn) - turn.files.length
     if (more > 0) notice(`  ${t('checkpoints.cli.more', { count: more })}`)
-    if (turn.counts.undoable > 0 && !turn.background) notice(t(`checkpoints.cli.${staysOpen ? 'undoInChat' : 'undoLater'}`, { id: chatId }))
+    if (turn.counts.undoable > 0 && !turn.background)
+      notice(t(`checkpoints.cli.${staysOpen ? 'undoInChat' : 'undoLater'}`, { id: chatId }))
     if (turn.counts.waiting > 0) notice(t('checkpoints.cli.keepHint', { id: turn.id }), 'yellow')
   }
 }

@@ -36,7 +36,7 @@ export function createBackgroundRecorder(store: Store): BackgroundRecorder {
   const { deps, queries } = store
   const followed = new Set<Followed>()
   const inTurn = createQueues()
-  const report = (error: unknown): unknown => deps.closing.aborted || deps.log.error("Recording a job failed", error)
+  const report = (error: unknown): unknown => deps.closing.aborted || deps.log.error('Recording a job failed', error)
   const begin = (turn: TurnRef, folders: string[]): Promise<OpenRecording> =>
     beginRecording(store, turn, { folders, isBackground: true }, deps.closing)
 

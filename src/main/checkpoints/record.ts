@@ -45,7 +45,12 @@ export function scanFolder(store: Store, chatId: string, path: string, signal: A
   return abortable(scanned, signal)
 }
 
-export async function beginRecording(store: Store, turn: TurnRef, scope: Scope, stop: AbortSignal): Promise<OpenRecording> {
+export async function beginRecording(
+  store: Store,
+  turn: TurnRef,
+  scope: Scope,
+  stop: AbortSignal,
+): Promise<OpenRecording> {
   const { queries, snapshots } = store
   const signal = AbortSignal.any([stop, store.deps.closing])
   const call: Call = { id: randomUUID(), startedAt: Date.now(), turn, isBackground: scope.isBackground, watched: [] }
@@ -135,7 +140,9 @@ function lockCall(store: Store, id: string): (() => void) | undefined {
 
 /** Records what the calls of a killed process did. */
 export async function finishAbandonedCalls(store: Store): Promise<void> {
-  for (const id of store.queries.column<string>("SELECT id FROM calls ORDER BY details ->> 'isBackground', started_at")) {
+  for (const id of store.queries.column<string>(
+    "SELECT id FROM calls ORDER BY details ->> 'isBackground', started_at",
+  )) {
     const release = lockCall(store, id)
     if (!release) continue
     try {

@@ -9,7 +9,10 @@ import type { Core } from './core.ts'
 export async function appTools({ tools: { toolbox }, agents, chats, skills }: Core): Promise<Record<string, Tool[]>> {
   return {
     files: (await import('../tools/files/tools.ts')).createFileTools(toolbox),
-    shell: [(await import('../tools/shell/bash.ts')).createBash(toolbox), ...(await import('../tools/jobs/tools.ts')).createJobTools(toolbox)],
+    shell: [
+      (await import('../tools/shell/bash.ts')).createBash(toolbox),
+      ...(await import('../tools/jobs/tools.ts')).createJobTools(toolbox),
+    ],
     web: [(await import('../tools/web/fetch-url.ts')).createFetchUrl(toolbox)],
     planning: [
       (await import('../tools/planning/update-todos.ts')).updateTodos,

@@ -48,7 +48,14 @@ function JobChip({ chatId, job }: { chatId: string; job: JobSummary }): ReactNod
           <IconButton small icon={X} label={t('jobs.dismiss')} onClick={stop} />
         </>
       ) : (
-        <Button small variant="quiet" icon={Square} busy={stopping.busy} aria-label={t('jobs.stopNamed', { command })} onClick={stop}>
+        <Button
+          small
+          variant="quiet"
+          icon={Square}
+          busy={stopping.busy}
+          aria-label={t('jobs.stopNamed', { command })}
+          onClick={stop}
+        >
           {t('jobs.stop')}
         </Button>
       )}

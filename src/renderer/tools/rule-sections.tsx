@@ -46,7 +46,10 @@ function RuleRow({ agentId, rule }: { agentId: string; rule: Rule }): ReactNode 
   const { kind, value, folder } = rule
   const group = groupNameOf(rule)
   return (
-    <SettingRow title={group ? t(group) : <Literal>{value}</Literal>} hint={folder && t('tools.settings.inFolder', { folder })}>
+    <SettingRow
+      title={group ? t(group) : <Literal>{value}</Literal>}
+      hint={folder && t('tools.settings.inFolder', { folder })}
+    >
       {kind !== 'trusted_folders' && (
         <Badge tone={kind === 'unsandboxed' ? 'warning' : 'neutral'}>{t(`tools.settings.kinds.${kind}`)}</Badge>
       )}

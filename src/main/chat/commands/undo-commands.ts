@@ -31,7 +31,10 @@ async function restore({ conversation, args, t, print }: CommandContext, directi
   const { checkpoints } = conversation.deps.apiFor({ role: 'owner', via: 'library' })
   const { number, names, asCopies } = parse(args)
   const turns = await checkpoints.turns({ chatId: conversation.chatId })
-  const byRecency = direction === 'undo' ? turns.filter(({ background }) => !background) : turns.toSorted((a, b) => (a.undoneAt ?? 0) - (b.undoneAt ?? 0))
+  const byRecency =
+    direction === 'undo'
+      ? turns.filter(({ background }) => !background)
+      : turns.toSorted((a, b) => (a.undoneAt ?? 0) - (b.undoneAt ?? 0))
   const turn = (number === undefined ? byRecency : turns).findLast((one) =>
     number === undefined ? filesNamed(one, names).some((file) => isOpen(file, direction)) : one.number === number,
   )

@@ -76,7 +76,7 @@ test('/use, /<skill>, /drop and /clear change the skills, and their output is ne
   await say('/drop greet')
   await say('Hello')
   expect(sent()).not.toContain('Greet 小明.')
-  expect(toolNames(lastRequest())).toEqual(['select_skill', 'bash'])
+  expect(toolNames(lastRequest())).toEqual(['select_skill', 'bash', 'job_output', 'stop_job'])
 
   await say('/clear')
   await say('Anew')

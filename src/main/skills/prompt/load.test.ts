@@ -4,7 +4,7 @@ import { nextRequest, skillText } from '../../../testing/skill-files.ts'
 import { testApp } from '../../../testing/test-app.ts'
 import { writeFiles } from '../../../testing/world.ts'
 
-const FILES_AND_SHELL = ['read_file', 'write_file', 'edit_file', 'search_files', 'bash']
+const FILES_AND_SHELL = ['read_file', 'write_file', 'edit_file', 'search_files', 'bash', 'job_output', 'stop_job']
 
 async function withSkill(more: string, body = 'Body.', files: Record<string, string> = {}) {
   const app = await testApp()

@@ -19,7 +19,8 @@ export function endingText(ending: Ending): string {
 }
 
 export function endingPhrase(command: string, ending: Ending): Phrase {
-  if (ending.by !== 'itself') return phrase(ending.by === 'quit' ? 'jobs.ended.quit' : 'jobs.ended.stopped', { command })
+  if (ending.by !== 'itself')
+    return phrase(ending.by === 'quit' ? 'jobs.ended.quit' : 'jobs.ended.stopped', { command })
   return phrase(ending.exitCode === 0 ? 'jobs.ended.done' : 'jobs.ended.failed', { command })
 }
 

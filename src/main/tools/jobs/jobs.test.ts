@@ -73,12 +73,20 @@ describe.skipIf(process.platform !== 'linux')('a background job', () => {
     expect((await run('job_output', { job: 7 })).text).toContain("There is no job 7. This chat's jobs: 1 (until")
   })
 
-  test.each([false, true])('is offered when a command leaves programs behind (unsandboxed: %s)', async (unsandboxed) => {
-    const { run, answer } = await jobBench()
-    answer('once', 'once')
-    expect((await run('bash', { command: 'sleep 30 & echo up', unsandboxed })).text).toMatch(/^up\n.*background: true/)
-    expect((await run('bash', { command: 'sleep 0 & wait; echo up', unsandboxed })).text).toBe('up')
-  })
+  test.each(['in the sandbox', 'in ~', 'outside'])(
+    'is offered when a command leaves programs behind %s',
+    async (where) => {
+      const { run, answer, context, userHome } = await jobBench()
+      const unsandboxed = where === 'outside'
+      // There the command runs under a filter, among processes of its own.
+      if (where === 'in ~') context.cwd = userHome
+      answer('once', 'once')
+      expect((await run('bash', { command: 'sleep 30 & echo up', unsandboxed })).text).toMatch(
+        /^up\n.*background: true/,
+      )
+      expect((await run('bash', { command: 'sleep 0 & wait; echo up', unsandboxed })).text).toBe('up')
+    },
+  )
 
   test('may be polled again and again, and the model hears once that it died', async () => {
     const { model, say, sent, cwd, api, chatId, messages } = await undoBench()

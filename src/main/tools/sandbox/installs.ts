@@ -1,5 +1,6 @@
-import { globSync } from 'node:fs'
+import { existsSync, globSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { writeFileSync } from 'atomically'
 import { quoted } from './quoted.ts'
 
 /** The part of a working folder's package cache that holds what its commands installed. */
@@ -19,11 +20,17 @@ export interface Installs {
 }
 
 /** Sends what would be installed for the whole system or user to the working folder's cache, and makes it usable. */
-export function installsIn(packageCache: string, userHome: string, env: NodeJS.ProcessEnv): Installs {
+export function installsIn(
+  { packageCache, settings, userHome }: Record<'packageCache' | 'settings' | 'userHome', string>,
+  env: NodeJS.ProcessEnv,
+): Installs {
   const prefix = join(packageCache, INSTALLS)
   const programs = join(prefix, 'bin')
   // uv looks for Pythons in only one folder of its own, and then on the PATH.
-  const userPythons = globSync('*/bin', { cwd: env.UV_PYTHON_INSTALL_DIR ?? join(userHome, '.local/share/uv/python'), withFileTypes: true })
+  const userPythons = globSync('*/bin', {
+    cwd: env.UV_PYTHON_INSTALL_DIR ?? join(userHome, '.local/share/uv/python'),
+    withFileTypes: true,
+  })
   return {
     variables: {
       npm_config_prefix: prefix,
@@ -33,6 +40,7 @@ export function installsIn(packageCache: string, userHome: string, env: NodeJS.P
       PYTHONUSERBASE: prefix,
       PIP_BREAK_SYSTEM_PACKAGES: '1',
       PIP_ROOT_USER_ACTION: 'ignore',
+      PYENV_HOOK_PATH: joined(pyenvHooksIn(settings), env.PYENV_HOOK_PATH),
       PIPX_HOME: join(prefix, 'pipx'),
       PIPX_BIN_DIR: programs,
       PIPX_MAN_DIR: join(prefix, 'share/man'),
@@ -60,6 +68,16 @@ function keepingUserPackages(prefix: string, userHome: string): string[] {
       return `[ -e ${file} ] || { mkdir -p ${quoted(folder)} && printf '%s\\n' ${quoted(line)} >${file}; }`
     }),
   )
+}
+
+/** pyenv follows each install by rewriting its own folder, and fails since it cannot. This hook starts pip first. */
+function pyenvHooksIn(settings: string): string {
+  const hooks = join(settings, 'pyenv')
+  const file = join(hooks, 'exec/plain-pip.bash')
+  const hook =
+    'case "$*" in pip* | *" -m pip "*) PATH=$PYENV_BIN_PATH:$PATH exec "$PYENV_COMMAND_PATH" "${@:2}" ;; esac'
+  if (!existsSync(file)) writeFileSync(file, hook, { fsync: false })
+  return hooks
 }
 
 function joined(...folders: (string | undefined)[]): string {

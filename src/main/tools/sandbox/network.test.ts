@@ -2,7 +2,9 @@ import { expect, test, vi } from 'vitest'
 import { toolBench } from '../../../testing/tool-bench.ts'
 import { createNetworkJudge } from './network.ts'
 
-vi.mock('node:dns/promises', () => ({ lookup: async (host: string) => (host.startsWith('wiki') ? [{ address: '10.1.2.3', family: 4 }] : []) }))
+vi.mock('node:dns/promises', () => ({
+  lookup: async (host: string) => (host.startsWith('wiki') ? [{ address: '10.1.2.3', family: 4 }] : []),
+}))
 
 test('an allowed name that leads into the private network takes an answer for that address', async () => {
   const { core, context, answer, questions } = await toolBench()

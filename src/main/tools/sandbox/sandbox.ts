@@ -113,10 +113,15 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
         canAllowSockets,
       })
       const mounts = [...policy.mounts, '--bind', madeFolder(`${temp}-shm`), '/dev/shm']
-      const network = createNetworkJudge({ ...permissions, ...background }, [...openHosts, ...(needs?.hosts ?? [])], context, {
-        isOwnServer: (endpoint) => servers.isOwn(context.chatId, endpoint),
-        onRefusal: background?.onRefusal,
-      })
+      const network = createNetworkJudge(
+        { ...permissions, ...background },
+        [...openHosts, ...(needs?.hosts ?? [])],
+        context,
+        {
+          isOwnServer: (endpoint) => servers.isOwn(context.chatId, endpoint),
+          onRefusal: background?.onRefusal,
+        },
+      )
       const path = systemFirst(job.env.PATH)
       const putBack = keepUnchanged(guarded.restored)
       const gitTrace = await startGitTrace(temp, guarded.repositories, path)
@@ -124,7 +129,9 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
       // Cargo finds the user's settings by itself only from a folder below `~`.
       const cargoSettings = isInside(places.cwd, places.userHome) ? undefined : userSettings.cargo
       // A code skill is trusted with secrets, so it runs nothing that a command installed.
-      const installs = needs ? undefined : installsIn(policy.packageCache, places.userHome, job.env)
+      const installs = needs
+        ? undefined
+        : installsIn({ ...places, packageCache: policy.packageCache, settings }, job.env)
       const childrenMark = join(temp, `.children-${randomUUID()}`)
       const { script, words } = scriptOf(job.argv, {
         variables: {

@@ -1,13 +1,14 @@
 import { quoted } from './quoted.ts'
 
 /**
- * In the sandbox's own list of processes, succeeds if the command has left any behind: those are adopted by process 1.
+ * In the sandbox's own list of processes, succeeds if the command has left any behind: those are adopted by this shell's parent.
  * It starts no program. Where there is no `/proc`, it finds none.
  */
 const HAS_CHILDREN = `has_children() {
+  read -r self _ _ parent _ 2>/dev/null </proc/self/stat || return 1
   for stat in /proc/[0-9]*/stat; do
     read -r line 2>/dev/null <"$stat" || continue
-    case \${line##*) } in [!Z]' 1 '*) [ "\${line%% *}" -gt $$ ] && return 0 ;; esac
+    case \${line##*) } in [!Z]" $parent "*) [ "\${line%% *}" -gt "$self" ] && return 0 ;; esac
   done
   return 1
 }`

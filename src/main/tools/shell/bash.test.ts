@@ -52,7 +52,7 @@ test('a command ends at its time limit, which stands still while the user is ask
 
 test('a process left in the background does not hold the command open', async () => {
   const { bash, cwd } = await toolBench()
-  expect((await bash('(sleep 100; touch late) & echo done')).text).toBe('done')
+  expect((await bash('(sleep 100; touch late) & echo done')).text).toMatch(/^done\n.*were ended/)
   expect(existsSync(join(cwd, 'late'))).toBe(false)
 })
 

@@ -147,7 +147,8 @@ function resultOf(
 ): ToolResult {
   const isError = exitCode !== 0
   const remarks = [
-    timedOut && `Ended after ${seconds} seconds. Raise timeout_seconds if it needs longer, or use background: true for a server.`,
+    timedOut &&
+      `Ended after ${seconds} seconds. Raise timeout_seconds if it needs longer, or use background: true for a server.`,
     isError && !timedOut && `Exit code ${exitCode}`,
     hadChildren &&
       'The programs that this command left running were ended with it. To keep one running, call again with background: true.',

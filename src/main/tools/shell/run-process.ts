@@ -71,7 +71,11 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
     clearTimeout(drain)
     signal.throwIfAborted()
     if (leftMs <= 0) return { exitCode: undefined, timedOut: true }
-    return { exitCode: killedBy ? 128 + constants.signals[killedBy] : (code ?? undefined), timedOut: false, hadChildren }
+    return {
+      exitCode: killedBy ? 128 + constants.signals[killedBy] : (code ?? undefined),
+      timedOut: false,
+      hadChildren,
+    }
   } finally {
     clearInterval(clock)
     signal.removeEventListener('abort', kill)

@@ -79,7 +79,9 @@ export function createRunner(toolbox: Toolbox): Runner {
       const job = { ...program, env, isSandboxed, onStdout: stdout.add, onStderr: stderr.add }
       const start = (): Promise<Outcome> => run(job, context)
       const reach = { isSandboxed, paths: program.needs.paths }
-      const { notes, explain, exitCode, timedOut } = await (writes ? runUndoably(toolbox, reach, context, start) : start())
+      const { notes, explain, exitCode, timedOut } = await (writes
+        ? runUndoably(toolbox, reach, context, start)
+        : start())
       const redact = (text: string): string => deps.secrets.redactFor(context.chatId, text)
       return {
         exitCode,

@@ -18,7 +18,8 @@ export const tools = {
     skill: 'This changes a skill, and so what agents do in other chats.',
     unsandboxed: 'It can do anything that you can: read your keys, change any file, reach any host.',
     background: 'It runs on after this turn, until you stop it or close Prentice.',
-    registries: 'Anyone can publish a package, and a command could also upload files from the working folder to a registry.',
+    registries:
+      'Anyone can publish a package, and a command could also upload files from the working folder to a registry.',
     noSandbox: 'This computer has no sandbox, so the command can do anything that you can.',
     local: '{{host}} is on this computer or your private network.',
   },
