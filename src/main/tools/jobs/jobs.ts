@@ -52,9 +52,11 @@ export function createJobs(deps: ToolsDeps): Jobs {
       for (const job of running()) if (deps.folderOfChat(job.chatId) !== jobs.get(job)?.folder) void job.stop('chat')
     })
   }
-  const stopAll = (): Promise<unknown> => Promise.all(running().map((job) => job.stop('quit')))
+  async function stopAll(): Promise<void> {
+    await Promise.all(running().map((job) => job.stop('quit')))
+  }
   deps.closing.addEventListener('abort', () => void stopAll())
-  deps.onClose(async () => void (await stopAll()))
+  deps.onClose(stopAll)
 
   /** A job's process holds its lock, so a free lock on a job with no ending means that the process was killed. */
   function endingOf(chatId: string, { number, ending }: Row): Ending | undefined {
