@@ -2,6 +2,7 @@ import type { Turn } from '../../shared/contract/chats.ts'
 import type { Events } from '../../shared/contract/index.ts'
 import type { Message } from '../../shared/contract/messages.ts'
 import { engineText } from '../../shared/local-model-text.ts'
+import { withoutIdLine } from '../../shared/subagent-report.ts'
 import { todoLines } from '../../shared/todos.ts'
 import type { Invocation } from '../action.ts'
 import { createStatusLine } from '../models/status-line.ts'
@@ -26,6 +27,8 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
   let isReasoning = false
   let lastShown = 0
   let asked: string | undefined
+  /** While a question is open, other calls' lines wait: under its prompt, they would look like what it asks about. */
+  let held: Parameters<typeof terminal.notice>[] | undefined
 
   function endLine(): void {
     status.clear()
@@ -33,8 +36,14 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     isMidLine = false
   }
   const notice: typeof terminal.notice = (text, style) => {
+    if (held) return void held.push([text, style])
     endLine()
     terminal.notice(text, style)
+  }
+  function release(): void {
+    const lines = held ?? []
+    held = undefined
+    for (const line of lines) notice(...line)
   }
   const on = <Type extends Exclude<ChatEvent, 'chats.changed'>>(type: Type, show: (event: Events[Type]) => void) =>
     app.on(type, (event) => event.chatId === chatId && show(event))
@@ -50,7 +59,7 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     } else if (message.role === 'tool') {
       if (message.card?.kind === 'subagent') {
         const { chatId: id, title } = message.card
-        notice(`  [${title}] ${row(message.content)}`, message.isError ? 'yellow' : 'dim')
+        notice(`  [${title}] ${row(withoutIdLine(message.content, id))}`, message.isError ? 'yellow' : 'dim')
         notice(`  ${t('planning.subagent.ended', { id })}`)
       } else if (message.isError) notice(`  ✗ ${row(message.content)}`, 'red')
       else if (message.card?.kind === 'todos') notice(todoLines(message.card.todos).replace(/^/gm, '  '), 'reset')
@@ -104,6 +113,8 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     }),
     on('chats.turn', ({ turn }) => {
       const { phase, tool, alongside = [], retry, question, form } = turn
+      const open = question ?? form
+      if (held && open?.id !== asked) release()
       if (phase === 'compacting') notice(t('conversation.cli.compacting'))
       if (retry) {
         const seconds = Math.max(0, Math.ceil((retry.at - Date.now()) / 1000))
@@ -114,11 +125,11 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
         calls.delete(callId)
       }
       for (const { chatId: id, title } of turn.subagents ?? []) subagents.set(id, title)
-      const open = question ?? form
       if (!open || open.id === asked) return
       asked = open.id
       endLine()
       if (open.askedBy) notice(t('planning.subagent.askedBy', { title: open.askedBy }))
+      held = []
       void put(turn)
         .catch(() => app.api.chats.stop({ chatId }))
         // The turn was stopped while the question was open.

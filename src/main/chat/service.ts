@@ -14,7 +14,7 @@ export interface TurnPermissions {
   /** Puts the turn's questions to someone else, in place of its own chat. */
   askThrough?: Pick<ToolContext, 'ask' | 'askForm'>
   /** For a subagent: its tools run as part of this call of its parent's. */
-  actingFor?: Pick<ToolContext, 'chatId' | 'messageId' | 'turn' | 'agent' | 'warn'>
+  actingFor?: Pick<ToolContext, 'chatId' | 'messageId' | 'turn' | 'agent' | 'activeSkills' | 'warn'>
 }
 
 export interface TurnRequest {

@@ -45,7 +45,7 @@ export async function systemPrompt(
       isCut: length !== undefined,
     }
   })
-  const localApi = hasShell ? conversation.deps.localApiSection(agent.id) : ''
+  const localApi = hasShell && !conversation.role ? conversation.deps.localApiSection(agent.id) : ''
   const sections = [
     agent.persona,
     agent.principles,

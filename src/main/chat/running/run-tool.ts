@@ -13,8 +13,8 @@ const STOP_GRACE_MS = 3000
 export function createToolRunner(hub: Hub, run: Run, conversation: Conversation): TurnHost['runTool'] {
   const { deps } = hub
   const { chatId, live, permissions } = run
-  const { transcript, signal, role } = conversation
-  const rolesFolder = role?.folder ? [{ name: role.name ?? '', folder: role.folder }] : []
+  const { actingFor } = permissions
+  const { transcript, signal } = conversation
   const warnings = new Set<string>()
 
   return async (tool, args, frame, call) => {
@@ -28,7 +28,6 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
       ...unattended,
       ...askingIn(hub, run, unattended, { callId, over }),
       callId,
-      activeSkills: [...unattended.activeSkills, ...rolesFolder],
       turn: { id: run.id, chatId, messageId: unattended.messageId, replyId: lastReplyIdOf(run) },
       allowed: permissions.allow,
       warn(warning) {
@@ -38,7 +37,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
       onOutput(text) {
         if (!over.aborted && isStreamed()) live.stream('output', deps.secrets.redact(text))
       },
-      ...(permissions.actingFor && { ...permissions.actingFor, subagentId: chatId }),
+      ...(actingFor && { ...actingFor, subagentId: chatId, activeSkills: [...actingFor.activeSkills, ...unattended.activeSkills] }),
     })
     const stopped = () => stoppedResult(isStreamed() ? live.turn.tool?.output : undefined)
     const givenUp = Promise.withResolvers<undefined>()

@@ -32,7 +32,9 @@ export async function delegate(hub: Hub, task: Task, context: ToolContext): Prom
   signal.throwIfAborted()
 
   const { chats } = hub.store
-  const { id: parentId, cwd, recentSkills, calibration } = chats.get(context.chatId)
+  const { id: parentId, recentSkills, calibration } = chats.get(context.chatId)
+  // The chat's own folder may have been changed since the turn began.
+  const cwd = context.cwd === context.scratchDir ? undefined : context.cwd
   const place = { cwd, parent: { chatId: parentId, replyId: turn.replyId, callId } }
   const child = hub.store.atomically(() => {
     if (!chosen) return chats.update(idleChild(hub, parentId, task.resume).id, place)
@@ -47,7 +49,7 @@ export async function delegate(hub: Hub, task: Task, context: ToolContext): Prom
       chatId: child.id,
       text: task.prompt,
       origin: { kind: 'chat', chatId: parentId },
-      permissions: permissionsFrom(run, context, child.title),
+      permissions: permissionsFrom(run, context, child),
       signal,
     })
     return reportOf(hub, child.id, (await ended).ending)
@@ -64,11 +66,13 @@ function idleChild({ store, runs }: Hub, parentId: string, id: string | undefine
 }
 
 /** The child acts as its parent's call does, so it has no rule, grant or approval of its own. */
-function permissionsFrom(run: Run, context: ToolContext, askedBy: string): TurnPermissions {
+function permissionsFrom(run: Run, context: ToolContext, { title: askedBy, role }: StoredChat): TurnPermissions {
   const { chatId, messageId, turn, agent, warn } = context
+  // A task often points at a file of the skill that the parent follows.
+  const activeSkills = [...context.activeSkills, ...(role?.folder ? [{ name: role.name ?? '', folder: role.folder }] : [])]
   return {
     ...run.permissions,
-    actingFor: { chatId, messageId, turn, agent, warn },
+    actingFor: { chatId, messageId, turn, agent, activeSkills, warn },
     askThrough: {
       ask: (question, signal) => context.ask({ ...question, askedBy }, signal),
       askForm: (form, signal) => context.askForm({ ...form, askedBy }, signal),

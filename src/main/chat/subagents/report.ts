@@ -1,4 +1,5 @@
 import type { Ending } from '../../../shared/contract/chats.ts'
+import { idLine } from '../../../shared/subagent-report.ts'
 import type { ToolResult } from '../../base/tool.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import type { Hub } from '../hub.ts'
@@ -47,7 +48,7 @@ export function reportOf({ store }: Hub, chatId: string, ending: Ending): ToolRe
         report && `Its reply so far:\n${report}`,
       ]
   return {
-    text: [...parts, `[Subagent id: ${chatId}]`].filter(Boolean).join('\n\n'),
+    text: [...parts, idLine(chatId)].filter(Boolean).join('\n\n'),
     isError: !isFinished,
     card: {
       kind: 'subagent',

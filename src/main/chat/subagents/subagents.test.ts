@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { faultIn, skillFile, testChat } from '../../../testing/chat-bench.ts'
 import { call, type Script, type ScriptedReply, select, toolNames } from '../../../testing/model-server.ts'
+import { writeFiles } from '../../../testing/world.ts'
 
 type Chat = Awaited<ReturnType<typeof testChat>>
 
@@ -140,6 +141,18 @@ test('a subagent that is stopped, alone or with its parent, or that fails, retur
   expect(b.content).toContain('it failed')
   expect(c.content).toMatch(/it was stopped.*c\.txt.*Half way/s)
   expect((await chats.get({ chatId: c.card.chatId })).activity).toBe('idle')
+})
+
+test('a subagent reads the files of the skill that its parent follows, unasked', async () => {
+  const chat = await testChat()
+  const skills = join(chat.userHome, '.claude/skills')
+  writeFiles(skills, { 'lead/SKILL.md': skillFile('lead', 'Dispatch a subagent.', ''), 'lead/brief.md': 'Be brief.' })
+  const requestOf = script(chat, {
+    '/lead on': [{ calls: [task('A')] }],
+    A: [call('read_file', { path: join(skills, 'lead/brief.md') })],
+  })
+  await chat.say('/lead on')
+  expect(requestOf('A').messages.at(-1).content).toContain('Be brief.')
 })
 
 test('after a kill, the parent hears what each subagent had done', async () => {

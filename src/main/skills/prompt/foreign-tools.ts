@@ -32,7 +32,7 @@ const PLAIN_WORDS = new Set(['Task', 'Agent', 'Skill', 'LSP'])
 /** How skills ask for a tool without naming it. */
 const IMPLIED: Record<string, RegExp> = {
   task: /\bsub-?agents?(\b|_type)|子代理|子智能体/i,
-  update_todos: /\btodo (list|item|per)\b|\btodos\b|待办(列表|清单)/i,
+  update_todos: /\btodo (list|item|per)\b|\btodos\b|待办/i,
 }
 
 /** Whether a skill's text uses this as the name of a tool. */

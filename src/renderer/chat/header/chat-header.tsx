@@ -34,8 +34,7 @@ export function ChatHeader(): ReactNode {
   useCommand('exportChat', () => void (started && exportChat(open.chatId, 'markdown', t)))
 
   // A subagent's folder, model and permissions are its parent's to set.
-  if (chat?.parentId)
-    return <PaneHeader title={titleOf(chat, t)}>{chat.context && <Loaded context={chat.context} />}</PaneHeader>
+  if (chat?.parentId) return <PaneHeader title={titleOf(chat, t)} />
 
   return (
     <div className={styles.header}>

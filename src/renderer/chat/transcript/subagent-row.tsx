@@ -1,7 +1,8 @@
-import { Bot, CircleAlert, Hand, Square } from 'lucide-react'
+import { Bot, CircleAlert, CircleStop, Hand } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ToolMessage } from '../../../shared/contract/chats.ts'
+import { withoutIdLine } from '../../../shared/subagent-report.ts'
 import { api } from '../../lib/api.ts'
 import { go } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
@@ -61,7 +62,7 @@ export const SubagentRow = memo(function SubagentRow(props: SubagentRowProps): R
         {live?.isRunning && (
           <IconButton
             small
-            icon={Square}
+            icon={CircleStop}
             label={t('planning.subagent.stop')}
             onClick={() => attempt(() => api.chats.stop({ chatId }))}
           />
@@ -72,7 +73,7 @@ export const SubagentRow = memo(function SubagentRow(props: SubagentRowProps): R
       </div>
       {open && (
         <div className={styles.report} tabIndex={0}>
-          <Markdown text={result?.content.replace(`[Subagent id: ${chatId}]`, '') ?? task} />
+          <Markdown text={result ? withoutIdLine(result.content, chatId) : task} />
         </div>
       )}
     </Card>
