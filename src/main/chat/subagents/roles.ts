@@ -1,5 +1,6 @@
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ToolContext } from '../../base/tool.ts'
+import { withoutMcpPrefix } from '../../skills/prompt/foreign-tools.ts'
 import { type ToolRegistry, toolsNamed } from '../../skills/prompt/tool-names.ts'
 import type { SkillSet, Subagent } from '../../skills/service.ts'
 import type { StoredChat, SubagentRole } from '../../storage/chat-rows.ts'
@@ -67,6 +68,11 @@ export async function chooseRole({ deps, store }: Hub, context: ToolContext, wan
   )
 }
 
+/** A large MCP server's tools are described by its `find_tools`, and its `call_tool` reaches them all. */
+function withServerTool(names: string[], tool: 'find_tools' | 'call_tool'): string[] {
+  return [...new Set(names.flatMap((name) => [name, name.replace(/__.+/, `__${tool}`)]))]
+}
+
 function roleOf(
   registry: ToolRegistry,
   { agent, activeSkills }: ToolContext,
@@ -75,7 +81,7 @@ function roleOf(
   const realNames = (written: string): string[] => {
     const bare = written.replace(/\(.*/s, '').trim()
     const named = toolsNamed(registry, bare).map((tool) => tool.name)
-    return named.length > 0 ? named : [bare.replace(/^mcp__/, '').replace(/__\*$/, '')]
+    return named.length > 0 ? named : [withoutMcpPrefix(bare).replace(/__\*$/, '')]
   }
   const { disabled } = agent.config.skills
   const withheld = [...registry.values()].filter(
@@ -85,8 +91,8 @@ function roleOf(
     name,
     prompt,
     folder,
-    tools: tools?.length && !tools.includes('*') ? tools.flatMap(realNames) : undefined,
-    barred: [...withheld.map((tool) => tool.name), ...disallowedTools.flatMap(realNames)],
+    tools: tools?.length && !tools.includes('*') ? withServerTool(tools.flatMap(realNames), 'find_tools') : undefined,
+    barred: [...withheld.map((tool) => tool.name), ...withServerTool(disallowedTools.flatMap(realNames), 'call_tool')],
   }
   // It starts with the skills that it will surely want, which saves a request for each.
   const isWanted = (skill: string) =>

@@ -90,12 +90,12 @@ test('a subagent asks through its parent, shares its grants, and can go on where
 })
 
 test('a subagent has no more than its parent, whichever agent it is', async () => {
-  const reviewer = '---\nname: reviewer\ndescription: Reviews code.\ntools: Read, Grep\n---\nBe harsh.'
+  const reviewer = '---\nname: reviewer\ndescription: Reviews code.\ntools: Read, Grep, mcp__db\ndisallowedTools: mcp__db__drop\n---\nBe harsh.'
   const chat = await testChat({ files: { '.claude/agents/reviewer.md': reviewer } })
   const { api, cwd, say } = chat
   const { id: agentId } = await api.agents.create({ name: 'Bold One' })
   await api.tools.setFolderTrust({ agentId, folder: cwd, trusted: true })
-  const tries = { calls: [...write('a.txt').calls!, task('Grandchild'), { name: 'update_agent' }] }
+  const tries = { calls: [...write('a.txt').calls!, task('Grandchild'), { name: 'update_agent' }, { name: 'db__call_tool' }] }
   const agents = { A: 'bold-one', B: 'Reviewer', C: 'Explore', D: 'nobody' }
   const requestOf = script(chat, {
     Go: [select('subagents'), { calls: Object.entries(agents).map(([prompt, agent]) => task(prompt, { agent })) }],
@@ -109,7 +109,7 @@ test('a subagent has no more than its parent, whichever agent it is', async () =
   expect(results[3].content).toMatch(/No one agent is named nobody.*reviewer/s)
   expect((await chat.chats.get({ chatId: results[0].card.chatId })).agentId).toBe(agentId)
   expect(JSON.stringify(requestOf('A').messages)).toMatch(/did not allow.*cannot use task.*cannot use update_agent/)
-  expect(JSON.stringify(requestOf('B').messages)).toMatch(/Be harsh.*cannot use write_file/)
+  expect(JSON.stringify(requestOf('B').messages)).toMatch(/Be harsh.*cannot use write_file.*cannot use db__call_tool/)
   expect(toolNames(requestOf('B'))).toEqual(['select_skill', 'read_file', 'search_files'])
   expect(toolNames(requestOf('C'))).toContain('read_file')
   expect(toolNames(requestOf('C'))).not.toContain('bash')

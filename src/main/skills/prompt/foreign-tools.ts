@@ -42,6 +42,11 @@ export function mentions(text: string, name: string): boolean {
   return new RegExp(pattern).test(text)
 }
 
+/** Claude Code writes `mcp__server__tool`, with `plugin_<plugin>_` or `claude_ai_` before a server that came from there. */
+export function withoutMcpPrefix(name: string): string {
+  return name.replace(/^mcp__(plugin_[^_]+_|claude_ai_)?/, '')
+}
+
 export function lackingIn(text: string): Lacking[] {
   return LACKING.filter(({ name }) => mentions(text, name))
 }
@@ -66,7 +71,7 @@ export function lackingNote(text: string): string {
 export function insteadOfCalling(tool: string): string | undefined {
   const lacking = LACKING.find(({ name }) => name === tool)
   if (lacking) return `Instead, ${lacking.instead}.`
-  const [, server] = /^(?:mcp__)?(.+?)__./.exec(tool) ?? []
+  const [, server] = /^(.+?)__./.exec(withoutMcpPrefix(tool)) ?? []
   if (!server) return undefined
   return `No MCP server ${server} is set up. Use a command or the web if one can do the job, or else tell the user that it needs that server.`
 }

@@ -2,6 +2,7 @@ import { looseName, nearMatches } from '../../text/near-name.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { ToolSource } from '../service.ts'
 import { isOffered, type Skill, type View } from '../view/view.ts'
+import { withoutMcpPrefix } from './foreign-tools.ts'
 import type { AppTool } from './tool-names.ts'
 
 const namesOf = ({ name, aliases = [] }: AppTool): string[] => [name, ...aliases]
@@ -15,11 +16,6 @@ export async function skillMeantBy(deps: SkillsDeps, view: View, wanted: string)
   return offered.find(({ name, scope }) => scope === 'builtin' && name === provider)
 }
 
-/** Claude Code writes a server as `plugin_<plugin>_<server>` or `claude_ai_<Server>`, by where it came from. */
-function isServerMeant(written: string, server: string): boolean {
-  return looseName(written.replace(/^(plugin_[^_]+|claude_ai)_/, '')) === looseName(server)
-}
-
 /** The skills on offer that have a tool of this name or a near one. Many skills name `bash`, but one provides it. */
 export async function sourcesOfTool(deps: SkillsDeps, view: View, wanted: string): Promise<ToolSource[]> {
   const candidates = [...(await deps.skills.appTools()).values()].flatMap((tool) => {
@@ -29,14 +25,14 @@ export async function sourcesOfTool(deps: SkillsDeps, view: View, wanted: string
   })
   const isAppTool = (name: string): boolean => candidates.some(({ tool }) => tool === name)
   const written = wanted.trim().replace(/^mcp__/, '')
-  const [, host = '', hostedTool] = /^(.+?)__(.+)$/.exec(written) ?? []
+  const [, host = '', hostedTool] = /^(.+?)__(.+)$/.exec(withoutMcpPrefix(wanted.trim())) ?? []
   const ofServers: ToolSource[] = []
   for (const skill of isAppTool(wanted) ? [] : view.skills) {
     const { name, entry, server, scope } = skill
     if (!isOffered(view, skill)) continue
     // A server's tools are not known until it runs, but their names start with its own.
     if (server && written.startsWith(`${server.name}__`)) return [{ skill: name, tool: written }]
-    if (server && hostedTool && isServerMeant(host, server.name)) {
+    if (server && hostedTool && looseName(host) === looseName(server.name)) {
       ofServers.push({ skill: name, tool: `${server.name}__${hostedTool}` })
     }
     if (!entry.hasCode || scope === 'builtin') continue

@@ -24,7 +24,7 @@ test('the real reference servers work through a chat', async () => {
     call('everything__get-sum', { a: 40, b: 2 }),
     call('everything__get-tiny-image'),
     select('disk'),
-    call('disk__write_file', { path: join(cwd, 'sum.txt'), content: '42' }),
+    call('mcp__plugin_kit_Disk__write_file', { path: join(cwd, 'sum.txt'), content: '42' }),
   )
   expect((await cli(['run', 'Add up', '--allow', 'mcp'])).exitCode).toBe(0)
   expect(model.requests[2].messages.at(-1).content).toContain('is 42')
