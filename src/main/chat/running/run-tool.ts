@@ -37,7 +37,11 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
       onOutput(text) {
         if (!over.aborted && isStreamed()) live.stream('output', deps.secrets.redact(text))
       },
-      ...(actingFor && { ...actingFor, subagentId: chatId, activeSkills: [...actingFor.activeSkills, ...unattended.activeSkills] }),
+      ...(actingFor && {
+        ...actingFor,
+        subagentId: chatId,
+        activeSkills: [...actingFor.activeSkills, ...unattended.activeSkills],
+      }),
     })
     const stopped = () => stoppedResult(isStreamed() ? live.turn.tool?.output : undefined)
     const givenUp = Promise.withResolvers<undefined>()

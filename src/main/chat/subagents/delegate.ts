@@ -69,7 +69,10 @@ function idleChild({ store, runs }: Hub, parentId: string, id: string | undefine
 function permissionsFrom(run: Run, context: ToolContext, { title: askedBy, role }: StoredChat): TurnPermissions {
   const { chatId, messageId, turn, agent, warn } = context
   // A task often points at a file of the skill that the parent follows.
-  const activeSkills = [...context.activeSkills, ...(role?.folder ? [{ name: role.name ?? '', folder: role.folder }] : [])]
+  const activeSkills = [
+    ...context.activeSkills,
+    ...(role?.folder ? [{ name: role.name ?? '', folder: role.folder }] : []),
+  ]
   return {
     ...run.permissions,
     actingFor: { chatId, messageId, turn, agent, activeSkills, warn },

@@ -90,12 +90,15 @@ test('a subagent asks through its parent, shares its grants, and can go on where
 })
 
 test('a subagent has no more than its parent, whichever agent it is', async () => {
-  const reviewer = '---\nname: reviewer\ndescription: Reviews code.\ntools: Read, Grep, mcp__db\ndisallowedTools: mcp__db__drop\n---\nBe harsh.'
+  const reviewer =
+    '---\nname: reviewer\ndescription: Reviews code.\ntools: Read, Grep, mcp__db\ndisallowedTools: mcp__db__drop\n---\nBe harsh.'
   const chat = await testChat({ files: { '.claude/agents/reviewer.md': reviewer } })
   const { api, cwd, say } = chat
   const { id: agentId } = await api.agents.create({ name: 'Bold One' })
   await api.tools.setFolderTrust({ agentId, folder: cwd, trusted: true })
-  const tries = { calls: [...write('a.txt').calls!, task('Grandchild'), { name: 'update_agent' }, { name: 'db__call_tool' }] }
+  const tries = {
+    calls: [...write('a.txt').calls!, task('Grandchild'), { name: 'update_agent' }, { name: 'db__call_tool' }],
+  }
   const agents = { A: 'bold-one', B: 'Reviewer', C: 'Explore', D: 'nobody' }
   const requestOf = script(chat, {
     Go: [select('subagents'), { calls: Object.entries(agents).map(([prompt, agent]) => task(prompt, { agent })) }],
