@@ -79,6 +79,12 @@ export interface ChatRows {
   noteSkillUse(agentId: string, name: string): void
 }
 
+/**
+ * The chats that an agent may recall. One that another chat started is left out: its report is in that chat, which may
+ * be private or deleted.
+ */
+export const RECALLABLE = `chats.details ->> 'private' IS NOT 1 AND chats.details ->> 'parent' IS NULL`
+
 const RECENT_SKILLS = 8
 const LISTED = `FROM chats WHERE deleted_at IS NULL
   AND id NOT IN (SELECT id FROM chats WHERE parent_chat_id IS NOT NULL) AND (title != '' OR pinned

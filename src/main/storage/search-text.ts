@@ -26,6 +26,15 @@ export function phraseOf(term: string, maxPrefix: number = Infinity): string {
   return `text : "${spaced.replace(/["\0]/g, ' ')}"${length >= MIN_PREFIX && length <= maxPrefix ? '*' : ''}`
 }
 
+/** How a chat's id stands in the index: as one word. */
+export function chatToken(chatId: string): string {
+  return Buffer.from(chatId).toString('hex')
+}
+
+export function chatFilterOf(chatIds: string[]): string {
+  return `chat : (${chatIds.map((id) => `"${chatToken(id)}"`).join(' OR ')})`
+}
+
 /** Where the longest term that occurs in `text` first does; the start of the text if none does to the letter. */
 export function locate(text: string, terms: string[]): { at: number; length: number } {
   for (const term of terms.toSorted((a, b) => b.length - a.length)) {

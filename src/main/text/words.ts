@@ -2,6 +2,10 @@
 const UNSPACED_RUN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu
 
+export function isUnspaced(text: string): boolean {
+  return text.search(UNSPACED_RUN) >= 0
+}
+
 /** Folds full-width forms, and puts spaces around the pieces that `cut` makes of each run of an unspaced script. */
 function cutRuns(text: string, cut: (characters: string[]) => string): string {
   return /\P{ASCII}/u.test(text)
