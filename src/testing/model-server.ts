@@ -25,6 +25,9 @@ export const select = (skill: string) => call('select_skill', { skill_name: skil
 export const toolNames = (request: any): string[] => (request.tools ?? []).map((tool: any) => tool.function.name)
 export const asksForSummary = (request: any) => /Write the summary now/.test(request.messages.at(-1).content)
 
+export const withoutTimes = (request: unknown): any =>
+  JSON.parse(JSON.stringify(request).replace(/\\n\\n\[Sent \w{3} \d{4}-[^\]]*\]/g, ''))
+
 /**
  * A loopback chat-completions server. A chat's own requests, which always offer tools, take the replies given to
  * `queue` and then those of `script`. Side requests (titles, summaries, advice) go to `sideScript`.
@@ -40,7 +43,7 @@ export async function startModelServer() {
     if (request.url === '/v1/models') return sendJson(response, 200, { data: [{ id: 'scripted', object: 'model' }] })
     if (request.url !== '/v1/chat/completions') return sendJson(response, 404, { error: { message: 'Not found' } })
     json(request)
-      .then((body) => answer(body, response))
+      .then((body) => answer(model.keepsTimes ? body : withoutTimes(body), response))
       .catch((error) => sendJson(response, 400, { error: { message: String(error) } }))
   })
 
@@ -77,6 +80,8 @@ export async function startModelServer() {
     /** When set, any other key is refused. */
     key: undefined as string | undefined,
     env: { OPENAI_BASE_URL: url, OPENAI_API_KEY: 'sk-scripted-key', PRENTICE_MODEL: 'scripted' },
+    /** Unless set, scripts and tests get requests without each message's time, which differs from run to run. */
+    keepsTimes: false,
     requests: [] as any[],
     sideRequests: [] as any[],
     script: (() => 'Done.') as Script,

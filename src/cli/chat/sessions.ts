@@ -1,5 +1,6 @@
+import type { SearchHit } from '../../shared/contract/chats.ts'
 import type { Invocation } from '../action.ts'
-import { timeText } from '../terminal.ts'
+import { type Terminal, timeText } from '../terminal.ts'
 
 export async function list({ app, terminal, options }: Invocation<{ limit: number }>): Promise<void> {
   const { chats } = await app.api.chats.list({ limit: options.limit })
@@ -18,8 +19,13 @@ export async function list({ app, terminal, options }: Invocation<{ limit: numbe
 
 export async function search({ app, terminal, args, options }: Invocation<{ limit?: number }>): Promise<void> {
   const hits = await app.api.chats.search({ query: args.join(' '), limit: options.limit })
+  printHits(terminal, hits, hits)
+}
+
+/** With `--json`, prints `json`. */
+export function printHits(terminal: Terminal, hits: SearchHit[], json: unknown): void {
   const { paint } = terminal
-  terminal.result(hits, () =>
+  terminal.result(json, () =>
     hits
       .map(({ chatId, title, createdAt, excerpt: { before, match, after } }) => {
         const heading = `${paint('cyan', chatId)}  ${paint('dim', `${timeText(createdAt)}  ${title}`)}`
@@ -34,6 +40,18 @@ export async function exportChat({ app, terminal, args: [chatId = ''], options }
   const { text } = await app.api.chats.export({ chatId, format: options.json ? 'json' : 'markdown' })
   // A file gets the text exactly as it is stored.
   process.stdout.write(process.stdout.isTTY ? terminal.paint('reset', text) : text)
+}
+
+export async function setPrivate({
+  app,
+  terminal,
+  args: [id = ''],
+  options,
+}: Invocation<{ off?: boolean }>): Promise<void> {
+  const chat = await app.api.chats.update({ chatId: id, private: !options.off })
+  terminal.result({ id, private: chat.private ?? false }, () =>
+    terminal.t(options.off ? 'recall.private.off' : 'recall.private.on'),
+  )
 }
 
 export async function deleteChat({ app, terminal, args: [id = ''] }: Invocation<object>): Promise<void> {

@@ -1,5 +1,6 @@
-import { Argument, type Command } from 'commander'
-import { actionsOf, YES } from '../action.ts'
+import { Argument, type Command, Option } from 'commander'
+import { action, actionsOf, YES } from '../action.ts'
+import type { MemoryOptions } from '../agent/memory.ts'
 import { countUpTo } from '../count.ts'
 
 const ALL_VERSIONS = 1_000_000
@@ -42,6 +43,14 @@ export function addAgentCommands(program: Command, agent: Command): void {
     .description('take back one change and keep the later ones')
     .option(...YES)
     .action(run('undo'))
+  agent
+    .command('memory [words...]')
+    .description('list the facts that hold these words, or change the one that does')
+    .addOption(new Option('--pin', 'always keep it in the prompt').conflicts(['unpin', 'edit', 'forget']))
+    .addOption(new Option('--unpin', 'take its pin away').conflicts(['edit', 'forget']))
+    .addOption(new Option('--edit <text>', 'reword it').conflicts('forget'))
+    .option('--forget', 'remove it')
+    .action(action<MemoryOptions>(async (call) => (await import('../agent/memory.ts')).memory(call)))
 
   agent.command('list').description('list the agents').action(run('list'))
   agent.command('create <name>').description('create an agent').action(run('create'))

@@ -39,6 +39,18 @@ export function addChatCommands(program: Command): void {
     .option('--limit <count>', 'at most this many', countUpTo(MAX_HITS))
     .action(run('search'))
   sessions
+    .command('recall')
+    .description("rank an agent's chats by how well they answer a question, as its search_chats does")
+    .argument('<question...>', '- reads one question a line, and prints one JSON array a line')
+    .option('--limit <count>', 'at most this many chats', countUpTo(MAX_HITS))
+    .action(action<{ limit?: number }>(async (call) => (await import('../chat/recall.ts')).recall(call)))
+  sessions
+    .command('private')
+    .description('keep a chat from being found by the agent in other chats')
+    .argument('<id>')
+    .option('--off', 'let it be found again')
+    .action(run('setPrivate'))
+  sessions
     .command('export')
     .description('print a chat as Markdown or, with --json, every permanent message')
     .argument('<id>')

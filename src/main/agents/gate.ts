@@ -31,6 +31,9 @@ export const isAgentId = (id: string): boolean => /^[\p{L}\p{N}][\p{L}\p{M}\p{N}
 export const cacheFileOf = (deps: AgentsDeps, agentId: string): string =>
   join(deps.home.cache, 'agents', `${agentId}.json.gz`)
 
+export const factsCacheFileOf = (deps: AgentsDeps, agentId: string): string =>
+  join(deps.home.cache, 'agents', `${agentId}.facts.json`)
+
 export function createGate(deps: AgentsDeps): Gate {
   const locksDir = join(deps.home.root, 'locks')
   const locked = createLock(join(locksDir, 'agents.lock'))

@@ -8,6 +8,7 @@ import { holdsCredentials } from './formats/default-rules.ts'
 import { isAgentId } from './gate.ts'
 import { listAgents } from './listing.ts'
 import * as manage from './manage.ts'
+import { changeFact, listFacts } from './memory/facts.ts'
 import { apply, recover, reject } from './proposals/decide.ts'
 import { localisedIntent } from './proposals/draft.ts'
 import { editProposal } from './proposals/edit.ts'
@@ -72,6 +73,9 @@ export function createHandlers(deps: AgentsDeps): Handlers<typeof methods> {
       assertMayRead(caller, file.path, file.text ?? '')
       return file
     },
+
+    facts: (input) => listFacts(gate, input),
+    changeFact: (input) => changeFact(gate, input),
 
     propose: (input, { role }) => propose(gate, { ...input, proposedBy: role }).then(viewOf),
     rollback: ({ agentId, commit }, { role }) =>

@@ -62,6 +62,7 @@ export function createAgents(deps: AgentsDeps): Agents {
     roleOfProcess: () =>
       deps.env.PRENTICE_TOKEN?.startsWith('prentice_agent_') && unsandboxedRuns(gate).length > 0 ? 'agent' : 'owner',
     deliverOutcomes: (chatId, hear) => deliverOutcomes(gate, chatId, hear),
+    rankedFacts: async (agent) => (await import('./memory/facts.ts')).rankedFacts(gate, agent),
     currentFiles,
     reversalsSince: (agentId, commit) => reversalsSince(gate, agentId, commit),
   }

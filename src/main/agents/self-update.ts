@@ -19,17 +19,23 @@ const changeSchema = z.object({
   content: z.string().nullish().describe('The whole new file'),
   old_text: z.string().nullish().describe('Text that occurs once in the file'),
   new_text: z.string().nullish(),
+  append: z.string().nullish().describe('Lines to add at the end'),
   delete: z.boolean().nullish(),
 })
 
 /** Models often fill the fields that they do not mean with null or an empty text. */
-function changeOf({ path, content, old_text, new_text, delete: remove }: z.output<typeof changeSchema>): FileChange {
-  if ([remove, old_text, content].filter(Boolean).length <= 1) {
+function changeOf(change: z.output<typeof changeSchema>): FileChange {
+  const { path, content, old_text, new_text, append, delete: remove } = change
+  if ([remove, old_text, content, append].filter(Boolean).length <= 1) {
+    if (append) return { path, append }
     if (remove) return { path, delete: true }
     if (old_text && typeof new_text === 'string') return { path, old_text, new_text }
     if (typeof content === 'string' && !old_text && !new_text) return { path, content }
   }
-  throw badArguments('update_agent', `for ${path}, give either content, or old_text and new_text, or delete: true`)
+  throw badArguments(
+    'update_agent',
+    `for ${path}, give either content, or old_text and new_text, or append, or delete: true`,
+  )
 }
 
 function resultOf({ id, risk, status, deltas, analysis, problems }: ProposalRecord): ToolResult {
@@ -59,7 +65,7 @@ export function selfUpdateTools(gate: Gate): Tool[] {
     defineTool({
       name: 'update_agent',
       description:
-        "Propose a change to your own files. It takes effect only after the user's review, and you will be told the outcome. For each file give old_text and new_text, or content, or delete.",
+        "Propose a change to your own files. It takes effect only after the user's review, and you will be told the outcome. For each file give old_text and new_text, or append, or content, or delete.",
       input: z.object({
         intent: z.string().min(1).describe('One sentence on what changes'),
         impact: z.string().nullish().describe('One sentence on what the user will notice'),
@@ -145,6 +151,8 @@ export async function currentFiles(agent: AgentVersion): Promise<string> {
   ]
   const more = others.length > MAX_LISTED_PATHS ? ` and ${others.length - MAX_LISTED_PATHS} more` : ''
   if (others.length > 0)
-    blocks.push(`Not shown, so do not overwrite them unread: ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`)
+    blocks.push(
+      `Not shown, so do not overwrite them unread (append is safe): ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`,
+    )
   return blocks.join('\n\n')
 }

@@ -1,6 +1,7 @@
 import type { FileChange, Proposal } from '../../shared/contract/agents.ts'
 import type { Role } from '../../shared/contract/method.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
+import type { Fact } from '../text/facts.ts'
 import type { Gate } from './gate.ts'
 
 export interface ChangeRequest {
@@ -43,6 +44,8 @@ export interface Agents {
   deliverOutcomes(chatId: string, hear: (outcome: { proposalId: string; text: string }) => void): void
   /** The rollbacks and undos that were applied after this version, oldest first. */
   reversalsSince(agentId: string, commit: string): Required<Pick<Proposal, 'intent' | 'undoes'>>[]
+  /** A version's facts: the pinned first, and then the newest. */
+  rankedFacts(agent: AgentVersion): Promise<Fact[]>
   /** The files that the `update-agent` skill shows the model. */
   currentFiles(agent: AgentVersion): Promise<string>
 }

@@ -21,7 +21,7 @@ export interface ChatDeps
   readonly db: Database
   readonly settings: SettingsStore
   readonly secrets: Secrets
-  readonly agents: Pick<Agents, 'current' | 'at' | 'deliverOutcomes' | 'reversalsSince'>
+  readonly agents: Pick<Agents, 'current' | 'at' | 'deliverOutcomes' | 'reversalsSince' | 'rankedFacts'>
   readonly checkpoints: Omit<Checkpoints, 'store' | 'begin'>
   readonly models: Pick<Models, 'get' | 'defaultRef'>
   readonly skills: Pick<Skills, 'visibleTo' | 'catchUp' | 'appTools'>

@@ -139,6 +139,12 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     },
 
     search: ({ query, limit }) => store.search.everywhere(query, limit),
+    async recall({ query, agentId, limit }) {
+      return store.search.best(query, { agentId: agentId && (await deps.agents.current(agentId)).id }, limit)
+    },
+    passage({ chatId, messageId, match }) {
+      return store.search.passage(store.messages.get(idOf(chatId), messageId).message.id, match ? [match] : [])
+    },
     export: ({ chatId, format }) => exportChat(hub, idOf(chatId), format),
   }
 }

@@ -50,6 +50,7 @@ export function createHub(deps: ChatDeps): Hub {
       pinned,
       createdAt,
       updatedAt,
+      private: chat.private,
       activity: activityOf(chat),
     }
   }

@@ -15,6 +15,7 @@ import { requireFolder } from './running/stored-conversation.ts'
 interface Choices {
   title?: string
   pinned?: boolean
+  private?: boolean
   agentId?: string
   cwd?: string | null
   model?: ModelRef | null
@@ -48,11 +49,12 @@ function prepareUndo({ deps }: Hub, chatId: string, folder: string): void {
 
 async function checked(
   { deps }: Hub,
-  { title, pinned, agentId, cwd, model, effort }: Choices,
+  { title, pinned, private: isPrivate, agentId, cwd, model, effort }: Choices,
 ): Promise<Partial<StoredChat>> {
   return {
     ...(title !== undefined && { title, provisionalTitle: undefined }),
     ...(pinned !== undefined && { pinned }),
+    ...(isPrivate !== undefined && { private: isPrivate || undefined }),
     ...(agentId !== undefined && { agentId: (await deps.agents.current(agentId)).id }),
     ...(cwd !== undefined && {
       cwd: cwd === null ? undefined : requireFolder(resolve(deps.cwd ?? deps.userHome, cwd)),

@@ -6,6 +6,7 @@ import { attachmentsOf, type StoredMessage } from '../storage/stored-message.ts'
 import type { ToolResult, ToolSpec } from '../base/tool.ts'
 import { skillsStartedBy } from './commands/run-command.ts'
 import { openConversation } from './context/conversation.ts'
+import { localZone } from './context/times.ts'
 import { type TranscriptWriter, Transcript, inMemoryWriter } from './context/transcript.ts'
 import type { Hub } from './hub.ts'
 import type { Rehearsal, RehearsalResult } from './service.ts'
@@ -54,7 +55,6 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
     withoutServers: (await agent.read(MCP_CONFIG)) !== (await approved.read(MCP_CONFIG)),
     folder: rehearsal.cwd ?? chat?.cwd ?? scratchDir(chatId),
     scratchDir: scratchDir(chatId),
-    startedAt: chat?.createdAt ?? Date.now(),
     recentSkills: chat?.recentSkills ?? [],
     calibration: chat?.calibration,
     signal: rehearsal.signal ?? new AbortController().signal,
@@ -63,7 +63,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
     effort: () => chat?.effort,
   })
   const skillState = await skillsStartedBy(conversation, prompt)
-  transcript.append({ role: 'user', content: prompt, attachments, skillState })
+  transcript.append({ role: 'user', content: prompt, attachments, skillState, zone: localZone() })
   const selectedByCalls: string[] = []
   const end = await runTurn(conversation, {
     onProgress: rehearsal.onProgress,

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { faultIn, openTestChat, testChat } from '../../testing/chat-bench.ts'
-import { call, select } from '../../testing/model-server.ts'
+import { call, select, withoutTimes } from '../../testing/model-server.ts'
 
 const SLOW = { content: 'word '.repeat(500), pace: 5 }
 const write = (path: string) => ({ name: 'write_file', arguments: { path, content: 'x' } })
@@ -19,7 +19,7 @@ test('a reply records the version of the agent and the skills behind it, and is 
   const { messages, chats, chatId } = await openTestChat(world)
   expect((await messages()).at(-1)).toMatchObject({ agentCommit: commit, skills: ['files'], reasoning: 'Hm' })
   expect(await chats.get({ chatId })).toMatchObject({ title: 'Hello there', totals: { inputTokens: 900 } })
-  expect(JSON.parse((await chats.lastRequest({ chatId }))!.json)).toEqual(model.requests.at(-1))
+  expect(withoutTimes(JSON.parse((await chats.lastRequest({ chatId }))!.json))).toEqual(model.requests.at(-1))
 })
 
 test('a failure keeps the message, and Retry goes on without running the tool again', async () => {

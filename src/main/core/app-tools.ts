@@ -19,6 +19,7 @@ export async function appTools({ tools: { toolbox }, agents, chats, skills }: Co
       (await import('../tools/planning/ask-user.ts')).askUser,
     ],
     subagents: [(await import('../chat/subagents/task.ts')).createTask(chats.hub)],
+    'past-chats': (await import('../chat/past-chats.ts')).pastChatTools(chats.hub.store),
     'update-agent': selfUpdateTools(agents.gate),
     'skill-creator': await skills.authoringTools(),
   }

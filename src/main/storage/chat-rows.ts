@@ -66,6 +66,8 @@ export interface ChatRows {
   /** Finds a deleted chat too. */
   find(id: string): StoredChat | undefined
   get(id: string): StoredChat
+  /** The chat, if that agent may recall it. */
+  recallable(id: string, agentId: string): StoredChat | undefined
   insert(chat: Pick<StoredChat, 'agentId' | 'cwd' | 'model'> & { id?: string }): StoredChat
   update(id: string, changes: Partial<StoredChat>): StoredChat
   /** Lets other processes know that something in the chat changed. */
@@ -129,6 +131,14 @@ export function createChatRows(sql: Queries): ChatRows {
     find,
     get,
     touch,
+    recallable(id, agentId) {
+      const row = sql.one<ChatRow>(
+        `SELECT * FROM chats WHERE id = ? AND agent_id = ? AND deleted_at IS NULL AND ${RECALLABLE}`,
+        id,
+        agentId,
+      )
+      return row && chatFrom(row)
+    },
     insert: ({ id = randomBytes(6).toString('hex'), ...chosen }) =>
       save({
         id,

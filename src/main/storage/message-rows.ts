@@ -40,7 +40,7 @@ export interface MessageRows {
   forDisplay(chatId: string, message: StoredMessage): Message
   /** Takes this message and all after it out of view, so that the next one starts a branch. */
   hideFrom(chatId: string, id: number): void
-  /** Brings into view the newest branch that holds this message. */
+  /** Brings this message into view, and after it the branch that was last used. */
   reveal(chatId: string, id: number): void
   deleteTemporary(chatId: string): void
 }
@@ -112,6 +112,23 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
     return [...idsBefore(chatId, id, limit - later.length), ...later]
   }
 
+  /** The child that was last in view: the one last chosen, unless another has been added since. */
+  function lastUsedChildOf(chatId: string, id: number): number | undefined {
+    const children = childrenOf(chatId, id)
+    const newest = children.at(-1)
+    if (children.length < 2) return newest
+    return children.find((child) => get(chatId, child).message.chosenOver === newest) ?? newest
+  }
+
+  function noteChoice(chatId: string, id: number, parentId: number): void {
+    const siblings = childrenOf(chatId, parentId)
+    if (siblings.length < 2) return
+    for (const sibling of siblings) {
+      const patch = JSON.stringify({ chosenOver: sibling === id ? siblings.at(-1) : null })
+      sql.run('UPDATE messages SET details = json_patch(details, ?) WHERE id = ?', patch, sibling)
+    }
+  }
+
   const hideFrom = (chatId: string, id: number) =>
     write(
       chatId,
@@ -178,10 +195,11 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
         let fork = id
         for (let at = find(chatId, id); at && !at.inView; at = find(chatId, fork)) {
           hidden.push(fork)
+          noteChoice(chatId, fork, at.parentId)
           fork = at.parentId
         }
         if (hidden.length === 0) return
-        for (let next = childrenOf(chatId, id).at(-1); next; next = childrenOf(chatId, next).at(-1)) hidden.push(next)
+        for (let next = lastUsedChildOf(chatId, id); next; next = lastUsedChildOf(chatId, next)) hidden.push(next)
         hideFrom(chatId, fork + 1)
         sql.run('UPDATE messages SET in_view = 1 WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(hidden))
       }),

@@ -1,7 +1,7 @@
 import { Marked, type Token, type Tokens } from 'marked'
 import cjkFriendly from 'marked-cjk-friendly'
-import type { SearchHit } from '../../shared/contract/chats.ts'
-import { excerptOf, locate } from './search-text.ts'
+import type { Excerpt } from '../../shared/contract/chats.ts'
+import { excerptOf, locate, type Reach } from './search-text.ts'
 
 /** Only this much on either side of a match is parsed, however long the reply. */
 const AROUND_CHARS = 400
@@ -10,15 +10,15 @@ const AROUND_CHARS = 400
  * Makes excerpts of Markdown as plain text. If the match is not in the visible text, as in a link's address, the markup
  * stays.
  */
-export function createReplyExcerpts(terms: string[]): (markdown: string) => SearchHit['excerpt'] {
+export function createReplyExcerpts(): (markdown: string, terms: string[], reach?: Reach) => Excerpt {
   const marked = new Marked(cjkFriendly())
-  return (markdown) => {
+  return (markdown, terms, reach) => {
     const { at } = locate(markdown, terms)
     const from = Math.max(0, at - AROUND_CHARS)
     const fences = markdown.slice(0, from).match(/^ *```/gm) ?? []
     const nearby = (fences.length % 2 ? '```\n' : '') + markdown.slice(from, at + AROUND_CHARS)
-    const shown = excerptOf(wordsOf(marked.lexer(nearby)), terms)
-    return shown.match ? shown : excerptOf(markdown, terms)
+    const shown = excerptOf(wordsOf(marked.lexer(nearby)), terms, reach)
+    return shown.match ? shown : excerptOf(markdown, terms, reach)
   }
 }
 

@@ -1,10 +1,21 @@
 import { setImmediate as breathe } from 'node:timers/promises'
-import type { SearchHit } from '../../shared/contract/chats.ts'
+import type { Excerpt, Passage, SearchHit } from '../../shared/contract/chats.ts'
+import { lazy } from '../base/lazy.ts'
 import type { AttachmentRows } from './attachment-rows.ts'
 import type { Queries } from './queries.ts'
 import { indexable } from '../text/words.ts'
-import { excerptOf, locate, MAX_INDEXED_PREFIX, phraseOf, termsOf } from './search-text.ts'
-import { isSummary, type MessageRow, messageFrom, type StoredMessage } from './stored-message.ts'
+import type { Scope } from './ranking/rank-chats.ts'
+import {
+  chatFilterOf,
+  chatToken,
+  excerptOf,
+  locate,
+  MAX_INDEXED_PREFIX,
+  phraseOf,
+  type Reach,
+  termsOf,
+} from './search-text.ts'
+import { attachmentsOf, isSummary, type MessageRow, messageFrom, type StoredMessage } from './stored-message.ts'
 
 /** Only this much of a message is indexed. */
 const INDEXED_CHARS = 1_000_000
@@ -13,10 +24,31 @@ const SLICE_MS = 15
 /** Past about this size a message's score is lowered, since a long one holds many words by chance. */
 const SHORT_MESSAGE_BYTES = 50
 
+const MATCHES_IN_CHAT = 3
+/** A message's rarest terms. */
+const MARKED_TERMS = 3
+const PASSAGE: Reach = { before: 160, after: 320 }
+/** Their calls and results only repeat what is said elsewhere, perhaps in a chat that has since been deleted. */
+const LOOK_UPS = ['recall', 'select_skill', 'find_skills', 'search_chats', 'read_chat']
+
+/** A chat's best messages for a question, each with the words to mark in it. */
+export interface RankedChat {
+  chatId: string
+  matches: { messageId: number; terms: string[] }[]
+}
+
 export interface MessageSearch {
   /** Indexes the messages added since the last call. It is kept off the path from a reply to the next request. */
   catchUp(): Promise<void>
   everywhere(query: string, limit: number): Promise<SearchHit[]>
+  /** The chats that best answer a question, the best first. */
+  rank(question: string, scope: Scope): Promise<RankedChat[]>
+  /** As `rank`, with each chat's best message as its hit. */
+  best(question: string, scope: Scope, limit: number): Promise<SearchHit[]>
+  /** Where in a message these words stand. */
+  passage(messageId: number, terms: string[]): Promise<Passage>
+  /** All that is searched of a message: its text, its documents and its calls. */
+  textOf(chatId: string, message: StoredMessage): string
   /** The best matches for any of the terms among a chat's messages in view, up to this one. */
   recall(
     chatId: string,
@@ -28,16 +60,53 @@ export interface MessageSearch {
 }
 
 type ChatMessageRow = MessageRow & { chat_id: string }
+type TitledRow = ChatMessageRow & { title: string }
 
 export function createMessageSearch(sql: Queries, attachments: AttachmentRows): MessageSearch {
-  const chatToken = (chatId: string) => Buffer.from(chatId).toString('hex')
   const nextToIndex = (after: number) =>
     sql.one<ChatMessageRow>('SELECT * FROM messages WHERE id > ? ORDER BY id LIMIT 1', after)
   const progress = () => sql.column<number>('SELECT indexed_through FROM message_search_progress')[0] ?? 0
 
   function searchableText(chatId: string, message: StoredMessage): string {
-    const calls = message.role === 'assistant' ? message.toolCalls.map((call) => `\n${call.arguments}`).join('') : ''
-    return (attachments.wholeText(chatId, message) + calls).slice(0, INDEXED_CHARS)
+    const calls = message.role === 'assistant' ? message.toolCalls.filter(({ name }) => !LOOK_UPS.includes(name)) : []
+    const parts = [attachments.wholeText(chatId, message), ...calls.map((call) => call.arguments)]
+    return parts.join('\n').slice(0, INDEXED_CHARS)
+  }
+
+  const replyExcerpts = lazy(async () => (await import('./reply-excerpt.ts')).createReplyExcerpts())
+
+  async function excerptIn(row: ChatMessageRow, terms: string[], reach?: Reach): Promise<Excerpt> {
+    const message = messageFrom(row)
+    const text = searchableText(row.chat_id, message)
+    const isInReply = message.role === 'assistant' && locate(text, terms).at < message.content.length
+    return isInReply ? (await replyExcerpts())(message.content, terms, reach) : excerptOf(text, terms, reach)
+  }
+
+  const hitOf = async (row: TitledRow, terms: string[]): Promise<SearchHit> => ({
+    chatId: row.chat_id,
+    title: row.title,
+    messageId: row.id,
+    role: row.role as SearchHit['role'],
+    onOtherBranch: !row.in_view,
+    excerpt: await excerptIn(row, terms),
+    createdAt: row.created_at,
+  })
+
+  const titledRow = (id: number) =>
+    sql.one(
+      'SELECT messages.*, title FROM messages JOIN chats ON chats.id = chat_id WHERE messages.id = ?',
+      id,
+    ) as TitledRow
+
+  async function rank(question: string, scope: Scope): Promise<RankedChat[]> {
+    const [{ rankChats }] = await Promise.all([import('./ranking/rank-chats.ts'), catchUp()])
+    return (await rankChats(sql, question, scope)).map(({ chatId, messages }) => ({
+      chatId,
+      matches: messages.slice(0, MATCHES_IN_CHAT).map(({ id, holds }) => ({
+        messageId: id,
+        terms: holds.slice(0, MARKED_TERMS).map(({ term }) => term.text),
+      })),
+    }))
   }
 
   function indexSlice(): void {
@@ -65,7 +134,7 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
     const holders = terms.map((term) =>
       sql.column<number>(
         'SELECT rowid FROM message_search WHERE message_search MATCH ?',
-        `chat : "${chatToken(chatId)}" AND ${phraseOf(term, MAX_INDEXED_PREFIX)}`,
+        `${chatFilterOf([chatId])} AND ${phraseOf(term, MAX_INDEXED_PREFIX)}`,
       ),
     )
     const { size: matching } = new Set(holders.flat())
@@ -96,32 +165,47 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
 
   return {
     catchUp,
+    rank,
+    textOf: searchableText,
+    async best(question, scope, limit) {
+      const firsts = (await rank(question, scope)).slice(0, limit).flatMap(({ matches }) => matches.slice(0, 1))
+      return Promise.all(firsts.map(({ messageId, terms }) => hitOf(titledRow(messageId), terms)))
+    },
+    async passage(messageId, terms) {
+      const row = titledRow(messageId)
+      const message = messageFrom(row)
+      const holdsMatch = (text: string) => locate(text, terms).length > 0
+      const isInText = terms.length === 0 || holdsMatch(message.content)
+      const documents = isInText ? [] : attachmentsOf(message).filter(({ kind }) => kind === 'document')
+      for (const attachment of documents) {
+        const content = attachments.read(row.chat_id, attachment.id)
+        if (!('text' in content) || !holdsMatch(content.text)) continue
+        return {
+          role: message.role,
+          onOtherBranch: !row.in_view,
+          attachment,
+          excerpt: excerptOf(content.text, terms, PASSAGE),
+        }
+      }
+      return {
+        role: message.role,
+        onOtherBranch: !row.in_view,
+        offset: isInText ? locate(message.content, terms).at : undefined,
+        excerpt: await excerptIn(row, terms, PASSAGE),
+      }
+    },
     async everywhere(query, limit) {
       const terms = termsOf(query)
       if (terms.length === 0) return []
       await catchUp()
-      const rows = sql.all<ChatMessageRow & { title: string }>(
+      const rows = sql.all<TitledRow>(
         `SELECT messages.*, title FROM message_search
          CROSS JOIN messages ON messages.id = message_search.rowid CROSS JOIN chats ON chats.id = chat_id
          WHERE message_search MATCH ? AND deleted_at IS NULL ORDER BY message_search.rowid DESC LIMIT ?`,
         terms.map((term) => phraseOf(term)).join(' AND '),
         limit,
       )
-      const replyExcerpt = (await import('./reply-excerpt.ts')).createReplyExcerpts(terms)
-      const hits = rows.map((row): SearchHit => {
-        const message = messageFrom(row)
-        const text = searchableText(row.chat_id, message)
-        const isInReply = message.role === 'assistant' && locate(text, terms).at < message.content.length
-        return {
-          chatId: row.chat_id,
-          title: row.title,
-          messageId: row.id,
-          role: message.role,
-          onOtherBranch: !row.in_view,
-          excerpt: isInReply ? replyExcerpt(message.content) : excerptOf(text, terms),
-          createdAt: row.created_at,
-        }
-      })
+      const hits = await Promise.all(rows.map((row) => hitOf(row, terms)))
       const found = new Set(hits.map((hit) => hit.chatId))
       const byTitle = titleHits(terms, Math.ceil(limit / 5)).filter((hit) => !found.has(hit.chatId))
       return [...byTitle, ...hits].slice(0, limit)
@@ -149,7 +233,7 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
 }
 
 // Summaries, recalled excerpts and skill listings only repeat what is said elsewhere, and would crowd it out.
-function isWorthFinding(message: StoredMessage): boolean {
+export function isWorthFinding(message: StoredMessage): boolean {
   if (!message.keepContext || isSummary(message)) return false
-  return message.role !== 'tool' || !['recall', 'select_skill', 'find_skills'].includes(message.toolName)
+  return message.role !== 'tool' || !LOOK_UPS.includes(message.toolName)
 }

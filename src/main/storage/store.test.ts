@@ -28,6 +28,9 @@ test.each([
   ['咖 店', []],
   ['typescript', ['TypeScript']],
   ['用TypeScript', ['用TypeScript']],
+  ['gr', ['gr']],
+  ['green te', ['green']],
+  ['ee', []],
   ['ＴＹＰＥ', ['Type']],
   ['コーヒー', ['コーヒー']],
   ['"green tea"', ['green tea']],
@@ -46,6 +49,39 @@ test('a hit names its message and its branch, and a title is found too', async (
   expect(await chats.search({ query: 'heron' })).toMatchObject([{ chatId, messageId: ids[0], onOtherBranch: true }])
   await chats.update({ chatId, title: 'Wading birds' })
   expect(await chats.search({ query: 'BIRDS' })).toMatchObject([{ chatId, excerpt: { match: 'birds' } }])
+})
+
+test('a passage says where its words are, and looking at one changes no branch', async () => {
+  const { chats, chatId, turn, messages } = await chatWith([])
+  const { id } = await chats.attach({
+    chatId,
+    name: 'birds.txt',
+    bytes: Buffer.from(`${'reed '.repeat(900)}a bittern`),
+  })
+  await chats.run({ chatId, text: `${'mud '.repeat(1000)}an egret`, attachmentIds: [id] })
+  const messageId = (await messages())[0].id
+  await turn(() => chats.edit({ chatId, messageId, text: 'Storks' }))
+  const at = (match: string) => chats.passage({ chatId, messageId, match })
+  expect(await at('egret')).toMatchObject({ onOtherBranch: true, offset: 4003, excerpt: { match: 'egret' } })
+  expect(await at('bittern')).toMatchObject({ attachment: { id }, excerpt: { match: 'bittern', after: '' } })
+  expect((await messages())[0].content).toBe('Storks')
+})
+
+test('going back to a branch opens the reply that was last used', async () => {
+  const { chats, chatId, model, say, turn, messages } = await chatWith([])
+  const last = async () => (await messages()).at(-1)
+  model.queue('One', 'Two', 'Other', 'Three')
+  await say('Ask')
+  const [ask, one] = await messages()
+  await turn(() => chats.regenerate({ chatId, messageId: one.id }))
+  await chats.switchBranch({ chatId, messageId: one.id })
+  await turn(() => chats.edit({ chatId, messageId: ask.id, text: 'Ask again' }))
+  const other = await last()
+  await chats.switchBranch({ chatId, messageId: ask.id })
+  expect((await last()).content).toBe('One')
+  await turn(() => chats.regenerate({ chatId, messageId: one.id }))
+  for (const messageId of [other.id, ask.id]) await chats.switchBranch({ chatId, messageId })
+  expect((await last()).content).toBe('Three')
 })
 
 test('a deleted chat can be restored for 30 days, and is then purged with its files', async () => {

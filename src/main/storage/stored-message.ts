@@ -1,4 +1,5 @@
 import type { Message, Note, Reply, SummaryPoint, ToolMessage, UserMessage } from '../../shared/contract/messages.ts'
+import type { Fact } from '../text/facts.ts'
 import type { StoredPrefix } from './stored-prefix.ts'
 
 /** A skill that was loaded or unloaded in a chat. Preloaded skills need no record until they are unloaded. */
@@ -9,9 +10,19 @@ export interface SkillRecord {
   dropped?: boolean
 }
 
+export interface TimeZone {
+  name: string
+  /** Minutes ahead of UTC, at the time. */
+  offset: number
+}
+
 export type StoredUserMessage = UserMessage & {
   /** The skills that matched, as the model first saw them, so that later requests repeat this message exactly. */
   hint?: string
+  /** The facts that fit it and that the system prompt had no room for, kept for the same reason. */
+  facts?: Pick<Fact, 'path' | 'heading' | 'text'>[]
+  /** Where the user was. Older and imported messages have none. */
+  zone?: TimeZone
 }
 export type StoredReply = Reply & {
   replay?: unknown
@@ -37,6 +48,8 @@ export type StoredMessage = (StoredUserMessage | StoredReply | StoredToolMessage
   prefix?: StoredPrefix
   /** This note tells of the rollbacks and undos up to this version of the agent. */
   reversalsThrough?: string
+  /** The user switched to this message when that one was the newest of its alternatives. */
+  chosenOver?: number
 }
 
 type Unsaved<Stored> = Stored extends unknown ? Omit<Stored, 'id' | 'createdAt' | 'pinned' | 'keepContext'> : never
@@ -108,6 +121,9 @@ export function columnsOf(message: StoredMessage): MessageColumns {
 export function shown(stored: StoredMessage, maxChars = Infinity): Message {
   const {
     hint: _h,
+    facts: _f,
+    zone: _z,
+    chosenOver: _o,
     replay: _r,
     hasUnusableCall: _u,
     dispatched: _d,

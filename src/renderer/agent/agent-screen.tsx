@@ -16,11 +16,13 @@ import { FileList } from './files/file-list.tsx'
 import { FilePane } from './files/file-pane.tsx'
 import { HistoryList } from './history/history-list.tsx'
 import { VersionPane } from './history/version-pane.tsx'
+import { MemoryList, MemoryPane } from './memory/memory-tab.tsx'
 import { show, type TabProps } from './place.ts'
 import { WaitingList, WaitingPane } from './waiting-tab.tsx'
 
 const TABS = {
   files: { List: FileList, Pane: FilePane },
+  memory: { List: MemoryList, Pane: MemoryPane },
   waiting: { List: WaitingList, Pane: WaitingPane },
   history: { List: HistoryList, Pane: VersionPane },
   checks: { List: CheckList, Pane: CheckPane },

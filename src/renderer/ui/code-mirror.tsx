@@ -5,7 +5,7 @@ import { markdown } from '@codemirror/lang-markdown'
 import { yaml, yamlFrontmatter } from '@codemirror/lang-yaml'
 import { HighlightStyle, LanguageDescription, syntaxHighlighting } from '@codemirror/language'
 import { Annotation, type ChangeSpec, EditorState, type Extension, StateEffect } from '@codemirror/state'
-import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view'
+import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
 import type { EditorProps } from './editor.tsx'
@@ -48,7 +48,21 @@ function changeBetween(before: string, after: string): ChangeSpec {
   return { from, to: before.length - kept, insert: after.slice(from, after.length - kept) }
 }
 
-export default function CodeMirror({ label, path, value, onChange, onSave }: EditorProps): ReactNode {
+function showMatch(editor: EditorView, match: string): void {
+  const [text, pattern] = [editor.state.doc.toString(), RegExp.escape(match)]
+  const found = new RegExp(`\\b${pattern}`, 'i').exec(text) ?? new RegExp(pattern, 'i').exec(text)
+  if (!found) return
+  const mark = Decoration.mark({ tagName: 'mark' }).range(found.index, found.index + found[0].length)
+  editor.dispatch({
+    selection: { anchor: found.index },
+    effects: [
+      StateEffect.appendConfig.of(EditorView.decorations.of(Decoration.set(mark))),
+      EditorView.scrollIntoView(found.index, { y: 'center' }),
+    ],
+  })
+}
+
+export default function CodeMirror({ label, path, value, match, onChange, onSave }: EditorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
   const view = useRef<EditorView>(null)
   const readOnly = !onChange
@@ -84,8 +98,9 @@ export default function CodeMirror({ label, path, value, onChange, onSave }: Edi
         (loaded) => loaded && editor.dispatch({ effects: StateEffect.appendConfig.of(loaded) }),
       )
     }
+    if (match) showMatch(editor, match)
     return () => editor.destroy()
-  }, [label, path, readOnly])
+  }, [label, path, readOnly, match])
 
   useEffect(() => {
     const editor = view.current

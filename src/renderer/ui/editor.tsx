@@ -9,6 +9,8 @@ export interface EditorProps {
   /** The file's name, which decides the highlighting. */
   path: string
   value: string
+  /** Words to mark, and to open the text at. */
+  match?: string
   /** Without it the text is read-only. */
   onChange?(value: string): void
   /** Ctrl+S or ⌘S. */

@@ -8,6 +8,7 @@ export type Risk = 'low' | 'medium' | 'high'
 export type FileChange =
   | { path: string; content: string | Uint8Array; executable?: boolean }
   | { path: string; old_text: string; new_text: string }
+  | { path: string; append: string }
   | { path: string; delete: true }
 
 export interface ChangedFile {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { ChangedFile, FileDiff, Proposal, ProposalFile, Version } from './agent-changes.ts'
+import { memoryMethods } from './memory.ts'
 import { method } from './method.ts'
 import { DEFAULT_AGENT } from './names.ts'
 import type { Effort } from './names.ts'
@@ -74,6 +75,7 @@ const changes = z.array(
       executable: z.boolean().optional(),
     }),
     z.strictObject({ path, old_text: z.string(), new_text: z.string() }),
+    z.strictObject({ path, append: z.string().min(1) }),
     z.strictObject({ path, delete: z.literal(true) }),
   ]),
 )
@@ -84,6 +86,7 @@ const fromChat = { chatId: z.string().optional() }
 const everyone = ['member', 'agent'] as const
 
 export const agentMethods = {
+  ...memoryMethods,
   list: method(z.void(), ['member']).returns<AgentSummary[]>(),
   /** A name that is taken gets a number, here and for a copy or an import. */
   create: method(z.object({ name })).returns<AgentSummary>(),

@@ -24,6 +24,8 @@ export interface ChatSummary {
   /** Set for a subagent's chat, which is not listed and takes no messages but its parent's. */
   parentId?: string
   pinned: boolean
+  /** No agent finds it from another chat. */
+  private?: boolean
   createdAt: number
   updatedAt: number
   /** `asking`: a question waits for an answer. `elsewhere`: another process is running a turn in it. */
@@ -130,10 +132,26 @@ export interface SearchHit {
   /** Open the chat `around` it. Missing when only the title matches. */
   messageId?: number
   role?: Message['role']
-  /** The message is on a branch that is not in view: call `switchBranch` with it first. */
+  /** The message is on a branch that is not in view. `passage` shows it, and `switchBranch` goes there. */
   onOtherBranch: boolean
-  excerpt: { before: string; match: string; after: string }
+  excerpt: Excerpt
   createdAt: number
+}
+
+export interface Excerpt {
+  before: string
+  match: string
+  after: string
+}
+
+/** Where in a message some words stand. */
+export interface Passage {
+  role: Message['role']
+  onOtherBranch: boolean
+  /** Into the message's own text. Missing where they are in a document or a call. */
+  offset?: number
+  attachment?: Attachment
+  excerpt: Excerpt
 }
 
 export interface SlashCommand {
@@ -200,6 +218,7 @@ export const chatMethods = {
     chat.extend({
       title: z.string().trim().min(1).max(200).optional(),
       pinned: z.boolean().optional(),
+      private: z.boolean().optional(),
       agentId: z.string().optional(),
       cwd: z.string().nullable().optional(),
       model: modelRefSchema.nullable().optional(),
@@ -243,7 +262,7 @@ export const chatMethods = {
   edit: method(message.extend({ text: draft.text, ...turnOptions })).returns<void>(),
   /** Answers again, as a branch, the request that this message is or replies to. */
   regenerate: method(message.extend(turnOptions)).returns<void>(),
-  /** Brings into view the newest branch that holds this message. */
+  /** Brings this message into view, with the replies after it that were last used. */
   switchBranch: method(message).returns<void>(),
 
   editSummary: method(message.extend({ text: z.string().trim().min(1).max(200_000) })).returns<void>(),
@@ -274,6 +293,19 @@ export const chatMethods = {
   search: method(z.object({ query: z.string().max(1000), limit: z.int().min(1).max(1000).default(50) })).returns<
     SearchHit[]
   >(),
+  /**
+   * The chats that best answer a question, each with its best message. With `agentId`, only those that this agent's
+   * `search_chats` can find.
+   */
+  recall: method(
+    z.object({
+      query: z.string().max(1000),
+      agentId: z.string().optional(),
+      limit: z.int().min(1).max(1000).default(10),
+    }),
+  ).returns<SearchHit[]>(),
+  /** The text around `match` in a message of any branch, or around its start. It changes nothing. */
+  passage: method(message.extend({ match: z.string().max(1000).optional() })).returns<Passage>(),
   /** Markdown holds the branch in view; JSON holds every permanent message of every branch. */
   export: method(chat.extend({ format: z.enum(['markdown', 'json']) })).returns<{ fileName: string; text: string }>(),
 }

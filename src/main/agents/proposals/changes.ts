@@ -51,7 +51,8 @@ export async function resolveChanges(
       continue
     }
     if ('old_text' in change && !entry) throw fail('not-found', 'gate.errors.nothingToEdit', { path })
-    const content = 'content' in change ? change.content : replaced(path, await objects.blob(entry?.oid ?? ''), change)
+    const before = async (): Promise<Buffer> => (entry ? objects.blob(entry.oid) : Buffer.alloc(0))
+    const content = 'content' in change ? change.content : edited(path, await before(), change)
     const bytes = Buffer.from(content)
     if (bytes.length > MAX_FILE_BYTES) throw tooLarge(path)
     total += bytes.length
@@ -62,11 +63,19 @@ export async function resolveChanges(
   return results
 }
 
-function replaced(path: string, bytes: Buffer, change: { old_text: string; new_text: string }): Buffer {
+function edited(
+  path: string,
+  bytes: Buffer,
+  change: Extract<FileChange, { old_text: string } | { append: string }>,
+): Buffer {
   const text = textOf(bytes)
   if (text === undefined) throw fail('invalid', 'common.errors.notText', { file: path })
   // The model is shown every file with plain line endings.
   const fit = (part: string): string => (text.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part)
+  if ('append' in change) {
+    const lines = `${/[^\n]$/.test(text) ? '\n' : ''}${change.append.replace(/^[\r\n]+/, '').trimEnd()}\n`
+    return encodeLike(bytes, text + fit(lines), path)
+  }
   const old = text.includes(change.old_text) ? change.old_text : fit(change.old_text)
   const at = text.indexOf(old)
   if (at < 0 || (old === '' && text !== '')) throw fail('invalid', 'gate.errors.oldTextMissing', { path })

@@ -18,6 +18,8 @@ const MAX_LOOKED_FOR = 50
 const MIN_RULE_LETTERS = 4
 const SAME_RULE = 0.85
 const EXCERPT_LENGTH = 160
+const BULLET = /^\s*([-*+]|\d+\.)\s+/
+const FIGURE = /[\p{N}零一二两三四五六七八九十百千万亿]+/gu
 
 interface Passage {
   path: string
@@ -85,7 +87,7 @@ export async function duplicates(changes: Compared[], result: Snapshot): Promise
         if (rule.warned) continue
         // The first exact match is the added line itself, which is no duplicate.
         if (!rule.seen && rule.path === path && rule.line === existing.line) rule.seen = true
-        else if (isAlike(rule, existing.letters)) {
+        else if (rule.figures === existing.figures && isAlike(rule, existing.letters)) {
           rule.warned = true
           warnings.push(phrase('gate.warnings.duplicate', { line: rule.line, existing: existing.line, path }))
         }
@@ -95,17 +97,16 @@ export async function duplicates(changes: Compared[], result: Snapshot): Promise
   return warnings.slice(0, MAX_WARNINGS)
 }
 
-function rulesIn(path: string, text: string): { path: string; line: string; letters: string }[] {
+function rulesIn(path: string, text: string): { path: string; line: string; letters: string; figures: string }[] {
   return plainLines(text).flatMap((whole) => {
-    const line = whole
-      .slice(0, EXCERPT_LENGTH)
-      .replace(/^\s*([-*+]|\d+\.)\s+/, '')
-      .toWellFormed()
+    const line = whole.slice(0, EXCERPT_LENGTH).replace(BULLET, '').toWellFormed()
     const letters = line
       .normalize('NFKC')
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]/gu, '')
-    return letters.length < MIN_RULE_LETTERS || line.startsWith('#') ? [] : { path, line, letters }
+    // Lines that differ in a figure say different things, however alike they look.
+    const figures = whole.replace(BULLET, '').normalize('NFKC').match(FIGURE)?.join(' ') ?? ''
+    return letters.length < MIN_RULE_LETTERS || line.startsWith('#') ? [] : { path, line, letters, figures }
   })
 }
 

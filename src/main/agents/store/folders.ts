@@ -5,7 +5,7 @@ import { fail } from '../../../shared/errors.ts'
 import { isLockedOnWindows } from '../../base/file-locks.ts'
 import { resourcesDir } from '../../base/entries.ts'
 import { defaultRulesText } from '../formats/default-rules.ts'
-import { cacheFileOf, type Gate, isAgentId } from '../gate.ts'
+import { cacheFileOf, factsCacheFileOf, type Gate, isAgentId } from '../gate.ts'
 import { movePath, removePath, unlessMissing } from '../../git/files.ts'
 import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS } from '../paths.ts'
 import { trashOf } from './trash.ts'
@@ -64,6 +64,7 @@ export async function moveToTrash(gate: Gate, id: string): Promise<string> {
     for (const table of ['agent_heads', 'agent_versions']) gate.sql(`DELETE FROM ${table} WHERE agent_id = ?`).run(id)
   })()
   removePath(cacheFileOf(gate.deps, id))
+  removePath(factsCacheFileOf(gate.deps, id))
   gate.deps.events.emit('agents.listChanged', {})
   return trashId
 }

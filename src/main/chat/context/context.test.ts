@@ -140,12 +140,12 @@ test('an applied proposal is heard, and its persona used, in the very next reque
 
 test('memory past its budget is reached by recall, in Chinese too', async () => {
   const { say, model, core, sent, lastRequest } = await testChat({ window: 8000 })
-  await commit(core, 'memory/short.md', '- The cat is Miso.')
   await commit(
     core,
     'memory/long.md',
-    `${'- Some other fact.\n'.repeat(500)}- 主人每天喝咖啡。\n- The boats are moored in Oslo.`,
+    `- 主人每天喝咖啡。\n- The boats are moored in Oslo.\n${'- Some other fact.\n'.repeat(500)}`,
   )
+  await commit(core, 'memory/short.md', '- The cat is Miso.')
   model.queue(call('recall', { query: '喜欢咖啡吗 boat' }))
   await say('Well?')
   expect(model.requests[0].messages[0].content).toContain('Miso')

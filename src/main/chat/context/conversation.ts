@@ -8,7 +8,6 @@ import type { Calibration, SubagentRole } from '../../storage/chat-rows.ts'
 import type { ChatStore } from '../../storage/store.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import type { ChatDeps } from '../deps.ts'
-import { createCalendar } from './days.ts'
 import type { Entry } from './entries.ts'
 import { type Instructions, readInstructions } from './project-instructions.ts'
 import type { Transcript } from './transcript.ts'
@@ -27,7 +26,6 @@ interface ConversationOptions {
   /** The chat's working folder, or else its scratch folder. */
   folder: string
   scratchDir: string
-  startedAt: number
   recentSkills: string[]
   calibration?: Calibration
   /** For a rehearsal: the last stored message that it may know of. */
@@ -47,8 +45,6 @@ export interface Conversation extends ConversationOptions {
   instructions(): Promise<Instructions[]>
   /** Each message is made ready for the model only once. */
   entries: Map<StoredMessage, Entry>
-  dayOf(time: number): string
-  firstDay: string
   /** The attachments that the user has been told, in this turn, are cut. */
   toldOfCut: Set<string>
   /** The agents that `task` lists, read once so that its description stands still. */
@@ -58,11 +54,8 @@ export interface Conversation extends ConversationOptions {
 }
 
 export function openConversation(options: ConversationOptions): Conversation {
-  const dayOf = createCalendar()
   return {
     ...options,
-    dayOf,
-    firstDay: dayOf(options.startedAt),
     instructions: lazy(() => readInstructions({ ...options, chatId: options.parentId ?? options.chatId })),
     entries: new Map(),
     toldOfCut: new Set(),

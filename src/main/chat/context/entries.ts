@@ -3,9 +3,11 @@ import type { Image } from '../../base/tool.ts'
 import type { ModelMessage } from '../../models/service.ts'
 import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
 import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
+import { listOf } from '../memory/section.ts'
 import { clipPoint, clipped, gapOf } from './clip.ts'
 import type { Conversation } from './conversation.ts'
 import { imageNote, imagesOf } from './images.ts'
+import { timeText } from './times.ts'
 
 /** A message as the model gets it. */
 export interface Entry {
@@ -81,10 +83,12 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number, 
 
   switch (stored.role) {
     case 'user': {
-      // The system prompt holds the day on which the chat began, and never changes it.
-      const day = conversation.dayOf(stored.createdAt)
-      if (day !== conversation.firstDay) content += `\n\n[Sent on ${day}]`
       if (stored.steers) content += STEERING
+      content += `\n\n[Sent ${timeText(stored.createdAt, stored.zone)}]`
+      const facts = stored.facts?.length
+        ? `[From the app] From your memory, in case it helps:\n${listOf(stored.facts)}`
+        : ''
+      if (facts && estimateTokens(facts) <= cap) content += `\n\n${facts}`
       if (stored.hint && estimateTokens(stored.hint) <= cap) content += `\n\n${stored.hint}`
       const gap = isClipped ? gapOf(text.length, length ?? 0, true) : undefined
       return { ...entryFor({ role: 'user', content, images }, isClipped), gap }

@@ -1,13 +1,11 @@
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { estimateTokens } from '../../text/tokens.ts'
+import { type MemorySection, memorySection } from '../memory/section.ts'
 import { subagentSection } from '../subagents/prompt.ts'
 import { clipPoint, clipped } from './clip.ts'
 import type { Conversation } from './conversation.ts'
 
-const MEMORY = { share: 0.1, maxTokens: 2000 }
 const INSTRUCTIONS = { share: 0.15, maxTokens: 10_000 }
-/** Less of a memory file than this is not worth showing. */
-const MIN_MEMORY_TOKENS = 60
 const PLATFORMS: Record<string, string> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' }
 
 const GUIDANCE = `Skills give you instructions and tools. When one fits the request, call select_skill at once, without asking.
@@ -24,6 +22,7 @@ interface Section {
 export interface SystemPrompt extends Section {
   /** The part of `text` that only a chat with the shell has. */
   localApi: string
+  memory: MemorySection
 }
 
 /** Everything in the system prompt but the skills. It holds no clock, so that it stays the same from turn to turn. */
@@ -31,12 +30,12 @@ export async function systemPrompt(
   conversation: Conversation,
   { agent, window, hasShell }: { agent: AgentVersion; window: number; hasShell: boolean },
 ): Promise<SystemPrompt> {
-  const budget = ({ share, maxTokens }: typeof MEMORY) => Math.min(maxTokens, Math.floor(window * share))
-  const memory = memorySection(agent.memory, budget(MEMORY))
+  const budget = Math.min(INSTRUCTIONS.maxTokens, Math.floor(window * INSTRUCTIONS.share))
+  const memory = await memorySection(conversation.deps, agent, window)
   const files = await conversation.instructions()
   const share = fairShare(
     files.map(({ text }) => estimateTokens(text)),
-    budget(INSTRUCTIONS),
+    budget,
   )
   const instructions = files.map(({ name, text }): Section => {
     const length = clipPoint(text, share)
@@ -61,7 +60,8 @@ export async function systemPrompt(
       .filter(Boolean)
       .join('\n\n'),
     localApi,
-    isCut: [memory, ...instructions].some(({ isCut }) => isCut),
+    memory,
+    isCut: memory.shown !== undefined || instructions.some(({ isCut }) => isCut),
   }
 }
 
@@ -76,27 +76,7 @@ function fairShare(sizes: number[], budget: number): number {
   return budget
 }
 
-function surroundings({ folder, firstDay }: Conversation): string {
+function surroundings({ folder }: Conversation): string {
   const platform = PLATFORMS[process.platform] ?? process.platform
-  return `Working folder: ${folder} (${platform}). This chat began on ${firstDay}.`
-}
-
-/** Small files go in first, so that one long file cannot push out many short memories. */
-function memorySection(files: AgentVersion['memory'], budget: number): Section {
-  const filled = files.filter(({ text }) => text.trim())
-  const shown = new Map<string, string>()
-  let room = budget
-  let isCut = false
-  for (const { path, text } of filled.toSorted((a, b) => a.text.length - b.text.length)) {
-    const length = clipPoint(text, room - estimateTokens(path))
-    isCut = length !== undefined
-    if (isCut && room < MIN_MEMORY_TOKENS) break
-    const section = `## ${path}\n${clipped(text, length, path).trim()}`
-    shown.set(path, section)
-    room -= estimateTokens(section)
-    if (isCut) break
-  }
-  const sections = filled.flatMap(({ path }) => shown.get(path) ?? [])
-  if (isCut) sections.push('You remember more than fits here. Search it with recall.')
-  return { text: sections.length > 0 ? ['# Memory', ...sections].join('\n\n') : '', isCut }
+  return `Working folder: ${folder} (${platform}).`
 }

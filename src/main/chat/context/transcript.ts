@@ -73,10 +73,12 @@ export class Transcript implements ContextSlice {
   /** Records on a message how it went to the model, so that later requests can repeat it exactly. */
   amend(
     message: StoredMessage,
-    changes: Pick<StoredUserMessage, 'hint' | 'attachments'> & Pick<StoredMessage, 'prefix'>,
+    changes: Pick<StoredUserMessage, 'hint' | 'facts' | 'attachments'> & Pick<StoredMessage, 'prefix'>,
   ): void {
     this.#writer.amend(message.id, changes)
-    this.recent = this.recent.map((other) => (other === message ? { ...message, ...changes } : other))
+    const amended = (other: StoredMessage) => (other === message ? { ...message, ...changes } : other)
+    this.kept = this.kept.map(amended)
+    this.recent = this.recent.map(amended)
   }
 
   /** Takes in a message that is stored already. */

@@ -11,8 +11,7 @@ import { DISPATCHER, describeLateTools } from './dispatcher.ts'
 import { digestsOfCatalog, neededTools } from './head.ts'
 import { carriedBy, lastIdOf, type Prefix, toldBy } from './prefix.ts'
 
-/** As much memory as the system prompt holds. More is left to `recall`. */
-const MEMORY_TOKENS = 2000
+const INSTRUCTION_TOKENS = 2000
 const ANNOUNCED_SKILLS = 20
 const DESCRIPTION_TOKENS = 100
 
@@ -48,11 +47,12 @@ export function newsSince(given: Omit<Comparison, 'told'>): Addition | CacheMiss
   }
 }
 
-function ofAgent({ frame: { agent, agentChange }, told }: Comparison): News {
+function ofAgent({ frame: { agent, agentChange, system }, told }: Comparison): News {
   if ('rewrite' in agentChange) return agentChange.rewrite
   if (told.agentCommit === agent.commit) return {}
   const added = agentChange.memories.map(({ path, lines }) => [`## ${path}`, ...lines].join('\n')).join('\n\n')
-  const shown = clipToTokens(added, MEMORY_TOKENS)
+  // As much as the system prompt holds. More is left to `recall`.
+  const shown = clipToTokens(added, system.memory.budget)
   const more = shown === added ? '' : '\n[There is more. Search it with recall.]'
   return { told: { agentCommit: agent.commit }, texts: added ? [`New in your memory:\n\n${shown}${more}`] : [] }
 }
@@ -65,7 +65,7 @@ function ofInstructions({ frame, told }: Comparison): News {
     const [old = '', now = ''] = [before.get(name), after.get(name)]
     if (old === now) continue
     const added = addedParagraphs(old, now)?.join('\n\n')
-    if (!added || clipToTokens(added, MEMORY_TOKENS) !== added) return 'folder'
+    if (!added || clipToTokens(added, INSTRUCTION_TOKENS) !== added) return 'folder'
     texts.push(`New in the instructions for this folder, from ${name}:\n\n${added}`)
   }
   return texts.length > 0 ? { texts, told: { instructions: Object.fromEntries(after) } } : {}

@@ -6,6 +6,7 @@ import type { Queued } from '../../storage/unsent-rows.ts'
 import { type CommandLine, parseCommand } from '../commands/parse.ts'
 import { offerProjectServers } from '../commands/project-servers.ts'
 import { runCommand } from '../commands/run-command.ts'
+import { localZone } from '../context/times.ts'
 import type { Hub } from '../hub.ts'
 import { provisionalTitle } from '../titles.ts'
 import { runInlineCommands } from '../turn/inline-commands.ts'
@@ -98,6 +99,7 @@ export function addRequest(hub: Hub, run: Run, { text, attachments }: Draft, ski
     content: text.toWellFormed(),
     attachments: all.length > 0 ? all : undefined,
     skillState,
+    zone: localZone(),
   })
   for (const told of warnings)
     addToTranscript(hub, run, { role: 'system', kind: 'warning', phrase: told, content: told.text })

@@ -87,7 +87,6 @@ function open(
     parentId,
     role: chat.role,
     withoutServers: chat.role?.withoutServers,
-    startedAt: chat.createdAt,
     recentSkills: chat.recentSkills,
     calibration: chat.calibration,
     agent: () => deps.agents.current(store.chats.get(chatId).agentId),

@@ -7,6 +7,7 @@ import { recalibrated } from '../context/calibration.ts'
 import { stateOf, toolNamesOf } from '../context/compose.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { type Frame, frameOf } from '../context/frame.ts'
+import { sendFacts } from '../memory/sent-facts.ts'
 import { tellOfReversals } from '../prefix/agent-changes.ts'
 import { missOf } from '../prefix/misses.ts'
 import { noteCutAttachments } from './cut-attachments.ts'
@@ -41,6 +42,7 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
     const frame = await frameOf(conversation, bounds.window)
     tellOfReversals(conversation, frame.agent)
     await addHint(conversation, frame)
+    await sendFacts(conversation, frame)
     const composed = await fit(conversation, frame, {
       overflowed: overflows > 0,
       ceiling: bounds.ceiling,

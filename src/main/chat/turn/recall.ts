@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import type { ToolResult, ToolSpec } from '../../base/tool.ts'
-import { indexable } from '../../text/words.ts'
 import { locate, looseTermsOf } from '../../storage/search-text.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import { problemsOf } from '../../text/schema-problems.ts'
@@ -11,6 +10,8 @@ import { readOn } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 import { IMAGE_SOURCE, imageNote, imagesOf } from '../context/images.ts'
+import { localTimeText } from '../context/times.ts'
+import { factsMatching } from '../memory/matching-facts.ts'
 
 export const RECALL: ToolSpec = {
   name: 'recall',
@@ -89,7 +90,7 @@ async function passages(
     return excerpt({ source, label: `Source ${source}`, text, from }, tokens - FRAMING_TOKENS)
   }
 
-  const found = [...inMemory(frame, terms), ...(await inMessages(conversation, terms))]
+  const found = [...(await inMemory(frame, query ?? '', terms)), ...(await inMessages(conversation, terms))]
   if (found.length === 0) return 'Nothing matches. Try other keywords, in the language that was used.'
   const shown = found.slice(0, Math.max(1, Math.floor(tokens / (EXCERPT_TOKENS / 2 + FRAMING_TOKENS))))
   const each = Math.min(EXCERPT_TOKENS, tokens / shown.length - FRAMING_TOKENS)
@@ -142,35 +143,16 @@ async function inMessages(conversation: Conversation, terms: string[]): Promise<
   return found.map((message) => {
     const text = wholeText(conversation, message)
     const by = message.role === 'tool' ? `result of ${message.toolName}` : message.role
-    const label = `Source ${message.id}: ${by}, ${conversation.dayOf(message.createdAt)}`
+    const label = `Source ${message.id}: ${by}, ${localTimeText(message.createdAt)}`
     return { source: String(message.id), label, text, from: startNear(text, terms) }
   })
 }
 
-/** The lines of memory that hold the most terms, a rare term counting for more. */
-function inMemory({ agent, system }: Frame, terms: string[]): Passage[] {
-  if (!system.isCut) return []
-  const words = (text: string) =>
-    ` ${indexable(text)
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
-      .trim()}`
-  const lines = agent.memory.flatMap(({ path, text }) =>
-    [...text.matchAll(/.+/g)].map(({ 0: line, index }) => ({ path, text, line, index, words: words(line), score: 0 })),
-  )
-  for (const term of terms.map(words)) {
-    const holders = lines.filter((line) => line.words.includes(term))
-    for (const line of holders) line.score += 1 / holders.length
-  }
-  return lines
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, MEMORY_HITS)
-    .map(({ path, text, line, index }) => ({
-      source: path,
-      label: `Source ${path}`,
-      text,
-      from: index + startNear(line, terms),
-      to: index + line.length,
-    }))
+async function inMemory({ agent, system }: Frame, query: string, terms: string[]): Promise<Passage[]> {
+  if (!system.memory.shown) return []
+  return (await factsMatching(agent, query)).slice(0, MEMORY_HITS).map(({ path, heading, start, end }) => {
+    const text = agent.memory.find((file) => file.path === path)?.text ?? ''
+    const label = `Source ${path}${heading ? `, under ${JSON.stringify(heading)}` : ''}`
+    return { source: path, label, text, from: start + startNear(text.slice(start, end), terms), to: end }
+  })
 }

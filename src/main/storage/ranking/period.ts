@@ -8,6 +8,7 @@ export interface Period {
 }
 
 export const DAY_MS: number = 24 * 60 * 60 * 1000
+const LONGEST_RANGE_MS = 180 * DAY_MS
 /** The date parser takes a while to load, and most questions name no time. */
 const MAY_NAME_TIME =
   /\d|day|week|month|year|night|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|[天日周月年晚期]/i
@@ -16,11 +17,16 @@ const MAY_NAME_TIME =
 export async function periodIn(question: string, now: Date = new Date()): Promise<Period | undefined> {
   if (!MAY_NAME_TIME.test(question)) return undefined
   const chrono = isUnspaced(question) ? await import('chrono-node/zh/hans') : await import('chrono-node/en')
-  for (const { start, end, text } of chrono.parse(question, now)) {
-    const [first, last] = [daysOf(start, text, now), daysOf(end ?? start, text, now)]
-    if (first && last) return { from: first.from, to: last.to }
-  }
-  return undefined
+  const periods = chrono
+    .parse(question, now)
+    .flatMap(({ start, end, text }) => [start, ...(end ? [end] : [])].map((named) => ({ named, text })))
+    // In "11 May or 15 May 2023" the year stands only once, so a date that has one is the surer.
+    .toSorted((a, b) => Number(b.named.isCertain('year')) - Number(a.named.isCertain('year')))
+    .flatMap(({ named, text }) => daysOf(named, text, now) ?? [])
+  const [surest] = periods
+  if (!surest) return undefined
+  const near = periods.filter(({ from }) => Math.abs(from - surest.from) < LONGEST_RANGE_MS)
+  return { from: Math.min(...near.map(({ from }) => from)), to: Math.max(...near.map(({ to }) => to)) }
 }
 
 function daysOf(named: ParsedComponents, text: string, now: Date): Period | undefined {
@@ -33,8 +39,7 @@ function daysOf(named: ParsedComponents, text: string, now: Date): Period | unde
   }
   const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()]
   const between = (from: Date, to: Date): Period => ({ from: from.getTime(), to: to.getTime() })
-  const isWeek = /\bweeks?\b/i.test(text)
-  if (isWeek) return between(new Date(year, month, day - 6), new Date(year, month, day + 7))
+  if (/\bweeks?\b/i.test(text)) return between(new Date(year, month, day - 6), new Date(year, month, day + 7))
   if (named.isCertain('day') || named.isCertain('weekday')) return between(date, new Date(year, month, day + 1))
   if (named.isCertain('month')) return between(new Date(year, month), new Date(year, month + 1))
   return named.isCertain('year') ? between(new Date(year, 0), new Date(year + 1, 0)) : undefined

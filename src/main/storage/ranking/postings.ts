@@ -16,7 +16,9 @@ export interface Collection {
 }
 
 /** All of a search reads about this many ids, however large the index. */
-const READ_IDS = 40_000
+const READ_IDS = 30_000
+/** Only this many words are looked for among older messages, each together with the rarest others. */
+const RAREST_WORDS = 4
 const PARTNERS = 2
 
 /**
@@ -36,23 +38,24 @@ export function postingsOf(sql: Queries, terms: Term[], { filter, size }: Collec
     )
   const [newest = 0] = sql.column<number>('SELECT indexed_through FROM message_search_progress')
 
-  const found = terms
-    .map((term) => {
-      const ids = idsOf(term.query)
-      const isCut = ids.length === limit
-      // The rest of the index is taken to hold it as often as the part that was read.
-      const count = isCut ? Math.min(size, (limit * newest) / (newest - (ids.at(-1) ?? 0) + 1)) : ids.length
-      return { term, ids, isCut, count }
-    })
-    .filter(({ count }) => count > 0)
-    .sort((a, b) => a.count - b.count)
-  const rarestWords = found.filter(({ term }) => term.weight === 1).slice(0, PARTNERS + 1)
+  const found: { term: Term; ids: number[]; count: number }[] = []
+  const common = new Set<string>()
+  for (const term of terms) {
+    if (term.refines?.every((word) => common.has(word))) continue
+    const ids = idsOf(term.query)
+    if (ids.length === limit) common.add(term.text)
+    // The rest of the index is taken to hold it as often as the part that was read.
+    const count = ids.length < limit ? ids.length : Math.min(size, (limit * newest) / (newest - (ids.at(-1) ?? 0) + 1))
+    if (count > 0) found.push({ term, ids, count })
+  }
+  found.sort((a, b) => a.count - b.count)
+  const rarest = found.filter(({ term }) => term.weight === 1).slice(0, RAREST_WORDS).map(({ term }) => term)
 
-  return found.map(({ term, ids, isCut, count }) => {
-    const partners = rarestWords.filter((other) => other.term !== term).slice(0, PARTNERS)
-    const needsOlder = isCut && term.weight === 1 && partners.length > 0
-    const older = needsOlder ? idsOf(`${term.query} AND (${partners.map((other) => other.term.query).join(' OR ')})`) : []
-    const rarity = Math.log(1 + (Math.max(0, size - count) + 0.5) / (count + 0.5))
-    return { term, ids: needsOlder ? [...new Set([...ids, ...older])] : ids, worth: term.weight * rarity }
+  return found.map(({ term, ids, count }) => {
+    const worth = term.weight * Math.log(1 + (Math.max(0, size - count) + 0.5) / (count + 0.5))
+    const partners = rarest.filter((other) => other !== term).slice(0, PARTNERS)
+    if (ids.length < limit || !rarest.includes(term) || partners.length === 0) return { term, ids, worth }
+    const older = idsOf(`${term.query} AND (${partners.map(({ query }) => query).join(' OR ')})`)
+    return { term, ids: [...new Set([...ids, ...older])], worth }
   })
 }

@@ -1,10 +1,10 @@
+import { RECALLABLE } from '../chat-rows.ts'
 import type { Queries } from '../queries.ts'
 import { chatFilterOf } from '../search-text.ts'
 import { type Period, periodIn } from './period.ts'
 import { type Collection, type Posting, postingsOf } from './postings.ts'
 import { type Candidate, type ScoredChat, scoreChats } from './score.ts'
 import { rankingTermsOf } from './terms.ts'
-import { RECALLABLE } from '../chat-rows.ts'
 
 /** With `agentId`, the chats which that agent may recall. Without, all that the user has. */
 export interface Scope {

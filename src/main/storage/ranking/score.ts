@@ -19,7 +19,7 @@ export interface ScoredChat {
   messages: Candidate[]
 }
 
-export const WEIGHTS = {
+const WEIGHTS = {
   neighbour: 0.6,
   chat: 1,
   saturation: 1,

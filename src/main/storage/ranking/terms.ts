@@ -10,17 +10,23 @@ export interface Term {
   /** What to mark in an excerpt. */
   text: string
   weight: number
+  /** The words that it only refines. Where all of them are very common, it costs much and tells little. */
+  refines?: string[]
 }
 
+const MAX_QUESTION_CHARS = 1000
 const MAX_WORDS = 16
-export const TERM_WEIGHTS = { start: 0.3, pair: 0.3, character: 0.5 }
-const ENDINGS = ['', ...'e s es ed d ing ings y ies ied er ers ion ions ation ations ment ments ly al ful ive'.split(' ')]
+const TERM_WEIGHTS = { start: 0.3, pair: 0.3, character: 0.5 }
+const ENDINGS = [
+  '',
+  ...'e s es ed d ing ings y ies ied er ers ion ions ation ations ment ments ly al ful ive'.split(' '),
+]
 
 const phrase = (text: string): string => `"${indexable(text)}"`
 
 /** The words of a question, their starts, and the pairs in which they stand. A message may hold any of them. */
 export function rankingTermsOf(question: string): Term[] {
-  const words = splitWords(question)
+  const words = splitWords(question.slice(0, MAX_QUESTION_CHARS))
   const isTelling = (word = ''): boolean => word !== '' && !STOP_WORDS.has(word) && !CHINESE_STOP_WORDS.has(word)
   const telling = words.filter(isTelling)
   const chosen = new Set([...new Set(telling.length > 0 ? telling : words)].slice(0, MAX_WORDS))
@@ -28,7 +34,7 @@ export function rankingTermsOf(question: string): Term[] {
     const next = words[at + 1] ?? ''
     if (!chosen.has(word) || !chosen.has(next)) return []
     const text = isUnspaced(word) ? word + next : `${word} ${next}`
-    return [{ query: phrase(text), text, weight: TERM_WEIGHTS.pair }]
+    return [{ query: phrase(text), text, weight: TERM_WEIGHTS.pair, refines: isUnspaced(word) ? undefined : [word, next] }]
   })
   const terms = [...[...chosen].flatMap(termsOfWord), ...pairs.slice(0, MAX_WORDS)]
   return [...new Map(terms.toReversed().map((term) => [term.query, term])).values()].reverse()
@@ -45,17 +51,18 @@ function splitWords(question: string): string[] {
 
 function termsOfWord(word: string): Term[] {
   if (isUnspaced(word)) {
-    const parts = word.length > 2 ? wordsOf(word) : []
+    // The dictionary may have joined two words, as it does 猫叫 in 猫叫什么.
+    const parts = word.length > 2 ? wordsOf(word) : [...word].filter((one) => !CHINESE_STOP_WORDS.has(one))
     return [
       { query: phrase(word), text: word, weight: word.length > 1 ? 1 : TERM_WEIGHTS.character },
-      ...parts.map((text) => ({ query: phrase(text), text, weight: TERM_WEIGHTS.start })),
+      ...parts.map((text) => ({ query: phrase(text), text, weight: TERM_WEIGHTS.start, refines: [word] })),
     ]
   }
   const whole = { query: `(${formsOf(word).map(phrase).join(' OR ')})`, text: word, weight: 1 }
   if (word.length < MAX_INDEXED_PREFIX || /\d/.test(word)) return [whole]
   // It finds related words, misspelt ones, and the inflections of other languages.
   const start = word.slice(0, MAX_INDEXED_PREFIX).toWellFormed()
-  return [whole, { query: `${phrase(start)}*`, text: start, weight: TERM_WEIGHTS.start }]
+  return [whole, { query: `${phrase(start)}*`, text: start, weight: TERM_WEIGHTS.start, refines: [word] }]
 }
 
 /** The English words that share this one's stem, since the index holds words as they were written. */

@@ -9,14 +9,16 @@ interface TextViewerProps {
   /** A file name, which decides the highlighting. */
   name: string
   text: string
+  /** Words to open it at. */
+  match?: string
   close(): void
 }
 
 /** For text of any length: only the lines in view are drawn. */
-export function TextViewer({ title, name, text, close }: TextViewerProps): ReactNode {
+export function TextViewer({ title, name, text, match, close }: TextViewerProps): ReactNode {
   return (
     <Dialog size="large" title={title} onClose={close}>
-      <Editor label={title} path={name} value={text} />
+      <Editor label={title} path={name} value={text} match={match} />
       <CopyButton text={text} className={styles.copy} />
     </Dialog>
   )

@@ -1,4 +1,4 @@
-import { FoldVertical, GraduationCap } from 'lucide-react'
+import { EyeOff, FoldVertical, GraduationCap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useCommand } from '../../lib/commands.ts'
@@ -6,6 +6,7 @@ import { ModelPicker } from '../../settings/model-picker.tsx'
 import { ChatGrants } from '../../tools/chat-grants.tsx'
 import { PaneHeader, Spacer } from '../../ui/layout.tsx'
 import { Menu } from '../../ui/menu.tsx'
+import { Badge } from '../../ui/status.tsx'
 import { chatActions, exportChat, titleOf } from '../list/chat-actions.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import { AgentMenu } from './agent-menu.tsx'
@@ -39,6 +40,11 @@ export function ChatHeader(): ReactNode {
   return (
     <div className={styles.header}>
       <PaneHeader title={titleOf(chat, t)}>
+        {chat?.private && (
+          <Badge icon={EyeOff} title={t('recall.private.hint')}>
+            {t('recall.private.badge')}
+          </Badge>
+        )}
         {mayRunCommands && <SandboxWarning />}
         {chat && started && (
           <>

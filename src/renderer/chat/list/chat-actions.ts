@@ -1,5 +1,5 @@
 import type { TFunction } from 'i18next'
-import { FileDown, FileJson, Pencil, Pin, PinOff, Trash2 } from 'lucide-react'
+import { Eye, EyeOff, FileDown, FileJson, Pencil, Pin, PinOff, Trash2 } from 'lucide-react'
 import type { ChatSummary } from '../../../shared/contract/chats.ts'
 import { api } from '../../lib/api.ts'
 import { go } from '../../lib/navigation.ts'
@@ -50,6 +50,11 @@ export function chatActions(chat: ChatSummary, t: TFunction): (MenuItem | 'separ
       label: t(pinned ? 'chat.list.unpin' : 'chat.list.pin'),
       icon: pinned ? PinOff : Pin,
       onSelect: () => void attempt(() => api.chats.update({ chatId, pinned: !pinned })),
+    },
+    {
+      label: t(chat.private ? 'recall.private.undo' : 'recall.private.make'),
+      icon: chat.private ? Eye : EyeOff,
+      onSelect: () => void attempt(() => api.chats.update({ chatId, private: !chat.private })),
     },
     { label: t('chat.list.exportMarkdown'), icon: FileDown, onSelect: () => void exportChat(chatId, 'markdown', t) },
     { label: t('chat.list.exportJson'), icon: FileJson, onSelect: () => void exportChat(chatId, 'json', t) },

@@ -1,9 +1,10 @@
-import { Hand, SquarePen } from 'lucide-react'
+import { EyeOff, Hand, SquarePen } from 'lucide-react'
 import { type KeyboardEvent, memo, type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ChatSummary } from '../../../shared/contract/chats.ts'
 import { api } from '../../lib/api.ts'
 import { runCommand, shortcutOf } from '../../lib/commands.ts'
+import { isComposing } from '../../lib/keyboard.ts'
 import { go } from '../../lib/navigation.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { IconButton } from '../../ui/button.tsx'
@@ -27,9 +28,11 @@ const daysBeforeMidnight = (time: number): number => (new Date().setHours(24, 0,
 export function ChatList(): ReactNode {
   const { t } = useTranslation()
   const [query, setQuery] = useState('')
+  /** The query for which Enter was pressed. Its hits may not have come yet. */
+  const [entered, setEntered] = useState<string>()
 
   function stepIntoList({ key, target, currentTarget }: KeyboardEvent): void {
-    if (key !== 'ArrowDown' || !(target instanceof HTMLInputElement)) return
+    if (key !== 'ArrowDown' || !(target instanceof HTMLInputElement) || target.type !== 'search') return
     currentTarget.querySelector<HTMLElement>('[role=grid]')?.focus()
   }
 
@@ -43,10 +46,17 @@ export function ChatList(): ReactNode {
           onClick={() => runCommand('newChat')}
         />
       </PaneHeader>
-      <div className={styles.search}>
+      <div
+        className={styles.search}
+        onKeyDown={(event) => event.key === 'Enter' && !isComposing(event) && setEntered(query)}
+      >
         <SearchInput label={t('chat.list.search')} value={query} onChange={setQuery} />
       </div>
-      {query.trim() ? <SearchResults query={query} /> : <AllChats />}
+      {query.trim() ? (
+        <SearchResults query={query} opensFirst={entered === query} onOpened={() => setEntered(undefined)} />
+      ) : (
+        <AllChats />
+      )}
     </div>
   )
 }
@@ -107,6 +117,11 @@ const ChatRow = memo(function ChatRow(chat: ChatSummary): ReactNode {
       <span className="truncate" title={chat.title}>
         {titleOf(chat, t)}
       </span>
+      {chat.private && (
+        <span className={styles.state} role="img" title={t('recall.private.badge')}>
+          <EyeOff size={13} aria-hidden />
+        </span>
+      )}
       {state && (
         <span className={styles.state} data-state={state} role="img" title={t(`chat.list.states.${state}`)}>
           {state === 'running' && <Spinner />}

@@ -28,12 +28,10 @@ import { useView } from '../state/open-chat.ts'
 import { TodoItems } from '../todos.tsx'
 import { argumentsOf, subjectOf } from './describe-call.ts'
 import { FoldButton, useRowState } from './fold.tsx'
-import { ShowAll } from './long-text.tsx'
+import { SHOWN_CHARS, ShowAll } from './long-text.tsx'
 import { ResultCard } from './result-card.tsx'
 import styles from './rows.module.css'
 import type { ToolCall } from './rows.ts'
-
-const SHOWN_CHARS = 10_000
 
 /** Any other tool gets a wrench. */
 const ICONS: Record<string, LucideIcon> = {
@@ -43,6 +41,8 @@ const ICONS: Record<string, LucideIcon> = {
   check_skill: Blocks,
   install_skill: Blocks,
   recall: History,
+  search_chats: History,
+  read_chat: History,
   read_file: FileText,
   write_file: FilePen,
   edit_file: FilePen,
@@ -98,7 +98,7 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
             <Detail key={label} label={label || t('chat.call.arguments')} text={text} />
           ))}
           {result && <Detail label={t('chat.call.result')} text={result.content} />}
-          {result && <ShowAll message={result} shown={SHOWN_CHARS} title={name} />}
+          {result && <ShowAll message={result} shown={SHOWN_CHARS.tool} title={name} />}
         </div>
       )}
       {running && <LiveOutput callId={call.id} />}
@@ -112,7 +112,7 @@ function Detail({ label, text }: { label: string; text: string }): ReactNode {
   return (
     <div className={styles.detail}>
       <span>{label}</span>
-      <pre tabIndex={0}>{text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS)}…` : text}</pre>
+      <pre tabIndex={0}>{text.length > SHOWN_CHARS.tool ? `${text.slice(0, SHOWN_CHARS.tool)}…` : text}</pre>
     </div>
   )
 }

@@ -7,6 +7,14 @@ import { Button } from '../../ui/button.tsx'
 import { openTextViewer } from '../dialogs/open.tsx'
 import { useOpenChat } from '../state/open-chat.ts'
 
+/** How much of a message its row shows. */
+export const SHOWN_CHARS: Record<Message['role'], number> = {
+  user: 3000,
+  tool: 10_000,
+  assistant: 100_000,
+  system: 100_000,
+}
+
 /** A long message comes with only its start. */
 export async function wholeText(chatId: string, message: Message): Promise<string> {
   return message.fullLength ? (await api.chats.message({ chatId, messageId: message.id })).content : message.content

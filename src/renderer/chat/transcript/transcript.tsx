@@ -21,6 +21,7 @@ import { useOpenChat, useView } from '../state/open-chat.ts'
 import type { Hit } from '../state/view.ts'
 import { CallRow } from './call-row.tsx'
 import { FoldsProvider } from './fold.tsx'
+import { HiddenHit } from './hidden-hit.tsx'
 import { markMatch } from './mark-match.ts'
 import { NoteRow } from './note-row.tsx'
 import { ReplyActions } from './reply-actions.tsx'
@@ -62,7 +63,9 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
   const streaming = useView(({ turn }) => !!(turn?.text || turn?.reasoning)) && !hasNewer
   const rows = useMemo(() => rowsOf(messages, { open, streaming }), [messages, open, streaming])
   const start = messageId === undefined ? -1 : rowIndexOf(rows, messageId)
-  const hit = startDepth === undefined ? start : -1
+  const isHit = messageId !== undefined && startDepth === undefined
+  // For a hit on another branch, `start` is only the nearest row.
+  const hit = isHit && messages.some(({ id }) => id === messageId) ? start : -1
 
   const scroller = useRef<HTMLDivElement>(null)
   const list = useRef<VirtualizerHandle>(null)
@@ -124,6 +127,7 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
 
   return (
     <div className={styles.transcript}>
+      {isHit && <HiddenHit messageId={messageId} match={match} />}
       <div
         ref={scroller}
         className={styles.scroller}

@@ -14,11 +14,10 @@ import { Attachments } from '../attachments.tsx'
 import { focusComposer, isSendKey } from '../composer/keys.ts'
 import { useMessageEdit } from '../state/message-edits.ts'
 import { useOpenChat } from '../state/open-chat.ts'
-import { ShowAll, wholeText } from './long-text.tsx'
+import { SHOWN_CHARS, ShowAll, wholeText } from './long-text.tsx'
 import { BranchSwitch, CopyMessage, PinMessage, useIsBusy } from './message-controls.tsx'
 import styles from './rows.module.css'
 
-const SHOWN_CHARS = 3000
 const MAX_EDITED_CHARS = 200_000
 
 export const UserRow = memo(function UserRow({ message }: { message: UserMessage }): ReactNode {
@@ -37,11 +36,11 @@ export const UserRow = memo(function UserRow({ message }: { message: UserMessage
         <>
           {content && (
             <div className={styles.bubble} dir="auto">
-              {content.length > SHOWN_CHARS ? `${content.slice(0, SHOWN_CHARS)}…` : content}
+              {content.length > SHOWN_CHARS.user ? `${content.slice(0, SHOWN_CHARS.user)}…` : content}
             </div>
           )}
           <div className={styles.userActions}>
-            <ShowAll message={message} shown={SHOWN_CHARS} title={t('chat.message.fromYou')} />
+            <ShowAll message={message} shown={SHOWN_CHARS.user} title={t('chat.message.fromYou')} />
             <span className={styles.onHover}>
               <RelativeTime time={message.createdAt} className={styles.time} />
               <CopyMessage message={message} />

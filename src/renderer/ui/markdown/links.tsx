@@ -2,6 +2,8 @@ import { decodeHTMLStrict } from 'entities/decode'
 import { ImageOff } from 'lucide-react'
 import { createContext, Fragment, type ReactNode, use, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { placeOfLink } from '../../../shared/message-links.ts'
+import { openMessage } from '../../lib/open-message.ts'
 import { type Mention, mentionsIn, pathsInAddress, pathsInCode } from './file-paths.ts'
 import { type FoundFile, LocalFilesContext, useLocalFile } from './local-files.ts'
 import styles from './markdown.module.css'
@@ -9,16 +11,16 @@ import styles from './markdown.module.css'
 /** Inside a link, a path or an image must not make another. */
 const InLink = createContext(false)
 
-/** A link has no `href` to a file, so that no click, drag or menu can do more than preview it. */
-function FileLink({ file, children }: { file: FoundFile; children: ReactNode }): ReactNode {
+/** A link has no `href` to a file or a message, so that no click, drag or menu can do more than show it. */
+function AppLink({ to, children }: { to: Pick<FoundFile, 'name' | 'open'>; children: ReactNode }): ReactNode {
   return (
     <a
       role="link"
       tabIndex={0}
       className={styles.fileLink}
-      title={file.name}
-      onClick={file.open}
-      onKeyDown={({ key }) => key === 'Enter' && file.open()}
+      title={to.name}
+      onClick={to.open}
+      onKeyDown={({ key }) => key === 'Enter' && to.open()}
     >
       {children}
     </a>
@@ -39,7 +41,9 @@ export function Link({ href, children }: { href: string; children: ReactNode }):
       </a>
     )
   }
-  if (file) return <FileLink file={file}>{label}</FileLink>
+  const place = placeOfLink(address)
+  if (place) return <AppLink to={{ name: t('recall.link'), open: () => openMessage(place) }}>{label}</AppLink>
+  if (file) return <AppLink to={file}>{label}</AppLink>
   if (file === undefined || !hasFiles || paths.length === 0) return label
   return (
     <span className={styles.deadLink} title={t('previews.errors.notShown', { path: address })}>
@@ -66,7 +70,7 @@ export function Picture({ href, text }: { href: string; text: string }): ReactNo
         onError={() => setBrokenUrl(file.url)}
       />
     )
-    return isInLink ? image : <FileLink file={file}>{image}</FileLink>
+    return isInLink ? image : <AppLink to={file}>{image}</AppLink>
   }
   const label = (
     <>
@@ -79,9 +83,9 @@ export function Picture({ href, text }: { href: string; text: string }): ReactNo
 export function CodeSpan({ code }: { code: string }): ReactNode {
   const file = useLocalFile(use(InLink) ? [] : pathsInCode(code))
   return file ? (
-    <FileLink file={file}>
+    <AppLink to={file}>
       <code>{code}</code>
-    </FileLink>
+    </AppLink>
   ) : (
     <code>{code}</code>
   )
@@ -111,7 +115,7 @@ function Mentioned({ paths }: { paths: string[] }): ReactNode {
   return (
     <>
       {word.slice(0, -file.given.length)}
-      <FileLink file={file}>{file.given}</FileLink>
+      <AppLink to={file}>{file.given}</AppLink>
     </>
   )
 }

@@ -84,7 +84,7 @@ export const agent = {
     kept: 'What you decline is kept in Waiting, from where you can bring it back.',
     next: 'You will see the result before it is applied.',
   },
-  tabs: { label: 'View', files: 'Files', waiting: 'Waiting', history: 'History', checks: 'Checks' },
+  tabs: { label: 'View', files: 'Files', memory: 'Memory', waiting: 'Waiting', history: 'History', checks: 'Checks' },
   files: {
     view: 'Show',
     views: { text: 'Text', origins: 'Origins' },

@@ -133,6 +133,8 @@ export const chat = {
     check_skill: 'Check skill',
     install_skill: 'Propose installing',
     recall: 'Recall',
+    search_chats: 'Search past chats',
+    read_chat: 'Read a past chat',
     read_file: 'Read',
     write_file: 'Write',
     edit_file: 'Edit',

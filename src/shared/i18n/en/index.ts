@@ -13,6 +13,7 @@ import { models } from './models.ts'
 import { planning } from './planning.ts'
 import { previews } from './previews.ts'
 import { plugins } from './plugins.ts'
+import { recall } from './recall.ts'
 import { settings } from './settings.ts'
 import { shell } from './shell.ts'
 import { skillCode } from './skill-code.ts'
@@ -38,6 +39,7 @@ export const en = {
   planning,
   previews,
   plugins,
+  recall,
   settings,
   shell,
   skillCode,

@@ -82,7 +82,7 @@ export const agent: Translation<typeof english> = {
     kept: '未采用的内容会保留在“待审阅”中，可以随时找回。',
     next: '应用之前，你会先看到结果。',
   },
-  tabs: { label: '视图', files: '文件', waiting: '待审阅', history: '历史', checks: '检查项' },
+  tabs: { label: '视图', files: '文件', memory: '记忆', waiting: '待审阅', history: '历史', checks: '检查项' },
   files: {
     view: '显示',
     views: { text: '内容', origins: '来源' },

@@ -125,6 +125,8 @@ export const chat: Translation<typeof english> = {
     check_skill: '检查技能',
     install_skill: '提议安装',
     recall: '回忆',
+    search_chats: '搜索以往对话',
+    read_chat: '阅读以往对话',
     read_file: '读取',
     write_file: '写入',
     edit_file: '修改',
