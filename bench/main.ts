@@ -7,6 +7,7 @@ import { measureCost } from './cost/suite.ts'
 import { PEER_PACKAGES } from './peers/contenders.ts'
 import { DEFAULT_PEERS, installPeers, isOffline, rerunOffline } from './peers/install.ts'
 import { measurePeers } from './peers/suite.ts'
+import { measureRecall } from './recall/suite.ts'
 import { measureRouting } from './routing.ts'
 import { measureScale } from './scale/suite.ts'
 import { chartOf } from './support/chart.ts'
@@ -19,6 +20,7 @@ const SUITES: Record<string, Suite> = {
   peers: measurePeers,
   cost: measureCost,
   routing: measureRouting,
+  recall: measureRecall,
   window: measureWindow,
   scale: measureScale,
 }
@@ -32,10 +34,11 @@ const command = new Command('npm run bench --')
   .option('--peers <folder>', 'where pi and Codex are, or will be, installed', DEFAULT_PEERS)
   .option('--corpus <folder>', 'real skills')
   .option('--requests <file>', 'labelled requests for those skills, as JSON lines')
+  .option('--locomo <file>', "LoCoMo's locomo10.json, for the recall suite")
   .option('--runs <count>', 'runs of each measure', Number, 9)
   .option('--launches <count>', 'of the window, in which to count freezes', Number, 150)
   .option('--minutes <count>', 'of scripted use, before the memory of the window is read', Number, 0.5)
-  .option('--shrink <factor>', 'divides the sizes in the window and scale suites, for a quick look', Number, 1)
+  .option('--shrink <factor>', 'divides the sizes in the recall, window and scale suites, for a quick look', Number, 1)
   .option('--write', 'put the tables and the chart in docs/performance.md')
   .parse()
 const options = command.opts<Omit<BenchOptions, 'scratch'> & { write?: boolean }>()

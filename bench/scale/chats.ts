@@ -6,6 +6,11 @@ import { openStage } from '../support/stage.ts'
 import { measureBackup } from './backup.ts'
 
 const QUERIES = ['report', 'budget email', 'the', 'deploy cloud network', 'bacode']
+const QUESTIONS = [
+  'What did we decide about the budget for the cloud network?',
+  'bacode report',
+  'Which script converts the quirasa table to a document, and who reviewed it yesterday?',
+]
 const MESSAGES_PER_CHAT = 100
 /** The size that the targets are set for. */
 const TARGET_MESSAGES = 100_000
@@ -32,6 +37,10 @@ export async function* measureChats(totals: [number, ...number[]], runs: number)
     yield await timing(`Chat search, ${size}`, { runs: runs * 3, limit: limit(50) }, async (run) =>
       assert.notEqual((await api.chats.search({ query: QUERIES[run % QUERIES.length] ?? '' })).length, 0),
     )
+    yield await timing(`Ranking past chats, ${size}`, { runs: runs * 3, limit: 100 }, async (run) => {
+      const query = QUESTIONS[run % QUESTIONS.length] ?? ''
+      assert.notEqual((await api.chats.recall({ query, agentId: 'default' })).length, 0)
+    })
     yield await timing(`Listing chats, ${size}`, { runs }, () => api.chats.list({}))
     yield await timing(`Opening ${long}, ${size}`, { runs, limit: limit(150) }, () =>
       Promise.all([api.chats.get({ chatId: 'long' }), api.chats.messages({ chatId: 'long' })]),

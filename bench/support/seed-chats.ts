@@ -7,6 +7,8 @@ export interface SeededChat {
   /** Also its title. */
   id: string
   messages: number
+  /** When all of it was said. By default, now. */
+  time?: number
   textOf(index: number): string
 }
 
@@ -25,13 +27,16 @@ export async function seedChats(home: string, chats: SeededChat[]): Promise<void
     model: { provider: 'env', model: 'scripted' },
   }
   store.atomically(() => {
-    for (const { id, messages, textOf } of chats) {
+    for (const { id, messages, time, textOf } of chats) {
       store.chats.insert({ id, agentId: 'default' })
       for (let index = 0; index < messages; index++) {
         const content = textOf(index)
         store.messages.append(id, index % 2 ? { ...reply, content } : { role: 'user', content })
       }
-      store.chats.update(id, { title: id, updatedAt: Date.now() })
+      store.chats.update(id, { title: id, updatedAt: time ?? Date.now() })
+      if (time === undefined) continue
+      db.prepare('UPDATE chats SET created_at = ? WHERE id = ?').run(time, id)
+      db.prepare('UPDATE messages SET created_at = ? WHERE chat_id = ?').run(time, id)
     }
   })
   await store.search.catchUp()

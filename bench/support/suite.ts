@@ -6,6 +6,8 @@ export interface BenchOptions {
   /** A folder of real skills, and labelled requests for them. */
   corpus?: string
   requests?: string
+  /** LoCoMo's `locomo10.json`. */
+  locomo?: string
   runs: number
   /** Of the window, in which to count freezes. */
   launches: number
