@@ -49,7 +49,10 @@ export function postingsOf(sql: Queries, terms: Term[], { filter, size }: Collec
     if (count > 0) found.push({ term, ids, count })
   }
   found.sort((a, b) => a.count - b.count)
-  const rarest = found.filter(({ term }) => term.weight === 1).slice(0, RAREST_WORDS).map(({ term }) => term)
+  const rarest = found
+    .filter(({ term }) => term.weight === 1)
+    .slice(0, RAREST_WORDS)
+    .map(({ term }) => term)
 
   return found.map(({ term, ids, count }) => {
     const worth = term.weight * Math.log(1 + (Math.max(0, size - count) + 0.5) / (count + 0.5))

@@ -34,7 +34,9 @@ export function rankingTermsOf(question: string): Term[] {
     const next = words[at + 1] ?? ''
     if (!chosen.has(word) || !chosen.has(next)) return []
     const text = isUnspaced(word) ? word + next : `${word} ${next}`
-    return [{ query: phrase(text), text, weight: TERM_WEIGHTS.pair, refines: isUnspaced(word) ? undefined : [word, next] }]
+    return [
+      { query: phrase(text), text, weight: TERM_WEIGHTS.pair, refines: isUnspaced(word) ? undefined : [word, next] },
+    ]
   })
   const terms = [...[...chosen].flatMap(termsOfWord), ...pairs.slice(0, MAX_WORDS)]
   return [...new Map(terms.toReversed().map((term) => [term.query, term])).values()].reverse()

@@ -47,7 +47,8 @@ export function useShownChat(): ShownChat {
   useEffect(() => {
     if (!open || messageId === undefined) return
     const { opening } = open.store.getState()
-    const isThere = opening.count === 1 && opening.messageId === messageId && opening.depth === undefined
+    const isThere =
+      opening.count === 1 && opening.messageId === messageId && opening.match === match && opening.depth === undefined
     if (!isThere) void attempt(() => open.open({ messageId, match }))
     setPlace({ chatId: open.chatId })
   }, [open, messageId, match])
