@@ -4,7 +4,7 @@ import { indexable } from '../text/words.ts'
 
 /** One letter starts so many words that it would find everything. */
 const MIN_PREFIX = 2
-const THIRD_LETTERS = [...'abcdefghijklmnopqrstuvwxyz0123456789']
+const THIRD_LETTERS = Array.from('abcdefghijklmnopqrstuvwxyz0123456789')
 /** The index holds the starts of words from three letters to this many. Any other is looked up by reading all that begin so. */
 export const MAX_INDEXED_PREFIX = 5
 const MAX_TERMS = 32

@@ -54,7 +54,7 @@ function splitWords(question: string): string[] {
 function termsOfWord(word: string): Term[] {
   if (isUnspaced(word)) {
     // The dictionary may have joined two words, as it does 猫叫 in 猫叫什么.
-    const parts = word.length > 2 ? wordsOf(word) : [...word].filter((one) => !CHINESE_STOP_WORDS.has(one))
+    const parts = word.length > 2 ? wordsOf(word) : Array.from(word).filter((one) => !CHINESE_STOP_WORDS.has(one))
     return [
       { query: phrase(word), text: word, weight: word.length > 1 ? 1 : TERM_WEIGHTS.character },
       ...parts.map((text) => ({ query: phrase(text), text, weight: TERM_WEIGHTS.start, refines: [word] })),

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { create } from 'zustand'
 import type { Excerpt, SearchHit } from '../../../shared/contract/chats.ts'
 import { api } from '../../lib/api.ts'
 import { go } from '../../lib/navigation.ts'
@@ -22,6 +23,13 @@ type Order = (typeof ORDERS)[number]
 
 const keyOf = ({ chatId, messageId }: SearchHit): string => `${chatId} ${messageId}`
 
+const useShownHit = create<{ key?: string }>(() => ({}))
+
+function show(hit: SearchHit): void {
+  useShownHit.setState({ key: keyOf(hit) })
+  go('chats', { chatId: hit.chatId, messageId: hit.messageId, match: hit.excerpt.match })
+}
+
 /** Where no message holds every word, the best matches stand in. */
 async function find({ order, ...input }: { order: Order; query: string; limit: number }) {
   const exact = order === 'newest' ? await api.chats.search(input) : []
@@ -39,15 +47,11 @@ interface SearchResultsProps {
 export function SearchResults({ query, opensFirst, onOpened }: SearchResultsProps): ReactNode {
   const { t } = useTranslation()
   const [order, setOrder] = useState<Order>('newest')
-  const [selected, setSelected] = useState<string>()
+  const selected = useShownHit(({ key }) => key)
   const [longQuery, setLongQuery] = useState<string>()
   const input = { order, query: query.slice(0, MAX_QUERY_CHARS), limit: longQuery === query ? HITS.most : HITS.first }
   const { data, failure, loading } = useQuery(find, input, ['chats.deleted', 'chats.ended', 'chats.reset'])
 
-  function show(hit: SearchHit): void {
-    setSelected(keyOf(hit))
-    go('chats', { chatId: hit.chatId, messageId: hit.messageId, match: hit.excerpt.match })
-  }
   const showFirst = useEffectEvent(() => {
     if (data?.hits[0]) show(data.hits[0])
     onOpened()
