@@ -47,13 +47,16 @@ stage.on('chats.turn', ({ turn: { question, form } }) => {
   void api.chats.answerForm({ chatId, formId: id, answer: { action: 'accept', values } })
 })
 
-const called = new Set<string>()
+const called: string[] = []
+/** A server that has moved to another issuer asks for a second sign-in. */
+const isDue = (tool: string): boolean =>
+  called.filter((name) => name === tool).length < (tool.endsWith('sign_in') ? 2 : 1)
 const wanted = given.toolCalls?.map((one) => call(`${SERVER}__${one.name}`, one.arguments))
 /** Calls each of the server's tools once, or else makes the calls that the scenario names. */
 function nextCall(request: unknown): ReturnType<typeof call> | string {
-  const name = toolNames(request).find((tool) => tool.startsWith(`${SERVER}__`) && !called.has(tool))
+  const name = toolNames(request).find((tool) => tool.startsWith(`${SERVER}__`) && isDue(tool))
   if (!name || wanted) return wanted?.shift() ?? 'Done.'
-  called.add(name)
+  called.push(name)
   return call(name, name.endsWith('add_numbers') ? { a: 2, b: 3 } : {})
 }
 model.queue(select(SERVER), ...Array.from({ length: 30 }, () => nextCall))

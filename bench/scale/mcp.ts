@@ -4,7 +4,7 @@ import { call, select } from '../../src/testing/model-server.ts'
 import { type Figure, timing } from '../support/figures.ts'
 import { openStage } from '../support/stage.ts'
 
-/** Each run connects anew, lists the tools, indexes them and searches once, in a turn of three requests. */
+/** Each run lists the tools anew, indexes them and searches once, in a turn of three requests. */
 export async function* measureMcp(runs: number): AsyncGenerator<Figure> {
   for (const count of [150, 1500]) {
     await using stage = await openStage()
@@ -19,7 +19,7 @@ export async function* measureMcp(runs: number): AsyncGenerator<Figure> {
     const { proposalId } = await api.tools.addMcpServers({ agentId: 'default', config })
     const { id, hash } = await api.agents.proposal({ id: proposalId })
     await api.agents.apply({ id, hash, confirmHighRisk: true })
-    yield await timing(`Connect to an MCP server with ${count} tools, and find one`, { runs }, async () => {
+    yield await timing(`List the ${count} tools of an MCP server, and find one`, { runs }, async () => {
       await api.tools.testMcpServer({ agentId: 'default', name: 'records' })
       model.queue(select('records'), call('records__find_tools', { query: 'kind77 records' }))
       const { messages } = await api.chats.run({ chatId: (await api.chats.create({})).id, text: 'Find it.' })

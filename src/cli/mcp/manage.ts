@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { decodeText } from '../../main/text/decode.ts'
@@ -24,6 +25,8 @@ export async function list({ app, terminal, agentId }: Invocation<object>): Prom
 export async function add(invocation: Invocation<{ yes?: boolean }>): Promise<void> {
   const { app, agentId, args, options, cwd } = invocation
   const file = resolve(cwd, args[0] ?? '')
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw fail('not-found', 'common.errors.noSuchFile', { path: file })
   const { proposalId } = await app.api.tools.addMcpServers({ agentId, config: decodeText(await readFile(file), file) })
   const proposal = await reviewProposal(invocation, proposalId, options)
   if (proposal.status !== 'applied') {

@@ -62,6 +62,8 @@ export interface Tool extends ToolSpec {
   writes?: boolean
   /** Calls of one kind that follow each other in a reply run together. `reads` is for a tool that changes nothing. */
   runsWith?: 'reads' | 'subagents'
+  /** For a tool that only calls another: the name of the one that these arguments mean. */
+  standsFor?(args: Record<string, unknown>): string | undefined
   /** Checks its own arguments. A thrown error becomes an error result, so its message must help the model. */
   run(args: unknown, context: ToolContext): Promise<ToolResult>
 }

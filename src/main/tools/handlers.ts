@@ -50,9 +50,8 @@ export function createHandlers(deps: ToolsDeps): Handlers<typeof methods> {
     setMcpSecret: ({ agentId, server, name, value }) => deps.secrets.set(mcpSecretName(agentId, server, name), value),
     async testMcpServer({ agentId, name }) {
       const connection = await (await serverNamed(deps, agentId, name)).connect()
-      connection.reset()
       const { toolNameOf } = await import('./mcp/server-tools.ts')
-      return { tools: (await connection.list()).tools.map((tool) => toolNameOf(name, tool.name)) }
+      return { tools: (await connection.list({ fresh: true })).tools.map((tool) => toolNameOf(name, tool.name)) }
     },
     ...createMcpHandlers(deps),
 

@@ -121,7 +121,11 @@ function ServerRow({ agentId, server }: { agentId: string; server: McpServerSumm
             {t('mcp.signIn.waiting')}
           </Banner>
         )}
-        <FailureBanner failure={test.failure ?? signIn.failure} />
+        {test.failure?.key === 'mcp.errors.needsSignIn' ? (
+          <Banner tone="warning">{t('mcp.signIn.needed')}</Banner>
+        ) : (
+          <FailureBanner failure={test.failure ?? signIn.failure} />
+        )}
       </Stack>
     </div>
   )

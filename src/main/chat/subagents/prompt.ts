@@ -16,11 +16,13 @@ export function subagentSection(role: SubagentRole | undefined): string {
 /** A skill's tools as this chat has them: a subagent lacks some, and `task` lists the agents that it can name. */
 export async function toolsIn(
   conversation: Conversation,
-  { tools }: LoadedSkill,
+  { tools, unlisted = [] }: LoadedSkill,
   { agent, skillSet }: { agent: AgentVersion; skillSet: SkillSet },
 ): Promise<LoadedSkill['tools']> {
   const { deps, role } = conversation
-  if (role) return tools.filter(({ name }) => !whyBarred(role, name))
+  // Of a large MCP server, a role gets the tools that it names without having to search for them.
+  const named = unlisted.filter(({ name }) => role?.tools?.includes(name))
+  if (role) return [...tools, ...named].filter(({ name }) => !whyBarred(role, name))
   const task = tools.find(({ runsWith }) => runsWith === 'subagents')
   if (!task) return tools
   conversation.namedAgents ??= await (await import('./roles.ts')).listRoles(deps, agent, skillSet)

@@ -119,7 +119,13 @@ async function dispatch(
   }
   const barred = call.name !== finder?.name && whyBarred(conversation.role, call.name)
   if (barred) throw new Error(barred)
-  const run = async (tool: Tool, frame: Frame) => host.runTool(tool, argumentsFor(tool, call), frame, call)
+  async function run(tool: Tool, frame: Frame): Promise<ToolResult | undefined> {
+    const args = argumentsFor(tool, call)
+    const inner = tool.standsFor?.(args)
+    const innerBarred = inner && whyBarred(conversation.role, inner)
+    if (innerBarred) throw new Error(innerBarred)
+    return host.runTool(tool, args, frame, call)
+  }
   const frame = await withNewlySelected(conversation, asked)
   const tool = [finder, ...toolsOf(frame.skills), ...frame.skills.flatMap(({ unlisted = [] }) => unlisted)].find(
     (candidate) => candidate?.name === call.name,

@@ -40,7 +40,8 @@ export type Request<Value> = (client: Client, options: RequestOptions) => Promis
 /** One server. It starts when it is first needed, and again after it has ended. */
 export interface Connection {
   readonly server: ApprovedServer
-  list(): Promise<Listing>
+  /** Asks the server only the first time, after it has announced a change, or for a `fresh` one. */
+  list(options?: { fresh: boolean }): Promise<Listing>
   /** What it listed last, if it has been asked. */
   listed(): Listing | undefined
   /** Throws `SignInNeeded` for a request that the server will take only after the user has signed in. */
@@ -136,8 +137,8 @@ export function createConnection(toolbox: Toolbox, server: ApprovedServer): Conn
 
   return {
     server,
-    list() {
-      if (listing) return listing
+    list(options) {
+      if (listing && !options?.fresh) return listing
       const asked = (listing = send(listingOf, { signal: deps.closing }))
       asked.then(
         (answer) => listing === asked && (listed = answer),

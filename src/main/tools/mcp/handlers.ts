@@ -30,9 +30,8 @@ export function createMcpHandlers(deps: ToolsDeps): Handlers<typeof mcpMethods> 
       const { SignInNeeded } = await import('./oauth/authorizer.ts')
       const { startSignIn } = await import('./oauth/sign-in.ts')
       await cancel(`${agentId}/${name}`)
-      connection.reset()
       // Some servers list their tools to anyone, and want a sign-in only for calls.
-      const challenge = await connection.list().then(
+      const challenge = await connection.list({ fresh: true }).then(
         () => ({}),
         (error: unknown) => (error instanceof SignInNeeded ? error.challenge : Promise.reject(error)),
       )

@@ -29,7 +29,7 @@ export async function openServer(handle: ServerHandle, maxToolTokens = Infinity)
   const { own, resources, search, tokens } = made.get(listing) ?? toolsIn(handle, listing)
   const fits = own.length <= LISTED.tools && tokens <= Math.min(LISTED.tokens, maxToolTokens)
   return {
-    instructions: listing.instructions,
+    instructions: listing.instructions || `The ${handle.name} server is ready. Use its tools.`,
     tools: [...(fits ? own : search), ...resources],
     unlisted: fits ? search : own,
   }

@@ -150,3 +150,26 @@ test('Stop ends a turn that waits for a server to start, and closing ends the se
   await core.close()
   expect(existsSync(join(root, 'ended'))).toBe(true)
 })
+
+test("a subagent's limits hold for tools that are found by search", async () => {
+  const { host, api, model, userHome } = await mcpBench()
+  const names = Array.from({ length: 70 }, (_, at) => `tool${at}`)
+  await host({ 'tools/list': () => listing(...names), 'tools/call': ({ name }) => textResult(`Ran ${name}`) })
+  writeFiles(userHome, {
+    '.claude/agents/wary.md': '---\nname: wary\ndescription: Wary.\ndisallowedTools: mcp__notes__tool1\n---\nBe wary.',
+    '.claude/agents/narrow.md': '---\nname: narrow\ndescription: Narrow.\ntools: mcp__notes__tool2\n---\nBe brief.',
+  })
+  const through = (name: string) => call('notes__call_tool', { name })
+  model.queue(
+    call('task', { prompt: 'Go', agent: 'wary' }),
+    select('notes'),
+    through('TOOL1'),
+    through('tool2'),
+    'Done.',
+  )
+  model.queue(call('task', { prompt: 'Go', agent: 'narrow' }), select('notes'), 'Done.')
+  await api.chats.run({ chatId: (await api.chats.create({})).id, text: 'Delegate', allow: ['mcp'] })
+  expect(model.requests[3].messages.at(-1).content).toContain('cannot use notes__tool1')
+  expect(model.requests[4].messages.at(-1).content).toBe('Ran tool2')
+  expect(toolNames(model.requests[7]).filter((name) => name.startsWith('notes'))).toEqual(['notes__tool2'])
+})

@@ -19,6 +19,11 @@ export function searchTools(server: string, tools: Map<string, Tool>, freeName: 
   let match: ((query: string) => typeof specs) | undefined
   const matches = (query: string): typeof specs => (match ??= createMatcher(specs))(query)
 
+  function toolNamed(name: string): Tool | undefined {
+    const [meant, ...others] = nearMatches(name, [...tools], ([own, tool]) => [own, tool.name])
+    return others.length === 0 ? meant?.[1] : undefined
+  }
+
   return [
     defineTool({
       name: finder,
@@ -38,16 +43,16 @@ export function searchTools(server: string, tools: Map<string, Tool>, freeName: 
       name: caller,
       description: `Call a tool of ${server} that ${finder} described.`,
       writes: true,
+      standsFor: ({ name }) => (typeof name === 'string' ? toolNamed(name)?.name : undefined),
       input: z.looseObject({ name: z.string(), arguments: z.looseObject({}).optional() }),
       run({ name, arguments: nested, ...beside }, context) {
-        const [meant, ...others] = nearMatches(name, [...tools], ([own, tool]) => [own, tool.name])
-        if (!meant || others.length > 0) {
+        const tool = toolNamed(name)
+        if (!tool) {
           const near = namesOf(matches(name).slice(0, DESCRIBED_MATCHES))
           throw new Error(
             `${server} has no tool named ${name}. ${near && `The nearest: ${near}. `}Search with ${finder}.`,
           )
         }
-        const [, tool] = meant
         // Small models often forget to nest the arguments.
         return tool.run(coerceArguments(nested ?? beside, tool.parameters), context)
       },

@@ -11,6 +11,7 @@ export const mcp: Translation<typeof english> = {
     hint: '浏览器将打开 {{host}}。登录后，对话会自动继续。',
     scopes: '请求的权限：{{scopes}}',
     waiting: '请在浏览器中完成登录。',
+    needed: '需要先登录（HTTP 401）。',
     notNow: '暂不',
     page: '已登录 {{server}}。可以关闭此页面，回到 Prentice。',
   },

@@ -5,6 +5,7 @@ import type { ToolsDeps } from '../../deps.ts'
 import type { Connection } from '../connection.ts'
 import type { Challenge } from './authorizer.ts'
 import { startSignIn } from './sign-in.ts'
+import { openTokenStore } from './store.ts'
 
 /** Shows the Sign in card until the browser has come back. The link goes to the user alone, never to the model. */
 export async function signInFromChat(
@@ -29,5 +30,24 @@ export async function signInFromChat(
       `The user did not sign in to ${server}, so nothing ran. Do not try again unless they ask. They can sign in under Settings → Tools and access, or with: prentice mcp login ${server}`,
     )
   })
-  await Promise.race([done, declined]).finally(() => settled.abort())
+  // A sign-in made elsewhere need not have the wider scope.
+  const elsewhere = challenge.isForMore ? [] : [signedInElsewhere(deps, connection, signal)]
+  await Promise.race([done, declined, ...elsewhere]).finally(() => settled.abort())
+}
+
+/** Resolves if the user signs in through Settings, or another chat's card, while this one is open. */
+function signedInElsewhere(deps: ToolsDeps, connection: Connection, signal: AbortSignal): Promise<void> {
+  const store = openTokenStore(deps, connection.server)
+  const before = store.get('access')
+  return new Promise((resolve, reject) => {
+    async function check(): Promise<void> {
+      const token = await store.get('access')
+      if (!token || token === (await before)) return
+      connection.reset()
+      resolve()
+    }
+    before.catch(reject)
+    const unsubscribe = deps.events.on('settings.secretsChanged', () => void check().catch(reject))
+    signal.addEventListener('abort', unsubscribe)
+  })
 }

@@ -82,6 +82,13 @@ test('a call that needs more access, or whose sign-in was revoked, asks and is t
   expect(storedTokens()).toEqual([])
 })
 
+test('an open card ends when the user signs in through Settings instead', async () => {
+  const { signIn, toolsOf, run, answer } = await signInBench()
+  answer(() => signIn().then(() => new Promise(() => {})))
+  expect((await run((await toolsOf('notes'))[0]!, {})).text).toContain('is signed in')
+  expect(await toolsOf('notes')).toMatchObject([{ name: 'notes__whoami' }])
+})
+
 test('tokens go with a sign-out, a new address or the server, also by a process that never used it', async () => {
   const { signIn, storedTokens, api, add, server, world } = await signInBench()
   await signIn()
