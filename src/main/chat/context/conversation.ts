@@ -45,8 +45,8 @@ export interface Conversation extends ConversationOptions {
   instructions(): Promise<Instructions[]>
   /** Each message is made ready for the model only once. */
   entries: Map<StoredMessage, Entry>
-  /** The attachments that the user has been told, in this turn, are cut. */
-  toldOfCut: Set<string>
+  /** The user's messages that this turn has cut to fit, each with the summary that was the latest then, or 0. */
+  cutMessages: Map<number, number>
   /** The agents that `task` lists, read once so that its description stands still. */
   namedAgents?: string
   /** Why a summary failed in this turn. */
@@ -58,7 +58,7 @@ export function openConversation(options: ConversationOptions): Conversation {
     ...options,
     instructions: lazy(() => readInstructions({ ...options, chatId: options.parentId ?? options.chatId })),
     entries: new Map(),
-    toldOfCut: new Set(),
+    cutMessages: new Map(),
   }
 }
 

@@ -134,7 +134,9 @@ async function inMessages(conversation: Conversation, terms: string[]): Promise<
   const { store, chatId, transcript } = conversation
   // Messages that the model sees whole are no use as hits, and the question itself would rank first.
   const inContext = [...transcript.kept, ...transcript.recent]
-  const seen = new Set(inContext.filter((m) => !conversation.entries.get(m)?.isClipped).map(({ id }) => id))
+  const isWhole = (message: StoredMessage) =>
+    !conversation.entries.get(message)?.isClipped && !conversation.cutMessages.has(message.id)
+  const seen = new Set(inContext.filter(isWhole).map(({ id }) => id))
   const found = await store.search.recall(chatId, terms, {
     throughId: conversation.storedThrough ?? Number.MAX_SAFE_INTEGER,
     except: [...seen],
