@@ -5,6 +5,7 @@ import { expect, test } from 'vitest'
 import { PDF_SCAN, pdfOfPages, pdfText, xlsxOf } from '../../../testing/documents.ts'
 import { toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
+import { searchedText } from './searched-text.ts'
 
 const encoded = (text: string, encoding: string) => Buffer.from(iconv.encode(text, encoding))
 const CHINESE = '姓名,金额,城市\r\n张三,100,北京市\r\n李四,200,上海市\r\n'
@@ -56,6 +57,13 @@ test('a scan is shown as pictures, a few pages at a time', async () => {
   expect([images?.length, text]).toEqual([4, expect.stringMatching(/from offset 12\.\]\n.*show page 2, 3, 4, 5\.\]$/)])
   const cover = await run('read_file', { path: 'a.pdf', page: 1 })
   expect([cover.images?.length, cover.text]).toEqual([1, '[Page 1]\nCover\n\n\n[The picture shows page 1 of 6.]'])
+})
+
+test('a large document is searched only while there is time', async () => {
+  const { cwd } = await withFiles({ 'a.eml': `Subject: Hi\n\n${'word\n'.repeat(120_000)}` })
+  const searched = (milliseconds: number) => searchedText(join(cwd, 'a.eml'), Date.now() + milliseconds)
+  expect(await searched(0)).toEqual({ gap: 'out of time' })
+  expect(await searched(60_000)).toEqual({ text: expect.stringMatching(/^Subject: Hi\n\nword/) })
 })
 
 test('search looks in what can be read, and names what it passed over', async () => {

@@ -42,7 +42,7 @@ export async function search({ root, cwd, hidden, pattern, glob }: Search): Prom
   async function look(path: string): Promise<void> {
     const name = shownPath(path, cwd)
     if (!expression) return void results.push(name)
-    const content = await searchedText(path)
+    const content = await searchedText(path, deadline)
     if ('gap' in content) return passOver(content.gap, path)
     if (documentFormatOf(path) && scannedPagesIn(content.text).length) passOver('scanned pages of', path)
     results.push(...matchingLines(content.text, expression).map((line) => `${name}:${line}`))

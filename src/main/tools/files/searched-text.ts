@@ -1,8 +1,12 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { documentText } from '../../documents/convert.ts'
 import { documentFormatOf, imageFormatOf } from '../../documents/formats.ts'
+import { readDocument } from '../../documents/read-document.ts'
 import { MAX_DOCUMENT_BYTES } from '../../documents/too-large.ts'
 import { decode } from '../../text/decode.ts'
+
+/** A larger document gets a thread that can be ended, so that it cannot take the whole search down with it. */
+const SMALL_DOCUMENT_BYTES = 512 * 1024
 
 /** Why a file, or a part of it, was not searched. */
 export type Gap =
@@ -15,7 +19,7 @@ export type Gap =
   | 'out of time'
 
 /** The text that `read_file` gives for a file, so that line numbers agree. Call it only in a worker thread. */
-export async function searchedText(path: string): Promise<{ text: string } | { gap: Gap }> {
+export async function searchedText(path: string, deadline: number): Promise<{ text: string } | { gap: Gap }> {
   try {
     const stats = lstatSync(path)
     // A link could lead out of the folder that may be searched.
@@ -24,8 +28,11 @@ export async function searchedText(path: string): Promise<{ text: string } | { g
     const bytes = readFileSync(path)
     if (imageFormatOf(bytes)) return { gap: 'pictures' }
     const format = documentFormatOf(path, bytes)
-    return format ? { text: await documentText({ format, bytes }) } : (decode(bytes) ?? { gap: 'binary files' })
-  } catch {
-    return { gap: 'damaged, locked or unreadable' }
+    if (!format) return decode(bytes) ?? { gap: 'binary files' }
+    if (bytes.length <= SMALL_DOCUMENT_BYTES) return { text: await documentText({ format, bytes }) }
+    const reading = await readDocument(path, bytes, AbortSignal.timeout(Math.max(0, deadline - Date.now())))
+    return 'text' in reading ? reading : { gap: 'pictures' }
+  } catch (error) {
+    return { gap: (error as Error).name === 'TimeoutError' ? 'out of time' : 'damaged, locked or unreadable' }
   }
 }
