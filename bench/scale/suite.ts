@@ -1,6 +1,7 @@
 import type { Figure } from '../support/figures.ts'
 import type { BenchOptions } from '../support/suite.ts'
 import { measureChats, measureHugeMessage } from './chats.ts'
+import { measureDocuments } from './documents.ts'
 import { measureEngine } from './engine.ts'
 import { measureInstall } from './install.ts'
 import { measureMcp } from './mcp.ts'
@@ -20,6 +21,7 @@ export async function* measureScale({ corpus, runs, shrink }: BenchOptions): Asy
   for (const count of [1000, 10_000]) yield* measureVersions(count / shrink, 1000 / shrink, runs)
   yield* measureHugeDiff(50_000 / shrink)
   yield* measureTools(200 / shrink, runs)
+  for (const rows of [1000, 10_000]) yield* measureDocuments(rows / shrink)
   yield* measureSubagents([4, 40], runs)
   yield* measureMcp(runs)
   for (const count of [10_000, 100_000]) yield* measureUndo(count / shrink, runs)
