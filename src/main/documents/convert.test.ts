@@ -1,3 +1,4 @@
+import { CFB } from '@e965/xlsx'
 import { createJimp } from '@jimp/core'
 import jpeg from '@jimp/js-jpeg'
 import tiff from 'utif2'
@@ -48,6 +49,20 @@ test('an e-mail is decoded, and each attached file is read or marked', async () 
     '[Attached file: a.xlsx]\n[Sheet: Sales]\nrow| A\n1| 7\n[End of a.xlsx]',
     '[Attached file, not read: b.zip]',
   ])
+})
+
+test('an Outlook message is read in the encoding that it names', async () => {
+  const file = CFB.utils.cfb_new()
+  const add = (name: string, content: Buffer) => CFB.utils.cfb_add(file, name, content)
+  add('__substg1.0_0037001F', Buffer.from('Invoice', 'utf16le'))
+  add('__substg1.0_1000001E', Buffer.from('bdf0b6ee20313030', 'hex'))
+  // After its header, one property: the code page is 936.
+  add(
+    '__properties_version1.0',
+    Buffer.concat([Buffer.alloc(32), Buffer.from('0300fd3f06000000a803000000000000', 'hex')]),
+  )
+  const bytes = Buffer.from(CFB.write(file, { type: 'buffer' }))
+  expect(await documentText({ format: 'mail', bytes })).toBe('Subject: Invoice\n\n金额 100')
 })
 
 test('a notebook comes by cells, without its base64', async () => {

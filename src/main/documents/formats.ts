@@ -10,7 +10,7 @@ const EXTENSIONS = {
   rtf: 'rtf',
   epub: 'epub',
   workbook: 'xlsx xlsm xltx xlsb xls ods',
-  mail: 'eml',
+  mail: 'eml msg',
   notebook: 'ipynb',
 } as const
 
@@ -50,11 +50,17 @@ const MEDIA_TYPES: Record<string, string> = {
   'application/rtf': 'rtf',
   'text/rtf': 'rtf',
   'message/rfc822': 'eml',
+  'application/vnd.ms-outlook': 'msg',
   'application/x-ipynb+json': 'ipynb',
 }
 
 export function startOf(bytes: Uint8Array, length = 16): string {
   return Buffer.from(bytes.subarray(0, length)).toString('latin1')
+}
+
+/** The container of Office's older formats, and of Outlook's messages. */
+export function isCompoundFile(bytes: Uint8Array): boolean {
+  return startOf(bytes).startsWith('\xD0\xCF')
 }
 
 export function imageFormatOf(bytes: Uint8Array): ImageFormat | undefined {
@@ -77,6 +83,8 @@ export function documentFormatOf(name: string, bytes?: Uint8Array): DocumentForm
   const extension = extname(name).slice(1).toLowerCase()
   // What banks and shops export as .xls is often HTML or CSV, in which Excel's reader would guess at dates and zeros.
   if (extension === 'xls' && bytes && !/^(PK|\xD0\xCF|\t.{0,2}\0)/s.test(start)) return undefined
+  // Many programs keep plain text in .msg files.
+  if (extension === 'msg' && bytes && !isCompoundFile(bytes)) return undefined
   const formats = Object.keys(EXTENSIONS) as DocumentFormat[]
   return formats.find((format) => EXTENSIONS[format].split(' ').includes(extension))
 }

@@ -1,18 +1,28 @@
-import PostalMime, { type Address } from 'postal-mime'
+import PostalMime, { type Address, type Email } from 'postal-mime'
+import { isCompoundFile } from './formats.ts'
 import { htmlToMarkdown } from './html.ts'
 
 /** Gives the text of an attached file, or fails. */
 type ReadAttached = (name: string, mediaType: string, bytes: Uint8Array) => Promise<string>
 
-export async function mailText(bytes: Uint8Array, readAttached: ReadAttached): Promise<string> {
+export interface Mail extends Pick<Email, 'from' | 'to' | 'cc' | 'bcc' | 'date' | 'subject' | 'html' | 'text'> {
+  attachments: Pick<Email['attachments'][number], 'filename' | 'mimeType' | 'content'>[]
+}
+
+async function parseEml(bytes: Uint8Array): Promise<Mail> {
   const mail = await PostalMime.parse(bytes)
+  // As written: the parser's own date is in UTC, which may be another day.
+  return { ...mail, date: mail.headers.find(({ key }) => key === 'date')?.value }
+}
+
+export async function mailText(bytes: Uint8Array, readAttached: ReadAttached): Promise<string> {
+  const mail = isCompoundFile(bytes) ? (await import('./outlook.ts')).parseMsg(bytes) : await parseEml(bytes)
   const fields = {
     From: people([mail.from]),
     To: people(mail.to),
     Cc: people(mail.cc),
     Bcc: people(mail.bcc),
-    // As written: the parser's own date is in UTC, which may be another day.
-    Date: mail.headers.find(({ key }) => key === 'date')?.value,
+    Date: mail.date,
     Subject: mail.subject,
   }
   const head = Object.entries(fields).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : []))

@@ -16,7 +16,7 @@ const MAX_IMAGE_BYTES = 20 * 1024 * 1024
 const MAX_ATTACHED_PAGES = 20
 /** Below this, decoding takes less time than starting a thread. */
 const SMALL_TEXT_BYTES = 4 * 1024 * 1024
-const OLD_OFFICE_NAME = /\.(doc|ppt|msg|wps|pages|numbers|key)$/i
+const OLD_OFFICE_NAME = /\.(doc|ppt|wps|pages|numbers|key)$/i
 
 export interface TextReading {
   text: string

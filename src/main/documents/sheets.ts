@@ -1,6 +1,6 @@
 import { type CellObject, read, utils, type WorkSheet } from '@e965/xlsx'
 import { type Book, cellText } from './cell-text.ts'
-import { startOf } from './formats.ts'
+import { isCompoundFile, startOf } from './formats.ts'
 import { lossesOfXls } from './old-workbook.ts'
 import { extrasOf, type SheetExtras } from './sheet-parts.ts'
 import { partsOf } from './zip-parts.ts'
@@ -85,5 +85,5 @@ export function workbookText(bytes: Uint8Array): string {
     const body = [...drawings, ...(rows.length ? [`row| ${letters.join(',')}`] : []), ...lines]
     return `[Sheet: ${label(name, hidden)}]\n${body.join('\n') || '(empty)'}`
   })
-  return [...(startOf(bytes).startsWith('\xD0\xCF') ? lossesOfXls(bytes) : []), ...sheets].join('\n\n')
+  return [...(isCompoundFile(bytes) ? lossesOfXls(bytes) : []), ...sheets].join('\n\n')
 }
