@@ -1,10 +1,11 @@
-import { existsSync, utimesSync } from 'node:fs'
+import { existsSync, readdirSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { call, select, toolNames } from '../../../testing/model-server.ts'
 import { openCore, testApp } from '../../../testing/test-app.ts'
 import { serve, toolBench } from '../../../testing/tool-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
+import { resourcesDir } from '../../base/entries.ts'
 import { createRunCode } from './run.ts'
 import { createToolLoader } from './tools.ts'
 
@@ -216,7 +217,7 @@ test('code reaches a host that it declared without a question, and no other', as
 test('the built-in skills are sound, and their code runs in a chat with no trust step', async () => {
   const { api, cwd, model } = await testApp()
   const skills = await api.skills.list({})
-  expect(skills).toHaveLength(8)
+  expect(skills).toHaveLength(readdirSync(join(resourcesDir, 'skills')).length)
   expect(skills.filter(({ status, problems }) => status !== 'ready' || problems.length > 0)).toEqual([])
   expect((await api.skills.reviewCode({ skill: 'weather' })).needs.hosts).toEqual([
     'api.open-meteo.com',
