@@ -4,7 +4,10 @@ import { answer, expectReply, question, send } from './support/chat.ts'
 import { button, dialog } from './support/review.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
-test('a plugin is installed from a marketplace, and its command asks before it runs anything', async ({ launch, world }) => {
+test('a plugin is installed from a marketplace, and its command asks before it runs anything', async ({
+  launch,
+  world,
+}) => {
   const plugins = [
     { name: 'greeter', source: './greeter' },
     { name: 'c-lsp', source: './c-lsp', lspServers: { clangd: {} } },

@@ -5,6 +5,7 @@ import { measureDocuments } from './documents.ts'
 import { measureEngine } from './engine.ts'
 import { measureInstall } from './install.ts'
 import { measureMcp } from './mcp.ts'
+import { measurePlugins } from './plugins.ts'
 import { measureSkills } from './skills.ts'
 import { measureSubagents } from './subagents.ts'
 import { measureTools } from './tools.ts'
@@ -16,6 +17,7 @@ export async function* measureScale({ corpus, runs, shrink }: BenchOptions): Asy
   if (corpus) yield* measureSkills({ count: 300, corpus }, runs)
   for (const count of [10_000, 40_000]) yield* measureSkills({ count: count / shrink }, runs)
   for (const count of [1, 300 / shrink]) yield* measureInstall({ count, corpus })
+  yield* measurePlugins(runs)
   yield* measureChats([100_000 / shrink, 1_000_000 / shrink], runs)
   yield* measureHugeMessage(5 / shrink)
   for (const count of [1000, 10_000]) yield* measureVersions(count / shrink, 1000 / shrink, runs)

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline'
-import type { SkillProblem, SkillSummary } from '../../shared/contract/skills.ts'
+import { LACK_CODES, type SkillProblem, type SkillSummary } from '../../shared/contract/skills.ts'
 import { fail } from '../../shared/errors.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { printable, type Terminal } from '../terminal.ts'
@@ -68,7 +68,11 @@ export async function check(invocation: Invocation<object>): Promise<void> {
   terminal.result(skills, () =>
     faulty.flatMap(({ problems }) => problems.map((problem) => reportOf(terminal, problem))).join('\n'),
   )
+  const countWith = (codes: readonly string[]): number =>
+    faulty.filter(({ problems }) => problems.some(({ code }) => codes.includes(code))).length
+  const [lacking, programs] = [countWith(LACK_CODES), countWith(['missingProgram'])]
   terminal.notice(terminal.t('skillProblems.cli.checked', { total: skills.length, faulty: faulty.length }))
+  if (lacking + programs > 0) terminal.notice(terminal.t('skillProblems.cli.lacking', { lacking, programs }))
   if (faulty.length > 0) process.exitCode = 1
 }
 

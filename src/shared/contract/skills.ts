@@ -12,6 +12,15 @@ export type SkillScope = (typeof SKILL_SCOPES)[number]
 export const SKILL_STATUSES = ['ready', 'disabled', 'shadowed', 'unavailable', 'broken'] as const
 export type SkillStatus = (typeof SKILL_STATUSES)[number]
 
+/** The problems which say that a skill counts on a tool, a server or a feature that the agent does not have. */
+export const LACK_CODES: readonly string[] = [
+  'asksForServer',
+  'missingPlugin',
+  'missingServer',
+  'unknownTool',
+  'unmetKey',
+]
+
 /** Something wrong with a skill. An `error` keeps it from being used; a `warning` does not. */
 export interface SkillProblem extends Phrase {
   code: string

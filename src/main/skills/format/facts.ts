@@ -1,3 +1,4 @@
+import type { Assumption } from './assumptions.ts'
 import type { Finding } from './findings.ts'
 
 export const SKILL_FILE = 'SKILL.md'
@@ -18,6 +19,8 @@ export interface SkillFacts {
   toolLines?: { tools?: number; allowedTools?: number }
   /** Programs that `metadata` says it runs. */
   programs?: string[]
+  /** What its body counts on. */
+  assumes?: Assumption[]
   disabled?: true
   userOnly?: true
   modelOnly?: true

@@ -1,3 +1,4 @@
+import { assumptionsIn } from './assumptions.ts'
 import { brokenFacts, MAX_SKILL_BYTES, type SkillFacts } from './facts.ts'
 import { type Finding, isFatal } from './findings.ts'
 import { type Field, isRecord, readFrontmatter } from './frontmatter.ts'
@@ -38,7 +39,7 @@ export function parseSkill(text: string, folderName: string): ParsedSkill {
   // Text pasted from a web page has no-break spaces, which YAML takes for letters.
   const read = readFrontmatter(parts.frontmatter.replaceAll('\u00A0', ' '), parts.firstLine)
   const fields = new Map([...read.fields].map(([key, field]) => [spellingOf(key), field]))
-  const facts = factsOf(fields, parts.body, folderName, read.findings)
+  const facts = { ...factsOf(fields, parts.body, folderName, read.findings), assumes: assumptionsIn(text, parts.body) }
   const frontmatter = Object.fromEntries([...fields].map(([key, { value }]) => [key, value]))
   if (fields.has('metadata')) frontmatter.metadata = metadataOf(fields)
   return {

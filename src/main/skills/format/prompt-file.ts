@@ -17,5 +17,9 @@ export function parseEntry(text: string, name: string, kind: PromptKind | undefi
   const parsed = parseSkill(isBare ? `---\n---\n${text}` : text, stem)
   const findings = parsed.facts.findings?.filter(({ code }) => !NOT_FOR_PROMPTS.includes(code))
   const ofCommand = kind === 'command' ? ({ name: stem.replace(/\s+/g, '-'), userOnly: true } as const) : {}
-  return { ...parsed, facts: { ...parsed.facts, ...ofCommand, findings: findings?.length ? findings : undefined } }
+  const assumes = parsed.facts.assumes?.map((one) => ({ ...one, line: one.line - (isBare ? 2 : 0) }))
+  return {
+    ...parsed,
+    facts: { ...parsed.facts, ...ofCommand, assumes, findings: findings?.length ? findings : undefined },
+  }
 }

@@ -321,6 +321,19 @@ test('the command line asks which skills, and changes or trusts nothing without 
   expect(await api.skills.get({ skill: 'pdf' })).toMatchObject({ trusted: true })
 })
 
+test('a plugin that a marketplace only lists is fetched from its own repository', async () => {
+  const { api, world, folder, serve, apply, installed } = await setUp()
+  await commitFiles(world, 'far', { 'plugins/tools/commands/go.md': 'Go.' })
+  const source = { source: 'git-subdir', url: `${await serve()}/far`, path: './plugins/tools' }
+  const market = folder('market', {
+    '.claude-plugin/marketplace.json': JSON.stringify({ plugins: [{ name: 'tools', source }] }),
+  })
+  const { listed } = await api.skills.previewInstall({ source: market })
+  const { previewId } = await api.skills.previewInstall({ source: listed[0]!.address! })
+  await apply((await api.skills.install({ previewId, paths: ['plugin:tools'] })).proposal)
+  expect(installed('tools/commands/go.md')).toBe('Go.')
+})
+
 test('a newer zip of an installed skill updates it, unless both are to be kept', async () => {
   const { api, zip, install, apply, installed } = await setUp()
   const first = await zip({ 'notes-1/SKILL.md': skill('notes', 'One') }, { name: 'notes-1.zip' })

@@ -7,7 +7,7 @@ import type { Entry } from './entry.ts'
 import type { IndexRecord } from './read.ts'
 
 /** Raise this whenever parsing, the search terms or the tables change: each format has a file of its own. */
-const FORMAT = 4
+const FORMAT = 5
 const BUSY_TIMEOUT_MS = 3000
 const PRUNED_AT_ONCE = 500
 const PAGE_SIZE = 500

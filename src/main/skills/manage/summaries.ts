@@ -1,30 +1,15 @@
-import { existsSync } from 'node:fs'
-import { basename, delimiter, join } from 'node:path'
+import { basename } from 'node:path'
 import type { SkillProblem, SkillSummary } from '../../../shared/contract/skills.ts'
 import { startSlices } from '../../base/slices.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Finding } from '../format/findings.ts'
 import { problemOf } from '../format/problems.ts'
 import { fileOf } from '../library/entry.ts'
-import { type ToolRegistry, toolsNamed } from '../prompt/tool-names.ts'
+import type { ToolRegistry } from '../prompt/tool-names.ts'
 import { claimedName } from '../view/names.ts'
 import { isOn } from '../view/switches.ts'
-import { isModelInvocable, perView, type Skill, type View } from '../view/view.ts'
-
-const programsSeen = perView(() => new Map<string, boolean>())
-
-function isInstalled({ env }: SkillsDeps, view: View, program: string): boolean {
-  const seen = programsSeen(view)
-  if (!seen.has(program)) {
-    const endings = ['', ...(env.PATHEXT?.split(';') ?? [])]
-    const folders = (env.PATH ?? env.Path ?? '').split(delimiter)
-    seen.set(
-      program,
-      folders.some((folder) => endings.some((ending) => existsSync(join(folder, program + ending)))),
-    )
-  }
-  return seen.get(program) === true
-}
+import { isModelInvocable, type Skill, type View } from '../view/view.ts'
+import { lacksOf } from './lacks.ts'
 
 /** What is wrong with a skill where it stands. `ownTools` is undefined for code that has not run yet. */
 export function findingsOf(
@@ -41,18 +26,7 @@ export function findingsOf(
   if (shadowedBy) findings.push({ code: 'shadowed', values: { folder: shadowedBy } })
   if (name !== claimedName(entry, skill.scope))
     findings.push({ code: 'duplicateName', values: { name, declared: facts.name } })
-  for (const key of ['tools', 'allowedTools'] as const) {
-    for (const tool of ownTools ? (facts[key] ?? []) : []) {
-      const server = /^mcp__(.+?)(__|$)/.exec(tool)?.[1]?.toLowerCase()
-      const isServed = server !== undefined && (view.byName.get(`mcp:${server}`) ?? view.byName.get(server))?.server
-      if (toolsNamed(registry, tool).length > 0 || ownTools?.includes(tool) || isServed) continue
-      findings.push({ code: 'unknownTool', line: facts.toolLines?.[key], values: { tool } })
-    }
-  }
-  for (const program of facts.programs ?? []) {
-    if (!isInstalled(deps, view, program)) findings.push({ code: 'missingProgram', values: { program } })
-  }
-  return findings
+  return [...findings, ...lacksOf(deps, view, skill, registry, ownTools)]
 }
 
 /** `findingsOf`, with the tools and the trust of its code taken into account. */

@@ -27,7 +27,7 @@ const MARKET = {
   'kit/CONNECTORS.md': 'Connector notes',
   'kit/skills/plan/SKILL.md': skillText('plan', 'Plans.', '', 'See ${CLAUDE_PLUGIN_ROOT}/CONNECTORS.md. It costs $1.'),
   'kit/skills/draft/SKILL.md': 'No frontmatter',
-  'kit/commands/ship.md': '---\r\ndescription: Ship it\r\n---\r\nShip $1 to $2.',
+  'kit/commands/ship.md': '---\r\ndescription: Ship it\r\n---\r\nShip $1 to $2. awk {print $1}',
   'kit/agents/critic.md': '---\nname: critic\ndescription: Finds faults.\ntools: Read, Grep\n---\nBe strict.',
   'kit/.mcp.json': json({
     chat: { ...CHAT, oauth: { clientId: 'of-another-program' } },
@@ -96,7 +96,9 @@ test.skipIf(process.platform === 'win32')('an installed plugin works whole, in a
   model.queue(select('plan'), call('read_file', { path: join(folder, 'CONNECTORS.md') }))
   await say('/ship "the app" staging')
   expect(lastRequest().messages[0].content).toContain('Rhyme.')
-  expect(sent()).toMatch(/Ship the app to staging\..*kit\/CONNECTORS.md. It costs \$1\..*Connector notes/)
+  expect(sent()).toMatch(
+    /Ship the app to staging\. awk {print \$1}.*kit\/CONNECTORS.md. It costs \$1\..*Connector notes/,
+  )
   const set = await nextRequest(core)
   expect(set.names?.filter((name) => name.startsWith('kit'))).toEqual(['kit:plan'])
   expect(await set.subagent('critic')).toMatchObject({ name: 'kit:critic', tools: ['Read', 'Grep'], folder })
@@ -168,11 +170,29 @@ test('a project’s servers are offered once, and only proposed', async () => {
   expect(servers()).toEqual({ db: { command: 'serve', cwd } })
 })
 
-test('another skill-creator stands beside ours', async () => {
+test('a check reports what a body counts on, until it is there', async () => {
+  const body =
+    'Task 1.\r\nCall mcp__plugin_kit_chat__send, mcp__chat__read and NotebookEdit.\r\nRun ${CLAUDE_PLUGIN_ROOT}/x.'
+  const { api, install } = await bench({
+    'skills/post/SKILL.md': skillText('post', 'Posts.', 'allowed-tools: Skill Task mcp__chat__send', body),
+    '.claude/commands/post.md': 'A command of the same name',
+  })
+  const lacks = async () =>
+    (await api.skills.check({ skill: 'post' }))[0]?.problems.map(({ code, line }) => `${code}:${line}`)
+  expect(await lacks()).toEqual(['missingServer:4', 'unknownTool:8', 'missingServer:8', 'missingPlugin:9'])
+  await install('talk')
+  expect(await lacks()).toEqual(['unknownTool:8', 'missingPlugin:9'])
+})
+
+test('another skill-creator or planning stands beside ours', async () => {
   const { core, userHome } = await bench()
-  writeFiles(userHome, { '.claude/skills/skill-creator/SKILL.md': skillText('skill-creator') })
+  writeFiles(userHome, {
+    '.claude/skills/skill-creator/SKILL.md': skillText('skill-creator'),
+    '.claude/skills/planning/SKILL.md': skillText('planning'),
+  })
   const { select: load } = await nextRequest(core)
   expect((await load('skill-creator')).tools.map(({ name }) => name)).toContain('init_skill')
+  expect((await load('planning')).tools.map(({ name }) => name)).toContain('update_todos')
   expect((await load('user:skill-creator')).text).toContain('How to skill-creator.')
 })
 

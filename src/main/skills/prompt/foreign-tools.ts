@@ -21,13 +21,20 @@ const ROWS: [names: string[], instead: string, uses?: string][] = [
   [['present_files'], 'name the files’ paths in your answer'],
   [['ToolSearch'], 'select the skill that has the tool'],
   [['SlashCommand'], 'select the skill of that name, or ask the user to type the command'],
+  [
+    ['CronCreate', 'CronDelete', 'ScheduleWakeup'],
+    'select a skill for schedules if there is one, or else tell the user',
+  ],
+  [['Workflow'], 'run its steps one by one with task', 'task'],
+  [['run_in_terminal', 'get_errors'], 'use bash'],
+  [['fetch_webpage'], 'use fetch_url', 'fetch_url'],
   [['LSP'], 'use search_files, and the project’s compiler'],
 ]
 
 const LACKING: Lacking[] = ROWS.flatMap(([names, instead, uses]) => names.map((name) => ({ name, instead, uses })))
 
 /** These names are plain words too, as in "Task 1". */
-const PLAIN_WORDS = new Set(['Task', 'Agent', 'Skill', 'LSP'])
+const PLAIN_WORDS = new Set(['Task', 'Agent', 'Skill', 'LSP', 'Workflow'])
 
 /** How skills ask for a tool without naming it. */
 const IMPLIED: Record<string, RegExp> = {

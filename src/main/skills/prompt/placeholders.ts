@@ -3,8 +3,9 @@ import type { Entry } from '../library/entry.ts'
 
 /** An inline command, or a fenced block of them, or else any other fenced block, in which `!` is only text. */
 const INLINE = /^```![^\S\n]*\n([^]*?)\n```$|^ *(`{3,})[^]*?^ *\2|(?<=^|\s)!`([^`\n]+)`/gm
+/** After `awk` on the same line, `$1` is a field. */
 const PLACEHOLDER =
-  /\$ARGUMENTS(?:\[(\d+)\]|\b)|(?<!\S)@\$([1-9])\b|\$(\d)(?!\w|[.,]\d)|\$\{(\w+)\}|\$([A-Za-z]\w*)|\{baseDir\}/g
+  /\$ARGUMENTS(?:\[(\d+)\]|\b)|(?<!\S)@\$([1-9])\b|\$(?<!\bawk\b.{0,200})(\d)(?!\w|[.,]\d)|\$\{(\w+)\}|\$([A-Za-z]\w*)|\{baseDir\}/g
 const WORD = /"([^"]*)"|'([^']*)'(?!\S)|\S+/g
 
 export interface Template {

@@ -26,10 +26,11 @@ export function sourcesOf({ userHome }: SkillsDeps, agent: AgentVersion, cwd: st
     (['command', 'subagent'] as const).map((holds) => ({ folder: resolve(base, PROMPT_FOLDERS[holds]), scope, holds }))
   const sources: Source[] = [
     ...project.map((folder): Source => ({ folder, scope: user.includes(folder) ? 'user' : 'project' })),
-    ...(cwd === undefined || resolve(cwd) === userHome ? [] : promptsIn(cwd, 'project')),
     ...user.map((folder): Source => ({ folder, scope: 'user' })),
-    ...promptsIn(userHome, 'user'),
     ...extra.map((folder): Source => ({ folder, scope: 'extra' })),
+    // A skill wins a clash with a command, which the model could not select in its place.
+    ...(cwd === undefined || resolve(cwd) === userHome ? [] : promptsIn(cwd, 'project')),
+    ...promptsIn(userHome, 'user'),
   ]
   // Seen as a project's folder, the agent's `skills/` would slip past the gate, or undo an older version.
   const seen = new Set([join(agent.dir, 'skills'), BUILT_IN_ROOT])

@@ -14,8 +14,8 @@ import { createDriftTest, type Drift } from './own-skills.ts'
 import type { Source } from './sources.ts'
 import { idOf, isOn, type Switches, switchesOf } from './switches.ts'
 
-/** The built-in skill that provides the tools for making skills. Other agents ship a skill of the same name. */
-const CREATOR = 'skill-creator'
+/** Built-in skills that provide tools under a name that others use too. A namesake stands beside them, under its scope. */
+const KEPT_NAMES: ReadonlySet<string> = new Set(['skill-creator', 'planning', 'subagents', 'past-chats'])
 
 export interface Skill {
   /** What the model and the user call it. Another skill of the same name can take it. */
@@ -89,7 +89,10 @@ export async function resolveView(parts: ViewParts): Promise<View> {
     const status =
       scope === 'agent' && hasDrifted(entry.plugin ?? entry.folder) ? 'unavailable' : isBroken ? 'broken' : 'ready'
     const claimed = claimedName(entry, scope)
-    const name = keyOf(claimed) === CREATOR && scope !== 'builtin' ? `${scope}:${claimed}` : claimed
+    const name =
+      KEPT_NAMES.has(keyOf(claimed)) && scope !== 'builtin' && entry.kind !== 'subagent'
+        ? `${scope}:${claimed}`
+        : claimed
     // Nothing can take the name of a skill that provides the app's tools, so that serves as its id.
     const id = scope === 'builtin' && APP_SKILLS.has(name) ? name : idOf(entry.folder, layer)
     const skill: Skill = { name, id, entry, scope, status, root }

@@ -55,6 +55,7 @@ export function ChooseDialog({ agentId, preview, follow, close }: ChooseProps): 
   const [options, setOptions] = useState({ keepBoth: false, opening: true })
   const { run, busy, failure } = useAction()
   const picked = [...preview.plugins, ...preview.skills].filter(({ path }) => chosen.has(path))
+  const opening = picked.filter(({ plugin, installed }) => plugin?.hasOpening && !installed)
 
   async function install(): Promise<void> {
     const request = { previewId, paths: [...chosen], ...options }
@@ -81,11 +82,11 @@ export function ChooseDialog({ agentId, preview, follow, close }: ChooseProps): 
           {t('skills.install.attachInstead')}
         </Button>
       )}
-      {picked.some(({ plugin, installed }) => plugin?.hasOpening && !installed) && (
+      {opening.length > 0 && (
         <Checkbox
-          label={t('plugins.opening')}
+          label={t('plugins.opening', { names: opening.map(({ name }) => name).join(', ') })}
           value={options.opening}
-          onChange={(opening) => setOptions({ ...options, opening })}
+          onChange={(on) => setOptions({ ...options, opening: on })}
         />
       )}
       {picked.some(({ replaces }) => replaces) && (

@@ -17,7 +17,7 @@ export const plugins = {
   elsewhere: 'Elsewhere',
   keptAt: 'The marketplace only lists this plugin. It is kept at {{address}}',
   open: 'Fetch it',
-  opening: 'Start every chat with its opening instructions',
+  opening: 'Start every chat with the opening instructions of {{names}}',
   replaces: '{{name}} is installed from {{source}}. This updates it, and keeps your edits.',
   keepBoth: 'Install it beside the other instead',
   parts: { skills: 'Skills', commands: 'Commands', subagents: 'Subagents', servers: 'MCP servers' },

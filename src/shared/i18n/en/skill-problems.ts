@@ -1,5 +1,9 @@
 export const skillProblems = {
   found: {
+    asksForServer: {
+      what: 'It asks for an MCP server: “{{words}}”.',
+      remedy: 'Add the server in Settings, under Tools.',
+    },
     badServers: {
       what: 'No MCP server is on offer. {{cause}}',
       remedy: 'Mend tools/mcp.json on the Agent screen, or roll back the change that broke it.',
@@ -31,6 +35,14 @@ export const skillProblems = {
     missingFolder: {
       what: 'This folder of skills does not exist.',
       remedy: 'Create it, or take it out of skills.folders in agent.json.',
+    },
+    missingPlugin: {
+      what: 'It uses files of a plugin, but is not part of one here.',
+      remedy: 'Install the whole plugin.',
+    },
+    missingServer: {
+      what: 'It uses tools of the MCP server {{server}}, which the agent does not have.',
+      remedy: 'Add the server in Settings, under Tools.',
     },
     missingProgram: {
       what: 'It needs the program {{program}}, which is not on the PATH.',
@@ -102,7 +114,7 @@ export const skillProblems = {
     },
     unknownTool: {
       what: 'Prentice has no tool named {{tool}}.',
-      remedy: 'Remove the name, or provide the tool in index.ts or through an MCP server.',
+      remedy: 'Check that the instructions work without it, or provide it in index.ts or through an MCP server.',
     },
     unmetKey: {
       what: '“{{key}}” asks for a feature of another agent, and has no effect here.',
@@ -178,6 +190,8 @@ export const skillProblems = {
       warning: 'warning',
     },
     indexing: 'Indexing skills in {{folder}}: {{total}} to read…',
+    lacking:
+      'Lacking a tool, an MCP server or a feature: {{lacking}}. Needing a program that is not installed: {{programs}}.',
     checked: 'Skills checked: {{total}}. With problems: {{faulty}}.',
     seeCheck: 'Skills with problems: {{faulty}}. See them with “prentice skills check”.',
     confirm: 'Apply this change to agent.json? [y/N]',

@@ -19,7 +19,7 @@ export const plugins: Translation<typeof english> = {
   elsewhere: '在别处',
   keptAt: '插件市场只列出了这个插件，它存放在 {{address}}',
   open: '获取',
-  opening: '每次对话都带上它的开场指令',
+  opening: '每次对话都带上 {{names}} 的开场指令',
   replaces: '{{name}} 已从 {{source}} 安装。这次会更新它，并保留你的修改。',
   keepBoth: '改为另装一份，两者都保留',
   parts: { skills: '技能', commands: '命令', subagents: '子智能体', servers: 'MCP 服务器' },

@@ -3,6 +3,10 @@ import type { Translation } from '../translation.ts'
 
 export const skillProblems: Translation<typeof english> = {
   found: {
+    asksForServer: {
+      what: '它需要一个 MCP 服务器：“{{words}}”。',
+      remedy: '请在“设置”的“工具”中添加该服务器。',
+    },
     badServers: {
       what: '所有 MCP 服务器均不可用。{{cause}}',
       remedy: '请在“智能体”页面修正 tools/mcp.json，或回滚导致问题的那项改动。',
@@ -34,6 +38,14 @@ export const skillProblems: Translation<typeof english> = {
     missingFolder: {
       what: '此技能文件夹不存在。',
       remedy: '请创建它，或将其从 agent.json 的 skills.folders 中移除。',
+    },
+    missingPlugin: {
+      what: '它用到了插件里的文件，但在这里不属于任何插件。',
+      remedy: '请安装整个插件。',
+    },
+    missingServer: {
+      what: '它用到了 MCP 服务器 {{server}} 的工具，而智能体没有这个服务器。',
+      remedy: '请在“设置”的“工具”中添加该服务器。',
     },
     missingProgram: {
       what: '它需要程序 {{program}}，但在 PATH 中找不到。',
@@ -105,7 +117,7 @@ export const skillProblems: Translation<typeof english> = {
     },
     unknownTool: {
       what: 'Prentice 没有名为 {{tool}} 的工具。',
-      remedy: '请删除该名称，或通过 index.ts、MCP 服务器提供此工具。',
+      remedy: '请确认没有它也能照说明完成，或通过 index.ts、MCP 服务器提供此工具。',
     },
     unmetKey: {
       what: '“{{key}}”是其他智能体的功能，在这里不起作用。',
@@ -173,6 +185,7 @@ export const skillProblems: Translation<typeof english> = {
       warning: '警告',
     },
     indexing: '正在为 {{folder}} 中的技能建立索引，共 {{total}} 个…',
+    lacking: '{{lacking}} 个缺少工具、MCP 服务器或功能；{{programs}} 个需要尚未安装的程序。',
     checked: '已检查 {{total}} 个技能，其中 {{faulty}} 个有问题。',
     seeCheck: '{{faulty}} 个技能有问题，可用“prentice skills check”查看。',
     confirm: '将这项改动应用到 agent.json？[y/N]',
