@@ -23,6 +23,8 @@ const MOST_PERCENT_OF_FLOOR = 115
 /** What whole chats cost in input tokens, beside pi. The model is scripted, so the counts do not depend on the machine. */
 export async function* measureCost({ peers, corpus, scratch }: BenchOptions): AsyncGenerator<Figure> {
   const model = await startModelServer()
+  // The time of each message is billed too.
+  model.keepsTimes = true
   const site = createServer((_, response) => response.setHeader('content-type', 'text/html').end(PAGE))
   await once(site.listen(0, '127.0.0.1'), 'listening')
   const pageHost = `127.0.0.1:${(site.address() as AddressInfo).port}`
