@@ -60,6 +60,8 @@ test.each([
   ['in May', '2026-5-1', '2026-6-1'],
   ['on Friday', '2027-3-5', '2027-3-6'],
   ['between August 11 and August 15 2023', '2023-8-15', '2023-8-16'],
+  ['上个月的报价', '2027-2-1', '2027-3-1'],
+  ['上周五', '2027-3-5', '2027-3-6'],
   ['2026年5月3日', '2026-5-3', '2026-5-4'],
 ])('the period %s', async (text, from, to) => {
   expect(await periodIn(text, new Date(2027, 2, 10, 9))).toEqual({ from: Date.parse(from), to: Date.parse(to) })

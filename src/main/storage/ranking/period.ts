@@ -13,9 +13,18 @@ const LONGEST_RANGE_MS = 180 * DAY_MS
 const MAY_NAME_TIME =
   /\d|day|week|month|year|night|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|[天日周月年晚期]/i
 
+/** The Chinese parser knows days and months by name, but not these. */
+const CHINESE_SPANS: [RegExp, string][] = [
+  [/上个?(周|星期)(?![一二三四五六日天])/, 'last week'],
+  [/上个?月(?![\d一二三四五六七八九十])/, 'last month'],
+  [/去年(?![\d一二三四五六七八九十])/, 'last year'],
+]
+
 /** The days that a question names, as in "yesterday", "in May 2023" or "上周五". */
 export async function periodIn(question: string, now: Date = new Date()): Promise<Period | undefined> {
   if (!MAY_NAME_TIME.test(question)) return undefined
+  const spans = CHINESE_SPANS.filter(([pattern]) => pattern.test(question))
+  if (spans.length > 0) return periodIn(spans.map(([, english]) => english).join(', '), now)
   const chrono = isUnspaced(question) ? await import('chrono-node/zh/hans') : await import('chrono-node/en')
   const periods = chrono
     .parse(question, now)
