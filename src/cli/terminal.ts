@@ -4,6 +4,7 @@ import type { Failure } from '../shared/errors.ts'
 import { visibleControls, visibleLines } from '../shared/hidden-characters.ts'
 import { type Phrase, say } from '../shared/i18n/phrase.ts'
 import { createTranslator, type Language, speak } from '../shared/i18n/translator.ts'
+import { hideableEcho } from './echo.ts'
 
 export type Style = Parameters<typeof styleText>[0]
 
@@ -20,8 +21,8 @@ export interface Terminal {
   failure(failure: Failure): void
   /** Styles outside text for stdout. The colour shows only on a terminal. */
   paint(style: Style, text: string): string
-  /** Asks on stderr. With nobody there, the answer is empty. */
-  ask(question: string): Promise<string>
+  /** Asks on stderr. With nobody there, the answer is empty. A secret is not shown as it is typed. */
+  ask(question: string, options?: { isSecret?: boolean }): Promise<string>
 }
 
 /** Keeps text from models, skills and files from moving the cursor, or hiding part of a command or a diff. */
@@ -53,13 +54,17 @@ export function createTerminal({ json }: { json: boolean }): Terminal {
     notice,
     failure: (failure) => notice(say(translator, failure), 'red'),
     paint: (style, text) => styleText(style, printable(text), { stream: process.stdout }),
-    async ask(question) {
+    async ask(question, { isSecret = false } = {}) {
       if (!interactive) return ''
       const { createInterface } = process.getBuiltinModule('node:readline/promises')
-      const lines = createInterface({ input: process.stdin, output: process.stderr })
+      let isHidden = false
+      const lines = createInterface({ input: process.stdin, output: hideableEcho(() => isHidden) })
       try {
-        return (await lines.question(`${question} `)).trim()
+        const answered = lines.question(`${question} `)
+        isHidden = isSecret
+        return (await answered).trim()
       } finally {
+        if (isSecret) process.stderr.write('\n')
         lines.close()
       }
     },

@@ -58,7 +58,7 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, leave)
 
   const stopFollowingJobs = followJobs(invocation, chatId, () => reader.redraw())
-  const asking = { ...invocation, terminal: { ...terminal, ask: (question: string) => reader.answer(question) } }
+  const asking = { ...invocation, terminal: { ...terminal, ask: reader.answer.bind(reader) } }
   const prompt = styleText(['bold', 'cyan'], '› ', { stream: process.stderr })
   for (let text = await reader.message(prompt); text !== undefined; text = await reader.message(prompt)) {
     if (/^\/(exit|quit)\s*$/i.test(text)) break

@@ -35,7 +35,7 @@ async function askField(terminal: Terminal, field: FormField): Promise<FormValue
       ? t('forms.cli.skips', { hint })
       : t('forms.cli.keeps', { hint, value: printable(String(field.default)) })
   for (;;) {
-    const typed = await terminal.ask(prompt)
+    const typed = await terminal.ask(prompt, { isSecret: field.kind === 'text' && field.isSecret })
     const value = typed ? valueOf(field, typed) : field.default
     const problem = value !== undefined && problemWith(field, value)
     if (!problem) return value

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { createInterface, type Interface } from 'node:readline/promises'
 import { writeFileSync } from 'atomically'
 import { decodeText } from '../../main/text/decode.ts'
+import { hideableEcho } from '../echo.ts'
 import { stdinText } from '../stdin.ts'
 
 const HISTORY_SIZE = 1000
@@ -25,6 +26,7 @@ export class LineReader {
   #unfinished: string[] = []
   #isPasting = false
   #isClosed = false
+  #isHidden = false
   #steer: ((text: string) => boolean) | undefined
   #waiting: { isQuestion: boolean; take(line: string | undefined): void } | undefined
 
@@ -33,7 +35,7 @@ export class LineReader {
     this.#isTerminal = isTerminal
     this.#lines = createInterface({
       input: stdinText(),
-      output: isTerminal ? process.stderr : undefined,
+      output: isTerminal ? hideableEcho(() => this.#isHidden) : undefined,
       terminal: isTerminal,
       prompt: '',
       history: saved.split('\n').filter(Boolean),
@@ -74,10 +76,14 @@ export class LineReader {
   }
 
   /** Only what is typed after a question is shown answers it. */
-  async answer(question: string): Promise<string> {
+  async answer(question: string, { isSecret = false } = {}): Promise<string> {
     const begun = this.#lines.line
     this.#clearLine()
-    const answer = await this.#wait(`${question} `, true)
+    const answered = this.#wait(`${question} `, true)
+    this.#isHidden = isSecret
+    const answer = await answered
+    this.#isHidden = false
+    if (isSecret && this.#isTerminal) process.stderr.write('\n')
     if (begun && !this.#isClosed) this.#lines.write(begun)
     return answer?.trim() ?? ''
   }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { fail } from '../../shared/errors.ts'
-import { action, confirmed, YES } from '../action.ts'
+import { action, actionsOf, confirmed, YES } from '../action.ts'
 
 const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], problem: ['red', '✗'] } as const
 
@@ -23,6 +23,13 @@ export function addSystemCommands(program: Command): void {
         if (findings.some(({ status }) => status === 'problem')) process.exitCode = 1
       }),
     )
+
+  program
+    .command('search-service')
+    .description('list the services for web search, or choose one')
+    .argument('[name]', 'a listed name, or none')
+    .argument('[address]', 'for searxng')
+    .action(actionsOf(() => import('../search-service.ts'))('searchService'))
 
   program
     .command('backup')

@@ -92,6 +92,7 @@ export function toolsDeps(core: Core): ToolsDeps {
       'env',
       'fetch',
       'isProxied',
+      'settings',
       'events',
       'log',
       'closing',

@@ -2,6 +2,7 @@ import type { Agents } from '../agents/service.ts'
 import type { Runtime } from '../base/runtime.ts'
 import type { Checkpoints } from '../checkpoints/service.ts'
 import type { Secrets } from '../settings/secrets.ts'
+import type { SettingsStore } from '../settings/store.ts'
 import type { Database } from '../storage/database.ts'
 import type { Tools } from './service.ts'
 
@@ -18,6 +19,7 @@ export interface ToolsDeps
     'home' | 'userHome' | 'env' | 'cwd' | 'fetch' | 'isProxied' | 'events' | 'log' | 'language' | 'closing' | 'onClose'
   > {
   readonly db: Database
+  readonly settings: SettingsStore
   readonly secrets: Secrets
   readonly agents: Pick<Agents, 'current' | 'propose' | 'commitSwitch' | 'whileUnsandboxed'>
   readonly checkpoints: Pick<Checkpoints, 'begin' | 'prepare' | 'followJob'>

@@ -25,6 +25,8 @@ export function createHandlers(deps: ToolsDeps): Handlers<typeof methods> {
     jobs: ({ chatId }) => tools.jobs.list(chatId),
     stopJob: ({ chatId, number }) => tools.jobs.stop(chatId, number),
 
+    setSearchService: async (choice) => (await import('./search/choice.ts')).saveService(deps, choice),
+
     editState: ({ editId }) => editState(deps.db, editId),
     undoEdit: ({ editId }) => undoEdit(deps, editId),
 

@@ -8,6 +8,7 @@ import { FailureBanner } from '../ui/status.tsx'
 import { McpSection } from './mcp-section.tsx'
 import { RuleSections } from './rule-sections.tsx'
 import { SandboxSection } from './sandbox-section.tsx'
+import { SearchSection } from './search-section.tsx'
 
 /** What tools may do: the sections of one page of Settings. */
 export function ToolsSettings(): ReactNode {
@@ -18,6 +19,7 @@ export function ToolsSettings(): ReactNode {
   return (
     <>
       <SandboxSection />
+      <SearchSection />
       <FailureBanner failure={failure} />
       {agentId && agents.length > 1 && (
         <Card>

@@ -35,7 +35,7 @@ export interface ChoiceField extends FieldBase {
 /** `min` and `max` bound a text's length, a number, or how many options are chosen. */
 export type FormField = { min?: number; max?: number } & (
   | ChoiceField
-  | (FieldBase & { kind: 'text'; format?: 'email' | 'uri' | 'date' | 'date-time' })
+  | (FieldBase & { kind: 'text'; format?: 'email' | 'uri' | 'date' | 'date-time'; isSecret?: boolean })
   | (FieldBase & { kind: 'number'; integer?: boolean })
   | (FieldBase & { kind: 'boolean' })
 )

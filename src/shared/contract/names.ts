@@ -15,3 +15,5 @@ export const CUSTOM_PRESET: PresetInfo = { id: 'custom', name: 'Custom', address
 export const EFFORTS = ['off', 'low', 'medium', 'high', 'max'] as const
 
 export type Effort = (typeof EFFORTS)[number]
+
+export const SEARCH_SERVICES = ['tavily-free', 'tavily', 'brave', 'bocha', 'zhipu', 'searxng'] as const

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { method } from './method.ts'
-import { EFFORTS } from './names.ts'
+import { EFFORTS, SEARCH_SERVICES } from './names.ts'
 
 export const modelRefSchema = z.object({ provider: z.string().min(1), model: z.string().min(1) })
 
@@ -113,6 +113,8 @@ export const settingsSchema = z.looseObject({
     .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, 'Two providers have the same id')
     .default([]),
   localModels: localModelsSchema.optional(),
+  /** Where `web_search` sends its queries. The address is that of the user's SearXNG. */
+  search: z.object({ service: typedWord.pipe(z.enum(SEARCH_SERVICES)), address: addressSchema.optional() }).optional(),
   /** The first-run screen was finished or skipped. */
   setupDone: preferences.setupDone.default(false),
 })

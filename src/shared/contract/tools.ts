@@ -5,6 +5,7 @@ import { mcpMethods } from './mcp.ts'
 import type { TokenUsage } from './messages.ts'
 import { type JobEvents, jobMethods } from './jobs.ts'
 import { method } from './method.ts'
+import { searchMethods } from './search.ts'
 
 export const TOOL_GROUPS = ['files', 'shell', 'web', 'mcp'] as const
 export type ToolGroup = (typeof TOOL_GROUPS)[number]
@@ -104,6 +105,7 @@ const skillSecret = z.object({ skillPath: z.string().min(1), name: secretName })
 
 export const toolMethods = {
   ...jobMethods,
+  ...searchMethods,
 
   /** Tries the sandbox out. `recheck` tries again, after the user has installed what was missing. */
   sandboxStatus: method(z.object({ recheck: z.boolean().optional() }).default({})).returns<SandboxStatus>(),

@@ -39,7 +39,7 @@ test('a provider that takes late tools gets them its own way, and no dispatcher'
   model.queue(select('web'))
   await say('word '.repeat(5000))
   expect(requests.map(({ tools }) => tools.map(({ name }) => name))).toEqual([['select_skill'], ['select_skill']])
-  expect(requests[1]?.messages.at(-1)).toMatchObject({ role: 'tool', addsTools: [{ name: 'fetch_url' }] })
+  expect(requests[1]?.messages.at(-1)).toMatchObject({ role: 'tool', addsTools: [{ name: 'fetch_url' }, { name: 'web_search' }] })
 })
 
 test('a first request that is long offers only select_skill, and keeps its prefix until it needs tools', async () => {
@@ -49,7 +49,7 @@ test('a first request that is long offers only select_skill, and keeps its prefi
   expect(toolNames(lastRequest())).toEqual(['select_skill'])
   model.queue(select('web'))
   await say('Look it up')
-  expect(toolNames(lastRequest())).toEqual(['select_skill', 'fetch_url', 'recall', 'use_tool'])
+  expect(toolNames(lastRequest())).toEqual(['select_skill', 'fetch_url', 'web_search', 'recall', 'use_tool'])
 })
 
 test('PRENTICE_LATE_TOOLS=declared declares the core tools once the chat is long', async () => {

@@ -27,7 +27,7 @@ test.each([
   ['tools: Read, Grep', 'Body.', FILES_AND_SHELL],
   ['allowed-tools: Bash(git:*) WebFetch', 'Body.', [...FILES_AND_SHELL, 'fetch_url']],
   ['tools: [read_file]', 'Body.', ['read_file']],
-  ['tools: [web, calculate]', 'Body.', ['fetch_url', 'calculate']],
+  ['tools: [web, calculate]', 'Body.', ['fetch_url', 'web_search', 'calculate']],
 ])('a skill with “%s” and “%s” gets the right tools', async (more, body, expected) => {
   const { select, api } = await withSkill(more, body)
   expect((await select('pdf')).tools.map(({ name }) => name)).toEqual(expected)

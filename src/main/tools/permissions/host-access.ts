@@ -1,4 +1,4 @@
-import type { Question } from '../../../shared/contract/tools.ts'
+import { PUBLIC_PAGES, type Question } from '../../../shared/contract/tools.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { reachOf } from '../web/address.ts'
 import { coversHost, type Endpoint, HOST_RULE } from '../web/host-rules.ts'
@@ -16,5 +16,15 @@ export function hostRequest(endpoint: Endpoint, asked: Pick<Question, 'title' | 
     isCoveredBy: (rule) => rule.kind === 'hosts' && coversHost(rule.value, endpoint),
     chat: grant,
     always: grant,
+  }
+}
+
+/** Research reads many hosts, so for a page the chat's answer covers every public one. Commands gain nothing by it. */
+export function forPublicPage(forHost: PermissionRequest): PermissionRequest {
+  return {
+    ...forHost,
+    group: 'web',
+    isCoveredBy: (rule) => (rule.kind === 'hosts' && rule.value === PUBLIC_PAGES) || Boolean(forHost.isCoveredBy?.(rule)),
+    chat: { rule: { kind: 'hosts', value: PUBLIC_PAGES }, covers: phrase('tools.covers.publicPagesRisk') },
   }
 }

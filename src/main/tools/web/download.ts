@@ -4,11 +4,12 @@ import type { LookupFunction } from 'node:net'
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from 'undici'
 import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import { hostRequest } from '../permissions/host-access.ts'
+import { forPublicPage, hostRequest } from '../permissions/host-access.ts'
 import { proxiesOf } from '../../base/proxies.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { reachOf } from './address.ts'
+import { bytesOf } from './body.ts'
 import { endpointOf } from './host-rules.ts'
 
 const MAX_DOWNLOAD_BYTES = 20 * 1024 * 1024
@@ -73,7 +74,7 @@ async function approve(
     if (isRedirect && !isPublic && !(await permissions.isGranted(request, context))) {
       throw new Error(`The page redirects to ${key}, a private address that the user has not allowed.`)
     }
-    await permissions.require({ ...request, group: isPublic ? 'web' : undefined }, context)
+    await permissions.require(isPublic ? forPublicPage(request) : request, context)
     approved.add(key)
   }
 
@@ -121,14 +122,8 @@ async function get(
     const signal = AbortSignal.any([stop, timeout])
     const { status, headers, body } = await route.send(url.href, { signal, redirect: 'manual', headers: HEADERS })
     const location = (status >= 300 && status < 400 && headers.get('location')) || undefined
-    const chunks: Uint8Array[] = []
-    let size = 0
-    for await (const chunk of location || !body ? [] : (body as AsyncIterable<Uint8Array>)) {
-      size += chunk.length
-      if (size > MAX_DOWNLOAD_BYTES) throw new Error(`it is larger than ${MAX_DOWNLOAD_BYTES / 1024 / 1024} MB`)
-      chunks.push(chunk)
-    }
-    return { status, location, contentType: headers.get('content-type') ?? '', bytes: Buffer.concat(chunks) }
+    const bytes = await bytesOf(location ? null : body, MAX_DOWNLOAD_BYTES)
+    return { status, location, contentType: headers.get('content-type') ?? '', bytes }
   } catch (error) {
     stop.throwIfAborted()
     const cause = timeout.aborted

@@ -53,7 +53,7 @@ export function FieldInput({ field, entry, isOptional, onChange }: FieldProps): 
       ))}
       {(isChoice ? field.other : field.kind !== 'boolean') && (
         <TextInput
-          type={field.kind === 'text' && field.format === 'date' ? 'date' : 'text'}
+          type={inputTypeOf(field)}
           aria-label={isChoice ? t('forms.other') : field.label}
           placeholder={isChoice ? t('forms.other') : undefined}
           value={entry.typed}
@@ -62,4 +62,9 @@ export function FieldInput({ field, entry, isOptional, onChange }: FieldProps): 
       )}
     </fieldset>
   )
+}
+
+function inputTypeOf(field: FormField): string {
+  if (field.kind !== 'text') return 'text'
+  return field.isSecret ? 'password' : field.format === 'date' ? 'date' : 'text'
 }

@@ -142,6 +142,7 @@ export const chat = {
     bash: 'Run',
     job_output: 'Read a job’s output',
     stop_job: 'Stop a job',
+    web_search: 'Search the web',
     fetch_url: 'Fetch',
     update_todos: 'Update the todo list',
     task: 'Subagent',

@@ -14,6 +14,7 @@ import { planning } from './planning.ts'
 import { previews } from './previews.ts'
 import { plugins } from './plugins.ts'
 import { recall } from './recall.ts'
+import { search } from './search.ts'
 import { settings } from './settings.ts'
 import { shell } from './shell.ts'
 import { skillCode } from './skill-code.ts'
@@ -40,6 +41,7 @@ export const en = {
   previews,
   plugins,
   recall,
+  search,
   settings,
   shell,
   skillCode,

@@ -134,6 +134,7 @@ export const chat: Translation<typeof english> = {
     bash: '运行',
     job_output: '查看后台命令的输出',
     stop_job: '停止后台命令',
+    web_search: '搜索网页',
     fetch_url: '获取网页',
     update_todos: '更新待办清单',
     task: '子智能体',

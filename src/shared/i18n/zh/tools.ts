@@ -36,6 +36,7 @@ export const tools: Translation<typeof english> = {
     host: '连接 {{host}}',
     registries: '常用的软件源',
     publicPages: '读取任何公开网页',
+    publicPagesRisk: '读取任何公开网页。恶意网页可能诱使智能体把此对话见过的内容夹在网址里发送出去。',
     mcpServer: '{{server}} 的所有工具',
     mcpTool: '{{server}} 的 {{tool}}',
   },
