@@ -1,4 +1,4 @@
-import { CircleAlert, Square, X } from 'lucide-react'
+import { CircleAlert, CircleStop, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { JobSummary } from '../../shared/contract/jobs.ts'
@@ -51,7 +51,7 @@ function JobChip({ chatId, job }: { chatId: string; job: JobSummary }): ReactNod
         <Button
           small
           variant="quiet"
-          icon={Square}
+          icon={CircleStop}
           busy={stopping.busy}
           aria-label={t('jobs.stopNamed', { command })}
           onClick={stop}
