@@ -23,7 +23,11 @@ test('a job serves on after its turn, is chosen for web search, and ends with St
   const link = (await jobs.getByRole('link').getAttribute('href'))!
   await expectAccessible(page)
 
-  model.queue(select('web'), call('web_search', { query: 'roasting coffee' }), 'See [Roasting](https://example.com/roast).')
+  model.queue(
+    select('web'),
+    call('web_search', { query: 'roasting coffee' }),
+    'See [Roasting](https://example.com/roast).',
+  )
   await send(page, 'How is coffee roasted?')
   await page.getByRole('radio', { name: /SearXNG/ }).check()
   await page.getByRole('radio', { name: /SearXNG/ }).press('Enter')

@@ -13,7 +13,10 @@ export async function appTools({ tools: { toolbox }, agents, chats, skills }: Co
       (await import('../tools/shell/bash.ts')).createBash(toolbox),
       ...(await import('../tools/jobs/tools.ts')).createJobTools(toolbox),
     ],
-    web: [(await import('../tools/web/fetch-url.ts')).createFetchUrl(toolbox), (await import('../tools/search/web-search.ts')).createWebSearch(toolbox)],
+    web: [
+      (await import('../tools/web/fetch-url.ts')).createFetchUrl(toolbox),
+      (await import('../tools/search/web-search.ts')).createWebSearch(toolbox),
+    ],
     planning: [
       (await import('../tools/planning/update-todos.ts')).updateTodos,
       (await import('../tools/planning/ask-user.ts')).askUser,

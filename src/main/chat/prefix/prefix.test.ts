@@ -39,7 +39,10 @@ test('a provider that takes late tools gets them its own way, and no dispatcher'
   model.queue(select('web'))
   await say('word '.repeat(5000))
   expect(requests.map(({ tools }) => tools.map(({ name }) => name))).toEqual([['select_skill'], ['select_skill']])
-  expect(requests[1]?.messages.at(-1)).toMatchObject({ role: 'tool', addsTools: [{ name: 'fetch_url' }, { name: 'web_search' }] })
+  expect(requests[1]?.messages.at(-1)).toMatchObject({
+    role: 'tool',
+    addsTools: [{ name: 'fetch_url' }, { name: 'web_search' }],
+  })
 })
 
 test('a first request that is long offers only select_skill, and keeps its prefix until it needs tools', async () => {

@@ -24,7 +24,8 @@ export function forPublicPage(forHost: PermissionRequest): PermissionRequest {
   return {
     ...forHost,
     group: 'web',
-    isCoveredBy: (rule) => (rule.kind === 'hosts' && rule.value === PUBLIC_PAGES) || Boolean(forHost.isCoveredBy?.(rule)),
+    isCoveredBy: (rule) =>
+      (rule.kind === 'hosts' && rule.value === PUBLIC_PAGES) || Boolean(forHost.isCoveredBy?.(rule)),
     chat: { rule: { kind: 'hosts', value: PUBLIC_PAGES }, covers: phrase('tools.covers.publicPagesRisk') },
   }
 }

@@ -19,7 +19,9 @@ async function searchBench() {
     const [status, reply] = replies.shift() ?? [500, 'Nothing is queued']
     response.writeHead(status).end(typeof reply === 'string' ? reply : JSON.stringify(reply))
   })
-  const bench = await toolBench({ fetch: (to, init) => fetch(`${server.url}/${encodeURIComponent(to as string)}`, init) })
+  const bench = await toolBench({
+    fetch: (to, init) => fetch(`${server.url}/${encodeURIComponent(to as string)}`, init),
+  })
   return { ...bench, replies, sent, search: (query = 'a&b') => bench.run('web_search', { query }) }
 }
 
@@ -28,12 +30,19 @@ test('each service is asked in its own format, and gives the same links', async 
   const results = [{ title, url, content: text }, { url }, { url: 'javascript:alert(1)' }, null]
   const bearer = { authorization: `Bearer ${KEY}` }
   const services = [
-    ['tavily-free', { results }, { url: 'https://api.tavily.com/search', headers: { 'x-tavily-access-mode': 'keyless' } }],
+    [
+      'tavily-free',
+      { results },
+      { url: 'https://api.tavily.com/search', headers: { 'x-tavily-access-mode': 'keyless' } },
+    ],
     ['tavily', { results }, { headers: bearer, body: { query: 'a&b', max_results: 8 } }],
     [
       'brave',
       { type: 'search', web: { results: [{ title, url, description: text }] } },
-      { url: expect.stringContaining('brave.com/res/v1/web/search?q=a%26b&'), headers: { 'x-subscription-token': KEY } },
+      {
+        url: expect.stringContaining('brave.com/res/v1/web/search?q=a%26b&'),
+        headers: { 'x-subscription-token': KEY },
+      },
     ],
     [
       'bocha',

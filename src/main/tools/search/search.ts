@@ -69,9 +69,15 @@ function resultsText(hits: Hit[]): string {
   const results = [...byUrl].slice(0, MAX_RESULTS).map(([url, { title, text, date }], index) => {
     const name = (lineOf(title, MAX_CHARS.title) || url).replaceAll(/[[\]\\]/g, '\\$&')
     const link = `[${name}](${url.replaceAll('(', '%28').replaceAll(')', '%29')})`
-    return `${index + 1}. ${link} ${lineOf(date, MAX_CHARS.date)}`.trimEnd() + `\n   ${lineOf(text, MAX_CHARS.text)}`.trimEnd()
+    return (
+      `${index + 1}. ${link} ${lineOf(date, MAX_CHARS.date)}`.trimEnd() +
+      `\n   ${lineOf(text, MAX_CHARS.text)}`.trimEnd()
+    )
   })
-  return [...results, '[These are excerpts; fetch_url reads a page. In your answer, link each source that you use.]'].join('\n')
+  return [
+    ...results,
+    '[These are excerpts; fetch_url reads a page. In your answer, link each source that you use.]',
+  ].join('\n')
 }
 
 /** On one line, so that no result can pass for another, or for a note from the app. */

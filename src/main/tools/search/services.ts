@@ -29,7 +29,14 @@ const tavily: SearchService = {
     body: { query, max_results: MAX_RESULTS },
   }),
   hits: z
-    .object({ results: listOf(({ title, url, content, published_date }) => ({ title, url, text: content, date: published_date })) })
+    .object({
+      results: listOf(({ title, url, content, published_date }) => ({
+        title,
+        url,
+        text: content,
+        date: published_date,
+      })),
+    })
     .transform(({ results }) => results),
 }
 
@@ -42,7 +49,11 @@ const brave: SearchService = {
   hits: z
     .object({
       type: z.literal('search'),
-      web: z.object({ results: listOf(({ title, url, description, age }) => ({ title, url, text: description, date: age })) }).nullish(),
+      web: z
+        .object({
+          results: listOf(({ title, url, description, age }) => ({ title, url, text: description, date: age })),
+        })
+        .nullish(),
     })
     .transform(({ web }) => web?.results ?? []),
 }
@@ -56,7 +67,11 @@ const bochaPages = listOf(({ name, url, summary, snippet, datePublished }) => ({
 
 const bocha: SearchService = {
   address: 'https://api.bochaai.com',
-  request: (query, key) => ({ path: '/v1/web-search', headers: bearer(key), body: { query, count: MAX_RESULTS, summary: true } }),
+  request: (query, key) => ({
+    path: '/v1/web-search',
+    headers: bearer(key),
+    body: { query, count: MAX_RESULTS, summary: true },
+  }),
   hits: z
     .object({ data: z.object({ webPages: z.object({ value: bochaPages.nullish() }).nullish() }) })
     .transform(({ data }) => data.webPages?.value ?? []),
@@ -72,7 +87,14 @@ const zhipu: SearchService = {
     return { path: '/api/paas/v4/web_search', headers: bearer(key), body }
   },
   hits: z
-    .object({ search_result: listOf(({ title, link, content, publish_date }) => ({ title, url: link, text: content, date: publish_date })) })
+    .object({
+      search_result: listOf(({ title, link, content, publish_date }) => ({
+        title,
+        url: link,
+        text: content,
+        date: publish_date,
+      })),
+    })
     .transform(({ search_result }) => search_result),
 }
 
@@ -88,4 +110,11 @@ const searxng: SearchService = {
     .transform(({ results }) => results),
 }
 
-export const SERVICES: Record<SearchServiceName, SearchService> = { 'tavily-free': tavily, tavily, brave, bocha, zhipu, searxng }
+export const SERVICES: Record<SearchServiceName, SearchService> = {
+  'tavily-free': tavily,
+  tavily,
+  brave,
+  bocha,
+  zhipu,
+  searxng,
+}

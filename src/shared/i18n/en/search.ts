@@ -29,8 +29,10 @@ export const search = {
     },
     unknown: 'There is no search service named {{name}}. Choose one of: {{names}}',
     unreachable: 'The search service at {{host}} did not answer: {{cause}}',
-    refused: 'The search service at {{host}} refused. Check its key and balance, or choose another in Settings. It said: {{cause}}',
-    limited: 'The search service at {{host}} has reached its limit. Wait, or choose another in Settings. It said: {{cause}}',
+    refused:
+      'The search service at {{host}} refused. Check its key and balance, or choose another in Settings. It said: {{cause}}',
+    limited:
+      'The search service at {{host}} has reached its limit. Wait, or choose another in Settings. It said: {{cause}}',
     noJson: 'SearXNG at {{host}} refused. Add json to search.formats in its settings.yml.',
     failed: 'The search service at {{host}} failed. It said: {{cause}}',
   },

@@ -34,7 +34,8 @@ export const tools = {
     host: 'Connections to {{host}}',
     registries: 'The usual package registries',
     publicPages: 'Reading any public page',
-    publicPagesRisk: 'Reading any public page. A hostile page could trick the agent into sending out what this chat has seen, inside an address.',
+    publicPagesRisk:
+      'Reading any public page. A hostile page could trick the agent into sending out what this chat has seen, inside an address.',
     mcpServer: 'All tools of {{server}}',
     mcpTool: '{{tool}} of {{server}}',
   },
