@@ -80,7 +80,7 @@ const bocha: SearchService = {
 const zhipu: SearchService = {
   address: 'https://open.bigmodel.cn',
   request(query, key) {
-    if ([...query].length > ZHIPU_QUERY_CHARS) {
+    if (Array.from(query).length > ZHIPU_QUERY_CHARS) {
       throw new Error(`This search service takes ${ZHIPU_QUERY_CHARS} characters at most. Shorten the query.`)
     }
     const body = { search_query: query, search_engine: 'search_std', search_intent: false, count: MAX_RESULTS }
