@@ -14,7 +14,7 @@ export interface GitAddress {
 
 const SSH = /^(?:ssh:\/\/)?git@([\w.-]+)(?::\d+\/|[:/])(.+)$/
 /** A page of GitHub, GitLab or Gitee that shows a folder or a file. */
-const PAGE = /^(\/[^/]+\/.+?)(?:\/-)?\/(?:tree|blob)\/([^/]+)\/?(.*)$/
+const PAGE = /^(\/[^/]+\.git|\/[^/]+\/.+?)(?:\/-)?\/(?:tree|blob)\/([^/]+)\/?(.*)$/
 
 export function isRemote(source: string): boolean {
   return SSH.test(source) || /^(?!file:)[a-z][a-z+]+:\/\//i.test(source)

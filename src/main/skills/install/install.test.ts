@@ -323,8 +323,8 @@ test('the command line asks which skills, and changes or trusts nothing without 
 
 test('a plugin that a marketplace only lists is fetched from its own repository', async () => {
   const { api, world, folder, serve, apply, installed } = await setUp()
-  await commitFiles(world, 'far', { 'plugins/tools/commands/go.md': 'Go.' })
-  const source = { source: 'git-subdir', url: `${await serve()}/far`, path: './plugins/tools' }
+  await commitFiles(world, 'far.git', { 'plugins/tools/commands/go.md': 'Go.' })
+  const source = { source: 'git-subdir', url: `${await serve()}/far.git`, path: './plugins/tools' }
   const market = folder('market', {
     '.claude-plugin/marketplace.json': JSON.stringify({ plugins: [{ name: 'tools', source }] }),
   })
