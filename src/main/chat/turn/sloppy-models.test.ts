@@ -54,6 +54,13 @@ test('a skill that is called as a tool is selected, unless it is switched off', 
   expect(toolNames(lastRequest())).toEqual(['select_skill', 'calculate'])
 })
 
+test('a reply that is only JSON selects the skill that it names, and blank lines do not open an answer', async () => {
+  const { say, model } = await testChat()
+  model.queue({ content: '\n{"name": "calculator", "arguments": {"query": "6 * 7"}}' }, { content: '\n\n    42' })
+  const { messages, text } = await say('Go')
+  expect([resultsIn(messages), text]).toMatchObject([[{ toolName: 'select_skill', isError: false }], '    42'])
+})
+
 test("a call of an unselected skill's tool selects it, and its instructions come with the result", async () => {
   const { say, model, lastRequest } = await testChat({ files })
   model.queue(read)

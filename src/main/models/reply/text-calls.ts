@@ -50,7 +50,7 @@ function findOpening(
   content: string,
   tools: ToolSpec[],
 ): { before: string; held: string; isTagged: boolean } | undefined {
-  const names = realToolNames(tools)
+  const names = new Set([...realToolNames(tools).keys(), ...tools.flatMap(skillsOfferedBy)])
   const finder = new CallFinder()
   for (finder.write(content); finder.hasFound; finder.skip()) {
     const { before, held } = finder
@@ -60,6 +60,11 @@ function findOpening(
     if (isCall) return { before, held, isTagged }
   }
   return undefined
+}
+
+/** Small models call a skill by its name, as if it were a tool. */
+function skillsOfferedBy({ parameters }: ToolSpec): string[] {
+  return (parameters.properties as { skill_name?: { enum?: string[] } } | undefined)?.skill_name?.enum ?? []
 }
 
 /** A file or a page may hold a call, and repeating it to the user is no decision to make it. */

@@ -78,7 +78,8 @@ export class ThinkingSplitter {
     if (!tag && TAGS.some(({ open }) => open.startsWith(head))) return false
     this.#state = tag ? 'reasoning' : 'unsure'
     this.#tag = tag ?? IMPLIED
-    if (tag) this.#pending = head.slice(tag.open.length)
+    // Blank lines at the start are what a template left of an empty thought.
+    this.#pending = tag ? head.slice(tag.open.length) : this.#pending.replace(/^\s*\n/, '')
     return true
   }
 
