@@ -1,6 +1,6 @@
 import { type Dialect, UNKNOWN_REASONING } from '../dialect.ts'
 import { ServerError } from './api.ts'
-import { isOverflow, wholeText } from './failures.ts'
+import { isOverflow, wholeText, withoutEcho } from './failures.ts'
 
 /** Below this, an output limit is of no use. */
 const MIN_OUTPUT_LIMIT = 1000
@@ -30,7 +30,7 @@ export function correctionFor(error: unknown, dialect: Dialect, sentLimit: numbe
   const text = wholeText(error)
   const isNew = ({ change }: Correction): boolean =>
     Object.entries(change).some(([name, value]) => dialect[name as keyof Dialect] !== value)
-  const lowered = sentLimit ? lowerLimit(error.message, sentLimit) : undefined
+  const lowered = sentLimit ? lowerLimit(withoutEcho(error.message), sentLimit) : undefined
   if (lowered && isNew(lowered)) return lowered
   if (error.status === 402 || isOverflow(text)) return undefined
   return CORRECTIONS.filter(([says]) => says.test(text))

@@ -19,8 +19,13 @@ const NO_IMAGES =
 const BAD_IMAGE = /(invalid|could not process|unable to process|failed to (load|decode|process)).{0,20}image/i
 /** The statuses of a refusal that may be about the request's content. A firewall's or a moderator's is 403. */
 const REFUSALS = [400, 403, 406, 413, 415, 422, 451]
-const REFUSED_IN_STREAM = /invalid_request|invalid_prompt|data_inspection|content_(filter|policy)/i
+/** LM Studio answers 200 before it finds that the model's Jinja template cannot take the request. */
+const REFUSED_IN_STREAM = /invalid_request|invalid_prompt|data_inspection|content_(filter|policy)|jinja/i
 const RATE_LIMIT = /rate.?limit|too many requests|throttl/i
+/** A complaint about a tool quotes its names, which may be `get_rate_limit`. */
+const ABOUT_A_TOOL = /schema|function|\btools[.[]/i
+/** Where a server starts to quote the request or the reply, as Pydantic's errors do. A chat can hold any words. */
+const ECHO = /(input|failed_generation)\\*['"]:[^]*|input_value=[^]*/
 const OVERFLOW =
   /context_length_exceeded|context_window_exceeded|exceeds the context window|maximum (context|prompt) length|prompt (is )?too long|prompt exceeds max length|input token count.*exceeds|range of input length should be|exceeded model token limit|exceeds the available context size|context size has been exceeded|greater than the context length|context window exceeds limit|exceed context limit|reduce the length of the messages/i
 const WINDOW_SIZE =
@@ -81,7 +86,7 @@ export function explain(error: unknown, endpoint: Endpoint, sent?: { dialect: Di
   if (status === 402 || (QUOTA.test(text) && !isThrottled)) return failureAt(endpoint, 'models.quota', detail)
   if (status === 401 || BAD_KEY.test(text))
     return failureAt(endpoint, endpoint.connection.key ? 'models.badKey' : 'models.needsKey', detail)
-  const rateLimited = status === 429 || (status !== 413 && RATE_LIMIT.test(text))
+  const rateLimited = status === 429 || (status !== 413 && RATE_LIMIT.test(text) && !ABOUT_A_TOOL.test(text))
   // Images are most of a request's bytes, and few of its tokens.
   const hasTooMuchText = status === 413 && !sent?.hasImages
   if (!rateLimited && (hasTooMuchText || OVERFLOW.test(text))) {
@@ -106,7 +111,11 @@ export function explain(error: unknown, endpoint: Endpoint, sent?: { dialect: Di
 
 /** Gemini wraps its error in an array, and others put the telling words in a code, so all of it is searched. */
 export function wholeText(error: ServerError): string {
-  return `${error.message} ${JSON.stringify(error.body ?? '')}`
+  return [error.message, JSON.stringify(error.body ?? '')].map(withoutEcho).join(' ')
+}
+
+export function withoutEcho(text: string): string {
+  return text.replace(ECHO, '')
 }
 
 /** OpenRouter says only "Provider returned error", and keeps that provider's own words apart. */
