@@ -83,6 +83,11 @@ export function withoutParts(request: ModelRequest, keys: ReadonlySet<string>): 
   return { ...request, system: paragraphs.join('\n\n'), messages, tools: kept(request.tools) }
 }
 
+/** The request's instructions, tools and fields, with a greeting in place of its messages. */
+export function withoutChat(request: ModelRequest): ModelRequest {
+  return { ...request, messages: [{ role: 'user', content: 'Hi', addsTools: request.messages.flatMap(toolsAddedBy) }] }
+}
+
 export function imagesOf(message: ModelMessage): Image[] {
   return (message.role !== 'assistant' && message.images) || []
 }

@@ -210,3 +210,46 @@ test('a template that llama.cpp cannot fill is a refusal too, though it answers 
   const { leftOut } = await say([user('Hi')], { tools: [lookup, { ...lookup, name: 'odd_tool' }] })
   expect(leftOut?.parts).toEqual([{ kind: 'tool', name: 'odd_tool' }])
 })
+
+const echoing = (words: string) =>
+  refusal(400, `[{'type': 'string_type', 'loc': ('body',), 'msg': 'Input should be a string', 'input': '${words}'}]`)
+
+test.each<[string, Answer]>([
+  ['a template that LM Studio cannot fill', stream({ error: { message: 'Error rendering prompt with jinja template' } })],
+  ['a tool about rate limits', refusal(400, "Invalid schema for function 'get_rate_limit'")],
+  ['an echo about rate limits', echoing('We hit the rate limit')],
+  ['an echo about keys', echoing('It says: invalid API key')],
+  ['an echo about credit', echoing('Insufficient balance')],
+  ['an echo about windows', echoing('The prompt is too long')],
+])('%s is a refusal like any other', async (_name, wording) => {
+  const { say } = await fussyChat((json) => json.includes('get_rate_limit') && wording)
+  const { leftOut } = await say([user('Hi')], { tools: [lookup, { ...lookup, name: 'get_rate_limit' }] })
+  expect(leftOut?.parts).toEqual([{ kind: 'tool', name: 'get_rate_limit' }])
+})
+
+/** Counts the accepted requests that hold much of the chat: those are what a provider charges for. */
+async function costlyChat(words: number, isRefused: (json: string) => boolean) {
+  const paid: string[] = []
+  const chat = await fussyChat((json) => {
+    if (isRefused(json)) return refusal(400, 'No')
+    if (json.length > 15_000) paid.push(json)
+    return false
+  })
+  for (let n = 0; n < 100; n++) {
+    chat.messages.push(user(`Part ${n}. ${'word '.repeat(words)}`), { role: 'assistant', content: `${n}`, toolCalls: [] })
+  }
+  return { ...chat, paid }
+}
+
+test('a refused tool is found without paying for a long chat again and again', async () => {
+  const { say, paid } = await costlyChat(100, (json) => json.includes('"tool_11"'))
+  const tools = Array.from({ length: 40 }, (_, n) => ({ ...lookup, name: `tool_${n}` }))
+  expect((await say([user('Hi')], { tools })).leftOut?.parts).toEqual([{ kind: 'tool', name: 'tool_11' }])
+  expect(paid).toHaveLength(1)
+})
+
+test('however much of a long chat is refused, it is answered after a bounded number of paid requests', async () => {
+  const { say, paid } = await costlyChat(1000, (json) => /Part \d*7\./.test(json))
+  expect((await say([user('Hi')])).message.content).toBe('Hello')
+  expect(paid.length).toBeLessThanOrEqual(17)
+})

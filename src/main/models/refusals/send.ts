@@ -1,13 +1,17 @@
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { type Backend, type RawReply, RequestRefused, type SendOptions } from '../backend.ts'
 import { ContextOverflow, type ModelReply, type ModelRequest } from '../service.ts'
-import { fieldsIn, imagesOf, type Part, partsOf, withoutParts } from './parts.ts'
+import { fieldsIn, imagesOf, type Part, partsOf, withoutChat, withoutParts } from './parts.ts'
 import { readRecord, withRecord } from './record.ts'
 import { leastToLeaveOut } from './search.ts'
-import { halvesOf, suspectsOf } from './suspects.ts'
+import { charsIn, halvesOf, outsideChat, suspectsOf } from './suspects.ts'
 
-/** Past this, a search settles for leaving out more than it must. */
+/** Past these, a search settles for leaving out more than it must. */
 const MAX_PROBES = 100
+/** The provider charges for each probe that it accepts. Even the longest chat gets enough to find one refused message. */
+const PAID = { chars: 8_000_000, leastProbes: 16 }
+/** No model's window is smaller than this. */
+const LONG_CHAT_CHARS = 4000
 
 type Answer = RawReply & Pick<ModelReply, 'leftOut'>
 
@@ -27,11 +31,11 @@ export async function sendDespiteRefusals(
   const recorded = new Set(keys)
   const known = parts.filter(({ key, what }) => recorded.has(key) || (isBlind && what.kind === 'image'))
 
-  function send(more: Part[], sendOptions: SendOptions): Promise<RawReply> {
+  function send(more: Part[], sendOptions: SendOptions, whole = request): Promise<RawReply> {
     const absent = [...known, ...more]
-    if (!absent.length) return backend.send(request, sendOptions)
+    if (!absent.length) return backend.send(whole, sendOptions)
     const withoutFields = absent.flatMap(({ what }) => (what.kind === 'field' ? [what.name] : []))
-    return backend.send(withoutParts(request, new Set(absent.map(({ key }) => key))), { ...sendOptions, withoutFields })
+    return backend.send(withoutParts(whole, new Set(absent.map(({ key }) => key))), { ...sendOptions, withoutFields })
   }
 
   async function answer(more: Part[], refusal?: RequestRefused): Promise<Answer> {
@@ -48,11 +52,11 @@ export async function sendDespiteRefusals(
   }
 
   /** Hangs up as soon as a reply begins. */
-  async function probe(more: Part[], waitsForEnd: boolean): Promise<boolean> {
+  async function probe(whole: ModelRequest, more: Part[], waitsForEnd: boolean): Promise<boolean> {
     const begun = new AbortController()
     const signal = AbortSignal.any([begun.signal, ...(options.signal ? [options.signal] : [])])
     try {
-      await send(more, { signal, onProgress: (progress) => 'delta' in progress && !waitsForEnd && begun.abort() })
+      await send(more, { signal, onProgress: (progress) => 'delta' in progress && !waitsForEnd && begun.abort() }, whole)
     } catch (error) {
       options.signal?.throwIfAborted()
       if (error instanceof RequestRefused) return false
@@ -90,11 +94,28 @@ export async function sendDespiteRefusals(
   )
   if (again) return again
 
+  const isFiltered = first.about === 'content'
   let probes = 0
-  const isAcceptedWithout = async (more: Part[]): Promise<boolean> =>
-    ++probes <= MAX_PROBES && probe(more, first.about === 'content')
+  const chars = charsIn(suspects)
+  let paidProbesLeft = Math.max(PAID.leastProbes, Math.floor(PAID.chars / chars))
+  async function isAcceptedWithout(more: Part[], whole = request): Promise<boolean> {
+    if (++probes > MAX_PROBES || paidProbesLeft === 0) return false
+    const isAccepted = await probe(whole, more, isFiltered)
+    if (isAccepted && whole === request) paidProbesLeft--
+    return isAccepted
+  }
+
+  const isLongAndUnexplained = chars >= LONG_CHAT_CHARS && !first.about
+  // A tool, a field or an instruction is refused without the chat too, and is found far more cheaply that way.
+  const bare = withoutChat(request)
+  if (isLongAndUnexplained && !(await isAcceptedWithout([], bare))) {
+    const found = await leastToLeaveOut(outsideChat(groups), (more) => isAcceptedWithout(more, bare))
+    const reply = found && (await tryForReal(found, first))
+    if (reply) return reply
+  }
+
   // A chat that is accepted without either half of it is only too long, and compaction loses less.
-  const [older, newer] = first.about ? [] : halvesOf(suspects)
+  const [older, newer] = isLongAndUnexplained ? halvesOf(suspects) : []
   if (older && newer && (await isAcceptedWithout(older)) && (await isAcceptedWithout(newer)))
     throw new ContextOverflow(first.message)
 

@@ -3,9 +3,6 @@ import type { ModelRequest } from '../service.ts'
 import { portableToolName } from '../tool-names.ts'
 import { fieldPart, type Part, partsOf } from './parts.ts'
 
-/** No model's window is smaller than this. */
-const LONG_CHAT_CHARS = 4000
-
 /**
  * What a refusal may be about, in groups from the likeliest to the last resort. Only a chat gives up content: a title,
  * advice or a connection test with a part missing would be a wrong result that nobody is told of.
@@ -40,11 +37,22 @@ export async function suspectsOf(request: ModelRequest, refusal: RequestRefused)
     .filter((group) => group.length)
 }
 
-/** The older and the newer half of a long chat's messages, by size. A short chat has none. */
+/** The same groups without what the chat's messages hold. */
+export function outsideChat(groups: Part[][]): Part[][] {
+  return groups
+    .map((group) => group.filter(({ what }) => what.kind !== 'text' && what.kind !== 'image'))
+    .filter((group) => group.length)
+}
+
+/** The older and the newer half of a chat's messages, by size. None, if the oldest is most of it. */
 export function halvesOf(suspects: Part[]): Part[][] {
   const texts = suspects.filter(({ chars }) => chars)
-  const total = texts.reduce((sum, { chars = 0 }) => sum + chars, 0)
+  const half = charsIn(texts) / 2
   let chars = 0
-  const cut = texts.findIndex((text) => (chars += text.chars ?? 0) >= total / 2) + 1
-  return total < LONG_CHAT_CHARS || cut === texts.length ? [] : [texts.slice(cut), texts.slice(0, cut)]
+  const cut = texts.findIndex((text) => (chars += text.chars ?? 0) >= half) + 1
+  return cut === texts.length ? [] : [texts.slice(cut), texts.slice(0, cut)]
+}
+
+export function charsIn(parts: Part[]): number {
+  return parts.reduce((sum, { chars = 0 }) => sum + chars, 0)
 }
