@@ -156,6 +156,8 @@ test.each([
   [['string', 'null'], 'None', null],
   [['string', 'null'], '7', '7'],
   ['string', 'null', 'null'],
+  [undefined, 'None', null],
+  [undefined, '7', '7'],
   ['boolean', 'True', true],
 ])('in tags, a value of type %j written as %s is %j', async (type, written, value) => {
   const tools = [{ name: 'set', description: '', parameters: { properties: { to: { type } } } }]

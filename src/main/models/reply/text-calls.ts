@@ -97,7 +97,8 @@ function typedAs(schema: unknown, text: string): unknown {
   const value = parseJson(
     text.replace(/^(None|True|False)$/, (word) => (word === 'None' ? 'null' : word.toLowerCase())),
   )
-  if (value === null && types.includes('null')) return null
+  // A tool that the request does not declare has no types here. Its own check refuses a null that it cannot take.
+  if (value === null && (!types.length || types.includes('null'))) return null
   if (!types.length || types.includes('string')) return text
   return value === undefined ? text : value
 }
