@@ -31,6 +31,18 @@ const EVENTS: Record<string, [(chat: Chat, n: number) => unknown, string?]> = {
       present.add(`Fact ${n}.`), commit('memory/a.md', (old = '') => `${old}- Fact ${n}.\n`)
     ),
   ],
+  steer: [
+    ({ model, chats, chatId }, n) =>
+      model.queue(async () => {
+        await chats.send({ chatId, text: `And ${n}`, attended: false })
+        return select('calculator')
+      }),
+  ],
+  todos: [({ model }, n) => model.queue(call('update_todos', { todos: [{ content: `Do ${n}`, status: 'pending' }] }))],
+  delegate: [({ model }, n) => model.queue(call('task', { prompt: `Errand ${n}` }), 'Reported.')],
+  projectRule: [
+    ({ cwd, present }, n) => (writeFiles(cwd, { [`.claude/rules/${n}.md`]: `Rule ${n}.` }), present.add(`Rule ${n}.`)),
+  ],
   anotherProcess: [async ({ world }) => (await openTestChat(world)).say('From the terminal')],
   forget: [
     ({ commit, present, gone }, n) => {
@@ -62,19 +74,22 @@ test('each request of a long chat extends the last, but for the listed reasons, 
       'big.txt': `${'词'.repeat(200)}\n`.repeat(200),
     }
     const chat: Chat = { ...(await longChat({ files })), present: new Set(), gone: new Set() }
-    const { requests } = chat.model
+    const ownRequests = () => chat.model.requests.filter(({ messages }) => !messages[0].content.includes('are a subagent'))
     for (const [n, name] of names.entries()) {
       const [happen, reason] = EVENTS[name]!
-      const start = requests.length
+      const start = ownRequests().length
       await happen(chat, n)
       const { ending, messages } = await chat.say(`Turn ${n}`)
+      const requests = ownRequests()
       const moved = requests.slice(start).filter((request, at) => !extendsRequest(requests[start + at - 1], request))
       const misses = messages.flatMap((message) => (message.role === 'assistant' && message.cacheMiss) || [])
       expect([name, ending.reason, misses]).toEqual([name, 'done', moved.map(() => reason)])
+      const failed = messages.filter((message) => message.role === 'tool' && message.isError)
+      if (name === 'todos' || name === 'delegate') expect(failed).toEqual([])
       expect([...chat.present].filter((text) => !chat.sent().includes(text))).toEqual([])
       expect([...chat.gone].filter((text) => chat.sent().includes(text))).toEqual([])
     }
-    expect(requests.map(faultIn).filter(Boolean)).toEqual([])
+    expect(chat.model.requests.map(faultIn).filter(Boolean)).toEqual([])
   })
   await fc.assert(property, { seed: 16, numRuns: 8, endOnFailure: true })
 }, 60_000)
