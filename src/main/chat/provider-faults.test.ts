@@ -29,6 +29,16 @@ test('a refused image is marked, stays out after a restart, and returns with ano
   expect(sent()).toContain('image_url')
 })
 
+test('an image that the model saw, and refuses later, is not marked as unseen', async () => {
+  const { model, say, messages } = await testChat({ files: { 'dot.png': PNG } })
+  model.queue(select('files'), call('read_file', { path: 'dot.png' }), 'A dot.')
+  await say('Look at dot.png')
+  model.script = (request) => (JSON.stringify(request).includes('image_url') ? { status: 400, content: 'No' } : 'Done.')
+  await say('hello')
+  expect(JSON.stringify(await messages())).toContain('refused an image')
+  expect(JSON.stringify(await messages())).not.toContain('unseenBy')
+})
+
 test('a refused tool is named, and the other tools of its skill stay', async () => {
   const { model, say, messages, lastRequest } = await testChat()
   model.queue(select('files'))

@@ -167,6 +167,22 @@ test('old images are dropped many at a time, and the model can look at one again
   expect(sent()).toContain(picture(0).toString('base64'))
 })
 
+test('an image that is dropped before the model has seen it is marked on its message', async () => {
+  const { chats, chatId, model, messages } = await longChat()
+  async function look(numbers: number[]) {
+    const attach = (n: number) =>
+      chats.attach({ chatId, name: `${n}.png`, bytes: Buffer.from(`\x89PNG ${n}`, 'latin1') })
+    const attachmentIds = (await Promise.all(numbers.map(attach))).map(({ id }) => id)
+    await chats.run({ chatId, text: 'Look', attachmentIds })
+  }
+  await look([0])
+  model.queue({ status: 401, content: 'No key' })
+  await look([1, 2])
+  await look(Array.from({ length: 19 }, (_, n) => n + 3))
+  const marked = (await messages()).flatMap(({ attachments = [] }) => attachments).filter(({ unseenBy }) => unseenBy)
+  expect(marked).toMatchObject([{ name: '1.png', unseenBy: 'scripted' }])
+})
+
 test('a summary is asked for on the cached prefix, and as text if the model goes on working instead', async () => {
   const { say, model, lastRequest } = await longChat()
   for (const text of ['One', 'Two', 'Three']) await say(text)

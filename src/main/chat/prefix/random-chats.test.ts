@@ -74,7 +74,8 @@ test('each request of a long chat extends the last, but for the listed reasons, 
       'big.txt': `${'词'.repeat(200)}\n`.repeat(200),
     }
     const chat: Chat = { ...(await longChat({ files })), present: new Set(), gone: new Set() }
-    const ownRequests = () => chat.model.requests.filter(({ messages }) => !messages[0].content.includes('are a subagent'))
+    const ownRequests = () =>
+      chat.model.requests.filter(({ messages }) => !messages[0].content.includes('are a subagent'))
     for (const [n, name] of names.entries()) {
       const [happen, reason] = EVENTS[name]!
       const start = ownRequests().length

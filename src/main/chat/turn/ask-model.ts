@@ -12,7 +12,7 @@ import { tellOfReversals } from '../prefix/agent-changes.ts'
 import { missOf } from '../prefix/misses.ts'
 import { noteCutAttachments } from './cut-attachments.ts'
 import type { TurnHost } from './host.ts'
-import { noteLeftOut } from './left-out.ts'
+import { markUnsentImages, noteLeftOut } from './left-out.ts'
 import { resolveCalls } from './resolve-call.ts'
 import { noteOnUnusableCall } from './unusable-call.ts'
 
@@ -67,6 +67,7 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
     try {
       const answer = await frame.model.complete(composed.request, { signal: conversation.signal, onProgress })
       learn(answer.usage?.inputTokens)
+      markUnsentImages(conversation.transcript, frame.model.ref.model, composed.request)
       noteLeftOut(conversation.transcript, frame.model.ref.model, answer.leftOut)
       const calls = await resolveCalls(conversation, frame, answer.message.toolCalls)
       const resolved = { ...answer, message: { ...answer.message, ...calls } }

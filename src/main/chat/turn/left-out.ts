@@ -1,6 +1,7 @@
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { LeftOut, ModelReply } from '../../models/service.ts'
+import type { LeftOut, ModelReply, ModelRequest } from '../../models/service.ts'
 import { attachmentsOf } from '../../storage/stored-message.ts'
+import { imagesOf } from '../context/images.ts'
 import type { Transcript } from '../context/transcript.ts'
 
 const MAX_NAMED = 5
@@ -17,9 +18,25 @@ export function noteLeftOut(transcript: Transcript, model: string, leftOut: Mode
       : phrase('models.leftOut.noImages', { model })
     transcript.note('warning', told)
   }
+  markUnseen(transcript, model, new Set(parts.flatMap((part) => (part.kind === 'image' && part.id) || [])))
+}
 
-  const unseen = new Set(parts.map((part) => part.kind === 'image' && part.id))
-  for (const message of [...transcript.kept, ...transcript.recent]) {
+/** Marks the new images that the request had no room for. Call it before the reply is stored. */
+export function markUnsentImages(transcript: Transcript, model: string, { messages }: ModelRequest): void {
+  const { recent } = transcript
+  const added = recent.slice(recent.findLastIndex(({ role }) => role === 'assistant') + 1).flatMap(imagesOf)
+  const sent = messages.flatMap((message) => (message.role !== 'assistant' && message.images) || [])
+  const unsent = added.filter(({ id }) => !sent.some((image) => image.id === id))
+  if (unsent.length > 0) markUnseen(transcript, model, new Set(unsent.map(({ id }) => id)))
+}
+
+function markUnseen(transcript: Transcript, model: string, unseen: Set<string>): void {
+  const messages = [...transcript.kept, ...transcript.recent]
+  // What came before this model's last reply was seen then, or marked. A reply that was stopped marks nothing.
+  const lastReply = messages.findLastIndex(
+    (message) => message.role === 'assistant' && message.model.model === model && message.incomplete !== 'stopped',
+  )
+  for (const message of messages.slice(lastReply + 1)) {
     if (!attachmentsOf(message).some(({ id }) => unseen.has(id))) continue
     const attachments = attachmentsOf(message).map((each) =>
       unseen.has(each.id) ? { ...each, unseenBy: model } : each,

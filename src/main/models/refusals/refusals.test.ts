@@ -215,7 +215,10 @@ const echoing = (words: string) =>
   refusal(400, `[{'type': 'string_type', 'loc': ('body',), 'msg': 'Input should be a string', 'input': '${words}'}]`)
 
 test.each<[string, Answer]>([
-  ['a template that LM Studio cannot fill', stream({ error: { message: 'Error rendering prompt with jinja template' } })],
+  [
+    'a template that LM Studio cannot fill',
+    stream({ error: { message: 'Error rendering prompt with jinja template' } }),
+  ],
   ['a tool about rate limits', refusal(400, "Invalid schema for function 'get_rate_limit'")],
   ['an echo about rate limits', echoing('We hit the rate limit')],
   ['an echo about keys', echoing('It says: invalid API key')],
@@ -236,7 +239,11 @@ async function costlyChat(words: number, isRefused: (json: string) => boolean) {
     return false
   })
   for (let n = 0; n < 100; n++) {
-    chat.messages.push(user(`Part ${n}. ${'word '.repeat(words)}`), { role: 'assistant', content: `${n}`, toolCalls: [] })
+    chat.messages.push(user(`Part ${n}. ${'word '.repeat(words)}`), {
+      role: 'assistant',
+      content: `${n}`,
+      toolCalls: [],
+    })
   }
   return { ...chat, paid }
 }

@@ -56,7 +56,11 @@ export async function sendDespiteRefusals(
     const begun = new AbortController()
     const signal = AbortSignal.any([begun.signal, ...(options.signal ? [options.signal] : [])])
     try {
-      await send(more, { signal, onProgress: (progress) => 'delta' in progress && !waitsForEnd && begun.abort() }, whole)
+      await send(
+        more,
+        { signal, onProgress: (progress) => 'delta' in progress && !waitsForEnd && begun.abort() },
+        whole,
+      )
     } catch (error) {
       options.signal?.throwIfAborted()
       if (error instanceof RequestRefused) return false
