@@ -4,7 +4,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 export const LAYERS: string[][] = [
   ['desktop'],
   ['core'],
-  ['http', 'evidence', 'previews', 'system'],
+  ['http', 'routines', 'evidence', 'previews', 'system'],
   ['chat'],
   ['skills'],
   ['tools'],

@@ -6,6 +6,7 @@ import { addChatCommands } from './commands/chat.ts'
 import { addEvidenceCommands } from './commands/evidence.ts'
 import { addMcpCommands } from './commands/mcp.ts'
 import { addModelCommands } from './commands/models.ts'
+import { addRoutineCommands } from './commands/routines.ts'
 import { addSkillCommands } from './commands/skills.ts'
 import { addSystemCommands } from './commands/system.ts'
 
@@ -27,6 +28,7 @@ const agent = program.command('agent').description('review, test and undo change
 addAgentCommands(program, agent)
 addEvidenceCommands(agent)
 addMcpCommands(program)
+addRoutineCommands(program)
 addModelCommands(program)
 addSystemCommands(program)
 

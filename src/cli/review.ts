@@ -72,8 +72,16 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
     const { hash, status } = proposal
     if (status === 'pending')
       for (const [style, text] of proposalLines(terminal, { ...proposal, diff })) terminal.notice(text, style)
+    const hasRoutines = status === 'pending' && proposal.files.some((path) => path.startsWith('routines/'))
+    const routines = hasRoutines ? await import('./routines/in-review.ts') : undefined
+    await routines?.showProposedRoutines(reviewer, id)
     if (status === 'pending' && !yes) {
+      if (routines && asks) terminal.notice(terminal.t('routines.cli.howToTry'))
       const answer = (await terminal.ask(terminal.t('gate.cli.askApply'))).toLowerCase()
+      if (routines && /^t(ry)?$/.test(answer)) {
+        await routines.tryProposedRoutines(reviewer, id)
+        continue
+      }
       if (/^e(dit)?$/.test(answer)) {
         const edited = await outcomeOf(() => editInEditor(reviewer.app.api, proposal))
         if (!edited.ok) terminal.failure(edited.failure)

@@ -15,6 +15,7 @@ export const COMMANDS = {
   showChats: { menu: 'view', shortcut: 'CmdOrCtrl+1' },
   showSkills: { menu: 'view', shortcut: 'CmdOrCtrl+2' },
   showAgent: { menu: 'view', shortcut: 'CmdOrCtrl+3' },
+  showRoutines: { menu: 'view', shortcut: 'CmdOrCtrl+4' },
   toggleList: { menu: 'view', shortcut: 'CmdOrCtrl+B' },
   closePreview: { menu: 'view' },
   focusComposer: { menu: 'chat', shortcut: 'CmdOrCtrl+L' },

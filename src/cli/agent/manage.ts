@@ -57,6 +57,9 @@ export async function show(call: Call): Promise<void> {
       .map((line) => terminal.paint(...line))
       .join('\n'),
   )
+  if (proposal.files.some((path) => path.startsWith('routines/'))) {
+    await (await import('../routines/in-review.ts')).showProposedRoutines(call, proposal.id)
+  }
 }
 
 const notConfirmed = ({ interactive }: Terminal): Error =>
@@ -157,6 +160,9 @@ export async function serve({ app, terminal, options }: Call): Promise<void> {
   const served = await app.api.agents.serve({ port: options.port })
   terminal.result(served, () => served.url)
   terminal.notice(terminal.t('gate.cli.serving'))
+  terminal.notice(terminal.t('routines.cli.serving'))
+  app.on('routines.notice', ({ title, body }) => terminal.notice(`${timeText(Date.now())}  ${title}: ${body}`, 'reset'))
+  await app.api.routines.keepTime()
   await stopped
 }
 

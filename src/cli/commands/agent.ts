@@ -69,7 +69,7 @@ export function addAgentCommands(program: Command, agent: Command): void {
 
   program
     .command('serve')
-    .description('serve the local HTTP API')
+    .description('serve the local HTTP API, and run routines')
     .option('--port <port>', 'the port (default: a free one)', portOf)
     .action(run('serve'))
   program

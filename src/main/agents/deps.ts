@@ -3,6 +3,8 @@ import type { Runtime } from '../base/runtime.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { SettingsStore } from '../settings/store.ts'
 import type { Database } from '../storage/database.ts'
+import type { ProposalRecord } from './proposals/record.ts'
+import type { Rating } from './review/risk.ts'
 import type { Agents } from './service.ts'
 
 /** Checks one kind of file before it may enter an agent. */
@@ -10,6 +12,16 @@ export interface Validator {
   matches(path: string): boolean
   /** Throws an error that names what is wrong. */
   validate(text: string, path: string): unknown
+  /** The risk of a change that leaves the file with this text, or deletes it. If this throws, the risk is high. */
+  rate?(text: string | undefined, path: string): Rating
+}
+
+/** Knows which routines may run on this computer. The gate calls it inside its own transactions. */
+export interface RoutineKeeper {
+  /** The owner has reviewed this change. A commit that came by git or with an imported agent is never reported. */
+  applied(record: ProposalRecord): void
+  forgetAgent(agentId: string): void
+  isRunningIn(chatId: string): boolean
 }
 
 /** The model that points out contradictions in a proposed change. */
@@ -26,6 +38,7 @@ export interface AgentsDeps
   readonly agents: Agents
   /** The checks of files whose formats belong to other parts. */
   validators(): Promise<Validator[]>
+  routines(): RoutineKeeper
   /** That model, or else the default one. */
   adviser(ref: ModelRef | undefined): Promise<Adviser>
   /** Closes what watches the agent's folder, since Windows cannot move a folder with a watch inside. */

@@ -12,7 +12,7 @@ export const PERMISSIONS = 'tools/permissions.yaml'
 export const MCP_SERVERS = 'tools/mcp.json'
 
 export const WELL_KNOWN: string[] = [CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, PERMISSIONS, MCP_SERVERS]
-const FOLDERS = ['memory', 'skills', 'checks', 'tools']
+const FOLDERS = ['memory', 'skills', 'checks', 'routines', 'tools']
 
 /** Names that some system cannot store, or takes for another file: streams, short names, devices. */
 const UNPORTABLE =
@@ -76,6 +76,9 @@ export function createPathResolver(version: Snapshot): (given: string) => Promis
     return path
   }
 }
+
+export const routinePathOf = (name: string): string => `routines/${name}.yaml`
+export const routineNameOf = (path: string): string | undefined => /^routines\/([^/]+)\.yaml$/.exec(path)?.[1]
 
 /** `skills/<name>` for a file of a skill. */
 export function skillFolderOf(path: string): string | undefined {

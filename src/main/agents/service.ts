@@ -15,6 +15,8 @@ export interface ChangeRequest {
   proposedBy: Role
   /** It waits even where the owner lets memory apply itself. */
   alwaysReview?: boolean
+  /** It comes from another agent, so the routines in it stay off until each is turned on. */
+  imported?: boolean
   chatId?: string
   messageId?: number
 }

@@ -76,6 +76,7 @@ export function createHub(deps: ChatDeps): Hub {
         .map((queued) => (run && steers(waiting, run, queued) ? { ...queued, steers: true } : queued)),
       todos: store.contexts.todos(id),
       ending: summary.activity === 'idle' ? ending : undefined,
+      origin: run?.origin,
       turn: run && structuredClone(run.live.turn),
       summaryId: store.contexts.summaryInForce(id)?.id,
     }

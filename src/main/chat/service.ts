@@ -13,6 +13,8 @@ export interface TurnPermissions {
   attended: boolean
   /** Puts the turn's questions to someone else, in place of its own chat. */
   askThrough?: Pick<ToolContext, 'ask' | 'askForm'>
+  /** Asked before each request to the model, its subagents' too. At a no, the turn ends as at its step limit. */
+  mayTakeStep?(): boolean
   /** For a subagent: its tools run as part of this call of its parent's. */
   actingFor?: Pick<ToolContext, 'chatId' | 'messageId' | 'turn' | 'agent' | 'activeSkills' | 'warn'>
 }

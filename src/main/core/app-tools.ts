@@ -1,12 +1,13 @@
 import { selfUpdateTools } from '../agents/self-update.ts'
 import type { Tool } from '../base/tool.ts'
+import type { RoutinesDeps } from '../routines/deps.ts'
 import type { Core } from './core.ts'
 
 /**
  * The app's own tools, by the built-in skill that provides them. This is their only list: names, aliases and arguments
  * are read from the tools themselves. Built-in code skills are found by their folders.
  */
-export async function appTools({ tools: { toolbox }, agents, chats, skills }: Core): Promise<Record<string, Tool[]>> {
+export async function appTools({ tools: { toolbox }, agents, chats, skills }: Core, routines: RoutinesDeps): Promise<Record<string, Tool[]>> {
   return {
     files: (await import('../tools/files/tools.ts')).createFileTools(toolbox),
     shell: [
@@ -23,6 +24,7 @@ export async function appTools({ tools: { toolbox }, agents, chats, skills }: Co
     ],
     subagents: [(await import('../chat/subagents/task.ts')).createTask(chats.hub)],
     'past-chats': (await import('../chat/past-chats.ts')).pastChatTools(chats.hub.store),
+    routines: (await import('../routines/tools.ts')).routineTools(routines),
     'update-agent': selfUpdateTools(agents.gate),
     'skill-creator': await skills.authoringTools(),
   }

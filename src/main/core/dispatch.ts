@@ -33,6 +33,7 @@ const DOMAINS: { [Name in Domain]: Load<Contract[Name]> } = {
   localModels: wired(() => import('../models/local/handlers.ts'), wiring.modelsDeps),
   models: wired(() => import('../models/handlers.ts'), wiring.modelsDeps),
   previews: wired(() => import('../previews/handlers.ts'), wiring.previewsDeps),
+  routines: wired(() => import('../routines/handlers.ts'), wiring.routinesDeps),
   settings: wired(() => import('../settings/handlers.ts'), wiring.settingsDeps),
   skills: wired(() => import('../skills/handlers.ts'), wiring.skillsDeps),
   system: wired(() => import('../system/handlers.ts'), wiring.systemDeps),

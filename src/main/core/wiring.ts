@@ -1,10 +1,13 @@
 import type { AgentsDeps } from '../agents/deps.ts'
+import { lazy } from '../base/lazy.ts'
 import type { ChatDeps } from '../chat/deps.ts'
 import type { CheckpointsDeps } from '../checkpoints/deps.ts'
 import type { EvidenceDeps } from '../evidence/deps.ts'
 import type { HttpDeps } from '../http/deps.ts'
 import type { ModelsDeps } from '../models/deps.ts'
 import type { PreviewsDeps } from '../previews/deps.ts'
+import { createRoutineKeeper } from '../routines/approvals.ts'
+import type { RoutinesDeps } from '../routines/deps.ts'
 import type { SettingsDeps } from '../settings/deps.ts'
 import type { SkillsDeps } from '../skills/deps.ts'
 import type { SystemDeps } from '../system/deps.ts'
@@ -53,6 +56,7 @@ export function agentsDeps(core: Core): AgentsDeps {
     ]),
     {
       validators: async () => (await import('./validators.ts')).VALIDATORS,
+      routines: lazy(() => createRoutineKeeper(core.db)),
       async adviser(ref) {
         const model = await core.models.get(ref)
         return {
@@ -133,7 +137,7 @@ export function skillsDeps(core: Core): SkillsDeps {
       'tools',
       'skills',
     ]),
-    { appTools: () => appTools(core) } satisfies Partial<SkillsDeps>,
+    { appTools: () => appTools(core, routinesDeps(core)) } satisfies Partial<SkillsDeps>,
   )
 }
 
@@ -188,6 +192,10 @@ export function evidenceDeps(core: Core): EvidenceDeps {
     'chats',
     'apiFor',
   ])
+}
+
+export function routinesDeps(core: Core): RoutinesDeps {
+  return pick(core, ['home', 'userHome', 'events', 'log', 'language', 'closing', 'onClose', 'db', 'secrets', 'agents', 'chats'])
 }
 
 export function previewsDeps(core: Core): PreviewsDeps {

@@ -1,15 +1,19 @@
 import { app, type BrowserWindow, Menu, nativeTheme, session } from 'electron'
 import type { Appearance, WindowEvent } from '../../shared/contract/desktop.ts'
+import type { AppEvent } from '../../shared/contract/index.ts'
 import type { Language } from '../../shared/i18n/translator.ts'
 import { EVENT_CHANNEL } from '../../shared/ipc.ts'
 import type { Home } from '../base/home.ts'
 import { connectCore } from './core-connection.ts'
 import { maySkipSandbox, offerRestart } from './dialogs.ts'
 import { bindIpc } from './ipc.ts'
+import { wasStartedAtLogin } from './login.ts'
 import { installMenus } from './menus.ts'
+import { notify } from './notifications.ts'
 import { registerSchemes, servePage } from './page.ts'
 import { startPreviews } from './previews/previews.ts'
 import { restrictSession } from './restrictions.ts'
+import { createBackground } from './tray.ts'
 import { createWindow } from './window.ts'
 import { loadWindowState } from './window-state.ts'
 
@@ -18,11 +22,17 @@ export interface Desktop {
   /** Brings the window forward, opening it if need be. */
   show(): BrowserWindow
   send(event: WindowEvent): void
+  /** Shows the window, and sends the event once its page listens. */
+  showWith(event: WindowEvent): void
+  onListening(): void
+  isOpen(): boolean
 }
 
 export function startDesktop(home: Home): void {
   const state = loadWindowState(home.desktop)
   let window: BrowserWindow | undefined
+  let isListening = false
+  let unsent: WindowEvent | undefined
 
   const language = (): Language => state.get().appearance?.language ?? (app.getLocale().startsWith('zh') ? 'zh' : 'en')
 
@@ -30,6 +40,8 @@ export function startDesktop(home: Home): void {
     show() {
       if (!window) {
         window = createWindow(state, language).on('closed', () => (window = undefined))
+        isListening = false
+        background.refresh()
       } else {
         if (window.isMinimized()) window.restore()
         window.show()
@@ -37,6 +49,24 @@ export function startDesktop(home: Home): void {
       return window
     },
     send: (event) => window?.webContents.send(EVENT_CHANNEL, event),
+    showWith(event) {
+      desktop.show()
+      if (isListening) desktop.send(event)
+      else unsent = event
+    },
+    onListening() {
+      isListening = true
+      if (unsent) desktop.send(unsent)
+      unsent = undefined
+    },
+    isOpen: () => window !== undefined,
+  }
+  const background = createBackground(desktop, state, language)
+
+  function forwardEvent(event: AppEvent): void {
+    if (event.type === 'routines.active') background.setNeeded(event.payload)
+    if (event.type === 'routines.notice') notify(desktop, event.payload)
+    desktop.send(event)
   }
 
   function applyAppearance(appearance: Appearance): void {
@@ -44,6 +74,7 @@ export function startDesktop(home: Home): void {
     nativeTheme.themeSource = appearance.theme
     desktop.send({ type: 'desktop.language', payload: appearance.language })
     installMenus(desktop, appearance.language)
+    background.refresh()
   }
 
   // Windows shows notifications only under the id of the installer's shortcut: `appId` in electron-builder.yml.
@@ -56,7 +87,7 @@ export function startDesktop(home: Home): void {
     if (lostSandbox && !(await maySkipSandbox(language()))) return app.quit()
     const core = connectCore({
       home,
-      forwardEvent: desktop.send,
+      forwardEvent,
       applyAppearance,
       onCrash: (exitCode) => void offerRestart(desktop, language(), exitCode),
     })
@@ -68,10 +99,9 @@ export function startDesktop(home: Home): void {
     bindIpc(core, desktop, previews)
     restrictSession(session.defaultSession)
     servePage()
-    desktop.show()
+    if (wasStartedAtLogin()) background.onWindowsClosed()
+    else desktop.show()
     app.on('activate', desktop.show).on('second-instance', desktop.show)
   })
-  app.on('window-all-closed', () => {
-    if (process.platform !== 'darwin') app.quit()
-  })
+  app.on('window-all-closed', background.onWindowsClosed)
 }

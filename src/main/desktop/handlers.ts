@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs'
 import { copyFile, writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { app, clipboard, dialog, Notification, type OpenDialogOptions, shell } from 'electron'
+import { app, clipboard, dialog, type OpenDialogOptions, shell } from 'electron'
 import { desktopMethods } from '../../shared/contract/desktop.ts'
 import type { Handlers, Methods } from '../../shared/contract/method.ts'
 import { fail, type Outcome, outcomeOf } from '../../shared/errors.ts'
 import { invoke } from '../core/invoke.ts'
 import type { Desktop } from './desktop.ts'
+import { setStartsAtLogin, startsAtLogin } from './login.ts'
+import { notify } from './notifications.ts'
 import type { Previews } from './previews/previews.ts'
 import { isSafeToOpen } from './safe-to-open.ts'
 
@@ -62,14 +64,10 @@ function createHandlers(desktop: Desktop, previews: Previews): Handlers<typeof d
       shell.showItemInFolder(path)
     },
     copy: ({ text }) => clipboard.writeText(text),
-    notify({ title, body, chatId }) {
-      new Notification({ title, body })
-        .on('click', () => {
-          desktop.show()
-          desktop.send({ type: 'desktop.openChat', payload: { chatId } })
-        })
-        .show()
-    },
+    notify: (notice) => notify(desktop, notice),
+    startsAtLogin,
+    setStartsAtLogin: ({ on }) => setStartsAtLogin(on),
+    listening: desktop.onListening,
     pageUrl: previews.pages.urlOf,
     hasPageChanged: ({ url }) => previews.pages.hasChanged(url),
     drawDiagram: previews.drawDiagram,

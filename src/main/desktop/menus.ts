@@ -23,10 +23,7 @@ export function installMenus(desktop: Desktop, language: Language): void {
       id,
       label: commands[id],
       accelerator: shortcut,
-      click() {
-        desktop.show()
-        desktop.send({ type: 'desktop.command', payload: id })
-      },
+      click: () => desktop.showWith({ type: 'desktop.command', payload: id }),
     }))
 
   const template: Item[] = [

@@ -8,6 +8,7 @@ interface Remembered {
   maximized?: boolean
   /** A copy of the settings, so that the first paint need not wait for the core. */
   appearance?: Appearance
+  hasToldOfTray?: boolean
 }
 
 export interface WindowState {

@@ -6,6 +6,7 @@ import { api } from '../lib/api.ts'
 import { go } from '../lib/navigation.ts'
 import { useAction } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
+import { ProposedRoutines, proposesRoutines } from '../routines/in-review.ts'
 import { Button } from '../ui/button.tsx'
 import { LineCounts } from '../ui/diff/line-counts.tsx'
 import { Row, Spacer } from '../ui/layout.tsx'
@@ -62,6 +63,7 @@ function Decision({ proposal }: { proposal: Proposal }): ReactNode {
     risk === 'low' && canApply(proposal) && analysis.warnings.length === 0 && files.length <= MAX_FILES_ON_CARD
   return (
     <>
+      {proposesRoutines(proposal) && <ProposedRoutines proposal={proposal} />}
       {oneClick && (
         <ChangesView
           inline

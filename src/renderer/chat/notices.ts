@@ -41,20 +41,27 @@ export function ChatNotices(): null {
 
   useEvent('chats.message', ({ chatId }) => retireNewChat(chatId))
   useEvent('chats.changed', (chat) => {
-    if (chat.activity !== 'asking') asking.current.delete(chat.id)
+    // A routine gives its own notices, with or without a window.
+    if (chat.activity !== 'asking' || chat.origin?.kind === 'routine') asking.current.delete(chat.id)
     else if (!asking.current.has(chat.id)) {
       asking.current.add(chat.id)
       tell(chat.id, titleOf(chat, t), t('chat.list.states.asking'))
     }
   })
   useEvent('chats.ended', ({ chatId, ending, ...chat }) => {
-    if (ending.reason === 'stopped' || chat.parentId) return
+    if (ending.reason === 'stopped' || chat.parentId || chat.origin.kind === 'routine') return
     if (chatId !== visibleId) useUnread.setState(({ ids }) => ({ ids: [...new Set([...ids, chatId])] }))
     tell(
       chatId,
       titleOf(chat, t),
       ending.reason === 'failed' ? say(ending.failure) : t(`chat.endings.${ending.reason}`),
     )
+  })
+  useEvent('routines.notice', ({ chatId, title, body }) => {
+    if (chatId && chatId === visibleId) return
+    if (chatId) useUnread.setState(({ ids }) => ({ ids: [...new Set([...ids, chatId])] }))
+    const open = { label: t('common.open'), run: () => (chatId ? go('chats', { chatId }) : go('routines')) }
+    toast(t('chat.notices.about', { title, body }), { id: `chat ${chatId ?? title}`, action: open })
   })
   useEvent('skills.changed', ({ notice }) => notice && toast(say(notice), { id: 'skills.changed' }))
   return null

@@ -26,13 +26,33 @@ export function OpenQuestion(): ReactNode {
   const form = useView(({ turn }) => turn?.form)
   if (form) return <FormCard key={form.id} form={form} />
   if (question?.link) return <LinkCard key={question.id} question={question} link={question.link} />
-  return question && <QuestionCard key={question.id} question={question} />
+  return question && <ChatQuestion key={question.id} question={question} />
 }
 
-function QuestionCard({ question }: { question: NonNullable<Turn['question']> }): ReactNode {
+interface QuestionCardProps {
+  question: NonNullable<Turn['question']>
+  onAnswer(answer: Answer): Promise<void>
+  /** Offers the shortcut for Allow once, which works while this is true. */
+  takesShortcut?(): boolean
+}
+
+function ChatQuestion({ question }: Pick<QuestionCardProps, 'question'>): ReactNode {
+  const { chatId, draft } = useOpenChat()
+  return (
+    <QuestionCard
+      question={question}
+      takesShortcut={() => !draft.store.getState().text && !document.querySelector('[data-modal], [role=log] textarea')}
+      onAnswer={(answer) => {
+        focusComposer()
+        return api.chats.answer({ chatId, questionId: question.id, answer })
+      }}
+    />
+  )
+}
+
+export function QuestionCard({ question, onAnswer, takesShortcut }: QuestionCardProps): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
-  const { chatId, draft } = useOpenChat()
   const title = useId()
   const [reason, setReason] = useState('')
   const allowing = question.choices.filter((choice) => choice !== 'no')
@@ -40,18 +60,15 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
   const covered = Map.groupBy(allowing, (choice) => question.covers?.[choice] && say(question.covers[choice]))
 
   async function answer(choice: Answer['choice']): Promise<void> {
-    focusComposer()
     const given = { choice, reason: (choice === 'no' && reason.trim()) || undefined }
-    await attempt(() => api.chats.answer({ chatId, questionId: question.id, answer: given }))
+    await attempt(() => onAnswer(given))
   }
   // The second half of a double click would answer the next question unread.
   const onFirstClick = (choice: Answer['choice']) => (event: MouseEvent) => event.detail < 2 && answer(choice)
 
   const allowByKey = useEffectEvent((event: KeyboardEvent) => {
     const isPressed = event.key === 'Enter' && (isMac ? event.metaKey : event.ctrlKey) && !event.repeat
-    const isWriting =
-      reason || draft.store.getState().text || document.querySelector('[data-modal], [role=log] textarea')
-    if (!isPressed || isWriting || !allowing.includes('once')) return
+    if (!isPressed || reason || !takesShortcut?.() || !allowing.includes('once')) return
     event.preventDefault()
     event.stopPropagation()
     void answer('once')
@@ -88,7 +105,7 @@ function QuestionCard({ question }: { question: NonNullable<Turn['question']> })
         {allowing.map((choice, index) => (
           <Button key={choice} variant={index === 0 ? 'primary' : 'default'} onClick={onFirstClick(choice)}>
             {nameOf(choice)}
-            {choice === 'once' && <kbd aria-hidden>{isMac ? '⌘↵' : 'Ctrl ↵'}</kbd>}
+            {choice === 'once' && takesShortcut && <kbd aria-hidden>{isMac ? '⌘↵' : 'Ctrl ↵'}</kbd>}
           </Button>
         ))}
         <form

@@ -7,6 +7,7 @@ export interface Places {
   chats: { chatId?: string; messageId?: number; match?: string }
   skills: { name?: string; path?: string }
   agent: { agentId?: string; tab?: string; commit?: string; path?: string; proposalId?: string; check?: string }
+  routines: { key?: string }
   settings: { section?: string }
 }
 
@@ -16,10 +17,15 @@ export const useNavigation = create<{ screen: Screen; places: Places }>()(
   persist(
     (): { screen: Screen; places: Places } => ({
       screen: 'chats',
-      places: { chats: {}, skills: {}, agent: {}, settings: {} },
+      places: { chats: {}, skills: {}, agent: {}, routines: {}, settings: {} },
     }),
     {
       name: 'navigation',
+      // What was stored may know fewer screens than there are.
+      merge(stored, initial) {
+        const known = stored as Partial<typeof initial> | undefined
+        return { ...initial, ...known, places: { ...initial.places, ...known?.places } }
+      },
     },
   ),
 )

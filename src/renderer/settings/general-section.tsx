@@ -4,6 +4,7 @@ import { RANGES } from '../../shared/contract/settings.ts'
 import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
+import { LoginRow } from '../routines/login-row.tsx'
 import { Segmented, Switch } from '../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
 import { FailureBanner } from '../ui/status.tsx'
@@ -74,6 +75,7 @@ export function GeneralSection(): ReactNode {
               onChange={(autoApplyMemory) => update({ autoApplyMemory })}
             />
           </SettingRow>
+          <LoginRow />
         </Card>
       </Section>
     </>

@@ -1,4 +1,4 @@
-import { Blocks, Bot, type LucideIcon, MessagesSquare, Settings } from 'lucide-react'
+import { AlarmClock, Blocks, Bot, type LucideIcon, MessagesSquare, Settings } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CommandId } from '../../shared/commands.ts'
@@ -24,6 +24,7 @@ export function Rail(): ReactNode {
         icon={Bot}
         waiting={agents?.reduce((sum, agent) => sum + agent.pending, turns.length)}
       />
+      <RailButton screen="routines" command="showRoutines" icon={AlarmClock} />
       <RailButton screen="settings" command="showSettings" icon={Settings} />
     </nav>
   )

@@ -17,6 +17,7 @@ const SCREENS: Record<Screen, ComponentType> = {
   chats: ChatScreen,
   skills: onDemand(async () => ({ default: (await import('../skills/skills-screen.tsx')).SkillsScreen })),
   agent: onDemand(async () => ({ default: (await import('../agent/agent-screen.tsx')).AgentScreen })),
+  routines: onDemand(async () => ({ default: (await import('../routines/routines-screen.tsx')).RoutinesScreen })),
   settings: onDemand(async () => ({ default: (await import('../settings/settings-screen.tsx')).SettingsScreen })),
 }
 

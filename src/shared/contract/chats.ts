@@ -3,7 +3,7 @@ import type { Failure } from '../errors.ts'
 import type { Phrase } from '../i18n/phrase.ts'
 import type { Todo } from '../todos.ts'
 import { type Form, formAnswerSchema } from './forms.ts'
-import type { Attachment, CacheMiss, Call, Message, TokenUsage } from './messages.ts'
+import type { Attachment, CacheMiss, Call, Message, TokenUsage, TurnOrigin } from './messages.ts'
 import { method } from './method.ts'
 import type { Effort } from './names.ts'
 import { effortSchema, type ModelRef, modelRefSchema } from './settings.ts'
@@ -115,6 +115,8 @@ export interface Chat extends ChatSummary {
   todos: Todo[]
   ending?: Ending
   turn?: Turn
+  /** Who asked for that turn. */
+  origin?: TurnOrigin
   /** The summary point in force, which is the one that can be edited or undone. */
   summaryId?: number
 }
@@ -327,5 +329,5 @@ export interface ChatEvents {
   /** A tool asked for permission in a turn that nobody attends, and was told no. */
   'chats.refused': { chatId: string; question: Question }
   /** The turn, and any queued behind it, ended. */
-  'chats.ended': { chatId: string; title: string; ending: Ending; parentId?: string }
+  'chats.ended': { chatId: string; title: string; ending: Ending; parentId?: string; origin: TurnOrigin }
 }

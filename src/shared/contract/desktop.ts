@@ -29,6 +29,10 @@ export const desktopMethods = {
   hasPageChanged: method(z.object({ url: z.url() })).returns<boolean>(),
   /** A Mermaid diagram as SVG. */
   drawDiagram: method(z.object({ source: z.string().max(MAX_DIAGRAM_CHARS), dark: z.boolean() })).returns<string>(),
+  startsAtLogin: method(z.void()).returns<boolean>(),
+  setStartsAtLogin: method(z.object({ on: z.boolean() })).returns<void>(),
+  /** The page has begun to listen, so what waited for a new window can be sent. */
+  listening: method(z.void()).returns<void>(),
   restart: method(z.void()).returns<void>(),
 }
 

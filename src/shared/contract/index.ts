@@ -6,6 +6,7 @@ import type { LocalModelEvents, localModelMethods } from './local-models.ts'
 import type { Client } from './method.ts'
 import type { ModelEvents, modelMethods } from './models.ts'
 import type { previewMethods } from './previews.ts'
+import type { RoutineEvents, routineMethods } from './routines.ts'
 import type { SettingsEvents, settingsMethods } from './settings.ts'
 import type { SkillManagementEvents } from './skill-management.ts'
 import type { SkillEvents, skillMethods } from './skills.ts'
@@ -20,6 +21,7 @@ export interface Contract {
   localModels: typeof localModelMethods
   models: typeof modelMethods
   previews: typeof previewMethods
+  routines: typeof routineMethods
   settings: typeof settingsMethods
   skills: typeof skillMethods
   system: typeof systemMethods
@@ -39,6 +41,7 @@ export interface Events
     EvidenceEvents,
     LocalModelEvents,
     ModelEvents,
+    RoutineEvents,
     SettingsEvents,
     SkillEvents,
     SkillManagementEvents,

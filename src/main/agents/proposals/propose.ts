@@ -31,13 +31,21 @@ function assertBelowPendingLimit(gate: Gate, agentId: string, role: Role): void 
   if (role !== 'owner' && count >= MAX_PENDING) throw fail('conflict', 'gate.errors.tooManyPending', { count })
 }
 
+/** A routine's subagents and its shell propose under its chat's id too. */
+function isFromRoutine(gate: Gate, { chatId, proposedBy }: Pick<Draft, 'chatId' | 'proposedBy'>): boolean {
+  return proposedBy === 'agent' && chatId !== undefined && gate.deps.routines().isRunningIn(chatId)
+}
+
 async function saveDraft(gate: Gate, agent: AgentHead, draft: Draft, added: NewBlobs): Promise<ProposalRecord> {
+  if (isFromRoutine(gate, draft) && draft.deltas.some(({ path }) => areaOf(path) === 'routines')) {
+    throw fail('forbidden', 'routines.errors.fromRoutine')
+  }
   assertBelowPendingLimit(gate, agent.repo.id, draft.proposedBy)
   return saveRecord(gate, assertReviewable(await review(gate, agent, draft, added)), added)
 }
 
 export async function propose(gate: Gate, request: ChangeRequest): Promise<ProposalRecord> {
-  const { agentId, changes, baseCommit, impact, proposedBy, chatId, messageId } = request
+  const { agentId, changes, baseCommit, impact, proposedBy, chatId, messageId, imported } = request
   const record = await withAgent(gate, agentId, async (agent) => {
     const { objects } = agent.repo
     const added: NewBlobs = new Map()
@@ -52,9 +60,10 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
     const files = nameFiles(deltas.map(({ path }) => path))
     const verb = deltas.every(({ after }) => !after) ? 'delete' : deltas.every(({ before }) => !before) ? 'add' : 'edit'
     const intent = request.intent?.trim() || (await localisedIntent(gate, `gate.intents.${verb}`, { files }))
-    const draft: Draft = { kind: 'change', intent, impact, proposedBy, author: proposedBy, chatId, messageId, deltas }
+    const draft: Draft = { kind: 'change', intent, impact, proposedBy, author: proposedBy, chatId, messageId, imported, deltas }
     const kept = await saveDraft(gate, agent, draft, added)
-    return !request.alwaysReview && canAutoApply(gate, kept) ? commitProposal(gate, agent, kept, 'automatic') : kept
+    const mayApply = !request.alwaysReview && !isFromRoutine(gate, kept) && canAutoApply(gate, kept)
+    return mayApply ? commitProposal(gate, agent, kept, 'automatic') : kept
   })
   void requestAdvice(gate, record)
   return record

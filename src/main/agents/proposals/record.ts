@@ -21,6 +21,8 @@ export interface Draft extends Pick<Proposal, DraftFields> {
   author: Role
   /** For an edit that is still on disk: the file or folder that it covers. */
   diskPath?: string
+  /** It comes from another agent, so the routines in it stay off until each is turned on. */
+  imported?: boolean
 }
 
 export interface Review extends Pick<Proposal, 'risk' | 'hash' | 'changes'> {
@@ -38,7 +40,7 @@ export interface ProposalRecord
 }
 
 export function viewOf(record: ProposalRecord): Proposal {
-  const { deltas, diskPath, problems, author: _author, rejection: _rejection, ...shown } = record
+  const { deltas, diskPath, problems, author: _author, imported: _imported, rejection: _rejection, ...shown } = record
   const total = (key: 'linesAdded' | 'linesRemoved'): number => shown.changes.reduce((sum, file) => sum + file[key], 0)
   return {
     ...shown,

@@ -30,10 +30,12 @@ export async function analyse(gate: Gate, agent: AgentHead, draft: Draft, object
   // An imported agent's older versions were never reviewed, so even a rollback is searched.
   const suspects = await suspectLines(changes)
 
+  const validators = await gate.deps.validators()
+
   const high = (reason: Phrase): Rating => ({ risk: 'high', reason })
   const ratings = [
     ...protections.map((hit) => high(phrase('gate.reasons.protected', { place: placeOf(hit), reason: hit.reason }))),
-    ...(await rateChanges(changes, result)),
+    ...(await rateChanges(changes, result, validators)),
     ...suspects.hidden
       .filter((path) => areaOf(path) !== 'skills')
       .map((path) => high(phrase('gate.reasons.hidden', { path }))),
@@ -50,7 +52,7 @@ export async function analyse(gate: Gate, agent: AgentHead, draft: Draft, object
         fail('forbidden', 'gate.errors.blocked', { path: hit.path, place: placeOf(hit), reason: hit.reason }).failure,
     ),
     ...(isNew
-      ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result, await gate.deps.validators()))]
+      ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result, validators))]
       : []),
     ...draft.deltas.flatMap(({ path, conflict }) =>
       conflict ? fail('conflict', 'gate.errors.conflict', { path }).failure : [],

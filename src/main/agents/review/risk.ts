@@ -3,15 +3,16 @@ import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { isSkillFile } from '../../sources/names.ts'
 import { type Compared, linesAddedIn } from '../../diff/file-diff.ts'
 import { lineEdits } from '../../diff/lines.ts'
+import type { Validator } from '../deps.ts'
 import { isAsStrict, isCheckPath, parseCheck } from '../formats/check.ts'
 import { parseConfig } from '../formats/config.ts'
 import { plainLines } from '../formats/sections.ts'
 import { type Entry, MODE } from '../../git/objects.ts'
 import type { Snapshot } from '../../git/trees.ts'
-import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, skillFolderOf } from '../paths.ts'
+import { CONFIG, PERSONA, PRINCIPLES, PROTECTIONS, routineNameOf, skillFolderOf } from '../paths.ts'
 
 export type Area =
-  'persona' | 'principles' | 'memory' | 'skills' | 'checks' | 'tools' | 'config' | 'protections' | 'other'
+  'persona' | 'principles' | 'memory' | 'skills' | 'checks' | 'routines' | 'tools' | 'config' | 'protections' | 'other'
 
 export interface Rating {
   risk: Risk
@@ -32,6 +33,7 @@ export function areaOf(path: string): Area {
   if (Object.hasOwn(files, path)) return files[path] as Area
   if (skillFolderOf(path)) return 'skills'
   if (isCheckPath(path)) return 'checks'
+  if (routineNameOf(path)) return 'routines'
   return (['memory', 'tools'] as const).find((folder) => path.startsWith(`${folder}/`)) ?? 'other'
 }
 
@@ -40,11 +42,11 @@ const rate = (risk: Risk, ...reason: Parameters<typeof phrase>): Rating => ({ ri
 const isCode = (path: string, entry: Entry | undefined): boolean =>
   entry !== undefined && (entry.mode !== MODE.file || !NOT_CODE.test(path) || path.endsWith('/package.json'))
 
-export async function rateChanges(changes: Compared[], result: Snapshot): Promise<Rating[]> {
+export async function rateChanges(changes: Compared[], result: Snapshot, validators: Validator[]): Promise<Rating[]> {
   const ratings: Rating[] = []
   for (const [folder, group] of Map.groupBy(changes, ({ delta }) => skillFolderOf(delta.path))) {
     if (folder) ratings.push(await rateSkill(folder, group, result))
-    else for (const change of group) ratings.push(rateFile(change))
+    else for (const change of group) ratings.push(rateByFormat(change, validators) ?? rateFile(change))
   }
   return ratings
 }
@@ -67,6 +69,11 @@ export function removedSkills(changes: Compared[]): string[] {
     const [file = '', name = ''] = delta.path.split('/').reverse()
     return !delta.after && skillFolderOf(delta.path) && isSkillFile(file) ? name : []
   })
+}
+
+function rateByFormat({ delta, diff }: Compared, validators: Validator[]): Rating | undefined {
+  const text = delta.after && (diff.after ?? '')
+  return attempt(() => validators.find(({ matches }) => matches(delta.path))?.rate?.(text, delta.path))
 }
 
 function rateFile(change: Compared): Rating {

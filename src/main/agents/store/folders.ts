@@ -62,6 +62,7 @@ export async function moveToTrash(gate: Gate, id: string): Promise<string> {
   gate.deps.db.transaction(() => {
     gate.sql('UPDATE proposals SET agent_id = ? WHERE agent_id = ?').run(trashId, id)
     for (const table of ['agent_heads', 'agent_versions']) gate.sql(`DELETE FROM ${table} WHERE agent_id = ?`).run(id)
+    gate.deps.routines().forgetAgent(id)
   })()
   removePath(cacheFileOf(gate.deps, id))
   removePath(factsCacheFileOf(gate.deps, id))

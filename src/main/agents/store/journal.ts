@@ -88,6 +88,7 @@ export function markCommitted(gate: Gate, repo: Repository, entry: JournalEntry)
     .transaction(() => {
       gate.sql('UPDATE agent_heads SET commit_id = ?, step = NULL WHERE agent_id = ?').run(commit, repo.id)
       const record = getRecord(gate, entry.proposalId)
+      if (!entry.unreviewed) gate.deps.routines().applied(record)
       const advice = record.advice.state === 'waiting' ? { state: 'none' as const } : record.advice
       const outcome = { commit, receipt, receiptPath, advice, decidedAt: receipt.timestamp, diskPath: undefined }
       return saveRecord(gate, { ...record, ...outcome, status: 'applied' })

@@ -30,6 +30,7 @@ export function liveHost(hub: Hub, run: Run, conversation: Conversation): TurnHo
   return {
     runsCallsTogether: true,
     isSteered: () => isSteered(hub, run),
+    mayTakeStep: run.permissions.mayTakeStep,
     beforeRequest: () => deliverOutcomes(hub, chatId, (message) => transcript.append(message)),
     onCompacting: () => live.enter('compacting'),
     onRequest(context, { model }) {

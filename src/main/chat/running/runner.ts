@@ -126,7 +126,7 @@ async function drive(hub: Hub, starter: Run, first: Job | undefined, release: ()
       if (origin.kind !== 'user') store.unsent.unqueue(chatId, queuedId)
     }
     const { title, parentId } = hub.announce(chatId)
-    deps.events.emit('chats.ended', { chatId, title, ending: last.ending, parentId })
+    deps.events.emit('chats.ended', { chatId, title, ending: last.ending, parentId, origin: run.origin })
     if (answered) nameChat(hub, chatId, answered.added)
   } catch (error) {
     deps.log.error('Announcing the end of a turn failed', error)

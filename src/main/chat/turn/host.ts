@@ -9,6 +9,7 @@ export interface TurnHost {
   runsCallsTogether?: boolean
   /** Ends the turn between two steps, for a message that the model should read now. */
   isSteered?(): boolean
+  mayTakeStep?(): boolean
   /** The last moment to add to the transcript. */
   beforeRequest?(): void
   onCompacting?(): void

@@ -26,6 +26,7 @@ export async function runTurn(conversation: Conversation, host: TurnHost): Promi
 
   for (let steps = deps.settings.get().stepLimit; steps > 0; steps--) {
     if (host.isSteered?.()) return { reason: 'steered' }
+    if (host.mayTakeStep?.() === false) break
     host.beforeRequest?.()
     const step = await askModel(conversation, host, bounds)
     const { toolCalls, content, incomplete, hasUnusableCall } = step.reply

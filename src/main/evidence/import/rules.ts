@@ -5,7 +5,7 @@ import { CONFIG, foldPath, PERSONA, PRINCIPLES } from '../../agents/paths.ts'
 /**
  * The top-level names that an import copies. Permissions, MCP servers and protections are the new owner's to decide.
  */
-const TOP_LEVEL = [CONFIG, PERSONA, PRINCIPLES, 'memory', 'skills', 'checks', 'README.md', 'LICENSE']
+const TOP_LEVEL = [CONFIG, PERSONA, PRINCIPLES, 'memory', 'skills', 'checks', 'routines', 'README.md', 'LICENSE']
 const KEY_FILE =
   /^(\.env(\.(?!example$|sample$|template$).*)?|\.netrc|\.npmrc|id_(rsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx))$/i
 

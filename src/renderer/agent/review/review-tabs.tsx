@@ -4,6 +4,7 @@ import type { FileDiff, Proposal } from '../../../shared/contract/agents.ts'
 import { ComparePanel } from '../../evidence/compare-panel.tsx'
 import { TryPanel } from '../../evidence/try-panel.tsx'
 import { api } from '../../lib/api.ts'
+import { proposesRoutines, RoutineTrials } from '../../routines/in-review.ts'
 import { Segmented } from '../../ui/inputs.tsx'
 import { ChangesView } from '../changes-view.tsx'
 import { canApply } from './can-apply.ts'
@@ -43,7 +44,8 @@ export function ReviewTabs({ proposal, onShown }: { proposal: Proposal; onShown(
                 <ChangesView inline id={hash} paths={files} load={load} />
               </div>
             )}
-            <TryPanel proposal={proposal} />
+            {proposesRoutines(proposal) && <RoutineTrials proposal={proposal} />}
+            {files.some((path) => !path.startsWith('routines/')) || !proposesRoutines(proposal) ? <TryPanel proposal={proposal} /> : null}
           </div>
           <div className={styles.tab} hidden={tab !== 'checks'}>
             <ComparePanel proposal={proposal} />

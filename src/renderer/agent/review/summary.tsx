@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { Advice, Proposal } from '../../../shared/contract/agents.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import { useSay } from '../../lib/language.ts'
+import { ProposedRoutines, proposesRoutines } from '../../routines/in-review.ts'
 import { Row } from '../../ui/layout.tsx'
 import { Banner, Spinner } from '../../ui/status.tsx'
 import { Byline, ChatLink, RiskBadge } from '../labels.tsx'
@@ -44,6 +45,7 @@ export function Summary({ ref, proposal, heading, onLeave }: SummaryProps): Reac
           {say(warning)}
         </Banner>
       ))}
+      {proposesRoutines(proposal) && <ProposedRoutines proposal={proposal} />}
       {undoes && (
         <Points
           title={t('agent.review.undoes', { count: undoes.total })}

@@ -91,6 +91,7 @@ export const gate = {
     persona: 'How the agent speaks and behaves in every chat.',
     principles: 'The rules that the agent follows in every chat.',
     protections: 'Which parts of the agent are protected.',
+    routines: 'What happens on a schedule.',
     skills: 'What the agent knows how to do.',
     tools: 'Which tools run, and what they may do without asking.',
   },

@@ -1,6 +1,13 @@
 export const shell = {
-  screens: { chats: 'Chats', skills: 'Skills', agent: 'Agent', settings: 'Settings' },
+  screens: { chats: 'Chats', skills: 'Skills', agent: 'Agent', routines: 'Routines', settings: 'Settings' },
   menus: { file: 'File', edit: 'Edit', view: 'View', chat: 'Chat', window: 'Window' },
+  tray: {
+    open: 'Open Prentice',
+    stays: {
+      title: 'Prentice is still running',
+      body: 'It stays in the tray so that your routines run on time. To end it, choose Quit there.',
+    },
+  },
   coreCrash: {
     message: 'Prentice has stopped working',
     detail:
@@ -39,6 +46,7 @@ export const shell = {
     showChats: 'Go to Chats',
     showSkills: 'Go to Skills',
     showAgent: 'Go to Agent',
+    showRoutines: 'Go to Routines',
     toggleList: 'Show or Hide the List',
     closePreview: 'Close the Preview',
     focusComposer: 'Write a Message',

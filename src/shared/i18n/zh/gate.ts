@@ -90,6 +90,7 @@ export const gate: Translation<typeof english> = {
     persona: '智能体在每次对话中的言行。',
     principles: '智能体在每次对话中遵守的规则。',
     protections: '智能体的哪些部分受到保护。',
+    routines: '按计划自动发生的事。',
     skills: '智能体会做的事。',
     tools: '哪些工具可以运行，以及无需询问即可做什么。',
   },

@@ -15,6 +15,7 @@ import { previews } from './previews.ts'
 import { plugins } from './plugins.ts'
 import { recall } from './recall.ts'
 import { search } from './search.ts'
+import { routines } from './routines.ts'
 import { settings } from './settings.ts'
 import { shell } from './shell.ts'
 import { skillCode } from './skill-code.ts'
@@ -42,6 +43,7 @@ export const zh = {
   plugins,
   recall,
   search,
+  routines,
   settings,
   shell,
   skillCode,

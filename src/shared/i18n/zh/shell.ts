@@ -2,8 +2,12 @@ import type { shell as english } from '../en/shell.ts'
 import type { Translation } from '../translation.ts'
 
 export const shell: Translation<typeof english> = {
-  screens: { chats: '对话', skills: '技能', agent: '智能体', settings: '设置' },
+  screens: { chats: '对话', skills: '技能', agent: '智能体', routines: '定时', settings: '设置' },
   menus: { file: '文件', edit: '编辑', view: '视图', chat: '对话', window: '窗口' },
+  tray: {
+    open: '打开 Prentice',
+    stays: { title: 'Prentice 仍在运行', body: '它会留在托盘中，以便按时运行定时任务。要结束它，请在托盘中选择“退出”。' },
+  },
   coreCrash: {
     message: 'Prentice 已停止运行',
     detail: '核心进程已退出，代码为 {{exitCode}}。对话已保存，但正在生成的回复可能缺少结尾。',
@@ -41,6 +45,7 @@ export const shell: Translation<typeof english> = {
     showChats: '前往对话',
     showSkills: '前往技能',
     showAgent: '前往智能体',
+    showRoutines: '前往定时任务',
     toggleList: '显示或隐藏列表',
     closePreview: '关闭预览',
     focusComposer: '输入消息',

@@ -1,0 +1,66 @@
+import cronstrue from 'cronstrue'
+import 'cronstrue/locales/zh_CN.js'
+import type { ProposedRoutine, Routine } from '../../shared/contract/routines.ts'
+import type { Language } from '../../shared/i18n/translator.ts'
+import { zonedTimeText } from '../../shared/routine-text.ts'
+import { routineNameOf, routinePathOf } from '../agents/paths.ts'
+import { getRecord } from '../agents/proposals/record.ts'
+import { standingAfter } from './approvals.ts'
+import type { RoutinesDeps } from './deps.ts'
+import { limitsOf, timeOf } from './format.ts'
+import { type Readable, readRoutine, routinesIn, stateOf, timetableOf } from './read.ts'
+import { type RoutineStore, type Standing, shownRun } from './store.ts'
+import { nextTimes } from './timing.ts'
+
+const SHOWN_TIMES = 3
+
+export function describe(routine: Readable, standing: Standing | undefined, language: Language): ProposedRoutine {
+  const { name, hash, file } = routine
+  const { prompt, remind, schedule, folder, allow = [] } = file
+  const timetable = timetableOf(routine, standing)
+  const { zone, next, after } = timetable
+  const at = file.at === undefined ? undefined : timeOf(file.at, zone)
+  const when = at === undefined ? cronInWords(schedule ?? '', language) : zonedTimeText(at, zone, language)
+  return {
+    name,
+    hash,
+    state: stateOf(routine, standing, timetable),
+    plan: { prompt, remind, schedule, at, timezone: zone, when, folder, allow, ...limitsOf(file) },
+    next: nextTimes(next, schedule ? Math.max(after, Date.now()) : after, SHOWN_TIMES),
+  }
+}
+
+function cronInWords(schedule: string, language: Language): string {
+  try {
+    return cronstrue.toString(schedule, { locale: language === 'zh' ? 'zh_CN' : 'en', use24HourTimeFormat: true })
+  } catch {
+    // The two libraries know slightly different extensions of cron. The next times are shown all the same.
+    return schedule
+  }
+}
+
+export async function listRoutines(deps: RoutinesDeps, store: RoutineStore, agentId: string): Promise<Routine[]> {
+  const language = deps.language()
+  return [...(await routinesIn(await deps.agents.current(agentId))).values()].map((written) => {
+    const { name, hash, file, problem } = written
+    const [lastRun] = store.runsOf(written, 1).map(shownRun)
+    const known = { agentId, name, path: routinePathOf(name), hash, lastRun }
+    if (!file) return { ...known, state: 'broken', problem, next: [] }
+    return { ...known, ...describe({ ...written, file }, store.standing(written), language) }
+  })
+}
+
+export async function proposedRoutines(deps: RoutinesDeps, store: RoutineStore, id: string): Promise<ProposedRoutine[]> {
+  const record = getRecord(deps.agents.gate, id)
+  const deltas = record.deltas.filter(({ path, after }) => after && routineNameOf(path))
+  if (record.status !== 'pending' || deltas.length === 0 || record.problems.length > 0) return []
+  const version = await deps.agents.withProposal(id)
+  const proposed: ProposedRoutine[] = []
+  for (const delta of deltas) {
+    const written = await readRoutine(version, routineNameOf(delta.path) ?? '')
+    if (!written?.file) continue
+    const standing = standingAfter(record, delta, written, store.standing(written))
+    proposed.push(describe({ ...written, file: written.file }, standing, deps.language()))
+  }
+  return proposed
+}

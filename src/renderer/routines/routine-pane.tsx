@@ -1,0 +1,108 @@
+import { Pause, Pencil, Play, Power, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { FileChange } from '../../shared/contract/agents.ts'
+import type { Routine } from '../../shared/contract/routines.ts'
+import { visibleLines } from '../../shared/hidden-characters.ts'
+import { openReview } from '../agent/review/open-review.tsx'
+import { api } from '../lib/api.ts'
+import { translator } from '../lib/language.ts'
+import { attempt } from '../lib/use-action.ts'
+import { useQuery } from '../lib/use-query.ts'
+import { confirm } from '../ui/ask.tsx'
+import { Button } from '../ui/button.tsx'
+import { openDialog } from '../ui/dialogs.tsx'
+import { EditorDialog } from '../ui/editor-dialog.tsx'
+import { Card, Page, PaneHeader, Section } from '../ui/layout.tsx'
+import { Menu } from '../ui/menu.tsx'
+import { Banner, FailureBanner } from '../ui/status.tsx'
+import { ROUTINE_EVENTS } from './events.ts'
+import { Facts } from './facts.tsx'
+import styles from './routines.module.css'
+import { RunQuestion, RunRow } from './run-row.tsx'
+
+async function review(agentId: string, change: FileChange, baseCommit?: string): Promise<boolean> {
+  const { id } = await api.agents.propose({ agentId, changes: [change], baseCommit })
+  return openReview(id, { transient: true })
+}
+
+async function edit({ agentId, name, path }: Routine): Promise<void> {
+  const { text = '', commit } = await api.agents.file({ agentId, path })
+  const save = (content: string): Promise<boolean> => review(agentId, { path, content }, commit)
+  const title = translator.t('routines.screen.editTitle', { name })
+  await openDialog((close) => (
+    <EditorDialog title={title} label={path} path={path} initial={text} save={save} close={close} />
+  ))
+}
+
+async function turnOn({ agentId, name, hash, state, plan }: Routine): Promise<void> {
+  const { t } = translator
+  const warning = {
+    title: t('routines.screen.turnOnTitle', { name }),
+    body: t('routines.screen.turnOnBody'),
+    action: t('routines.screen.turnOn'),
+  }
+  if (state === 'off' && plan?.prompt && !(await confirm(warning))) return
+  await api.routines.turnOn({ agentId, name, hash })
+}
+
+export function RoutinePane({ routine }: { routine: Routine }): ReactNode {
+  const { t } = useTranslation()
+  const { agentId, name, path, hash, state, plan, next, problem } = routine
+  const { data: runs } = useQuery(api.routines.runs, { agentId, name }, ROUTINE_EVENTS)
+  const isRunning = runs?.some(({ outcome }) => outcome === 'running')
+  return (
+    <>
+      <PaneHeader title={name}>
+        {plan && state !== 'off' && (
+          <Button small icon={Play} disabled={isRunning} onClick={() => attempt(() => api.routines.start({ agentId, name, hash }))}>
+            {t('routines.screen.runNow')}
+          </Button>
+        )}
+        {state === 'on' && (
+          <Button small icon={Pause} onClick={() => attempt(() => api.routines.pause({ agentId, name }))}>
+            {t('routines.screen.pause')}
+          </Button>
+        )}
+        {['off', 'paused', 'failing'].includes(state) && (
+          <Button small variant="primary" icon={Power} onClick={() => attempt(() => turnOn(routine))}>
+            {t(state === 'off' ? 'routines.screen.turnOn' : 'routines.screen.resume')}
+          </Button>
+        )}
+        <Menu
+          items={[
+            { label: t('common.edit'), icon: Pencil, onSelect: () => attempt(() => edit(routine)) },
+            {
+              label: t('common.remove'),
+              icon: Trash2,
+              danger: true,
+              onSelect: () => attempt(() => review(agentId, { path, delete: true })),
+            },
+          ]}
+        />
+      </PaneHeader>
+      <Page>
+        <FailureBanner failure={problem} />
+        {(state === 'off' || state === 'failing') && <Banner tone="warning">{t(`routines.screen.${state}`)}</Banner>}
+        {runs?.map((run) => (
+          <RunQuestion key={run.id} run={run} />
+        ))}
+        {plan && (
+          <Card className={styles.plan}>
+            <p>{visibleLines(plan.prompt ?? plan.remind ?? '')}</p>
+            <Facts routine={{ plan, next: state === 'on' || state === 'off' ? next : [] }} />
+          </Card>
+        )}
+        <Section title={t('routines.screen.runs')} hint={runs?.length === 0 && t('routines.screen.noRuns')}>
+          {runs && runs.length > 0 && (
+            <Card>
+              {runs.map((run) => (
+                <RunRow key={run.id} run={run} />
+              ))}
+            </Card>
+          )}
+        </Section>
+      </Page>
+    </>
+  )
+}
