@@ -6,6 +6,7 @@ import { measureEngine } from './engine.ts'
 import { measureInstall } from './install.ts'
 import { measureMcp } from './mcp.ts'
 import { measurePlugins } from './plugins.ts'
+import { measureRoutines } from './routines.ts'
 import { measureSkills } from './skills.ts'
 import { measureSubagents } from './subagents.ts'
 import { measureTools } from './tools.ts'
@@ -24,6 +25,7 @@ export async function* measureScale({ corpus, runs, shrink }: BenchOptions): Asy
   yield* measureHugeDiff(50_000 / shrink)
   yield* measureTools(200 / shrink, runs)
   for (const rows of [1000, 10_000]) yield* measureDocuments(rows / shrink)
+  for (const count of [100, 1000]) yield* measureRoutines(count / shrink, runs)
   yield* measureSubagents([4, 40], runs)
   yield* measureMcp(runs)
   for (const count of [10_000, 100_000]) yield* measureUndo(count / shrink, runs)

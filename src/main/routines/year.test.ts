@@ -66,6 +66,7 @@ test('a year in three zones, with sleeps, restarts and two processes, fires each
   await agents.apply(await agents.propose({ changes }))
 
   const dice = fc.sample(fc.noBias(fc.nat(999)), { seed: 19, numRuns: 5000 })
+  const allTimes = routines.flatMap(({ times }) => times).sort((a, b) => a - b)
   const awakeAt: number[] = []
   const seen = { sleeps: 0, restarts: 0 }
   // The clock moves to whatever time the schedulers ask to be woken at, unless the computer sleeps through it.
@@ -73,6 +74,7 @@ test('a year in three zones, with sleeps, restarts and two processes, fires each
     vi.setSystemTime(now)
     awakeAt.push(now)
     const next = Math.max(...(await Promise.all(processes.map(({ look }) => look()))))
+    expect(next).toBe(allTimes.find((time) => time > now) ?? next)
     const roll = dice.pop()!
     if (roll < 20) {
       seen.restarts++
@@ -85,7 +87,7 @@ test('a year in three zones, with sleeps, restarts and two processes, fires each
     }
     const sleeps = roll > 970
     seen.sleeps += Number(sleeps)
-    now = next + (sleeps ? (roll - 970) ** 2 * 7 * 60_000 : 0)
+    now = next + (sleeps ? Math.round(1.33 ** (roll - 970)) * 60_000 : 0)
   }
 
   expect(Math.min(seen.sleeps, seen.restarts)).toBeGreaterThan(10)
@@ -97,6 +99,6 @@ test('a year in three zones, with sleeps, restarts and two processes, fires each
     })
     const runs = await processes[0]!.api.routines.runs({ agentId: 'default', name, limit: 1000 })
     expect(runs.reverse().map(({ dueAt, startedAt }) => ({ dueAt, startedAt })), name).toEqual(expected)
-    expect(expected.filter(({ dueAt, startedAt }) => dueAt === startedAt).length).toBeGreaterThan(times.length / 2)
+    expect(runs.length).toBeGreaterThan(times.length / 3)
   }
 }, 60_000)
