@@ -2,7 +2,10 @@ import { call } from '../src/testing/model-server.ts'
 import { expectReply, send, transcript } from './support/chat.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
-test('a reminder is approved in the chat, arrives with the window closed, and opens its chat', async ({ launch, world }) => {
+test('a reminder is approved in the chat, arrives with the window closed, and opens its chat', async ({
+  launch,
+  world,
+}) => {
   const { electron, page, api } = await launch()
   await electron.evaluate(({ Notification }) => {
     const shown: Electron.Notification[] = ((globalThis as any).shown = [])

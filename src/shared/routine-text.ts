@@ -27,7 +27,11 @@ export interface Fact {
 }
 
 /** What the owner should know of a routine before letting it run. */
-export function factsOf(t: TFunction, language: string, { plan, next }: Pick<ProposedRoutine, 'plan' | 'next'>): Fact[] {
+export function factsOf(
+  t: TFunction,
+  language: string,
+  { plan, next }: Pick<ProposedRoutine, 'plan' | 'next'>,
+): Fact[] {
   const { prompt, schedule, timezone, when, folder, allow, maxSteps, maxTokens } = plan
   const fact = (name: 'when' | 'next' | 'folder' | 'unasked' | 'limits', ...lines: string[]): Fact => ({
     label: t(`routines.facts.${name}`),
@@ -35,7 +39,9 @@ export function factsOf(t: TFunction, language: string, { plan, next }: Pick<Pro
   })
   const timing = [
     fact('when', t(schedule ? 'routines.facts.repeats' : 'routines.facts.once', { when, timezone })),
-    ...(schedule && next.length > 0 ? [fact('next', ...next.map((time) => zonedTimeText(time, timezone, language)))] : []),
+    ...(schedule && next.length > 0
+      ? [fact('next', ...next.map((time) => zonedTimeText(time, timezone, language)))]
+      : []),
   ]
   if (!prompt) return timing
   return [

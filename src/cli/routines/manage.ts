@@ -75,10 +75,13 @@ export async function turnOn(call: Call): Promise<void> {
   if (routine.state === 'finished') throw fail('conflict', 'routines.caveats.finished')
   if (routine.state === 'off') {
     terminal.notice(linesOf(call, routine).join('\n'), 'reset')
-    if (!(await confirmed(call, terminal.t('routines.cli.askTurnOn')))) throw fail('forbidden', 'routines.errors.notConfirmed')
+    if (!(await confirmed(call, terminal.t('routines.cli.askTurnOn'))))
+      throw fail('forbidden', 'routines.errors.notConfirmed')
   }
   await app.api.routines.turnOn(routine)
-  terminal.result(await named(call), () => terminal.paint('none', terminal.t('routines.cli.turnedOn', { name: routine.name })))
+  terminal.result(await named(call), () =>
+    terminal.paint('none', terminal.t('routines.cli.turnedOn', { name: routine.name })),
+  )
 }
 
 export async function answer({ app, terminal }: Call): Promise<void> {

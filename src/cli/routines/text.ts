@@ -3,7 +3,11 @@ import { costOf } from '../../shared/evidence-text.ts'
 import { factsOf, outcomeText } from '../../shared/routine-text.ts'
 import { type Terminal, timeText } from '../terminal.ts'
 
-export function factLines({ t }: Terminal, language: string, routine: Pick<ProposedRoutine, 'plan' | 'next'>): string[] {
+export function factLines(
+  { t }: Terminal,
+  language: string,
+  routine: Pick<ProposedRoutine, 'plan' | 'next'>,
+): string[] {
   return factsOf(t, language, routine).map(({ label, lines }) => `${label}: ${lines.join('; ')}`)
 }
 

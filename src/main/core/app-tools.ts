@@ -7,7 +7,10 @@ import type { Core } from './core.ts'
  * The app's own tools, by the built-in skill that provides them. This is their only list: names, aliases and arguments
  * are read from the tools themselves. Built-in code skills are found by their folders.
  */
-export async function appTools({ tools: { toolbox }, agents, chats, skills }: Core, routines: RoutinesDeps): Promise<Record<string, Tool[]>> {
+export async function appTools(
+  { tools: { toolbox }, agents, chats, skills }: Core,
+  routines: RoutinesDeps,
+): Promise<Record<string, Tool[]>> {
   return {
     files: (await import('../tools/files/tools.ts')).createFileTools(toolbox),
     shell: [

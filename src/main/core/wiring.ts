@@ -195,7 +195,19 @@ export function evidenceDeps(core: Core): EvidenceDeps {
 }
 
 export function routinesDeps(core: Core): RoutinesDeps {
-  return pick(core, ['home', 'userHome', 'events', 'log', 'language', 'closing', 'onClose', 'db', 'secrets', 'agents', 'chats'])
+  return pick(core, [
+    'home',
+    'userHome',
+    'events',
+    'log',
+    'language',
+    'closing',
+    'onClose',
+    'db',
+    'secrets',
+    'agents',
+    'chats',
+  ])
 }
 
 export function previewsDeps(core: Core): PreviewsDeps {

@@ -57,7 +57,9 @@ export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Prom
   core.events.on('settings.changed', shareAppearance)
   for (const [domain, name, input] of FIRST_CALLS) void outcomeOf(() => call(domain, name, input))
   await shareAppearance()
-  // With a database that does not open, closing the window must still quit.
-  const keeping = await outcomeOf(() => call('routines', 'keepTime', undefined))
-  if (!keeping.ok) core.events.emit('routines.active', false)
+  let isKnown = false
+  core.events.on('routines.active', () => (isKnown = true))
+  await outcomeOf(() => call('routines', 'keepTime', undefined))
+  // With a database that cannot be read, closing the window must still quit.
+  if (!isKnown) core.events.emit('routines.active', false)
 }

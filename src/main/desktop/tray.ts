@@ -39,7 +39,10 @@ export function createBackground(desktop: Desktop, state: WindowState, language:
     tray.setContextMenu(
       Menu.buildFromTemplate([
         { label: text.open, click: desktop.show },
-        { label: commands.showRoutines, click: () => desktop.showWith({ type: 'desktop.command', payload: 'showRoutines' }) },
+        {
+          label: commands.showRoutines,
+          click: () => desktop.showWith({ type: 'desktop.command', payload: 'showRoutines' }),
+        },
         { type: 'separator' },
         { role: 'quit', label: roles.quit },
       ]),

@@ -34,7 +34,8 @@ export function standingAfter(
 ): Standing | undefined {
   const isReversal = kind === 'undo' || kind === 'rollback'
   const wasApproved = before !== undefined && before.oid === known?.approved
-  const isApproved = after && !imported && (isReversal ? known?.approvedBefore.includes(after.oid) : !before || wasApproved)
+  const isApproved =
+    after && !imported && (isReversal ? known?.approvedBefore.includes(after.oid) : !before || wasApproved)
   if (!isApproved) return known && { ...known, approved: undefined }
   const isNew = !before && !isReversal
   return { ...approving(routine, known, after.oid), pausedBy: isNew ? undefined : known?.pausedBy }

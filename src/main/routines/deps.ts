@@ -4,7 +4,8 @@ import type { Chats } from '../chat/service.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { Database } from '../storage/database.ts'
 
-export interface RoutinesDeps extends Pick<Runtime, 'home' | 'userHome' | 'events' | 'log' | 'language' | 'closing' | 'onClose'> {
+export interface RoutinesDeps
+  extends Pick<Runtime, 'home' | 'userHome' | 'events' | 'log' | 'language' | 'closing' | 'onClose'> {
   readonly db: Database
   readonly secrets: Secrets
   readonly agents: Agents

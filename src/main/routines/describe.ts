@@ -50,7 +50,11 @@ export async function listRoutines(deps: RoutinesDeps, store: RoutineStore, agen
   })
 }
 
-export async function proposedRoutines(deps: RoutinesDeps, store: RoutineStore, id: string): Promise<ProposedRoutine[]> {
+export async function proposedRoutines(
+  deps: RoutinesDeps,
+  store: RoutineStore,
+  id: string,
+): Promise<ProposedRoutine[]> {
   const record = getRecord(deps.agents.gate, id)
   const deltas = record.deltas.filter(({ path, after }) => after && routineNameOf(path))
   if (record.status !== 'pending' || deltas.length === 0 || record.problems.length > 0) return []

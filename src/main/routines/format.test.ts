@@ -9,10 +9,20 @@ const times = (yaml: string, zone: string, from: string, count = 3) =>
 
 test.each([
   ['a skipped time runs late, once', '30 2 * * *', '2027-03-13T12:00Z', ['03-14T07:30', '03-15T06:30', '03-16T06:30']],
-  ['even if asked just after the gap', '30 2 * * *', '2027-03-14T07:10Z', ['03-14T07:30', '03-15T06:30', '03-16T06:30']],
+  [
+    'even if asked just after the gap',
+    '30 2 * * *',
+    '2027-03-14T07:10Z',
+    ['03-14T07:30', '03-15T06:30', '03-16T06:30'],
+  ],
   ['a repeated time runs once', '30 1 * * *', '2027-11-07T00:00Z', ['11-07T05:30', '11-08T06:30', '11-09T06:30']],
   ['even if asked in the repeat', '30 1 * * *', '2027-11-07T06:10Z', ['11-08T06:30', '11-09T06:30', '11-10T06:30']],
-  ['an interval keeps its pace back', '*/30 * * * *', '2027-11-07T05:10Z', ['11-07T05:30', '11-07T06:00', '11-07T06:30']],
+  [
+    'an interval keeps its pace back',
+    '*/30 * * * *',
+    '2027-11-07T05:10Z',
+    ['11-07T05:30', '11-07T06:00', '11-07T06:30'],
+  ],
   ['and forward', '*/30 * * * *', '2027-03-14T06:40Z', ['03-14T07:00', '03-14T07:30', '03-14T08:00']],
   ['a nickname', '@monthly', '2027-01-15T00:00Z', ['02-01T05:00', '03-01T05:00', '04-01T04:00']],
 ])('in New York, %s', (_, schedule, from, expected) => {
@@ -25,7 +35,9 @@ test.each(['2027-05-17 9:00', '2027-05-17T09:00:00', '2027-05-17T01:00Z', '"2027
 )
 
 test('CRLF, Chinese and a list on one line read as a clean file does', () => {
-  expect(parseRoutine('prompt: |\r\n  总结\r\n  笔记\r\n\r\nschedule: */5 * * * *\r\nallow: files, web\r\n', 'r')).toEqual({
+  expect(
+    parseRoutine('prompt: |\r\n  总结\r\n  笔记\r\n\r\nschedule: */5 * * * *\r\nallow: files, web\r\n', 'r'),
+  ).toEqual({
     prompt: '总结\n笔记',
     schedule: '*/5 * * * *',
     allow: ['files', 'web'],

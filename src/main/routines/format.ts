@@ -36,7 +36,12 @@ const schedule = text.superRefine((given, context) => {
 })
 
 const at = text
-  .transform((given) => given.replace(/^(\S{10})[ T](\d:)/, '$1T0$2').replace(' ', 'T').replace(/(T\d\d:\d\d)(?!:)/, '$1:00'))
+  .transform((given) =>
+    given
+      .replace(/^(\S{10})[ T](\d:)/, '$1T0$2')
+      .replace(' ', 'T')
+      .replace(/(T\d\d:\d\d)(?!:)/, '$1:00'),
+  )
   .pipe(z.iso.datetime({ local: true, offset: true, error: 'must be a date and a time, such as 2030-05-17 15:00' }))
 
 // A misspelt key is an error, since a routine that ignored it would run otherwise than its owner read.
@@ -47,7 +52,9 @@ const routineSchema = z
     schedule: schedule.optional(),
     at: at.optional(),
     timezone: text.refine(isZone, 'must be a name such as Europe/Berlin or Asia/Shanghai').optional(),
-    folder: text.refine((path) => isAbsolute(expandHome(path, '/')), 'must be a whole path, or start with ~/').optional(),
+    folder: text
+      .refine((path) => isAbsolute(expandHome(path, '/')), 'must be a whole path, or start with ~/')
+      .optional(),
     allow: z
       .preprocess(
         (value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value),

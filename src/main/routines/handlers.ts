@@ -62,7 +62,8 @@ export function createHandlers(deps: RoutinesDeps): Handlers<typeof methods> {
     async start({ attended, ...input }) {
       const routine = await shown(input)
       // Nobody has approved what it says it may do.
-      if (store.standing(routine)?.approved !== routine.hash) throw fail('forbidden', 'routines.errors.off', { name: routine.name })
+      if (store.standing(routine)?.approved !== routine.hash)
+        throw fail('forbidden', 'routines.errors.off', { name: routine.name })
       return start(routine, { trigger: 'owner', asking: attended ? 'chat' : 'nobody' })
     },
     async tryProposed({ proposalId, ...input }) {

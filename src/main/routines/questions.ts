@@ -11,7 +11,11 @@ import type { RoutineStore, StoredRun } from './store.ts'
 export const POLL_MS = 250
 
 /** Puts a run's requests for permission in the database, one at a time, where a window or a command can answer them. */
-export function askThroughStore(deps: RoutinesDeps, store: RoutineStore, run: StoredRun): TurnPermissions['askThrough'] {
+export function askThroughStore(
+  deps: RoutinesDeps,
+  store: RoutineStore,
+  run: StoredRun,
+): TurnPermissions['askThrough'] {
   const inTurn = pLimit(1)
 
   function show(question: StoredRun['question']): void {

@@ -34,7 +34,9 @@ export function createRunner(deps: RoutinesDeps, store: RoutineStore): Runner {
   const lockFile = (chatId: string): string => join(deps.home.root, 'locks', 'routine-runs', chatId)
   const excerpt = (text: string): string =>
     text.length > EXCERPT_CHARS ? `${text.slice(0, EXCERPT_CHARS).toWellFormed()}…` : text
-  deps.onClose(async () => void (await Promise.all(live.values())))
+  deps.onClose(async () => {
+    await Promise.all(live.values())
+  })
 
   function announce(chatId: string): void {
     const { hub } = deps.chats

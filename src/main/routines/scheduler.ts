@@ -130,9 +130,12 @@ export async function keepTime({ events, log, closing, onClose }: RoutinesDeps, 
     isQueued = false
     if (closing.aborted) return
     const startedAt = Date.now()
-    const next = await scheduler.look().catch((error) => void log.error('Looking at the routines failed', error))
+    const next = await scheduler.look().catch((error) => {
+      log.error('Looking at the routines failed', error)
+      return Infinity
+    })
     // A time that had come before this look waits for another run to end, or for another process.
-    const wait = next !== undefined && next > startedAt ? next - Date.now() : Infinity
+    const wait = next > startedAt ? next - Date.now() : Infinity
     clearTimeout(timer)
     timer = setTimeout(wake, Math.max(0, Math.min(wait, LOOK_EVERY_MS))).unref()
   }

@@ -85,7 +85,8 @@ export function createRoutineStore(db: Database): RoutineStore {
         const run = findRun(id)
         if (run) saveRun({ ...run, ...changes })
       }),
-    runsOf: ({ agentId, name }, limit) => runs('agent_id = ? AND name = ? ORDER BY id DESC LIMIT ?', agentId, name, limit),
+    runsOf: ({ agentId, name }, limit) =>
+      runs('agent_id = ? AND name = ? ORDER BY id DESC LIMIT ?', agentId, name, limit),
     running: () => runs("outcome = 'running'"),
     untold: () => runs('untold ORDER BY id'),
     isRunningIn: (chatId) => runs("chat_id = ? AND outcome = 'running'", chatId).length > 0,
@@ -96,6 +97,7 @@ export function createRoutineStore(db: Database): RoutineStore {
   }
 }
 
-export function shownRun({ untold: _, hasPaused: _paused, answer, stopAs: _stop, ...run }: StoredRun): RoutineRun {
+export function shownRun(stored: StoredRun): RoutineRun {
+  const { untold: _untold, hasPaused: _hasPaused, stopAs: _stopAs, answer, ...run } = stored
   return answer ? { ...run, question: undefined, isAsking: false } : run
 }

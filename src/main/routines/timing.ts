@@ -41,7 +41,8 @@ export function nextTimes(next: NextTime, after: number, count: number): number[
 export function latestTime(next: NextTime, after: number, now: number): number | undefined {
   let latest: number | undefined
   for (const span of LOOK_BACKS_MS) {
-    for (let time = next(Math.max(after, now - span)); time !== undefined && time <= now; time = next(time)) latest = time
+    for (let time = next(Math.max(after, now - span)); time !== undefined && time <= now; time = next(time))
+      latest = time
     if (latest !== undefined) break
   }
   return latest

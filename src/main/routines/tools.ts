@@ -35,10 +35,16 @@ const scheduleSchema = z.object({
 /** A file name that every system can store, from whatever the model called it. */
 function nameOf(given: string): string {
   const words = given.replace(/^routines\/|\.ya?ml$/gi, '').match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['routine']
-  return [...words.join('-').toLowerCase()].slice(0, MAX_NAME_CHARS).join('')
+  return Array.from(words.join('-').toLowerCase()).slice(0, MAX_NAME_CHARS).join('')
 }
 
-function summaryOf({ name, state, plan, next, problem }: Pick<Routine, 'name' | 'state' | 'plan' | 'next' | 'problem'>): string {
+function summaryOf({
+  name,
+  state,
+  plan,
+  next,
+  problem,
+}: Pick<Routine, 'name' | 'state' | 'plan' | 'next' | 'problem'>): string {
   if (!plan) return `${name} (${state}): ${problem?.text}`
   const times = next.map((time) => zonedTimeText(time, plan.timezone, 'en')).join('; ')
   return `${name} (${state}): ${plan.when}, ${plan.timezone}. Next: ${times || 'never'}.`
@@ -52,7 +58,13 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
     all.find(({ name }) => name === given) ?? all.find(({ name }) => nameOf(name) === nameOf(given))
 
   async function propose(change: FileChange, { agent, chatId, messageId }: ToolContext): Promise<ToolResult> {
-    const { id } = await deps.agents.propose({ agentId: agent.id, changes: [change], proposedBy: 'agent', chatId, messageId })
+    const { id } = await deps.agents.propose({
+      agentId: agent.id,
+      changes: [change],
+      proposedBy: 'agent',
+      chatId,
+      messageId,
+    })
     const proposed = await (await describing()).proposedRoutines(deps, createRoutineStore(deps.db), id)
     const outcome = proposed.map((routine) => ` Once approved: ${summaryOf(routine)}`).join('')
     return {
@@ -73,7 +85,10 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
     const text = stringify(Object.fromEntries(given.filter(([, value]) => value)), { lineWidth: 0 })
     const file = parseRoutine(text, 'The routine')
     if (file.at && timeOf(file.at, timezone) < Date.now() - 60_000) {
-      throw badArguments('schedule', `at has passed: it is now ${zonedTimeText(Date.now(), timezone, 'en')} in ${timezone}`)
+      throw badArguments(
+        'schedule',
+        `at has passed: it is now ${zonedTimeText(Date.now(), timezone, 'en')} in ${timezone}`,
+      )
     }
     if (file.folder && !statSync(file.folder, { throwIfNoEntry: false })?.isDirectory()) {
       throw badArguments('schedule', `there is no folder ${file.folder}`)
@@ -89,9 +104,14 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
       async run(args, context) {
         const known = named(await routinesOf(context), args.name)
         if (known && known.state !== 'finished' && !args.replace) {
-          throw new Error(`That name is taken by ${summaryOf(known)} Choose another, or change this one with replace: true.`)
+          throw new Error(
+            `That name is taken by ${summaryOf(known)} Choose another, or change this one with replace: true.`,
+          )
         }
-        return propose({ path: routinePathOf(known?.name ?? nameOf(args.name)), content: await textOf(args, context) }, context)
+        return propose(
+          { path: routinePathOf(known?.name ?? nameOf(args.name)), content: await textOf(args, context) },
+          context,
+        )
       },
     }),
     defineTool({
@@ -103,7 +123,9 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
         const all = (await routinesOf(context)).toSorted((a, b) => isFinished(a) - isFinished(b))
         const agent = await deps.agents.current(context.agent.id)
         const entries = all.slice(0, MAX_LISTED).map(async (routine) => {
-          const last = routine.lastRun ? ` Last run: ${routine.lastRun.outcome}. ${routine.lastRun.cause?.text ?? ''}` : ''
+          const last = routine.lastRun
+            ? ` Last run: ${routine.lastRun.outcome}. ${routine.lastRun.cause?.text ?? ''}`
+            : ''
           return `${summaryOf(routine)}${last}\n${routine.plan ? await agent.read(routine.path) : ''}`.trim()
         })
         const more = all.length > MAX_LISTED ? [`And ${all.length - MAX_LISTED} more.`] : []
@@ -117,7 +139,8 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
       async run({ name }, context) {
         const all = await routinesOf(context)
         const known = named(all, name)
-        if (!known) throw new Error(`No routine is named ${name}. There are: ${all.map((one) => one.name).join(', ') || 'none'}.`)
+        if (!known)
+          throw new Error(`No routine is named ${name}. There are: ${all.map((one) => one.name).join(', ') || 'none'}.`)
         return propose({ path: known.path, delete: true }, context)
       },
     }),

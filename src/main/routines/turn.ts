@@ -23,7 +23,9 @@ const brief = (name: string): string =>
   `The next message is the routine "${name}", which the user set up earlier. It is scheduled already, so do its work once, now. Your final reply reaches the user as a notification: lead with what matters. If there is nothing that they need to hear, reply with only ${NOTHING}.`
 
 /** Models dress the word in quotes, emphasis or a full stop. With anything more beside it, there is something to say. */
-const saysNothing = (reply: string): boolean => /^[\s\p{P}\p{S}]*(nothing[_ ]to[_ ]report[\s\p{P}\p{S}]*)?$/iu.test(reply) && !/\p{Extended_Pictographic}/u.test(reply)
+const saysNothing = (reply: string): boolean =>
+  /^[\s\p{P}\p{S}]*(nothing[_ ]to[_ ]report[\s\p{P}\p{S}]*)?$/iu.test(reply) &&
+  !/\p{Extended_Pictographic}/u.test(reply)
 
 /** Runs a routine's prompt in the run's chat, within its limits. */
 export async function takeTurn(deps: RoutinesDeps, store: RoutineStore, { run, file, asking }: Work): Promise<Result> {
@@ -41,7 +43,12 @@ export async function takeTurn(deps: RoutinesDeps, store: RoutineStore, { run, f
     return !limit
   }
 
-  hub.post(chatId, { role: 'system', kind: 'event', content: brief(name), phrase: phrase(`routines.started.${trigger}`, { name }) })
+  hub.post(chatId, {
+    role: 'system',
+    kind: 'event',
+    content: brief(name),
+    phrase: phrase(`routines.started.${trigger}`, { name }),
+  })
   const watching = setInterval(() => store.findRun(id)?.stopAs && stopping.abort(), POLL_MS)
   const stopListening = asking === 'chat' ? noteQuestions(deps, store, run) : undefined
   try {

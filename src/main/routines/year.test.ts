@@ -98,7 +98,10 @@ test('a year in three zones, with sleeps, restarts and two processes, fires each
       return dueAt ? { dueAt, startedAt } : []
     })
     const runs = await processes[0]!.api.routines.runs({ agentId: 'default', name, limit: 1000 })
-    expect(runs.reverse().map(({ dueAt, startedAt }) => ({ dueAt, startedAt })), name).toEqual(expected)
+    expect(
+      runs.reverse().map(({ dueAt, startedAt }) => ({ dueAt, startedAt })),
+      name,
+    ).toEqual(expected)
     expect(runs.length).toBeGreaterThan(times.length / 3)
   }
 }, 60_000)

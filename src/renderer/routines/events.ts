@@ -1,2 +1,7 @@
 /** After these, what is shown of routines may be out of date. */
-export const ROUTINE_EVENTS = ['routines.changed', 'agents.committed', 'agents.listChanged', 'settings.changed'] as const
+export const ROUTINE_EVENTS = [
+  'routines.changed',
+  'agents.committed',
+  'agents.listChanged',
+  'settings.changed',
+] as const

@@ -1,12 +1,12 @@
 import { FlaskConical } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Proposal } from '../../shared/contract/agents.ts'
 import type { ProposedRoutine } from '../../shared/contract/routines.ts'
 import { caveatOf } from '../../shared/routine-text.ts'
 import { AGENT_EVENTS } from '../agent/events.ts'
 import { api } from '../lib/api.ts'
-import { useAction } from '../lib/use-action.ts'
+import { attempt, useAction } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Card, Row, Stack } from '../ui/layout.tsx'
@@ -47,6 +47,8 @@ function Trial({ proposalId, routine }: { proposalId: string; routine: ProposedR
   const { name, hash, plan } = routine
   const [runId, setRunId] = useState<number>()
   const { run, busy, failure } = useAction()
+  // With the review closed, nobody would see its questions.
+  useEffect(() => () => void (runId !== undefined && attempt(() => api.routines.stop({ runId }))), [runId])
   const start = async (): Promise<void> => setRunId((await api.routines.tryProposed({ proposalId, name, hash })).id)
   return (
     <Stack gap={10} className={styles.trial}>

@@ -55,7 +55,12 @@ export function RoutinePane({ routine }: { routine: Routine }): ReactNode {
     <>
       <PaneHeader title={name}>
         {plan && state !== 'off' && (
-          <Button small icon={Play} disabled={isRunning} onClick={() => attempt(() => api.routines.start({ agentId, name, hash }))}>
+          <Button
+            small
+            icon={Play}
+            disabled={isRunning}
+            onClick={() => attempt(() => api.routines.start({ agentId, name, hash }))}
+          >
             {t('routines.screen.runNow')}
           </Button>
         )}

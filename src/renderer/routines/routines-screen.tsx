@@ -40,7 +40,8 @@ export function RoutinesScreen(): ReactNode {
   const select = (routine: Routine): void => go('routines', { key: keyOf(routine) })
 
   function statusOf({ agentId, state, next: [time], lastRun }: Routine): string {
-    const scheduled = state === 'on' && time ? zonedTimeText(time, undefined, i18n.language) : t(`routines.states.${state}`)
+    const scheduled =
+      state === 'on' && time ? zonedTimeText(time, undefined, i18n.language) : t(`routines.states.${state}`)
     const agent = agents.length > 1 && agents.find(({ id }) => id === agentId)?.name
     return [lastRun?.outcome === 'running' ? outcomeText(t, lastRun) : scheduled, agent].filter(Boolean).join(' · ')
   }

@@ -46,7 +46,11 @@ export function RunRow({ run, inDialog }: { run: RoutineRun; inDialog?: boolean 
           </Button>
         )}
         {!inDialog && (
-          <Button small variant={isAsking && !run.question ? 'primary' : 'quiet'} onClick={() => showInChat({ chatId })}>
+          <Button
+            small
+            variant={isAsking && !run.question ? 'primary' : 'quiet'}
+            onClick={() => showInChat({ chatId })}
+          >
             {t('routines.screen.openChat')}
           </Button>
         )}

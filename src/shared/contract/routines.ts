@@ -32,8 +32,7 @@ export type RoutineState = 'on' | 'off' | 'paused' | 'failing' | 'finished' | 'b
  * `quiet`: it had nothing to say. `limit`: it used up its steps or tokens. `unanswered`: its question was still open at
  * the routine's next time. `interrupted`: the app quit or crashed.
  */
-export type RunOutcome =
-  'running' | 'done' | 'quiet' | 'failed' | 'limit' | 'unanswered' | 'stopped' | 'interrupted'
+export type RunOutcome = 'running' | 'done' | 'quiet' | 'failed' | 'limit' | 'unanswered' | 'stopped' | 'interrupted'
 
 export interface RoutineRun {
   id: number

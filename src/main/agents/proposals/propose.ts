@@ -60,7 +60,17 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
     const files = nameFiles(deltas.map(({ path }) => path))
     const verb = deltas.every(({ after }) => !after) ? 'delete' : deltas.every(({ before }) => !before) ? 'add' : 'edit'
     const intent = request.intent?.trim() || (await localisedIntent(gate, `gate.intents.${verb}`, { files }))
-    const draft: Draft = { kind: 'change', intent, impact, proposedBy, author: proposedBy, chatId, messageId, imported, deltas }
+    const draft: Draft = {
+      kind: 'change',
+      intent,
+      impact,
+      proposedBy,
+      author: proposedBy,
+      chatId,
+      messageId,
+      imported,
+      deltas,
+    }
     const kept = await saveDraft(gate, agent, draft, added)
     const mayApply = !request.alwaysReview && !isFromRoutine(gate, kept) && canAutoApply(gate, kept)
     return mayApply ? commitProposal(gate, agent, kept, 'automatic') : kept

@@ -51,9 +51,7 @@ export async function analyse(gate: Gate, agent: AgentHead, draft: Draft, object
       (hit) =>
         fail('forbidden', 'gate.errors.blocked', { path: hit.path, place: placeOf(hit), reason: hit.reason }).failure,
     ),
-    ...(isNew
-      ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result, validators))]
-      : []),
+    ...(isNew ? [...secretsIn(gate, changes), ...(await problemsIn(changes, agent.files, result, validators))] : []),
     ...draft.deltas.flatMap(({ path, conflict }) =>
       conflict ? fail('conflict', 'gate.errors.conflict', { path }).failure : [],
     ),

@@ -15,7 +15,7 @@ import type { Source } from './sources.ts'
 import { idOf, isOn, type Switches, switchesOf } from './switches.ts'
 
 /** Built-in skills that provide tools under a name that others use too. A namesake stands beside them, under its scope. */
-const KEPT_NAMES: ReadonlySet<string> = new Set(['skill-creator', 'planning', 'subagents', 'past-chats'])
+const KEPT_NAMES: ReadonlySet<string> = new Set(['skill-creator', 'planning', 'routines', 'subagents', 'past-chats'])
 
 export interface Skill {
   /** What the model and the user call it. Another skill of the same name can take it. */

@@ -45,7 +45,9 @@ export function ReviewTabs({ proposal, onShown }: { proposal: Proposal; onShown(
               </div>
             )}
             {proposesRoutines(proposal) && <RoutineTrials proposal={proposal} />}
-            {files.some((path) => !path.startsWith('routines/')) || !proposesRoutines(proposal) ? <TryPanel proposal={proposal} /> : null}
+            {files.some((path) => !path.startsWith('routines/')) || !proposesRoutines(proposal) ? (
+              <TryPanel proposal={proposal} />
+            ) : null}
           </div>
           <div className={styles.tab} hidden={tab !== 'checks'}>
             <ComparePanel proposal={proposal} />

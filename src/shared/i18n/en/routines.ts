@@ -69,7 +69,8 @@ export const routines = {
     resume: 'Resume',
     turnOn: 'Turn on',
     turnOnTitle: 'Turn on {{name}}?',
-    turnOnBody: 'It will run the model on its schedule while you may be away, and do what is listed under “Without asking”.',
+    turnOnBody:
+      'It will run the model on its schedule while you may be away, and do what is listed under “Without asking”.',
     off: 'This text was not approved on this computer, so it does not run. Read it before you turn it on.',
     failing: 'Paused, because its last runs failed. Mend the cause, then resume it.',
     editTitle: 'Edit {{name}}',
@@ -97,7 +98,8 @@ export const routines = {
     badPath: '{{path}} would never run: a routine is routines/<name>.yaml.',
     broken: 'The routine {{name}} cannot be read. {{cause}}',
     changedSinceShown: 'The routine {{name}} has changed since it was shown. Read it again.',
-    fromRoutine: 'A routine cannot schedule, change or remove routines. Do the work of this run, and tell the user the rest.',
+    fromRoutine:
+      'A routine cannot schedule, change or remove routines. Do the work of this run, and tell the user the rest.',
     needsTerminal: 'Answering needs a terminal.',
     noSuchRoutine: 'There is no routine named {{name}}.',
     noSuchRun: 'There is no run {{id}}.',

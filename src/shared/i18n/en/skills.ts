@@ -4,6 +4,7 @@ export const skills = {
   builtIn: {
     calculator: 'Exact arithmetic, percentages, statistics and unit conversion.',
     files: 'Read, write and search files, including PDF, Word, Excel and images.',
+    routines: 'Set reminders, and do work on a schedule.',
     'past-chats': 'Find what was said in your earlier chats.',
     'git-release': 'Choose a version, write the changelog and tag a release.',
     planning: 'Keep a todo list, and ask you questions with choices.',

@@ -6,7 +6,10 @@ export const shell: Translation<typeof english> = {
   menus: { file: '文件', edit: '编辑', view: '视图', chat: '对话', window: '窗口' },
   tray: {
     open: '打开 Prentice',
-    stays: { title: 'Prentice 仍在运行', body: '它会留在托盘中，以便按时运行定时任务。要结束它，请在托盘中选择“退出”。' },
+    stays: {
+      title: 'Prentice 仍在运行',
+      body: '它会留在托盘中，以便按时运行定时任务。要结束它，请在托盘中选择“退出”。',
+    },
   },
   coreCrash: {
     message: 'Prentice 已停止运行',

@@ -7,6 +7,7 @@ export const skills: Translation<typeof english> = {
   builtIn: {
     calculator: '精确计算、百分比、统计和单位换算。',
     files: '读写和搜索文件，支持 PDF、Word、Excel 和图片。',
+    routines: '设置提醒，并按计划定时工作。',
     'past-chats': '查找你们在以往对话中说过的内容。',
     'git-release': '确定版本号、撰写更新日志并打上发布标签。',
     planning: '维护待办清单，并用选择题向你提问。',
