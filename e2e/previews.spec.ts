@@ -25,7 +25,9 @@ test('a reply shows what the turn made, and the pane follows it, with a page kep
     'site/index.html': `<img src="${outside}"><link rel="preconnect" href="${outside}"><script type="module">
       const read = (url) => fetch(url).then((reply) => (reply.ok ? reply.text() : 'refused'), () => 'refused')
       const texts = await Promise.all(['data.txt', '../private.txt', '${outside}'].map(read))
-      document.body.append([...texts, typeof prentice].join())
+      const frame = document.body.appendChild(Object.assign(document.createElement('iframe'), { src: 'missing' }))
+      await new Promise((resolve) => (frame.onload = resolve))
+      document.body.append([...texts, typeof prentice, frame.contentDocument ? 'open' : 'closed'].join())
     </script>`,
   })
   const app = await launch()
@@ -65,7 +67,7 @@ test('a reply shows what the turn made, and the pane follows it, with a page kep
   expect(existsSync(join(cwd, 'out.csv'))).toBe(false)
 
   await open('site/index.html')
-  await expect.poll(embeddedText).toContain('first,refused,refused,undefined')
+  await expect.poll(embeddedText).toContain('first,refused,refused,undefined,closed')
   writeFiles(cwd, { 'site/data.txt': 'second' })
   await expect.poll(embeddedText).toContain('second,')
   await open('a.xlsx')

@@ -15,7 +15,9 @@ export function fileFinderOf(core: CoreCalls): FindFiles {
   return createClient<Api>(async (...call) => unwrap(await core.call(...call))).previews.find
 }
 
-export const notFound = (): Response => new Response(null, { status: 404 })
+/** It has a policy too: a page could otherwise put it in a frame, and load from there what its own policy forbids. */
+export const notFound = (): Response =>
+  new Response(null, { status: 404, headers: { 'content-security-policy': "default-src 'none'; sandbox" } })
 
 export async function responseWith(path: string, policy: string): Promise<Response> {
   const response = await net.fetch(pathToFileURL(path).href)
