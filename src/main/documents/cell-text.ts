@@ -32,27 +32,38 @@ function numberText({ w, z }: CellObject, value: number, date1904: boolean): str
   // In an .xls, the parser shows an East Asian built-in date without naming its format.
   const given = String(z ?? (w?.includes('/') ? 'm/d/yy' : 'General'))
   const format = given.replaceAll(LANGUAGE, '')
-  const shown = (format === given || SSF.is_date(format) ? w : w?.replace('$', format.includes('$') ? '$' : ''))?.trim()
+  const shown = (format === given || SSF.is_date(format) ? w : formatted(format, value))?.trim()
   const exact = String(Number.isInteger(value) ? value : Number(value.toPrecision(PRECISION)))
   // As shown, a barcode would be 4.00638E+12.
   if (/^(General|@)$/i.test(format)) return exact
+  const bare = format.replaceAll(/"[^"]*"|\\.|\[[^\]]*\]/g, '')
   if (SSF.is_date(format)) {
-    const bare = format.replaceAll(/"[^"]*"|\\.|\[[^\]]*\]/g, '')
     // A clock time hides whole days, if the value has any.
     const isTime = /\[[hms]+\]/i.test(format) || (value < 1 && !/[dy]|mmm/i.test(bare) && /[hs]/i.test(bare))
-    if (isTime) return shown ?? SSF.format('[h]:mm:ss', value)
+    // The parser shows nothing for a negative time, such as a shortfall of hours.
+    if (isTime) return shown || `${value < 0 ? '-' : ''}${SSF.format('[h]:mm:ss', Math.abs(value))}`
     const isHours = value < MAX_DURATION_DAYS && !/[dy]|mmm/i.test(bare)
     const iso: string = (isHours ? SSF.format('[h]:mm:ss', value) : isoDate(value, date1904)) || exact
     if (!shown || LOCAL_DATE.test(format)) return iso
     return shown.startsWith(iso) ? shown : `${shown} [${iso}]`
   }
   if (shown === undefined) return exact
+  // A comma after the last digit shows the value in thousands, so 5,000,000 would pass for 5,000.
+  const isScaled = value !== 0 && /[0#?],+(?![,0#?])/.test(bare)
   const digits = exact
     .replace(/e.*/, '')
     .replaceAll(/\D/g, '')
     .replaceAll(/^0+|0+$/g, '')
   const isWhole = shown.replaceAll(/\D/g, '').includes(digits) && (value >= 0 || /[-−(]/.test(shown))
-  return isWhole ? shown : `${shown} [${exact}]`.trim()
+  return shown && isWhole && !isScaled ? shown : `${shown} [${exact}]`.trim()
+}
+
+function formatted(format: string, value: number): string | undefined {
+  try {
+    return SSF.format(format, value)
+  } catch {
+    return undefined
+  }
 }
 
 function isoDate(serial: number, date1904: boolean): string {

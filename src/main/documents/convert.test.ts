@@ -83,6 +83,18 @@ test('in a web page, cells stay under their headings', () => {
   ])
 })
 
+test.each([
+  ['$<span style="text-decoration: line-through">500</span>400', '$~~500~~400'],
+  ['10<span style="vertical-align:super">6</span>', '10<sup>6</sup>'],
+  ['<math><mfrac><mn>1</mn><msup><mn>10</mn><mn>6</mn></msup></mfrac></math>', '1/10^6'],
+  ['<input value=Ann><input type=checkbox checked><input type=hidden value=x>', '[Ann]☑'],
+  ['<select><option>No</option><option selected>Yes</option></select>', 'Yes'],
+  ['<h2><button>Refunds?</button></h2><button>Copy</button>', '##Refunds?'],
+  ['<iframe src="/prices"></iframe>', '[Embeddedcontent,notread:/prices]'],
+])('HTML keeps what a browser shows of %s', (html, shown) => {
+  expect(htmlToMarkdown({ html }).replaceAll(/\s/g, '')).toBe(shown)
+})
+
 test('a photo from a phone and a turned page from a scanner become upright JPEGs', async () => {
   const picture = async (bytes: Uint8Array) =>
     createJimp({ formats: [jpeg] }).fromBuffer(Buffer.from((await picturesOf({ bytes, pages: [1] }))[0]!))

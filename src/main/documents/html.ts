@@ -1,5 +1,6 @@
 import { htmlToMarkdown as convert } from '@mdream/js'
 import { decodeHTML } from 'entities'
+import { createMarks } from './html-marks.ts'
 import { MERGED } from './tables.ts'
 
 export interface Page {
@@ -8,11 +9,11 @@ export interface Page {
   url?: string
 }
 
-const FURNITURE = 'head title script style noscript template svg nav button select dialog [hidden]'.split(' ')
+const FURNITURE = 'head title script style noscript template svg nav dialog [hidden]'.split(' ')
 // Comments and scripts are matched whole, so that the tags in them are passed over.
 const TABLE_TAG = /<!--[^]*?-->|<script\b[^]*?<\/script|<(\/?)(table|tr|td|th)\b([^<>]*)>/gi
 /** A model would copy `snake\_case` as it stands. Code is matched whole, since its backslashes are its own. */
-const ESCAPE = /(?<!`)(`+)(?!`)[^]*?\1|\\([\\`_*[\]<>])/g
+const ESCAPE = /(?<!`)(`+)(?!`)[^]*?\1|\\([\\`_*~[\]<>])/g
 /** Browsers allow no more. */
 const MAX_COLUMN_SPAN = 1000
 /** With less text than this, and no table or code, a page that has scripts is likely to be drawn by them. */
@@ -23,6 +24,7 @@ export function htmlToMarkdown({ html, url }: Page): string {
     origin: url,
     clean: { emptyLinks: true, emptyLinkText: true, emptyImages: true },
     plugins: { filter: { exclude: FURNITURE } },
+    hooks: [createMarks()],
   })
     .replaceAll(ESCAPE, (code, _fence, escaped?: string) => escaped ?? code)
     .trim()

@@ -7,6 +7,8 @@ type Lines = string | string[]
 interface Output {
   text?: Lines
   traceback?: string[]
+  ename?: string
+  evalue?: string
   data?: Record<string, Lines>
 }
 
@@ -40,11 +42,12 @@ function cellText({ cell_type, source, outputs = [], attachments = {} }: Cell, i
   ].join('\n')
 }
 
-function outputText({ text, traceback, data = {} }: Output): string {
-  if (traceback) return traceback.join('\n')
+function outputText({ text, traceback, ename, evalue, data = {} }: Output): string {
+  if (traceback?.length) return traceback.join('\n')
+  if (ename) return `${ename}: ${evalue}`
   if (text) return joined(text)
   const html = data['text/html'] && htmlToMarkdown({ html: joined(data['text/html']) })
   const said = joined(data['text/markdown'] ?? data['text/latex']) || html || joined(data['text/plain'])
-  const unread = Object.keys(data).filter((type) => !type.startsWith('text/'))
+  const unread = Object.keys(data).filter((type) => !said || !type.startsWith('text/'))
   return [said, ...unread.map((type) => `[${type}, not read]`)].filter(Boolean).join('\n')
 }

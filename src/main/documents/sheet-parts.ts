@@ -47,7 +47,7 @@ export function extrasOf(bytes: Uint8Array, workbook: WorkBook & { Styles?: Styl
     const part = sheetParts.get((sheet as { id?: string }).id) ?? ''
     const struck = new Set<string>()
     const formats = new Map<string, string>()
-    for (const [tag] of xmlOf(parts[part]).matchAll(/<c\s[^<>]*>/g)) {
+    for (const [tag] of xmlOf(parts[part]).matchAll(/<(?:\w+:)?c\s[^<>]*>/g)) {
       const [style, address] = [Number(/\ss="(\d+)/.exec(tag)?.[1] ?? 0), /\sr="(\w+)/.exec(tag)?.[1] ?? '']
       if (isStruck[style]) struck.add(address)
       if (formatOf[style]) formats.set(address, formatOf[style])

@@ -21,6 +21,9 @@ test.each(['xlsx', 'xlsm', 'xls'] as const)('an %s gives values as displayed, an
     [number(-5, '0;[Red]0'), '5 [-5]'],
     [number(12345, '[DBNum2][$-804]General'), '12345'],
     [number(12345, '[$-409]#,##0'), '12,345'],
+    [number(12, '[$-409]"$"0'), '$12'],
+    [number(5_000_000, '#,##0,'), '5,000 [5000000]'],
+    [number(-1.5 / 24, '[h]:mm'), '-1:30:00'],
     [{ t: 'e', v: 7 }, '#DIV/0!'],
   ]
   const file = xlsxOf(
