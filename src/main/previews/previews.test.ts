@@ -57,6 +57,14 @@ test('a CSV file shows its fields as written, however it was saved', async () =>
   }
 })
 
+test.each(['1,5;2,5\n3,5;4,5', 'sep=;\r\n1,5;2,5\r\n3,5;4,5', 'Report\n\n1,5;2,5\n3,5;4,5'])(
+  'decimal commas do not split %j',
+  async (text) => {
+    const { tables } = await chatWith({ 'a.csv': text })
+    expect((await tables('a.csv'))[0]?.rows.at(-1)?.cells).toEqual(['3,5', '4,5'])
+  },
+)
+
 test('a workbook shows its cells, and which are hidden', async () => {
   const { tables } = await chatWith({
     'a.xlsx': xlsxOf(

@@ -5,6 +5,9 @@ import type { Sheet } from '../documents/sheets.ts'
 const MAX_ROWS = 10_000
 const MAX_COLUMNS = 100
 const MAX_CELLS = 100_000
+/** In a tie the first wins, since a comma is also written inside numbers. */
+const SEPARATORS = ['\t', ';', ',', '|']
+const SAMPLE_ROWS = 50
 
 /** As much of a table as the window takes in without a pause. */
 function cutTable(table: PreviewTable, share = 1): PreviewTable {
@@ -25,8 +28,10 @@ export function sheetTables(sheets: Sheet[]): PreviewTable[] {
 
 /** Every field stays text, so `02134` and `12,50` show as they were written. */
 export function delimitedTable(name: string, { text, isCut }: PreviewText): PreviewTable {
-  const { data } = Papa.parse<string[]>(text.replace(/\r?\n$/, ''), {
-    delimiter: /\.tsv$/i.test(name) ? '\t' : '',
+  // Excel takes a first line such as `sep=;` as the separator's name, and does not show it.
+  const [hint = '', named] = /^sep=([^"\r\n])\r?\n/i.exec(text) ?? []
+  const { data } = Papa.parse<string[]>(text.slice(hint.length).replace(/\r?\n$/, ''), {
+    delimiter: named ?? (/\.tsv$/i.test(name) ? '\t' : separatorOf(text)),
     preview: MAX_ROWS + 1,
   })
   // The last row of a text that was cut is only a part of one.
@@ -39,6 +44,14 @@ export function delimitedTable(name: string, { text, isCut }: PreviewText): Prev
     columns: Array.from({ length: Math.min(width, MAX_COLUMNS + 1) }, (_, index) => ({ name: columnLetters(index) })),
     rows: data.map((cells, index) => ({ number: index + 1, cells })),
   })
+}
+
+/** That which splits the most rows. The parser's own guess is thrown by a title, blank lines and decimal commas. */
+function separatorOf(text: string): string {
+  const rowsSplitBy = (delimiter: string): number =>
+    Papa.parse<string[]>(text, { delimiter, preview: SAMPLE_ROWS }).data.filter((cells) => cells.length > 1).length
+  const counts = SEPARATORS.map(rowsSplitBy)
+  return SEPARATORS[counts.indexOf(Math.max(...counts))] ?? ','
 }
 
 function columnLetters(index: number): string {
