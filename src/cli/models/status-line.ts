@@ -1,5 +1,4 @@
 import { styleText } from 'node:util'
-import cliTruncate from 'cli-truncate'
 
 export interface StatusLine {
   show(text: string): void
@@ -19,7 +18,8 @@ export function createStatusLine(): StatusLine {
     show(text) {
       if (!stderr.isTTY) return
       clear()
-      stderr.write(styleText('dim', cliTruncate(text, (stderr.columns || 80) - 1), { stream: stderr }))
+      // With wrapping off, the terminal itself cuts the text to one line.
+      stderr.write(`\x1b[?7l${styleText('dim', text, { stream: stderr })}\x1b[?7h`)
       isShown = true
     },
   }

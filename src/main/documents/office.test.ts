@@ -12,7 +12,11 @@ test('a contract reads as Word shows it', async () => {
     p(run('10'), run('6', '<w:vertAlign w:val="superscript"/>'), run(' and 10'), run('3', '<w:position w:val="8"/>')),
     p(run('$'), run('5', '<w:strike/>'), run('00', '<w:strike/>'), run('400'), run('cost', '<w:vanish/>')),
     p(run('10 '), run('m', '<w:rFonts w:ascii="Symbol"/>'), run('g')),
-    p(run('1'), run('2', '<w:rStyle w:val="Secret"/>'), '<w:r><w:rPr><w:vanish/></w:rPr><w:lastRenderedPageBreak/><w:t>3</w:t></w:r>'),
+    p(
+      run('1'),
+      run('2', '<w:rStyle w:val="Secret"/>'),
+      '<w:r><w:rPr><w:vanish/></w:rPr><w:lastRenderedPageBreak/><w:t>3</w:t></w:r>',
+    ),
     p('<w:r><w:rPr><w:strike/></w:rPr><w:t>1</w:t><w:sym w:font="Symbol" w:char="F06D"/><w:t>g</w:t></w:r>'),
     p(`<w:r><w:ruby><w:rt>${run('やま')}</w:rt><w:rubyBase>${run('山')}</w:rubyBase></w:ruby></w:r>`),
     p('<w:del w:id="1"><w:r><w:delText>30</w:delText></w:r></w:del>', `<w:ins w:id="2">${run('90')}</w:ins>`),
@@ -41,7 +45,8 @@ test('a contract reads as Word shows it', async () => {
     'word/comments.xml': xmlPart('w:comments', `<w:comment w:id="0" w:author="Ann">${p(run('Do not'))}</w:comment>`),
     'word/styles.xml': xmlPart(
       'w:styles',
-      '<w:style w:styleId="Clause"><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>' + '<w:style w:styleId="Secret"><w:rPr><w:vanish/></w:rPr></w:style>',
+      '<w:style w:styleId="Clause"><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>' +
+        '<w:style w:styleId="Secret"><w:rPr><w:vanish/></w:rPr></w:style>',
     ),
     'word/numbering.xml': xmlPart(
       'w:numbering',

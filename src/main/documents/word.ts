@@ -70,7 +70,9 @@ function stylesOf(stylesXml: string): Styles {
 }
 
 function withHiddenMarked(runXml: string, styles: Styles): string {
-  const vanish = VANISH.exec(runXml.includes('<w:rStyle') ? runXml + styles(valueOf(runXml, 'w:rStyle')).join('') : runXml)
+  const vanish = VANISH.exec(
+    runXml.includes('<w:rStyle') ? runXml + styles(valueOf(runXml, 'w:rStyle')).join('') : runXml,
+  )
   if (!vanish || /^(0|false|off)$/.test(vanish[1] ?? '')) return runXml
   return runXml.replaceAll(/(<w:t(?:\s[^<>/]*)?>)([^<]+)/g, '$1[hidden: $2]')
 }
