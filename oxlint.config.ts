@@ -4,7 +4,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 export const LAYERS: string[][] = [
   ['desktop'],
   ['core'],
-  ['http', 'routines', 'evidence', 'previews', 'system'],
+  ['http', 'routines', 'evidence', 'importing', 'previews', 'system'],
   ['chat'],
   ['skills'],
   ['tools'],

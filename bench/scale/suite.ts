@@ -4,6 +4,7 @@ import { measureChats, measureHugeMessage } from './chats.ts'
 import { measureDocuments } from './documents.ts'
 import { measureEngine } from './engine.ts'
 import { measureInstall } from './install.ts'
+import { measureChatImport } from './chat-import.ts'
 import { measureMcp } from './mcp.ts'
 import { measurePlugins } from './plugins.ts'
 import { measureRoutines } from './routines.ts'
@@ -20,6 +21,7 @@ export async function* measureScale({ corpus, runs, shrink }: BenchOptions): Asy
   for (const count of [1, 300 / shrink]) yield* measureInstall({ count, corpus })
   yield* measurePlugins(runs)
   yield* measureChats([100_000 / shrink, 1_000_000 / shrink], runs)
+  for (const megabytes of [20, 200]) yield* measureChatImport(megabytes / shrink)
   yield* measureHugeMessage(5 / shrink)
   for (const count of [1000, 10_000]) yield* measureVersions(count / shrink, 1000 / shrink, runs)
   yield* measureHugeDiff(50_000 / shrink)

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { addAgentCommands } from './commands/agent.ts'
 import { addChatCommands } from './commands/chat.ts'
 import { addEvidenceCommands } from './commands/evidence.ts'
+import { addImportCommand } from './commands/import.ts'
 import { addMcpCommands } from './commands/mcp.ts'
 import { addModelCommands } from './commands/models.ts'
 import { addRoutineCommands } from './commands/routines.ts'
@@ -27,6 +28,7 @@ addSkillCommands(program)
 const agent = program.command('agent').description('review, test and undo changes to the agent')
 addAgentCommands(program, agent)
 addEvidenceCommands(agent)
+addImportCommand(program)
 addMcpCommands(program)
 addRoutineCommands(program)
 addModelCommands(program)

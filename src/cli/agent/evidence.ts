@@ -3,6 +3,7 @@ import type { TokenUsage } from '../../shared/contract/messages.ts'
 import { fail } from '../../shared/errors.ts'
 import { costOf } from '../../shared/evidence-text.ts'
 import { confirmed, type Invocation } from '../action.ts'
+import { cancelledOnInterrupt } from '../interrupt.ts'
 import { shortId } from '../review.ts'
 import { printable, type Terminal } from '../terminal.ts'
 import { fullProposalId } from './proposal-id.ts'
@@ -106,7 +107,9 @@ export async function importAgent(invocation: Invocation<{ name?: string; yes?: 
     options,
   } = invocation
   const { t } = terminal
-  const preview = await app.api.evidence.previewImport({ source })
+  const preview = await cancelledOnInterrupt(app.api.evidence, (runId) =>
+    app.api.evidence.previewImport({ runId, source }),
+  )
   const { importId } = preview
   for (const path of preview.files.filter((file) => /^(persona|principles)\.md$/.test(file))) {
     terminal.notice(path, 'bold')
@@ -116,7 +119,9 @@ export async function importAgent(invocation: Invocation<{ name?: string; yes?: 
   if (!(await confirmed(invocation, t('evidence.import.question', { name: printable(preview.name) })))) {
     throw fail('forbidden', 'evidence.errors.notConfirmed')
   }
-  const imported = await app.api.evidence.import({ importId, name: options.name })
+  const imported = await cancelledOnInterrupt(app.api.evidence, (runId) =>
+    app.api.evidence.import({ runId, importId, name: options.name }),
+  )
   terminal.result(imported, () => t('evidence.import.done', imported))
 }
 

@@ -60,6 +60,7 @@ export function addSystemCommands(program: Command): void {
           throw fail('forbidden', 'system.notConfirmed')
         const restored = await app.api.system.restore({ file })
         terminal.result(restored, () => terminal.paint('none', terminal.t('system.restored', restored)))
+        terminal.notice(terminal.t('settings.backup.keysAgain'))
       }),
     )
 }

@@ -22,7 +22,9 @@ export function instructionFilesIn(folder: string, deleted: string[] = []): stri
   const rules = join(folder, RULES_FOLDER)
   const nested = join(folder, NESTED_INSTRUCTIONS)
   const children = childrenOf(folder)
-  const hidden = children.includes(dirname(nested)) ? [...childrenOf(dirname(nested)), ...filesUnder(rules)] : []
+  const hidden = children.includes(dirname(nested))
+    ? [...childrenOf(dirname(nested)), ...instructionFilesUnder(rules)]
+    : []
   const paths = [...new Set([...children, ...hidden, ...deleted])].sort()
   const named = INSTRUCTION_FILES.map((name) =>
     paths.filter((path) => dirname(path) === folder && basename(path).toLowerCase() === name),
@@ -62,10 +64,10 @@ function childrenOf(folder: string): string[] {
   }
 }
 
-/** Each real folder is entered once, since links may lead in a circle. */
-function filesUnder(folder: string, seen: Set<string> = new Set(), depth = 0): string[] {
+/** The Markdown files under a folder. Each real folder is entered once, since links may lead in a circle. */
+export function instructionFilesUnder(folder: string, seen: Set<string> = new Set(), depth = 0): string[] {
   const children = childrenOf(folder)
   if (children.length === 0 || depth > MAX_RULE_DEPTH || seen.size > MAX_INSTRUCTION_FILES) return []
   if (seen.size === seen.add(realPathOf(folder)).size) return []
-  return children.flatMap((path) => (/\.md$/i.test(path) ? path : filesUnder(path, seen, depth + 1)))
+  return children.flatMap((path) => (/\.md$/i.test(path) ? path : instructionFilesUnder(path, seen, depth + 1)))
 }

@@ -14,8 +14,11 @@ export function startSlices(signal?: AbortSignal): { isOver(): boolean; next(): 
   }
 }
 
-/** Like `startSlices`, for a loop that awaits anyway: `await pace()`. */
-export function createPacer(): () => Promise<void> | undefined {
+/** Like `startSlices`, for a loop that awaits anyway: `await pace()`. It throws the signal's reason. */
+export function createPacer(signal?: AbortSignal): () => Promise<void> | undefined {
   const slice = startSlices()
-  return () => (slice.isOver() ? slice.next() : undefined)
+  return () => {
+    signal?.throwIfAborted()
+    return slice.isOver() ? slice.next() : undefined
+  }
 }

@@ -30,6 +30,7 @@ const DOMAINS: { [Name in Domain]: Load<Contract[Name]> } = {
   chats: wired(() => import('../chat/handlers.ts'), wiring.chatDeps),
   checkpoints: wired(() => import('../checkpoints/handlers.ts'), wiring.checkpointsDeps),
   evidence: wired(() => import('../evidence/handlers.ts'), wiring.evidenceDeps),
+  importing: wired(() => import('../importing/handlers.ts'), wiring.importingDeps),
   localModels: wired(() => import('../models/local/handlers.ts'), wiring.modelsDeps),
   models: wired(() => import('../models/handlers.ts'), wiring.modelsDeps),
   previews: wired(() => import('../previews/handlers.ts'), wiring.previewsDeps),

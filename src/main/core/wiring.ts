@@ -4,6 +4,7 @@ import type { ChatDeps } from '../chat/deps.ts'
 import type { CheckpointsDeps } from '../checkpoints/deps.ts'
 import type { EvidenceDeps } from '../evidence/deps.ts'
 import type { HttpDeps } from '../http/deps.ts'
+import type { ImportingDeps } from '../importing/deps.ts'
 import type { ModelsDeps } from '../models/deps.ts'
 import type { PreviewsDeps } from '../previews/deps.ts'
 import { createRoutineKeeper } from '../routines/approvals.ts'
@@ -208,6 +209,10 @@ export function routinesDeps(core: Core): RoutinesDeps {
     'agents',
     'chats',
   ])
+}
+
+export function importingDeps(core: Core): ImportingDeps {
+  return pick(core, ['userHome', 'cwd', 'env', 'fetch', 'events', 'language', 'onClose', 'secrets', 'agents', 'chats'])
 }
 
 export function previewsDeps(core: Core): PreviewsDeps {

@@ -59,8 +59,10 @@ export function createHandlers(deps: EvidenceDeps): Handlers<typeof methods> {
 
     origins: (where) => originsOf(api, where),
 
-    previewImport: async ({ source }) => (await imports()).preview(source),
+    previewImport: ({ runId, source }) =>
+      runs.start(runId, async ({ signal }) => (await imports()).preview(source, signal)),
     importFile: async ({ importId, path }) => (await imports()).file(importId, path),
-    import: async ({ importId, name }) => (await imports()).finish(importId, name),
+    import: ({ runId, importId, name }) =>
+      runs.start(runId, async ({ signal }) => (await imports()).finish(importId, name, signal)),
   }
 }

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto'
 import type { Version } from '../../shared/contract/agents.ts'
-import { fail } from '../../shared/errors.ts'
+import { createCancellables } from '../base/cancellable.ts'
 import type { EvidenceDeps } from './deps.ts'
 
-/** One piece of work that asks the model, shows its progress and can be cancelled. */
+/** One piece of work that shows its progress and can be cancelled. */
 export interface Run {
   deps: EvidenceDeps
   signal: AbortSignal
@@ -16,20 +15,12 @@ export interface Runs {
 }
 
 export function createRuns(deps: EvidenceDeps): Runs {
-  const running = new Map<string, AbortController>()
-  const cancel = (runId: string): void => running.get(runId)?.abort(fail('failed', 'evidence.errors.cancelled'))
-  deps.onClose(() => running.keys().forEach(cancel))
+  const { start, cancel } = createCancellables(deps)
   return {
     cancel,
-    async start(runId = randomUUID(), work) {
-      const controller = new AbortController()
-      running.set(runId, controller)
-      const onProgress: Run['onProgress'] = (progress) => deps.events.emit('evidence.progress', { runId, ...progress })
-      try {
-        return await work({ deps, signal: controller.signal, onProgress })
-      } finally {
-        running.delete(runId)
-      }
-    },
+    start: (given, work) =>
+      start(given, (signal, runId) =>
+        work({ deps, signal, onProgress: (progress) => deps.events.emit('evidence.progress', { runId, ...progress }) }),
+      ),
   }
 }

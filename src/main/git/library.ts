@@ -77,7 +77,7 @@ export interface Batch {
   addBlob(bytes: Buffer): Promise<string>
   addTree(tree: Tree): Promise<string>
   addCommit(commit: Commit): Promise<string>
-  save(gitDir: string): Promise<void>
+  save(gitDir: string, signal?: AbortSignal): Promise<void>
 }
 
 export function createBatch(): Batch {
@@ -113,8 +113,8 @@ export function createBatch(): Batch {
       const oid = await git.writeCommit({ ...where, commit: { tree, parent, author, committer: author, message } })
       return hold(held.commits, commit, oid)
     },
-    async save(gitDir) {
-      const pace = createPacer()
+    async save(gitDir, signal) {
+      const pace = createPacer(signal)
       const written = []
       for (const [path, bytes] of files) {
         await pace()

@@ -15,13 +15,13 @@ export async function cloneInto(
   deps: SourcesDeps,
   address: string,
   dir: string,
-  { depth }: { depth?: number } = {},
+  { depth, signal }: { depth?: number; signal?: AbortSignal } = {},
 ): Promise<{ commit: string }> {
   const parsed = parseAddress(address)
   const count = byteMeter(parsed.text)
   const http: HttpClient = {
     async request({ url, method, headers, body }) {
-      const init = { method, headers, body: body && new Uint8Array(Buffer.concat(await Array.fromAsync(body))) }
+      const init = { method, headers, signal, body: body && new Uint8Array(Buffer.concat(await Array.fromAsync(body))) }
       const { response, body: chunks } = await download(deps, url, init, count)
       // The body is read whole, because isomorphic-git's promise never settles if a stream fails half-way.
       const bytes = await buffer(chunks)
@@ -55,6 +55,7 @@ export async function cloneInto(
     })
     return { commit: await resolveRef({ fs, dir, ref: 'HEAD' }) }
   } catch (error) {
+    signal?.throwIfAborted()
     throw explain(error, parsed)
   }
 }

@@ -16,7 +16,8 @@ export async function download(
 ): Promise<Download> {
   const abort = new AbortController()
   const idle = setTimeout(() => abort.abort(new Error(`no answer for ${IDLE_MS / 1000} seconds`)), IDLE_MS).unref()
-  const response = await deps.fetch(url, { ...init, signal: abort.signal })
+  const signal = init.signal ? AbortSignal.any([init.signal, abort.signal]) : abort.signal
+  const response = await deps.fetch(url, { ...init, signal })
   async function* body(): AsyncIterableIterator<Uint8Array> {
     for await (const chunk of response.body ?? []) {
       idle.refresh()

@@ -8,3 +8,8 @@ export function isSkillFile(path: string): boolean {
 export function isScript({ path, executable }: { path: string; executable?: boolean }): boolean {
   return executable === true || /\.([cm]?[jt]sx?|py|sh|bash|zsh|ps1|bat|cmd|rb|pl|php|lua|exe|wasm|node)$/i.test(path)
 }
+
+const KEY_FILE =
+  /^(\.env(\.(?!example$|sample$|template$).*)?|\.netrc|\.npmrc|id_(rsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx))$/i
+
+export const isKeyFile = (name: string): boolean => KEY_FILE.test(name)

@@ -44,6 +44,16 @@ async function inflate(source: string, zip: ZipFile, entry: Entry): Promise<Buff
   }
 }
 
+/** Passes an entry's content on, and throws at its end if the checksum is wrong. */
+export async function* verified(chunks: AsyncIterable<Buffer>, entry: Entry): AsyncIterable<Buffer> {
+  let sum = 0
+  for await (const chunk of chunks) {
+    sum = crc32(chunk, sum)
+    yield chunk
+  }
+  if (sum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`)
+}
+
 function unreadable(source: string, error: unknown): Error {
   if (error instanceof PrenticeError) return error
   const cause = messageOf(error)

@@ -2,6 +2,7 @@ import { type AttachmentRows, createAttachmentRows } from './attachment-rows.ts'
 import { type ChatRows, createChatRows } from './chat-rows.ts'
 import { type ContextRows, createContextRows } from './context-rows.ts'
 import type { Database } from './database.ts'
+import { createImportedRows, type ImportedRows } from './imported-rows.ts'
 import { createMessageRows, type MessageRows } from './message-rows.ts'
 import { createQueries, type Queries } from './queries.ts'
 import { createMessageSearch, type MessageSearch } from './search.ts'
@@ -20,6 +21,7 @@ export interface ChatStore {
   contexts: ContextRows
   unsent: UnsentRows
   attachments: AttachmentRows
+  imported: ImportedRows
   search: MessageSearch
   lastRequest(chatId: string): LastRequest | undefined
   saveLastRequest(chatId: string, request: LastRequest): void
@@ -42,6 +44,7 @@ export function createChatStore(db: Database): ChatStore {
     contexts: createContextRows(sql),
     unsent: createUnsentRows(sql),
     attachments,
+    imported: createImportedRows(sql, attachments),
     search,
     lastRequest: (chatId) => sql.one('SELECT json, sent_at AS sentAt FROM last_requests WHERE chat_id = ?', chatId),
     saveLastRequest: (chatId, { json, sentAt }) =>

@@ -2,8 +2,8 @@ import { createWriteStream } from 'node:fs'
 import { mkdir, realpath, statfs, symlink } from 'node:fs/promises'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
-import { crc32 } from 'node:zlib'
-import { type Entry, openPromise } from 'yauzl'
+import { openPromise } from 'yauzl'
+import { verified } from '../sources/zip.ts'
 import { joinBytes, pathOfEntry } from './entry-names.ts'
 
 const FILE_TYPE = { mask: 0o170000, link: 0o120000 }
@@ -33,13 +33,4 @@ export async function unpack(file: string, folder: string): Promise<void> {
   }
   // Links are made last, when every parent is already a real folder, so that nothing is written through one.
   for (const { path, target } of links) await symlink(target, path)
-}
-
-async function* verified(chunks: AsyncIterable<Buffer>, entry: Entry): AsyncIterable<Buffer> {
-  let sum = 0
-  for await (const chunk of chunks) {
-    sum = crc32(chunk, sum)
-    yield chunk
-  }
-  if (sum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`)
 }

@@ -8,6 +8,7 @@ import { api } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { go } from '../lib/navigation.ts'
 import { useAction } from '../lib/use-action.ts'
+import { useRunId } from '../lib/use-run-id.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { SourceDialog } from '../ui/source-dialog.tsx'
@@ -16,13 +17,14 @@ import { Banner, FailureBanner } from '../ui/status.tsx'
 export default function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
   const { t } = useTranslation()
   const [preview, setPreview] = useState<ImportPreview>()
+  const runId = useRunId(api.evidence.cancel)
   if (preview) return <ImportReview preview={preview} onClose={onClose} />
   return (
     <SourceDialog
       title={t('evidence.import.title')}
       label={t('evidence.import.source')}
       hint={t('evidence.import.sourceHint')}
-      read={(source) => api.evidence.previewImport({ source }).then(setPreview)}
+      read={(source) => api.evidence.previewImport({ runId, source }).then(setPreview)}
       onClose={onClose}
     />
   )
@@ -34,8 +36,9 @@ function ImportReview({ preview, onClose }: { preview: ImportPreview; onClose():
   const { importId, name, source, files, skills, leftBehind, notes, warnings } = preview
   const [isShown, setIsShown] = useState(false)
   const { run, busy, failure } = useAction()
+  const runId = useRunId(api.evidence.cancel)
   async function finish(): Promise<void> {
-    const { id } = await api.evidence.import({ importId })
+    const { id } = await api.evidence.import({ runId, importId })
     onClose()
     go('agent', { agentId: id })
   }

@@ -12,6 +12,8 @@ export function ReplyEvidence({ chatId, agentId, reply }: AnsweredBy): ReactNode
   const { t } = useTranslation()
   const message = { chatId, messageId: reply.id }
   const saveCheck = async (): Promise<void> => openCheckDialog({ agentId, ...(await api.evidence.draftCheck(message)) })
+  // No version of this agent wrote an imported reply.
+  if (!reply.agentCommit) return null
   return (
     <>
       <IconButton

@@ -1,6 +1,7 @@
-import { Archive, HeartPulse, KeyRound, SlidersHorizontal, Sparkles, Undo2, Wrench } from 'lucide-react'
+import { Archive, HeartPulse, Import, KeyRound, SlidersHorizontal, Sparkles, Undo2, Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { ImportSection } from '../importing/import-section.tsx'
 import { go, usePlace } from '../lib/navigation.ts'
 import { ToolsSettings } from '../tools/tools-settings.tsx'
 import { Page, PaneHeader } from '../ui/layout.tsx'
@@ -21,6 +22,7 @@ const SECTIONS = [
   { id: 'undo', icon: Undo2, Body: UndoSection },
   { id: 'keys', icon: KeyRound, Body: KeysSection },
   { id: 'health', icon: HeartPulse, Body: HealthSection },
+  { id: 'import', icon: Import, Body: ImportSection },
   { id: 'backup', icon: Archive, Body: BackupSection },
 ] as const
 

@@ -7,6 +7,7 @@ import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { ConnectionForm } from './connection-form.tsx'
 import { LocalDialog } from './local-dialog.tsx'
+import { MovingIn } from './moving-in.tsx'
 import type { SetupOptions } from './open-setup.tsx'
 import { ProviderChoices } from './provider-choices.tsx'
 import type { Start } from './use-connection.ts'
@@ -33,6 +34,7 @@ export function SetupDialog({ firstRun, local, editing, close }: SetupOptions & 
     >
       {firstRun && <p className="muted">{t('settings.setup.intro')}</p>}
       <ProviderChoices presets={presets} onChoose={setStart} onChooseLocal={() => setLocal(true)} />
+      {firstRun && <MovingIn />}
     </Dialog>
   )
 }

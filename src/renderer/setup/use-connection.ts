@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useState } from 'react'
+import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { ProviderDraft } from '../../shared/contract/models.ts'
 import { addressSchema } from '../../shared/contract/settings.ts'
 import { type Failure, fail, outcomeOf, PrenticeError } from '../../shared/errors.ts'
@@ -34,6 +34,11 @@ export function useConnection(start: Start, onSaved: () => void): ConnectionStat
   const [models, setModels] = useState<string[]>()
   const [model, setModel] = useState('')
   const { run, busy, failure } = useAction()
+  const isOpen = useRef(true)
+  useEffect(() => {
+    isOpen.current = true
+    return () => void (isOpen.current = false)
+  }, [])
 
   function checked(): ProviderDraft {
     if (!addressSchema.safeParse(draft.baseUrl).success) throw fail('invalid', 'settings.setup.badAddress')
@@ -61,6 +66,7 @@ export function useConnection(start: Start, onSaved: () => void): ConnectionStat
       const name = model.trim()
       const details = test ? await api.models.test({ provider, model: name }) : undefined
       const { defaultModel } = await api.models.overview()
+      if (!isOpen.current) return
       const { id } = await api.models.saveProvider(provider)
       // Changing a spare provider's key should not switch the default to it.
       if (!start.id || !defaultModel || found || defaultModel.provider === id)

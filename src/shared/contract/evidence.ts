@@ -145,9 +145,11 @@ export const evidenceMethods = {
   origins: method(z.object({ agentId, path: z.string(), commit: z.string().optional() })).returns<Origin[]>(),
 
   /** Reads an agent from a folder or a git address, and keeps it for `importFile` and `import`. Nothing is added yet. */
-  previewImport: method(z.object({ source: z.string().trim().min(1) })).returns<ImportPreview>(),
+  previewImport: method(z.object({ runId, source: z.string().trim().min(1) })).returns<ImportPreview>(),
   importFile: method(z.object({ importId: z.string(), path: z.string() })).returns<FileDiff>(),
-  import: method(z.object({ importId: z.string(), name: z.string().trim().min(1).max(100).optional() })).returns<{
+  import: method(
+    z.object({ runId, importId: z.string(), name: z.string().trim().min(1).max(100).optional() }),
+  ).returns<{
     id: string
   }>(),
 }

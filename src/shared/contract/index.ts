@@ -2,6 +2,7 @@ import type { AgentEvents, agentMethods } from './agents.ts'
 import type { ChatEvents, chatMethods } from './chats.ts'
 import type { CheckpointEvents, checkpointMethods } from './checkpoints.ts'
 import type { EvidenceEvents, evidenceMethods } from './evidence.ts'
+import type { ImportingEvents, importingMethods } from './importing.ts'
 import type { LocalModelEvents, localModelMethods } from './local-models.ts'
 import type { Client } from './method.ts'
 import type { ModelEvents, modelMethods } from './models.ts'
@@ -18,6 +19,7 @@ export interface Contract {
   chats: typeof chatMethods
   checkpoints: typeof checkpointMethods
   evidence: typeof evidenceMethods
+  importing: typeof importingMethods
   localModels: typeof localModelMethods
   models: typeof modelMethods
   previews: typeof previewMethods
@@ -39,6 +41,7 @@ export interface Events
     ChatEvents,
     CheckpointEvents,
     EvidenceEvents,
+    ImportingEvents,
     LocalModelEvents,
     ModelEvents,
     RoutineEvents,

@@ -84,7 +84,7 @@ export interface Reply extends MessageBase {
   reasoning?: string
   /** Each is answered by a later tool message. */
   toolCalls: Call[]
-  /** The version of the agent, and the active skills, that wrote it. */
+  /** The version of the agent, and the active skills, that wrote it. Empty for an imported reply. */
   agentCommit: string
   skills: string[]
   model: ModelRef

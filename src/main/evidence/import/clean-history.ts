@@ -1,8 +1,9 @@
 import { fail } from '../../../shared/errors.ts'
+import { createPacer } from '../../base/slices.ts'
 import { type Batch, createBatch } from '../../git/library.ts'
 import type { Commit } from '../../git/objects.ts'
 import { createTreeCleaner } from './clean-trees.ts'
-import { withoutKeys } from './keys.ts'
+import { withoutKeys } from '../../text/keys.ts'
 import type { Source } from './source.ts'
 
 const MAX_VERSIONS = 100_000
@@ -24,6 +25,7 @@ export interface CleanHistory {
 export async function cleanHistory(source: Source): Promise<CleanHistory> {
   const batch = createBatch()
   const clean = createTreeCleaner(source, batch)
+  const pace = createPacer(source.signal)
   const leftBehind: string[] = []
   const newestFirst: Commit[] = []
   for (let oid: string | undefined = source.head; oid; ) {
@@ -41,6 +43,7 @@ export async function cleanHistory(source: Source): Promise<CleanHistory> {
   const history = { batch, head: '', tree: '', versions: 0, leftBehind }
   for (const { tree, author, time, message } of newestFirst.reverse()) {
     if (tree === history.tree) continue
+    await pace()
     history.head = await batch.addCommit({
       tree,
       parents: history.head ? [history.head] : [],

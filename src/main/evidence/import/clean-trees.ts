@@ -6,9 +6,10 @@ import { MAX_PATH_DEPTH } from '../../agents/limits.ts'
 import { assertInsideAgent, CONFIG, foldPath } from '../../agents/paths.ts'
 import { textOf, decodeText } from '../../text/decode.ts'
 import { createPacer } from '../../base/slices.ts'
+import { isKeyFile } from '../../sources/names.ts'
 import { byteMeter, MAX_SOURCE_FILES, tooLarge } from '../../sources/source-files.ts'
-import { KEY_REMOVED, withoutKeys } from './keys.ts'
-import { isKeyFile, portableConfig, topLevelName } from './rules.ts'
+import { KEY_REMOVED, withoutKeys } from '../../text/keys.ts'
+import { portableConfig, topLevelName } from './rules.ts'
 import type { Source } from './source.ts'
 
 /** A copied entry with its checked-out size, which can be far larger than the repository if subtrees repeat. */
@@ -30,7 +31,7 @@ export function createTreeCleaner(
 ): (tree: string, leftBehind?: string[]) => Promise<string> {
   const { address } = source
   const count = byteMeter(address)
-  const pace = createPacer()
+  const pace = createPacer(source.signal)
   const copies = new Map<string, Copy | undefined>()
   // Most names are in every version, so each is looked at once.
   const foldedNames = new Map<string, string>()

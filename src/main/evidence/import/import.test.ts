@@ -159,3 +159,17 @@ test('says that uncommitted edits stay behind, and that there are no principles'
   expect(stderr).toContain('not committed stay behind: memory/new.md, persona.md. ')
   expect(stderr).toContain('no principles.md')
 })
+
+test('an import that is cancelled while it reads or while it writes leaves nothing', async () => {
+  const { api, world, home } = await testApp()
+  const source = await commitFiles(world, 'shared', AGENT)
+  const runId = 'run'
+  async function expectCancelled(work: Promise<unknown>) {
+    await Promise.all([expect(work).rejects.toThrow('cancelled'), api.evidence.cancel({ runId })])
+  }
+  await api.agents.list()
+  await expectCancelled(api.evidence.previewImport({ runId, source }))
+  const { importId } = await api.evidence.previewImport({ source })
+  await expectCancelled(api.evidence.import({ runId, importId }))
+  expect(readdirSync(join(home, 'agents'))).toEqual(['default'])
+})

@@ -28,9 +28,9 @@ const MAX_NAME_LENGTH = 100
 const KEPT_MS = 30 * 60_000
 
 export interface Imports {
-  preview(source: string): Promise<ImportPreview>
+  preview(source: string, signal: AbortSignal): Promise<ImportPreview>
   file(importId: string, path: string): Promise<FileDiff>
-  finish(importId: string, name: string | undefined): Promise<{ id: string }>
+  finish(importId: string, name: string | undefined, signal: AbortSignal): Promise<{ id: string }>
 }
 
 interface Previewed {
@@ -48,8 +48,8 @@ export function createImports(deps: EvidenceDeps): Imports {
     return found
   }
   return {
-    preview: (given) =>
-      withSource(deps, given, async (source) => {
+    preview: (given, signal) =>
+      withSource(deps, given, signal, async (source) => {
         const history = await cleanHistory(source)
         const files = new Snapshot(overlay(source.objects, history.batch.held), history.tree)
         if (!(await files.file(PERSONA)))
@@ -57,19 +57,27 @@ export function createImports(deps: EvidenceDeps): Imports {
         const importId = randomUUID()
         const { versions, leftBehind } = history
         const notes = await notesOn(source, files)
-        const preview = { importId, source: source.address, versions, leftBehind, notes, ...(await contentOf(files)) }
+        const preview = {
+          importId,
+          source: source.address,
+          versions,
+          leftBehind,
+          notes,
+          ...(await contentOf(files, signal)),
+        }
         held.clear()
         held.set(importId, { preview, history, files })
         setTimeout(() => held.delete(importId), KEPT_MS).unref()
         return preview
       }),
     file: (importId, path) => asAdded(previewed(importId).files, path),
-    async finish(importId, chosenName) {
+    async finish(importId, chosenName, signal) {
       const { preview, history, files } = previewed(importId)
       const name = chosenName ?? preview.name.slice(0, MAX_NAME_LENGTH)
       const { id, dir: agentDir } = await importAgent(deps.agents.gate, name, async (dir) => {
-        await history.batch.save(join(dir, '.git'))
+        await history.batch.save(join(dir, '.git'), signal)
         await completeRepository(dir, history.head, history.batch.held)
+        signal.throwIfAborted()
       })
       // Secrets are granted by folder, and a deleted agent may have had this one.
       const deltas = Array.from(await files.files('skills'), ([path, after]) => ({ path, after }))
@@ -89,11 +97,12 @@ async function notesOn({ uncommitted }: Source, files: Snapshot): Promise<Phrase
 
 async function contentOf(
   files: Snapshot,
+  signal: AbortSignal,
 ): Promise<Omit<ImportPreview, 'importId' | 'source' | 'versions' | 'leftBehind' | 'notes'>> {
   const entries = await files.files()
   const skills = new Map<string, boolean>()
   const warnings: ImportPreview['warnings'] = []
-  const pace = createPacer()
+  const pace = createPacer(signal)
   for (const [path, { mode }] of entries) {
     const skill = skillFolderOf(path)?.slice('skills/'.length)
     if (skill) skills.set(skill, skills.get(skill) || isScript({ path, executable: mode === MODE.program }))

@@ -6,15 +6,11 @@ import { CONFIG, foldPath, PERSONA, PRINCIPLES } from '../../agents/paths.ts'
  * The top-level names that an import copies. Permissions, MCP servers and protections are the new owner's to decide.
  */
 const TOP_LEVEL = [CONFIG, PERSONA, PRINCIPLES, 'memory', 'skills', 'checks', 'routines', 'README.md', 'LICENSE']
-const KEY_FILE =
-  /^(\.env(\.(?!example$|sample$|template$).*)?|\.netrc|\.npmrc|id_(rsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx))$/i
 
 /** The usual spelling of a top-level name, if an import copies it. */
 export function topLevelName(name: string): string | undefined {
   return TOP_LEVEL.find((known) => foldPath(known) === foldPath(name))
 }
-
-export const isKeyFile = (name: string): boolean => KEY_FILE.test(name)
 
 /** `agent.json` without the settings that belong to one owner or one machine, and the names of those that were set. */
 export function portableConfig(text: string, defaultName: string): { text: string; dropped: string[] } {

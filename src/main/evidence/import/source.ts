@@ -26,18 +26,20 @@ export interface Source {
   shallow: string[]
   /** The files in a local folder that differ from its last commit, among those that an import copies. */
   uncommitted: string[]
+  signal: AbortSignal
 }
 
 export async function withSource<Value>(
   deps: EvidenceDeps,
   given: string,
+  signal: AbortSignal,
   read: (source: Source) => Promise<Value>,
 ): Promise<Value> {
   const scratch = await mkdtemp(join(tmpdir(), 'prentice-import-'))
   try {
     const remote = isRemote(given)
     const address = remote ? parseAddress(given).text : await existingPath(deps, given, undefined)
-    if (remote) await cloneInto(deps, given, scratch)
+    if (remote) await cloneInto(deps, given, scratch, { signal })
     const folder = remote ? scratch : address
     if (!statIfThere(folder)?.isDirectory()) throw fail('invalid', 'evidence.errors.notAnAgent', { source: address })
     // A bare repository is its own git folder.
@@ -48,9 +50,9 @@ export async function withSource<Value>(
       const objects = readObjects(gitDir, (file, bytes) => assertUnpacksWithinLimit(address, file, bytes))
       const isCheckout = !remote && gitDir !== folder
       const uncommitted = isCheckout ? await uncommittedIn({ id: '', dir: folder, gitDir, objects }, head) : []
-      return await read({ address, objects, head, shallow, uncommitted })
+      return await read({ address, objects, head, shallow, uncommitted, signal })
     }
-    return await read(await plainFolder(address, readObjects(scratch)))
+    return await read(await plainFolder(address, readObjects(scratch), signal))
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
@@ -63,7 +65,7 @@ async function uncommittedIn(repo: Repository, head: string): Promise<string[]> 
 }
 
 /** A folder with no history, as a repository of one commit. */
-async function plainFolder(address: string, nothing: Objects): Promise<Source> {
+async function plainFolder(address: string, nothing: Objects, signal: AbortSignal): Promise<Source> {
   const blobs: NewBlobs = new Map()
   const count = byteMeter(address)
   const files: Delta[] = []
@@ -76,6 +78,7 @@ async function plainFolder(address: string, nothing: Objects): Promise<Source> {
     return isExcluded || isClutter(name)
   }
   for await (const { path, stats } of walk(address, skip)) {
+    signal.throwIfAborted()
     count(Number(stats.size) + path.length)
     if (stats.isSymbolicLink()) nameOnly(path)
     else {
@@ -86,5 +89,12 @@ async function plainFolder(address: string, nothing: Objects): Promise<Source> {
   const { objects, root } = await resultOf(new Snapshot(nothing, EMPTY_TREE), files, overlay(nothing, { blobs }))
   const message = 'chore(agent): Import the agent'
   const commit = { tree: root.oid, parents: [], author: APP_AUTHOR, time: new Date(), message }
-  return { address, objects: { ...objects, commit: async () => commit }, head: root.oid, shallow: [], uncommitted: [] }
+  return {
+    address,
+    objects: { ...objects, commit: async () => commit },
+    head: root.oid,
+    shallow: [],
+    uncommitted: [],
+    signal,
+  }
 }

@@ -52,7 +52,7 @@ export async function findCandidates(source: Source): Promise<{ candidates: Cand
 }
 
 /** Every folder with a `SKILL.md` that can be used. */
-async function findSkills(source: Source): Promise<Candidate[]> {
+export async function findSkills(source: Source): Promise<Candidate[]> {
   const found = new Map<string, Candidate>()
   for (const file of skillFilesOf(source)) {
     const path = folderOf(file.path)

@@ -10,7 +10,7 @@ import { dropSwitches } from './drop-switches.ts'
 import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
 import { isScript, isSkillFile } from '../../sources/names.ts'
-import { originsIn } from './origin.ts'
+import { type Origin, originsIn } from './origin.ts'
 import { pluginFoldersIn, pluginSummaryOf } from './installed-plugins.ts'
 import { planServers, type ServerPlan } from './plugin-servers.ts'
 import type { Source } from '../../sources/source.ts'
@@ -46,14 +46,33 @@ export async function targetsIn(
   candidates: Candidate[],
   keepBoth = false,
 ): Promise<Target[]> {
+  return placeIn(await skillFoldersOf(agent), source, candidates, keepBoth)
+}
+
+export interface SkillFolders {
+  /** Grows with each skill that is given a place. */
+  taken: Set<string | undefined>
+  origins: Map<string, Origin>
+  plugins: Set<string>
+}
+
+export async function skillFoldersOf(agent: AgentVersion): Promise<SkillFolders> {
   const taken = new Set((await agent.list('skills')).map((path) => path.split('/')[1]?.toLowerCase()))
-  const origins = await originsIn(agent)
+  return { taken, origins: await originsIn(agent), plugins: new Set(await pluginFoldersIn(agent)) }
+}
+
+/** As `targetsIn`, for one of several sources that go into one change. */
+export function placeIn(
+  { taken, origins, plugins }: SkillFolders,
+  source: Source,
+  candidates: Candidate[],
+  keepBoth = false,
+): Target[] {
   const fromHere = new Map(
     [...origins]
       .filter(([, origin]) => sameSource(origin.source, source.address))
       .map(([folder, { path }]) => [path, folder]),
   )
-  const plugins = new Set(await pluginFoldersIn(agent))
   const claimed = new Set(candidates.map(({ path }) => fromHere.get(path)))
   function namesake({ name, plugin }: Candidate): string | undefined {
     const folder = `skills/${name}`
@@ -138,12 +157,18 @@ function withName(skillFile: Uint8Array, name: string): Uint8Array {
   return Buffer.from((textOf(skillFile) ?? '').replace(/^\s*---[^]*?\n---/, rename))
 }
 
-/** Proposes installing these skills, or for those installed already, updating them. */
-export async function proposeInstall(
-  deps: SkillsDeps,
-  { agent, source, targets }: { agent: AgentVersion; source: Source; targets: Target[] },
-  { prefer, opening = true, ...proposer }: InstallOptions,
-): Promise<InstallOutcome> {
+interface Installation {
+  agent: AgentVersion
+  source: Source
+  targets: Target[]
+}
+
+/** The changes that install these skills, or update those installed already. There are none while any conflict. */
+export async function planInstall(
+  deps: { agents: Pick<SkillsDeps['agents'], 'gate'> },
+  { agent, source, targets }: Installation,
+  { prefer, opening = true }: Pick<InstallOptions, 'prefer' | 'opening'>,
+): Promise<{ outcome: InstallOutcome; changes: ChangeRequest['changes']; changed: Target[] }> {
   const chosen = new Set(targets.map(({ path }) => path))
   const outermost = targets.filter(
     ({ path, plugin }) => plugin || !ancestorsOf(path).some((ancestor) => chosen.has(ancestor)),
@@ -169,8 +194,7 @@ export async function proposeInstall(
     changes.push(...plan.changes)
     changed.push(target)
   }
-  const [first] = changed
-  if (!first || outcome.conflicts.length > 0) return outcome
+  if (changed.length === 0 || outcome.conflicts.length > 0) return { outcome, changes: [], changed: [] }
   // A skill that was deleted file by file has left its switches behind.
   const added = changed.filter(({ installed }) => !installed)
   const preloaded = added.flatMap(({ folder, plugin }) =>
@@ -184,6 +208,18 @@ export async function proposeInstall(
     )),
     ...(serverPlan?.changes() ?? []),
   )
+  return { outcome, changes, changed }
+}
+
+export async function proposeInstall(
+  deps: SkillsDeps,
+  installation: Installation,
+  { prefer, opening, ...proposer }: InstallOptions,
+): Promise<InstallOutcome> {
+  const { agent, source } = installation
+  const { outcome, changes, changed } = await planInstall(deps, installation, { prefer, opening })
+  const [first] = changed
+  if (!first) return outcome
   const verb = changed.every(({ installed }) => installed) ? 'update' : 'install'
   const values = { count: changed.length, name: posix.basename(first.folder), source: source.address }
   const intent = await intentOf(

@@ -6,6 +6,17 @@ import { redactions } from './005-redactions.ts'
 import { subagents } from './006-subagents.ts'
 import { jobs } from './007-jobs.ts'
 import { routines } from './008-routines.ts'
+import { importedChats } from './009-imported-chats.ts'
 
 /** A database's format is the number of these that it has had. Once released, a migration never changes. */
-export const MIGRATIONS: readonly string[] = [chats, agents, tools, skills, redactions, subagents, jobs, routines]
+export const MIGRATIONS: readonly string[] = [
+  chats,
+  agents,
+  tools,
+  skills,
+  redactions,
+  subagents,
+  jobs,
+  routines,
+  importedChats,
+]

@@ -75,8 +75,13 @@ export async function listServers(deps: ToolsDeps, agentId: string): Promise<Mcp
   }))
 }
 
-export async function addServers(deps: ToolsDeps, agentId: string, pasted: string): Promise<{ proposalId: string }> {
-  const before = await approvedText(deps, agentId)
+/** The text of `tools/mcp.json` with these servers, and the secrets that were taken out of them. */
+export function planAddition(
+  deps: Pick<ToolsDeps, 'secrets'>,
+  agentId: string,
+  before: string,
+  added: Record<string, ServerSettings>,
+): { content: string; secrets: Map<string, string> } {
   const inUse = serversIn(before)
   const secrets = new Map<string, string>()
   const stored = deps.secrets.names()
@@ -102,16 +107,21 @@ export async function addServers(deps: ToolsDeps, agentId: string, pasted: strin
     return replaceRepeats(cleaned, placeholders)
   }
 
-  const added = parsePasted(pasted)
   // A secret that is already written out in the file would have the whole change refused.
   const exposed = inUse.filter((server) => !(server.name in added) && holdsSecret(server))
   const servers = [...exposed.map(({ name, ...settings }) => [name, settings] as const), ...Object.entries(added)].map(
     ([name, settings]) => [name, withPlaceholders(name, settings)] as const,
   )
+  return { content: withServers(before, Object.fromEntries(servers)), secrets }
+}
+
+export async function addServers(deps: ToolsDeps, agentId: string, pasted: string): Promise<{ proposalId: string }> {
+  const added = parsePasted(pasted)
+  const { content, secrets } = planAddition(deps, agentId, await approvedText(deps, agentId), added)
   const proposal = await deps.agents.propose({
     agentId,
     intent: await inOwnersLanguage(deps, phrase('tools.changes.addServers', { names: Object.keys(added).join(', ') })),
-    changes: [{ path: MCP_SERVERS, content: withServers(before, Object.fromEntries(servers)) }],
+    changes: [{ path: MCP_SERVERS, content }],
     proposedBy: 'owner',
   })
   deps.secrets.holdFor(proposal.id, secrets)

@@ -7,6 +7,7 @@ import { evidence } from './evidence.ts'
 import { forms } from './forms.ts'
 import { gate } from './gate.ts'
 import { jobs } from './jobs.ts'
+import { importing } from './importing.ts'
 import { localModels } from './local-models.ts'
 import { mcp } from './mcp.ts'
 import { models } from './models.ts'
@@ -35,6 +36,7 @@ export const en = {
   forms,
   gate,
   jobs,
+  importing,
   localModels,
   mcp,
   models,

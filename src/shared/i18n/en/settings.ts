@@ -9,6 +9,7 @@ export const settings = {
     undo: 'Undo',
     keys: 'Keys',
     health: 'Health',
+    import: 'Import',
     backup: 'Backup',
   },
   picker: {
@@ -133,6 +134,8 @@ export const settings = {
     confirmBody:
       'Your chats, agents and settings will be replaced with those in {{file}}. The present ones are kept aside. Running chats stop, and Prentice restarts.',
     restored: 'Backup restored',
+    keysAgain:
+      'A backup holds no keys. On a new computer, enter them again in Settings: for models, skills and MCP servers.',
     restart: 'Restart Prentice',
   },
 }
