@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { styleText } from 'node:util'
 import { defaultHomeRoot } from '../../main/base/home.ts'
 import { failureOf } from '../../shared/errors.ts'
+import { shorten } from '../../shared/shorten.ts'
 import type { Invocation } from '../action.ts'
 import { complete } from './complete.ts'
 import { followJobs } from './jobs.ts'
@@ -90,7 +91,7 @@ async function recap({ app, terminal }: Invocation<object>, chatId: string): Pro
   const { messages } = await app.api.chats.messages({ chatId })
   const said = messages.filter(({ role, content }) => content && (role === 'user' || role === 'assistant'))
   for (const { role, content } of said.slice(-RECAP_MESSAGES)) {
-    const text = content.length > RECAP_CHARS ? `${content.slice(0, RECAP_CHARS).toWellFormed()}…` : content
+    const text = shorten(content, RECAP_CHARS)
     terminal.notice(role === 'user' ? `› ${text}` : text)
   }
 }

@@ -1,3 +1,4 @@
+import { isRecord, parseJson } from '../../shared/json.ts'
 import { looseName } from '../text/near-name.ts'
 
 type Schema = Record<string, unknown>
@@ -5,10 +6,6 @@ type Schema = Record<string, unknown>
 /** References and nesting are followed this deep, which also ends a schema that refers to itself. */
 const MAX_DEPTH = 24
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 /**
  * Puts a model's arguments into the types that a JSON Schema asks for, wherever only one thing can be meant: `"5"` for
@@ -51,9 +48,9 @@ export function coerceArguments(args: unknown, root: Schema): unknown {
       case 'boolean':
         return text && /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : undefined
       case 'object':
-        return [text && parsed(text)].find(isRecord)
+        return [text && parseJson(text)].find(isRecord)
       case 'array': {
-        if (text?.startsWith('[')) return [parsed(text)].find(Array.isArray)
+        if (text?.startsWith('[')) return [parseJson(text)].find(Array.isArray)
         const item = coerce(value, branch.items, depth + 1)
         const isItem = branchesOf(branch.items, depth + 1).some((one) => hasType(item, one))
         return value !== null && text !== '' && isItem ? [item] : undefined
@@ -111,14 +108,6 @@ function hasType(value: unknown, { type }: Schema): boolean {
 /** Past this size a number has lost digits, and an id would name something else. */
 function isExact(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) <= Number.MAX_SAFE_INTEGER
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
 }
 
 function resolve(root: Schema, ref: string): unknown {

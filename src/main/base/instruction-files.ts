@@ -1,5 +1,6 @@
-import { readdirSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
+import { namesIn } from './look-alike-path.ts'
 import { INSTRUCTION_FILES, NESTED_INSTRUCTIONS, RULES_FOLDER } from './guidance.ts'
 import { expandHome, isInside, realPathOf } from './paths.ts'
 
@@ -57,11 +58,7 @@ export function isFile(path: string): boolean {
 }
 
 function childrenOf(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name))
-  } catch {
-    return []
-  }
+  return namesIn(folder).map((name) => join(folder, name))
 }
 
 /** The Markdown files under a folder. Each real folder is entered once, since links may lead in a circle. */

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { phrase } from '../../shared/i18n/phrase.ts'
 import { failureOf } from '../../shared/errors.ts'
+import { shorten } from '../../shared/shorten.ts'
 import { expandHome } from '../base/paths.ts'
 import { isLocked, tryLock } from '../storage/process-lock.ts'
 import type { RoutinesDeps } from './deps.ts'
@@ -32,8 +33,7 @@ const SILENT = ['quiet', 'stopped']
 export function createRunner(deps: RoutinesDeps, store: RoutineStore): Runner {
   const live = new Map<number, Promise<void>>()
   const lockFile = (chatId: string): string => join(deps.home.root, 'locks', 'routine-runs', chatId)
-  const excerpt = (text: string): string =>
-    text.length > EXCERPT_CHARS ? `${text.slice(0, EXCERPT_CHARS).toWellFormed()}…` : text
+  const excerpt = (text: string): string => shorten(text, EXCERPT_CHARS)
   deps.onClose(async () => {
     await Promise.all(live.values())
   })

@@ -1,5 +1,6 @@
 import type { FactChange, FactPage } from '../../../shared/contract/memory.ts'
 import { fail } from '../../../shared/errors.ts'
+import { shorten } from '../../../shared/shorten.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { termsOf } from '../../storage/search-text.ts'
 import { type Fact, factsIn, factsOf, withFact } from '../../text/facts.ts'
@@ -54,7 +55,7 @@ export async function changeFact(gate: Gate, { agentId, fact, change }: FactChan
   const kind = 'forget' in change ? 'forget' : 'text' in change ? 'edit' : change.pinned ? 'pin' : 'unpin'
   const quoted = 'text' in change ? change.text : fact.text
   const intent = await localisedIntent(gate, `recall.memory.intents.${kind}`, {
-    fact: quoted.length > QUOTED_CHARS ? `${quoted.slice(0, QUOTED_CHARS).toWellFormed()}…` : quoted,
+    fact: shorten(quoted, QUOTED_CHARS),
   })
   const { path } = fact
   const gone = fail('conflict', 'recall.memory.gone')

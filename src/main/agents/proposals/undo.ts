@@ -1,5 +1,6 @@
 import type { Role } from '../../../shared/contract/method.ts'
 import { fail } from '../../../shared/errors.ts'
+import { shorten } from '../../../shared/shorten.ts'
 import type { Gate, AgentHead } from '../gate.ts'
 import type { NewBlobs } from '../../git/objects.ts'
 import { sameEntry, snapshotOf } from '../../git/trees.ts'
@@ -25,7 +26,7 @@ export async function draftReversal(gate: Gate, agent: AgentHead, reversal: Reve
   const version = await findVersion(gate, agent, reversal.commit)
   const { commit, parent, summary } = version
   const files = await snapshotOf(objects, commit)
-  const quoted = summary.length > MAX_QUOTED_LENGTH ? `${summary.slice(0, MAX_QUOTED_LENGTH)}…` : summary
+  const quoted = shorten(summary, MAX_QUOTED_LENGTH)
   const intent = await localisedIntent(gate, `gate.intents.${kind}`, { summary: quoted })
   const draft = { kind, intent, proposedBy, author: proposedBy, chatId, messageId }
   if (kind === 'rollback') {

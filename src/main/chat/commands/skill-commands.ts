@@ -1,5 +1,6 @@
 import { fail, outcomeOf, PrenticeError, unwrap } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { shortLine } from '../../../shared/shorten.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import { activeRecords, unload, skillSetOf } from '../context/active-skills.ts'
 import type { Conversation } from '../context/conversation.ts'
@@ -19,11 +20,9 @@ export async function listSkills({ conversation, args, t, print }: CommandContex
     .skills.page({ agentId: agent.id, cwd: folder, query: args, status: 'ready', limit: LISTED_SKILLS })
   const active = (await activeRecords(conversation, agent)).map(({ name }) => name)
   const width = Math.min(30, Math.max(...skills.map(({ name }) => name.length)))
-  const lines = skills.map(({ name, description }) => {
-    const line = description.replace(/\s+/g, ' ')
-    const short = line.length > DESCRIPTION_CHARS ? `${line.slice(0, DESCRIPTION_CHARS).toWellFormed()}…` : line
-    return `${name.padEnd(width)}  ${short}`
-  })
+  const lines = skills.map(
+    ({ name, description }) => `${name.padEnd(width)}  ${shortLine(description, DESCRIPTION_CHARS)}`,
+  )
   if (total === 0) lines.push(t('common.noMatches'))
   if (total > skills.length) lines.push(t('conversation.output.moreSkills', { more: total - skills.length }))
   if (active.length > 0) lines.push('', t('conversation.output.active', { names: active.join(', ') }))

@@ -1,4 +1,4 @@
-import { isRecord } from '../../base/coerce-arguments.ts'
+import { isRecord } from '../../../shared/json.ts'
 import type { ToolSpec } from '../../base/tool.ts'
 import type { ToolCall } from '../../models/service.ts'
 import { specOf } from '../context/active-skills.ts'

@@ -1,4 +1,5 @@
 import type { Ending } from '../../../shared/contract/chats.ts'
+import { shortLine } from '../../../shared/shorten.ts'
 import { idLine } from '../../../shared/subagent-report.ts'
 import type { ToolResult } from '../../base/tool.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
@@ -71,14 +72,12 @@ export function reportAfterCrash(hub: Hub, parentId: string, replyId: number, ca
 }
 
 function linesOf(message: StoredMessage): string[] {
-  const excerpt = (text: string, chars: number) =>
-    (text.length > chars ? `${text.slice(0, chars).toWellFormed()}…` : text).replace(/\s+/g, ' ').trim()
   if (message.role === 'tool') {
     return message.instructionsOf
       ? []
-      : [`  ${message.toolName} gave: ${excerpt(message.content, EXCERPT_CHARS.result)}`]
+      : [`  ${message.toolName} gave: ${shortLine(message.content, EXCERPT_CHARS.result)}`]
   }
   if (message.role !== 'assistant') return []
-  const calls = message.toolCalls.map((call) => `- ${call.name} ${excerpt(call.arguments, EXCERPT_CHARS.call)}`)
-  return message.content.trim() ? [`- It said: ${excerpt(message.content, EXCERPT_CHARS.reply)}`, ...calls] : calls
+  const calls = message.toolCalls.map((call) => `- ${call.name} ${shortLine(call.arguments, EXCERPT_CHARS.call)}`)
+  return message.content.trim() ? [`- It said: ${shortLine(message.content, EXCERPT_CHARS.reply)}`, ...calls] : calls
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isRecord } from '../../base/coerce-arguments.ts'
+import { isRecord } from '../../../shared/json.ts'
 import { defineTool } from '../../base/define-tool.ts'
 import type { Tool } from '../../base/tool.ts'
 import type { Hub } from '../hub.ts'

@@ -1,6 +1,6 @@
 import type { Call } from '../../../shared/contract/messages.ts'
 import { messageOf } from '../../../shared/errors.ts'
-import { isRecord } from '../../base/coerce-arguments.ts'
+import { isRecord } from '../../../shared/json.ts'
 import { badArguments } from '../../base/define-tool.ts'
 import type { Tool } from '../../base/tool.ts'
 import type { ToolCall } from '../../models/service.ts'

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { shortLine } from '../../../shared/shorten.ts'
 import type { Image, ToolSpec } from '../../base/tool.ts'
 import { allTools, toolsAddedBy } from '../late-tools.ts'
 import type { LeftOut, ModelMessage, ModelRequest } from '../service.ts'
@@ -27,7 +28,7 @@ export function partsOf(request: ModelRequest): Part[] {
   for (const paragraph of system.split('\n\n').filter((text) => text.trim())) {
     parts.push({
       key: keyOf('system', paragraph),
-      what: { kind: 'instructions', excerpt: excerptOf(paragraph) },
+      what: { kind: 'instructions', excerpt: shortLine(paragraph, EXCERPT_CHARS) },
       isNew: false,
     })
   }
@@ -38,7 +39,7 @@ export function partsOf(request: ModelRequest): Part[] {
     if (!isQuestion(messages, index)) {
       parts.push({
         key: textKey(message),
-        what: { kind: 'text', excerpt: excerptOf(textOf(message)) },
+        what: { kind: 'text', excerpt: shortLine(textOf(message), EXCERPT_CHARS) },
         isNew,
         chars: textOf(message).length,
       })
@@ -99,14 +100,6 @@ function isQuestion(messages: ModelMessage[], index: number): boolean {
 function textOf(message: ModelMessage): string {
   if (message.role !== 'assistant') return message.content
   return [message.content, ...message.toolCalls.map((call) => `${call.name} ${call.arguments}`)].join(' ')
-}
-
-function excerptOf(text: string): string {
-  const line = text
-    .trim()
-    .slice(0, 4 * EXCERPT_CHARS)
-    .replace(/\s+/g, ' ')
-  return line.length > EXCERPT_CHARS ? `${line.slice(0, EXCERPT_CHARS).toWellFormed()}…` : line
 }
 
 const textKey = (message: ModelMessage): string => keyOf(message.role, textOf(message))

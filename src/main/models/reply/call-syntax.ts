@@ -1,3 +1,5 @@
+import { isRecord, parseJson } from '../../../shared/json.ts'
+
 export interface WrittenCall {
   name: string
   /** From JSON as it was; from tags, every value is a string. */
@@ -72,27 +74,27 @@ export function nameIn(text: string): string | undefined {
 function jsonCalls(text: string, at: number): Parsed | undefined {
   const json = jsonAt(text, at)
   if (!json) return undefined
-  const calls = [isObject(json.value) ? (json.value.tool_calls ?? json.value) : json.value].flat().map(callFrom)
+  const calls = [isRecord(json.value) ? (json.value.tool_calls ?? json.value) : json.value].flat().map(callFrom)
   return calls.length && calls.every((call) => call !== undefined) ? { calls, end: json.end } : undefined
 }
 
 function callFrom(value: unknown): WrittenCall | undefined {
-  if (!isObject(value)) return undefined
-  if (isObject(value.function)) return callFrom(value.function)
+  if (!isRecord(value)) return undefined
+  if (isRecord(value.function)) return callFrom(value.function)
   const { name = value.tool ?? value.function, id: _id, type: _type, tool: _tool, function: _function, ...rest } = value
   // Any other key would be an argument that is silently lost.
   const [key = 'arguments', ...others] = Object.keys(rest)
   if (typeof name !== 'string' || others.length || !/^(arguments|parameters|args|input)$/.test(key)) return undefined
   const given = rest[key] ?? {}
   const args = typeof given === 'string' ? jsonAt(given.trim(), 0)?.value : given
-  return isObject(args) ? { name, args } : undefined
+  return isRecord(args) ? { name, args } : undefined
 }
 
 function namedCall(text: string, at: number): Parsed | undefined {
   for (const pattern of NAMES_BEFORE_JSON) {
     const name = matchAt(pattern, text, at)
     const json = name && jsonAt(text, name.end)
-    if (json && isObject(json.value))
+    if (json && isRecord(json.value))
       return { calls: [{ name: name.groups[0] ?? '', args: json.value }], end: json.end }
   }
   return undefined
@@ -135,20 +137,8 @@ function jsonAt(text: string, at: number): { value: unknown; end: number } | und
   return undefined
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
 function matchAt(pattern: RegExp, text: string, at: number): { groups: string[]; end: number } | undefined {
   pattern.lastIndex = at
   const match = pattern.exec(text)
   return match ? { groups: match.slice(1), end: pattern.lastIndex } : undefined
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }

@@ -1,9 +1,10 @@
+import { parseJson } from '../../../shared/json.ts'
 import type { ToolSpec } from '../../base/tool.ts'
 import { allTools } from '../late-tools.ts'
 import type { ModelReply, ModelRequest, ToolCall } from '../service.ts'
 import { realToolNames } from '../tool-names.ts'
 import { CallFinder } from './call-finder.ts'
-import { nameIn, parseCalls, parseJson, type WrittenCall } from './call-syntax.ts'
+import { nameIn, parseCalls, type WrittenCall } from './call-syntax.ts'
 
 const PROBLEMS = {
   unreadable: 'The call could not be read: its tags or its JSON are not whole, or not in the form that you were shown.',

@@ -1,3 +1,5 @@
+import { isRecord } from '../../../shared/json.ts'
+
 type Schema = Record<string, unknown>
 
 /** References inlined in one schema. Past this they become plain objects, so that none can grow without bound. */
@@ -15,10 +17,6 @@ const DROPPED = new Set([
 const HOLDS_SCHEMAS = new Set(['items', 'additionalProperties', 'anyOf', 'oneOf', 'allOf', 'not', 'propertyNames'])
 const HOLDS_NAMED_SCHEMAS = new Set(['properties', 'patternProperties'])
 
-function isSchema(value: unknown): value is Schema {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 /** A tool's parameters in the subset of JSON Schema that every provider takes. The tool still checks the original. */
 export function portableSchema(root: Schema, { needsSingleTypes = false } = {}): Schema {
   let inlined = 0
@@ -31,22 +29,22 @@ export function portableSchema(root: Schema, { needsSingleTypes = false } = {}):
 
   function visit(node: unknown, open: string[]): unknown {
     if (Array.isArray(node)) return node.map((each) => visit(each, open))
-    if (!isSchema(node)) return node
+    if (!isRecord(node)) return node
     const { $ref, ...siblings } = node
     if (typeof $ref === 'string') {
       const target = open.includes($ref) || ++inlined > MAX_INLINED ? undefined : resolve($ref)
-      return visit({ ...(isSchema(target) ? target : { type: 'object' }), ...siblings }, [...open, $ref])
+      return visit({ ...(isRecord(target) ? target : { type: 'object' }), ...siblings }, [...open, $ref])
     }
     const schema: Schema = {}
     for (const [keyword, value] of Object.entries(node)) {
-      if (HOLDS_NAMED_SCHEMAS.has(keyword) && isSchema(value)) {
+      if (HOLDS_NAMED_SCHEMAS.has(keyword) && isRecord(value)) {
         schema[keyword] = Object.fromEntries(Object.entries(value).map(([name, each]) => [name, visit(each, open)]))
       } else if (!DROPPED.has(keyword)) schema[keyword] = HOLDS_SCHEMAS.has(keyword) ? visit(value, open) : value
     }
     const tuple = visit(node.prefixItems, open) ?? schema.items
     if (Array.isArray(tuple)) schema.items = tuple.length > 1 ? { anyOf: tuple } : tuple[0]
     const types = [schema.type].flat()
-    if (types.includes('array') && !isSchema(schema.items)) schema.items = {}
+    if (types.includes('array') && !isRecord(schema.items)) schema.items = {}
     if (types.includes('object')) {
       schema.properties ??= {}
       if (!Array.isArray(schema.required)) schema.required = []
@@ -59,7 +57,7 @@ export function portableSchema(root: Schema, { needsSingleTypes = false } = {}):
 
 /** Anthropic and OpenAI refuse `anyOf`, `oneOf` and `allOf` at the top, so their branches are merged into one object. */
 function flattened({ anyOf, oneOf, allOf, not: _not, enum: _enum, ...schema }: Schema): Schema {
-  const branchesOf = (list: unknown): Schema[] => [list].flat().filter(isSchema).map(flattened)
+  const branchesOf = (list: unknown): Schema[] => [list].flat().filter(isRecord).map(flattened)
   const [always, choices] = [
     [schema, ...branchesOf(allOf)],
     [...branchesOf(anyOf), ...branchesOf(oneOf)],

@@ -1,4 +1,5 @@
 import { parseDocument } from 'yaml'
+import { isRecord } from '../../../shared/json.ts'
 import type { Finding } from './findings.ts'
 
 export interface Field {
@@ -56,8 +57,4 @@ function readYaml(text: string): { map: Record<string, unknown> } | { map?: unde
   } catch (error) {
     return { line: 1, cause: String(error).split('\n')[0] ?? '' }
   }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }

@@ -1,7 +1,8 @@
+import { isRecord, parseJson } from '../../../shared/json.ts'
 import { assumptionsIn } from './assumptions.ts'
 import { brokenFacts, MAX_SKILL_BYTES, type SkillFacts } from './facts.ts'
 import { type Finding, isFatal } from './findings.ts'
-import { type Field, isRecord, readFrontmatter } from './frontmatter.ts'
+import { type Field, readFrontmatter } from './frontmatter.ts'
 import { splitSkill } from './split.ts'
 
 const MAX_NAME_LENGTH = 64
@@ -133,11 +134,7 @@ function firstParagraph([title = '', content = '']: string[] = []): string | und
 
 function metadataOf(fields: Map<string, Field>): unknown {
   const value = fields.get('metadata')?.value
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value
-  } catch {
-    return value
-  }
+  return typeof value === 'string' ? (parseJson(value) ?? value) : value
 }
 
 /** Agents keep `requires.bins` either in `metadata` itself or under their own name there. */

@@ -1,4 +1,4 @@
-import { isRecord } from '../format/frontmatter.ts'
+import { isRecord } from '../../../shared/json.ts'
 
 /** What a `SessionStart` hook tells the model: text of its own, or one of the plugin's skills. */
 export type Opening = { text: string } | { skillFile: string }

@@ -2,11 +2,11 @@ import { posix } from 'node:path'
 import type { PluginParts } from '../../../shared/contract/plugins.ts'
 import { fail } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
+import { isRecord, parseJson } from '../../../shared/json.ts'
 import { isSkillFile } from '../../sources/names.ts'
 import type { SourceFile } from '../../sources/source-files.ts'
 import { textOf } from '../../sources/warnings.ts'
 import { MAX_SKILL_BYTES } from '../format/facts.ts'
-import { isRecord } from '../format/frontmatter.ts'
 import { parseEntry } from '../format/prompt-file.ts'
 import { readHooks } from './hooks.ts'
 import { MANIFEST, type Manifest, pathsIn, promptKindOf } from './manifest.ts'
@@ -35,13 +35,9 @@ export async function textIn(file: SourceFile | undefined): Promise<string | und
 /** The object in a JSON file. Nothing if there is no file. */
 export async function objectIn(file: SourceFile | undefined): Promise<Manifest | undefined> {
   if (!file) return undefined
-  const text = await textIn(file)
-  try {
-    const value: unknown = JSON.parse(text ?? '')
-    if (isRecord(value)) return value
-  } catch {
-    // The parser quotes the text around a mistake, which may be part of a secret.
-  }
+  // Without the parser's error, which quotes the text around a mistake: that may be part of a secret.
+  const value = parseJson((await textIn(file)) ?? '')
+  if (isRecord(value)) return value
   throw fail('invalid', 'plugins.errors.badFile', { file: file.path })
 }
 

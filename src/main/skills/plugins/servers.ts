@@ -1,7 +1,7 @@
 import { causeOf } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
+import { isRecord } from '../../../shared/json.ts'
 import { parsePasted, type ServerSettings } from '../../tools/mcp/config.ts'
-import { isRecord } from '../format/frontmatter.ts'
 
 export type Servers = Record<string, ServerSettings>
 

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import type { JobSummary } from '../../../shared/contract/jobs.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
+import { shortLine } from '../../../shared/shorten.ts'
 import { isLocked, tryLock } from '../../storage/process-lock.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { type Ending, endingPhrase, endingText, hasFailed } from './ending.ts'
@@ -94,8 +95,7 @@ export function createJobs(deps: ToolsDeps): Jobs {
         const numbers = others.map(({ number }) => number).join(', ')
         throw new Error(`A chat runs at most ${MAX_JOBS_PER_CHAT} jobs. End one with stop_job first: ${numbers}.`)
       }
-      const line = deps.secrets.redact(command).replaceAll(/\s+/g, ' ')
-      const short = line.length > SHOWN_COMMAND_CHARS ? `${line.slice(0, SHOWN_COMMAND_CHARS).toWellFormed()}…` : line
+      const short = shortLine(deps.secrets.redact(command), SHOWN_COMMAND_CHARS)
       const insert = `INSERT INTO jobs (chat_id, number, command)
         SELECT @chatId, ifnull(max(number), 0) + 1, @short FROM jobs WHERE chat_id = @chatId RETURNING number`
       const number = deps.db.prepare(insert).pluck().get({ chatId, short }) as number

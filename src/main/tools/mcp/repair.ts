@@ -1,5 +1,5 @@
 import { isSpecType, type JSONRPCMessage } from '@modelcontextprotocol/client'
-import { isRecord } from '../../base/coerce-arguments.ts'
+import { isRecord } from '../../../shared/json.ts'
 
 type Fields = Record<string, unknown>
 

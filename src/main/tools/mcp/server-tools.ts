@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { type Tool as ServerTool, UrlElicitationRequiredError } from '@modelcontextprotocol/client'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import { isRecord } from '../../base/coerce-arguments.ts'
+import { isRecord } from '../../../shared/json.ts'
 import { badArguments } from '../../base/define-tool.ts'
 import type { Tool, ToolContext } from '../../base/tool.ts'
 import type { PermissionRequest } from '../permissions/permissions.ts'

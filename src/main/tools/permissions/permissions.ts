@@ -1,5 +1,6 @@
 import type { Answer, Question, Rule, ToolGroup } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
+import { shortLine } from '../../../shared/shorten.ts'
 import { realPathOf } from '../../base/paths.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { createQueues } from '../../base/queues.ts'
@@ -113,8 +114,7 @@ const MAX_SUMMARY_CHARS = 100
 
 /** The start of a rule's value, on one line, for the agent's history. */
 export function shortValueOf({ value }: Rule): string {
-  const line = value.replaceAll(/\s+/g, ' ')
-  return line.length > MAX_SUMMARY_CHARS ? `${line.slice(0, MAX_SUMMARY_CHARS).toWellFormed()}…` : line
+  return shortLine(value, MAX_SUMMARY_CHARS)
 }
 
 export function summaryOf(rule: Rule): Phrase {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { FormField } from '../../../shared/contract/forms.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import { isRecord } from '../../base/coerce-arguments.ts'
+import { isRecord } from '../../../shared/json.ts'
 import { defineTool } from '../../base/define-tool.ts'
 import type { Tool } from '../../base/tool.ts'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { isRecord } from '../../../shared/json.ts'
 import { countDone, TODO_STATUSES, type Todo } from '../../../shared/todos.ts'
-import { isRecord } from '../../base/coerce-arguments.ts'
 import { defineTool } from '../../base/define-tool.ts'
 import type { Tool } from '../../base/tool.ts'
 import { looseName } from '../../text/near-name.ts'

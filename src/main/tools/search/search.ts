@@ -1,5 +1,7 @@
 import type { SearchChoice } from '../../../shared/contract/search.ts'
 import { fail, messageOf, type PrenticeError } from '../../../shared/errors.ts'
+import { parseJson } from '../../../shared/json.ts'
+import { shortLine } from '../../../shared/shorten.ts'
 import { REDACTED } from '../../text/redact.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { bytesOf } from '../web/body.ts'
@@ -46,17 +48,9 @@ export async function search(
   if (status === 403 && service === 'searxng') throw failure('noJson', '')
   if (status === 401 || status === 403) throw failure('refused', `${status} ${reply}`)
   if (status === 429) throw failure('limited', reply)
-  const found = status === 200 ? hits.safeParse(jsonOf(reply)).data : undefined
+  const found = status === 200 ? hits.safeParse(parseJson(reply)).data : undefined
   if (!found) throw failure('failed', `${status} ${reply}`)
   return resultsText(found)
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
 }
 
 function resultsText(hits: Hit[]): string {
@@ -82,6 +76,5 @@ function resultsText(hits: Hit[]): string {
 
 /** On one line, so that no result can pass for another, or for a note from the app. */
 function lineOf(value: unknown, maxChars: number): string {
-  const line = typeof value === 'string' ? value.replaceAll(/\s+/g, ' ').trim() : ''
-  return line.length > maxChars ? `${line.slice(0, maxChars).toWellFormed()}…` : line
+  return typeof value === 'string' ? shortLine(value, maxChars) : ''
 }

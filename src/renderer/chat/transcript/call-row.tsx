@@ -21,6 +21,7 @@ import {
 import { memo, type ReactNode, useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ToolMessage } from '../../../shared/contract/chats.ts'
+import { shorten } from '../../../shared/shorten.ts'
 import { countDone } from '../../../shared/todos.ts'
 import { Spinner } from '../../ui/status.tsx'
 import { Attachments } from '../attachments.tsx'
@@ -115,7 +116,7 @@ function Detail({ label, text }: { label: string; text: string }): ReactNode {
   return (
     <div className={styles.detail}>
       <span>{label}</span>
-      <pre tabIndex={0}>{text.length > SHOWN_CHARS.tool ? `${text.slice(0, SHOWN_CHARS.tool)}…` : text}</pre>
+      <pre tabIndex={0}>{shorten(text, SHOWN_CHARS.tool)}</pre>
     </div>
   )
 }

@@ -1,15 +1,11 @@
+import { isRecord, parseJson } from '../../../shared/json.ts'
+
 const MAX_SUBJECT_CHARS = 200
 
 /** A call's arguments as pairs of name and text. What is not a JSON object is shown as the model wrote it. */
 export function argumentsOf(written: string): [name: string, text: string][] {
-  try {
-    const parsed: unknown = JSON.parse(written)
-    if (typeof parsed === 'object' && parsed && !Array.isArray(parsed)) {
-      return Object.entries(parsed).map(([name, value]) => [name, textOf(value)])
-    }
-  } catch {
-    // Falls through to the text itself.
-  }
+  const parsed = parseJson(written)
+  if (isRecord(parsed)) return Object.entries(parsed).map(([name, value]) => [name, textOf(value)])
   return written.trim() ? [['', written]] : []
 }
 

@@ -2,6 +2,7 @@ import { Pencil } from 'lucide-react'
 import { type KeyboardEvent, memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { UserMessage } from '../../../shared/contract/chats.ts'
+import { shorten } from '../../../shared/shorten.ts'
 import { offerToPutBack } from '../../changes/actions.tsx'
 import { api } from '../../lib/api.ts'
 import { isComposing } from '../../lib/keyboard.ts'
@@ -36,7 +37,7 @@ export const UserRow = memo(function UserRow({ message }: { message: UserMessage
         <>
           {content && (
             <div className={styles.bubble} dir="auto">
-              {content.length > SHOWN_CHARS.user ? `${content.slice(0, SHOWN_CHARS.user)}…` : content}
+              {shorten(content, SHOWN_CHARS.user)}
             </div>
           )}
           <div className={styles.userActions}>

@@ -7,6 +7,7 @@ import type {
   ChatWrapper,
   LlamaText,
 } from 'node-llama-cpp'
+import { isRecord, parseJson } from '../../../../shared/json.ts'
 import type { ToolSpec } from '../../../base/tool.ts'
 import { allTools } from '../../late-tools.ts'
 import type { AssistantMessage, ModelMessage, ModelRequest, ToolCall } from '../../service.ts'
@@ -144,11 +145,8 @@ function historyOf(library: Library, format: Format, request: ModelRequest, verb
 }
 
 function objectIn(json: string): object | undefined {
-  try {
-    return json.trimStart().startsWith('{') ? JSON.parse(json) : undefined
-  } catch {
-    return undefined
-  }
+  const value = parseJson(json)
+  return isRecord(value) ? value : undefined
 }
 
 function wordsOf({ content, reasoning = '', replay }: AssistantMessage): ChatModelResponse['response'] {
