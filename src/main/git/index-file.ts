@@ -4,20 +4,19 @@ import { join } from 'node:path'
 import { readIfThere, replaceFile, statIfThere } from './files.ts'
 import type { Entry } from './objects.ts'
 
-// Git's index, version 2 (gitformat-index). It is handled here because isomorphic-git's `updateIndex` rewrites all of it
-// for each file, so a rollback of ten files among a thousand skills would use up its 100 ms, and because `statusMatrix`
-// is over ten times slower than `diskEdits`, which runs before the first request.
+// Git's index, version 2 (gitformat-index). isomorphic-git is too slow for it: `updateIndex` rewrites the whole index
+// for each file, and `statusMatrix` would delay the check for edits on disk that precedes a chat's first request.
 const HEADER_BYTES = 12
 const CHECKSUM_BYTES = 20
-const AT = { mtime: 8, mode: 24, oid: 40, flags: 60, path: 62 }
+const OFFSET = { mtime: 8, mode: 24, oid: 40, flags: 60, path: 62 }
 /** Assume-valid, extended and merge-stage bits: an index that uses them is rebuilt. */
 const UNUSUAL_FLAGS = 0xf000
-const BILLION = 1_000_000_000n
+const NS_PER_SECOND = 1_000_000_000n
 
 /** Each file's record, by path. */
 export type GitIndex = Map<string, Buffer>
 
-const paddedSize = (pathBytes: number): number => (AT.path + pathBytes + 8) & ~7
+const paddedSize = (pathBytes: number): number => (OFFSET.path + pathBytes + 8) & ~7
 const checksumOf = (bytes: Buffer): Buffer => createHash('sha1').update(bytes).digest()
 
 /** Nothing for an index that is missing, damaged or in a form that is not handled here. */
@@ -28,10 +27,10 @@ export function decodeIndex(bytes: Buffer): GitIndex | undefined {
   const index: GitIndex = new Map()
   let at = HEADER_BYTES
   for (let left = body.readUInt32BE(8); left > 0; left--) {
-    const end = body.indexOf(0, at + AT.path)
-    if (end < 0 || body.readUInt16BE(at + AT.flags) & UNUSUAL_FLAGS) return undefined
-    const size = paddedSize(end - at - AT.path)
-    index.set(body.toString('utf8', at + AT.path, end), body.subarray(at, at + size))
+    const end = body.indexOf(0, at + OFFSET.path)
+    if (end < 0 || body.readUInt16BE(at + OFFSET.flags) & UNUSUAL_FLAGS) return undefined
+    const size = paddedSize(end - at - OFFSET.path)
+    index.set(body.toString('utf8', at + OFFSET.path, end), body.subarray(at, at + size))
     at += size
   }
   // An extension with a lower-case name, such as a split index, changes what the records mean.
@@ -40,7 +39,9 @@ export function decodeIndex(bytes: Buffer): GitIndex | undefined {
 
 /** What an index stages, without the file times and sizes that git caches beside it. */
 export function stagedIn(index: GitIndex): Buffer {
-  return Buffer.concat([...index.values()].flatMap((one) => [one.subarray(AT.mode, AT.mode + 4), one.subarray(AT.oid)]))
+  return Buffer.concat(
+    [...index.values()].flatMap((one) => [one.subarray(OFFSET.mode, OFFSET.mode + 4), one.subarray(OFFSET.oid)]),
+  )
 }
 
 export function readIndex(gitDir: string): GitIndex | undefined {
@@ -50,7 +51,7 @@ export function readIndex(gitDir: string): GitIndex | undefined {
 export function writeIndex(gitDir: string, index: GitIndex): void {
   const header = Buffer.from('DIRC\0\0\0\x02\0\0\0\0', 'latin1')
   header.writeUInt32BE(index.size, 8)
-  const records = [...index.values()].sort((a, b) => a.compare(b, AT.path, b.length, AT.path))
+  const records = [...index.values()].sort((a, b) => a.compare(b, OFFSET.path, b.length, OFFSET.path))
   const body = Buffer.concat([header, ...records])
   replaceFile(gitDir, join(gitDir, 'index'), Buffer.concat([body, checksumOf(body)]))
 }
@@ -61,33 +62,33 @@ export function indexRecord(path: string, entry: Entry, stats: BigIntStats | und
   const record = Buffer.alloc(paddedSize(length))
   if (stats) {
     const { ctimeNs, mtimeNs, dev, ino, uid, gid, size } = stats
-    const times = [ctimeNs / BILLION, ctimeNs % BILLION, mtimeNs / BILLION, mtimeNs % BILLION]
+    const times = [ctimeNs / NS_PER_SECOND, ctimeNs % NS_PER_SECOND, mtimeNs / NS_PER_SECOND, mtimeNs % NS_PER_SECOND]
     for (const [at, value] of [...times, dev, ino, 0n, uid, gid, size].entries()) {
       record.writeUInt32BE(low32(value), at * 4)
     }
   }
-  record.writeUInt32BE(Number.parseInt(entry.mode, 8), AT.mode)
-  record.write(entry.oid, AT.oid, 'hex')
-  record.writeUInt16BE(Math.min(length, 0xfff), AT.flags)
-  record.write(path, AT.path)
+  record.writeUInt32BE(Number.parseInt(entry.mode, 8), OFFSET.mode)
+  record.write(entry.oid, OFFSET.oid, 'hex')
+  record.writeUInt16BE(Math.min(length, 0xfff), OFFSET.flags)
+  record.write(path, OFFSET.path)
   return record
 }
 
 const low32 = (value: bigint): number => Number(BigInt.asUintN(32, value))
 
 export function entryOfRecord(record: Buffer): Entry {
-  return { mode: record.readUInt32BE(AT.mode).toString(8), oid: record.toString('hex', AT.oid, AT.flags) }
+  return { mode: record.readUInt32BE(OFFSET.mode).toString(8), oid: record.toString('hex', OFFSET.oid, OFFSET.flags) }
 }
 
 /** Tells whether a file is sure to hold what its record says, without reading it. */
 export function createFreshnessTest(gitDir: string): (record: Buffer, stats: BigIntStats) => boolean {
   const writtenAt = statIfThere(join(gitDir, 'index'))?.mtimeNs ?? 0n
   const timeAt = (record: Buffer, at: number): bigint =>
-    BigInt(record.readUInt32BE(at)) * BILLION + BigInt(record.readUInt32BE(at + 4))
+    BigInt(record.readUInt32BE(at)) * NS_PER_SECOND + BigInt(record.readUInt32BE(at + 4))
   return (record, stats) =>
     // A file written in the same clock tick as the index could have changed again unseen.
     stats.ctimeNs < writtenAt &&
     stats.ctimeNs === timeAt(record, 0) &&
-    stats.mtimeNs === timeAt(record, AT.mtime) &&
-    low32(stats.size) === record.readUInt32BE(AT.oid - 4)
+    stats.mtimeNs === timeAt(record, OFFSET.mtime) &&
+    low32(stats.size) === record.readUInt32BE(OFFSET.oid - 4)
 }

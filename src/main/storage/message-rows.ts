@@ -17,8 +17,10 @@ import {
 /** How much of a message a page or an event carries. */
 const SHOWN_CHARS = 100_000
 const SHOWN_TOOL_CHARS = 10_000
+/** Above every message's id. */
 export const END = Number.MAX_SAFE_INTEGER
 
+/** A message with its place in the chat's tree. `inView` says that it is on the branch that the chat now shows. */
 export type Placed = { message: StoredMessage; parentId: number; inView: boolean }
 
 export interface MessageRows {
@@ -70,7 +72,8 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
     })
   }
 
-  const headBefore = (chatId: string, id: number) =>
+  /** The id of the last permanent message in view before this id, or 0. */
+  const permanentBefore = (chatId: string, id: number) =>
     sql.column<number>(
       'SELECT id FROM messages WHERE chat_id = ? AND in_view AND id < ? AND +keep_context ORDER BY id DESC LIMIT 1',
       chatId,
@@ -120,7 +123,7 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
     return children.find((child) => get(chatId, child).message.chosenOver === newest) ?? newest
   }
 
-  function noteChoice(chatId: string, id: number, parentId: number): void {
+  function rememberChosenBranch(chatId: string, id: number, parentId: number): void {
     const siblings = childrenOf(chatId, parentId)
     if (siblings.length < 2) return
     for (const sibling of siblings) {
@@ -155,7 +158,7 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
           `INSERT INTO messages (chat_id, parent_id, role, kind, keep_context, created_at, skill_state, details, content)
            VALUES (?, ?, :role, :kind, :keep_context, :created_at, :skill_state, :details, :content)`,
           chatId,
-          headBefore(chatId, END),
+          permanentBefore(chatId, END),
           columnsOf(message),
         )
         for (const { id } of attachmentsOf(message)) attachments.markSent(id)
@@ -171,7 +174,7 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
         return message
       }),
     *backwards(chatId) {
-      for (let id = headBefore(chatId, END); id; id = headBefore(chatId, id)) yield get(chatId, id).message
+      for (let id = permanentBefore(chatId, END); id; id = permanentBefore(chatId, id)) yield get(chatId, id).message
     },
     successor(chatId, id) {
       const children = childrenOf(chatId, id).map((child) => get(chatId, child))
@@ -195,7 +198,7 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
         let fork = id
         for (let at = find(chatId, id); at && !at.inView; at = find(chatId, fork)) {
           hidden.push(fork)
-          noteChoice(chatId, fork, at.parentId)
+          rememberChosenBranch(chatId, fork, at.parentId)
           fork = at.parentId
         }
         if (hidden.length === 0) return

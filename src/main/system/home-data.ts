@@ -17,7 +17,7 @@ export const WORK_PREFIX = '.working-'
  */
 export function isData(home: Home, name: string): boolean {
   const lower = name.toLowerCase()
-  const folders = [
+  const exactNames = [
     home.cache,
     home.logs,
     home.desktop,
@@ -28,12 +28,12 @@ export function isData(home: Home, name: string): boolean {
     RESTORING_FOLDER,
     MANIFEST.name,
   ]
-  // By their start, to cover SQLite's side files and half-written or hand-made copies.
-  const stems = [home.secrets, home.database, WORK_PREFIX]
+  // Matched as prefixes, to cover SQLite's side files and half-written or hand-made copies.
+  const prefixes = [home.secrets, home.database, WORK_PREFIX]
   const isBackup = /^prentice-backup-.*\.zip/.test(lower)
   return (
     !isBackup &&
-    !folders.some((path) => basename(path) === lower) &&
-    !stems.some((path) => lower.startsWith(basename(path)))
+    !exactNames.some((path) => basename(path) === lower) &&
+    !prefixes.some((path) => lower.startsWith(basename(path)))
   )
 }

@@ -19,13 +19,13 @@ const SHOWN_LOG_LENGTH = 2000
 export type RunCode = (snapshot: Snapshot, call: RunnerRequest['call'], context: ToolContext) => Promise<RunnerReply>
 
 export function createRunCode(deps: SkillsDeps, callLimitMs: number = CALL_LIMIT_MS): RunCode {
-  const latest = new Map<string, { hash: string; compiled: RunnerRequest['compiled'] }>()
+  const compiledByFolder = new Map<string, { hash: string; compiled: RunnerRequest['compiled'] }>()
 
   async function compiledOf(snapshot: Snapshot): Promise<RunnerRequest['compiled']> {
-    const known = latest.get(snapshot.folder)
+    const known = compiledByFolder.get(snapshot.folder)
     if (known?.hash === snapshot.hash) return known.compiled
     const compiled = await (await import('./compile.ts')).compile(snapshot)
-    latest.set(snapshot.folder, { hash: snapshot.hash, compiled })
+    compiledByFolder.set(snapshot.folder, { hash: snapshot.hash, compiled })
     return compiled
   }
 
@@ -62,12 +62,12 @@ export function createRunCode(deps: SkillsDeps, callLimitMs: number = CALL_LIMIT
     const line = result.stdout.split('\n').find((candidate) => candidate.startsWith(request.marker))
     const reply = line
       ? (JSON.parse(line.slice(request.marker.length)) as RunnerReply)
-      : { error: silenceOf(result, timeoutMs) }
+      : { error: whyNoReply(result, timeoutMs) }
     return 'error' in reply ? { error: [reply.error, ...result.explain(reply.error)].join('\n') } : reply
   }
 }
 
-function silenceOf({ timedOut, exitCode, stderr }: ProgramResult, timeoutMs: number): string {
+function whyNoReply({ timedOut, exitCode, stderr }: ProgramResult, timeoutMs: number): string {
   const how = timedOut
     ? `It did not finish within ${timeoutMs / 1000} seconds and was stopped.`
     : `Its process ended without a result${exitCode === undefined ? '' : ` (exit code ${exitCode})`}.`
