@@ -24,3 +24,10 @@ test('a proxy that is no address is named, without its password', async () => {
   const asking = createNodeFetch({ HTTP_PROXY: 'http://me:secret@' })('http://models.test/v1/models')
   await expect(asking).rejects.toThrow(/^HTTP_PROXY or HTTPS_PROXY is not an address such as http:..host:port$/)
 })
+
+test('a redirect to this computer leaves the proxy', async () => {
+  const { local } = await servers()
+  const proxy = await startWireServer({ 'http://models.test/moved': json('', 302, { location: `${local.url}/models` }) })
+  const response = await createNodeFetch({ HTTP_PROXY: new URL(proxy.url).host })('http://models.test/moved')
+  expect([await response.json(), proxy.seen.length]).toEqual(['direct', 1])
+})

@@ -20,7 +20,13 @@ export function createNodeFetch(env: NodeJS.ProcessEnv): typeof fetch {
     }
   }
 
-  const send = async (url: string | URL, init: object | undefined): Promise<unknown> =>
-    undiciFetch(url, { ...init, dispatcher: dispatcherFor(url.toString()) })
+  // Chosen for each hop, since a redirect may lead to this computer or away from it.
+  const dispatcher = direct.compose(() => (hop, handler) => dispatcherFor(String(hop.origin)).dispatch(hop, handler))
+
+  async function send(url: string | URL, init: object | undefined): Promise<unknown> {
+    // Thrown from here, a bad proxy address is the error itself and not the cause of "fetch failed".
+    dispatcherFor(url.toString())
+    return undiciFetch(url, { ...init, dispatcher })
+  }
   return send as typeof fetch
 }
