@@ -27,7 +27,9 @@ test('a proxy that is no address is named, without its password', async () => {
 
 test('a redirect to this computer leaves the proxy', async () => {
   const { local } = await servers()
-  const proxy = await startWireServer({ 'http://models.test/moved': json('', 302, { location: `${local.url}/models` }) })
+  const proxy = await startWireServer({
+    'http://models.test/moved': json('', 302, { location: `${local.url}/models` }),
+  })
   const response = await createNodeFetch({ HTTP_PROXY: new URL(proxy.url).host })('http://models.test/moved')
   expect([await response.json(), proxy.seen.length]).toEqual(['direct', 1])
 })

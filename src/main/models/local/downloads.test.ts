@@ -9,8 +9,9 @@ import { openCore, testWorld } from '../../../testing/test-app.ts'
 import { chooseFile, modelFiles, parseHubName } from './hub-names.ts'
 import { fitsMemory, recommendedFor } from './listed.ts'
 
-const WEIGHTS = randomBytes(300_000)
-const PARTS = [randomBytes(1000), randomBytes(2000)] as const
+const gguf = (bytes: number) => randomBytes(bytes).fill('GGUF', 0, 4)
+const WEIGHTS = gguf(300_000)
+const PARTS = [gguf(1000), gguf(2000)] as const
 const NAME = 'maker/Tiny-GGUF:Q4_K_M'
 
 async function setUp() {
@@ -22,6 +23,7 @@ async function setUp() {
       'Q8_0/Tiny 模型-Q8_0-00001-of-00002.gguf': PARTS[0],
       'Tiny-Q4_K_M.gguf': WEIGHTS,
     },
+    'maker/Junk': { 'Junk.gguf': Buffer.from('junk') },
     'maker/Tiny': { 'model.safetensors': Buffer.from('weights') },
     'unsloth/Qwen3.5-4B-GGUF': { 'Qwen3.5-4B-Q4_K_M.gguf': WEIGHTS },
   })
@@ -133,6 +135,24 @@ test('a sign-in page in place of the file is refused, and what had come is kept'
   expect(await state()).toMatchObject({ state: 'partial', receivedBytes: 1000 })
 })
 
+test('a download that stalls shows what has come', async () => {
+  const { hub, api, core } = await setUp()
+  const told: number[] = []
+  core.events.on('localModels.downloading', ({ receivedBytes }) => told.push(receivedBytes))
+  hub.mishaps.push(stallAfter(1000))
+  const download = api.localModels.download({ name: NAME })
+  await expect.poll(() => told.at(-1), { timeout: 5000 }).toBe(1000)
+  await api.localModels.pause({ name: NAME })
+  await download
+})
+
+test('when the default model is removed, another that is ready takes its place', async () => {
+  const { api } = await setUp()
+  for (const name of [NAME, 'qwen3.5-4b']) await api.localModels.download({ name })
+  await api.localModels.remove({ name: NAME })
+  expect((await api.models.overview()).defaultModel).toMatchObject({ model: 'qwen3.5-4b' })
+})
+
 test('removing a model stops its download', async () => {
   const { hub, api, files, state } = await setUp()
   hub.mishaps.push(stallAfter(1000))
@@ -187,6 +207,7 @@ test('a download follows the proxy, and one that the disk cannot hold is refused
 
 test.each([
   ['maker/Nothing', 'has no public model maker/Nothing'],
+  ['maker/Junk', 'is not a GGUF model'],
   ['maker/Tiny', 'has no GGUF file'],
   ['maker/Tiny-GGUF:Q2_K', 'It has: Q8_0, Q4_K_M.'],
   ['../../etc', 'There is no model named'],

@@ -128,13 +128,23 @@ async function checkRoom({ home }: LocalDeps, bytes: number): Promise<void> {
 async function receive(deps: LocalDeps, hub: Hub, model: Stored): Promise<void> {
   const { bytes, receivedBytes } = bytesOf(model)
   await checkRoom(deps, bytes - receivedBytes)
-  const report = createReporter(deps, model.name, bytes)
+  const { report, stop } = createReporter(deps, model.name, bytes)
   report('receiving', receivedBytes)
   const retryMs = Number(deps.env.PRENTICE_RETRY_MS) || 500
   let earlier = 0
-  for (const file of model.files) {
-    await receiveFile({ hub, model, file, retryMs, onProgress: (stage, received) => report(stage, earlier + received) })
-    earlier += file.bytes
+  try {
+    for (const file of model.files) {
+      await receiveFile({
+        hub,
+        model,
+        file,
+        retryMs,
+        onProgress: (stage, received) => report(stage, earlier + received),
+      })
+      earlier += file.bytes
+    }
+  } finally {
+    stop()
   }
 }
 
@@ -142,15 +152,24 @@ function createReporter(
   { events }: LocalDeps,
   name: string,
   bytes: number,
-): (stage: DownloadProgress['stage'], receivedBytes: number) => void {
+): { report: (stage: DownloadProgress['stage'], receivedBytes: number) => void; stop: () => void } {
   let samples: { time: number; receivedBytes: number }[] = []
-  return (stage, receivedBytes) => {
+  let heldBack: NodeJS.Timeout | undefined
+  const stop = (): void => clearTimeout(heldBack)
+
+  function report(stage: DownloadProgress['stage'], receivedBytes: number): void {
+    stop()
     const time = performance.now()
-    if (stage === 'receiving' && time - (samples.at(-1)?.time ?? -Infinity) < REPORT_MS) return
+    if (stage === 'receiving' && time - (samples.at(-1)?.time ?? -Infinity) < REPORT_MS) {
+      // If the download stalls now, this is the figure to show.
+      heldBack = setTimeout(report, REPORT_MS, stage, receivedBytes)
+      return
+    }
     const [oldest] = samples
     const speed = oldest ? ((receivedBytes - oldest.receivedBytes) * 1000) / (time - oldest.time) : 0
     samples = [...samples.filter((sample) => time - sample.time < SPEED_MS), { time, receivedBytes }]
     const secondsLeft = stage === 'receiving' && speed > 0 ? Math.ceil((bytes - receivedBytes) / speed) : undefined
     events.emit('localModels.downloading', { name, stage, receivedBytes, bytes, secondsLeft })
   }
+  return { report, stop }
 }

@@ -23,10 +23,12 @@ export function createHandlers(deps: ModelsDeps): Handlers<typeof methods> {
     deps.events.emit('localModels.changed', undefined)
   }
 
+  /** Another model that is ready takes its place. */
   function dropDefault(name: string): void {
+    const other = localModels(deps).find((model) => model.state === 'ready' && model.name !== name)
+    const next = other && { provider: BUILT_IN_PROVIDER, model: other.name }
     settings.update(({ defaultModel }) => ({
-      defaultModel:
-        defaultModel?.provider === BUILT_IN_PROVIDER && defaultModel.model === name ? undefined : defaultModel,
+      defaultModel: defaultModel?.provider === BUILT_IN_PROVIDER && defaultModel.model === name ? next : defaultModel,
     }))
   }
 

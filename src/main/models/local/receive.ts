@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto'
 import { constants, createReadStream } from 'node:fs'
 import { open, rename, rm } from 'node:fs/promises'
+import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
 import { type Hub, refused, unreachable } from './hub.ts'
 import { type HubFile, partialPlaceOf, placeOf, type Stored, sizeOf } from './store.ts'
 
+const GGUF_MAGIC = 'GGUF'
 const SILENCE_MS = 60_000
 /** Tries in a row that bring no byte. */
 const MAX_FRUITLESS = 3
@@ -35,19 +37,25 @@ export async function receiveFile(job: Receiving): Promise<void> {
     if (fruitless === MAX_FRUITLESS) throw error instanceof PrenticeError ? error : unreachable(hub, error)
     if (fruitless) await sleep(retryMs * 2 ** fruitless, undefined, { signal: hub.signal })
   }
+  let isIntact = false
   try {
     if (isDone()) return await rm(partial, { force: true })
     onProgress('checking', file.bytes)
     const hash = createHash('sha256')
     for await (const chunk of createReadStream(partial, { signal: hub.signal, highWaterMark: 2 ** 20 }))
       hash.update(chunk)
-    if (hash.digest('hex') === file.sha256) return await rename(partial, place)
+    isIntact = hash.digest('hex') === file.sha256
+    if (isIntact && (await isGguf(partial))) return await rename(partial, place)
   } catch (error) {
     if (isDone()) return
     throw error
   }
   await rm(partial, { force: true })
-  throw fail('failed', 'localModels.errors.wrongHash', { file: file.path })
+  throw fail('failed', isIntact ? 'localModels.errors.notGguf' : 'localModels.errors.wrongHash', { file: file.path })
+}
+
+async function isGguf(path: string): Promise<boolean> {
+  return (await text(createReadStream(path, { end: GGUF_MAGIC.length - 1 }))) === GGUF_MAGIC
 }
 
 /** One request. Returns why it ended, if trying again may help, and throws otherwise. */

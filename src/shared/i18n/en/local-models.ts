@@ -89,6 +89,7 @@ export const localModels = {
     unreachable:
       'Cannot download from {{address}}. Check the network, or choose a mirror (in a terminal, set HF_ENDPOINT). What has come so far is kept. ({{detail}})',
     whichFile: 'Say which file of {{repo}} you want, as in {{repo}}:{{example}}. It has: {{tags}}.',
+    notGguf: '{{file}} is not a GGUF model, so it was deleted. Choose another model.',
     wrongHash: '{{file}} arrived damaged: its SHA-256 is not the one that the hub gives. It was deleted. Try again.',
   },
   refusals: {

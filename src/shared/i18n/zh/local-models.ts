@@ -84,6 +84,7 @@ export const localModels: Translation<typeof english> = {
     unreachable:
       '无法从 {{address}} 下载。请检查网络，或选择一个镜像（在终端中设置 HF_ENDPOINT）。已下载的部分会保留。（{{detail}}）',
     whichFile: '请指明要 {{repo}} 中的哪个文件，例如 {{repo}}:{{example}}。可选：{{tags}}。',
+    notGguf: '{{file}} 不是 GGUF 模型，已删除。请选择其他模型。',
     wrongHash: '{{file}} 在传输中损坏：其 SHA-256 与下载来源给出的不符。文件已删除，请重试。',
   },
   refusals: {
