@@ -1,4 +1,4 @@
-import { isRecord } from '../skills/format/frontmatter.ts'
+import { isRecord } from '../../shared/json.ts'
 
 // Other programs' formats change often, so a field of an unexpected type counts as absent.
 

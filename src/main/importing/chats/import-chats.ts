@@ -1,7 +1,7 @@
 import type { ChatImportReport, ImportingEvents, LeftBehind } from '../../../shared/contract/importing.ts'
 import { codeOf, fail, failureOf, messageOf, type PrenticeError } from '../../../shared/errors.ts'
 import { createPacer } from '../../base/slices.ts'
-import { isRecord } from '../../skills/format/frontmatter.ts'
+import { isRecord } from '../../../shared/json.ts'
 import type { ImportingDeps } from '../deps.ts'
 import { readChatGpt } from './chatgpt.ts'
 import { readClaude } from './claude.ts'
