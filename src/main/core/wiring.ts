@@ -208,6 +208,7 @@ export function routinesDeps(core: Core): RoutinesDeps {
     'secrets',
     'agents',
     'chats',
+    'tools',
   ])
 }
 

@@ -1,4 +1,5 @@
 import { Notification } from 'electron'
+import { escapeText } from 'entities/escape'
 import type { RoutineNotice } from '../../shared/contract/routines.ts'
 import type { Desktop } from './desktop.ts'
 
@@ -8,7 +9,9 @@ let shown: Notification[] = []
 
 /** A click opens its chat, or else the Routines screen. */
 export function notify(desktop: Desktop, { title, body, chatId }: RoutineNotice): void {
-  const notification = new Notification({ title, body }).on('click', () =>
+  // Linux desktops read the body as markup, and drop what looks like a tag.
+  const text = process.platform === 'linux' ? escapeText(body.replaceAll('\u00a0', ' ')) : body
+  const notification = new Notification({ title, body: text }).on('click', () =>
     desktop.showWith(
       chatId ? { type: 'desktop.openChat', payload: { chatId } } : { type: 'desktop.command', payload: 'showRoutines' },
     ),

@@ -197,3 +197,13 @@ test('under serve, a question holds up no other run, is answered from another pr
   await routines.keepTime()
   expect(told).toEqual(['Its question went unanswered', 'Talked.', 'Written.'])
 })
+
+test('a run keeps to its tokens where the provider reports none, and leaves no command running', async () => {
+  const { api, model, add, pass } = await bench()
+  await add('server', `prompt: Serve\nallow: shell\nmax_tokens: 100\n${HOURLY}`)
+  model.queue(call('bash', { command: 'sleep 600', background: true }))
+  const { chatId, cause } = await pass(HOUR, 'server')
+  expect(cause?.text).toContain('limit of 100 tokens')
+  expect((await api.chats.messages({ chatId })).messages.at(-1)).toMatchObject({ toolName: 'bash', isError: false })
+  expect(await api.tools.jobs({ chatId })).toEqual([])
+}, 60_000)

@@ -47,7 +47,7 @@ function summaryOf({
 }: Pick<Routine, 'name' | 'state' | 'plan' | 'next' | 'problem'>): string {
   if (!plan) return `${name} (${state}): ${problem?.text}`
   const times = next.map((time) => zonedTimeText(time, plan.timezone, 'en')).join('; ')
-  return `${name} (${state}): ${plan.when}, ${plan.timezone}. Next: ${times || 'never'}.`
+  return `${name} (${state}): ${plan.when}, ${plan.timezone}.${plan.schedule ? ` Next: ${times}.` : ''}`
 }
 
 export function routineTools(deps: RoutinesDeps): Tool[] {

@@ -1,8 +1,8 @@
 import type { TurnResult } from '../../shared/contract/chats.ts'
-import { phrase } from '../../shared/i18n/phrase.ts'
-import type { Phrase } from '../../shared/i18n/phrase.ts'
+import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
+import { createBudget } from './budget.ts'
 import type { RoutinesDeps } from './deps.ts'
-import { limitsOf, type RoutineFile } from './format.ts'
+import type { RoutineFile } from './format.ts'
 import { askThroughStore, POLL_MS } from './questions.ts'
 import type { RoutineStore, StoredRun } from './store.ts'
 
@@ -30,20 +30,10 @@ const saysNothing = (reply: string): boolean =>
 /** Runs a routine's prompt in the run's chat, within its limits. */
 export async function takeTurn(deps: RoutinesDeps, store: RoutineStore, { run, file, asking }: Work): Promise<Result> {
   const { id, name, chatId, trigger } = run
-  const { hub } = deps.chats
-  const { maxSteps, maxTokens } = limitsOf(file)
   const stopping = new AbortController()
-  let steps = 0
-  let limit: Phrase | undefined
+  const budget = createBudget(deps, chatId, file)
 
-  function mayTakeStep(): boolean {
-    const { inputTokens, outputTokens } = hub.store.chats.get(chatId).totals
-    if (inputTokens + outputTokens >= maxTokens) limit = phrase('routines.causes.tokens', { count: maxTokens })
-    else if (++steps > maxSteps) limit = phrase('routines.causes.steps', { count: maxSteps })
-    return !limit
-  }
-
-  hub.post(chatId, {
+  deps.chats.hub.post(chatId, {
     role: 'system',
     kind: 'event',
     content: brief(name),
@@ -60,15 +50,17 @@ export async function takeTurn(deps: RoutinesDeps, store: RoutineStore, { run, f
         allow: trigger === 'trial' ? [] : (file.allow ?? []),
         attended: asking !== 'nobody',
         askThrough: asking === 'store' ? askThroughStore(deps, store, run) : undefined,
-        mayTakeStep,
+        mayTakeStep: budget.mayTakeStep,
       },
       signal: AbortSignal.any([stopping.signal, deps.closing]),
     }).ended
-    if (result.ending.reason !== 'stopped') return resultOf(result, limit)
+    if (result.ending.reason !== 'stopped') return resultOf(result, budget.reached())
     return { outcome: deps.closing.aborted ? 'interrupted' : (store.findRun(id)?.stopAs ?? 'stopped') }
   } finally {
     clearInterval(watching)
     stopListening?.()
+    budget.close()
+    await deps.tools.jobs.stopAfterRoutine(chatId)
   }
 }
 

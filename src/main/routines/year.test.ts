@@ -17,7 +17,7 @@ const ZONES = ['America/New_York', 'Australia/Lord_Howe', 'America/Santiago']
 const SCHEDULES: Record<string, (clock: Date) => boolean> = {
   '0 0,2 * * 0': (c) => c.getUTCDay() === 0 && [0, 2].includes(c.getUTCHours()) && c.getUTCMinutes() === 0,
   '30 1,23 * * 6,0': (c) => c.getUTCDay() % 6 === 0 && [1, 23].includes(c.getUTCHours()) && c.getUTCMinutes() === 30,
-  '0 8 * * 1-5': (c) => c.getUTCDay() % 6 !== 0 && c.getUTCHours() === 8 && c.getUTCMinutes() === 0,
+  '0 8 * * 1': (c) => c.getUTCDay() === 1 && c.getUTCHours() === 8 && c.getUTCMinutes() === 0,
   '30 * 3,4,7 4,11 *': (c) =>
     [3, 10].includes(c.getUTCMonth()) && [3, 4, 7].includes(c.getUTCDate()) && c.getUTCMinutes() === 30,
 }

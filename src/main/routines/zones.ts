@@ -1,6 +1,7 @@
 const DAY_MS = 86_400_000
 
 const formats = new Map<string, Intl.DateTimeFormat>()
+const dailyOffsets = new Map<string, number>()
 
 function formatIn(timeZone: string): Intl.DateTimeFormat {
   const format = formats.get(timeZone) ?? new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' })
@@ -23,14 +24,23 @@ export function localZone(): string {
 }
 
 /** How far the zone's clocks are ahead of UTC at that time, in milliseconds. */
-export function offsetAt(zone: string, time: number): number {
+function offsetAt(zone: string, time: number): number {
   const [, sign = '+', hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(formatIn(zone).format(time)) ?? []
   return (sign === '+' ? 60_000 : -60_000) * (Number(hours) * 60 + Number(minutes))
 }
 
-/** The offsets a day before and a day after, which differ only around a change of the clocks. */
+/** Asking the runtime is most of the cost of finding a routine's next time. */
+function offsetOnDay(zone: string, day: number): number {
+  const key = `${zone} ${day}`
+  const offset = dailyOffsets.get(key) ?? offsetAt(zone, day * DAY_MS)
+  dailyOffsets.set(key, offset)
+  return offset
+}
+
+/** The offsets a day or two before and after, which differ only around a change of the clocks. */
 export function offsetsAround(zone: string, time: number): [before: number, after: number] {
-  return [offsetAt(zone, time - DAY_MS), offsetAt(zone, time + DAY_MS)]
+  const day = Math.floor(time / DAY_MS)
+  return [offsetOnDay(zone, day - 1), offsetOnDay(zone, day + 2)]
 }
 
 /**

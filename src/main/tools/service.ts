@@ -68,7 +68,7 @@ export interface Tools {
   /** What the tools for files, the shell and the web are made from. */
   readonly toolbox: Toolbox
   readonly chatGrants: ChatGrants
-  readonly jobs: Pick<Jobs, 'list' | 'stop' | 'deliverEndings'>
+  readonly jobs: Pick<Jobs, 'list' | 'stop' | 'stopAfterRoutine' | 'deliverEndings'>
   /** Runs a program in the sandbox, where there is one. */
   runProgram(run: ProgramRun, context: ToolContext): Promise<ProgramResult>
   sandboxStatus(options?: { recheck?: boolean }): Promise<SandboxStatus>

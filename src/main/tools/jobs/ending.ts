@@ -1,14 +1,15 @@
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 
-export type StoppedBy = 'user' | 'model' | 'quit' | 'chat'
+export type StoppedBy = 'user' | 'model' | 'quit' | 'chat' | 'routine'
 
-/** `chat`: its chat was deleted, or moved to another folder. */
+/** `chat`: its chat was deleted, or moved to another folder. `routine`: the run that started it ended. */
 export type Ending = { by: StoppedBy } | { by: 'itself'; exitCode: number | undefined }
 
 const STOPPED: Record<StoppedBy, string> = {
   user: 'was stopped by the user',
   model: 'was stopped',
   quit: 'ended when Prentice was closed',
+  routine: 'was stopped when the routine’s run ended',
   chat: 'was stopped because the chat left its folder or was deleted',
 }
 

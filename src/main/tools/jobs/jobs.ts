@@ -23,6 +23,8 @@ export interface Jobs {
   list(chatId: string): JobSummary[]
   /** For the user. */
   stop(chatId: string, number: number): Promise<void>
+  /** Nobody watches a routine, so each of its runs would leave its jobs running for good. */
+  stopAfterRoutine(chatId: string): Promise<void>
   /** The model has seen how it ended. */
   markTold(job: Job): void
   /** Hands over, once, the endings that the model has not seen. */
@@ -141,6 +143,10 @@ export function createJobs(deps: ToolsDeps): Jobs {
       if (!job) throw fail('not-found', 'jobs.noSuchJob', { number })
       await job.stop('user')
       hide(job)
+    },
+
+    async stopAfterRoutine(chatId) {
+      await Promise.all(running().flatMap((job) => (job.chatId === chatId ? job.stop('routine') : [])))
     },
 
     markTold: ({ chatId, number }) => markTold(chatId, number),
