@@ -61,7 +61,7 @@ test('a scan is shown as pictures, a few pages at a time', async () => {
 
 test('a large document is searched only while there is time', async () => {
   const { cwd } = await withFiles({ 'a.eml': `Subject: Hi\n\n${'word\n'.repeat(120_000)}` })
-  const searched = (milliseconds: number) => searchedText(join(cwd, 'a.eml'), Date.now() + milliseconds)
+  const searched = (milliseconds: number) => searchedText(join(cwd, 'a.eml'), Date.now() + milliseconds, () => true)
   expect(await searched(0)).toEqual({ gap: 'out of time' })
   expect(await searched(60_000)).toEqual({ text: expect.stringMatching(/^Subject: Hi\n\nword/) })
 })
@@ -74,12 +74,16 @@ test('search looks in what can be read, and names what it passed over', async ()
     'd.png': Buffer.from('\x89PNG', 'latin1'),
     'e.xlsx': 'cut',
     'f.log': '',
+    'g.txt': '\uFEFF张三\r\n',
+    'h.bin': 'a\0',
+    'i.txt': '李四',
   })
   truncateSync(join(cwd, 'f.log'), 2 ** 27)
-  expect((await run('search_files', { pattern: '张三' })).text.split('\n')).toEqual([
+  expect((await run('search_files', { pattern: '^张三|(?<= )张三' })).text.split('\n')).toEqual([
     'a.csv:2: 张三,100,北京市',
     `c.json:1:59951: ${' '.repeat(50)}张三`,
+    'g.txt:1: 张三',
     'b.xlsx:3: 1| 张三,5',
-    '[Not searched. pictures: d.png; too large: f.log; damaged, locked or unreadable: e.xlsx]',
+    '[Not searched. pictures: d.png; too large: f.log; binary files: h.bin; damaged, locked or unreadable: e.xlsx]',
   ])
 })

@@ -29,7 +29,7 @@ export async function search({ root, cwd, hidden, pattern, glob }: Search): Prom
   const expression = pattern ? expressionOf(pattern) : undefined
   const matchesGlob = picomatch(glob?.replace(/^\.\//, '') || '*', { dot: true, nocase: true })
   const isWanted = (path: string): boolean =>
-    [basename(path), shownPath(path, root), shownPath(path, cwd)].some((name) => matchesGlob(name))
+    !glob || [basename(path), shownPath(path, root), shownPath(path, cwd)].some((name) => matchesGlob(name))
   const deadline = Date.now() + SEARCH_TIME_MS
   const results: string[] = []
   const gaps = new Map<Gap, string[]>()
@@ -40,12 +40,11 @@ export async function search({ root, cwd, hidden, pattern, glob }: Search): Prom
     [...results.slice(0, MAX_RESULTS), note, gapsNote(gaps)].filter(Boolean).join('\n')
 
   async function look(path: string): Promise<void> {
-    const name = shownPath(path, cwd)
-    if (!expression) return void results.push(name)
-    const content = await searchedText(path, deadline)
+    if (!expression) return void results.push(shownPath(path, cwd))
+    const content = await searchedText(path, deadline, (text) => matchingLines(text, expression).length > 0)
     if ('gap' in content) return passOver(content.gap, path)
     if (documentFormatOf(path) && scannedPagesIn(content.text).length) passOver('scanned pages of', path)
-    results.push(...matchingLines(content.text, expression).map((line) => `${name}:${line}`))
+    results.push(...matchingLines(content.text, expression).map((line) => `${shownPath(path, cwd)}:${line}`))
   }
 
   // Documents are slow to read, so they come last, and cannot use up the time of the other files.

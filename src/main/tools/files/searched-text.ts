@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { lstatSync, readFileSync } from 'node:fs'
 import { documentText } from '../../documents/convert.ts'
 import { documentFormatOf, imageFormatOf } from '../../documents/formats.ts'
@@ -18,8 +19,15 @@ export type Gap =
   | 'scanned pages of'
   | 'out of time'
 
-/** The text that `read_file` gives for a file, so that line numbers agree. Call it only in a worker thread. */
-export async function searchedText(path: string, deadline: number): Promise<{ text: string } | { gap: Gap }> {
+/**
+ * The text that `read_file` gives for a file, so that line numbers agree. It may be empty if the file has no match.
+ * Call it only in a worker thread.
+ */
+export async function searchedText(
+  path: string,
+  deadline: number,
+  hasMatch: (text: string) => boolean,
+): Promise<{ text: string } | { gap: Gap }> {
   try {
     const stats = lstatSync(path)
     // A link could lead out of the folder that may be searched.
@@ -28,11 +36,16 @@ export async function searchedText(path: string, deadline: number): Promise<{ te
     const bytes = readFileSync(path)
     if (imageFormatOf(bytes)) return { gap: 'pictures' }
     const format = documentFormatOf(path, bytes)
-    if (!format) return decode(bytes) ?? { gap: 'binary files' }
+    if (!format) return cannotMatch(bytes, hasMatch) ? { text: '' } : (decode(bytes) ?? { gap: 'binary files' })
     if (bytes.length <= SMALL_DOCUMENT_BYTES) return { text: await documentText({ format, bytes }) }
     const reading = await readDocument(path, bytes, AbortSignal.timeout(Math.max(0, deadline - Date.now())))
     return 'text' in reading ? reading : { gap: 'pictures' }
   } catch (error) {
     return { gap: (error as Error).name === 'TimeoutError' ? 'out of time' : 'damaged, locked or unreadable' }
   }
+}
+
+/** Guessing an encoding takes ten times as long as searching, and most files are UTF-8 without a match. */
+function cannotMatch(bytes: Buffer, hasMatch: (text: string) => boolean): boolean {
+  return isUtf8(bytes) && !bytes.includes(0) && !hasMatch(new TextDecoder().decode(bytes))
 }
