@@ -13,6 +13,10 @@ const RUBY = /<w:ruby>[^]*?<w:rt>([^]*?)<\/w:rt>\s*<w:rubyBase>([^]*?)<\/w:rubyB
 /** Text that is moved by 2.5 points or more looks like a superscript or subscript, and is meant as one. */
 const RAISED = /<w:position w:val="(-?)(?:[5-9]|[1-9]\d)"\s*\/>/g
 const SKIPPED_COLUMNS = /<w:gridBefore w:val="(\d{1,2})"\s*\/>[^]*?<\/w:trPr>/g
+/** Most of a table's XML says only how it looks, and the parser's time goes by the number of elements. */
+const LOOKS =
+  /<w:(?:tcW|trHeight|cnfStyle|vAlign|noWrap|shd|spacing|jc|lang|szCs|proofErr)\b[^<>]*\/>|<w:(tcBorders|tcMar)>[^]*?<\/w:\1>/g
+const NO_PROPERTIES = /<w:(tcPr|trPr|rPr|pPr)>\s*<\/w:\1>/g
 const CHANGES: Record<string, string> = {
   ins: 'inserted',
   del: 'deleted',
@@ -35,6 +39,8 @@ export function spelledOut(bytes: Uint8Array): Uint8Array {
   for (const name of Object.keys(parts).filter((one) => TEXT_PART.test(one))) {
     const xml = xmlOf(parts[name])
       .replaceAll(FORMER_FORMATTING, '')
+      .replaceAll(LOOKS, '')
+      .replaceAll(NO_PROPERTIES, '')
       .replaceAll(TRACKED_CHANGE, markOfChange)
       .replaceAll(/<(\/?)w:delText\b/g, '<$1w:t')
       .replaceAll(/<(\/?)w:delInstrText\b/g, '<$1w:instrText')
