@@ -19,7 +19,7 @@ export type DocumentKind = 'pdf' | 'word' | 'slides' | 'workbook'
 export interface Showing {
   /** Why the document cannot be shown. */
   problem?: string
-  /** Some formulas have no stored result, so their cells look empty. */
+  /** Some formulas have no stored result, so their cells show the formula. */
   isUncalculated?: boolean
 }
 

@@ -1,13 +1,11 @@
 import { chartEx } from '@silurus/ooxml/chart-ex'
 import { math } from '@silurus/ooxml/math'
 import { tiff } from '@silurus/ooxml/tiff'
-import type { XlsxWorkbook } from '@silurus/ooxml/xlsx'
+import { withFormulasAsText } from './formulas.ts'
 import type { Place, Show, Shown } from './shown.ts'
 
 const COMMON = { chartEx, math, tiff, enableHyperlinks: false, comments: true }
 const PAGES = { ...COMMON, enableTextSelection: true, gap: 12 }
-/** Of a larger one, no sheet is parsed until it is shown. */
-const SMALL_WORKBOOK_BYTES = 2 ** 20
 
 interface Zoomable {
   getScale(): number
@@ -33,8 +31,8 @@ export const showSlides: Show = async (container, bytes, place) => {
 
 export const showWorkbook: Show = async (container, bytes, place) => {
   const { XlsxViewer, XlsxWorkbook } = await import('@silurus/ooxml/xlsx')
-  const isSmall = bytes.byteLength < SMALL_WORKBOOK_BYTES
-  const workbook = await XlsxWorkbook.load(bytes, COMMON)
+  const rewritten = withFormulasAsText(new Uint8Array(bytes))
+  const workbook = await XlsxWorkbook.load(rewritten?.buffer ?? bytes, COMMON)
   const viewer = XlsxViewer.fromWorkbook(container, workbook, {
     ...COMMON,
     showZoomSlider: false,
@@ -52,21 +50,12 @@ export const showWorkbook: Show = async (container, bytes, place) => {
   if (place) await viewer.setViewportOffset({ x: place.left, y: place.top })
   return {
     ...shown,
-    isUncalculated: await hasBareFormula(workbook, isSmall ? [...workbook.sheetNames.keys()] : [viewer.sheetIndex]),
+    isUncalculated: Boolean(rewritten),
     destroy() {
       viewer.destroy()
       workbook.destroy()
     },
   }
-}
-
-/** A program that writes a formula often stores no result. */
-async function hasBareFormula(workbook: XlsxWorkbook, sheets: number[]): Promise<boolean> {
-  for (const index of sheets) {
-    const { rows } = await workbook.getWorksheet(index)
-    if (rows.some(({ cells }) => cells.some(({ formula, value }) => formula && value.type === 'empty'))) return true
-  }
-  return false
 }
 
 /** A viewer that fails to load still holds its worker. */
