@@ -55,9 +55,13 @@ function createHandlers(desktop: Desktop, previews: Previews): Handlers<typeof d
     },
     async open({ path }) {
       assertExists(path)
-      if (!(await isSafeToOpen(path))) return shell.showItemInFolder(path)
+      if (!(await isSafeToOpen(path))) {
+        shell.showItemInFolder(path)
+        return 'revealed'
+      }
       const problem = await shell.openPath(path)
       if (problem) throw new Error(problem)
+      return 'opened'
     },
     reveal({ path }) {
       assertExists(path)

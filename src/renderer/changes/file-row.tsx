@@ -6,6 +6,7 @@ import type { FileChange } from '../../shared/contract/checkpoints.ts'
 import { visibleText } from '../../shared/hidden-characters.ts'
 import { api } from '../lib/api.ts'
 import { sizeText } from '../../shared/quantities.ts'
+import { openFile } from '../lib/open-file.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { isOpaque } from '../preview/formats.ts'
@@ -69,7 +70,7 @@ export function FileRow({ turnId, file, startsOpen = false, disabled }: FileRowP
             small
             icon={ExternalLink}
             label={t('checkpoints.openFile', { name })}
-            onClick={() => attempt(() => api.desktop.open({ path }))}
+            onClick={() => openFile(path)}
           />
         )}
         {kind !== 'regenerable' && (

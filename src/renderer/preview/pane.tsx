@@ -11,6 +11,7 @@ import { useOpenChat } from '../chat/state/open-chat.ts'
 import { api } from '../lib/api.ts'
 import { useCommand } from '../lib/commands.ts'
 import { isComposing } from '../lib/keyboard.ts'
+import { openFile } from '../lib/open-file.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { Button, IconButton } from '../ui/button.tsx'
@@ -106,7 +107,7 @@ function FileActions({ file: { path } }: { file: PreviewFile }): ReactNode {
   }
   return (
     <>
-      <Button small icon={ExternalLink} onClick={() => attempt(() => api.desktop.open({ path }))}>
+      <Button small icon={ExternalLink} onClick={() => openFile(path)}>
         {t('common.open')}
       </Button>
       <IconButton

@@ -18,7 +18,7 @@ export const desktopMethods = {
   /** Asks where to save a copy of the file, and writes it there. */
   saveCopy: method(path).returns<string | undefined>(),
   /** Opens a document or a folder. Anything that might run is shown in its folder instead. */
-  open: method(path).returns<void>(),
+  open: method(path).returns<'opened' | 'revealed'>(),
   reveal: method(path).returns<void>(),
   copy: method(z.object({ text: z.string() })).returns<void>(),
   /** A system notification, which opens the chat when clicked. */

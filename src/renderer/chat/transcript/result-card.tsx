@@ -5,6 +5,7 @@ import type { ToolCard } from '../../../shared/contract/tools.ts'
 import { ProposalCard } from '../../agent/proposal-card.tsx'
 import { ProtectedCard } from '../../agent/protected-card.tsx'
 import { api } from '../../lib/api.ts'
+import { openFile } from '../../lib/open-file.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -55,7 +56,7 @@ function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' })
         onToggle={setOpen}
       >
         {editId && <UndoEdit editId={editId} />}
-        <Button small onClick={shown ? shown.open : () => attempt(() => api.desktop.open({ path }))}>
+        <Button small onClick={shown ? shown.open : () => openFile(path)}>
           {t(shown ? 'previews.title' : 'common.open')}
         </Button>
         <IconButton

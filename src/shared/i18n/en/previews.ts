@@ -7,6 +7,7 @@ export const previews = {
   resize: 'Resize the preview',
   saveAs: 'Save as…',
   saved: 'Saved a copy as {{path}}',
+  revealed: 'This kind of file might run code, so it is shown in its folder instead.',
   view: 'View',
   views: { source: 'Source', reading: 'Text', table: 'Cells' },
   zoomIn: 'Zoom in',
@@ -21,7 +22,7 @@ export const previews = {
   cut: 'Only the start is shown here. Open the file for the rest.',
   cutTable: 'Only the first {{rows}} rows and {{columns}} columns are shown here. Open the file for the rest.',
   uncalculated:
-    'Some formulas have no stored result, so their cells look empty here. A spreadsheet app works them out.',
+    'Some formulas have no stored result, so their cells show the formula. A spreadsheet app works them out.',
   gone: 'The file is not here',
   goneHint: 'It was moved or deleted, or the chat now works in another folder. It shows again if it comes back.',
   none: 'No preview',
