@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Attachment } from '../../shared/contract/chats.ts'
 import { shortName } from '../../shared/local-model-text.ts'
+import { sizeText } from '../../shared/quantities.ts'
 import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { Thumbnail } from '../preview/thumbnail.tsx'
@@ -35,7 +36,6 @@ export function Attachments({ attachments = [], reading = [], onRemove }: Attach
     <ul className={styles.attachments} aria-label={t('chat.composer.attachments')}>
       {attachments.map((attachment) => {
         const { id, name, kind, size, unseenBy } = attachment
-        const megabytes = size / 2 ** 20
         return (
           <li key={id}>
             <button type="button" title={name} onClick={() => attempt(() => show(attachment))}>
@@ -49,7 +49,7 @@ export function Attachments({ attachments = [], reading = [], onRemove }: Attach
                     <EyeOff size={11} aria-hidden /> {t('models.leftOut.unseen', { model: shortName(unseenBy) })}
                   </small>
                 ) : (
-                  <small>{megabytes < 1 ? `${Math.ceil(size / 1024)} KB` : `${megabytes.toFixed(1)} MB`}</small>
+                  <small>{sizeText(size)}</small>
                 )}
               </span>
             </button>
