@@ -1,14 +1,16 @@
-import type { ReactNode } from 'react'
+import { ChevronLeft, ChevronRight } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { lastPartOf } from '../chat/paths.ts'
 import { api } from '../lib/api.ts'
+import { IconButton } from '../ui/button.tsx'
 import { Editor } from '../ui/editor.tsx'
 import { Diagram } from '../ui/markdown/diagram.tsx'
 import { Markdown } from '../ui/markdown/markdown.tsx'
 import { ChatFiles } from './chat-files.tsx'
 import { ImageView } from './image-view.tsx'
 import styles from './preview.module.css'
-import { Awaited, NoPreview, Note, useContent, type ViewProps } from './view-parts.tsx'
+import { Awaited, NoPreview, Note, Tools, useContent, type ViewProps } from './view-parts.tsx'
 
 const FRONT_MATTER = /^---\r?\n(\w[^]*?)\r?\n---(?=\r?\n|$)/
 
@@ -40,13 +42,32 @@ export function TextView({ as, ...props }: ViewProps & { as: 'markdown' | 'diagr
 export function ReadingView(props: ViewProps): ReactNode {
   const { t } = useTranslation()
   const { name } = props.file
-  const { data, failure } = useContent(api.previews.reading, props)
+  const [page, setPage] = useState(1)
+  const { data, failure } = useContent(api.previews.reading, props, page)
   if (!data) return <Awaited failure={failure} />
-  if ('dataUrl' in data) return <ImageView name={name} url={data.dataUrl} />
+  if ('dataUrl' in data) {
+    return (
+      <>
+        {data.pageCount > 1 && <Pager page={Math.min(page, data.pageCount)} count={data.pageCount} onTurn={setPage} />}
+        <ImageView name={name} url={data.dataUrl} />
+      </>
+    )
+  }
   return (
     <>
       {data.isCut && <Note>{t('previews.cut')}</Note>}
       <Editor label={name} path="reading.md" value={data.text} />
     </>
+  )
+}
+
+function Pager({ page, count, onTurn }: { page: number; count: number; onTurn(page: number): void }): ReactNode {
+  const { t } = useTranslation()
+  return (
+    <Tools>
+      <IconButton small icon={ChevronLeft} label={t('previews.previousPage')} disabled={page === 1} onClick={() => onTurn(page - 1)} />
+      <small className="muted">{`${page} / ${count}`}</small>
+      <IconButton small icon={ChevronRight} label={t('previews.nextPage')} disabled={page === count} onClick={() => onTurn(page + 1)} />
+    </Tools>
   )
 }

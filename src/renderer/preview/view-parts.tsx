@@ -26,8 +26,9 @@ export function Tools({ children }: { children: ReactNode }): ReactNode {
 export function useContent<Value>(
   method: (input: { chatId: string; path: string }) => Promise<Value>,
   { chatId, file: { path, version } }: ViewProps,
+  page?: number,
 ): Query<Value> {
-  const input = { chatId, path, version }
+  const input = { chatId, path, version, page }
   return useQuery(method, input)
 }
 

@@ -19,6 +19,11 @@ export interface PreviewText {
   isCut: boolean
 }
 
+export interface PreviewPicture {
+  dataUrl: string
+  pageCount: number
+}
+
 export interface PreviewTable {
   name: string
   hidden: boolean
@@ -46,8 +51,8 @@ export const previewMethods = {
   ).returns<(PreviewFile | null)[]>(),
   /** Nothing if the file is not text. */
   text: method(file).returns<PreviewText | undefined>(),
-  /** What `read_file` makes of a document or a picture. */
-  reading: method(file).returns<PreviewText | { dataUrl: string }>(),
+  /** What `read_file` makes of a document or a picture. `page` picks one of a TIFF's. */
+  reading: method(file.extend({ page: z.int().min(1).default(1) })).returns<PreviewText | PreviewPicture>(),
   /**
    * The cells of a CSV or TSV file, or of each sheet of a workbook: a `PreviewTable[]` as JSON. Electron copies objects
    * into the page one by one, which for so many would stall it.

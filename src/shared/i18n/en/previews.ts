@@ -12,6 +12,8 @@ export const previews = {
   views: { source: 'Source', reading: 'Text', table: 'Cells' },
   zoomIn: 'Zoom in',
   zoomOut: 'Zoom out',
+  previousPage: 'Previous page',
+  nextPage: 'Next page',
   actualSize: 'Actual size',
   reload: 'Restart the page',
   isolated: 'Offline',

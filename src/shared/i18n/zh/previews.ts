@@ -15,6 +15,8 @@ export const previews: Translation<typeof english> = {
   views: { source: '源码', reading: '文本', table: '单元格' },
   zoomIn: '放大',
   zoomOut: '缩小',
+  previousPage: '上一页',
+  nextPage: '下一页',
   actualSize: '实际大小',
   reload: '重新运行页面',
   isolated: '离线',
