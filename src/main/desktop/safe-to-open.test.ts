@@ -15,7 +15,14 @@ test.each([
   ['disguised.md', false],
 ])('%s may be opened: %s', async (name, expected) => {
   const { cwd } = await testWorld()
-  writeFiles(cwd, { 'IMG_1.HEIC': '', 'macro.xlsm': '', 'Report.PDF': '', 'notes/a': '', 'run.command': '', 'Tool.app/a': '' })
+  writeFiles(cwd, {
+    'IMG_1.HEIC': '',
+    'macro.xlsm': '',
+    'Report.PDF': '',
+    'notes/a': '',
+    'run.command': '',
+    'Tool.app/a': '',
+  })
   symlinkSync('run.command', join(cwd, 'disguised.md'))
   expect(await isSafeToOpen(join(cwd, name))).toBe(expected)
 })

@@ -5,6 +5,8 @@ import { decodeHTML } from 'entities'
 const LOCAL_DATE = /^m\/d\/yy( h:mm)?$/
 /** Picks the script of digits and names. The parser takes its `$` for a currency sign. */
 const LANGUAGE = /\[(\$-[\w-]+|DBNum\d)\]/gi
+/** Excel takes a sign such as ¥ or 元 without quotes, but the parser does not. Other parts are matched to skip them. */
+const BARE_SIGN = /"[^"]*"|[\\_*].|\[[^\]]*\]|(\P{ASCII}+)/gu
 /** Excel keeps this many digits; the rest is noise from binary fractions. */
 const PRECISION = 15
 /** A larger value that is shown as a clock time is a date, not a length of time. */
@@ -32,12 +34,12 @@ function numberText({ w, z }: CellObject, value: number, date1904: boolean): str
   // In an .xls, the parser shows an East Asian built-in date without naming its format.
   const given = String(z ?? (w?.includes('/') ? 'm/d/yy' : 'General'))
   const format = given.replaceAll(LANGUAGE, '')
-  const shown = (format === given || SSF.is_date(format) ? w : formatted(format, value))?.trim()
   const exact = String(Number.isInteger(value) ? value : Number(value.toPrecision(PRECISION)))
   // As shown, a barcode would be 4.00638E+12.
   if (/^(General|@)$/i.test(format)) return exact
   const bare = format.replaceAll(/"[^"]*"|\\.|\[[^\]]*\]/g, '')
   if (SSF.is_date(format)) {
+    const shown = w?.trim()
     // A clock time hides whole days, if the value has any.
     const isTime = /\[[hms]+\]/i.test(format) || (value < 1 && !/[dy]|mmm/i.test(bare) && /[hs]/i.test(bare))
     // The parser shows nothing for a negative time, such as a shortfall of hours.
@@ -47,6 +49,7 @@ function numberText({ w, z }: CellObject, value: number, date1904: boolean): str
     if (!shown || LOCAL_DATE.test(format)) return iso
     return shown.startsWith(iso) ? shown : `${shown} [${iso}]`
   }
+  const shown = ((format === given ? w : undefined) ?? formatted(format, value))?.trim()
   if (shown === undefined) return exact
   // A comma after the last digit shows the value in thousands, so 5,000,000 would pass for 5,000.
   const isScaled = value !== 0 && /[0#?],+(?![,0#?])/.test(bare)
@@ -55,12 +58,18 @@ function numberText({ w, z }: CellObject, value: number, date1904: boolean): str
     .replaceAll(/\D/g, '')
     .replaceAll(/^0+|0+$/g, '')
   const isWhole = shown.replaceAll(/\D/g, '').includes(digits) && (value >= 0 || /[-−(]/.test(shown))
-  return shown && isWhole && !isScaled ? shown : `${shown} [${exact}]`.trim()
+  if (shown && isWhole && !isScaled) return shown
+  // Excel rounds a half away from zero. The parser rounds 1.005 down, as its binary fraction is a little less.
+  const rounded = (digits.endsWith('5') && formatted(format, value * (1 + 4 * Number.EPSILON))) || shown
+  return `${rounded.trim()} [${exact}]`.trim()
 }
 
 function formatted(format: string, value: number): string | undefined {
   try {
-    return SSF.format(format, value)
+    return SSF.format(
+      format.replaceAll(BARE_SIGN, (part, sign) => (sign ? `"${sign}"` : part)),
+      value,
+    )
   } catch {
     return undefined
   }

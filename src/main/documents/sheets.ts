@@ -52,7 +52,8 @@ function gridOf(sheet: WorkSheet, book: Book, extras?: SheetExtras): Pick<Sheet,
       value && extras?.struck.has(address) && !value.includes('~~') ? `~~${value}~~` : value,
       value && merges.has(address) && `[merged ${merges.get(address)}]`,
       cell.l && cell.l.Target !== value && `[link: ${cell.l.Target}]`,
-      ...(cell.c ?? []).map(({ t }) => `[note: ${t}]`),
+      // In an .xls, the parser reads on past the end of a note in Chinese.
+      ...(cell.c ?? []).map(({ t }) => `[note: ${t.split('\0', 1)[0]}]`),
     ]
       .filter(Boolean)
       .join(' ')

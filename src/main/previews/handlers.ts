@@ -1,6 +1,11 @@
 import { readFile } from 'node:fs/promises'
 import type { Handlers } from '../../shared/contract/method.ts'
-import { type PreviewFile, type PreviewPicture, type PreviewTable, previewMethods } from '../../shared/contract/previews.ts'
+import {
+  type PreviewFile,
+  type PreviewPicture,
+  type PreviewTable,
+  previewMethods,
+} from '../../shared/contract/previews.ts'
 import { fail } from '../../shared/errors.ts'
 import { MAX_PREVIEW_BYTES } from '../../shared/previews.ts'
 import type { Image } from '../base/tool.ts'

@@ -65,9 +65,21 @@ function Pager({ page, count, onTurn }: { page: number; count: number; onTurn(pa
   const { t } = useTranslation()
   return (
     <Tools>
-      <IconButton small icon={ChevronLeft} label={t('previews.previousPage')} disabled={page === 1} onClick={() => onTurn(page - 1)} />
+      <IconButton
+        small
+        icon={ChevronLeft}
+        label={t('previews.previousPage')}
+        disabled={page === 1}
+        onClick={() => onTurn(page - 1)}
+      />
       <small className="muted">{`${page} / ${count}`}</small>
-      <IconButton small icon={ChevronRight} label={t('previews.nextPage')} disabled={page === count} onClick={() => onTurn(page + 1)} />
+      <IconButton
+        small
+        icon={ChevronRight}
+        label={t('previews.nextPage')}
+        disabled={page === count}
+        onClick={() => onTurn(page + 1)}
+      />
     </Tools>
   )
 }
