@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { copyFile, writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { app, clipboard, dialog, type OpenDialogOptions, shell } from 'electron'
 import { desktopMethods } from '../../shared/contract/desktop.ts'
 import type { Handlers, Methods } from '../../shared/contract/method.ts'
@@ -11,6 +12,8 @@ import { setStartsAtLogin, startsAtLogin } from './login.ts'
 import { notify } from './notifications.ts'
 import type { Previews } from './previews/previews.ts'
 import { isSafeToOpen } from './safe-to-open.ts'
+
+const OPEN_FAILS_WITHIN_MS = 3000
 
 export function callDesktop(
   desktop: Desktop,
@@ -59,7 +62,8 @@ function createHandlers(desktop: Desktop, previews: Previews): Handlers<typeof d
         shell.showItemInFolder(path)
         return 'revealed'
       }
-      const problem = await shell.openPath(path)
+      // On Linux this never settles when it works, and Electron would then fail the call as unanswered.
+      const problem = await Promise.race([shell.openPath(path), sleep(OPEN_FAILS_WITHIN_MS, '')])
       if (problem) throw new Error(problem)
       return 'opened'
     },
