@@ -15,7 +15,7 @@ test('output and errors come in order, with the exit code', async () => {
 test.each([false, true])('output can be written to by name (unsandboxed: %s)', async (unsandboxed) => {
   const { run, answer } = await toolBench()
   answer('once')
-  const command = 'echo one > /dev/stderr && echo two | tee /dev/stdout && echo three > /dev/fd/2'
+  const command = 'cat /dev/stdin && echo one > /dev/stderr && echo two | tee /dev/stdout && echo three > /dev/fd/2'
   expect(await run('bash', { command, unsandboxed })).toEqual({ text: 'one\ntwo\ntwo\nthree', isError: false })
 })
 

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { constants } from 'node:os'
 import { join } from 'node:path'
-import { openOutputPipes } from './pipes.ts'
+import { openPipes } from './pipes.ts'
 import { endGroupWithPrentice, groupOutlasts } from './process-group.ts'
 import { spawnClean } from './spawn-clean.ts'
 
@@ -40,16 +40,17 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
   const { argv, cwd, env, signal } = run
   signal.throwIfAborted()
   const [program = '', ...args] = argv
-  const pipes = await openOutputPipes()
+  const pipes = await openPipes(run.isJob ? undefined : (run.stdin ?? ''))
   const options = { cwd, env, detached: process.platform !== 'win32', windowsHide: true }
   const child = spawnClean(program, args, options, pipes)
   const { stdout, stderr } = pipes ?? child
   const closed = Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.once('close', resolve))))
   stdout.on('data', run.onStdout)
   stderr.on('data', run.onStderr)
-  // A program need not read its input.
-  child.stdin.on('error', () => {})
-  if (!run.isJob) child.stdin.end(run.stdin)
+  if (!run.isJob && !pipes) {
+    // A program need not read its input.
+    child.stdin.on('error', () => {}).end(run.stdin)
+  }
   const stopWatcher = run.isJob ? endGroupWithPrentice(child.pid) : undefined
 
   const kill = (): void => killTree(child)

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, type SpawnOptions, spawn } from 'node:child_process'
 import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs'
-import type { OutputPipes } from './pipes.ts'
+import type { Pipes } from './pipes.ts'
 
 const O_CLOEXEC = 0o2000000
 
@@ -13,12 +13,12 @@ export function spawnClean(
   program: string,
   args: string[],
   options: SpawnOptions,
-  pipes?: OutputPipes,
+  pipes?: Pipes,
 ): ChildProcessWithoutNullStreams {
   const inherited = process.platform === 'linux' ? inheritableDescriptors() : []
   const nothing = inherited.length > 0 ? openSync('/dev/null', 'r') : undefined
   const stdio = Array.from({ length: Math.max(2, ...inherited) + 1 }, (_, fd) =>
-    fd <= 2 ? (pipes?.ends[fd - 1] ?? 'pipe') : inherited.includes(fd) ? nothing : 'ignore',
+    fd <= 2 ? (pipes?.ends[fd] ?? 'pipe') : inherited.includes(fd) ? nothing : 'ignore',
   )
   try {
     return spawn(program, args, { ...options, stdio }) as ChildProcessWithoutNullStreams
