@@ -1,10 +1,10 @@
-import { splitLines } from '../../../shared/lines.ts'
 import { textOf } from '../../text/decode.ts'
 import { bytesIn, revert, stateAt } from '../restore/revert.ts'
 import { isSame, type State, type Step } from '../state.ts'
 import type { Contents } from '../store/contents.ts'
 import type { Store } from '../store/store.ts'
 import { type Change, stepsInForce, UNREVIEWED } from '../store/turns.ts'
+import { withoutChange } from './without-change.ts'
 
 /** A file that turns have changed, and what it would be without those changes. */
 export interface Held {
@@ -16,7 +16,7 @@ export interface Held {
 
 /**
  * The guidance that differs from what the owner has kept. A chat's own changes are left in for it, and the user's
- * edits for everyone, even where they clash with what is taken out. Call it while holding the store.
+ * edits for everyone, unless they clash with a change to a skill. Call it while holding the store.
  */
 export async function heldBack(store: Store, chatId?: string, path?: string): Promise<Held[]> {
   const { contents, turns } = store
@@ -30,28 +30,28 @@ export async function heldBack(store: Store, chatId?: string, path?: string): Pr
     const steps = group.flatMap(stepsInForce)
     const current = await stateAt(contents, at, steps.at(-1)?.after)
     const guidance = group.at(-1)?.guidance ?? at
-    const { state, problem } = revert(contents, at, current, steps)
-    const isInstructionsMadeByTurn = guidance === at && !steps[0]?.before
-    const reviewed = problem === 'conflict' && isInstructionsMadeByTurn ? usersLines(contents, state, steps) : state
+    const reviewed = steps.reduceRight((state, step) => withoutStep(contents, { path: at, guidance }, state, step), current)
     if (!isSame(current, reviewed)) held.push({ path: at, guidance, changes: group, reviewed })
   }
   contents.flush()
   return held
 }
 
-/** A file that a turn made has no earlier version to merge with. The user's part is the lines that no turn wrote. */
-function usersLines(contents: Contents, file: State | undefined, steps: Step[]): State | undefined {
-  const linesOf = (state: State | undefined): string[] => splitLines(textOf(bytesIn(contents, state)) ?? '')
-  const writtenIn = ({ before, after }: Step): string[] => {
-    const earlier = new Set(linesOf(before).map((line) => line.trim()))
-    return linesOf(after).flatMap((line) => (line.trim() && !earlier.has(line.trim()) ? line.trim() : []))
-  }
-  const written = new Set(steps.flatMap(writtenIn))
-  const lines = linesOf(file)
-  const own = lines.filter((line) => !written.has(line.trim()))
-  if (file?.kind !== 'file' || own.length === lines.length) return file
-  const bytes = Buffer.from(own.join(''))
-  return { ...file, size: bytes.length, content: contents.add(bytes), ctime: undefined }
+function withoutStep(
+  contents: Contents,
+  { path, guidance }: Pick<Held, 'path' | 'guidance'>,
+  current: State | undefined,
+  step: Step,
+): State | undefined {
+  const { state, problem } = revert(contents, path, current, [step])
+  if (problem !== 'conflict' || current?.kind !== 'file') return state
+  const textIn = (file: State | undefined): string => textOf(bytesIn(contents, file)) ?? ''
+  const text = withoutChange({ before: textIn(step.before), after: textIn(step.after), now: textIn(current) })
+  if (text === undefined || !step.after) return current
+  // A skill's frontmatter or script with some lines left out may be broken, or do harm.
+  if (guidance !== path) return step.before
+  const bytes = Buffer.from(text)
+  return { ...current, size: bytes.length, content: contents.add(bytes), ctime: undefined }
 }
 
 export function keep({ queries, turns, deps }: Store, turnId: string): void {
