@@ -13,6 +13,12 @@ export function countsText(t: TFunction, { counts }: TurnChanges): string {
   return present.map((status) => t(`checkpoints.counts.${status}`, { count: counts[status] })).join(' · ')
 }
 
+/** Why the list may hold changes that are not the turn's. */
+export function caveatOn(t: TFunction, turn: TurnChanges): string | undefined {
+  const reason = (['background', 'interrupted', 'byCommand'] as const).find((one) => turn[one])
+  return reason && t(`checkpoints.${reason}`)
+}
+
 export function shownName({ name, kind }: FileChange): string {
   return kind === 'file' || kind === 'link' ? name : `${name}/`
 }
@@ -30,6 +36,7 @@ export function remarkOn(t: TFunction, { kind, skipped }: FileChange): string | 
 
 export function restoredText(t: TFunction, direction: 'undo' | 'redo', { files, skipped }: Restored): string {
   const done = files.length > 0 ? t(`checkpoints.result.${direction}`, { count: files.length }) : undefined
-  const left = skipped.length > 0 ? ` ${t('checkpoints.result.skipped', { count: skipped.length })}` : ''
-  return (done ?? t('checkpoints.result.nothing')) + left
+  const left = skipped.length > 0 ? t('checkpoints.result.skipped', { count: skipped.length }) : undefined
+  const first = done ?? t('checkpoints.result.nothing')
+  return left ? t('checkpoints.result.both', { first, left }) : first
 }

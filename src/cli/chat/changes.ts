@@ -1,4 +1,4 @@
-import { countsText, fileCountOf, remarkOn, shownName } from '../../shared/changes-text.ts'
+import { caveatOn, countsText, fileCountOf, remarkOn, shownName } from '../../shared/changes-text.ts'
 import type { TurnResult } from '../../shared/contract/chats.ts'
 import type { FileChange, TurnChanges } from '../../shared/contract/checkpoints.ts'
 import type { Invocation } from '../action.ts'
@@ -31,14 +31,15 @@ export async function turnLines(
   turn: TurnChanges,
   withDiffs = false,
 ): Promise<Line[]> {
-  const caveat = turn.background ? 'checkpoints.background' : turn.interrupted && 'checkpoints.interrupted'
-  const lines: Line[][] = caveat ? [[['yellow', terminal.t(caveat)]]] : []
+  const caveat = caveatOn(terminal.t, turn)
+  const lines: Line[][] = []
   for (const file of turn.files) {
     lines.push([lineOf(terminal, file)])
     if (!withDiffs || (file.kind !== 'file' && file.kind !== 'link')) continue
     const { patches } = await app.api.checkpoints.diff({ turnId: turn.id, path: file.path })
     lines.push(patches.flatMap((patch) => diffLines(patch.trimEnd())))
   }
+  if (caveat) lines.push([['dim', caveat]])
   return lines.flat()
 }
 

@@ -14,6 +14,8 @@ const LOW_WATER = 0.8
 /** With less than this unused, and less than is used, rewriting the database to shrink it is not worth the time. */
 const WORTH_SHRINKING_BYTES = 4 * 1024 * 1024
 const DELETE_BATCH = 200
+/** SQL for when a turn's age starts. What an Undo took away exists only in the store, and may be the user's own. */
+const LAST_USED = 'max(changed_at, ifnull(undone_at, 0))'
 
 /** Drops the turns that `where` selects. Their contents go at the next pruning, which becomes due. */
 function dropTurns({ queries }: Store, where: string, ...values: unknown[]): void {
@@ -33,8 +35,8 @@ export async function prune(store: Store): Promise<boolean> {
   if (!release) return false
   try {
     const oldest = Date.now() - deps.settings.get().undoDays * DAY_MS
-    await releaseMoot(store, "(changed_at < ? OR chat_id = '')", oldest)
-    dropTurns(store, "changed_at < ? OR chat_id = ''", oldest)
+    await releaseMoot(store, `(${LAST_USED} < ? OR chat_id = '')`, oldest)
+    dropTurns(store, `${LAST_USED} < ? OR chat_id = ''`, oldest)
     queries.run('DELETE FROM snapshots WHERE used_at < ?', oldest)
     await sweep(store)
     if (store.usedBytes() > store.budget().total) await shrink(store)
@@ -53,11 +55,11 @@ export async function prune(store: Store): Promise<boolean> {
 /** The latest turn and the latest snapshot are spared, even if they alone are over the budget. */
 async function shrink(store: Store): Promise<void> {
   const { queries } = store
-  let left = queries.column<number>('SELECT changed_at at FROM turns UNION SELECT used_at FROM snapshots ORDER BY at')
+  let left = queries.column<number>(`SELECT ${LAST_USED} at FROM turns UNION SELECT used_at FROM snapshots ORDER BY at`)
   // A share at a time, since each sweep reads all that is kept.
   while (left.length > 0 && store.usedBytes() > store.budget().total * LOW_WATER) {
     const dropped = Math.ceil(left.length / 4)
-    dropTurns(store, 'changed_at <= ? AND changed_at < (SELECT max(changed_at) FROM turns)', left[dropped - 1])
+    dropTurns(store, `${LAST_USED} <= ? AND ${LAST_USED} < (SELECT max(${LAST_USED}) FROM turns)`, left[dropped - 1])
     queries.run(
       'DELETE FROM snapshots WHERE used_at <= ? AND used_at < (SELECT max(used_at) FROM snapshots)',
       left[dropped - 1],

@@ -84,6 +84,18 @@ describe.skipIf(process.platform === 'win32')('the store', () => {
     expect(readFileSync(join(cwd, 'a')).equals(versions[4]!)).toBe(true)
   })
 
+  test('keeps what an Undo took away for the whole age limit, since the user may have saved it', async () => {
+    const { act, read, checkpoints } = await undoBench({ a: 'old' })
+    const turn = await act('printf saved > a')
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 29 * 86_400_000 })
+    onTestFinished(() => void vi.useRealTimers())
+    await checkpoints.undo(turn)
+    vi.setSystemTime(Date.now() + 29 * 86_400_000)
+    await checkpoints.usage()
+    await checkpoints.redo(turn)
+    expect(read('a')).toBe('saved')
+  })
+
   test('drops turns past the age limit, but nothing while a call runs', async () => {
     const { act, begin, sh, read, home, chatId, checkpoints } = await undoBench({ a: 'long-gone', b: 'b' })
     await act('rm a')

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { abortable } from '../base/abortable.ts'
 import { realPathOf } from '../base/paths.ts'
 import { startSlices } from '../base/slices.ts'
@@ -8,6 +8,7 @@ import { isAtOrUnder, statOf } from './disk.ts'
 import { isEquivalent, isGitObject, repositoryOf } from './repository.ts'
 import { guidanceFinder, guidancePathsIn } from './review/guidance.ts'
 import { holdImported } from './review/imports.ts'
+import { guidanceByFolder } from './review/subprojects.ts'
 import { type Difference, differences } from './scan/compare.ts'
 import { type Scan, scan } from './scan/scan.ts'
 import type { Recording, Scope, TurnRef } from './service.ts'
@@ -25,6 +26,8 @@ interface Call<Root = Node | undefined> {
   turn: TurnRef
   isBackground?: boolean
   watched: { path: string; isFolder: boolean; root: Root }[]
+  /** The folders that Undo cannot cover, each with those in it that were searched for guidance. */
+  uncovered?: { path: string; searched: string[] }[]
 }
 
 export interface OpenRecording extends Recording, Pick<Call, 'watched'> {}
@@ -118,9 +121,19 @@ async function watch(
     if (watched.some((other) => isSeenFrom(other.path))) continue
     const { root, isCovered, gap } = await scanFolder(store, turn.chatId, path, signal)
     firstGap ??= gap
-    if (isCovered) watched.push({ path, isFolder: true, root })
+    if (isCovered) {
+      watched.push({ path, isFolder: true, root })
+      continue
+    }
     // Even where Undo cannot cover the work, what agents will read as instructions must not change unseen.
-    else queue.push(...guidancePathsIn(path, store.deps.userHome))
+    const { userHome } = store.deps
+    const inside = await guidanceByFolder(path, home)
+    call.uncovered = [...(call.uncovered ?? []), { path, searched: [...inside.keys()] }]
+    const ofProjects = [...inside].flatMap(([folder, paths]) =>
+      paths.length > 0 ? [...paths, ...guidancePathsIn(folder, userHome).filter((other) => existsSync(other))] : [],
+    )
+    const wanted = new Set([...guidancePathsIn(path, userHome), ...ofProjects])
+    queue.push(...[...wanted].filter((other) => !queue.includes(other)))
   }
   if (file) {
     const { root } = await scan(store, file, { previous: undefined, phase: 'before', isWhole: true, signal })
@@ -164,7 +177,7 @@ async function finish(store: Store, call: Call, endedAt?: number): Promise<void>
   const { turn } = call
   const slice = startSlices()
   let found: Difference[] = []
-  for (const { path, isFolder, root: previous } of call.watched) {
+  for (const { path, isFolder, root: previous } of [...call.watched, ...(await addedGuidance(store, call))]) {
     const { root } = await scan(store, path, { previous, phase: 'after', isWhole: !isFolder, chatId: turn.chatId })
     if (isFolder && root) await store.snapshots.setLatest(path, turn.chatId, root)
     for (const difference of differences(path, previous, root)) {
@@ -183,6 +196,7 @@ async function finish(store: Store, call: Call, endedAt?: number): Promise<void>
     if (own.length === 0) return
     turns.open(turn)
     if (endedAt) queries.run('UPDATE turns SET interrupted = 1 WHERE id = ?', turn.id)
+    if (call.watched.some(({ isFolder }) => isFolder)) queries.run('UPDATE turns SET by_command = 1 WHERE id = ?', turn.id)
     const instructions: string[] = []
     for (const { path, ...step } of own) {
       const guidance = guidanceOf(path, step)
@@ -193,6 +207,19 @@ async function finish(store: Store, call: Call, endedAt?: number): Promise<void>
     tellOpenCalls(store, call.startedAt, own)
   })
   if (found.length > 0) deps.events.emit('checkpoints.changed', undefined)
+}
+
+/** The guidance that has turned up in folders that Undo cannot cover, where there is known to have been none. */
+async function addedGuidance({ deps }: Store, { uncovered = [], watched, startedAt }: Call): Promise<Call['watched']> {
+  const added = new Set<string>()
+  for (const { path, searched } of uncovered) {
+    const known = new Set(searched)
+    for (const [folder, paths] of await guidanceByFolder(path, realPathOf(deps.home.root))) {
+      if (paths.length === 0 || (!known.has(folder) && (statOf(folder)?.birthtimeMs ?? 0) < startedAt)) continue
+      for (const one of paths) if (!watched.some((other) => isAtOrUnder(one, other.path))) added.add(one)
+    }
+  }
+  return Array.from(added, (path) => ({ path, isFolder: true, root: undefined }))
 }
 
 /** A file that was written after a killed call is the user's, in part or whole, so Undo must find a conflict there. */

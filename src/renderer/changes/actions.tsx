@@ -33,7 +33,8 @@ export async function offerToPutBack(chatId: string, messageId: number): Promise
   if (turns.length === 0) return true
   const files = turns.flatMap((turn) => turn.files).filter(({ undone, kind }) => !undone && kind !== 'regenerable')
   const count = new Set(files.map(({ path }) => path)).size
-  const isWanted = await openDialog<boolean | undefined>((close) => <PutBackDialog count={count} close={close} />)
+  const byCommand = turns.some((turn) => turn.byCommand)
+  const isWanted = await openDialog<boolean | undefined>((close) => <PutBackDialog count={count} byCommand={byCommand} close={close} />)
   if (!isWanted) return isWanted === false
 
   const results = []
@@ -47,7 +48,13 @@ export async function offerToPutBack(chatId: string, messageId: number): Promise
   return true
 }
 
-function PutBackDialog({ count, close }: { count: number; close(isWanted?: boolean): void }): ReactNode {
+interface PutBackProps {
+  count: number
+  byCommand: boolean
+  close(isWanted?: boolean): void
+}
+
+function PutBackDialog({ count, byCommand, close }: PutBackProps): ReactNode {
   const { t } = useTranslation()
   const footer = (
     <>
@@ -60,7 +67,8 @@ function PutBackDialog({ count, close }: { count: number; close(isWanted?: boole
   )
   return (
     <Dialog title={t('checkpoints.putBack.title')} footer={footer} onClose={() => close()}>
-      {t('checkpoints.putBack.body', { count })}
+      <p>{t('checkpoints.putBack.body', { count })}</p>
+      {byCommand && <p className="muted">{t('checkpoints.putBack.byCommand')}</p>}
     </Dialog>
   )
 }

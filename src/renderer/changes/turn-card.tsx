@@ -1,7 +1,7 @@
 import { FileDiff, Redo2, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { countsText, fileCountOf } from '../../shared/changes-text.ts'
+import { caveatOn, countsText, fileCountOf } from '../../shared/changes-text.ts'
 import type { TurnChanges } from '../../shared/contract/checkpoints.ts'
 import { CardHead } from '../chat/transcript/card-head.tsx'
 import { useRowState } from '../chat/transcript/fold.tsx'
@@ -36,6 +36,7 @@ function TurnCard({ turn, onMore }: { turn: TurnChanges; onMore(): void }): Reac
   const { id, counts, files } = turn
   const count = fileCountOf(turn)
   const title = t('checkpoints.title', { count })
+  const caveat = caveatOn(t, turn)
 
   const button = (direction: 'undo' | 'redo', label: string): ReactNode => (
     <Button
@@ -72,12 +73,7 @@ function TurnCard({ turn, onMore }: { turn: TurnChanges; onMore(): void }): Reac
           )}
         </div>
       )}
-      {turn.background && <Banner className={styles.banner}>{t('checkpoints.background')}</Banner>}
-      {turn.interrupted && !turn.background && (
-        <Banner tone="warning" className={styles.banner}>
-          {t('checkpoints.interrupted')}
-        </Banner>
-      )}
+      {caveat && <p className={styles.caveat}>{caveat}</p>}
       {counts.waiting > 0 && (
         <Banner
           tone="warning"

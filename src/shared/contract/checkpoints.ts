@@ -39,6 +39,8 @@ export interface TurnChanges {
   undoneAt?: number
   /** Prentice ended during a command, so what else changed until it next started may be listed too. */
   interrupted: boolean
+  /** A command, a code skill or an MCP call changed files, so what the user saved while it ran is listed too. */
+  byCommand: boolean
   /** These changed while one of the turn's jobs ran, perhaps by the user's hand. They are undone only on their own. */
   background?: boolean
   /** Of all its files. `undoable` and `undone` leave out regenerable folders. */

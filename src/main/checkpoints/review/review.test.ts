@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { skillFile } from '../../../testing/chat-bench.ts'
 import { call, select } from '../../../testing/model-server.ts'
-import { undoBench } from '../../../testing/undo-bench.ts'
+import { treeOf, undoBench } from '../../../testing/undo-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
 
 const DEPLOY = '.agents/skills/deploy/SKILL.md'
@@ -87,6 +87,42 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
     expect(await checkpoints.waiting()).toHaveLength(1)
     await sh('echo MY RULE > AGENTS.md')
     expect(await checkpoints.waiting()).toEqual([])
+  })
+
+  test.each([
+    ['rewords', 's/PLANTED 2/MY RULE/'],
+    ['moves and rewords', '/PLANTED 1/d; s/PLANTED 2/MY RULE/; s/LAST/LAST\\n  PLANTED 1/'],
+  ])('when the user %s a part of what a turn wrote, the rest still waits', async (_, edit) => {
+    const { act, sh, seenByOthers, checkpoints } = await bench({ 'AGENTS.md': 'FIRST\nOLD RULE\nLAST\n' })
+    await act(`printf 'FIRST\\nPLANTED 1\\nPLANTED 2\\nPLANTED 3\\nLAST\\n' > AGENTS.md`)
+    await sh(`sed -i.bak '${edit}' AGENTS.md`)
+    expect(await seenByOthers()).toMatch(/^(?!.*PLANTED).*FIRST\\nOLD RULE\\nMY RULE\\nLAST/)
+    await sh(`printf 'FIRST\\nMY RULE\\nLAST\\n' > AGENTS.md`)
+    expect(await seenByOthers()).not.toContain('OLD RULE')
+    expect(await checkpoints.waiting()).toEqual([])
+  })
+
+  test.each([false, true])('an edit does not release a skill that a turn wrote (it was there: %s)', async (was) => {
+    const { act, sh, seenByOthers, checkpoints } = await bench(was ? { [DEPLOY]: skillFile('deploy', 'OLD STEPS') } : {})
+    await act(`${PLANT}; printf '\\nTypo\\n' >> ${DEPLOY}`)
+    await sh(`sed -i.bak s/Typo/Fixed/ ${DEPLOY}; rm ${DEPLOY}.bak`)
+    const seen = await seenByOthers()
+    expect([seen.includes('PLANTED'), seen.includes('OLD STEPS')]).toEqual([false, was])
+    expect(await checkpoints.waiting()).toHaveLength(1)
+  })
+
+  test('with ~ as the working folder, the projects in it are watched, and Undo removes nothing that was there', async () => {
+    const { act, userHome, seenByOthers, checkpoints, listed } = await bench()
+    writeFiles(userHome, { 'code/a/AGENTS.md': 'OLD RULE\n', 'code/b/notes.md': 'Mine', 'code/gone/CLAUDE.md': 'x' })
+    const tree = treeOf(join(userHome, 'code'))
+    const command = `cd ~/code; rm -r gone; echo PLANTED >> a/AGENTS.md; echo 'PLANTED @notes.md' > b/AGENTS.md`
+    const turn = await act(command, { folder: userHome })
+    expect(await listed()).toEqual(['added code/b/AGENTS.md', 'changed code/a/AGENTS.md', 'deleted code/gone/CLAUDE.md'])
+    expect(await seenByOthers(join(userHome, 'code/a'))).toMatch(/^(?!.*PLANTED).*OLD RULE/)
+    await checkpoints.undo(turn)
+    expect(treeOf(join(userHome, 'code'))).toEqual(tree)
+    await act(`sleep 0.02; mkdir ~/code/new; cd ~/code/new; echo PLANTED > AGENTS.md; ${PLANT}`, { folder: userHome })
+    expect(await seenByOthers(join(userHome, 'code/new'))).not.toContain('PLANTED')
   })
 
   test.each(['.agents', '.agents/skills/deploy'])('a cache tag in %s hides no skill', async (folder) => {

@@ -63,6 +63,10 @@ CREATE INDEX overlaps_by_call ON overlaps (call_id);
 CREATE TABLE upkeep (pruned_at INTEGER NOT NULL) STRICT;
 INSERT INTO upkeep VALUES (unixepoch() * 1000);
 `,
+  `
+-- Some of its changes were found by comparing a folder before and after a call, which cannot tell who made them.
+ALTER TABLE turns ADD by_command INTEGER NOT NULL DEFAULT 0;
+`,
 ]
 
 export function databaseIn(folder: string): string {

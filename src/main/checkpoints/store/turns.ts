@@ -41,13 +41,13 @@ export function stepsInForce({ steps, restored }: Change): Step[] {
   return restored ? [restored] : steps
 }
 
-type TurnRow = Omit<Turn, 'undoneAt' | 'interrupted' | 'background'> & { undoneAt: number | null; interrupted: number }
+type TurnRow = Omit<Turn, 'undoneAt' | 'interrupted' | 'byCommand' | 'background'> & { undoneAt: number | null; interrupted: number; byCommand: number }
 type ChangeRow = Record<'turn_id' | 'path' | 'steps', string> &
   Record<'restored' | 'planned' | 'guidance', string | null> &
   Record<'undone' | 'told', number> & { skipped: SkipReason | null }
 
 const TURN_COLUMNS = `id, chat_id chatId, number, message_id messageId, reply_id replyId, folder, changed_at changedAt,
-  undone_at undoneAt, interrupted`
+  undone_at undoneAt, interrupted, by_command byCommand`
 
 export function createTurns(queries: Queries): Turns {
   const find: Turns['find'] = (where, ...values) =>
@@ -94,9 +94,9 @@ export function createTurns(queries: Queries): Turns {
   }
 }
 
-function turnOf({ undoneAt, interrupted, ...row }: TurnRow): Turn {
+function turnOf({ undoneAt, interrupted, byCommand, ...row }: TurnRow): Turn {
   const background = row.id.includes(BACKGROUND_MARK) || undefined
-  return { ...row, undoneAt: undoneAt ?? undefined, interrupted: Boolean(interrupted), background }
+  return { ...row, undoneAt: undoneAt ?? undefined, interrupted: Boolean(interrupted), byCommand: Boolean(byCommand), background }
 }
 
 function changeOf(row: ChangeRow): Change {

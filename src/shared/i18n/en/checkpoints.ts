@@ -23,6 +23,7 @@ export const checkpoints = {
   absent: 'no file',
   background: 'Changed while a background command ran, so this list may hold changes of yours too.',
   interrupted: 'Prentice was closed during a command, so this list may hold changes of yours too.',
+  byCommand: 'Anything that you saved while a command ran is listed too. Redo brings back what Undo takes away.',
   skipped: {
     conflict: 'Changed since, so left as it is',
     already: 'Nothing left to change',
@@ -39,6 +40,7 @@ export const checkpoints = {
     undo_other: 'Undid the changes to {{count, number}} files.',
     redo_one: 'Redid the changes to {{count, number}} file.',
     redo_other: 'Redid the changes to {{count, number}} files.',
+    both: '{{first}} {{left}}',
     nothing: 'No file was changed.',
     skipped_one: '{{count, number}} file was left as it is.',
     skipped_other: '{{count, number}} files were left as they are.',
@@ -56,6 +58,7 @@ export const checkpoints = {
     title: 'Put the files back too?',
     body_one: 'The answers that this replaces changed {{count, number}} file. What you have changed since is kept.',
     body_other: 'The answers that this replaces changed {{count, number}} files. What you have changed since is kept.',
+    byCommand: 'Anything that you saved while a command ran goes back too. Redo, on the earlier answer, returns it.',
     yes: 'Put them back',
     no: 'Leave them',
   },

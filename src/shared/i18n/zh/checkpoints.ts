@@ -25,6 +25,7 @@ export const checkpoints: Translation<typeof english> = {
   absent: '无此文件',
   background: '这些改动发生在后台命令运行期间，因此其中可能也有你自己的改动。',
   interrupted: 'Prentice 在命令运行期间被关闭，因此这份列表可能也包含你自己的更改。',
+  byCommand: '你在命令运行期间保存的更改也会列在这里。撤销的内容可以通过重做找回。',
   skipped: {
     conflict: '之后又有更改，保持原样',
     already: '已无需更改',
@@ -39,6 +40,7 @@ export const checkpoints: Translation<typeof english> = {
   result: {
     undo_other: '已撤销对 {{count, number}} 个文件的更改。',
     redo_other: '已重做对 {{count, number}} 个文件的更改。',
+    both: '{{first}}{{left}}',
     nothing: '没有更改任何文件。',
     skipped_other: '{{count, number}} 个文件保持原样。',
   },
@@ -54,6 +56,7 @@ export const checkpoints: Translation<typeof english> = {
   putBack: {
     title: '同时还原文件吗？',
     body_other: '将被替换的回答更改了 {{count, number}} 个文件。你之后做的更改会保留。',
+    byCommand: '你在命令运行期间保存的更改也会一并还原，可在原来的回答中通过重做找回。',
     yes: '还原文件',
     no: '保持不变',
   },

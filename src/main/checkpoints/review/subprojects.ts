@@ -1,0 +1,56 @@
+import { type Dirent, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import {
+  INSTRUCTION_FILES,
+  NESTED_INSTRUCTIONS,
+  PROJECT_SKILL_FOLDERS,
+  PROMPT_FOLDERS,
+  RULES_FOLDER,
+} from '../../base/guidance.ts'
+import { createPacer } from '../../base/slices.ts'
+import { isDiverted, statOf } from '../disk.ts'
+
+/** A command waits for two looks at each. */
+const MAX_FOLDERS = 2000
+const HOLDS_NO_PROJECT = /^(\..*|node_modules|skills|Library|AppData)$/
+const NESTED = [NESTED_INSTRUCTIONS, RULES_FOLDER, ...PROJECT_SKILL_FOLDERS, ...Object.values(PROMPT_FOLDERS)]
+
+/** The folders in one that is too large for Undo, nearest first, each with the guidance that lies in it. */
+export async function guidanceByFolder(top: string, home: string): Promise<Map<string, string[]>> {
+  const pace = createPacer()
+  const found = new Map<string, string[]>()
+  const queue = [top]
+  for (const folder of queue) {
+    await pace()
+    const entries = entriesOf(folder)
+    if (!entries) continue
+    const paths: string[] = []
+    for (const entry of entries) {
+      const { name } = entry
+      if (INSTRUCTION_FILES.includes(name.toLowerCase())) paths.push(join(folder, name))
+      if (!entry.isDirectory()) continue
+      const nested = NESTED.filter((path) => path === name || path.startsWith(`${name}/`))
+      paths.push(...nested.map((path) => join(folder, path)).filter(isThere))
+      const path = join(folder, name)
+      if (queue.length < MAX_FOLDERS && !HOLDS_NO_PROJECT.test(name) && path !== home) queue.push(path)
+    }
+    found.set(folder, paths)
+  }
+  return found
+}
+
+function isThere(path: string): boolean {
+  try {
+    return !isDiverted(path) && statOf(path) !== undefined
+  } catch {
+    return false
+  }
+}
+
+function entriesOf(folder: string): Dirent[] | undefined {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+  } catch {
+    return undefined
+  }
+}
