@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { abortable } from '../base/abortable.ts'
 import { realPathOf } from '../base/paths.ts'
 import { startSlices } from '../base/slices.ts'
@@ -8,7 +8,7 @@ import { isAtOrUnder, statOf } from './disk.ts'
 import { isEquivalent, isGitObject, repositoryOf } from './repository.ts'
 import { guidanceFinder, guidancePathsIn } from './review/guidance.ts'
 import { holdImported } from './review/imports.ts'
-import { guidanceByFolder } from './review/subprojects.ts'
+import { guidanceByFolder, importedIn } from './review/subprojects.ts'
 import { type Difference, differences } from './scan/compare.ts'
 import { type Scan, scan } from './scan/scan.ts'
 import type { Recording, Scope, TurnRef } from './service.ts'
@@ -130,9 +130,9 @@ async function watch(
     const inside = await guidanceByFolder(path, home)
     call.uncovered = [...(call.uncovered ?? []), { path, searched: [...inside.keys()] }]
     const ofProjects = [...inside].flatMap(([folder, paths]) =>
-      paths.length > 0 ? [...paths, ...guidancePathsIn(folder, userHome).filter((other) => existsSync(other))] : [],
+      paths.length > 0 && folder !== path ? [...paths, ...importedIn(folder, userHome)] : [],
     )
-    const wanted = new Set([...guidancePathsIn(path, userHome), ...ofProjects])
+    const wanted = new Set([...guidancePathsIn(path, userHome), ...(inside.get(path) ?? []), ...ofProjects])
     queue.push(...[...wanted].filter((other) => !queue.includes(other)))
   }
   if (file) {

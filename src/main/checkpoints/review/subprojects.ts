@@ -7,8 +7,10 @@ import {
   PROMPT_FOLDERS,
   RULES_FOLDER,
 } from '../../base/guidance.ts'
+import { instructionFilesIn, isFile } from '../../base/instruction-files.ts'
 import { createPacer } from '../../base/slices.ts'
-import { isDiverted, statOf } from '../disk.ts'
+import { isAtOrUnder, isDiverted, statOf } from '../disk.ts'
+import { withImports } from './imports.ts'
 
 /** A command waits for two looks at each. */
 const MAX_FOLDERS = 2000
@@ -37,6 +39,12 @@ export async function guidanceByFolder(top: string, home: string): Promise<Map<s
     found.set(folder, paths)
   }
   return found
+}
+
+/** The files of a project that its instructions link to or import. */
+export function importedIn(folder: string, userHome: string): string[] {
+  const paths = [...withImports(instructionFilesIn(folder), userHome)]
+  return paths.filter((path) => isAtOrUnder(path, folder) && isFile(path) && isThere(path))
 }
 
 function isThere(path: string): boolean {
