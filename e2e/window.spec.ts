@@ -160,11 +160,9 @@ test("a command gets none of Electron's own sockets", async ({ launch, world: { 
   const { api } = await launch()
   model.queue(select('shell'), call('bash', { command: 'ls -l /proc/self/fd' }), 'Listed.')
   await api.chats.run({ chatId: (await api.chats.create({})).id, text: 'List them', allow: ['shell'] })
-  const sockets = model.requests
-    .at(-1)
-    .messages.at(-1)
-    .content.match(/\d+(?= -> socket)/g)
-  expect(sockets).toEqual(['0', '1', '2'])
+  const listing = model.requests.at(-1).messages.at(-1).content
+  expect(listing).toContain('0 -> /dev/null')
+  expect(listing).not.toContain('socket')
 })
 
 test('an AppImage whose launcher turned the sandbox off asks first, and by default quits', async ({ world }) => {

@@ -14,7 +14,9 @@ export function addChatCommands(program: Command): void {
     command
       .option('--session <id>', 'continue this chat, or start it')
       .option('--effort <level>', 'how long the model reasons in this chat: off, low, medium, high, max or default')
-      .option('--allow <tools>', 'approve tools in advance: any of files,shell,web,mcp', (tools, earlier?: string) => (earlier ? `${earlier},${tools}` : tools))
+      .option('--allow <tools>', 'approve tools in advance: any of files,shell,web,mcp', (tools, earlier?: string) =>
+        earlier ? `${earlier},${tools}` : tools,
+      )
 
   withChatOptions(program.command('run'))
     .description('run one turn; slash commands work')

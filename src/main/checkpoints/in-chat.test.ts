@@ -147,7 +147,9 @@ describe.skipIf(process.platform === 'win32')('in a chat', () => {
     const { model, world, cwd, chatId } = await undoBench({ 'a.txt': 'old\n' })
     const run = (text: string) => world.cli(['run', '--session', chatId, '--allow', 'shell', '--allow', 'files', text])
     model.queue(select('shell'), bash('echo new > a.txt'))
-    expect((await run('Go')).stderr).toMatch(/1 file changed: 1 edited\n  M a.txt\nAnything that you saved.*\nTo put them back/)
+    expect((await run('Go')).stderr).toMatch(
+      /1 file changed: 1 edited\n  M a.txt\nAnything that you saved.*\nTo put them back/,
+    )
     expect((await world.cli(['sessions', 'changes', chatId, '--diff'])).stdout).toMatch(/^Turn 1 .*-old\n\+new\n/s)
     writeFiles(cwd, { 'a.txt': 'mine\n' })
     expect(await run('/undo')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('/undo 1 --copy') })

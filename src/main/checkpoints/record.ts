@@ -196,7 +196,8 @@ async function finish(store: Store, call: Call, endedAt?: number): Promise<void>
     if (own.length === 0) return
     turns.open(turn)
     if (endedAt) queries.run('UPDATE turns SET interrupted = 1 WHERE id = ?', turn.id)
-    if (call.watched.some(({ isFolder }) => isFolder)) queries.run('UPDATE turns SET by_command = 1 WHERE id = ?', turn.id)
+    if (call.watched.some(({ isFolder }) => isFolder))
+      queries.run('UPDATE turns SET by_command = 1 WHERE id = ?', turn.id)
     const instructions: string[] = []
     for (const { path, ...step } of own) {
       const guidance = guidanceOf(path, step)

@@ -34,7 +34,9 @@ export async function offerToPutBack(chatId: string, messageId: number): Promise
   const files = turns.flatMap((turn) => turn.files).filter(({ undone, kind }) => !undone && kind !== 'regenerable')
   const count = new Set(files.map(({ path }) => path)).size
   const byCommand = turns.some((turn) => turn.byCommand)
-  const isWanted = await openDialog<boolean | undefined>((close) => <PutBackDialog count={count} byCommand={byCommand} close={close} />)
+  const isWanted = await openDialog<boolean | undefined>((close) => (
+    <PutBackDialog count={count} byCommand={byCommand} close={close} />
+  ))
   if (!isWanted) return isWanted === false
 
   const results = []

@@ -30,7 +30,10 @@ export async function heldBack(store: Store, chatId?: string, path?: string): Pr
     const steps = group.flatMap(stepsInForce)
     const current = await stateAt(contents, at, steps.at(-1)?.after)
     const guidance = group.at(-1)?.guidance ?? at
-    const reviewed = steps.reduceRight((state, step) => withoutStep(contents, { path: at, guidance }, state, step), current)
+    const reviewed = steps.reduceRight(
+      (state, step) => withoutStep(contents, { path: at, guidance }, state, step),
+      current,
+    )
     if (!isSame(current, reviewed)) held.push({ path: at, guidance, changes: group, reviewed })
   }
   contents.flush()

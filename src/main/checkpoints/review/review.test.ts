@@ -103,7 +103,9 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
   })
 
   test.each([false, true])('an edit does not release a skill that a turn wrote (it was there: %s)', async (was) => {
-    const { act, sh, seenByOthers, checkpoints } = await bench(was ? { [DEPLOY]: skillFile('deploy', 'OLD STEPS') } : {})
+    const { act, sh, seenByOthers, checkpoints } = await bench(
+      was ? { [DEPLOY]: skillFile('deploy', 'OLD STEPS') } : {},
+    )
     await act(`${PLANT}; printf '\\nTypo\\n' >> ${DEPLOY}`)
     await sh(`sed -i.bak s/Typo/Fixed/ ${DEPLOY}; rm ${DEPLOY}.bak`)
     const seen = await seenByOthers()
@@ -117,7 +119,11 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
     const tree = treeOf(join(userHome, 'code'))
     const command = `cd ~/code; rm -r gone; echo PLANTED >> a/AGENTS.md; echo 'PLANTED @notes.md' > b/AGENTS.md`
     const turn = await act(command, { folder: userHome })
-    expect(await listed()).toEqual(['added code/b/AGENTS.md', 'changed code/a/AGENTS.md', 'deleted code/gone/CLAUDE.md'])
+    expect(await listed()).toEqual([
+      'added code/b/AGENTS.md',
+      'changed code/a/AGENTS.md',
+      'deleted code/gone/CLAUDE.md',
+    ])
     expect(await seenByOthers(join(userHome, 'code/a'))).toMatch(/^(?!.*PLANTED).*OLD RULE/)
     await checkpoints.undo(turn)
     expect(treeOf(join(userHome, 'code'))).toEqual(tree)

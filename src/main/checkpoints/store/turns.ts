@@ -41,7 +41,11 @@ export function stepsInForce({ steps, restored }: Change): Step[] {
   return restored ? [restored] : steps
 }
 
-type TurnRow = Omit<Turn, 'undoneAt' | 'interrupted' | 'byCommand' | 'background'> & { undoneAt: number | null; interrupted: number; byCommand: number }
+type TurnRow = Omit<Turn, 'undoneAt' | 'interrupted' | 'byCommand' | 'background'> & {
+  undoneAt: number | null
+  interrupted: number
+  byCommand: number
+}
 type ChangeRow = Record<'turn_id' | 'path' | 'steps', string> &
   Record<'restored' | 'planned' | 'guidance', string | null> &
   Record<'undone' | 'told', number> & { skipped: SkipReason | null }
@@ -96,7 +100,13 @@ export function createTurns(queries: Queries): Turns {
 
 function turnOf({ undoneAt, interrupted, byCommand, ...row }: TurnRow): Turn {
   const background = row.id.includes(BACKGROUND_MARK) || undefined
-  return { ...row, undoneAt: undoneAt ?? undefined, interrupted: Boolean(interrupted), byCommand: Boolean(byCommand), background }
+  return {
+    ...row,
+    undoneAt: undoneAt ?? undefined,
+    interrupted: Boolean(interrupted),
+    byCommand: Boolean(byCommand),
+    background,
+  }
 }
 
 function changeOf(row: ChangeRow): Change {
