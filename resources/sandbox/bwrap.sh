@@ -2,6 +2,7 @@
 # Stands in for bubblewrap, through the sandbox library's `bwrapPath`.
 # The library hides a folder by mounting an empty, writable one over it, where a moved file would vanish when the
 # command ends. This makes each of those read-only, after adding the mounts in $PRENTICE_MOUNTS (quoted words).
+# One that was given a --size is meant to be written.
 set -e
 
 options=()
@@ -33,7 +34,7 @@ for ((i = 0; i < ${#options[@]}; i++)); do
   for n in "${!empty[@]}"; do
     if [[ ${empty[n]}/ == "${place%/}"/* ]]; then unset 'empty[n]'; fi
   done
-  if [[ ${options[i]} != *bind ]]; then empty+=("$place"); fi
+  if [[ ${options[i]} != *bind && ${options[*]:i-2:1} != --size ]]; then empty+=("$place"); fi
 done
 for folder in "${empty[@]}"; do options+=(--remount-ro "$folder"); done
 

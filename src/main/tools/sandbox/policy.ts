@@ -62,6 +62,7 @@ export interface Policy {
   mounts: string[]
   /** Where package managers can write. */
   packageCache: string
+  readable: string[]
   canRead(realPath: string): boolean
   allowsSockets: boolean
 }
@@ -147,6 +148,7 @@ export function policyOf(input: PolicyInput, platform: NodeJS.Platform = process
       ...links.flatMap(({ path, target }) => ['--symlink', target, path]),
     ],
     packageCache: sealed.includes(home) ? join(temp, 'packages') : packageCache,
+    readable,
     canRead,
     allowsSockets,
   }

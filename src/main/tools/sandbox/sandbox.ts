@@ -19,6 +19,7 @@ import { startGitTrace, withStrictGit } from './git-trace.ts'
 import { guardedIn, guardedFromJob, keepUnchanged } from './guarded.ts'
 import { createHosts } from './hosts.ts'
 import { installsIn } from './installs.ts'
+import { roomForLibreOffice } from './libreoffice.ts'
 import { createNetworkJudge, type JudgeOptions } from './network.ts'
 import { cacheVariables, folderRecordOf, removeUnusedCaches } from './package-cache.ts'
 import { policyOf } from './policy.ts'
@@ -112,7 +113,8 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
         declared: needs?.paths ?? [],
         canAllowSockets,
       })
-      const mounts = [...policy.mounts, '--bind', madeFolder(`${temp}-shm`), '/dev/shm']
+      const office = roomForLibreOffice(policy, places.userHome, job.env)
+      const mounts = [...policy.mounts, ...office.mounts, '--bind', madeFolder(`${temp}-shm`), '/dev/shm']
       const network = createNetworkJudge(
         { ...permissions, ...background },
         [...openHosts, ...(needs?.hosts ?? [])],
@@ -143,7 +145,7 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
           PATH: withStrictGit(installs?.path ?? job.env.PATH ?? systemFirst(), settings),
           TMPDIR: temp,
         },
-        before: [...(cargoSettings ? [linkCargoSettings(cargoSettings)] : []), ...(installs?.setup ?? [])],
+        before: [...(cargoSettings ? [linkCargoSettings(cargoSettings)] : []), ...(installs?.setup ?? []), ...office.setup],
         after: background ? WAIT_FOR_CHILDREN : markChildren(childrenMark),
       })
       const bridge = await servers.join(context.chatId, background?.onServers)
