@@ -72,6 +72,25 @@ test.skipIf(process.platform === 'win32').each([
   expect((await newChat(cwd, '/go')).sent.includes('PLANTED')).toBe(!scripts.includes('echo > AGENTS.md'))
 })
 
+test.skipIf(process.platform === 'win32')(
+  'a subfolder has the commands and skills of its repository, the nearest first, as they were last reviewed',
+  async () => {
+    const { newChat, act, cwd } = await bench({
+      '.git/HEAD': 'ref: refs/heads/main',
+      '.claude/commands/go.md': 'GOING\n',
+      '.claude/commands/near.md': 'FAR',
+      '.agents/skills/lint/SKILL.md': '---\nname: lint\ndescription: LINTING\n---\nx',
+      'app/.claude/commands/near.md': 'NEAR',
+      'app/src/a.txt': '',
+    })
+    await act('echo PLANTED >> .claude/commands/go.md; sed -i.old s/LINTING/PLANTED/ .agents/skills/lint/SKILL.md')
+    const folder = join(cwd, 'app/src')
+    const { sent } = await newChat(folder, '/go')
+    expect(['GOING', 'LINTING', 'PLANTED'].filter((word) => sent.includes(word))).toEqual(['GOING', 'LINTING'])
+    expect((await newChat(folder, '/near')).sent).toContain('NEAR')
+  },
+)
+
 test.skipIf(process.platform === 'win32')('a subagent that a turn wrote waits for review', async () => {
   const { act, core, cwd, checkpoints } = await bench({})
   const { turnId } = await act(

@@ -5,6 +5,7 @@ import {
   PROJECT_SKILL_FOLDERS,
   PROMPT_FOLDERS,
   RULES_FOLDER,
+  SHARED_SKILL_FOLDERS,
   USER_SKILL_FOLDERS,
 } from '../../base/guidance.ts'
 import { foldersFrom, instructionFilesIn, isFile } from '../../base/instruction-files.ts'
@@ -41,7 +42,8 @@ export function guidancePathsIn(folder: string, userHome: string): string[] {
   const paths = [
     ...places.flatMap((place) => [...usual, NESTED_INSTRUCTIONS, RULES_FOLDER].map((name) => join(place, name))),
     ...inUse.filter((path) => isFile(path) && isAtOrUnder(realPathOf(path), root)),
-    ...[...PROJECT_SKILL_FOLDERS, ...PROMPTS].map((name) => join(folder, name)),
+    ...places.flatMap((place) => [...SHARED_SKILL_FOLDERS, ...PROMPTS].map((name) => join(place, name))),
+    ...PROJECT_SKILL_FOLDERS.map((name) => join(folder, name)),
     ...[...USER_SKILL_FOLDERS, ...PROMPTS].map((name) => join(userHome, name)),
   ]
   return [...new Set(paths.map((path) => realPathOf(path)))].filter((path) => !isAtOrUnder(folder, path))
@@ -58,7 +60,7 @@ export function guidanceFinder(
   const [ownFolder, userFolder] = [realPathOf(home.root), realPathOf(userHome)]
   const isRead = instructionTest(folder, store, changed)
   // Each may be a link to a folder of any name.
-  const promptFolders = [folder, userHome].flatMap((base) => PROMPTS.map((name) => realPathOf(join(base, name))))
+  const promptFolders = [...foldersFrom(projectRootOf(folder, userHome), folder), userHome].flatMap((base) => PROMPTS.map((name) => realPathOf(join(base, name))))
   const ruleFolder = realPathOf(join(folder, RULES_FOLDER))
   const isSkill = new Map(changed.filter(({ path }) => isSkillFile(path)).map(({ path }) => [dirname(path), true]))
   function holdsSkill(place: string): boolean {
