@@ -33,6 +33,7 @@ export async function chooseAndSearch(deps: ToolsDeps, query: string, context: T
     label: t(`search.services.${value}.name`),
     description: t(`search.services.${value}.hint`),
   }))
+  let address: string | undefined
   for (let message: string = t('search.ask.message', { query }); ; ) {
     const label = t('search.service')
     const picked = await ask({
@@ -42,10 +43,11 @@ export async function chooseAndSearch(deps: ToolsDeps, query: string, context: T
     })
     const service = picked.service as SearchServiceName
     const name = SEARCH_NEEDS[service]
+    const title = t(`search.services.${service}.name`)
     const given =
       name &&
       (await ask({
-        title: phrase('search.ask.setUp', { service: t(`search.services.${service}.name`) }),
+        title: phrase('search.ask.setUp', { service: title }),
         fields: [
           {
             kind: 'text',
@@ -54,12 +56,15 @@ export async function chooseAndSearch(deps: ToolsDeps, query: string, context: T
             description: t(`search.fields.${name}.hint`),
             required: true,
             isSecret: name === 'key',
+            default: name === 'address' ? address : undefined,
           },
         ],
       }))
+    // If it fails, it is offered again to be corrected.
+    if (given && name === 'address') address = String(given.address)
     try {
       const choice = searchChoiceSchema.safeParse({ service, ...given }).data
-      if (!choice) throw fail('invalid', `search.errors.needs.${name ?? 'key'}`, { service })
+      if (!choice) throw fail('invalid', `search.errors.needs.${name ?? 'key'}`, { service: title })
       const results = await search(deps, choice, query, context.signal)
       await saveService(deps, choice)
       return results

@@ -96,6 +96,14 @@ test('the first searches ask once for a service, and keep the key that works out
   expect((await search()).text).toContain('prentice search-service')
   expect(sent).toEqual([])
 
+  const searxng: FormOutcome = { action: 'accept', values: { service: 'searxng' } }
+  outcomes.push(searxng, { action: 'accept', values: { address: 'localhost:8888' } }, searxng, { action: 'decline' })
+  await search()
+  expect(forms.splice(1).slice(2)).toMatchObject([
+    { message: expect.stringMatching(/^SearXNG needs.*http:/) },
+    { fields: [{ default: 'localhost:8888' }] },
+  ])
+
   for (const key of ['a-mistyped-key', KEY]) {
     outcomes.push({ action: 'accept', values: { service: 'tavily' } }, { action: 'accept', values: { key } })
   }

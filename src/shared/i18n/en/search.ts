@@ -25,7 +25,7 @@ export const search = {
   errors: {
     needs: {
       key: '{{service}} needs your API key.',
-      address: '{{service}} needs its address, such as http://localhost:8888',
+      address: '{{service}} needs its whole address, starting with http:// or https://',
     },
     unknown: 'There is no search service named {{name}}. Choose one of: {{names}}',
     unreachable: 'The search service at {{host}} did not answer: {{cause}}',

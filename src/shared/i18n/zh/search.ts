@@ -28,7 +28,7 @@ export const search: Translation<typeof english> = {
   errors: {
     needs: {
       key: '{{service}} 需要你的 API 密钥。',
-      address: '{{service}} 需要它的地址，例如 http://localhost:8888',
+      address: '{{service}} 需要完整的地址，以 http:// 或 https:// 开头',
     },
     unknown: '没有名为 {{name}} 的搜索服务。请从中选择：{{names}}',
     unreachable: '{{host}} 上的搜索服务没有响应：{{cause}}',
