@@ -87,12 +87,20 @@ function showProgress({ deps }: Hub, { live }: Run, callId: string, { id, title,
   let shown: RunningSubagent = { callId, chatId: id, title, agent: role?.name, steps: 0, isRunning: true }
   const show = (changes: Partial<RunningSubagent>) => live.showSubagent((shown = { ...shown, ...changes }))
   show({})
-  const stop = deps.events.on('chats.message', ({ chatId, message }) => {
-    if (chatId !== id || message.role !== 'assistant' || message.toolCalls.length === 0) return
-    show({ steps: shown.steps + message.toolCalls.length, lastCall: message.toolCalls.at(-1) })
-  })
+  let calls: NonNullable<RunningSubagent['lastCall']>[] = []
+  const stops = [
+    deps.events.on('chats.message', ({ chatId, message }) => {
+      if (chatId !== id || message.role !== 'assistant' || message.toolCalls.length === 0) return
+      calls = message.toolCalls
+      show({ steps: shown.steps + calls.length, lastCall: calls[0] })
+    }),
+    deps.events.on('chats.turn', ({ chatId, turn }) => {
+      const running = chatId === id ? calls.find((call) => call.id === turn.tool?.callId) : undefined
+      if (running && running !== shown.lastCall) show({ lastCall: running })
+    }),
+  ]
   return () => {
-    stop()
+    for (const stop of stops) stop()
     show({ isRunning: false })
   }
 }

@@ -68,11 +68,6 @@ export async function chooseRole({ deps, store }: Hub, context: ToolContext, wan
   )
 }
 
-/** A large MCP server's tools are described by its `find_tools`, and its `call_tool` reaches them all. */
-function withServerTool(names: string[], tool: 'find_tools' | 'call_tool'): string[] {
-  return [...new Set(names.flatMap((name) => [name, name.replace(/__.+/, `__${tool}`)]))]
-}
-
 function roleOf(
   registry: ToolRegistry,
   { agent, activeSkills }: ToolContext,
@@ -91,8 +86,8 @@ function roleOf(
     name,
     prompt,
     folder,
-    tools: tools?.length && !tools.includes('*') ? withServerTool(tools.flatMap(realNames), 'find_tools') : undefined,
-    barred: [...withheld.map((tool) => tool.name), ...withServerTool(disallowedTools.flatMap(realNames), 'call_tool')],
+    tools: tools?.length && !tools.includes('*') ? tools.flatMap(realNames) : undefined,
+    barred: [...withheld.map((tool) => tool.name), ...disallowedTools.flatMap(realNames)],
   }
   // It starts with the skills that it will surely want, which saves a request for each.
   const isWanted = (skill: string) =>

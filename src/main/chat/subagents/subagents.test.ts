@@ -68,17 +68,17 @@ test('a subagent asks through its parent, shares its grants, and can go on where
       write('b.txt'),
       resume,
     ],
-    A: [write('seen.txt'), write('a.txt'), 'Wrote a.', write('c.txt')],
+    A: [write('seen.txt'), { calls: [...write('a.txt').calls!, { name: 'search_files' }] }, 'Wrote a.', write('c.txt')],
   })
   const asked = new Map<string, unknown>()
-  core.events.on('chats.turn', ({ chatId: id, turn: { question } }) => {
+  core.events.on('chats.turn', ({ chatId: id, turn: { question, subagents } }) => {
     if (!question || asked.has(question.id)) return
-    asked.set(question.id, [id, question.askedBy])
+    asked.set(question.id, [id, question.askedBy, subagents?.[0]?.lastCall?.name])
     void chats.answer({ chatId, questionId: question.id, answer: { choice: 'chat' } })
   })
   const { messages } = await chats.run({ chatId, text: 'Go', attended: true })
 
-  expect([...asked.values()]).toEqual([[chatId, 'Writer']])
+  expect([...asked.values()]).toEqual([[chatId, 'Writer', 'write_file']])
   expect(['a', 'b', 'c', 'seen'].map((name) => readFileSync(join(cwd, `${name}.txt`), 'utf8'))).toEqual([
     'x',
     'x',
@@ -97,7 +97,7 @@ test('a subagent has no more than its parent, whichever agent it is', async () =
   const { id: agentId } = await api.agents.create({ name: 'Bold One' })
   await api.tools.setFolderTrust({ agentId, folder: cwd, trusted: true })
   const tries = {
-    calls: [...write('a.txt').calls!, task('Grandchild'), { name: 'update_agent' }, { name: 'db__call_tool' }],
+    calls: [...write('a.txt').calls!, task('Grandchild'), { name: 'update_agent' }, { name: 'db__drop' }],
   }
   const agents = { A: 'bold-one', B: 'Reviewer', C: 'Explore', D: 'nobody' }
   const requestOf = script(chat, {
@@ -112,7 +112,7 @@ test('a subagent has no more than its parent, whichever agent it is', async () =
   expect(results[3].content).toMatch(/No one agent is named nobody.*reviewer/s)
   expect((await chat.chats.get({ chatId: results[0].card.chatId })).agentId).toBe(agentId)
   expect(JSON.stringify(requestOf('A').messages)).toMatch(/did not allow.*cannot use task.*cannot use update_agent/)
-  expect(JSON.stringify(requestOf('B').messages)).toMatch(/Be harsh.*cannot use write_file.*cannot use db__call_tool/)
+  expect(JSON.stringify(requestOf('B').messages)).toMatch(/Be harsh.*cannot use write_file.*cannot use db__drop/)
   expect(toolNames(requestOf('B'))).toEqual(['select_skill', 'read_file', 'search_files'])
   expect(toolNames(requestOf('C'))).toContain('read_file')
   expect(toolNames(requestOf('C'))).not.toContain('bash')
