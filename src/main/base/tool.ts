@@ -67,3 +67,6 @@ export interface Tool extends ToolSpec {
   /** Checks its own arguments. A thrown error becomes an error result, so its message must help the model. */
   run(args: unknown, context: ToolContext): Promise<ToolResult>
 }
+
+/** The part of a call's context that puts questions to the user. */
+export type Asker = Pick<ToolContext, 'signal' | 'ask' | 'askForm'>

@@ -1,6 +1,6 @@
 import type { SandboxStatus } from '../../shared/contract/tools.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
-import type { Image, Tool, ToolContext } from '../base/tool.ts'
+import type { Asker, Image, Tool, ToolContext } from '../base/tool.ts'
 import type { Jobs } from './jobs/jobs.ts'
 import type { Connection } from './mcp/connection.ts'
 import type { ChatGrants } from './permissions/chat-grants.ts'
@@ -60,7 +60,7 @@ export interface OpenedServer {
 export interface NamedPrompt {
   server: string
   /** Has the server make a message from what was typed after the name. */
-  fill(line: string, signal: AbortSignal): Promise<{ text: string; images: Image[] }>
+  fill(line: string, asker: Asker): Promise<{ text: string; images: Image[] }>
 }
 
 export interface Tools {

@@ -1,3 +1,4 @@
+import type { Asker } from '../../base/tool.ts'
 import { skillSetOf } from '../context/active-skills.ts'
 import type { CommandContext, StartsTurn } from './command.ts'
 
@@ -5,6 +6,7 @@ import type { CommandContext, StartsTurn } from './command.ts'
 export async function startPrompt(
   { conversation, args }: CommandContext,
   name: string,
+  asker: Asker,
 ): Promise<StartsTurn | undefined> {
   const { deps, store, chatId, transcript, signal } = conversation
   const agent = await conversation.agent()
@@ -14,7 +16,7 @@ export async function startPrompt(
   const options = { by: 'state', signal } as const
   // A server has the longer name only where a skill has taken its own.
   const skill = await skillSet.load(`mcp:${prompt.server}`, options).catch(() => skillSet.load(prompt.server, options))
-  const { text, images } = await prompt.fill(args, signal)
+  const { text, images } = await prompt.fill(args, asker)
   const attachments = images.map((image) =>
     store.attachments.add(chatId, { name, size: Buffer.byteLength(image.base64, 'base64') }, { image }),
   )

@@ -1,11 +1,13 @@
 import type { TurnResult } from '../../../shared/contract/chats.ts'
 import { outcomeOf, PrenticeError } from '../../../shared/errors.ts'
+import type { Asker } from '../../base/tool.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import { ownersTranslator } from '../../text/in-owners-language.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { measure } from '../context/measure.ts'
 import type { Hub } from '../hub.ts'
-import type { LiveTurn } from '../running/live-turn.ts'
+import type { Run } from '../running/run.ts'
+import { askingIn } from '../running/run-tool.ts'
 import { viewOf } from '../running/stored-conversation.ts'
 import type { CommandContext, StartsTurn } from './command.ts'
 import { type CommandLine, parseCommand } from './parse.ts'
@@ -17,29 +19,31 @@ export async function runCommand(
   hub: Hub,
   conversation: Conversation,
   { name, args }: CommandLine,
-  live: LiveTurn,
+  run: Run,
 ): Promise<StartsTurn | void> {
+  const { signal } = conversation
   const context: CommandContext = {
     conversation,
     args,
     t: (await ownersTranslator(hub.deps)).t,
     print: (content) => void conversation.transcript.append({ role: 'system', kind: 'output', content }),
-    onCompacting: () => live.enter('compacting'),
+    onCompacting: () => run.live.enter('compacting'),
   }
+  const asker = { signal, ...askingIn(hub, run, { over: signal }) }
   const command = commandNamed(name)
-  const turn = await (command ? command.run(context) : startSkillOrPrompt(context, name))
+  const turn = await (command ? command.run(context) : startSkillOrPrompt(context, name, asker))
   if (turn) return turn
   // Updates the context meter. Measuring fails when no model is set up, and the meter is then empty.
   const measured = await measure(conversation).catch(() => undefined)
   hub.store.chats.update(conversation.chatId, { context: measured })
 }
 
-async function startSkillOrPrompt(context: CommandContext, name: string): Promise<StartsTurn> {
+async function startSkillOrPrompt(context: CommandContext, name: string, asker: Asker): Promise<StartsTurn> {
   try {
     return await startSkill(context, name)
   } catch (error) {
     const isUnknown = error instanceof PrenticeError && error.failure.kind === 'not-found'
-    const turn = isUnknown && (await startPrompt(context, name))
+    const turn = isUnknown && (await startPrompt(context, name, asker))
     if (!turn) throw error
     return turn
   }

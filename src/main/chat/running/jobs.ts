@@ -118,7 +118,7 @@ async function commandJob(hub: Hub, run: Run, queued: Queued & { line: CommandLi
   const { chatId } = run
   // The turn that follows a command is returned without `await`, so that the `catch` sees only the command's errors.
   try {
-    const next = await runCommand(hub, conversationOf(hub, run), queued.line, run.live)
+    const next = await runCommand(hub, conversationOf(hub, run), queued.line, run)
     if (next?.turn === 'new') {
       const { text = queued.text, attachments = [] } = next.message ?? {}
       take(hub, run, { ...queued, text, attachments: [...queued.attachments, ...attachments] }, next.skillState)

@@ -3,7 +3,7 @@ import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Hub } from '../hub.ts'
 import type { TurnHost } from '../turn/host.ts'
-import { unattendedContext } from '../turn/tool-context.ts'
+import { NOBODY, unattendedContext } from '../turn/tool-context.ts'
 import { lastReplyIdOf, type Run } from './run.ts'
 
 /** How long Stop waits for a tool to wind down before going on without its result. */
@@ -26,7 +26,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
     const isStreamed = () => live.turn.tool?.callId === callId
     const running = tool.run(args, {
       ...unattended,
-      ...askingIn(hub, run, unattended, { callId, over }),
+      ...askingIn(hub, run, { callId, over }),
       callId,
       turn: { id: run.id, chatId, messageId: unattended.messageId, replyId: lastReplyIdOf(run) },
       allowed: permissions.allow,
@@ -65,24 +65,23 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
 }
 
 /** Where a call's questions go. They are taken back once it is `over`. */
-function askingIn(
+export function askingIn(
   { deps }: Hub,
   { chatId, live, permissions: { attended, askThrough } }: Run,
-  unattended: ToolContext,
   { callId, over }: { callId?: string; over: AbortSignal },
 ): Pick<ToolContext, 'ask' | 'askForm'> {
   const until = (withdrawn?: AbortSignal) => (withdrawn ? AbortSignal.any([over, withdrawn]) : over)
   return {
     ask(question, withdrawn) {
-      if (over.aborted) return unattended.ask(question)
+      if (over.aborted) return NOBODY.ask(question)
       if (askThrough) return askThrough.ask(question, until(withdrawn))
       if (attended) return live.questions.ask({ ...question, callId }, until(withdrawn))
       deps.events.emit('chats.refused', { chatId, question })
-      return unattended.ask(question)
+      return NOBODY.ask(question)
     },
     askForm(form, withdrawn) {
       if (askThrough) return askThrough.askForm(form, until(withdrawn))
-      return attended ? live.questions.askForm({ ...form, callId }, until(withdrawn)) : unattended.askForm(form)
+      return attended ? live.questions.askForm({ ...form, callId }, until(withdrawn)) : NOBODY.askForm(form)
     },
   }
 }

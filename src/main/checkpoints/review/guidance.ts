@@ -60,7 +60,9 @@ export function guidanceFinder(
   const [ownFolder, userFolder] = [realPathOf(home.root), realPathOf(userHome)]
   const isRead = instructionTest(folder, store, changed)
   // Each may be a link to a folder of any name.
-  const promptFolders = [...foldersFrom(projectRootOf(folder, userHome), folder), userHome].flatMap((base) => PROMPTS.map((name) => realPathOf(join(base, name))))
+  const promptFolders = [...foldersFrom(projectRootOf(folder, userHome), folder), userHome].flatMap((base) =>
+    PROMPTS.map((name) => realPathOf(join(base, name))),
+  )
   const ruleFolder = realPathOf(join(folder, RULES_FOLDER))
   const isSkill = new Map(changed.filter(({ path }) => isSkillFile(path)).map(({ path }) => [dirname(path), true]))
   function holdsSkill(place: string): boolean {

@@ -2,7 +2,13 @@ import { join, resolve } from 'node:path'
 import type { SkillScope } from '../../../shared/contract/skills.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { resourcesDir } from '../../base/entries.ts'
-import { PROJECT_SKILL_FOLDERS, PROMPT_FOLDERS, type PromptKind, SHARED_SKILL_FOLDERS, USER_SKILL_FOLDERS } from '../../base/guidance.ts'
+import {
+  PROJECT_SKILL_FOLDERS,
+  PROMPT_FOLDERS,
+  type PromptKind,
+  SHARED_SKILL_FOLDERS,
+  USER_SKILL_FOLDERS,
+} from '../../base/guidance.ts'
 import { foldersFrom } from '../../base/instruction-files.ts'
 import { expandHome, isInside, realPathOf } from '../../base/paths.ts'
 import { projectRootOf } from '../../git/repository-layout.ts'

@@ -1,7 +1,7 @@
 import type { ElicitRequestFormParams, ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client'
 import type { FormField, FormOption } from '../../../shared/contract/forms.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { ToolContext } from '../../base/tool.ts'
+import type { Asker } from '../../base/tool.ts'
 
 type Property = ElicitRequestFormParams['requestedSchema']['properties'][string]
 
@@ -9,7 +9,7 @@ type Property = ElicitRequestFormParams['requestedSchema']['properties'][string]
 export async function elicit(
   server: string,
   request: ElicitRequestParams,
-  context: ToolContext,
+  context: Asker,
   signal: AbortSignal,
 ): Promise<ElicitResult> {
   const { message } = request

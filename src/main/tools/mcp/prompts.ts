@@ -2,9 +2,14 @@ import type { Prompt } from '@modelcontextprotocol/client'
 import type { McpPrompt } from '../../../shared/contract/mcp.ts'
 import { fail } from '../../../shared/errors.ts'
 import { abortable } from '../../base/abortable.ts'
+import { Refusal } from '../../base/define-tool.ts'
+import type { Asker } from '../../base/tool.ts'
 import { looseName } from '../../text/near-name.ts'
 import type { McpSkill, NamedPrompt } from '../service.ts'
+import type { Toolbox } from '../toolbox.ts'
+import type { Connection } from './connection.ts'
 import { type Content, contentOf } from './results.ts'
+import { sendFor, signingIn } from './server-tools.ts'
 
 /** A word or a quoted text, with or without `name=` before it. */
 const ARGUMENT = /(?:([\w-]+)=)?(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))/g
@@ -27,11 +32,20 @@ function serverNamedBy(servers: McpSkill[], command: string): { server: McpSkill
   return undefined
 }
 
-export function promptNamed(servers: McpSkill[], command: string): NamedPrompt | undefined {
+export function promptNamed(toolbox: Toolbox, servers: McpSkill[], command: string): NamedPrompt | undefined {
   const named = serverNamedBy(servers, command)
-  return (
-    named && { server: named.server.name, fill: (line, signal) => fillPrompt(named.server, named.rest, line, signal) }
-  )
+  if (!named) return undefined
+  const { name: server, connect } = named.server
+  return {
+    server,
+    async fill(line, asker) {
+      const fill = (connection: Connection): Promise<Content> => fillPrompt(connection, named.rest, line, asker)
+      return signingIn({ toolbox, name: server, connect }, asker, fill).catch((error: unknown) => {
+        // A refusal is worded for the model.
+        throw error instanceof Refusal ? fail('forbidden', 'mcp.errors.needsSignIn', { server }) : error
+      })
+    },
+  }
 }
 
 /** The prompts of the servers that have run, and of the one that the text names, which starts for that. */
@@ -49,9 +63,9 @@ export async function completePrompts(servers: McpSkill[], text: string): Promis
 }
 
 /** The message that a server makes of one of its prompts and the rest of the typed line. */
-async function fillPrompt(server: McpSkill, wanted: string, line: string, signal: AbortSignal): Promise<Content> {
-  const connection = await server.connect()
-  const { prompts } = await abortable(connection.list(), signal)
+async function fillPrompt(connection: Connection, wanted: string, line: string, asker: Asker): Promise<Content> {
+  const { server } = connection
+  const { prompts } = await abortable(connection.list(), asker.signal)
   const prompt =
     prompts.find(({ name }) => name === wanted) ?? prompts.find(({ name }) => looseName(name) === looseName(wanted))
   if (!prompt) {
@@ -69,7 +83,7 @@ async function fillPrompt(server: McpSkill, wanted: string, line: string, signal
     throw fail('invalid', 'mcp.errors.missingArgument', { name: missing.name, usage: `/${name} ${usage}` })
   }
   const params = { name: prompt.name, arguments: values }
-  const { messages } = await connection.send((client, options) => client.getPrompt(params, options), { signal })
+  const { messages } = await sendFor(asker, connection, (client, options) => client.getPrompt(params, options))
   const hasReplies = messages.some(({ role }) => role !== 'user')
   const parts = await Promise.all(messages.map(({ content }) => contentOf([content])))
   const texts = parts.map(({ text }, at) => (hasReplies ? `${messages[at]?.role}: ${text}` : text))

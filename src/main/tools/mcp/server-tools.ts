@@ -3,7 +3,7 @@ import { type Tool as ServerTool, UrlElicitationRequiredError } from '@modelcont
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { isRecord } from '../../../shared/json.ts'
 import { badArguments } from '../../base/define-tool.ts'
-import type { Tool, ToolContext } from '../../base/tool.ts'
+import type { Asker, Tool, ToolContext } from '../../base/tool.ts'
 import type { PermissionRequest } from '../permissions/permissions.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runUndoably } from '../undoable.ts'
@@ -60,7 +60,7 @@ async function visitPages(
 }
 
 /** Sends a request for a chat, which also gets the server's questions. */
-export function sendFor<Value>(context: ToolContext, connection: Connection, request: Request<Value>): Promise<Value> {
+export function sendFor<Value>(context: Asker, connection: Connection, request: Request<Value>): Promise<Value> {
   return connection.send(request, {
     signal: context.signal,
     elicit: (question, signal) => elicit(connection.server.name, question, context, signal),
@@ -70,7 +70,7 @@ export function sendFor<Value>(context: ToolContext, connection: Connection, req
 /** If the server wants a sign-in, or a wider one, asks the user for it and tries once more. */
 export async function signingIn<Value>(
   { toolbox, connect }: ServerHandle,
-  context: ToolContext,
+  context: Asker,
   work: (connection: Connection) => Promise<Value>,
 ): Promise<Value> {
   const connection = await connect()

@@ -8,7 +8,8 @@ const MAX_CHECKED_WORDS = 300
 const MAX_NAMED_PATHS = 5
 
 const FILE_ERROR = /No such file|ENOENT|Not a directory|Permission denied|EACCES|not found|not permitted/i
-const WRITE_ERROR = /^(?!.*(config file|unable to (unlink|create file))).*(Read-only file system|resource busy|\/var\/tmp\/.*No space left)/im
+const WRITE_ERROR =
+  /^(?!.*(config file|unable to (unlink|create file))).*(Read-only file system|resource busy|\/var\/tmp\/.*No space left)/im
 const WORD = /"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`|((?:\\.|[^\s"'`=:;,|&<>()[\]‘’])+)/g
 
 const ASK = 'call again with unsandboxed: true, and the user will be asked'

@@ -17,7 +17,8 @@ export function roomForLibreOffice(
 ): { mounts: string[]; setup: string[] } {
   const profile = join(env.XDG_CONFIG_HOME || join(userHome, '.config'), 'libreoffice')
   const isInstalled = env.PATH?.split(delimiter).some((folder) => existsSync(join(folder, 'soffice')))
-  const isFree = (path: string): boolean => realPathOf(path) === path && !canRead(path) && !readable.some((other) => isInside(other, path))
+  const isFree = (path: string): boolean =>
+    realPathOf(path) === path && !canRead(path) && !readable.some((other) => isInside(other, path))
   if (process.platform !== 'linux' || !allowsSockets || !isInstalled || ![SOCKETS, profile].every(isFree)) {
     return { mounts: [], setup: [] }
   }

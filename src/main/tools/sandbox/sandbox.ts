@@ -145,7 +145,11 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
           PATH: withStrictGit(installs?.path ?? job.env.PATH ?? systemFirst(), settings),
           TMPDIR: temp,
         },
-        before: [...(cargoSettings ? [linkCargoSettings(cargoSettings)] : []), ...(installs?.setup ?? []), ...office.setup],
+        before: [
+          ...(cargoSettings ? [linkCargoSettings(cargoSettings)] : []),
+          ...(installs?.setup ?? []),
+          ...office.setup,
+        ],
         after: background ? WAIT_FOR_CHILDREN : markChildren(childrenMark),
       })
       const bridge = await servers.join(context.chatId, background?.onServers)

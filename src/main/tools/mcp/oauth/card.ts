@@ -1,6 +1,6 @@
 import { phrase } from '../../../../shared/i18n/phrase.ts'
 import { Refusal } from '../../../base/define-tool.ts'
-import type { ToolContext } from '../../../base/tool.ts'
+import type { Asker } from '../../../base/tool.ts'
 import type { ToolsDeps } from '../../deps.ts'
 import type { Connection } from '../connection.ts'
 import type { Challenge } from './authorizer.ts'
@@ -12,7 +12,7 @@ export async function signInFromChat(
   deps: ToolsDeps,
   connection: Connection,
   challenge: Challenge,
-  context: ToolContext,
+  context: Asker,
 ): Promise<void> {
   const { name: server } = connection.server
   const settled = new AbortController()

@@ -15,6 +15,8 @@ async function signInBench() {
     {
       'tools/list': () => ({ tools: [{ name: 'whoami', inputSchema: { type: 'object' } }] }),
       'tools/call': (): object => textResult(`You hold ${server.state.issued.slice(-2).join(' and ')}`),
+      'prompts/list': () => ({ prompts: [{ name: 'digest' }] }),
+      'prompts/get': () => ({ messages: [{ role: 'user', content: { type: 'text', text: 'Sum up my notes.' } }] }),
     },
     { oauth: true },
   )
@@ -51,6 +53,22 @@ test('a chat shows a Sign in card and goes on by itself, and neither the link no
   for (const hidden of [...state.issued, link.searchParams.get('state'), 'mcp-sign-in'])
     expect(seen).not.toContain(hidden)
   expect(storedTokens()).toHaveLength(2)
+})
+
+test('a prompt of a signed-out server shows the card too, and says how to sign in where nobody can', async () => {
+  const { api, core, model } = await signInBench()
+  const { id: chatId } = await api.chats.create({})
+  const { ending } = await api.chats.run({ chatId, text: '/notes:digest' })
+  expect(ending).toMatchObject({ failure: { text: expect.stringContaining('prentice mcp login notes') } })
+
+  const card = new Promise<string>((resolve) =>
+    core.events.on('chats.turn', ({ turn }) => turn.question?.link && resolve(turn.question.link.url)),
+  )
+  const turn = api.chats.run({ chatId, text: '/notes:digest', attended: true })
+  await fetch(await card)
+  expect((await turn).ending.reason).toBe('done')
+  expect(model.requests[0].messages.at(-1).content).toContain('Sum up my notes.')
+  expect(toolNames(model.requests[0])).toContain('notes__whoami')
 })
 
 test('calls at once from two processes refresh once, and an outage of the issuer does not end the sign-in', async () => {
