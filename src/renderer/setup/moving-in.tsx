@@ -9,7 +9,7 @@ import { restoreBackup } from '../settings/restore-backup.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
-import { Row, Stack } from '../ui/layout.tsx'
+import { Row, Section } from '../ui/layout.tsx'
 import { FailureBanner } from '../ui/status.tsx'
 
 /** The first run's ways to bring what the user has elsewhere. */
@@ -28,14 +28,10 @@ export function MovingIn(): ReactNode {
         <ImportSection />
       </Dialog>
     ))
+  const found = new Intl.ListFormat(i18n.language).format(products)
+  const hint = found ? t('importing.firstRun.found', { products: found }) : t('importing.firstRun.hint')
   return (
-    <Stack gap={8}>
-      <h3>{t('importing.firstRun.title')}</h3>
-      <p className="muted">
-        {products.length > 0
-          ? t('importing.firstRun.found', { products: new Intl.ListFormat(i18n.language).format(products) })
-          : t('importing.firstRun.hint')}
-      </p>
+    <Section title={t('importing.firstRun.title')} hint={hint}>
       <Row wrap>
         <Button icon={Import} onClick={openImports}>
           {t('importing.firstRun.import')}
@@ -45,6 +41,6 @@ export function MovingIn(): ReactNode {
         </Button>
       </Row>
       <FailureBanner failure={restoring.failure} />
-    </Stack>
+    </Section>
   )
 }
