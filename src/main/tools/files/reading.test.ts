@@ -61,9 +61,16 @@ test('a scan is shown as pictures, a few pages at a time', async () => {
 
 test('a large document is searched only while there is time', async () => {
   const { cwd } = await withFiles({ 'a.eml': `Subject: Hi\n\n${'word\n'.repeat(120_000)}` })
-  const searched = (milliseconds: number) => searchedText(join(cwd, 'a.eml'), Date.now() + milliseconds, () => true)
+  const searched = (milliseconds: number) => searchedText(join(cwd, 'a.eml'), Date.now() + milliseconds, /word/)
   expect(await searched(0)).toEqual({ gap: 'out of time' })
   expect(await searched(60_000)).toEqual({ text: expect.stringMatching(/^Subject: Hi\n\nword/) })
+})
+
+test('a plain word is found in every encoding', async () => {
+  const text = `${CHINESE} Total`
+  const { run } = await withFiles({ 'a.txt': encoded(text, 'gbk'), 'b.txt': Buffer.from(`\uFEFF${text}`, 'utf16le'), 'c.txt': text })
+  const found = await run('search_files', { pattern: 'total|sum' })
+  expect(found.text.match(/^\w\.txt/gm)).toEqual(['a.txt', 'b.txt', 'c.txt'])
 })
 
 test('search looks in what can be read, and names what it passed over', async () => {

@@ -41,7 +41,7 @@ export async function search({ root, cwd, hidden, pattern, glob }: Search): Prom
 
   async function look(path: string): Promise<void> {
     if (!expression) return void results.push(shownPath(path, cwd))
-    const content = await searchedText(path, deadline, (text) => matchingLines(text, expression).length > 0)
+    const content = await searchedText(path, deadline, expression)
     if ('gap' in content) return passOver(content.gap, path)
     if (documentFormatOf(path) && scannedPagesIn(content.text).length) passOver('scanned pages of', path)
     results.push(...matchingLines(content.text, expression).map((line) => `${shownPath(path, cwd)}:${line}`))

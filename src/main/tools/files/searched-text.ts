@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer'
 import { lstatSync, readFileSync } from 'node:fs'
 import { documentText } from '../../documents/convert.ts'
 import { documentFormatOf, imageFormatOf } from '../../documents/formats.ts'
@@ -8,6 +7,8 @@ import { decode } from '../../text/decode.ts'
 
 /** A larger document gets a thread that can be ended, so that it cannot take the whole search down with it. */
 const SMALL_DOCUMENT_BYTES = 512 * 1024
+/** ASCII that stands for itself, with alternatives and `.*` between. */
+const PLAIN_WORDS = /^(?:[\w |():,;=<>'"@#%&~!-]|\\[.()[\]{}/$*+?]|\.\*)+$/
 
 /** Why a file, or a part of it, was not searched. */
 export type Gap =
@@ -26,7 +27,7 @@ export type Gap =
 export async function searchedText(
   path: string,
   deadline: number,
-  hasMatch: (text: string) => boolean,
+  expression: RegExp,
 ): Promise<{ text: string } | { gap: Gap }> {
   try {
     const stats = lstatSync(path)
@@ -36,7 +37,7 @@ export async function searchedText(
     const bytes = readFileSync(path)
     if (imageFormatOf(bytes)) return { gap: 'pictures' }
     const format = documentFormatOf(path, bytes)
-    if (!format) return cannotMatch(bytes, hasMatch) ? { text: '' } : (decode(bytes) ?? { gap: 'binary files' })
+    if (!format) return lacksWords(bytes, expression) ? { text: '' } : (decode(bytes) ?? { gap: 'binary files' })
     if (bytes.length <= SMALL_DOCUMENT_BYTES) return { text: await documentText({ format, bytes }) }
     const reading = await readDocument(path, bytes, AbortSignal.timeout(Math.max(0, deadline - Date.now())))
     return 'text' in reading ? reading : { gap: 'pictures' }
@@ -45,7 +46,7 @@ export async function searchedText(
   }
 }
 
-/** Guessing an encoding takes ten times as long as searching, and most files are UTF-8 without a match. */
-function cannotMatch(bytes: Buffer, hasMatch: (text: string) => boolean): boolean {
-  return isUtf8(bytes) && !bytes.includes(0) && !hasMatch(new TextDecoder().decode(bytes))
+/** Most searches are for plain words and most files lack them, which their bytes show in a tenth of the time. */
+function lacksWords(bytes: Buffer, expression: RegExp): boolean {
+  return PLAIN_WORDS.test(expression.source) && !bytes.includes(0) && !expression.test(bytes.toString('latin1'))
 }
