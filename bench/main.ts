@@ -39,7 +39,7 @@ const command = new Command('npm run bench --')
   .option('--launches <count>', 'of the window, in which to count freezes', Number, 150)
   .option('--minutes <count>', 'of scripted use, before the memory of the window is read', Number, 0.5)
   .option('--shrink <factor>', 'divides the sizes in the recall, window and scale suites, for a quick look', Number, 1)
-  .option('--write', 'put the tables and the chart in docs/performance.md')
+  .option('--write', 'put the figures that have a target, and the chart, in docs/performance.md')
   .parse()
 const options = command.opts<Omit<BenchOptions, 'scratch'> & { write?: boolean }>()
 const names = command.args.length > 0 ? command.args : Object.keys(SUITES)
@@ -66,9 +66,10 @@ async function runSuite(name: string): Promise<void> {
     rmSync(scratch, { recursive: true, force: true })
   }
   if (figures.length === 0) return
-  const report = `${tableOf(figures)}\n\n${describeRun(name)}`
-  console.log(`\n## ${name}\n\n${report}\n`)
+  const reportOf = (rows: Figure[]): string => `${tableOf(rows)}\n\n${describeRun(name)}`
+  console.log(`\n## ${name}\n\n${reportOf(figures)}\n`)
   if (!options.write) return
+  const report = reportOf(figures.filter(({ target }) => target))
   const block = new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- /${name} -->)`)
   writeFileSync(
     DOC,

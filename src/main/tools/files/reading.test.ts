@@ -68,7 +68,11 @@ test('a large document is searched only while there is time', async () => {
 
 test('a plain word is found in every encoding', async () => {
   const text = `${CHINESE} Total`
-  const { run } = await withFiles({ 'a.txt': encoded(text, 'gbk'), 'b.txt': Buffer.from(`\uFEFF${text}`, 'utf16le'), 'c.txt': text })
+  const { run } = await withFiles({
+    'a.txt': encoded(text, 'gbk'),
+    'b.txt': Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    'c.txt': text,
+  })
   const found = await run('search_files', { pattern: 'total|sum' })
   expect(found.text.match(/^\w\.txt/gm)).toEqual(['a.txt', 'b.txt', 'c.txt'])
 })
