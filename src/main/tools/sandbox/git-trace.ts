@@ -4,9 +4,9 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync
 import { open, rm } from 'node:fs/promises'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { promisify } from 'node:util'
+import { quoted } from '../../base/quoted.ts'
 import { z } from 'zod'
 import type { Repository } from '../../git/repository-layout.ts'
-import { quoted } from './quoted.ts'
 
 const MAX_TRACE_BYTES = 64 * 1024 * 1024
 const MAX_NAMED_FILES = 10

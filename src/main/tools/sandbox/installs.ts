@@ -1,7 +1,7 @@
 import { existsSync, globSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { quoted } from '../../base/quoted.ts'
 import { writeFileSync } from 'atomically'
-import { quoted } from './quoted.ts'
 
 /** The part of a working folder's package cache that holds what its commands installed. */
 export const INSTALLS = 'installed'

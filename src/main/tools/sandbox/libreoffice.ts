@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { isInside, realPathOf } from '../../base/paths.ts'
+import { quoted } from '../../base/quoted.ts'
 import type { Policy } from './policy.ts'
-import { quoted } from './quoted.ts'
 
 const SOCKETS = '/var/tmp'
 

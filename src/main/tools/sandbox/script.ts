@@ -1,4 +1,4 @@
-import { quoted } from './quoted.ts'
+import { quoted } from '../../base/quoted.ts'
 
 /**
  * In the sandbox's own list of processes, succeeds if the command has left any behind: those are adopted by this shell's parent.
