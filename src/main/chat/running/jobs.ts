@@ -130,10 +130,10 @@ async function commandJob(hub: Hub, run: Run, queued: Queued & { line: CommandLi
     const ending = endingOf(hub, run, error)
     hub.store.atomically(() => {
       unsent.unqueue(chatId, queued.id)
-      if (ending.reason !== 'failed') return
-      // Back into the draft, so that a typo in the command does not lose a long request.
+      if (ending.reason !== 'failed' && !queued.line.args) return
+      // Back into the draft, so that neither Stop nor a typo in the command loses a long request.
       if (run.origin.kind === 'user' && !unsent.draft(chatId).text) unsent.saveDraft(chatId, queued)
-      warn(hub, run, ending.failure)
+      if (ending.reason === 'failed') warn(hub, run, ending.failure)
     })
     return { ending, wasTurn: false }
   }

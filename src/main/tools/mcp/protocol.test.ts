@@ -147,6 +147,8 @@ test('Stop ends a turn that waits for a server to start, and closing ends the se
   await expect.poll(() => existsSync(join(root, 'started')), { timeout: 10_000 }).toBe(true)
   await api.chats.stop({ chatId })
   expect((await turn).ending).toEqual({ reason: 'stopped' })
+  await api.chats.send({ chatId, text: '/slow:digest a long request' })
+  expect(await api.chats.stop({ chatId })).toMatchObject({ text: '/slow:digest a long request' })
   await core.close()
   expect(existsSync(join(root, 'ended'))).toBe(true)
 })

@@ -40,6 +40,7 @@ export function TurnStatus(): ReactNode {
   const ending = useView(({ chat, turn }) => (turn ? undefined : chat?.ending))
   const work = useView(({ chat, turn }) => {
     if (chat?.activity === 'elsewhere') return 'elsewhere'
+    if (turn?.question || turn?.form) return undefined
     return turn?.phase === 'tool' || turn?.text || turn?.reasoning ? undefined : turn?.phase
   })
   if (retry) return <Retrying retry={retry} />
