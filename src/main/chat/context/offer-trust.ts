@@ -16,5 +16,6 @@ export function offerTrust({ transcript, folder: cwd }: Conversation, agent: Age
   const said = phrase(`plugins.trust.${trust ?? 'given'}`, { name, path })
   if (said.key === told) return
   const card = trust && ({ kind: 'trust', agentId: agent.id, cwd, name, path } as const)
-  transcript.append({ role: 'system', kind: 'event', phrase: said, content: said.text, card })
+  const content = card ? `${said.text} This chat offers the user to review and trust it.` : said.text
+  transcript.append({ role: 'system', kind: 'event', phrase: said, content, card })
 }

@@ -24,7 +24,8 @@ export function findingsOf(
   const findings = [...(facts.findings ?? [])]
   if (status === 'unavailable') findings.push({ code: 'uncommitted' })
   if (shadowedBy) findings.push({ code: 'shadowed', values: { folder: shadowedBy } })
-  if (name !== claimedName(entry, skill.scope))
+  // A namesake of a built-in skill goes by its scope, which is no fault of its own.
+  if (name !== claimedName(entry, skill.scope) && name !== `${skill.scope}:${facts.name}`)
     findings.push({ code: 'duplicateName', values: { name, declared: facts.name } })
   return [...findings, ...lacksOf(deps, view, skill, registry, ownTools)]
 }

@@ -185,7 +185,7 @@ test('a check reports what a body counts on, until it is there', async () => {
 })
 
 test('another skill-creator or planning stands beside ours', async () => {
-  const { core, userHome } = await bench()
+  const { api, core, userHome } = await bench()
   writeFiles(userHome, {
     '.claude/skills/skill-creator/SKILL.md': skillText('skill-creator'),
     '.claude/skills/planning/SKILL.md': skillText('planning'),
@@ -194,6 +194,7 @@ test('another skill-creator or planning stands beside ours', async () => {
   expect((await load('skill-creator')).tools.map(({ name }) => name)).toContain('init_skill')
   expect((await load('planning')).tools.map(({ name }) => name)).toContain('update_todos')
   expect((await load('user:skill-creator')).text).toContain('How to skill-creator.')
+  expect(await api.skills.get({ skill: 'user:skill-creator' })).toMatchObject({ problems: [] })
 })
 
 test('code made in a chat with no folder is trusted from there, until it is edited', async () => {

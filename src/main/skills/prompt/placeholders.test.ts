@@ -9,7 +9,7 @@ const ARGS = 'app\'s `echo`;$(echo) --say="猫 \\ b"'
 test.skipIf(process.platform === 'win32').each([
   ['printf [%s] $ARGUMENTS', "[app's][`echo`;$(echo)][--say=猫 \\ b]"],
   ['printf [%s] $2 x$1 $4', "[`echo`;$(echo)][xapp's]"],
-  ['printf [%s] "it\'s $ARGUMENTS" \'\\\' \'$1\'', `[it's ${ARGS}][\\][app's]`],
+  ["printf [%s] \"it's $ARGUMENTS\" '\\' '$1'", `[it's ${ARGS}][\\][app's]`],
   ['printf %s "$(printf [%s] $3 "$2")"', '[--say=猫 \\ b][`echo`;$(echo)]'],
   ["# It's $ARGUMENTS\nprintf [%s] $2", '[`echo`;$(echo)]'],
   ["cat <<'A'\n'$2\nA\ncat <<B\n$2\nB\nprintf [%s] $1", "'`echo`;$(echo)\n`echo`;$(echo)\n[app's]"],

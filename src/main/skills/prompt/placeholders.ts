@@ -33,7 +33,9 @@ export function fill(template: Template, entry: Entry, { args, cwd }: { args?: s
     ['CLAUDE_PLUGIN_ROOT', entry.plugin],
     ['CLAUDE_PROJECT_DIR', cwd],
   ])
-  const words = Array.from((args ?? '').matchAll(WORD), ([word, label = '', double, single]) => (double ?? single) === undefined ? word : `${label}${double ?? single}`)
+  const words = Array.from((args ?? '').matchAll(WORD), ([word, label = '', double, single]) =>
+    (double ?? single) === undefined ? word : `${label}${double ?? single}`,
+  )
   // Claude Code now counts from $0. It used to count from $1, as Codex does and as most commands still do.
   const first = /\$0(?!\w|[.,]\d)/.test(body) ? 0 : 1
 
