@@ -24,7 +24,7 @@ export interface DraftKeeper {
   /** Waits for the files being read and for a message being sent, then saves. */
   flush(): Promise<void>
   send(): Promise<void>
-  /** The core makes a command that failed the draft again, since a mistyped one may stand before a long request. */
+  /** The core makes a command that failed or was stopped the draft again, since a long request may follow its name. */
   recoverCommand(): Promise<void>
 }
 

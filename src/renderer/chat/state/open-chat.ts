@@ -60,6 +60,7 @@ export async function openChat(chatId: string, options: { isNew: boolean; hit: H
         const queue = stored()?.queue ?? []
         await api.chats.stop({ chatId })
         for (const queued of queue.toReversed()) draft.takeBack(queued)
+        if (queue.length === 0) await draft.recoverCommand()
       }),
     close() {
       followed.close()
