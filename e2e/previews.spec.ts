@@ -67,6 +67,7 @@ test('a reply shows what the turn made, and the pane follows it, with a page kep
   expect(existsSync(join(cwd, 'out.csv'))).toBe(false)
 
   await open('site/index.html')
+  await pane.getByRole('button', { name: 'Run scripts' }).click()
   await expect.poll(embeddedText).toContain('first,refused,refused,undefined,closed')
   writeFiles(cwd, { 'site/data.txt': 'second' })
   await expect.poll(embeddedText).toContain('second,')

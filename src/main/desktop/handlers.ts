@@ -77,7 +77,7 @@ function createHandlers(desktop: Desktop, previews: Previews): Handlers<typeof d
     setStartsAtLogin: ({ on }) => setStartsAtLogin(on),
     listening: desktop.onListening,
     pageUrl: previews.pages.urlOf,
-    hasPageChanged: ({ url }) => previews.pages.hasChanged(url),
+    pageStatus: ({ url }) => previews.pages.statusOf(url),
     drawDiagram: previews.drawDiagram,
     restart() {
       app.relaunch()

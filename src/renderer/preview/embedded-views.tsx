@@ -12,9 +12,10 @@ import {
 } from '../../shared/previews.ts'
 import { api } from '../lib/api.ts'
 import { useQuery } from '../lib/use-query.ts'
-import { IconButton } from '../ui/button.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
 import { Badge, Loading } from '../ui/status.tsx'
 import styles from './preview.module.css'
+import { runScripts, usePreviewed } from './state.ts'
 import { usePoll } from './use-poll.ts'
 import { Awaited, NoPreview, Note, Tools, type ViewProps } from './view-parts.tsx'
 
@@ -46,12 +47,18 @@ function Embedded({ url, label, className, onReady, onCrash }: EmbeddedProps): R
   return <webview ref={setView} className={className} src={url} partition={PREVIEW_PARTITION} title={label} />
 }
 
-export function PageView({ chatId, file: { path, name } }: ViewProps): ReactNode {
+export function PageView(props: ViewProps): ReactNode {
+  const runsScripts = usePreviewed((all) => !!all[props.chatId]?.runsScripts)
+  return <Page key={String(runsScripts)} {...props} runsScripts={runsScripts} />
+}
+
+function Page({ chatId, file: { path, name }, runsScripts }: ViewProps & { runsScripts: boolean }): ReactNode {
   const { t } = useTranslation()
-  const { data: url, failure } = useQuery(api.desktop.pageUrl, { chatId, path })
+  const { data: url, failure } = useQuery(api.desktop.pageUrl, { chatId, path, runsScripts })
   const [view, setView] = useState<Webview>()
   const [starts, setStarts] = useState(0)
   const [hasCrashed, setCrashed] = useState(false)
+  const [hasHeldScripts, setHeldScripts] = useState(false)
 
   /** In a new process, which also ends a page that hangs. */
   function restart(): void {
@@ -60,7 +67,10 @@ export function PageView({ chatId, file: { path, name } }: ViewProps): ReactNode
     setStarts((count) => count + 1)
   }
   usePoll(async () => {
-    if (!url || !(await api.desktop.hasPageChanged({ url }).catch(() => false))) return
+    const status = url && (await api.desktop.pageStatus({ url }).catch(() => undefined))
+    if (!status) return
+    setHeldScripts(status.hasHeldScripts)
+    if (!status.hasChanged) return
     if (view?.isConnected) view.reloadIgnoringCache()
     else restart()
   })
@@ -69,11 +79,22 @@ export function PageView({ chatId, file: { path, name } }: ViewProps): ReactNode
   return (
     <>
       <Tools>
-        <Badge icon={ShieldCheck} title={t('previews.isolatedHint')}>
-          {t('previews.isolated')}
+        <Badge icon={ShieldCheck} title={t(runsScripts ? 'previews.runningHint' : 'previews.isolatedHint')}>
+          {t(runsScripts ? 'previews.running' : 'previews.isolated')}
         </Badge>
         <IconButton small icon={RotateCw} label={t('previews.reload')} onClick={restart} />
       </Tools>
+      {hasHeldScripts && (
+        <Note
+          action={
+            <Button small onClick={() => runScripts(chatId)}>
+              {t('previews.runScripts')}
+            </Button>
+          }
+        >
+          {t('previews.scriptsOff')}
+        </Note>
+      )}
       {hasCrashed ? (
         <NoPreview>{t('previews.crashed')}</NoPreview>
       ) : (

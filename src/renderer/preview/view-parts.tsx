@@ -47,6 +47,10 @@ export function Awaited({ failure }: { failure: Failure | undefined }): ReactNod
   return failure ? <NoPreview>{say(failure)}</NoPreview> : <Loading />
 }
 
-export function Note({ children }: { children: ReactNode }): ReactNode {
-  return <Banner className={styles.note}>{children}</Banner>
+export function Note({ children, action }: { children: ReactNode; action?: ReactNode }): ReactNode {
+  return (
+    <Banner className={styles.note} action={action}>
+      {children}
+    </Banner>
+  )
 }

@@ -23,10 +23,9 @@ export const desktopMethods = {
   copy: method(z.object({ text: z.string() })).returns<void>(),
   /** A system notification, which opens the chat when clicked. */
   notify: method(z.object({ title: z.string(), body: z.string(), chatId: z.string() })).returns<void>(),
-  /** The address at which a chat's web page runs in isolation. */
-  pageUrl: method(path.extend({ chatId: z.string() })).returns<string>(),
-  /** Whether a file that the page has loaded has changed since this was last asked. */
-  hasPageChanged: method(z.object({ url: z.url() })).returns<boolean>(),
+  /** The address at which a chat's web page is shown in isolation. */
+  pageUrl: method(path.extend({ chatId: z.string(), runsScripts: z.boolean() })).returns<string>(),
+  pageStatus: method(z.object({ url: z.url() })).returns<PageStatus>(),
   /** A Mermaid diagram as SVG. */
   drawDiagram: method(z.object({ source: z.string().max(MAX_DIAGRAM_CHARS), dark: z.boolean() })).returns<string>(),
   startsAtLogin: method(z.void()).returns<boolean>(),
@@ -34,6 +33,13 @@ export const desktopMethods = {
   /** The page has begun to listen, so what waited for a new window can be sent. */
   listening: method(z.void()).returns<void>(),
   restart: method(z.void()).returns<void>(),
+}
+
+export interface PageStatus {
+  /** A file that the page has loaded has changed since this was last asked. */
+  hasChanged: boolean
+  /** It has scripts, and is shown without them. */
+  hasHeldScripts: boolean
 }
 
 export interface Appearance {

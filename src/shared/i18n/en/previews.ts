@@ -18,6 +18,11 @@ export const previews = {
   reload: 'Restart the page',
   isolated: 'Offline',
   isolatedHint: 'This page cannot reach the network, Prentice, or any file outside its own folder.',
+  scriptsOff: 'Scripts are off. If you run them, they could leak what is in this page’s folder through name lookups.',
+  runScripts: 'Run scripts',
+  running: 'Scripts on',
+  runningHint:
+    'This page cannot connect to anything, or read outside its own folder. It can still look up host names, which can carry data out.',
   sheet: 'Sheet',
   hidden: 'Hidden',
   hiddenSheet: '{{name}} (hidden)',
