@@ -1,7 +1,5 @@
 import {
   type Client,
-  type ElicitRequestParams,
-  type ElicitResult,
   type Prompt,
   ProtocolError,
   type RequestOptions,
@@ -12,6 +10,7 @@ import {
 import { codeOf, fail, messageOf, PrenticeError } from '../../../shared/errors.ts'
 import { abortable } from '../../base/abortable.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { answering, type Caller, Callers } from './callers.ts'
 import type { ApprovedServer } from './config.ts'
 import { authFailureOf, createAuthorizer } from './oauth/authorizer.ts'
 import { openSession, type Session } from './session.ts'
@@ -27,12 +26,6 @@ export interface Listing {
   tools: ServerTool[]
   prompts: Prompt[]
   hasResources: boolean
-}
-
-export interface Caller {
-  signal: AbortSignal
-  /** Puts a server's question to the user. Without it, the server hears that the question was cancelled. */
-  elicit?(request: ElicitRequestParams, signal: AbortSignal): Promise<ElicitResult>
 }
 
 export type Request<Value> = (client: Client, options: RequestOptions) => Promise<Value>
@@ -55,25 +48,20 @@ export function createConnection(toolbox: Toolbox, server: ApprovedServer): Conn
   const { deps } = toolbox
   const { name, settings } = server
   const authorizer = createAuthorizer(deps, server)
-  /** The requests under way in each session that is open. */
-  const sessions = new Map<Session, Set<Caller & { isAsking: boolean }>>()
+  /** Those that are open. */
+  const sessions = new Map<Session, Callers>()
   let current: Session | undefined
   let listing: Promise<Listing> | undefined
   let listed: Listing | undefined
 
   function start(): Session {
+    const callers = new Callers()
     const session: Session = openSession(toolbox, settings, authorizer, {
       onClose: () => retire(session),
       onListChanged: () => void (listing = undefined),
-      async onElicit(request, signal) {
-        // Older revisions do not say which request a question belongs to.
-        const caller = [...(sessions.get(session) ?? [])].findLast(({ elicit }) => elicit)
-        if (!caller?.elicit) return { action: 'cancel' }
-        caller.isAsking = true
-        return caller.elicit(request, signal).finally(() => (caller.isAsking = false))
-      },
+      onElicit: (request, signal) => callers.elicit(request, signal),
     })
-    sessions.set(session, new Set())
+    sessions.set(session, callers)
     session.ready.catch(() => retire(session))
     return session
   }
@@ -88,15 +76,17 @@ export function createConnection(toolbox: Toolbox, server: ApprovedServer): Conn
 
   async function attempt<Value>(request: Request<Value>, given: Caller, mayResend: boolean): Promise<Value> {
     const session = (current ??= start())
-    const caller = { ...given, isAsking: false }
+    const callers = sessions.get(session)
+    const caller = { ...given }
     const silence = new AbortController()
-    const timer = setTimeout(() => (caller.isAsking ? timer.refresh() : silence.abort()), SILENCE_MS)
+    const timer = setTimeout(() => (callers?.isAsked(caller) ? timer.refresh() : silence.abort()), SILENCE_MS)
     const signal = AbortSignal.any([given.signal, silence.signal])
     let client: Client | undefined
-    sessions.get(session)?.add(caller)
+    callers?.add(caller)
     try {
       client = await abortable(session.ready, signal)
-      return await request(client, { signal, timeout: NEVER_MS, onprogress: () => timer.refresh() })
+      const options = { signal, timeout: NEVER_MS, onprogress: () => timer.refresh() }
+      return await answering.run(caller, request, client, options)
     } catch (error) {
       given.signal.throwIfAborted()
       if (silence.signal.aborted)
@@ -109,7 +99,7 @@ export function createConnection(toolbox: Toolbox, server: ApprovedServer): Conn
       throw authFailureOf(error, server) ?? failureOf(error, session, client)
     } finally {
       clearTimeout(timer)
-      sessions.get(session)?.delete(caller)
+      callers?.delete(caller)
       if (current !== session) retire(session)
     }
   }
