@@ -25,6 +25,8 @@ export interface SubagentRole {
   folder?: string
   /** If set, the only tools that it may call. */
   tools?: string[]
+  /** If set, the only commands that it may run, as patterns such as `git:*`. */
+  commands?: string[]
   barred: string[]
   /** Active from the start. */
   skills: string[]

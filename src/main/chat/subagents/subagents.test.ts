@@ -119,6 +119,24 @@ test('a subagent has no more than its parent, whichever agent it is', async () =
   expect([existsSync(join(cwd, 'a.txt')), requestOf('Grandchild')]).toEqual([false, undefined])
 })
 
+test('an agent whose tools name some commands runs no others', async () => {
+  const file = '---\nname: git\ndescription: Looks.\ntools: Read, Bash(git:*), Bash(echo *.md, pwd)\n---\nLook.'
+  const chat = await testChat({ files: { '.claude/agents/git.md': file } })
+  const allowed = ['git', 'git log -1 "a b"', 'echo a.md', 'pwd']
+  const barred = ['gitk', 'git log; touch a', 'git log > a', 'git $(touch a)', 'echo a.txt', 'pwd -P', 'touch a']
+  const calls = [...allowed, ...barred].flatMap((command) => call('bash', { command }).calls!)
+  const requestOf = script(chat, {
+    Go: [select('subagents'), { calls: [task('A', { agent: 'git' })] }],
+    A: [{ calls }],
+  })
+  await chat.say('Go')
+  const results = requestOf('A').messages.filter(({ role }: any) => role === 'tool')
+  expect(results.map(({ content }: any) => /can run only: git:\*, echo \*\.md, pwd/.test(content))).toEqual([
+    ...allowed.map(() => false),
+    ...barred.map(() => true),
+  ])
+})
+
 test('a subagent that is stopped, alone or with its parent, or that fails, returns what it has', async () => {
   const chat = await testChat()
   const { chats, chatId, next, messages } = chat

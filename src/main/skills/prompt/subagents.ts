@@ -24,7 +24,17 @@ export function loadSubagent({ subagents }: View, wanted: string, cwd: string | 
     description: facts.description,
     prompt: [prompt, pluginNote(entry)].filter(Boolean).join('\n\n'),
     tools: facts.tools,
+    commands: commandsIn(frontmatter.tools),
     disallowedTools: namesIn(frontmatter.disallowedTools),
     folder: entry.plugin,
   }
+}
+
+function commandsIn(tools: unknown): string[] | undefined {
+  const written = [tools].flat().join(', ')
+  // Without a pattern, the shell is open.
+  const patterns = Array.from(written.matchAll(/\b(?:bash|shell)\b(?:\(([^()]*)\))?/gi), ([, list = '*']) => list)
+    .flatMap((list) => list.split(','))
+    .map((pattern) => pattern.trim())
+  return patterns.length === 0 || patterns.includes('*') ? undefined : patterns
 }
