@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { call, select } from '../../../testing/model-server.ts'
@@ -71,6 +71,24 @@ describe.skipIf(process.platform !== 'linux')('a background job', () => {
     expect(text).toMatch(/later-outside\n.*Read-only.*Job 1 ended with exit code 1.*background job not to \.git/s)
     expect(isError).toBe(true)
     expect((await run('job_output', { job: 7 })).text).toContain("There is no job 7. This chat's jobs: 1 (until")
+  })
+
+  test('cannot write a guarded file that the user has replaced', async () => {
+    const { run, cwd } = await jobBench()
+    function save(name: string) {
+      writeFiles(cwd, { saved: 'Mine' })
+      renameSync(join(cwd, 'saved'), join(cwd, name))
+    }
+    writeFiles(cwd, { '.vscode/tasks.json': '{}', '.mcp.json': '{}' })
+    const command = `touch up; ${until('go')}; echo x > .vscode/tasks.json; touch tried; sleep 60`
+    await run('bash', { command, background: true })
+    await vi.waitUntil(() => existsSync(join(cwd, 'up')), PATIENCE)
+    save('.vscode/tasks.json')
+    writeFiles(cwd, { go: '' })
+    await vi.waitUntil(() => existsSync(join(cwd, 'tried')), PATIENCE)
+    expect(readFileSync(join(cwd, '.vscode/tasks.json'), 'utf8')).toBe('Mine')
+    save('.mcp.json')
+    expect((await run('job_output', { job: 1 })).text).toMatch(/ended because .*\.mcp\.json was replaced/)
   })
 
   test.each(['in the sandbox', 'in ~', 'outside'])(

@@ -10,6 +10,7 @@ import { AUTORUN_FILES, type Places } from '../permissions/places.ts'
 const MAX_GUARDED_PROJECTS = 200
 const MAX_RESTORED_BYTES = 1_000_000
 
+const SETTINGS_FOLDERS = ['.vscode', '.claude']
 const SUBMODULE_SETTINGS = 'modules/{*,*/*,*/*/*}/{config,hooks}'
 
 /** The files through which git, an editor or another agent would run a command's code outside the sandbox. */
@@ -60,16 +61,20 @@ export function guardedIn({ cwd, userHome, repository }: Places): Guarded {
 }
 
 /**
- * A job gets git's whole folder read-only. A read-only file loses its mount when it is replaced from outside, as the
- * user's git does with its config, and a job runs long enough for that to happen.
+ * A job gets the whole folder of git, an editor or another agent read-only. A read-only file loses its mount when it is
+ * replaced from outside, as the user's git does with its config, and a job runs long enough for that to happen.
  */
 export function guardedFromJob(guarded: Guarded, { cwd, repository }: Places): Guarded {
   const gitFolders = [...new Set(guarded.repositories.map(({ commonDir }) => commonDir))].filter(
     (folder) => folder === repository?.commonDir || isInside(folder, cwd),
   )
-  const isElsewhere = (path: string): boolean => !gitFolders.some((folder) => isInside(path, folder))
+  const settingsFolders = guarded.readOnly
+    .map((path) => dirname(path))
+    .filter((folder) => folder !== cwd && isInside(folder, cwd) && SETTINGS_FOLDERS.includes(basename(folder)))
+  const whole = [...new Set([...gitFolders, ...settingsFolders])]
+  const isElsewhere = (path: string): boolean => !whole.some((folder) => isInside(path, folder))
   return {
-    readOnly: [...gitFolders, ...guarded.readOnly.filter(isElsewhere)],
+    readOnly: [...whole, ...guarded.readOnly.filter(isElsewhere)],
     restored: guarded.restored.filter(isElsewhere),
     readable: [...gitFolders.filter((folder) => !isInside(folder, cwd)), ...guarded.readable],
     repositories: [],

@@ -25,6 +25,7 @@ import { createNetworkJudge, type JudgeOptions } from './network.ts'
 import { cacheVariables, folderRecordOf, removeUnusedCaches } from './package-cache.ts'
 import { policyOf } from './policy.ts'
 import { type Probe, probeSandbox } from './probe.ts'
+import { watchReplacement } from './replaced-files.ts'
 import { linkCargoSettings, markChildren, SANDBOX_VARIABLES, scriptOf, WAIT_FOR_CHILDREN } from './script.ts'
 import { createServers, type ServersListener } from './servers.ts'
 import { ownRuntimePaths } from './toolchains.ts'
@@ -156,6 +157,8 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
       if (bridge) mounts.push('--ro-bind', bridge.folder, bridge.folder)
       const forWrapper = { PRENTICE_MOUNTS: mounts.map(quoted).join(' '), PRENTICE_BRIDGE: bridge?.script }
 
+      const isMounted = background && process.platform === 'linux'
+      const replacement = watchReplacement(isMounted ? guarded.readOnly.filter((one) => isInside(one, places.cwd)) : [])
       const notes: string[] = []
       let isIncomplete = false
       const exit = await hosts
@@ -165,12 +168,13 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
             argv: ['/bin/sh', '-c', `exec ${await wrap(script, policy.config)}`],
             env: { ...job.env, ...words, ...forWrapper, PATH: path },
             cwd: places.cwd,
-            signal: context.signal,
+            signal: AbortSignal.any([context.signal, replacement.signal]),
             isJob: Boolean(background),
             isWaitingForUser: network.isWaitingForUser,
           }),
         )
         .finally(async () => {
+          replacement.close()
           bridge?.close()
           const restored = putBack()
           const git = await gitTrace.finish()
