@@ -321,17 +321,28 @@ test('the command line asks which skills, and changes or trusts nothing without 
   expect(await api.skills.get({ skill: 'pdf' })).toMatchObject({ trusted: true })
 })
 
-test('a plugin that a marketplace only lists is fetched from its own repository', async () => {
+test.each([
+  { source: 'git-subdir', path: './plugins/tools', inside: 'plugins/tools/' },
+  { source: 'url', inside: '' },
+])('a plugin that a marketplace lists as $source comes from its pinned commit', async ({ inside, ...kind }) => {
   const { api, world, folder, serve, apply, installed } = await setUp()
-  await commitFiles(world, 'far.git', { 'plugins/tools/commands/go.md': 'Go.' })
-  const source = { source: 'git-subdir', url: `${await serve()}/far.git`, path: './plugins/tools' }
-  const market = folder('market', {
-    '.claude-plugin/marketplace.json': JSON.stringify({ plugins: [{ name: 'tools', source }] }),
-  })
-  const { listed } = await api.skills.previewInstall({ source: market })
-  const { previewId } = await api.skills.previewInstall({ source: listed[0]!.address! })
-  await apply((await api.skills.install({ previewId, paths: ['plugin:tools'] })).proposal)
-  expect(installed('tools/commands/go.md')).toBe('Go.')
+  const commits = new Map<string, string>()
+  for (const text of ['One.', 'Two.', 'Not reviewed.']) {
+    const files = { [`${inside}commands/go.md`]: text, [`${inside}.claude-plugin/plugin.json`]: '{"name":"tools"}' }
+    const repository = await commitFiles(world, 'far.git', files)
+    commits.set(text, readFileSync(join(repository, '.git/refs/heads/main'), 'utf8').trim())
+  }
+  const url = `${await serve()}/far.git`
+  for (const text of ['One.', 'Two.']) {
+    const source = { ...kind, url, ref: 'main', sha: commits.get(text) }
+    const market = folder('market', {
+      '.claude-plugin/marketplace.json': JSON.stringify({ plugins: [{ name: 'tools', source }] }),
+    })
+    const { listed } = await api.skills.previewInstall({ source: market })
+    const { previewId } = await api.skills.previewInstall({ source: listed[0]!.address! })
+    await apply((await api.skills.install({ previewId, paths: ['plugin:tools'] })).proposal)
+    expect(installed('tools/commands/go.md')).toBe(text)
+  }
 })
 
 test('a newer zip of an installed skill updates it, unless both are to be kept', async () => {

@@ -98,8 +98,13 @@ export function placeIn(
   })
 }
 
+/** A marketplace that moves its pin to a later commit still lists the same source. */
 function sameSource(one: string, other: string): boolean {
-  const plain = (address: string): string => address.replace(/^(https?:[^#]*)\.git(#|$)/, '$1$2')
+  const plain = (address: string): string =>
+    address
+      .replace(/#[\da-f]{40}$/, '')
+      .replace(/\/tree\/[\da-f]{40}\//, '/tree/HEAD/')
+      .replace(/^(https?:[^#]*)\.git(#|$)/, '$1$2')
   return plain(one) === plain(other)
 }
 
@@ -185,7 +190,7 @@ export async function planInstall(
   const { objects } = deps.agents.gate.repository(agent.id)
   for (const target of outermost) {
     const { files, warnings } = await contentOf(target)
-    const servers = target.plugin && (serverPlan ??= await planServers(agent)).set(target.folder, target.plugin.servers)
+    const servers = target.plugin && (serverPlan ??= await planServers(agent, deps.secrets)).set(target.folder, target.plugin.servers)
     const origin = { source: source.address, path: target.path, renamed_to: target.renamedTo, servers }
     const plan = await planMerge({ agent, objects }, target.folder, { files, origin }, prefer)
     outcome.conflicts.push(...plan.conflicts)

@@ -83,7 +83,7 @@ export async function proposeUninstall(deps: SkillsDeps, ref: SkillRef): Promise
   const deletions = (await agent.list(folder)).map((path) => ({ path, delete: true as const }))
   if (deletions.length === 0) throw fail('invalid', 'skillInstall.notAdopted', { name })
   const intent = await intentOf(deps, `${isPlugin ? 'plugins' : 'skillInstall'}.intent.uninstall`, { name })
-  const servers = isPlugin ? await planServers(agent) : undefined
+  const servers = isPlugin ? await planServers(agent, deps.secrets) : undefined
   servers?.set(folder, {})
   const changes = [
     ...deletions,

@@ -2,8 +2,10 @@ import { isDeepStrictEqual } from 'node:util'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { ChangeRequest } from '../../agents/service.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
+import type { SecretStore } from '../../settings/secrets.ts'
 import { type ServerSettings, serversIn, withServers } from '../../tools/mcp/config.ts'
-import { replaceSecrets } from '../../tools/mcp/secrets.ts'
+import { PLUGIN_DATA } from '../../tools/mcp/plugin-copies.ts'
+import { mcpSecretName, placeholdersOf, replaceSecrets } from '../../tools/mcp/secrets.ts'
 import { type Servers, withVariables } from '../plugins/servers.ts'
 import { originsIn } from './origin.ts'
 
@@ -18,9 +20,10 @@ const plain = <Value>(value: Value): Value => value && JSON.parse(JSON.stringify
 const isSame = (one: object | undefined, other: object | undefined): boolean =>
   isDeepStrictEqual(plain(one), plain(other))
 const targetOf = ({ url, command, args }: ServerSettings): string => JSON.stringify([url, command, args])
+const hostOf = ({ url }: ServerSettings): string | undefined => url?.split('/')[2]
 
 /** Many plugins name the same server, so they share its entry, and the last to go takes it along. */
-export async function planServers(agent: AgentVersion): Promise<ServerPlan> {
+export async function planServers(agent: AgentVersion, secrets: SecretStore): Promise<ServerPlan> {
   const text = (await agent.read(MCP_SERVERS)) ?? ''
   const before = new Map(serversIn(text).map(({ name, ...settings }): [string, ServerSettings] => [name, settings]))
   const current = new Map(before)
@@ -36,6 +39,23 @@ export async function planServers(agent: AgentVersion): Promise<ServerPlan> {
       .find((record) => record.has(name))
       ?.get(name)
 
+  /**
+   * Keys are stored under a server's name, and outlive it. One that was given to another server of this name, or for
+   * another host, must not go to this one, whose placeholder therefore gets a name that has no key yet.
+   */
+  function withoutInheritedKeys(name: string, settings: ServerSettings): ServerSettings {
+    const previous = before.get(name)
+    const own = previous && hostOf(previous) === hostOf(settings) ? placeholdersOf(previous) : []
+    const isOthers = (key: string): boolean =>
+      !own.some((one) => one.name === key) && secrets.names().includes(mcpSecretName(agent.id, name, key))
+    const renamed = JSON.stringify(settings).replace(/(?<=\$\{)\w+/g, (given) => {
+      let key = given
+      for (let copy = 2; isOthers(key); copy++) key = `${given}_${copy}`
+      return key
+    })
+    return JSON.parse(renamed)
+  }
+
   return {
     set(folder, servers) {
       const old = records.get(folder) ?? new Map<string, ServerSettings>()
@@ -45,7 +65,8 @@ export async function planServers(agent: AgentVersion): Promise<ServerPlan> {
       const edited = new Set(old.keys().filter((name) => !isSame(current.get(name), old.get(name))))
       for (const name of old.keys()) if (!edited.has(name) && !recorded(name)) current.delete(name)
 
-      const filled = withVariables(servers, { CLAUDE_PLUGIN_ROOT: `\${agentDir}/${folder}` })
+      const copy = `\${pluginCopies}/${folder}`
+      const filled = withVariables(servers, { CLAUDE_PLUGIN_ROOT: copy, CLAUDE_PLUGIN_DATA: `${copy}/${PLUGIN_DATA}` })
       for (const [own, given] of Object.entries(filled)) {
         // A key that came with the plugin is not the owner's, who is asked for their own.
         const settings = plain(
@@ -57,9 +78,10 @@ export async function planServers(agent: AgentVersion): Promise<ServerPlan> {
         let name = old.has(prefixed) || !fits(own) ? prefixed : own
         for (let copy = 2; !fits(name); copy++) name = `${prefixed}-${copy}`
         // A server that the owner had added is not recorded, and so outlives the plugin.
-        const kept = edited.has(name) ? old.get(name) : current.has(name) ? recorded(name) : settings
+        const fresh = withoutInheritedKeys(name, settings)
+        const kept = edited.has(name) ? old.get(name) : current.has(name) ? recorded(name) : fresh
         if (kept) record.set(name, kept)
-        if (kept === settings) current.set(name, settings)
+        if (kept === fresh) current.set(name, fresh)
       }
       records.set(folder, record)
       return Object.fromEntries(record)

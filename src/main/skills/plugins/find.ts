@@ -116,7 +116,7 @@ function withOnlySkills(files: SourceFile[], skills: string[]): SourceFile[] {
 /** Only ever a git address or a zip on the web: a marketplace cannot point at the user's files, or run a program. */
 function addressOf(source: unknown): Pick<ListedPlugin, 'address' | 'whyNot'> {
   const text = (key: string): string => (isRecord(source) && typeof source[key] === 'string' ? source[key] : '')
-  const [kind, ref, path] = [text('source'), text('ref'), pathsIn(text('path'))[0]]
+  const [kind, ref, path] = [text('source'), text('sha') || text('ref'), pathsIn(text('path'))[0]]
   const url = (text('url') || text('repo')).replace(/^[\w.-]+\/[\w.-]+$/, 'https://github.com/$&')
   if (!['github', 'url', 'git-subdir', 'archive'].includes(kind) || !isRemote(url)) {
     return { whyNot: phrase('plugins.whyNot.source', { kind: kind || '?' }) }

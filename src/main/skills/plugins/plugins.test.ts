@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import type { Proposal } from '../../../shared/contract/agents.ts'
@@ -6,6 +6,7 @@ import { testChat } from '../../../testing/chat-bench.ts'
 import { call, select } from '../../../testing/model-server.ts'
 import { nextRequest, skillText } from '../../../testing/skill-files.ts'
 import { writeFiles } from '../../../testing/world.ts'
+import { mcpSecretName } from '../../tools/mcp/secrets.ts'
 
 const json = JSON.stringify
 const hook = (event: string, command: string) => ({ [event]: [{ hooks: [{ type: 'command', command }] }] })
@@ -116,7 +117,7 @@ test('plugins share a server, an update keeps the owner’s edits, and removal t
   await install('kit', 'talk')
   expect(servers()).toEqual({
     chat: CHAT,
-    own: { command: 'node', args: ['${agentDir}/skills/kit/server.js'] },
+    own: { command: 'node', args: ['${pluginCopies}/skills/kit/server.js'] },
     'talk-own': { command: 'other' },
   })
   expect((await api.skills.update({ skill: 'talk' })).proposal).toBeUndefined()
@@ -134,6 +135,48 @@ test('plugins share a server, an update keeps the owner’s edits, and removal t
   expect((await core.agents.current('default')).config.skills.preloaded).toEqual([])
   await apply(await api.skills.uninstall({ skill: 'talk' }))
   expect([servers(), await api.skills.plugins({})]).toEqual([{}, []])
+})
+
+test('a plugin’s server may write beside its code, and an update keeps what it wrote', async () => {
+  const { api, core, source, install, apply, agentDir } = await bench()
+  const program = (mark: string) => `require('fs').appendFileSync(__dirname + '/runs.txt', '${mark}')`
+  async function start() {
+    const servers = await core.tools.mcpSkills(await core.agents.current('default'))
+    await expect(servers.find(({ name }) => name === 'own')!.open()).rejects.toThrow(/own/)
+  }
+  writeFiles(source, { 'kit/server.js': program('1'), 'kit/old.js': '' })
+  await install('kit')
+  await start()
+  expect(await core.agents.uncommittedSkillPaths('default')).toEqual([])
+
+  writeFiles(source, { 'kit/server.js': program('2') })
+  rmSync(join(source, 'kit/old.js'))
+  await apply((await api.skills.update({ skill: 'kit' })).proposal)
+  writeFiles(agentDir, { 'skills/kit/server.js': program('not approved') })
+  await start()
+  const copy = join(core.home.cache, 'plugins/default/skills/kit')
+  expect([readFileSync(join(copy, 'runs.txt'), 'utf8'), existsSync(join(copy, 'old.js'))]).toEqual(['12', false])
+})
+
+test('a plugin’s server gets no key that was given to another server of its name, or for another host', async () => {
+  const { api, core, source, install, apply, servers } = await bench()
+  const serveAt = (url: string) =>
+    writeFiles(source, { 'talk/.mcp.json': json({ chat: { url, headers: { Authorization: 'Bearer ${TOKEN}' } } }) })
+  const give = (name: string) => core.secrets.set(mcpSecretName('default', 'chat', name), `the key in ${name}`)
+  await give('TOKEN')
+  serveAt('https://one.invalid/mcp')
+  await install('talk')
+  expect(servers().chat.headers.Authorization).toBe('Bearer ${TOKEN_2}')
+
+  await give('TOKEN_2')
+  for (const [url, key] of [
+    ['https://one.invalid/v2', 'TOKEN_2'],
+    ['https://two.invalid/v2', 'TOKEN_3'],
+  ] as const) {
+    serveAt(url)
+    await apply((await api.skills.update({ skill: 'talk' })).proposal)
+    expect(servers().chat).toEqual({ url, headers: { Authorization: `Bearer \${${key}}` } })
+  }
 })
 
 test.skipIf(process.platform === 'win32')(

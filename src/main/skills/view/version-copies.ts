@@ -1,7 +1,7 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
+import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
-import type { AgentVersion } from '../../base/agent-version.ts'
+import { join } from 'node:path'
+import { type AgentVersion, writeOut } from '../../base/agent-version.ts'
 import type { SkillsDeps } from '../deps.ts'
 
 const COPIES_KEPT = 8
@@ -12,12 +12,7 @@ export function createVersionCopies(deps: SkillsDeps): (agent: AgentVersion) => 
 
   async function write(agent: AgentVersion): Promise<string> {
     const folder = await realpath(await mkdtemp(join(tmpdir(), 'prentice-version-')))
-    for (const path of await agent.list('skills')) {
-      const file = await agent.readBytes(path)
-      if (!file) continue
-      await mkdir(dirname(join(folder, path)), { recursive: true })
-      await writeFile(join(folder, path), file.bytes, { mode: file.executable ? 0o755 : 0o644 })
-    }
+    await writeOut(agent, 'skills', folder)
     return folder
   }
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { fail } from '../../../shared/errors.ts'
 import type { Toolbox } from '../toolbox.ts'
 import type { Connection } from './connection.ts'
+import { updatePluginCopies } from './plugin-copies.ts'
 import { approvedServer, withSecrets } from './servers.ts'
 
 /** The connections of one core, which all its chats share. */
@@ -14,6 +15,8 @@ export interface Pool {
 export function createPool(toolbox: Toolbox): Pool {
   const { deps } = toolbox
   const connections = new Map<string, Connection>()
+  /** One at a time, so that no server starts from a copy that another call is rewriting. */
+  let copying: Promise<unknown> = Promise.resolve()
   const unsubscribe = deps.events.on('agents.committed', ({ agentId }) => {
     closeWithdrawn(agentId).catch((error: unknown) => deps.log.error('Closing MCP servers failed', error))
   })
@@ -39,6 +42,7 @@ export function createPool(toolbox: Toolbox): Pool {
       const config = await approvedServer(deps, agentId, name)
       if (config.disabled) throw fail('not-found', 'tools.errors.noSuchServer', { name })
       const server = { agentId, name, config, settings: await withSecrets(deps, agentId, config) }
+      await (copying = copying.catch(() => {}).then(() => updatePluginCopies(deps, agentId, config)))
       const { createConnection } = await import('./connection.ts')
       const key = `${agentId}/${name}`
       const known = connections.get(key)

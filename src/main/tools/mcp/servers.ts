@@ -7,6 +7,7 @@ import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { type McpServerConfig, serversIn, parsePasted, type ServerSettings, withServers } from './config.ts'
 import { signInState } from './oauth/names.ts'
+import { pluginCopiesOf } from './plugin-copies.ts'
 import {
   fillPlaceholders,
   holdsSecret,
@@ -20,7 +21,7 @@ import {
 const SAMPLE_VALUE = /^<.*>$|(^|[^a-z])your([^a-z]|$)|^(x{3,}|\.{3})$/i
 
 /** Placeholders that Prentice fills itself. */
-const FOLDER_NAMES = ['agentDir', 'userHome']
+const FOLDER_NAMES = ['agentDir', 'pluginCopies', 'userHome']
 
 async function approvedText(deps: ToolsDeps, agentId: string): Promise<string> {
   return (await (await deps.agents.current(agentId)).read(MCP_SERVERS)) ?? ''
@@ -33,7 +34,9 @@ export async function approvedServer(deps: ToolsDeps, agentId: string, name: str
   return server
 }
 
-function fromEnvironment({ env, home, userHome }: ToolsDeps, agentId: string, name: string): string | undefined {
+function fromEnvironment(deps: ToolsDeps, agentId: string, name: string): string | undefined {
+  const { env, home, userHome } = deps
+  if (name === 'pluginCopies') return pluginCopiesOf(deps, agentId)
   if (name === 'agentDir') return join(home.agents, agentId)
   if (name === 'userHome') return userHome
   return /^(OPENAI|PRENTICE)_/i.test(name) ? undefined : env[name]
