@@ -53,7 +53,7 @@ export function createBackgroundRecorder(store: Store): BackgroundRecorder {
     for (const { path, root: previous } of recording.watched) {
       const { root } = await store.holding(() => survey(store, path, { previous, phase: 'after' }))
       const found = [...differences(path, previous, root)]
-      const guidanceOf = guidanceFinder(turn.folder, store, found)
+      const guidanceOf = await guidanceFinder(turn, store, found)
       if (found.some((difference) => guidanceOf(difference.path, difference))) return true
     }
     return false

@@ -188,7 +188,7 @@ async function finish(store: Store, call: Call, endedAt?: number): Promise<void>
   store.contents.flush()
   if (endedAt) found = found.flatMap((difference) => asOf(endedAt, difference))
   found = withoutLooseObjects(found)
-  const guidanceOf = guidanceFinder(turn.folder, store, found)
+  const guidanceOf = await guidanceFinder(turn, store, found)
 
   queries.atomically(() => {
     const own = withoutOverlaps(store, call, found)

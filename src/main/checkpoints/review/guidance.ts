@@ -14,9 +14,12 @@ import { projectRootOf } from '../../git/repository-layout.ts'
 import { foldersAbove, isAtOrUnder, namesIn, statOf } from '../disk.ts'
 import { repositoryOf } from '../repository.ts'
 import type { Difference } from '../scan/compare.ts'
+import type { TurnRef } from '../service.ts'
 import type { Step } from '../state.ts'
 import type { Store } from '../store/store.ts'
 import { formerImports, withImports } from './imports.ts'
+import { linkedFilesIn, targetOf } from './links.ts'
+import { subprojectsOf } from './subprojects.ts'
 
 // Guidance is what later chats obey: instruction files with what they import, skills, commands and subagents.
 
@@ -41,29 +44,30 @@ export function guidancePathsIn(folder: string, userHome: string): string[] {
   ]
   const paths = [
     ...places.flatMap((place) => [...usual, NESTED_INSTRUCTIONS, RULES_FOLDER].map((name) => join(place, name))),
-    ...inUse.filter((path) => isFile(path) && isAtOrUnder(realPathOf(path), root)),
+    ...inUse.filter((path) => isFile(path) && isAtOrUnder(targetOf(path), root)),
     ...places.flatMap((place) => [...SHARED_SKILL_FOLDERS, ...PROMPTS].map((name) => join(place, name))),
     ...PROJECT_SKILL_FOLDERS.map((name) => join(folder, name)),
     ...[...USER_SKILL_FOLDERS, ...PROMPTS].map((name) => join(userHome, name)),
   ]
-  return [...new Set(paths.map((path) => realPathOf(path)))].filter((path) => !isAtOrUnder(folder, path))
+  return [...new Set(paths.map(targetOf))].filter((path) => !isAtOrUnder(folder, path))
 }
 
 /** Gives, for each path that a call changed, the instruction file, or the folder of a skill or of commands, that it is part of. */
-export function guidanceFinder(
-  folder: string,
+export async function guidanceFinder(
+  { id, folder }: TurnRef,
   store: Store,
   changed: Difference[],
-): (path: string, step: Step) => string | undefined {
+): Promise<(path: string, step: Step) => string | undefined> {
   if (changed.length === 0) return () => undefined
   const { home, userHome } = store.deps
   const [ownFolder, userFolder] = [realPathOf(home.root), realPathOf(userHome)]
-  const isRead = instructionTest(folder, store, changed)
+  const root = projectRootOf(folder, userHome)
+  const places = [...new Set([...foldersFrom(root, folder), ...(await subprojectsOf(store, id, root))])]
+  const isRead = instructionTest(root, places, store, changed)
   // Each may be a link to a folder of any name.
-  const promptFolders = [...foldersFrom(projectRootOf(folder, userHome), folder), userHome].flatMap((base) =>
-    PROMPTS.map((name) => realPathOf(join(base, name))),
-  )
-  const ruleFolder = realPathOf(join(folder, RULES_FOLDER))
+  const promptFolders = [...places, userHome].flatMap((base) => PROMPTS.map((name) => targetOf(join(base, name))))
+  const linkedFrom = new Map(promptFolders.flatMap((place) => linkedFilesIn(place).map(({ target }) => [target, place])))
+  const ruleFolder = targetOf(join(folder, RULES_FOLDER))
   const isSkill = new Map(changed.filter(({ path }) => isSkillFile(path)).map(({ path }) => [dirname(path), true]))
   function holdsSkill(place: string): boolean {
     if (isAtOrUnder(userFolder, place) || place === dirname(place)) return false
@@ -85,24 +89,23 @@ export function guidanceFinder(
     const prompts = PROMPT_FOLDER.exec(path)?.[0] ?? promptFolders.find((place) => isAtOrUnder(path, place))
     if (prompts) return prompts
     const skill = foldersAbove(path).findLast(holdsSkill)
-    if (skill) return skill
+    if (skill || linkedFrom.has(path)) return skill ?? linkedFrom.get(path)
     const isLinkToSkills = kinds.includes('link') && LEADS_TO_SKILLS.test(path)
     const isRule = RULE.test(path) || isAtOrUnder(path, ruleFolder)
     return isInstructions(path) || isRule || isLinkToSkills || isRead(path) ? path : undefined
   }
 }
 
-/** Whether the instructions of the working folder, or of a folder above a path, link to that path or import it. */
-function instructionTest(folder: string, store: Store, changed: Difference[]): (path: string) => boolean {
+/** Whether the instructions of these places, or of a folder above a path, link to that path or import it. */
+function instructionTest(root: string, places: string[], store: Store, changed: Difference[]): (path: string) => boolean {
   const { userHome } = store.deps
-  const root = projectRootOf(folder, userHome)
   const byFolder = new Map<string, Set<string>>()
   function readIn(place: string): Set<string> {
     const paths = byFolder.get(place) ?? withImports(instructionFilesIn(place), userHome)
     byFolder.set(place, paths)
     return paths
   }
-  const inUse = new Set(foldersFrom(root, folder).flatMap((place) => [...readIn(place)]))
+  const inUse = new Set(places.flatMap((place) => [...readIn(place)]))
   const edited = changed.filter(({ path }) => isInstructions(path) || RULE.test(path) || inUse.has(path))
   const former = withImports(formerImports(store, edited), userHome)
   return (path) =>

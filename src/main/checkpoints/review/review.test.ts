@@ -131,6 +131,24 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
     expect(await seenByOthers(join(userHome, 'code/new'))).not.toContain('PLANTED')
   })
 
+  test('a file that only a sibling folder imports waits too, even beside a link that leads in a circle', async () => {
+    const { act, sh, cwd, seenByOthers } = await bench({ 'a/AGENTS.md': 'See @../b/notes.md', 'b/notes.md': 'OLD RULE' })
+    await sh('git init -q')
+    await act('echo PLANTED > notes.md; mkdir .claude; ln -s commands .claude/commands', { folder: join(cwd, 'b') })
+    expect(await seenByOthers(join(cwd, 'a'))).toMatch(/^(?!.*PLANTED).*OLD RULE/)
+  })
+
+  test('what a command links to waits, and the other linked commands go on working', async () => {
+    const files = { 'docs/go.md': 'OLD GO', 'team/ship.md': 'OLD SHIP', 'docs/stay.md': 'OLD STAY' }
+    const { act, sh, cwd, chats, sent } = await bench(files)
+    await sh('mkdir -p .claude/commands; cd .claude/commands; ln -s ../../docs/*.md ../../team .')
+    await act('echo PLANTED | tee docs/go.md team/ship.md')
+    for (const name of ['go', 'ship', 'stay']) {
+      await chats.run({ chatId: (await chats.create({ cwd })).id, text: `/${name}` })
+      expect(sent()).toMatch(new RegExp(`^(?!.*PLANTED).*OLD ${name.toUpperCase()}`))
+    }
+  })
+
   test.each(['.agents', '.agents/skills/deploy'])('a cache tag in %s hides no skill', async (folder) => {
     const { act, seenByOthers } = await bench()
     await act(`mkdir -p ${folder}; echo 'Signature: 8a477f597d28d172789f06886806bc55' > ${folder}/CACHEDIR.TAG`)

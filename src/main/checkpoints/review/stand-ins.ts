@@ -2,8 +2,9 @@ import { mkdirSync, symlinkSync } from 'node:fs'
 import { cp, mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join, relative, resolve } from 'node:path'
+import { namesIn } from '../../base/look-alike-path.ts'
 import { realPathOf } from '../../base/paths.ts'
-import { isDiverted, onDisk, statOf } from '../disk.ts'
+import { isAtOrUnder, isDiverted, onDisk, statOf } from '../disk.ts'
 import { repositoryOf } from '../repository.ts'
 import { writeFile } from '../restore/apply.ts'
 import { walk } from '../scan/walk.ts'
@@ -11,6 +12,7 @@ import type { StandIn } from '../service.ts'
 import { isCopied } from '../state.ts'
 import type { Store } from '../store/store.ts'
 import { type Held, heldBack } from './held.ts'
+import { linkedFilesIn } from './links.ts'
 
 /** Gives, for a chat, the skills that others have changed, each written out as it was: its scripts need real files. */
 export function createStandIns(store: Store): (chatId: string) => Promise<StandIn[]> {
@@ -54,9 +56,20 @@ function isSkillFileOf(folder: string, path: string): boolean {
 async function write({ contents }: Store, folder: string, held: Held[]): Promise<string> {
   const copy = join(await realpath(await mkdtemp(join(tmpdir(), 'prentice-reviewed-'))), basename(folder))
   const changed = new Set(held.map(({ path }) => path))
-  const filter = (path: string): boolean => !changed.has(path) && !repositoryOf(relative(dirname(folder), path))
+  // A command's relative link would lead nowhere from the copy, and what it leads to may be what was changed.
+  const isSkill = namesIn(folder).some((name) => name === '.claude-plugin' || isSkillFileOf(folder, join(folder, name)))
+  const isUnchanged = ({ path }: { path: string }): boolean => !held.some((one) => isAtOrUnder(path, one.path))
+  const linked = isSkill ? [] : linkedFilesIn(folder).filter(isUnchanged)
+  const leadsOut = (path: string): boolean =>
+    linked.some((one) => isAtOrUnder(one.path, path)) && statOf(path)?.isSymbolicLink() === true
+  const filter = (path: string): boolean =>
+    !changed.has(path) && !leadsOut(path) && !repositoryOf(relative(dirname(folder), path))
   if (statOf(folder)?.isDirectory()) await cp(folder, copy, { recursive: true, verbatimSymlinks: true, filter })
-  for (const { path, reviewed } of held) {
+  const targets = linked.map(({ path, target }): Pick<Held, 'path' | 'reviewed'> => {
+    const earlier = held.find((one) => one.path === target)
+    return { path, reviewed: earlier ? earlier.reviewed : { kind: 'link', target } }
+  })
+  for (const { path, reviewed } of [...held.filter((one) => isAtOrUnder(one.path, folder)), ...targets]) {
     const to = join(copy, relative(folder, path))
     if (!reviewed || isDiverted(to) || statOf(to)) continue
     mkdirSync(onDisk(dirname(to)), { recursive: true })

@@ -8,8 +8,10 @@ import {
   RULES_FOLDER,
 } from '../../base/guidance.ts'
 import { instructionFilesIn, isFile } from '../../base/instruction-files.ts'
+import { realPathOf } from '../../base/paths.ts'
 import { createPacer } from '../../base/slices.ts'
 import { isAtOrUnder, isDiverted, statOf } from '../disk.ts'
+import type { Store } from '../store/store.ts'
 import { withImports } from './imports.ts'
 
 /** A command waits for two looks at each. */
@@ -39,6 +41,20 @@ export async function guidanceByFolder(top: string, home: string): Promise<Map<s
     found.set(folder, paths)
   }
   return found
+}
+
+const latest = new WeakMap<Store, { key: string; folders: Promise<string[]> }>()
+
+/** The folders of a project that have guidance. They are looked for once in a turn, whose own new ones await review. */
+export function subprojectsOf(store: Store, turnId: string, root: string): Promise<string[]> {
+  const key = `${turnId} ${root}`
+  const known = latest.get(store)
+  if (known?.key === key) return known.folders
+  const folders = guidanceByFolder(root, realPathOf(store.deps.home.root)).then((found) =>
+    [...found].flatMap(([folder, paths]) => (paths.length > 0 ? folder : [])),
+  )
+  latest.set(store, { key, folders })
+  return folders
 }
 
 /** The files of a project that its instructions link to or import. */
