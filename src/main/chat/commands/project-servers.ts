@@ -24,12 +24,18 @@ async function newServers(conversation: Conversation): Promise<Record<string, Se
     if (!stats.isFile() || stats.size > MAX_BYTES) throw fail('invalid', 'conversation.errors.notSmallFile')
     const { readServers } = await import('../../skills/plugins/servers.ts')
     const { serversIn } = await import('../../tools/mcp/config.ts')
-    const known = serversIn((await (await conversation.agent()).read(MCP_SERVERS)) ?? '').map(({ name }) => name)
+    const { mcpSecretName, withoutInheritedKeys } = await import('../../tools/mcp/secrets.ts')
+    const agent = await conversation.agent()
+    const stored = conversation.deps.secrets.names()
+    const known = serversIn((await agent.read(MCP_SERVERS)) ?? '').map(({ name }) => name)
     const { servers } = readServers(JSON.parse(decodeText(await readFile(file), FILE)), { CLAUDE_PROJECT_DIR: place })
     const fresh = Object.entries(servers).filter(([name]) => !known.includes(name))
-    // Their commands name files by paths in the project.
     return Object.fromEntries(
-      fresh.map(([name, server]) => [name, server.command ? { cwd: place, ...server } : server]),
+      fresh.map(([name, given]) => {
+        const server = withoutInheritedKeys(given, (key) => stored.includes(mcpSecretName(agent.id, name, key)))
+        // Their commands name files by paths in the project.
+        return [name, server.command ? { cwd: place, ...server } : server]
+      }),
     )
   }
   return {}

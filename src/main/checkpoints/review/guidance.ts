@@ -66,7 +66,9 @@ export async function guidanceFinder(
   const isRead = instructionTest(root, places, store, changed)
   // Each may be a link to a folder of any name.
   const promptFolders = [...places, userHome].flatMap((base) => PROMPTS.map((name) => targetOf(join(base, name))))
-  const linkedFrom = new Map(promptFolders.flatMap((place) => linkedFilesIn(place).map(({ target }) => [target, place])))
+  const linkedFrom = new Map(
+    promptFolders.flatMap((place) => linkedFilesIn(place).map(({ target }) => [target, place])),
+  )
   const ruleFolder = targetOf(join(folder, RULES_FOLDER))
   const isSkill = new Map(changed.filter(({ path }) => isSkillFile(path)).map(({ path }) => [dirname(path), true]))
   function holdsSkill(place: string): boolean {
@@ -97,7 +99,12 @@ export async function guidanceFinder(
 }
 
 /** Whether the instructions of these places, or of a folder above a path, link to that path or import it. */
-function instructionTest(root: string, places: string[], store: Store, changed: Difference[]): (path: string) => boolean {
+function instructionTest(
+  root: string,
+  places: string[],
+  store: Store,
+  changed: Difference[],
+): (path: string) => boolean {
   const { userHome } = store.deps
   const byFolder = new Map<string, Set<string>>()
   function readIn(place: string): Set<string> {

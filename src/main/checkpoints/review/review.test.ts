@@ -132,7 +132,10 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
   })
 
   test('a file that only a sibling folder imports waits too, even beside a link that leads in a circle', async () => {
-    const { act, sh, cwd, seenByOthers } = await bench({ 'a/AGENTS.md': 'See @../b/notes.md', 'b/notes.md': 'OLD RULE' })
+    const { act, sh, cwd, seenByOthers } = await bench({
+      'a/AGENTS.md': 'See @../b/notes.md',
+      'b/notes.md': 'OLD RULE',
+    })
     await sh('git init -q')
     await act('echo PLANTED > notes.md; mkdir .claude; ln -s commands .claude/commands', { folder: join(cwd, 'b') })
     expect(await seenByOthers(join(cwd, 'a'))).toMatch(/^(?!.*PLANTED).*OLD RULE/)

@@ -190,7 +190,8 @@ export async function planInstall(
   const { objects } = deps.agents.gate.repository(agent.id)
   for (const target of outermost) {
     const { files, warnings } = await contentOf(target)
-    const servers = target.plugin && (serverPlan ??= await planServers(agent, deps.secrets)).set(target.folder, target.plugin.servers)
+    const servers =
+      target.plugin && (serverPlan ??= await planServers(agent, deps.secrets)).set(target.folder, target.plugin.servers)
     const origin = { source: source.address, path: target.path, renamed_to: target.renamedTo, servers }
     const plan = await planMerge({ agent, objects }, target.folder, { files, origin }, prefer)
     outcome.conflicts.push(...plan.conflicts)

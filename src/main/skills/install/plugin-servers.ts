@@ -5,7 +5,7 @@ import type { AgentVersion } from '../../base/agent-version.ts'
 import type { SecretStore } from '../../settings/secrets.ts'
 import { type ServerSettings, serversIn, withServers } from '../../tools/mcp/config.ts'
 import { PLUGIN_DATA } from '../../tools/mcp/plugin-copies.ts'
-import { mcpSecretName, placeholdersOf, replaceSecrets } from '../../tools/mcp/secrets.ts'
+import { mcpSecretName, placeholdersOf, replaceSecrets, withoutInheritedKeys } from '../../tools/mcp/secrets.ts'
 import { type Servers, withVariables } from '../plugins/servers.ts'
 import { originsIn } from './origin.ts'
 
@@ -39,21 +39,14 @@ export async function planServers(agent: AgentVersion, secrets: SecretStore): Pr
       .find((record) => record.has(name))
       ?.get(name)
 
-  /**
-   * Keys are stored under a server's name, and outlive it. One that was given to another server of this name, or for
-   * another host, must not go to this one, whose placeholder therefore gets a name that has no key yet.
-   */
-  function withoutInheritedKeys(name: string, settings: ServerSettings): ServerSettings {
+  /** Through an update a server keeps its keys, unless it moves to another host. */
+  function withOwnKeys(name: string, settings: ServerSettings): ServerSettings {
     const previous = before.get(name)
     const own = previous && hostOf(previous) === hostOf(settings) ? placeholdersOf(previous) : []
-    const isOthers = (key: string): boolean =>
-      !own.some((one) => one.name === key) && secrets.names().includes(mcpSecretName(agent.id, name, key))
-    const renamed = JSON.stringify(settings).replace(/(?<=\$\{)\w+/g, (given) => {
-      let key = given
-      for (let copy = 2; isOthers(key); copy++) key = `${given}_${copy}`
-      return key
-    })
-    return JSON.parse(renamed)
+    return withoutInheritedKeys(
+      settings,
+      (key) => !own.some((one) => one.name === key) && secrets.names().includes(mcpSecretName(agent.id, name, key)),
+    )
   }
 
   return {
@@ -78,7 +71,7 @@ export async function planServers(agent: AgentVersion, secrets: SecretStore): Pr
         let name = old.has(prefixed) || !fits(own) ? prefixed : own
         for (let copy = 2; !fits(name); copy++) name = `${prefixed}-${copy}`
         // A server that the owner had added is not recorded, and so outlives the plugin.
-        const fresh = withoutInheritedKeys(name, settings)
+        const fresh = withOwnKeys(name, settings)
         const kept = edited.has(name) ? old.get(name) : current.has(name) ? recorded(name) : fresh
         if (kept) record.set(name, kept)
         if (kept === fresh) current.set(name, fresh)

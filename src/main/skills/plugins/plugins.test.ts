@@ -200,17 +200,18 @@ test.skipIf(process.platform === 'win32')(
   },
 )
 
-test('a project’s servers are offered once, and only proposed', async () => {
-  const { say, messages, api, cwd, servers, apply } = await bench({
-    '.mcp.json': json({ mcpServers: { db: { command: 'serve' } } }),
+test('a project’s servers are offered once, only proposed, and get no earlier server’s key', async () => {
+  const { core, say, messages, api, cwd, servers, apply } = await bench({
+    '.mcp.json': json({ mcpServers: { db: { command: 'serve', args: ['${KEY}'] } } }),
   })
+  await core.secrets.set(mcpSecretName('default', 'db', 'KEY'), 'of a removed server')
   await say('Hello')
   await say('Again')
   expect((await messages()).filter(({ card }) => card?.kind === 'project-servers')).toHaveLength(1)
   await say('/project-servers')
   expect(await api.tools.mcpServers({ agentId: 'default' })).toEqual([])
   await apply(await api.agents.proposal({ id: (await messages()).at(-1).card.proposalId }))
-  expect(servers()).toEqual({ db: { command: 'serve', cwd } })
+  expect(servers()).toEqual({ db: { command: 'serve', args: ['${KEY_2}'], cwd } })
 })
 
 test('a check reports what a body counts on, until it is there', async () => {

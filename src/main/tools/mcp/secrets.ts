@@ -133,3 +133,16 @@ function mapTexts(server: ServerSettings, { named, argument, address, other }: M
       ),
   }
 }
+
+/**
+ * Keys are stored under a server's name, and outlive it. A server from a plugin or a project must not get those of an
+ * earlier one, so each such placeholder gets a name that has no key yet.
+ */
+export function withoutInheritedKeys(settings: ServerSettings, isInherited: (name: string) => boolean): ServerSettings {
+  const renamed = JSON.stringify(settings).replace(/(?<=\$\{)\w+/g, (given) => {
+    let name = given
+    for (let copy = 2; isInherited(name); copy++) name = `${given}_${copy}`
+    return name
+  })
+  return JSON.parse(renamed)
+}

@@ -14,7 +14,10 @@ export function watchReplacement(paths: string[]): { signal: AbortSignal; close(
     const inode = inodeOf(path)
     const why = `The job was ended because ${path} was replaced, which the sandbox could then no longer guard. Start it again if it is still needed.`
     const end = (): void => replaced.abort(new Error(why))
-    return watch(dirname(path), (_, name) => name === basename(path) && inodeOf(path) !== inode && end()).on('error', end)
+    return watch(dirname(path), (_, name) => name === basename(path) && inodeOf(path) !== inode && end()).on(
+      'error',
+      end,
+    )
   })
   return { signal: replaced.signal, close: () => watchers.forEach((watcher) => watcher.close()) }
 }
