@@ -170,7 +170,7 @@ interface Installation {
 
 /** The changes that install these skills, or update those installed already. There are none while any conflict. */
 export async function planInstall(
-  deps: { agents: Pick<SkillsDeps['agents'], 'gate'> },
+  deps: Pick<SkillsDeps, 'secrets'> & { agents: Pick<SkillsDeps['agents'], 'gate'> },
   { agent, source, targets }: Installation,
   { prefer, opening = true }: Pick<InstallOptions, 'prefer' | 'opening'>,
 ): Promise<{ outcome: InstallOutcome; changes: ChangeRequest['changes']; changed: Target[] }> {

@@ -202,7 +202,7 @@ test.skipIf(process.platform === 'win32')(
 
 test('a project’s servers are offered once, only proposed, and get no earlier server’s key', async () => {
   const { core, say, messages, api, cwd, servers, apply } = await bench({
-    '.mcp.json': json({ mcpServers: { db: { command: 'serve', args: ['${KEY}'] } } }),
+    '.mcp.json': json({ mcpServers: { db: { command: 'serve', args: ['${env:KEY}'] } } }),
   })
   await core.secrets.set(mcpSecretName('default', 'db', 'KEY'), 'of a removed server')
   await say('Hello')

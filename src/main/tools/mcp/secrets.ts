@@ -139,10 +139,10 @@ function mapTexts(server: ServerSettings, { named, argument, address, other }: M
  * earlier one, so each such placeholder gets a name that has no key yet.
  */
 export function withoutInheritedKeys(settings: ServerSettings, isInherited: (name: string) => boolean): ServerSettings {
-  const renamed = JSON.stringify(settings).replace(/(?<=\$\{)\w+/g, (given) => {
+  const renamed = JSON.stringify(settings).replace(PLACEHOLDER, (whole, given: string, fallback?: string) => {
     let name = given
     for (let copy = 2; isInherited(name); copy++) name = `${given}_${copy}`
-    return name
+    return name === given ? whole : `\${${name}${fallback === undefined ? '' : `:-${fallback}`}}`
   })
   return JSON.parse(renamed)
 }
