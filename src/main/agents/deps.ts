@@ -1,5 +1,5 @@
 import type { ModelRef } from '../../shared/contract/settings.ts'
-import type { Runtime } from '../base/runtime.ts'
+import { fromRuntime, need } from '../base/needs.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { SettingsStore } from '../settings/store.ts'
 import type { Database } from '../storage/database.ts'
@@ -30,19 +30,20 @@ export interface Adviser {
   ask(question: { system: string; content: string; signal: AbortSignal }): Promise<string>
 }
 
-export interface AgentsDeps
-  extends Pick<Runtime, 'home' | 'env' | 'watching' | 'events' | 'log' | 'language' | 'closing' | 'onClose'> {
-  readonly db: Database
-  readonly settings: SettingsStore
-  readonly secrets: Secrets
-  readonly agents: Agents
+export const AGENTS_NEEDS = {
+  ...fromRuntime('home', 'env', 'watching', 'events', 'log', 'language', 'closing', 'onClose'),
+  db: need<Database>(),
+  settings: need<SettingsStore>(),
+  secrets: need<Secrets>(),
+  agents: need<Agents>(),
   /** The checks of files whose formats belong to other parts. */
-  validators(): Promise<Validator[]>
-  routines(): RoutineKeeper
+  validators: need<() => Promise<Validator[]>>(),
+  routines: need<() => RoutineKeeper>(),
   /** That model, or else the default one. */
-  adviser(ref: ModelRef | undefined): Promise<Adviser>
+  adviser: need<(ref: ModelRef | undefined) => Promise<Adviser>>(),
   /** Closes what watches the agent's folder, since Windows cannot move a folder with a watch inside. */
-  stopWatching(agentId: string): Promise<void>
+  stopWatching: need<(agentId: string) => Promise<void>>(),
   /** Starts the local API, and gives its address. */
-  serve(port: number): Promise<string>
+  serve: need<(port: number) => Promise<string>>(),
 }
+export type AgentsDeps = typeof AGENTS_NEEDS

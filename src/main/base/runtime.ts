@@ -3,7 +3,7 @@ import type { EventBus } from './events.ts'
 import type { Home } from './home.ts'
 import type { Log } from './log.ts'
 
-/** The surroundings of one running Prentice. Each part picks what it needs in its `deps.ts`. */
+/** The surroundings of one running Prentice. Each part lists what it needs in its `deps.ts`. */
 export interface Runtime {
   readonly home: Home
   /** The user's own home folder, `~`. */

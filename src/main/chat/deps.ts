@@ -2,7 +2,7 @@ import type { AgentSummary } from '../../shared/contract/agents.ts'
 import type { Api } from '../../shared/contract/index.ts'
 import type { Caller } from '../../shared/contract/method.ts'
 import type { Agents } from '../agents/service.ts'
-import type { Runtime } from '../base/runtime.ts'
+import { fromRuntime, need } from '../base/needs.ts'
 import type { Checkpoints } from '../checkpoints/service.ts'
 import type { Models } from '../models/service.ts'
 import type { Secrets } from '../settings/secrets.ts'
@@ -13,25 +13,23 @@ import type { Tools } from '../tools/service.ts'
 import type { CommandContext } from './commands/command.ts'
 import type { Chats } from './service.ts'
 
-export interface ChatDeps
-  extends Pick<
-    Runtime,
-    'home' | 'env' | 'userHome' | 'cwd' | 'watching' | 'events' | 'log' | 'language' | 'closing' | 'onClose'
-  > {
-  readonly db: Database
-  readonly settings: SettingsStore
-  readonly secrets: Secrets
-  readonly agents: Pick<Agents, 'current' | 'at' | 'deliverOutcomes' | 'reversalsSince' | 'rankedFacts'>
-  readonly checkpoints: Omit<Checkpoints, 'store' | 'begin'>
-  readonly models: Pick<Models, 'get' | 'defaultRef'>
-  readonly skills: Pick<Skills, 'visibleTo' | 'catchUp' | 'appTools'>
-  readonly tools: Pick<Tools, 'isTrustedFolder' | 'readAttachment' | 'mcpPrompt' | 'forgetChat' | 'chatGrants' | 'jobs'>
-  readonly chats: Chats
-  apiFor(caller: Caller): Api
+export const CHAT_NEEDS = {
+  ...fromRuntime('home', 'env', 'userHome', 'cwd', 'watching', 'events', 'log', 'language', 'closing', 'onClose'),
+  db: need<Database>(),
+  settings: need<SettingsStore>(),
+  secrets: need<Secrets>(),
+  agents: need<Pick<Agents, 'current' | 'at' | 'deliverOutcomes' | 'reversalsSince' | 'rankedFacts'>>(),
+  checkpoints: need<Omit<Checkpoints, 'store' | 'begin'>>(),
+  models: need<Pick<Models, 'get' | 'defaultRef'>>(),
+  skills: need<Pick<Skills, 'visibleTo' | 'catchUp' | 'appTools'>>(),
+  tools: need<Pick<Tools, 'isTrustedFolder' | 'readAttachment' | 'mcpPrompt' | 'forgetChat' | 'chatGrants' | 'jobs'>>(),
+  chats: need<Chats>(),
+  apiFor: need<(caller: Caller) => Api>(),
   /** The prompt's section on the local API, for a chat that has the shell. */
-  localApiSection(agentId: string): string
+  localApiSection: need<(agentId: string) => string>(),
   /** The user's agents but this one, without those that are broken. */
-  otherAgents(agentId: string): Promise<AgentSummary[]>
+  otherAgents: need<(agentId: string) => Promise<AgentSummary[]>>(),
   /** Runs `/learn`. */
-  learn(context: CommandContext): Promise<void>
+  learn: need<(context: CommandContext) => Promise<void>>(),
 }
+export type ChatDeps = typeof CHAT_NEEDS

@@ -1,34 +1,34 @@
 import { selfUpdateTools } from '../agents/self-update.ts'
+import { supply } from '../base/needs.ts'
 import type { Tool } from '../base/tool.ts'
-import type { RoutinesDeps } from '../routines/deps.ts'
+import { pastChatTools } from '../chat/past-chats.ts'
+import { createTask } from '../chat/subagents/task.ts'
+import { ROUTINES_NEEDS } from '../routines/deps.ts'
+import { routineTools } from '../routines/tools.ts'
+import { createFileTools } from '../tools/files/tools.ts'
+import { createJobTools } from '../tools/jobs/tools.ts'
+import { askUser } from '../tools/planning/ask-user.ts'
+import { updateTodos } from '../tools/planning/update-todos.ts'
+import { createWebSearch } from '../tools/search/web-search.ts'
+import { createBash } from '../tools/shell/bash.ts'
+import { createFetchUrl } from '../tools/web/fetch-url.ts'
 import type { Core } from './core.ts'
 
 /**
  * The app's own tools, by the built-in skill that provides them. This is their only list: names, aliases and arguments
  * are read from the tools themselves. Built-in code skills are found by their folders.
  */
-export async function appTools(
-  { tools: { toolbox }, agents, chats, skills }: Core,
-  routines: RoutinesDeps,
-): Promise<Record<string, Tool[]>> {
+export async function appTools(core: Core): Promise<Record<string, Tool[]>> {
+  const { toolbox } = core.tools
   return {
-    files: (await import('../tools/files/tools.ts')).createFileTools(toolbox),
-    shell: [
-      (await import('../tools/shell/bash.ts')).createBash(toolbox),
-      ...(await import('../tools/jobs/tools.ts')).createJobTools(toolbox),
-    ],
-    web: [
-      (await import('../tools/web/fetch-url.ts')).createFetchUrl(toolbox),
-      (await import('../tools/search/web-search.ts')).createWebSearch(toolbox),
-    ],
-    planning: [
-      (await import('../tools/planning/update-todos.ts')).updateTodos,
-      (await import('../tools/planning/ask-user.ts')).askUser,
-    ],
-    subagents: [(await import('../chat/subagents/task.ts')).createTask(chats.hub)],
-    'past-chats': (await import('../chat/past-chats.ts')).pastChatTools(chats.hub.store),
-    routines: (await import('../routines/tools.ts')).routineTools(routines),
-    'update-agent': selfUpdateTools(agents.gate),
-    'skill-creator': await skills.authoringTools(),
+    files: createFileTools(toolbox),
+    shell: [createBash(toolbox), ...createJobTools(toolbox)],
+    web: [createFetchUrl(toolbox), createWebSearch(toolbox)],
+    planning: [updateTodos, askUser],
+    subagents: [createTask(core.chats.hub)],
+    'past-chats': pastChatTools(core.chats.hub.store),
+    routines: routineTools(supply(ROUTINES_NEEDS, core)),
+    'update-agent': selfUpdateTools(core.agents.gate),
+    'skill-creator': await core.skills.authoringTools(),
   }
 }

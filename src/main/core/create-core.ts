@@ -3,17 +3,26 @@ import { resolve } from 'node:path'
 import { createClient } from '../../shared/contract/client.ts'
 import type { Settings } from '../../shared/contract/settings.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
+import { AGENTS_NEEDS } from '../agents/deps.ts'
 import { createAgents } from '../agents/index.ts'
+import { CHAT_NEEDS } from '../chat/deps.ts'
 import { createChats } from '../chat/index.ts'
+import { CHECKPOINTS_NEEDS } from '../checkpoints/deps.ts'
 import { createCheckpoints } from '../checkpoints/index.ts'
+import { HTTP_NEEDS } from '../http/deps.ts'
 import { createLocalApi } from '../http/index.ts'
+import { MODELS_NEEDS } from '../models/deps.ts'
 import { createModels } from '../models/index.ts'
 import { openDatabase } from '../storage/database.ts'
 import { closeErased } from '../storage/erase.ts'
+import { SETTINGS_NEEDS } from '../settings/deps.ts'
 import { createSecrets } from '../settings/secrets.ts'
 import { createSettingsStore } from '../settings/store.ts'
+import { SKILLS_NEEDS } from '../skills/deps.ts'
 import { createSkills } from '../skills/index.ts'
+import { TOOLS_NEEDS } from '../tools/deps.ts'
 import { createTools } from '../tools/index.ts'
+import { SYSTEM_NEEDS } from '../system/deps.ts'
 import { watchOutsideChanges } from '../system/outside-changes.ts'
 import { openHome } from '../system/open-home.ts'
 import type { Core } from './core.ts'
@@ -22,21 +31,12 @@ import { createEventBus } from '../base/events.ts'
 import { defaultHomeRoot, homeAt } from '../base/home.ts'
 import { lazy } from '../base/lazy.ts'
 import { createLog } from '../base/log.ts'
+import { supply } from '../base/needs.ts'
 import type { AppOptions } from './options.ts'
 import { forgetSignInsOnChange } from './sign-in-upkeep.ts'
-import {
-  agentsDeps,
-  chatDeps,
-  checkpointsDeps,
-  httpDeps,
-  modelsDeps,
-  settingsDeps,
-  skillsDeps,
-  systemDeps,
-  toolsDeps,
-} from './wiring.ts'
+import { createLinks, type LinkedCore } from './wiring.ts'
 
-export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'>>): Core {
+export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'>>): LinkedCore {
   const env = options.env ?? process.env
   const userHome = options.userHome ?? homedir()
   const home = homeAt(resolve(options.home ?? defaultHomeRoot(env, userHome)))
@@ -50,19 +50,19 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
       releases.unshift(() => closeErased(db))
       return db
     }),
-    settings: lazy(() => createSettingsStore(settingsDeps(core))),
-    secrets: lazy(() => createSecrets(settingsDeps(core), options.keychain)),
-    agents: lazy(() => createAgents(agentsDeps(core))),
-    chats: lazy(() => createChats(chatDeps(core))),
-    checkpoints: lazy(() => createCheckpoints(checkpointsDeps(core))),
-    localApi: lazy(() => createLocalApi(httpDeps(core))),
-    models: lazy(() => createModels(modelsDeps(core))),
-    skills: lazy(() => createSkills(skillsDeps(core))),
-    tools: lazy(() => createTools(toolsDeps(core))),
+    settings: lazy(() => createSettingsStore(supply(SETTINGS_NEEDS, linked))),
+    secrets: lazy(() => createSecrets(supply(SETTINGS_NEEDS, linked), options.keychain)),
+    agents: lazy(() => createAgents(supply(AGENTS_NEEDS, linked))),
+    chats: lazy(() => createChats(supply(CHAT_NEEDS, linked))),
+    checkpoints: lazy(() => createCheckpoints(supply(CHECKPOINTS_NEEDS, linked))),
+    localApi: lazy(() => createLocalApi(supply(HTTP_NEEDS, linked))),
+    models: lazy(() => createModels(supply(MODELS_NEEDS, linked))),
+    skills: lazy(() => createSkills(supply(SKILLS_NEEDS, linked))),
+    tools: lazy(() => createTools(supply(TOOLS_NEEDS, linked))),
   }
   const loadNodeFetch = lazy(async () => (await import('../base/node-fetch.ts')).createNodeFetch(env))
   const anyFetch: typeof fetch = options.fetch ?? (async (input, init) => (await loadNodeFetch())(input, init))
-  const dispatcher = lazy(() => createDispatcher(core))
+  const dispatcher = lazy(() => createDispatcher(linked))
 
   const core: Core = withGetters(parts, {
     home,
@@ -95,9 +95,10 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
       }
     },
   } satisfies Omit<Core, keyof typeof parts>)
-  const signInsForgotten = forgetSignInsOnChange(core)
-  if (core.watching) watchOutsideChanges(systemDeps(core))
-  return core
+  const linked: LinkedCore = Object.assign(core, createLinks(core))
+  const signInsForgotten = forgetSignInsOnChange(linked)
+  if (core.watching) watchOutsideChanges(supply(SYSTEM_NEEDS, linked))
+  return linked
 }
 
 /** Damaged settings must still be reported in some language. */

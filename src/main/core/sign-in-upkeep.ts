@@ -1,13 +1,14 @@
+import { supply } from '../base/needs.ts'
 import { isSignInName } from '../settings/sign-in-names.ts'
-import type { Core } from './core.ts'
-import { toolsDeps } from './wiring.ts'
+import { TOOLS_NEEDS } from '../tools/deps.ts'
+import type { LinkedCore } from './wiring.ts'
 
 /** Any change to an agent can remove an MCP server, also in a process that never uses one. Its tokens then go too. */
-export function forgetSignInsOnChange(core: Core): () => Promise<unknown> {
+export function forgetSignInsOnChange(core: LinkedCore): () => Promise<unknown> {
   let working: Promise<unknown> = Promise.resolve()
   async function forget(): Promise<void> {
     if (!core.secrets.names().some(isSignInName)) return
-    await (await import('../tools/mcp/oauth/forget.ts')).forgetStaleSignIns(toolsDeps(core))
+    await (await import('../tools/mcp/oauth/forget.ts')).forgetStaleSignIns(supply(TOOLS_NEEDS, core))
   }
   for (const event of ['agents.committed', 'agents.listChanged'] as const) {
     core.events.on(event, () => {

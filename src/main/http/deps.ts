@@ -1,9 +1,11 @@
 import type { Api } from '../../shared/contract/index.ts'
 import type { Caller } from '../../shared/contract/method.ts'
-import type { Runtime } from '../base/runtime.ts'
+import { fromRuntime, need } from '../base/needs.ts'
 import type { Database } from '../storage/database.ts'
 
-export interface HttpDeps extends Pick<Runtime, 'log' | 'onClose'> {
-  readonly db: Database
-  apiFor(caller: Caller): Api
+export const HTTP_NEEDS = {
+  ...fromRuntime('log', 'onClose'),
+  db: need<Database>(),
+  apiFor: need<(caller: Caller) => Api>(),
 }
+export type HttpDeps = typeof HTTP_NEEDS

@@ -1,9 +1,12 @@
-import type { Runtime } from '../base/runtime.ts'
+import { fromRuntime, need } from '../base/needs.ts'
 import type { Secrets } from '../settings/secrets.ts'
-import type { LocalDeps } from './local/deps.ts'
+import { LOCAL_NEEDS } from './local/deps.ts'
 import type { Models } from './service.ts'
 
-export interface ModelsDeps extends LocalDeps, Pick<Runtime, 'modelFetch'> {
-  readonly secrets: Secrets
-  readonly models: Models
+export const MODELS_NEEDS = {
+  ...LOCAL_NEEDS,
+  ...fromRuntime('modelFetch'),
+  secrets: need<Secrets>(),
+  models: need<Models>(),
 }
+export type ModelsDeps = typeof MODELS_NEEDS

@@ -1,6 +1,8 @@
-import type { Runtime } from '../base/runtime.ts'
+import { fromRuntime, need } from '../base/needs.ts'
 import type { Chats } from '../chat/service.ts'
 
-export interface PreviewsDeps extends Pick<Runtime, 'home' | 'userHome'> {
-  readonly chats: Pick<Chats, 'hub'>
+export const PREVIEWS_NEEDS = {
+  ...fromRuntime('home', 'userHome'),
+  chats: need<Pick<Chats, 'hub'>>(),
 }
+export type PreviewsDeps = typeof PREVIEWS_NEEDS

@@ -2,7 +2,6 @@ import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openCore, testWorld } from '../../testing/test-app.ts'
 import type { World } from '../../testing/world.ts'
-import { routinesDeps } from '../core/wiring.ts'
 import { createRunner } from './runner.ts'
 import { createScheduler } from './scheduler.ts'
 import { createRoutineStore } from './store.ts'
@@ -44,9 +43,8 @@ function expectedTimes(timeZone: string): number[][] {
 function startProcess(world: World, isWindow: boolean) {
   const { core, api } = openCore(world)
   core.db.pragma('synchronous = OFF')
-  const deps = routinesDeps(core)
   const store = createRoutineStore(core.db)
-  return { core, api, isWindow, ...createScheduler(deps, store, createRunner(deps, store), isWindow) }
+  return { core, api, isWindow, ...createScheduler(core, store, createRunner(core, store), isWindow) }
 }
 
 test('a year in three zones, with sleeps, restarts and two processes, fires each routine exactly when it should', async () => {

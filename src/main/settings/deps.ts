@@ -1,10 +1,12 @@
-import type { Runtime } from '../base/runtime.ts'
+import { fromRuntime, need } from '../base/needs.ts'
 import type { Database } from '../storage/database.ts'
 import type { Secrets } from './secrets.ts'
 import type { SettingsStore } from './store.ts'
 
-export interface SettingsDeps extends Pick<Runtime, 'home' | 'env' | 'events'> {
-  readonly db: Database
-  readonly settings: SettingsStore
-  readonly secrets: Secrets
+export const SETTINGS_NEEDS = {
+  ...fromRuntime('home', 'env', 'events'),
+  db: need<Database>(),
+  settings: need<SettingsStore>(),
+  secrets: need<Secrets>(),
 }
+export type SettingsDeps = typeof SETTINGS_NEEDS

@@ -1,5 +1,5 @@
 import type { Agents } from '../agents/service.ts'
-import type { Runtime } from '../base/runtime.ts'
+import { fromRuntime, need } from '../base/needs.ts'
 import type { Tool } from '../base/tool.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { SettingsStore } from '../settings/store.ts'
@@ -7,20 +7,16 @@ import type { Database } from '../storage/database.ts'
 import type { Tools } from '../tools/service.ts'
 import type { Skills } from './service.ts'
 
-export interface SkillsDeps
-  extends Pick<
-    Runtime,
-    'home' | 'userHome' | 'env' | 'cwd' | 'watching' | 'fetch' | 'events' | 'log' | 'language' | 'onClose'
-  > {
-  readonly db: Database
-  readonly settings: SettingsStore
-  readonly secrets: Secrets
-  readonly agents: Pick<
-    Agents,
-    'gate' | 'current' | 'propose' | 'commitSwitch' | 'currentFiles' | 'uncommittedSkillPaths'
-  >
-  readonly tools: Pick<Tools, 'mcpSkills' | 'runProgram'>
-  readonly skills: Skills
+export const SKILLS_NEEDS = {
+  ...fromRuntime('home', 'userHome', 'env', 'cwd', 'watching', 'fetch', 'events', 'log', 'language', 'onClose'),
+  db: need<Database>(),
+  settings: need<SettingsStore>(),
+  secrets: need<Secrets>(),
+  agents:
+    need<Pick<Agents, 'gate' | 'current' | 'propose' | 'commitSwitch' | 'currentFiles' | 'uncommittedSkillPaths'>>(),
+  tools: need<Pick<Tools, 'mcpSkills' | 'runProgram'>>(),
+  skills: need<Skills>(),
   /** The app's own tools, by the built-in skill that provides them. */
-  appTools(): Promise<Record<string, Tool[]>>
+  appTools: need<() => Promise<Record<string, Tool[]>>>(),
 }
+export type SkillsDeps = typeof SKILLS_NEEDS

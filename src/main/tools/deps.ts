@@ -1,5 +1,5 @@
 import type { Agents } from '../agents/service.ts'
-import type { Runtime } from '../base/runtime.ts'
+import { fromRuntime, need } from '../base/needs.ts'
 import type { Checkpoints } from '../checkpoints/service.ts'
 import type { Secrets } from '../settings/secrets.ts'
 import type { SettingsStore } from '../settings/store.ts'
@@ -13,19 +13,29 @@ export interface ChatAccess {
   takeProposals(): string[]
 }
 
-export interface ToolsDeps
-  extends Pick<
-    Runtime,
-    'home' | 'userHome' | 'env' | 'cwd' | 'fetch' | 'isProxied' | 'events' | 'log' | 'language' | 'closing' | 'onClose'
-  > {
-  readonly db: Database
-  readonly settings: SettingsStore
-  readonly secrets: Secrets
-  readonly agents: Pick<Agents, 'current' | 'propose' | 'commitSwitch' | 'whileUnsandboxed'>
-  readonly checkpoints: Pick<Checkpoints, 'begin' | 'prepare' | 'followJob'>
-  readonly tools: Tools
+export const TOOLS_NEEDS = {
+  ...fromRuntime(
+    'home',
+    'userHome',
+    'env',
+    'cwd',
+    'fetch',
+    'isProxied',
+    'events',
+    'log',
+    'language',
+    'closing',
+    'onClose',
+  ),
+  db: need<Database>(),
+  settings: need<SettingsStore>(),
+  secrets: need<Secrets>(),
+  agents: need<Pick<Agents, 'current' | 'propose' | 'commitSwitch' | 'whileUnsandboxed'>>(),
+  checkpoints: need<Pick<Checkpoints, 'begin' | 'prepare' | 'followJob'>>(),
+  tools: need<Tools>(),
   /** Null for a chat that works in its scratch folder, and nothing for one that is deleted. */
-  folderOfChat(chatId: string): string | null | undefined
+  folderOfChat: need<(chatId: string) => string | null | undefined>(),
   /** Lets a chat's commands read and propose through the local API. */
-  localApiAccess(chat: { chatId: string; agentId: string }): Promise<ChatAccess>
+  localApiAccess: need<(chat: { chatId: string; agentId: string }) => Promise<ChatAccess>>(),
 }
+export type ToolsDeps = typeof TOOLS_NEEDS

@@ -1,7 +1,8 @@
-import type { Runtime } from '../../base/runtime.ts'
+import { fromRuntime, need } from '../../base/needs.ts'
 import type { SettingsStore } from '../../settings/store.ts'
 
-export interface LocalDeps
-  extends Pick<Runtime, 'env' | 'home' | 'userHome' | 'fetch' | 'events' | 'log' | 'closing' | 'onClose'> {
-  readonly settings: SettingsStore
+export const LOCAL_NEEDS = {
+  ...fromRuntime('env', 'home', 'userHome', 'fetch', 'events', 'log', 'closing', 'onClose'),
+  settings: need<SettingsStore>(),
 }
+export type LocalDeps = typeof LOCAL_NEEDS
