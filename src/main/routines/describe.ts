@@ -4,7 +4,7 @@ import type { ProposedRoutine, Routine } from '../../shared/contract/routines.ts
 import type { Language } from '../../shared/i18n/translator.ts'
 import { zonedTimeText } from '../../shared/routine-text.ts'
 import { routineNameOf, routinePathOf } from '../agents/paths.ts'
-import { getRecord } from '../agents/proposals/record.ts'
+import { getRecord, pendingRecords } from '../agents/proposals/record.ts'
 import { standingAfter } from './approvals.ts'
 import type { RoutinesDeps } from './deps.ts'
 import { limitsOf, timeOf } from './format.ts'
@@ -31,8 +31,11 @@ export function describe(routine: Readable, standing: Standing | undefined, lang
 }
 
 function cronInWords(schedule: string, language: Language): string {
+  // Without it, a daily time reads "At 07:00", like one that comes once.
+  const verbose = /^([\d,]+\s+[\d,]+(\s+\*){3}|@daily|@midnight)$/.test(schedule)
+  const locale = language === 'zh' ? 'zh_CN' : 'en'
   try {
-    return cronstrue.toString(schedule, { locale: language === 'zh' ? 'zh_CN' : 'en', use24HourTimeFormat: true })
+    return cronstrue.toString(schedule, { locale, verbose, use24HourTimeFormat: true })
   } catch {
     // The two libraries know slightly different extensions of cron. The next times are shown all the same.
     return schedule
@@ -48,6 +51,12 @@ export async function listRoutines(deps: RoutinesDeps, store: RoutineStore, agen
     if (!file) return { ...known, state: 'broken', problem, next: [] }
     return { ...known, ...describe({ ...written, file }, store.standing(written), language) }
   })
+}
+
+/** The names of the routines that proposals which still wait would write. */
+export function waitingNames(deps: RoutinesDeps, agentId: string): string[] {
+  const deltas = pendingRecords(deps.agents.gate, agentId).flatMap((record) => record.deltas)
+  return deltas.flatMap(({ path, after }) => (after && routineNameOf(path)) || [])
 }
 
 export async function proposedRoutines(

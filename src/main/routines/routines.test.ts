@@ -78,12 +78,20 @@ test('the model is told of a time that has passed, a missing folder and a name t
     call('schedule', { name: 'a', remind: 'x', at: '2027-01-03 15:00', timezone: 'Asia/Shanghai' }),
     call('schedule', { name: 'a', prompt: 'x', schedule: '0 8 * * *', folder: 'nowhere' }),
     call('schedule', { name: 'Notes', remind: 'x', schedule: '0 8 * * *' }),
+    call('schedule', { name: 'Pills', remind: 'Red', schedule: '0 8 * * *' }),
+    call('schedule', { name: 'Pills', remind: 'Blue', schedule: '0 20 * * *' }),
+    call('schedule', { name: 'Pills', remind: 'Red', schedule: '0 9 * * *', replace: true }),
+    call('remove_routine', { name: 'Pills' }),
   )
   const { messages } = await api.chats.run({ chatId: (await api.chats.create({})).id, text: 'Go' })
   expect(messages.filter(({ role }) => role === 'tool').map(({ content }) => content)).toEqual([
     expect.stringMatching(/has passed: it is now Mon,? 4 Jan 2027, 15:30/),
     expect.stringContaining('there is no folder'),
     expect.stringContaining('replace: true'),
+    expect.stringContaining('At 08:00, every day'),
+    expect.stringContaining('already waits'),
+    expect.stringContaining('earlier proposal still waits'),
+    expect.stringContaining('only proposed'),
   ])
 })
 

@@ -25,7 +25,7 @@ const scheduleSchema = z.object({
   at: z.string().nullish().describe('Or once, at a local time: YYYY-MM-DD HH:MM'),
   in_minutes: z.number().min(0).max(10_000_000).nullish().describe('Or once, this long from now'),
   timezone: z.string().nullish().describe("Only if not the user's own"),
-  folder: z.string().nullish().describe('Where a prompt works'),
+  folder: z.string().nullish().describe('Where a prompt works. By default an empty folder, not this chat’s'),
   allow: z.array(z.enum(TOOL_GROUPS)).nullish().describe('Tools that a prompt may use without asking'),
   max_steps: z.int().nullish(),
   max_tokens: z.int().nullish(),
@@ -47,7 +47,9 @@ function summaryOf({
 }: Pick<Routine, 'name' | 'state' | 'plan' | 'next' | 'problem'>): string {
   if (!plan) return `${name} (${state}): ${problem?.text}`
   const times = next.map((time) => zonedTimeText(time, plan.timezone, 'en')).join('; ')
-  return `${name} (${state}): ${plan.when}, ${plan.timezone}.${plan.schedule ? ` Next: ${times}.` : ''}`
+  const isHeld = state === 'off' || state === 'paused'
+  const coming = isHeld ? ' It will not run until the user turns it on.' : plan.schedule ? ` Next: ${times}.` : ''
+  return `${name} (${state}): ${plan.when}, ${plan.timezone}.${coming}`
 }
 
 export function routineTools(deps: RoutinesDeps): Tool[] {
@@ -108,10 +110,16 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
             `That name is taken by ${summaryOf(known)} Choose another, or change this one with replace: true.`,
           )
         }
-        return propose(
-          { path: routinePathOf(known?.name ?? nameOf(args.name)), content: await textOf(args, context) },
-          context,
-        )
+        const name = known?.name ?? nameOf(args.name)
+        const isWaiting = (await describing()).waitingNames(deps, context.agent.id).includes(name)
+        if (isWaiting && !args.replace) {
+          throw new Error(
+            `A proposal for ${name} already waits for review. For another routine, choose another name. To correct that one, pass replace: true.`,
+          )
+        }
+        const result = await propose({ path: routinePathOf(name), content: await textOf(args, context) }, context)
+        const advice = isWaiting ? ' The earlier proposal still waits too: ask the user to reject it.' : ''
+        return { ...result, text: `${result.text}${advice}` }
       },
     }),
     defineTool({
@@ -139,6 +147,8 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
       async run({ name }, context) {
         const all = await routinesOf(context)
         const known = named(all, name)
+        if (!known && (await describing()).waitingNames(deps, context.agent.id).includes(nameOf(name)))
+          throw new Error(`${name} is only proposed, and will not run unless approved. Ask the user to reject it.`)
         if (!known)
           throw new Error(`No routine is named ${name}. There are: ${all.map((one) => one.name).join(', ') || 'none'}.`)
         return propose({ path: known.path, delete: true }, context)
