@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { App } from '../main/app.ts'
-import type { Proposal, Version } from '../shared/contract/agents.ts'
+import { DEFAULT_AGENT, type Proposal, type Version } from '../shared/contract/agents.ts'
 import { failureOf, outcomeOf, PrenticeError } from '../shared/errors.ts'
 import { editInEditor } from './edit-proposal.ts'
 import { isYes, type Style, type Terminal, timeText } from './terminal.ts'
@@ -16,6 +16,9 @@ const RISK_STYLES = { low: 'green', medium: 'yellow', high: 'red' } as const
 const ADVICE_WAIT_MS = 3000
 
 export const shortId = (commit: string): string => commit.slice(0, 7)
+
+export const undoCommand = (agentId: string, commit: string): string =>
+  `prentice agent undo ${shortId(commit)}${agentId === DEFAULT_AGENT ? '' : ` --agent ${agentId}`}`
 
 export function versionText({ commit, time, summary }: Version): string {
   return `${shortId(commit)}  ${timeText(time)}  ${summary}`
@@ -101,7 +104,8 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
     }
     try {
       const applied = await agents.apply({ id, hash, confirmHighRisk: true })
-      terminal.notice(terminal.t('gate.cli.applied', { commit: shortId(applied.commit ?? '') }), 'green')
+      const { agentId, commit = '' } = applied
+      terminal.notice(terminal.t('gate.cli.applied', { commit: shortId(commit), command: undoCommand(agentId, commit) }), 'green')
       return applied
     } catch (error) {
       if (!(error instanceof PrenticeError) || error.failure.key !== 'gate.errors.changedSinceShown') throw error

@@ -4,7 +4,7 @@ import { fail } from '../../shared/errors.ts'
 import { costOf } from '../../shared/evidence-text.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { cancelledOnInterrupt } from '../interrupt.ts'
-import { shortId } from '../review.ts'
+import { shortId, undoCommand } from '../review.ts'
 import { printable, type Terminal } from '../terminal.ts'
 import { fullProposalId } from './proposal-id.ts'
 
@@ -96,7 +96,7 @@ export async function bisect({ app, terminal, args: [check = ''], agentId }: Inv
     terminal.notice(t(`evidence.bisect.${result.outcome}`), 'yellow')
     process.exitCode = EXIT.failed
   } else if (!result.steady) terminal.notice(t('evidence.bisect.unsteady'), 'yellow')
-  else terminal.notice(t('evidence.bisect.undoWith', { command: `prentice agent undo ${shortId(result.commit)}` }))
+  else terminal.notice(t('evidence.bisect.undoWith', { command: undoCommand(agentId, result.commit) }))
 }
 
 export async function importAgent(invocation: Invocation<{ name?: string; yes?: boolean }>): Promise<void> {

@@ -76,7 +76,7 @@ async function importAgent(invocation: Import, contents: AgentContents): Promise
     listLeft(leftBehind)
     if (commit && chosen.values().some(({ part }) => part === 'schedules')) notice(t('importing.agents.routinesOff'))
     terminal.result({ agentId, commit, leftBehind }, () =>
-      commit ? t('importing.cli.applied', { agentId, commit: commit.slice(0, 7) }) : t('importing.agents.nothingNew'),
+      commit ? t('importing.cli.applied', { agentId }) : t('importing.agents.nothingNew'),
     )
   } finally {
     if (name && !commit) await app.api.agents.delete({ agentId })

@@ -117,7 +117,7 @@ export const gate = {
   },
   cli: {
     ambiguousId: 'More than one change begins with {{typed}}: {{ids}}',
-    applied: 'Applied as {{commit}}. To take it back: prentice agent undo {{commit}}',
+    applied: 'Applied as {{commit}}. To take it back: {{command}}',
     askApply: 'Apply this change? [y]es, [e]dit, [N]o:',
     askDelete: 'Move the agent {{id}} to the trash? [y/N]',
     askHighRisk: 'This is high risk. Type “apply” to confirm:',

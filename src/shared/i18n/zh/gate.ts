@@ -116,7 +116,7 @@ export const gate: Translation<typeof english> = {
   },
   cli: {
     ambiguousId: '有不止一项改动的编号以 {{typed}} 开头：{{ids}}',
-    applied: '已应用为 {{commit}}。如需撤销：prentice agent undo {{commit}}',
+    applied: '已应用为 {{commit}}。如需撤销：{{command}}',
     askApply: '应用这项改动吗？[y] 应用，[e] 编辑，[N] 不应用：',
     askDelete: '将智能体 {{id}} 移到回收站吗？[y/N]',
     askHighRisk: '这是高风险改动。请输入 apply 确认：',
