@@ -105,7 +105,10 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
     try {
       const applied = await agents.apply({ id, hash, confirmHighRisk: true })
       const { agentId, commit = '' } = applied
-      terminal.notice(terminal.t('gate.cli.applied', { commit: shortId(commit), command: undoCommand(agentId, commit) }), 'green')
+      terminal.notice(
+        terminal.t('gate.cli.applied', { commit: shortId(commit), command: undoCommand(agentId, commit) }),
+        'green',
+      )
       return applied
     } catch (error) {
       if (!(error instanceof PrenticeError) || error.failure.key !== 'gate.errors.changedSinceShown') throw error

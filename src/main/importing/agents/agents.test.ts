@@ -6,7 +6,7 @@ import { parse } from 'yaml'
 import { testApp } from '../../../testing/test-app.ts'
 import { writeFiles } from '../../../testing/world.ts'
 import { type Job, routineText } from './schedules.ts'
-import { withSection } from './texts.ts'
+import { unwrapped, withSection } from './texts.ts'
 
 const KEY = 'ghp_a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6'
 const skill = (name: string) => `---\nname: ${name}\ndescription: Does ${name} when asked.\n---\nDo it.\n`
@@ -218,4 +218,37 @@ test('a changed file replaces its own section and no other', () => {
   expect(withSection(`${first}\r\n## Mine\r\n\r\nKeep\r\n`, 'A', '# New')).toBe(
     '# Rules\r\n\r\n## A\r\n\r\n### New\r\n\r\n## Mine\r\n\r\nKeep\r\n',
   )
+})
+
+test('a second import leaves out what was forgotten or changed here, unless the first was undone', async () => {
+  const { api, userHome, bring, read } = await mover({ 'cow/AGENT.md': 'Moo', 'cow/MEMORY.md': '- Tea\n- Leeds\n' })
+  const path = 'memory/cowagent/memory.md'
+  const first = await bring('cow')
+  await api.agents.apply({ ...(await api.agents.undo({ commit: first.commit! })), confirmHighRisk: true })
+  await bring('cow')
+  expect(await read(path)).toBe('- Tea\n- Leeds\n')
+
+  await api.agents.apply(await api.agents.propose({ changes: [{ path, content: '- York\n' }] }))
+  expect(await bring('cow')).toMatchObject({ commit: undefined, left: { 'MEMORY.md': 'forgotten' } })
+  await api.agents.apply(await api.agents.propose({ changes: [{ path, delete: true }] }))
+  writeFiles(userHome, { 'cow/MEMORY.md': '- Tea\n- Leeds\n- Cat\n' })
+  await bring('cow')
+  expect(await read(path)).toBe('- Cat\n')
+})
+
+test('imported commands are updated from their folder', async () => {
+  const { api, userHome, bring, read } = await mover({ '.codex/AGENTS.md': 'Hi', '.codex/prompts/fix.md': 'Fix $1' })
+  await bring('.codex')
+  writeFiles(userHome, { '.codex/prompts/fix.md': 'Mend $1' })
+  const { proposal } = await api.skills.update({ skill: 'codex' })
+  await api.agents.apply({ ...proposal!, confirmHighRisk: true })
+  expect(await read('skills/codex/commands/fix.md')).toBe('Mend $1')
+  expect((await bring('.codex')).commit).toBeUndefined()
+})
+
+test('a wrapped sentence is one fact, and other lines stay apart', () => {
+  const long = 'We never deploy the shop on a Friday afternoon, whoever asks for it,'
+  expect(unwrapped(`- ${long}\n  unless it is down.\n- Tea`)).toBe(`- ${long} unless it is down.\n- Tea`)
+  for (const text of ['likes tea\nhas a cat', `${long}\ncity: Leeds`, `~~~\n${long}\nmake\n~~~`])
+    expect(unwrapped(text)).toBe(text)
 })

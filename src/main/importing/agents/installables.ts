@@ -3,13 +3,12 @@ import { basename, join, posix } from 'node:path'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { PROMPT_FOLDERS, type PromptKind, USER_SKILL_FOLDERS } from '../../base/guidance.ts'
 import { isInside, realPathOf } from '../../base/paths.ts'
-import { type Candidate, findSkills, folderOf, skillFilesOf } from '../../skills/install/candidates.ts'
+import { findSkills, folderOf, skillFilesOf } from '../../skills/install/candidates.ts'
 import { pluginSummaryOf } from '../../skills/install/installed-plugins.ts'
+import { asPlugin, type MadePlugin, promptsAsPlugin } from '../../skills/install/made-plugins.ts'
 import { folderNameOf } from '../../skills/install/scaffold.ts'
-import { readPlugin } from '../../skills/plugins/read.ts'
 import { SOURCE_FILE } from '../../sources/names.ts'
 import { openSource, type Source } from '../../sources/source.ts'
-import type { SourceFile } from '../../sources/source-files.ts'
 import type { Caution, Collector } from './collector.ts'
 import { childrenOf } from './home.ts'
 
@@ -45,19 +44,15 @@ export async function collectSkills(collect: Collector, root: string, bundled: s
   }
 }
 
-/** A folder of commands or subagents becomes a plugin, which is how an agent holds those. */
 export async function collectPrompts(collect: Collector, folder: string, kind: PromptKind): Promise<void> {
   const source = isReadInPlace(collect, folder) ? undefined : await sourceAt(collect, folder)
   const inPlugin = posix.basename(PROMPT_FOLDERS[kind])
-  const files = source?.files
-    .filter(({ path }) => /\.md$/i.test(path))
-    .map((file) => ({ ...file, path: `${inPlugin}/${file.path}` }))
-  if (!source || !files?.length) return
   const name = folderNameOf(`${collect.home.product.name} ${kind === 'command' ? '' : inPlugin}`)
-  const candidate = await collect.attempt(folder, () => pluginOf(collect, name, files))
-  const { commands = [], subagents = [] } = candidate?.plugin?.parts ?? {}
+  const candidate = source && (await collect.attempt(folder, () => promptsAsPlugin(source, kind, name)))
+  if (!candidate || !isUsable(collect, candidate)) return
+  const { commands, subagents } = candidate.plugin.parts
   const shown = [...commands.map((command) => `/${command}`), ...subagents].join(' ')
-  if (candidate) collect.add('commands', shown, { kind: 'install', source, candidate })
+  collect.add('commands', shown, { kind: 'install', source, candidate })
 }
 
 export async function collectPlugin(
@@ -69,15 +64,14 @@ export async function collectPlugin(
   const source = await sourceAt(collect, folder)
   const name = folderNameOf(given) || 'plugin'
   const files = source?.files.filter(({ path }) => basename(path) !== SOURCE_FILE) ?? []
-  const candidate = source && (await collect.attempt(folder, () => pluginOf(collect, name, files)))
-  if (candidate) collect.add('plugins', name, { kind: 'install', source, candidate }, caution)
+  const candidate = source && (await collect.attempt(folder, () => asPlugin(name, files)))
+  if (candidate && isUsable(collect, candidate))
+    collect.add('plugins', name, { kind: 'install', source, candidate }, caution)
 }
 
-async function pluginOf(collect: Collector, name: string, files: SourceFile[]): Promise<Candidate | undefined> {
-  const plugin = { ...(await readPlugin(name, files)), name, folder: '' }
+/** Lists what the plugin must leave behind. */
+function isUsable(collect: Collector, { name, plugin }: MadePlugin): boolean {
   const { whyNot } = pluginSummaryOf(plugin)
   for (const reason of whyNot ? [whyNot] : plugin.leftOut) collect.leave(name, reason)
-  return whyNot
-    ? undefined
-    : { path: `plugin:${name}`, name, description: plugin.description, files: plugin.files, plugin }
+  return !whyNot
 }

@@ -13,16 +13,19 @@ import { withoutKeys } from '../../text/keys.ts'
 import { isDistinctive, looksSecret, redact } from '../../text/redact.ts'
 import { replaceSecrets } from '../../tools/mcp/secrets.ts'
 import type { ImportingDeps } from '../deps.ts'
+import { memoriesBroughtBefore } from './brought-before.ts'
 import { type HomeContents, readHome } from './contents.ts'
 import { type Draft, startDraft } from './draft.ts'
 import type { AgentHome, Thing } from './home.ts'
 import { addServers } from './servers.ts'
-import { withMemories, withSection } from './texts.ts'
+import { unwrapped, withMemories, withSection } from './texts.ts'
 
 interface Work {
   deps: ImportingDeps
   draft: Draft
   folders: SkillFolders
+  /** By path: what earlier imports put in each memory file. */
+  broughtBefore: Map<string, string>
   leftBehind: LeftBehind[]
   /** Takes the keys out of a text, and lists the file if it had any. */
   clean(name: string, text: string): string
@@ -50,7 +53,8 @@ export async function proposeImport(
     if (safe !== text) leftBehind.push({ name, reason: phrase('importing.left.keyRemoved') })
     return safe
   }
-  const work = { deps, draft, folders: await skillFoldersOf(agent), leftBehind, clean }
+  const broughtBefore = await memoriesBroughtBefore(deps, agentId)
+  const work = { deps, draft, folders: await skillFoldersOf(agent), broughtBefore, leftBehind, clean }
   for (const thing of chosen) {
     await addThing(work, thing).catch((error: unknown) =>
       leftBehind.push({ name: thing.name, reason: failureOf(error) }),
@@ -85,10 +89,10 @@ function secretsOf({ things, variables }: HomeContents): string[] {
 
 async function addThing(work: Work, thing: Thing): Promise<void> {
   const { agent } = work.draft
-  async function rewrite(path: string, change: (text: string | undefined) => string): Promise<void> {
+  async function rewrite(path: string, change: (text: string | undefined) => string | undefined): Promise<void> {
     const before = await agent.read(path)
     const content = change(before)
-    if (content !== before) work.draft.add([{ path, content }])
+    if (content !== undefined && content !== before) work.draft.add([{ path, content }])
   }
   if (thing.kind === 'install') return install(work, thing)
   if (thing.kind === 'server') return
@@ -100,7 +104,13 @@ async function addThing(work: Work, thing: Thing): Promise<void> {
       isNamed ? file.replace(/(?<=^You are |^你是 ?)Prentice/m, () => agent.config.name) : file
     return rewrite(thing.file, (file = '') => withSection(renamed(file), thing.heading, text))
   }
-  if (thing.kind === 'memory') return rewrite(thing.path, (file) => withMemories(file, text))
+  if (thing.kind === 'memory') {
+    return rewrite(thing.path, (file) => {
+      const { content, forgotten: count } = withMemories(file, unwrapped(text), work.broughtBefore.get(thing.path))
+      if (count > 0) work.leftBehind.push({ name: thing.name, reason: phrase('importing.left.forgotten', { count }) })
+      return content
+    })
+  }
   return rewrite(thing.path, (file = text) => {
     if (file !== text) throw fail('conflict', 'importing.left.routineTaken')
     return text

@@ -1,4 +1,4 @@
-import { marked } from 'marked'
+import { marked, type Token } from 'marked'
 
 /** The file with this text under a heading of its own, in place of what an earlier import put there. */
 export function withSection(written: string, heading: string, text: string): string {
@@ -40,11 +40,35 @@ function demoted(text: string): string {
   return parts.join('').trim()
 }
 
-/** Adds the lines that a memory file lacks, so that what was pinned or added here stays. */
-export function withMemories(file: string | undefined, text: string): string {
-  if (!file) return `${text}\n`
+/** Each line of a memory file is one fact, so a sentence that an editor wrapped is made one line again. */
+export function unwrapped(text: string): string {
+  const joined = (block: string): string => block.replace(/(?<=.{60}[^\s.!?|])\n *(?=\p{Ll})(?![\p{L} ]+:)/gu, ' ')
+  const isProse = ({ type, raw }: Token): boolean => ['paragraph', 'list'].includes(type) && !/```|~~~/.test(raw)
+  let [result, end] = ['', 0]
+  for (const block of marked.lexer(text)) {
+    const start = text.indexOf(block.raw, end)
+    if (start < 0) break
+    result += text.slice(end, start) + (isProse(block) ? joined(block.raw) : block.raw)
+    end = start + block.raw.length
+  }
+  return result + text.slice(end)
+}
+
+/**
+ * Adds the lines that a memory file lacks, so that what was pinned or added here stays. Those that an import brought
+ * `before` have since been forgotten or changed here: they are only counted.
+ */
+export function withMemories(
+  file: string | undefined,
+  text: string,
+  before = '',
+): { content: string | undefined; forgotten: number } {
+  if (!file && !before) return { content: `${text}\n`, forgotten: 0 }
   const plain = (line: string): string => line.replace(/📌\uFE0F?\s*/u, '').trim()
-  const known = new Set(file.split('\n').map(plain))
-  const added = text.split('\n').filter((line) => plain(line) && !known.has(plain(line)))
-  return added.length > 0 ? `${file.trimEnd()}\n${added.join('\n')}\n` : file
+  const linesOf = (whole = ''): Set<string> => new Set(whole.split('\n').map(plain))
+  const [known, brought] = [linesOf(file), linesOf(before)]
+  const lacking = text.split('\n').filter((line) => plain(line) && !known.has(plain(line)))
+  const added = lacking.filter((line) => !brought.has(plain(line)))
+  const content = added.length > 0 ? `${file ? `${file.trimEnd()}\n` : ''}${added.join('\n')}\n` : file
+  return { content, forgotten: lacking.length - added.length }
 }

@@ -12,7 +12,7 @@ import { textOf } from '../../sources/warnings.ts'
 
 /** A skill or a plugin found in a source. */
 export interface Candidate {
-  /** Its folder inside the source or, for a plugin, `plugin:<name>`. */
+  /** Its folder inside the source or, for a plugin, `plugin:<name>`; `command:<name>` or `subagent:<name>` if it is made of a folder of those. */
   path: string
   /** Its name, made safe for use as a folder name. */
   name: string

@@ -15,6 +15,7 @@ import { planServers } from './plugin-servers.ts'
 import { intentOf } from './intent.ts'
 import type { SkillRef } from '../manage/lookup.ts'
 import { ownFolder } from './locate.ts'
+import { promptsAt } from './made-plugins.ts'
 import type { Side } from './merge.ts'
 import { originOf } from './origin.ts'
 import { existingPath, openSource } from '../../sources/source.ts'
@@ -67,7 +68,8 @@ export async function proposeUpdate(
   const origin = await originOf(agent, folder)
   if (!origin) throw fail('invalid', 'skillInstall.noOrigin', { name })
   const source = await openSource(deps, origin.source, undefined)
-  const { candidates } = await findCandidates(source)
+  const prompts = await promptsAt(source, origin.path)
+  const candidates = prompts ? [prompts] : (await findCandidates(source)).candidates
   // A repository may move a skill, and the top folder of a zip often carries a version number.
   const namesakes = candidates.filter(
     (candidate) => candidate.name === posix.basename(folder) && Boolean(candidate.plugin) === isPlugin,

@@ -95,6 +95,8 @@ export const importing = {
     badSkill: 'Its SKILL.md cannot be used.',
     notNotes_one: '{{count}} file in it is not Markdown.',
     notNotes_other: '{{count, number}} files in it are not Markdown.',
+    forgotten_one: '{{count}} line of it was forgotten or changed here.',
+    forgotten_other: '{{count, number}} lines of it were forgotten or changed here.',
     noPrompt: 'It runs a script, or has nothing to say.',
     past: 'Its time has passed.',
     timing: 'No routine could run at the same times.',
@@ -116,6 +118,6 @@ export const importing = {
     notForChats: '--only and --new-agent are for another agent’s folder, and this is an export of chats.',
     notConfirmed: 'Nothing was imported. Add --yes to confirm.',
     declined: 'Nothing was imported.',
-    applied: 'Imported into {{agentId}}. To take it back: prentice --agent {{agentId}} agent undo {{commit}}',
+    applied: 'Imported into {{agentId}}.',
   },
 }

@@ -89,6 +89,7 @@ export const importing: Translation<typeof english> = {
     malformed: '语法有误。',
     badSkill: '它的 SKILL.md 无法使用。',
     notNotes_other: '其中 {{count, number}} 个文件不是 Markdown。',
+    forgotten_other: '其中 {{count, number}} 行已在这里被忘记或修改。',
     noPrompt: '它运行的是脚本，或没有内容。',
     past: '它的时间已过。',
     timing: '定时任务无法按同样的时间运行。',
@@ -110,6 +111,6 @@ export const importing: Translation<typeof english> = {
     notForChats: '--only 和 --new-agent 用于其他智能体的文件夹，而这是导出的对话。',
     notConfirmed: '未导入任何内容。加上 --yes 以确认。',
     declined: '未导入任何内容。',
-    applied: '已导入到 {{agentId}}。如需撤销：prentice --agent {{agentId}} agent undo {{commit}}',
+    applied: '已导入到 {{agentId}}。',
   },
 }
