@@ -1,4 +1,4 @@
-import type { FactChange } from '../../shared/contract/memory.ts'
+import type { FactChange, ListedFact } from '../../shared/contract/memory.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { timeText } from '../terminal.ts'
@@ -20,18 +20,20 @@ function changeOf({ pin, unpin, forget, edit }: MemoryOptions): FactChange['chan
 
 export async function memory({ app, terminal, args, options, agentId }: Invocation<MemoryOptions>): Promise<void> {
   const query = args.join(' ')
-  const { facts } = await app.api.agents.facts({ agentId, query, limit: ALL })
+  const ask = async (): Promise<ListedFact[]> => (await app.api.agents.facts({ agentId, query, limit: ALL })).facts
+  let facts = await ask()
   const { paint, t } = terminal
   const change = changeOf(options)
   if (!change) {
+    while (facts.some(({ version }) => !version)) facts = await ask()
     terminal.result(facts, () =>
       facts
-        .map(({ text, pinned, version: { time, chatId } }) =>
+        .map(({ text, pinned, version }) =>
           [
-            paint('dim', timeText(Date.parse(time))),
+            version && paint('dim', timeText(Date.parse(version.time))),
             pinned && '📌',
             paint('reset', text),
-            chatId && paint('cyan', chatId),
+            version?.chatId && paint('cyan', version.chatId),
           ]
             .filter(Boolean)
             .join('  '),

@@ -8,8 +8,8 @@ export interface ListedFact {
   heading?: string
   text: string
   pinned: boolean
-  /** The change that added it, with its date and its chat. */
-  version: Version
+  /** The change that added it, with its date and its chat. In a long history it may take further calls to find. */
+  version?: Version
 }
 
 export interface FactPage {

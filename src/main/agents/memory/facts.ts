@@ -8,7 +8,7 @@ import type { Gate } from '../gate.ts'
 import { localisedIntent } from '../proposals/draft.ts'
 import { commitSwitch } from '../proposals/propose.ts'
 import { findVersion, withHistory } from '../store/history.ts'
-import { factOriginsOf } from './origins.ts'
+import { type FactOrigins, factOriginsOf, readOlder } from './origins.ts'
 
 const QUOTED_CHARS = 60
 
@@ -16,11 +16,19 @@ const fold = (text: string): string => text.normalize('NFKC').toLowerCase()
 
 /** A version's facts, the pinned first and then the newest. */
 export async function rankedFacts(gate: Gate, agent: AgentVersion): Promise<Fact[]> {
-  const origins = await factOriginsOf(gate, await gate.deps.agents.current(agent.id))
-  const ages = new Map([...origins.keys()].map((text, age) => [text, age]))
+  const current = await gate.deps.agents.current(agent.id)
+  return ranked(agent, current, await factOriginsOf(gate, current))
+}
+
+function ranked(agent: AgentVersion, current: AgentVersion, { commits }: FactOrigins): Fact[] {
+  const ages = new Map(factsOf(current.memory).map(({ text }) => [text, commits.size]))
+  for (const [age, text] of [...commits.keys()].entries()) ages.set(text, age)
   // Only a version that is being tried has facts which the agent lacks.
   const ageOf = ({ text }: Fact): number => ages.get(text) ?? -1
-  return factsOf(agent.memory).toSorted((a, b) => Number(b.pinned) - Number(a.pinned) || ageOf(a) - ageOf(b))
+  // Among facts that are not dated yet, a later line is as a rule the newer.
+  return factsOf(agent.memory).toSorted(
+    (a, b) => Number(b.pinned) - Number(a.pinned) || ageOf(a) - ageOf(b) || b.start - a.start,
+  )
 }
 
 export async function listFacts(
@@ -28,7 +36,8 @@ export async function listFacts(
   { agentId, query, limit }: { agentId: string; query: string; limit: number },
 ): Promise<FactPage> {
   const agent = await gate.deps.agents.current(agentId)
-  const [all, origins] = [await rankedFacts(gate, agent), await factOriginsOf(gate, agent)]
+  const origins = await readOlder(gate, agent)
+  const all = ranked(agent, agent, origins)
   const terms = termsOf(fold(query))
   const matching = all.filter(({ path, heading = '', text }) => {
     const searched = terms.length > 0 ? fold(`${path.slice('memory/'.length)} ${heading} ${text}`) : ''
@@ -37,13 +46,8 @@ export async function listFacts(
   const facts = await withHistory(gate, agentId, async (head) => {
     const page: FactPage['facts'] = []
     for (const { path, heading, text, pinned } of matching.slice(0, limit)) {
-      page.push({
-        path,
-        heading,
-        text,
-        pinned,
-        version: await findVersion(gate, head, origins.get(text) ?? agent.commit),
-      })
+      const commit = origins.commits.get(text) ?? (origins.unread ? undefined : agent.commit)
+      page.push({ path, heading, text, pinned, version: commit ? await findVersion(gate, head, commit) : undefined })
     }
     return page
   })

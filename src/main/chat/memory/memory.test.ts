@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import type { FileChange } from '../../../shared/contract/agents.ts'
 import { openTestChat, testChat } from '../../../testing/chat-bench.ts'
 import { call, select } from '../../../testing/model-server.ts'
+import { VERSIONS_AT_A_TIME } from '../../agents/memory/origins.ts'
 
 const agentId = 'default'
 const filler = (count: number) =>
@@ -82,6 +84,29 @@ test('a fact has its date and chat, keeps them when pinned, and is edited and fo
   expect((await cli(['agent', 'memory', 'in', '--forget'])).stderr).toContain('2 facts match')
   await agents.apply({ ...(await agents.undo({ agentId, commit })), confirmHighRisk: true })
   expect(await facts('cat')).toHaveLength(1)
+})
+
+test('a long history holds up no turn, and is dated piece by piece, across changes and processes', async () => {
+  const { say, system, apply, facts, world, git, agentDir } = await withMemory(10_000, { 'z.md': '- Born in Oslo\n' })
+  const [ref, head] = [(await git(['symbolic-ref', 'HEAD'])).trim(), (await git(['rev-parse', 'HEAD'])).trim()]
+  const count = 3 * VERSIONS_AT_A_TIME + 1
+  const commits = Array.from({ length: count }, (_, at) => {
+    const text = filler(at + 1)
+    const from = at === 0 ? `from ${head}\n` : ''
+    return `commit ${ref}\ncommitter A <a@b.c> ${1.8e9 + at} +0000\ndata 0\n${from}M 100644 inline memory/bills.md\ndata ${text.length}\n${text}\n`
+  })
+  execFileSync('git', ['fast-import', '--quiet', '--depth=0'], { cwd: agentDir, input: commits.join('') })
+  await git(['reset', '--hard'])
+  await say('Hello')
+  expect(system()).toContain(`Invoice ${count - 1} `)
+  expect(system()).not.toContain('Oslo')
+  expect(await facts('Oslo')).toMatchObject([{ version: undefined }])
+
+  const { commit } = await apply({ path: 'memory/z.md', append: '- Has a cat' })
+  const { stdout } = await world.cli(['agent', 'memory', '--json'])
+  const listed: { text: string; version: { commit: string } }[] = JSON.parse(stdout)
+  const history = (await git(['rev-list', `${commit}`])).split('\n')
+  expect(listed.map(({ version }) => version.commit)).toEqual(history.slice(0, count + 2))
 })
 
 test.each([

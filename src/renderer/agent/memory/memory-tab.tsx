@@ -53,7 +53,8 @@ export function MemoryList({ agent }: TabProps): ReactNode {
           <div className={styles.row}>
             <p dir="auto">{fact.text}</p>
             <small className="truncate">
-              <RelativeTime time={Date.parse(fact.version.time)} /> · {topicOf(fact)}
+              {fact.version && <><RelativeTime time={Date.parse(fact.version.time)} /> · </>}
+{topicOf(fact)}
             </small>
           </div>
         )}
@@ -110,7 +111,7 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
               onChange={(pinned) => void attempt(() => change({ pinned }))}
             />
           </SettingRow>
-          <SettingRow title={t('recall.memory.learned', { time: new Date(version.time) })} hint={version.summary}>
+          {version && <SettingRow title={t('recall.memory.learned', { time: new Date(version.time) })} hint={version.summary}>
             {version.chatId && (
               <Button small icon={MessageSquare} onClick={() => showInChat(version)}>
                 {t('agent.openChat')}
@@ -121,7 +122,7 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
               label={t('agent.card.inHistory')}
               onClick={() => show({ tab: 'history', commit: version.commit })}
             />
-          </SettingRow>
+          </SettingRow>}
           <SettingRow title={t('recall.memory.file')} hint={fact.path}>
             <IconButton
               icon={FileText}

@@ -1,3 +1,4 @@
+import { useEffect, useEffectEvent } from 'react'
 import { create } from 'zustand'
 import type { FactPage, ListedFact } from '../../../shared/contract/memory.ts'
 import { api } from '../../lib/api.ts'
@@ -17,6 +18,11 @@ export const keyOf = ({ path, heading, text }: Pick<ListedFact, 'path' | 'headin
 export function useFacts(agentId: string): Query<FactPage> & { facts: ListedFact[]; selected?: ListedFact } {
   const { query, limit, selectedKey } = useMemoryView()
   const asked = useQuery(api.agents.facts, { agentId, query: query.slice(0, 1000), limit }, ['agents.committed'])
+  const askAgain = useEffectEvent(asked.reload)
+  // Each call dates more of a long history.
+  useEffect(() => {
+    if (asked.data?.facts.some(({ version }) => !version)) askAgain()
+  }, [asked.data])
   // A line that a file repeats is one fact: a change applies to each copy.
   const facts = [...new Map(asked.data?.facts.map((fact) => [keyOf(fact), fact])).values()]
   return { ...asked, facts, selected: facts.find((fact) => keyOf(fact) === selectedKey) ?? facts[0] }
