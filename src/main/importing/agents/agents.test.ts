@@ -197,6 +197,29 @@ test('the other programs are found and read, and the CLI makes a new agent of on
   expect(readFileSync(join(home, 'agents/mira/memory/desirecore/u/profile.md'), 'utf8')).toBe('Works in Wuhan.\n')
 })
 
+test('keys of no known form stay out too: from any of the settings, a skill’s own, and a plugin’s server', async () => {
+  const keys = ['7714209:AAHq3x9Zk2LmP0vT8wYb', 'f3a9c07be41d58a2c6b0', 'correct-Horse9', 'q8Zr2mVx7Lp0Kd4s']
+  const [bot, skills, password, plugins] = keys
+  const { bring, read, git } = await mover({
+    '.openclaw/openclaw.json': json({
+      channels: { telegram: { botToken: bot } },
+      gateway: { auth: { password } },
+      session: { mainKey: 'agent:main:main' },
+    }),
+    '.openclaw/workspace/TOOLS.md': `Post to /bot${bot}/send in agent:main:main. Log in with ${password}.`,
+    '.openclaw/workspace/skills/rain/SKILL.md': `${skill('rain')}Set API_KEY=your-own-key-from-the-site.`,
+    '.openclaw/workspace/skills/rain/config.json': json({ api_key: skills, city: 'Oslo' }),
+    '.claude/plugins/installed_plugins.json': json({ plugins: { 'db@m': [{ version: '1' }] } }),
+    '.claude/plugins/cache/m/db/1/.mcp.json': json({ db: { command: 'db', args: ['--token', plugins] } }),
+  })
+  await bring('.openclaw')
+  await bring('.claude')
+  const history = await git(['log', '-p'])
+  expect(keys.filter((key) => history.includes(key))).toEqual([])
+  expect(history).toMatch(/--token[^]*agent:main:main[^]*your-own-key/)
+  expect(JSON.parse((await read('skills/rain/config.json'))!).city).toBe('Oslo')
+})
+
 test.each<[Job['when'], string | undefined]>([
   [{ cron: '30 9 * * * 0', secondsField: 'last' }, '30 9 * * *'],
   [{ cron: '*/5 * * * * *', secondsField: 'first' }, undefined],

@@ -10,6 +10,7 @@ export interface HomeContents {
   name: string
   things: Thing[]
   variables: Map<string, string>
+  keys: ReadonlySet<string>
   leftBehind: LeftBehind[]
 }
 
@@ -29,7 +30,7 @@ export async function readHome(deps: ImportingDeps, home: AgentHome): Promise<Ho
     }
   })
   const name = collect.agentName?.trim().slice(0, MAX_NAME_LENGTH).toWellFormed() || home.product.name
-  return { name, things, variables: collect.variables, leftBehind: collect.leftBehind() }
+  return { name, things, variables: collect.variables, keys: collect.keys, leftBehind: collect.leftBehind() }
 }
 
 export async function describeHome(deps: ImportingDeps, home: AgentHome): Promise<AgentContents> {

@@ -10,7 +10,9 @@ import type { SourceFile } from '../../sources/source-files.ts'
 import { textOf } from '../../text/decode.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { withoutKeys } from '../../text/keys.ts'
+import { labelledKeysIn } from '../../text/labelled-keys.ts'
 import { isDistinctive, looksSecret, redact } from '../../text/redact.ts'
+import type { ServerSettings } from '../../tools/mcp/config.ts'
 import { replaceSecrets } from '../../tools/mcp/secrets.ts'
 import type { ImportingDeps } from '../deps.ts'
 import { memoriesBroughtBefore } from './brought-before.ts'
@@ -49,7 +51,7 @@ export async function proposeImport(
   const known = secretsOf(contents)
   const [draft, leftBehind] = [startDraft(agent), [] as LeftBehind[]]
   function clean(name: string, text: string): string {
-    const safe = deps.secrets.redact(redact(withoutKeys(text), known))
+    const safe = deps.secrets.redact(redact(withoutKeys(text), [...known, ...labelledKeysIn(text)]))
     if (safe !== text) leftBehind.push({ name, reason: phrase('importing.left.keyRemoved') })
     return safe
   }
@@ -80,11 +82,15 @@ export async function proposeImport(
 }
 
 /** The keys that the other program holds, which its notes may repeat. */
-function secretsOf({ things, variables }: HomeContents): string[] {
+function secretsOf({ things, variables, keys }: HomeContents): string[] {
   const values = [...variables].filter(([name, value]) => looksSecret(name, value)).map(([, value]) => value)
-  for (const thing of things)
-    if (thing.kind === 'server') replaceSecrets(thing.settings, (_, value) => (values.push(value), value))
-  return values.filter(isDistinctive)
+  for (const server of things.flatMap(serversOf)) replaceSecrets(server, (_, value) => (values.push(value), value))
+  return [...values, ...keys].filter(isDistinctive)
+}
+
+function serversOf(thing: Thing): ServerSettings[] {
+  if (thing.kind === 'server') return [thing.settings]
+  return thing.kind === 'install' ? Object.values(thing.candidate.plugin?.servers ?? {}) : []
 }
 
 async function addThing(work: Work, thing: Thing): Promise<void> {

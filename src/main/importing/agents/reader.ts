@@ -11,6 +11,8 @@ import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { MAX_SETTINGS_BYTES } from '../../agents/limits.ts'
 import { isInside } from '../../base/paths.ts'
 import { decodeText } from '../../text/decode.ts'
+import { looksRandom } from '../../text/labelled-keys.ts'
+import { isSecret } from '../../tools/mcp/secrets.ts'
 import { type Fields, fieldsOf } from '../loose.ts'
 import { childrenOf } from './home.ts'
 
@@ -34,6 +36,8 @@ export interface Reader {
   text(path: string): Promise<string | undefined>
   /** JSON or JSON5, TOML, YAML or `.env`. */
   config(path: string): Promise<Fields>
+  /** The keys in all settings that were read. */
+  readonly keys: ReadonlySet<string>
   leave(name: string, reason: Reason | Phrase): void
   /** Lists those of these paths that exist. */
   leaveFiles(reason: Reason, ...paths: string[]): void
@@ -44,6 +48,7 @@ export interface Reader {
 export function createReader(folder: string, userHome: string): Reader {
   const left: LeftBehind[] = []
   const seen = new Set<string>()
+  const keys = new Set<string>()
 
   function nameOf(path: string): string {
     const isOwn = path !== folder && isInside(path, folder)
@@ -92,7 +97,12 @@ export function createReader(folder: string, userHome: string): Reader {
     attempt,
     leave,
     text: (path) => attempt(path, () => textAt(path, MAX_SETTINGS_BYTES)),
-    config: async (path) => fieldsOf(await attempt(path, () => configAt(path))),
+    keys,
+    async config(path) {
+      const config = fieldsOf(await attempt(path, () => configAt(path)))
+      for (const key of keysIn(config)) keys.add(key)
+      return config
+    },
     leaveFiles(reason, ...paths) {
       const names = paths.filter(isThere).map(nameOf)
       if (names.length > 0) leave(names.join(', '), reason)
@@ -103,4 +113,18 @@ export function createReader(folder: string, userHome: string): Reader {
       return name ? [...left, { name, reason: phrase('importing.left.rest') }] : left
     },
   }
+}
+
+/** At any depth. Settings also call ordinary names a `key`, so only a password need not look random. */
+function keysIn(config: Fields): string[] {
+  const keys: string[] = []
+  const objects = new Set<object>([config])
+  for (const object of objects) {
+    for (const [name, value] of Object.entries(object)) {
+      if (typeof value === 'object' && value !== null) objects.add(value)
+      if (typeof value !== 'string' || value.includes('${') || !isSecret(name, value)) continue
+      if (/password$/i.test(name) || looksRandom(value)) keys.push(value)
+    }
+  }
+  return keys
 }

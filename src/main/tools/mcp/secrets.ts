@@ -23,7 +23,7 @@ export function mcpSecretName(agentId: string, server: string, name: string): st
 
 const snakeCase = (name: string): string => name.replaceAll(/-|(?<=[a-z])(?=[A-Z])/g, '_')
 
-function isSecret(label: string, value: string): boolean {
+export function isSecret(label: string, value: string): boolean {
   const name = snakeCase(label)
   if (!isSecretName(name) || DESCRIBES_SECRET.test(name) || SWITCH.test(value)) return false
   // A password can be anything, `1234` included.
