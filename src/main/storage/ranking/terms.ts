@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer'
+import { IRREGULAR_WORDS } from '../../text/irregular-words.ts'
 import { CHINESE_STOP_WORDS, STOP_WORDS } from '../../text/stop-words.ts'
 import { indexable, isUnspaced, wordsOf } from '../../text/words.ts'
 import { MAX_INDEXED_PREFIX } from '../search-text.ts'
@@ -67,11 +68,18 @@ function termsOfWord(word: string): Term[] {
   return [whole, { query: `${phrase(start)}*`, text: start, weight: TERM_WEIGHTS.start, refines: [word] }]
 }
 
-/** The English words that share this one's stem, since the index holds words as they were written. */
+const FAMILIES = new Map(IRREGULAR_WORDS.flatMap((family) => family.map((form) => [stemmer(form), family] as const)))
+
+/** All forms of an English word, since the index holds words as they were written. "What did I buy?" is answered by "bought". */
 function formsOf(word: string): string[] {
+  const [plain = word, ...irregular] = FAMILIES.get(stemmer(word)) ?? []
+  return [...new Set([...sharingStemOf(word), ...sharingStemOf(plain), ...irregular])].sort()
+}
+
+function sharingStemOf(word: string): string[] {
   if (!/^[a-z]{3,}$/.test(word)) return [word]
   const stem = stemmer(word)
   const roots = [stem, stem.slice(0, -1), stem + stem.slice(-1), `${stem.slice(0, -1)}y`]
   const forms = roots.flatMap((root) => ENDINGS.map((ending) => root + ending))
-  return [...new Set([word, ...forms.filter((form) => stemmer(form) === stem)])].sort()
+  return [word, ...forms.filter((form) => stemmer(form) === stem)]
 }
