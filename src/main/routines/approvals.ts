@@ -37,8 +37,10 @@ export function standingAfter(
   const isApproved =
     after && !imported && (isReversal ? known?.approvedBefore.includes(after.oid) : !before || wasApproved)
   if (!isApproved) return known && { ...known, approved: undefined }
-  const isNew = !before && !isReversal
-  return { ...approving(routine, known, after.oid), pausedBy: isNew ? undefined : known?.pausedBy }
+  const standing = approving(routine, known, after.oid)
+  // What was called off must not run late because a rollback brings its file back.
+  if (isReversal) return { ...standing, doneUntil: Math.max(standing.doneUntil, Date.now()), pausedBy: known?.pausedBy }
+  return { ...standing, pausedBy: before && known?.pausedBy }
 }
 
 export function createRoutineKeeper(db: Database): RoutineKeeper {

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import type { RoutineNotice } from '../../shared/contract/routines.ts'
 import { testGate } from '../../testing/gate.ts'
 import { call } from '../../testing/model-server.ts'
-import { openCore } from '../../testing/test-app.ts'
+import { openCore, testWorld } from '../../testing/test-app.ts'
 import { writeFiles } from '../../testing/world.ts'
 
 const HOUR = 3_600_000
@@ -165,6 +165,7 @@ test('a run with nothing to say stays quiet and out of the list, and three failu
   model.queue('**NOTHING_TO_REPORT**.')
   expect((await pass(HOUR, 'watch')).outcome).toBe('quiet')
   expect((await api.chats.list({})).total).toBe(0)
+  expect(await api.chats.recall({ query: 'Look' })).toEqual([])
 
   model.queue(call('task', { prompt: 'Look' }), call('list_files'))
   expect((await pass(HOUR, 'watch')).cause?.text).toContain('limit of 2 steps')
@@ -175,6 +176,7 @@ test('a run with nothing to say stays quiet and out of the list, and three failu
   await until(() => notices.length === 3)
   expect(notices[2]!.body).toContain('Paused after 3 failed runs')
   expect(model.requests).toHaveLength(5)
+  expect(await api.chats.recall({ query: 'What did we discuss today?' })).toEqual([])
   expect((await named('watch')).state).toBe('failing')
 
   vi.setSystemTime(Date.now() + 5 * HOUR)
@@ -215,3 +217,20 @@ test('a run keeps to its tokens where the provider reports none, and leaves no c
   expect((await api.chats.messages({ chatId })).messages.at(-1)).toMatchObject({ toolName: 'bash', isError: false })
   expect(await api.tools.jobs({ chatId })).toEqual([])
 }, 60_000)
+
+test('a rollback does not run late what was called off, and a restored backup runs nothing', async () => {
+  const { api, add, change, approve, agents, named } = await bench()
+  await add('hourly', `remind: Drink\n${HOURLY}`)
+  const { commit = '' } = await add('order', 'prompt: Order the cake\nat: 2027-01-04 09:00\ntimezone: UTC')
+  const { file } = await api.system.backup({ file: 'saved.zip' })
+  await change({ path: 'routines/order.yaml', delete: true })
+  vi.setSystemTime(Date.now() + 24 * HOUR)
+  const rollback = await agents.rollback({ commit })
+  expect(await api.routines.proposed({ proposalId: rollback.id })).toMatchObject([{ state: 'finished' }])
+  await approve(rollback)
+  expect(await named('order')).toMatchObject({ state: 'finished', lastRun: undefined })
+
+  const other = await testWorld()
+  await other.cli(['restore', file, '--yes'])
+  expect(await openCore(other).api.routines.list({})).toMatchObject([{ state: 'off' }, { state: 'finished' }])
+})

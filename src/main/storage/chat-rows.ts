@@ -89,10 +89,12 @@ export interface ChatRows {
  */
 export const RECALLABLE = `chats.details ->> 'private' IS NOT 1 AND chats.details ->> 'parent' IS NULL`
 
+/** A routine's run that had nothing to say is listed and ranked only once the user writes in it. */
+export const NOT_QUIET = `NOT EXISTS (
+  SELECT 1 FROM routine_runs AS run WHERE run.chat_id = chats.id AND outcome = 'quiet' AND ended_at >= updated_at)`
+
 const RECENT_SKILLS = 8
-// A routine's run that had nothing to say is listed only once the user writes in it.
-const LISTED = `FROM chats WHERE deleted_at IS NULL
-  AND NOT EXISTS (SELECT 1 FROM routine_runs WHERE chat_id = chats.id AND outcome = 'quiet' AND ended_at >= updated_at)
+const LISTED = `FROM chats WHERE deleted_at IS NULL AND ${NOT_QUIET}
   AND id NOT IN (SELECT id FROM chats WHERE parent_chat_id IS NOT NULL) AND (title != '' OR pinned
   OR EXISTS (SELECT 1 FROM messages WHERE chat_id = chats.id AND keep_context)
   OR (? AND EXISTS (SELECT 1 FROM unsent_messages WHERE chat_id = chats.id)))`

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import Sqlite from 'better-sqlite3'
 import { causeOf, codeOf, fail, outcomeOf, PrenticeError } from '../../shared/errors.ts'
 import type { Home } from '../base/home.ts'
 import { MIGRATIONS } from '../storage/migrations/index.ts'
@@ -37,9 +38,20 @@ async function stage(home: Home, file: string, staged: string): Promise<void> {
     const report = lstatSync(database).isFile() ? await checkDatabase(database) : { damage: 'it has no database' }
     if ('damage' in report) throw new Error(report.damage)
     if (report.format > MIGRATIONS.length) throw fail('conflict', 'system.backupNewer', { file })
+    turnRoutinesOff(database)
   } catch (error) {
     if (error instanceof PrenticeError || codeOf(error) === 'ENOSPC') throw error
     throw fail('invalid', 'system.notABackup', { file, cause: causeOf(error) })
+  }
+}
+
+/** A backup does not know which runs came after it, and the computer that made it may still be running them. */
+function turnRoutinesOff(file: string): void {
+  const db = new Sqlite(file)
+  try {
+    if (db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'routines'").get()) db.exec('DELETE FROM routines')
+  } finally {
+    db.close()
   }
 }
 

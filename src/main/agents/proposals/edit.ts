@@ -114,10 +114,10 @@ async function saveEdit(
 ): Promise<ProposalRecord> {
   const rejected = { status: 'rejected', decidedAt: new Date().toISOString() } as const
   async function splitOff(key: 'overtaken' | 'declined', files: ProposedFile[]): Promise<ProposalRecord> {
-    const { proposedBy, author } = record
+    const { proposedBy, author, imported } = record
     const kind = record.kind === 'outside' ? 'outside' : 'change'
     const title = await localisedIntent(gate, `gate.intents.${key}`, { intent: record.intent })
-    return review(gate, agent, { kind, intent: title, proposedBy, author, deltas: files }, blobs)
+    return review(gate, agent, { kind, intent: title, proposedBy, author, imported, deltas: files }, blobs)
   }
 
   // An edited rollback no longer returns to a version.

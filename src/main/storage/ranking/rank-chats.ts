@@ -1,4 +1,4 @@
-import { RECALLABLE } from '../chat-rows.ts'
+import { NOT_QUIET, RECALLABLE } from '../chat-rows.ts'
 import type { Queries } from '../queries.ts'
 import { chatFilterOf } from '../search-text.ts'
 import { type Period, periodIn } from './period.ts'
@@ -16,9 +16,11 @@ export interface Scope {
 const CANDIDATES = { wanted: 1500, most: 12_000 }
 /** An agent with this few chats is looked up by them, so that a busier agent cannot crowd it out. */
 const FEW_CHATS = 50
-const CHATS_OF_PERIOD = 50
+/** Many of a period's chats may be routines' runs, in which the user asked nothing. */
+const CHATS_OF_PERIOD = { wanted: 50, most: 2000 }
 
-const IN_SCOPE = `deleted_at IS NULL AND chats.id != :except AND (:agent IS NULL OR (agent_id = :agent AND ${RECALLABLE}))`
+const IN_SCOPE = `deleted_at IS NULL AND chats.id != :except AND (:agent IS NULL OR (agent_id = :agent AND ${RECALLABLE}))
+  AND ${NOT_QUIET}`
 const COLUMNS = `messages.id, parent_id AS parentId, chats.id AS chatId, role, messages.created_at AS createdAt,
   octet_length(content) AS bytes`
 
@@ -65,17 +67,19 @@ function candidatesOf(sql: Queries, postings: Posting[], bound: Bound): Candidat
   return [...candidates.values()]
 }
 
-/** The first request of that period in each chat, for a question such as "what did we talk about yesterday?". */
+/** The user's first request of that period in each chat, for a question such as "what did we talk about yesterday?". */
 function openingsIn(sql: Queries, period: Period, bound: Bound): Candidate[] {
   return sql
     .all<Row>(
       `SELECT ${COLUMNS} FROM (
          SELECT id FROM chats WHERE updated_at >= :from AND created_at < :to AND ${IN_SCOPE}
-         ORDER BY updated_at DESC LIMIT ${CHATS_OF_PERIOD}
+         ORDER BY updated_at DESC LIMIT ${CHATS_OF_PERIOD.most}
        ) AS chats CROSS JOIN messages ON messages.id = (
          SELECT id FROM messages
          WHERE chat_id = chats.id AND in_view AND role = 'user' AND created_at >= :from AND created_at < :to
-         ORDER BY id LIMIT 1)`,
+           AND details ->> 'origin' IS NULL
+         ORDER BY id LIMIT 1)
+       LIMIT ${CHATS_OF_PERIOD.wanted}`,
       { ...bound, ...period },
     )
     .map((row) => ({ ...row, holds: [] }))

@@ -132,7 +132,7 @@ export const settings = {
     restoreAction: 'Restore…',
     confirm: 'Restore this backup?',
     confirmBody:
-      'Your chats, agents and settings will be replaced with those in {{file}}. The present ones are kept aside. Running chats stop, and Prentice restarts.',
+      'Your chats, agents and settings will be replaced with those in {{file}}. The present ones are kept aside. Running chats stop, and Prentice restarts. Routines are off until you turn them on.',
     restored: 'Backup restored',
     keysAgain:
       'A backup holds no keys. On a new computer, enter them again in Settings: for models, skills and MCP servers.',

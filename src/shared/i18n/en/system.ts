@@ -56,7 +56,7 @@ export const system = {
     skillsOk_other: '{{count, number}} skills are ready.',
   },
   askRestore:
-    'Replace the chats, agents and settings with those of this backup? The present ones are kept aside. [y/N]',
+    'Replace the chats, agents and settings with those of this backup? The present ones are kept aside, and routines are off until you turn them on. [y/N]',
   backedUp: 'Backed up to {{file}}',
   backupBusy: 'An agent kept changing during the backup. Try again when it has finished.',
   backupExists: '{{file}} exists already. Choose another name, or add --force.',

@@ -48,7 +48,7 @@ export const system: Translation<typeof english> = {
     settingsOk: '设置和密钥库均可正常读取。',
     skillsOk_other: '{{count, number}} 个技能可用。',
   },
-  askRestore: '用此备份替换对话、智能体和设置？现有内容会另行保留。[y/N]',
+  askRestore: '用此备份替换对话、智能体和设置？现有内容会另行保留，定时任务需要你重新开启。[y/N]',
   backedUp: '已备份到 {{file}}',
   backupBusy: '备份期间智能体一直在变动，请等它结束后重试。',
   backupExists: '{{file}} 已存在。请换一个名称，或加上 --force。',
