@@ -39,6 +39,7 @@ export const AGENTS_NEEDS = {
   /** The checks of files whose formats belong to other parts. */
   validators: need<() => Promise<Validator[]>>(),
   routines: need<() => RoutineKeeper>(),
+  isPrivateChat: need<(chatId: string) => boolean>(),
   /** That model, or else the default one. */
   adviser: need<(ref: ModelRef | undefined) => Promise<Adviser>>(),
   /** Closes what watches the agent's folder, since Windows cannot move a folder with a watch inside. */

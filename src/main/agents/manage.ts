@@ -20,7 +20,7 @@ const MAX_SLUG_LENGTH = 40
 
 /**
  * Gives a free id to `place`, and approves the repository that it puts there. Chats and secrets go by id, so the id of
- * an agent in the trash is free only for that agent, `restoring`.
+ * an agent in the trash, or of one whose chats outlived its folder, is free only for that agent, `restoring`.
  */
 async function addAgent(
   gate: Gate,
@@ -36,14 +36,18 @@ async function addAgent(
     .join('-')
     .slice(0, MAX_SLUG_LENGTH)
     .replace(/\p{Cs}$/u, '')
+  const wasUsed = (id: string): boolean =>
+    listTrash(gate.deps.home).some(({ agentId }) => agentId === id) ||
+    gate.sql('SELECT 1 FROM chats WHERE agent_id = ? LIMIT 1').get(id) !== undefined
   const isTaken = (id: string): boolean =>
     id === DEFAULT_AGENT ||
     /^(con|prn|aux|nul|com\d|lpt\d)$/.test(id) ||
     existsSync(gate.repository(id).dir) ||
-    (id !== restoring && listTrash(gate.deps.home).some(({ agentId }) => agentId === id))
+    (id !== restoring && wasUsed(id))
   const added = await gate.locked(async () => {
     let id = slug
     for (let number = 2; isTaken(id); number++) id = `${slug}-${number}`
+    gate.deps.routines().forgetAgent(id)
     await place(id)
     const head = readHead(gate.repository(id).gitDir)
     if (head) approve(gate, id, head)

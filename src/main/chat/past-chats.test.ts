@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { testChat } from '../../testing/chat-bench.ts'
 import { call, select } from '../../testing/model-server.ts'
@@ -30,6 +32,7 @@ test('the right chat comes first, whatever the endings, the language, or the mes
     poem: ['A quote for my speech.', 'Roses', 'Violets', 'Tulips', 'My uncle was a plumber.'],
     水管: ['水管工给厨房的报价是三百四十元'],
     工作: ['这份工作的价值是什么', '我养了一只猫'],
+    bike: ['I bought it used'],
     trip: ['We are studying running shoes'],
   })
   const questions = [
@@ -38,9 +41,10 @@ test('the right chat comes first, whatever the endings, the language, or the mes
     '我的猫叫什么',
     'studies on a run',
     'plumbr quoting euros',
+    'What did I buy?',
   ]
   const firsts = await Promise.all(questions.map(async (question) => (await found(question))[0]))
-  expect(firsts).toEqual(['sink', '水管', '工作', 'trip', 'sink'])
+  expect(firsts).toEqual(['sink', '水管', '工作', 'trip', 'sink', 'bike'])
   for (const query of ['', '" OR * NEAR(', 'zebra']) expect(await found(query)).toEqual([])
 })
 
@@ -109,4 +113,26 @@ test('deleted and private chats, other agents’ and children’s, and edited me
   const { stdout } = await cli(['sessions', 'recall', '-'], { input: 'plumbers\r\n\nzebra' })
   const found = { chatId: 'private', title: '', excerpt: 'plumber', messageId: ids.private![0] }
   expect(stdout.split('\n').map((line) => JSON.parse(line))).toEqual([expect.arrayContaining([found]), [], []])
+})
+
+test('a private chat reaches no other through memory or a trial', async () => {
+  const { api, chats, chatId, model, say } = await withChats({})
+  await api.settings.update({ autoApplyMemory: true })
+  await chats.update({ chatId, private: true })
+  const changes = [{ path: 'memory/me.md', content: '- Plans to resign' }]
+  model.queue(select('update-agent'), call('update_agent', { intent: 'Note', changes }))
+  await say('I plan to resign')
+  expect(await api.agents.pending({})).toHaveLength(1)
+  const { id: proposalId } = await api.agents.propose({ changes: [{ path: 'memory/b.md', content: '- Likes tea' }] })
+  expect(await api.evidence.requests({ proposalId })).toEqual([])
+})
+
+test('a new agent does not inherit the chats of an earlier one of its name', async () => {
+  const { api, add, home } = await withChats({})
+  const { id } = await api.agents.create({ name: 'Doctor' })
+  await add('visit', ['My diagnosis'], id)
+  await api.agents.delete({ agentId: id })
+  rmSync(join(home, 'trash'), { recursive: true })
+  const { id: agentId } = await api.agents.create({ name: 'Doctor' })
+  expect(await api.chats.recall({ query: 'diagnosis', agentId })).toEqual([])
 })

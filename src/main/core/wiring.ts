@@ -21,6 +21,7 @@ export function createLinks(core: Core): Links {
     // For agents.
     validators: async () => (await import('./validators.ts')).VALIDATORS,
     routines: lazy(() => createRoutineKeeper(core.db)),
+    isPrivateChat: (chatId) => store().chats.find(chatId)?.private === true,
     async adviser(ref) {
       const model = await core.models.get(ref)
       return {

@@ -24,7 +24,9 @@ export async function recentRequests(api: Api, proposalId: string): Promise<Requ
     if (origin.ok) add(chatId, origin.value)
   }
   const { chats } = await api.chats.list({ limit: RECENT.chats })
-  const newestFirst = chats.filter((chat) => chat.agentId === agentId).sort((a, b) => b.updatedAt - a.updatedAt)
+  const newestFirst = chats
+    .filter((chat) => chat.agentId === agentId && !chat.private)
+    .sort((a, b) => b.updatedAt - a.updatedAt)
   for (const { id } of newestFirst) {
     if (requests.length >= RECENT.requests) break
     const { messages } = await api.chats.messages({ chatId: id, limit: RECENT.messages })

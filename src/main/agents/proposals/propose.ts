@@ -79,7 +79,9 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
   return record
 }
 
-function canAutoApply(gate: Gate, { proposedBy, risk, problems, deltas, analysis }: ProposalRecord): boolean {
+function canAutoApply(gate: Gate, { proposedBy, risk, problems, deltas, analysis, chatId }: ProposalRecord): boolean {
+  // Memory is read in every other chat.
+  if (chatId !== undefined && gate.deps.isPrivateChat(chatId)) return false
   const isPlainMemory = risk === 'low' && deltas.every(({ path }) => areaOf(path) === 'memory')
   const isClean = problems.length === 0 && analysis.warnings.length === 0
   return proposedBy === 'agent' && isPlainMemory && isClean && gate.deps.settings.get().autoApplyMemory

@@ -53,8 +53,12 @@ export function MemoryList({ agent }: TabProps): ReactNode {
           <div className={styles.row}>
             <p dir="auto">{fact.text}</p>
             <small className="truncate">
-              {fact.version && <><RelativeTime time={Date.parse(fact.version.time)} /> · </>}
-{topicOf(fact)}
+              {fact.version && (
+                <>
+                  <RelativeTime time={Date.parse(fact.version.time)} /> ·{' '}
+                </>
+              )}
+              {topicOf(fact)}
             </small>
           </div>
         )}
@@ -111,18 +115,20 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
               onChange={(pinned) => void attempt(() => change({ pinned }))}
             />
           </SettingRow>
-          {version && <SettingRow title={t('recall.memory.learned', { time: new Date(version.time) })} hint={version.summary}>
-            {version.chatId && (
-              <Button small icon={MessageSquare} onClick={() => showInChat(version)}>
-                {t('agent.openChat')}
-              </Button>
-            )}
-            <IconButton
-              icon={History}
-              label={t('agent.card.inHistory')}
-              onClick={() => show({ tab: 'history', commit: version.commit })}
-            />
-          </SettingRow>}
+          {version && (
+            <SettingRow title={t('recall.memory.learned', { time: new Date(version.time) })} hint={version.summary}>
+              {version.chatId && (
+                <Button small icon={MessageSquare} onClick={() => showInChat(version)}>
+                  {t('agent.openChat')}
+                </Button>
+              )}
+              <IconButton
+                icon={History}
+                label={t('agent.card.inHistory')}
+                onClick={() => show({ tab: 'history', commit: version.commit })}
+              />
+            </SettingRow>
+          )}
           <SettingRow title={t('recall.memory.file')} hint={fact.path}>
             <IconButton
               icon={FileText}
