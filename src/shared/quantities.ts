@@ -8,3 +8,8 @@ export function sizeText(bytes: number): string {
 export function memoryText(bytes: number): string {
   return `${Math.round(bytes / 2 ** 30)} GB`
 }
+
+/** How full a context window is. Rounded up, so that only an empty one shows 0%. */
+export function percentUsed({ used, window }: { used: number; window: number }): number {
+  return Math.min(100, Math.ceil((100 * used) / window))
+}

@@ -1,5 +1,6 @@
 import { causeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { percentUsed } from '../../../shared/quantities.ts'
 import { compact, messagesToSummarise, roomForMessages } from '../compaction/compact.ts'
 import { compose } from '../context/compose.ts'
 import { frameOf } from '../context/frame.ts'
@@ -30,12 +31,11 @@ export async function showTokens({ conversation, t, print }: CommandContext): Pr
   const { used, window, limit, parts, lastMiss } = await measure(conversation)
   const { inputTokens, outputTokens, cachedTokens, cost } = conversation.store.chats.get(conversation.chatId).totals
   const number = (tokens: number) => tokens.toLocaleString('en')
-  const percent = (part: number, whole: number) => Math.round((100 * part) / (whole || 1))
   const lines = [
     t('conversation.output.context', {
       used: number(used),
       window: number(window),
-      percent: percent(used, window),
+      percent: percentUsed({ used, window }),
       limit: number(limit),
     }),
     ...(Object.keys(parts) as (keyof typeof parts)[]).map(
@@ -45,7 +45,7 @@ export async function showTokens({ conversation, t, print }: CommandContext): Pr
       input: number(inputTokens),
       output: number(outputTokens),
       cached: number(cachedTokens),
-      percent: percent(cachedTokens, inputTokens),
+      percent: Math.round((100 * cachedTokens) / (inputTokens || 1)),
     }),
   ]
   if (lastMiss) lines.push(t('conversation.output.lastMiss', { reason: t(`conversation.misses.${lastMiss}`) }))

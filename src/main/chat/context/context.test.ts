@@ -181,3 +181,12 @@ test('instructions that link out of the folder, or are not text, are left out wi
     expect.stringContaining('not text'),
   ])
 })
+
+test('after a turn, the meter shows what the context dialog and /token show', async () => {
+  const { say, model, chats, chatId } = await testChat({ window: 16_000 })
+  model.queue({ content: 'A long reply. '.repeat(300), usage: { prompt_tokens: 1500, completion_tokens: 900 } })
+  await say('Hi')
+  const measured = await chats.context({ chatId })
+  expect((await chats.get({ chatId })).context).toEqual(measured)
+  expect((await say('/token')).text).toContain(`(${Math.ceil(measured.used / 160)}%)`)
+})

@@ -14,8 +14,8 @@ export function requireFolder(folder: string): string {
 }
 
 /** A stored chat's conversation, for reading only: whatever is added to its transcript is forgotten. */
-export function viewOf(hub: Hub, chatId: string): Conversation {
-  return open(hub, chatId, inMemoryWriter(), new AbortController().signal)
+export function viewOf(hub: Hub, chatId: string, signal: AbortSignal = new AbortController().signal): Conversation {
+  return open(hub, chatId, inMemoryWriter(), signal)
 }
 
 /** A stored chat's conversation, in which each added message is stored and announced at once. */

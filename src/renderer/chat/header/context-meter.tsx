@@ -1,6 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Chat } from '../../../shared/contract/chats.ts'
+import { percentUsed } from '../../../shared/quantities.ts'
 import { Button } from '../../ui/button.tsx'
 import { openContext } from '../dialogs/open.tsx'
 import styles from './header.module.css'
@@ -10,7 +11,7 @@ const NEARLY_FULL = 0.9
 
 export function ContextMeter({ chat: { id, context }, compact }: { chat: Chat; compact(): void }): ReactNode {
   const { t } = useTranslation()
-  const percent = context ? Math.min(100, Math.ceil((100 * context.used) / context.window)) : 0
+  const percent = context ? percentUsed(context) : 0
   return (
     <Button
       small
