@@ -179,7 +179,7 @@ export const chat = {
     done: 'The reply is ready.',
     stopped: 'Stopped.',
     'step-limit': 'Paused: this turn has used all of its steps.',
-    length: 'The reply was cut off at the model’s length limit.',
+    length: 'The reply was cut off at the length limit.',
     interrupted: 'Prentice was closed before this turn finished.',
   },
   question: {

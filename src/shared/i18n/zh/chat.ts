@@ -170,7 +170,7 @@ export const chat: Translation<typeof english> = {
     done: '回复已完成。',
     stopped: '已停止。',
     'step-limit': '已暂停：本轮的步数已用完。',
-    length: '回复达到模型的长度上限，已被截断。',
+    length: '回复达到长度上限，已被截断。',
     interrupted: '本轮尚未完成时 Prentice 已关闭。',
   },
   question: {
