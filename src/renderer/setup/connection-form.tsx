@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
 import { ENVIRONMENT_PROVIDER, type PresetInfo } from '../../shared/contract/models.ts'
+import type { ApiName } from '../../shared/contract/settings.ts'
 import { api } from '../lib/api.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { Button } from '../ui/button.tsx'
@@ -11,6 +12,12 @@ import { Banner, FailureBanner } from '../ui/status.tsx'
 import { ModelInput } from './model-input.tsx'
 import styles from './setup.module.css'
 import { type ConnectionState, type Start, useConnection } from './use-connection.ts'
+
+const API_LABELS: Record<ApiName, string> = {
+  chat: 'Chat Completions',
+  responses: 'Responses',
+  messages: 'Anthropic Messages',
+}
 
 interface ConnectionFormProps {
   start: Start
@@ -127,9 +134,7 @@ function Advanced({ draft, edit }: ConnectionState): ReactNode {
             value={draft.api ?? 'auto'}
             options={[
               { value: 'auto', label: t('settings.automatic') },
-              { value: 'chat', label: 'Chat Completions' },
-              { value: 'responses', label: 'Responses' },
-              { value: 'messages', label: 'Anthropic Messages' },
+              ...Object.entries(API_LABELS).map(([value, label]) => ({ value: value as ApiName, label })),
             ]}
             onChange={(chosen) => edit({ api: chosen === 'auto' ? undefined : chosen })}
           />
