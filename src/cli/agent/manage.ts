@@ -131,10 +131,9 @@ export async function rename(call: Call): Promise<void> {
 }
 
 export async function effort(call: Call): Promise<void> {
-  printAgent(
-    call,
-    await call.app.api.agents.setEffort({ agentId: call.agentId, effort: parseEffort(argumentOf(call)) }),
-  )
+  const { t, result } = call.terminal
+  const agent = await call.app.api.agents.setEffort({ agentId: call.agentId, effort: parseEffort(argumentOf(call)) })
+  result(agent, () => t('models.effort.named', { effort: t(`models.effort.${agent.effort ?? 'usual'}`) }))
 }
 
 export async function remove(call: Call): Promise<void> {

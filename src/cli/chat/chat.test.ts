@@ -18,10 +18,21 @@ test('run prints only the answer on stdout, and the tools of each round on stder
 
   model.queue(write('b'))
   writeFiles(cwd, { 'note.txt': 'Attached words' })
-  const allowed = await cli(['run', 'Again', '--session', 's', '--allow', 'files', '--json', '--attach', 'note.txt'])
+  const allowed = await cli(['run', '--session', 's', '--allow', 'files', '--json', '--attach', 'note.txt', 'Again'])
   expect(JSON.parse(allowed.stdout)).toMatchObject({ chatId: 's', text: 'Done.' })
   expect(JSON.stringify(model.requests.at(-1))).toContain('Attached words')
+  expect(model.requests.at(-1).messages.findLast(({ role }: any) => role === 'user').content).toContain('Again')
   expect(['a', 'b'].map((file) => existsSync(join(cwd, file)))).toEqual([false, true])
+})
+
+test('a refused image is announced once, and is marked in the export', async () => {
+  const { cli, model, cwd } = await testWorld()
+  const pixel = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+  writeFiles(cwd, { 'dot.png': Buffer.from(pixel, 'base64') })
+  model.script = (request) => (JSON.stringify(request).includes('image_url') ? { status: 400, content: 'No.' } : 'Hm.')
+  const { stderr } = await cli(['run', 'Look', '--session', 's', '--attach', 'dot.png'])
+  expect(stderr.match(/The request was refused.*/g)).toEqual(['The request was refused. Finding what to leave out.'])
+  expect((await cli(['sessions', 'export', 's'])).stdout).toContain('dot.png (Not seen by scripted)')
 })
 
 test('a wrong key fails with the way to retry, and a proposal stays pending', async () => {

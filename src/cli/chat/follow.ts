@@ -27,6 +27,7 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
   let isReasoning = false
   let lastShown = 0
   let asked: string | undefined
+  let lastRetry: string | undefined
   /** While a question is open, other calls' lines wait: under its prompt, they would look like what it asks about. */
   let held: Parameters<typeof terminal.notice>[] | undefined
 
@@ -102,6 +103,7 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     }),
     on('chats.round', ({ context }) => {
       isReasoning = false
+      lastRetry = undefined
       notice(t('conversation.cli.tools', { names: context.tools.join(', ') }))
     }),
     on('chats.delta', ({ to, delta }) => {
@@ -118,7 +120,11 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
       if (phase === 'compacting') notice(t('conversation.cli.compacting'))
       if (retry) {
         const seconds = Math.max(0, Math.ceil((retry.at - Date.now()) / 1000))
-        notice(t('conversation.cli.retrying', { cause: say(retry.cause), seconds }), 'yellow')
+        const cause = say(retry.cause)
+        // The search for what a server refuses announces each of its requests, with no wait between them.
+        if (seconds > 0) notice(t('conversation.cli.retrying', { cause, seconds }), 'yellow')
+        else if (cause !== lastRetry) notice(cause, 'yellow')
+        lastRetry = cause
       }
       for (const callId of tool ? [tool.callId, ...alongside] : []) {
         if (calls.has(callId)) notice(`→ ${calls.get(callId)}`, 'cyan')

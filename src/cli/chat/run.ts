@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { buffer } from 'node:stream/consumers'
@@ -13,7 +14,7 @@ const INTERRUPTED = 130
 export async function run(invocation: Invocation<ChatOptions & { attach?: string[] }>): Promise<void> {
   const { app, args, options, terminal } = invocation
   const { chats } = app.api
-  const typed = args.join(' ')
+  const { typed, paths } = promptAndFiles(args, options.attach ?? [])
   const text =
     typed === '-'
       ? decodeText(await buffer(process.stdin), 'stdin')
@@ -23,7 +24,7 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
   // Everything that can be refused is, before a chat is made for it.
   allowedBy(options)
   if (!text.trim()) throw fail('invalid', 'conversation.errors.emptyMessage')
-  const files = await Promise.all((options.attach ?? []).map(readAttachment))
+  const files = await Promise.all(paths.map(readAttachment))
 
   const { id: chatId } = await openChat(invocation)
   const attachments = await Promise.all(files.map((file) => chats.attach({ chatId, ...file })))
@@ -38,6 +39,13 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
   if (jobs.some(({ failure }) => !failure)) terminal.notice(terminal.t('jobs.endsWithRun'), 'yellow')
   await discardIfUnused(invocation, chatId)
   if (ending.reason !== 'done') process.exitCode = ending.reason === 'stopped' ? INTERRUPTED : 1
+}
+
+/** `--attach` takes every word after it, so a prompt that follows the files arrives as the last of them. */
+function promptAndFiles(args: string[], attached: string[]): { typed: string; paths: string[] } {
+  const last = attached.at(-1) ?? ''
+  const endsWithPrompt = args.length === 0 && attached.length > 1 && !existsSync(last)
+  return endsWithPrompt ? { typed: last, paths: attached.slice(0, -1) } : { typed: args.join(' '), paths: attached }
 }
 
 async function readAttachment(path: string): Promise<{ name: string; bytes: Uint8Array<ArrayBuffer> }> {

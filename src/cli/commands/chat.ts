@@ -20,8 +20,8 @@ export function addChatCommands(program: Command): void {
 
   withChatOptions(program.command('run'))
     .description('run one turn; slash commands work')
-    .argument('<prompt...>', 'what to ask; - reads it from stdin')
-    .option('--attach <file...>', 'after the prompt, files to send with it: images, text, PDF, Office files or e-mail')
+    .argument('[prompt...]', 'what to ask; - reads it from stdin')
+    .option('--attach <file...>', 'files to send with it: images, text, PDF, Office files or e-mail')
     .action(action<ChatOptions & { attach?: string[] }>(async (call) => (await import('../chat/run.ts')).run(call)))
 
   withChatOptions(program.command('chat'))

@@ -41,7 +41,10 @@ function asMarkdown(message: Message, t: TFunction): string {
   const join = (...parts: string[]) => parts.filter(Boolean).join('\n\n')
   switch (message.role) {
     case 'user': {
-      const files = attachmentsOf(message).map(({ name }) => t('conversation.export.attachment', { name }))
+      const files = attachmentsOf(message).map(({ name, unseenBy }) => {
+        const line = t('conversation.export.attachment', { name })
+        return unseenBy ? `${line} (${t('models.leftOut.unseen', { model: unseenBy })})` : line
+      })
       return join(`## ${t('conversation.export.user')}`, message.content, ...files)
     }
     case 'assistant': {

@@ -52,7 +52,7 @@ test("a chat's effort comes before its agent's, in the window and in the termina
   const { api, say, cli, chatId, chats, lastRequest } = await testChat()
   const effortSent = async () => (await say('Hi'), lastRequest().reasoning_effort)
   expect(await effortSent()).toBeUndefined()
-  await cli(['agent', 'effort', 'Low'])
+  expect((await cli(['agent', 'effort', 'Low'])).stdout).toBe('Reasoning: Low')
   expect([await effortSent(), (await api.agents.list())[0]?.effort]).toEqual(['low', 'low'])
   expect((await say('/effort high')).text).toBe('Reasoning: High')
   expect([await effortSent(), (await chats.get({ chatId })).effort]).toEqual(['high', 'high'])
