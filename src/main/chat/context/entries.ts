@@ -7,7 +7,7 @@ import { listOf } from '../memory/section.ts'
 import { clipPoint, clipped, gapOf } from './clip.ts'
 import type { Conversation } from './conversation.ts'
 import { imageNote, imagesOf } from './images.ts'
-import { timeText } from './times.ts'
+import { timeStamp } from './times.ts'
 
 /** A message as the model gets it. */
 export interface Entry {
@@ -84,7 +84,7 @@ function render(conversation: Conversation, stored: StoredMessage, cap: number, 
   switch (stored.role) {
     case 'user': {
       if (stored.steers) content += STEERING
-      content += `\n\n[Sent ${timeText(stored.createdAt, stored.zone)}]`
+      content += `\n\n${timeStamp(stored.createdAt, stored.zone)}`
       const facts = stored.facts?.length
         ? `[From the app] From your memory, in case it helps:\n${listOf(stored.facts)}`
         : ''

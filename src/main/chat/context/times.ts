@@ -16,6 +16,16 @@ export function timeText(time: number, { name, offset }: TimeZone = UTC): string
   return `${WEEKDAYS[local.getUTCDay()]} ${local.toISOString().slice(0, 16).replace('T', ' ')} ${ahead} ${name}`.trim()
 }
 
+/** Ends each of the user's messages in a request. */
+export function timeStamp(time: number, zone?: TimeZone): string {
+  return `[Sent ${timeText(time, zone)}]`
+}
+
+/** Small models take the stamp for a part of every message, and open or close their own with one. */
+export function withoutTimeStamp(reply: string): string {
+  return reply.replace(/^\[Sent \w{3} \d{4}-[^\]\n]*\]\s*|\n\n\[Sent \w{3} \d{4}-[^\]\n]*\]$/g, '')
+}
+
 /** A time as it is where the user is now. */
 export function localTimeText(time: number): string {
   return timeText(time, localZone(time))

@@ -7,6 +7,7 @@ import { recalibrated } from '../context/calibration.ts'
 import { stateOf, toolNamesOf } from '../context/compose.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { type Frame, frameOf } from '../context/frame.ts'
+import { withoutTimeStamp } from '../context/times.ts'
 import { sendFacts } from '../memory/sent-facts.ts'
 import { tellOfReversals } from '../prefix/agent-changes.ts'
 import { missOf } from '../prefix/misses.ts'
@@ -106,7 +107,7 @@ function store(
   const note = message.toolCalls.length === 0 ? noteOnUnusableCall(flags) : undefined
   const reply = transcript.append({
     ...message,
-    content: message.content.toWellFormed(),
+    content: withoutTimeStamp(message.content).toWellFormed(),
     agentCommit: agent.commit,
     skills: skills.map(({ name }) => name),
     model: model.ref,

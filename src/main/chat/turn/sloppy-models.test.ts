@@ -61,6 +61,13 @@ test('a reply that is only JSON selects the skill that it names, and blank lines
   expect([resultsIn(messages), text]).toMatchObject([[{ toolName: 'select_skill', isError: false }], '    42'])
 })
 
+test("a model's copy of a message's time stamp is no part of its answer", async () => {
+  const { say, model } = await testChat()
+  const stamp = '[Sent Mon 2030-01-07 18:14 +00:00 UTC]'
+  model.queue(`${stamp}\n\nIt ends in ${stamp}.\n\n${stamp}`)
+  expect((await say('Go')).text).toBe(`It ends in ${stamp}.`)
+})
+
 test("a call of an unselected skill's tool selects it, and its instructions come with the result", async () => {
   const { say, model, lastRequest } = await testChat({ files })
   model.queue(read)
