@@ -58,6 +58,8 @@ export interface ToolResult {
 export interface Tool extends ToolSpec {
   /** What other agents call it. Skills written for them, and models trained on them, use these names. */
   aliases?: string[]
+  /** Matches the text of a skill that calls for this tool without an alias. Selecting such a skill adds the tool. */
+  impliedBy?: RegExp
   /** Whether it may write files, so that skills must be looked for again before the next request. */
   writes?: boolean
   /** Calls of one kind that follow each other in a reply run together. `reads` is for a tool that changes nothing. */

@@ -8,6 +8,7 @@ export function createTask(hub: Hub): Tool {
   const task = defineTool({
     name: 'task',
     aliases: ['Task', 'Agent', 'spawn_agent', 'sessions_spawn', 'delegate_task', 'runSubagent'],
+    impliedBy: /\bsub-?agents?(\b|_type)|子代理|子智能体/i,
     description:
       'Give a job to a subagent, and get its report. It has your folder and permissions, but sees nothing of this chat: say all that it needs, and what to report. Calls in one reply run together.',
     input: z.object({

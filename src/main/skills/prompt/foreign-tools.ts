@@ -36,12 +36,6 @@ const LACKING: Lacking[] = ROWS.flatMap(([names, instead, uses]) => names.map((n
 /** These names are plain words too, as in "Task 1". */
 const PLAIN_WORDS = new Set(['Task', 'Agent', 'Skill', 'LSP', 'Workflow'])
 
-/** How skills ask for a tool without naming it. */
-const IMPLIED: Record<string, RegExp> = {
-  task: /\bsub-?agents?(\b|_type)|子代理|子智能体/i,
-  update_todos: /\btodo (list|item|per)\b|\btodos\b|待办/i,
-}
-
 /** Whether a skill's text uses this as the name of a tool. */
 export function mentions(text: string, name: string): boolean {
   if (!text.includes(name)) return false
@@ -56,12 +50,6 @@ export function withoutMcpPrefix(name: string): string {
 
 export function lackingIn(text: string): Lacking[] {
   return LACKING.filter(({ name }) => mentions(text, name))
-}
-
-/** The names of our tools that a skill's text calls for in other words. */
-export function impliedBy(text: string): string[] {
-  const implied = Object.entries(IMPLIED).flatMap(([tool, pattern]) => (pattern.test(text) ? tool : []))
-  return [...implied, ...lackingIn(text).flatMap(({ uses }) => uses ?? [])]
 }
 
 /** Tells the model what to do where a skill's text names a tool that is not there. */

@@ -3,7 +3,7 @@ import { looseName } from '../../text/near-name.ts'
 import { keepingSecrets } from '../../tools/keeping-secrets.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { SkillFacts } from '../format/facts.ts'
-import { impliedBy, mentions } from './foreign-tools.ts'
+import { lackingIn, mentions } from './foreign-tools.ts'
 
 /** The built-in skills that no other skill can shadow, and whose names stand for their tools in a frontmatter. */
 export const APP_SKILLS: ReadonlySet<string> = new Set(['files', 'shell', 'web', 'update-agent'])
@@ -40,12 +40,12 @@ export function aliasesIn(text: string, tools: Iterable<AppTool>): { alias: stri
   )
 }
 
-/** The names of the app's tools that a text asks for: by an alias, by a name that is no plain word, or in other words. */
+/** The names of the app's tools that a text asks for: by an alias, in other words, or to stand in for one we lack. */
 function calledForIn(text: string, registry: ToolRegistry): string[] {
   return [
     ...aliasesIn(text, registry.values()).map(({ tool }) => tool.name),
-    ...['ask_user', 'web_search'].filter((name) => mentions(text, name)),
-    ...impliedBy(text),
+    ...[...registry.values()].filter(({ impliedBy }) => impliedBy?.test(text)).map(({ name }) => name),
+    ...lackingIn(text).flatMap(({ uses }) => uses ?? []),
   ]
 }
 

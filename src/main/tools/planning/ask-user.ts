@@ -27,6 +27,7 @@ const UNANSWERED = {
 const asking = defineTool({
   name: 'ask_user',
   aliases: ['AskUserQuestion', 'AskQuestion', 'request_user_input', 'ask_followup_question'],
+  impliedBy: /\bask_user\b/,
   description: 'Ask the user, and wait for the answers. They can always write their own, so add no "Other" option.',
   input: z.object({ questions: z.array(questionSchema).min(1).max(MAX.questions) }),
   async run({ questions }, context) {

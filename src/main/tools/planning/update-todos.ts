@@ -31,6 +31,7 @@ const todoSchema = z.preprocess(
 const updating = defineTool({
   name: 'update_todos',
   aliases: ['TodoWrite', 'todo_write', 'update_plan', 'write_todos'],
+  impliedBy: /\btodo (list|item|per)\b|\btodos\b|待办/i,
   description: 'Replace the todo list that the user sees. Give the whole list each time, beside your next call.',
   input: z.object({ todos: z.array(todoSchema).max(MAX.todos) }),
   run({ todos: written }) {

@@ -28,6 +28,7 @@ export function createWebSearch({ deps }: Toolbox): Tool {
   return defineTool({
     name: 'web_search',
     aliases: ['WebSearch'],
+    impliedBy: /\bweb_search\b/,
     runsWith: 'reads',
     description: 'Search the web. Gives titles, links and excerpts. Never put anything private into a query.',
     input: z.object({ query: z.string().trim().min(1).max(MAX_QUERY_CHARS) }),

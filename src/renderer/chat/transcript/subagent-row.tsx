@@ -24,8 +24,8 @@ interface SubagentRowProps {
   isHit: boolean
 }
 
-/** A `task` call: what its subagent is doing, and then its report. Until one has started, it is a call like any other. */
-export const SubagentRow = memo(function SubagentRow(props: SubagentRowProps): ReactNode {
+/** A call that has started a subagent shows what that is doing, and then its report. Any other is a plain row. */
+export const SubagentOrCallRow = memo(function SubagentOrCallRow(props: SubagentRowProps): ReactNode {
   const { rowKey, call, result, isHit } = props
   const { t } = useTranslation()
   const [open = isHit, setOpen] = useRowState<boolean>(rowKey)

@@ -19,7 +19,6 @@ import { IconButton } from '../../ui/button.tsx'
 import { useLeftOff } from '../state/left-off.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import type { Hit } from '../state/view.ts'
-import { CallRow } from './call-row.tsx'
 import { FoldsProvider } from './fold.tsx'
 import { HiddenHit } from './hidden-hit.tsx'
 import { markMatch } from './mark-match.ts'
@@ -27,7 +26,7 @@ import { NoteRow } from './note-row.tsx'
 import { ReplyActions } from './reply-actions.tsx'
 import { ReplyRow } from './reply-row.tsx'
 import { messageIdOf, proposalIn, type Row, rowIndexOf, rowsOf } from './rows.ts'
-import { SubagentRow } from './subagent-row.tsx'
+import { SubagentOrCallRow } from './subagent-row.tsx'
 import { SummaryCard } from './summary-card.tsx'
 import styles from './transcript.module.css'
 import { TurnStatus } from './turn-status.tsx'
@@ -192,9 +191,7 @@ function contentOf(row: Row, isHit: boolean): ReactNode {
     case 'reply':
       return <ReplyRow rowKey={row.key} message={row.message} />
     case 'call':
-      if (row.call.name === 'task')
-        return <SubagentRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
-      return <CallRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
+      return <SubagentOrCallRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
     case 'actions':
       return (
         <>
