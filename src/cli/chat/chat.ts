@@ -5,6 +5,7 @@ import { defaultHomeRoot } from '../../main/base/home.ts'
 import { failureOf } from '../../shared/errors.ts'
 import { shorten } from '../../shared/shorten.ts'
 import type { Invocation } from '../action.ts'
+import { offerLocalModel } from '../models/offer.ts'
 import { complete } from './complete.ts'
 import { followJobs } from './jobs.ts'
 import { LineReader } from './line-reader.ts'
@@ -20,7 +21,7 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
   const { chats } = app.api
   allowedBy(options)
   if (interactive && !(await app.api.models.overview()).defaultModel) {
-    await (await import('../models/offer.ts')).offerLocalModel(invocation)
+    await offerLocalModel(invocation)
     if (process.exitCode) return
   }
   const opened = await openChat(invocation)

@@ -5,6 +5,8 @@ import { pastChatTools } from '../chat/past-chats.ts'
 import { createTask } from '../chat/subagents/task.ts'
 import { ROUTINES_NEEDS } from '../routines/deps.ts'
 import { routineTools } from '../routines/tools.ts'
+import { SKILLS_NEEDS, type SkillsDeps } from '../skills/deps.ts'
+import { authoringTools } from '../skills/install/authoring-tools.ts'
 import { createFileTools } from '../tools/files/tools.ts'
 import { createJobTools } from '../tools/jobs/tools.ts'
 import { askUser } from '../tools/planning/ask-user.ts'
@@ -18,7 +20,7 @@ import type { Core } from './core.ts'
  * The app's own tools, by the built-in skill that provides them. This is their only list: names, aliases and arguments
  * are read from the tools themselves. Built-in code skills are found by their folders.
  */
-export async function appTools(core: Core): Promise<Record<string, Tool[]>> {
+export function appTools(core: Core & SkillsDeps): Record<string, Tool[]> {
   const { toolbox } = core.tools
   return {
     files: createFileTools(toolbox),
@@ -29,6 +31,6 @@ export async function appTools(core: Core): Promise<Record<string, Tool[]>> {
     'past-chats': pastChatTools(core.chats.hub.store),
     routines: routineTools(supply(ROUTINES_NEEDS, core)),
     'update-agent': selfUpdateTools(core.agents.gate),
-    'skill-creator': await core.skills.authoringTools(),
+    'skill-creator': authoringTools(supply(SKILLS_NEEDS, core)),
   }
 }

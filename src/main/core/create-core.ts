@@ -34,7 +34,7 @@ import { createLog } from '../base/log.ts'
 import { supply } from '../base/needs.ts'
 import type { AppOptions } from './options.ts'
 import { forgetSignInsOnChange } from './sign-in-upkeep.ts'
-import { createLinks, type LinkedCore } from './wiring.ts'
+import { link, type LinkedCore } from './wiring.ts'
 
 export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'>>): LinkedCore {
   const env = options.env ?? process.env
@@ -95,7 +95,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
       }
     },
   } satisfies Omit<Core, keyof typeof parts>)
-  const linked: LinkedCore = Object.assign(core, createLinks(core))
+  const linked: LinkedCore = link(core)
   const signInsForgotten = forgetSignInsOnChange(linked)
   if (core.watching) watchOutsideChanges(supply(SYSTEM_NEEDS, linked))
   return linked

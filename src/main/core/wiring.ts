@@ -15,9 +15,10 @@ type Links = Omit<AgentsDeps & ChatDeps & CheckpointsDeps & SkillsDeps & ToolsDe
 /** All that any part may need. */
 export type LinkedCore = Core & Links
 
-export function createLinks(core: Core): Links {
+/** Adds the links to the core. */
+export function link(core: Core): LinkedCore {
   const store = () => core.chats.hub.store
-  return {
+  const links: Links = {
     // For agents.
     validators: async () => (await import('./validators.ts')).VALIDATORS,
     routines: lazy(() => createRoutineKeeper(core.db)),
@@ -50,7 +51,7 @@ export function createLinks(core: Core): Links {
     localApiAccess: (chat) => core.localApi.accessFor(chat),
 
     // For skills.
-    appTools: async () => (await import('./app-tools.ts')).appTools(core),
+    appTools: async () => (await import('./app-tools.ts')).appTools(linked),
 
     // For chats.
     localApiSection: (agentId) => core.localApi.promptSection(agentId),
@@ -61,4 +62,6 @@ export function createLinks(core: Core): Links {
     learn: async (context) =>
       (await import('../evidence/learn/command.ts')).learnFromChat(supply(EVIDENCE_NEEDS, core), context),
   }
+  const linked = Object.assign(core, links)
+  return linked
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Handlers } from '../../shared/contract/method.ts'
 import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER, modelMethods, type Provider } from '../../shared/contract/models.ts'
 import type { ModelsDeps } from './deps.ts'
+import { readyNames } from './local/overview.ts'
 import { removeProvider, saveProvider, setContextWindow } from './manage.ts'
 import { PRESETS } from './presets.ts'
 import { defaultModel, describeProvider, environmentProvider, findProvider } from './providers.ts'
@@ -22,7 +23,7 @@ const BUILT_IN: Provider = {
 async function builtInModels(deps: ModelsDeps): Promise<string[]> {
   const inUse = defaultModel(deps)?.provider === BUILT_IN_PROVIDER
   if (!inUse && !deps.settings.get().localModels && !existsSync(deps.home.models)) return []
-  return (await import('./local/overview.ts')).readyNames(deps, inUse ? defaultModel(deps)?.model : undefined)
+  return readyNames(deps, inUse ? defaultModel(deps)?.model : undefined)
 }
 
 export function createHandlers(deps: ModelsDeps): Handlers<typeof methods> {

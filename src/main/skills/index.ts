@@ -11,7 +11,6 @@ export function createSkills(deps: SkillsDeps): Skills {
   return {
     views,
     appTools: lazy(async () => registryOf(deps, { ...(await deps.appTools()), ...(await code.builtInTools()) })),
-    authoringTools: async () => (await import('./install/authoring-tools.ts')).authoringTools(deps),
     code,
     visibleTo: async (agent, cwd, substitutes) => (await sets())({ agent, cwd, substitutes }),
     catchUp: async () => (await views()).library.invalidate(),

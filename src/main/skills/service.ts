@@ -94,8 +94,6 @@ export interface Skills {
   find(ref: { agentId: string; cwd?: string; skill: string }): Promise<SkillSummary>
   /** The tools that any skill may name: the app's own, and those of the built-in code skills. */
   appTools(): Promise<ToolRegistry>
-  /** The tools for making and installing skills. */
-  authoringTools(): Promise<Tool[]>
   code: CodeSkills
   /** For this domain's own handlers. */
   views(): Promise<Views>

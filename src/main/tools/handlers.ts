@@ -10,6 +10,7 @@ import { realPathOf } from '../base/paths.ts'
 import { shortValueOf, summaryOf } from './permissions/permissions.ts'
 import { isSameRule } from './permissions/rules-file.ts'
 import { skillSecrets, skillSecretName } from '../settings/skill-secrets.ts'
+import { saveService } from './search/choice.ts'
 
 export const methods = toolMethods
 
@@ -25,7 +26,7 @@ export function createHandlers(deps: ToolsDeps): Handlers<typeof methods> {
     jobs: ({ chatId }) => tools.jobs.list(chatId),
     stopJob: ({ chatId, number }) => tools.jobs.stop(chatId, number),
 
-    setSearchService: async (choice) => (await import('./search/choice.ts')).saveService(deps, choice),
+    setSearchService: (choice) => saveService(deps, choice),
 
     editState: ({ editId }) => editState(deps.db, editId),
     undoEdit: ({ editId }) => undoEdit(deps, editId),

@@ -3,6 +3,7 @@ import { isRecord } from '../../../shared/json.ts'
 import { defineTool } from '../../base/define-tool.ts'
 import type { Tool } from '../../base/tool.ts'
 import type { Hub } from '../hub.ts'
+import { delegate } from './delegate.ts'
 
 export function createTask(hub: Hub): Tool {
   const task = defineTool({
@@ -18,7 +19,7 @@ export function createTask(hub: Hub): Tool {
       resume: z.string().trim().optional().describe('The id of an earlier subagent, to go on with it'),
     }),
     runsWith: 'subagents',
-    run: async (args, context) => (await import('./delegate.ts')).delegate(hub, args, context),
+    run: (args, context) => delegate(hub, args, context),
   })
   return {
     ...task,

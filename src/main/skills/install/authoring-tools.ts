@@ -9,6 +9,7 @@ import type { Tool, ToolContext, ToolResult } from '../../base/tool.ts'
 import { isRemote, parseAddress } from '../../sources/address.ts'
 import type { SkillsDeps } from '../deps.ts'
 import { choose } from './choose.ts'
+import { NEW_SKILLS_FOLDER, scaffold } from './scaffold.ts'
 
 const MAX_LISTED = 40
 
@@ -32,7 +33,6 @@ export function authoringTools(deps: SkillsDeps): Tool[] {
       }),
       writes: true,
       async run(skill, context) {
-        const { NEW_SKILLS_FOLDER, scaffold } = await import('./scaffold.ts')
         const content = scaffold(skill)
         const folder = join(context.cwd, NEW_SKILLS_FOLDER, skill.name)
         const path = join(folder, 'SKILL.md')

@@ -2,6 +2,7 @@ import type { Handlers } from '../../../shared/contract/method.ts'
 import type { skillManagementMethods } from '../../../shared/contract/skill-management.ts'
 import { lazy } from '../../base/lazy.ts'
 import type { SkillsDeps } from '../deps.ts'
+import { createSkill } from './create.ts'
 
 // Imported on first use, so that listing skills loads no git or zip library.
 const review = () => import('../code/review.ts')
@@ -20,7 +21,7 @@ export function createManagementHandlers(deps: SkillsDeps): Handlers<typeof skil
 
     readFile: async (ref) => (await editing()).readSkillFile(deps, ref),
     saveFile: async (edit) => (await editing()).saveSkillFile(deps, edit),
-    create: async (skill) => (await import('./create.ts')).createSkill(deps, skill),
+    create: (skill) => createSkill(deps, skill),
 
     previewInstall: async ({ source, ...where }) => (await previews()).open(where, source),
     previewSkill: async ({ previewId, path }) => (await previews()).content(previewId, path),

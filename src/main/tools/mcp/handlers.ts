@@ -3,6 +3,7 @@ import type { Handlers } from '../../../shared/contract/method.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { ToolsDeps } from '../deps.ts'
 import type { McpSkill } from '../service.ts'
+import { deleteUnder, whileLocked } from './oauth/forget.ts'
 import { entryPrefix, signInState } from './oauth/names.ts'
 import { approvedServer } from './servers.ts'
 
@@ -50,7 +51,6 @@ export function createMcpHandlers(deps: ToolsDeps): Handlers<typeof mcpMethods> 
     cancelMcpSignIn: ({ agentId, name }) => cancel(`${agentId}/${name}`),
     async signOutOfMcpServer({ agentId, name }) {
       const config = await approvedServer(deps, agentId, name)
-      const { deleteUnder, whileLocked } = await import('./oauth/forget.ts')
       await whileLocked(deps, () => deleteUnder(deps, entryPrefix(agentId, config)))
       if (!config.disabled) (await serverNamed(deps, agentId, name)).existing()?.reset()
     },

@@ -2,6 +2,9 @@ import { z } from 'zod'
 import { defineTool } from '../../base/define-tool.ts'
 import type { Tool, ToolContext } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
+import { chosenService } from './choice.ts'
+import { chooseAndSearch } from './first-use.ts'
+import { search } from './search.ts'
 
 /** The most that Brave and Tavily take. */
 const MAX_QUERY_CHARS = 400
@@ -13,14 +16,11 @@ export function createWebSearch({ deps }: Toolbox): Tool {
   async function resultsFor(query: string, context: ToolContext): Promise<string> {
     const { chatId, signal } = context
     if (deps.secrets.redact(query) !== query) throw new Error('Nothing was searched: the query holds a key or secret.')
-    const [{ chosenService }, { search }] = await Promise.all([import('./choice.ts'), import('./search.ts')])
     const choice = await chosenService(deps)
     if (choice) return search(deps, choice, query, signal)
     const underWay = firstUses.get(chatId)
     if (underWay) return underWay.then(() => resultsFor(query, context))
-    const firstUse = import('./first-use.ts')
-      .then(({ chooseAndSearch }) => chooseAndSearch(deps, query, context))
-      .finally(() => firstUses.delete(chatId))
+    const firstUse = chooseAndSearch(deps, query, context).finally(() => firstUses.delete(chatId))
     firstUses.set(chatId, firstUse)
     return firstUse
   }
