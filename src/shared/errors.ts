@@ -62,3 +62,12 @@ export function unwrap<Value>(outcome: Outcome<Value>): Value {
   if (outcome.ok) return outcome.value
   throw new PrenticeError(outcome.failure)
 }
+
+/** For work whose failure needs no report, such as looking at a file that may be gone. */
+export function tryOr<Value, Fallback>(work: () => Value, fallback: Fallback): Value | Fallback {
+  try {
+    return work()
+  } catch {
+    return fallback
+  }
+}

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
-import { namesIn } from './look-alike-path.ts'
+import { tryOr } from '../../shared/errors.ts'
+import { namesIn } from './folders.ts'
 import { INSTRUCTION_FILES, NESTED_INSTRUCTIONS, RULES_FOLDER } from './guidance.ts'
 import { expandHome, isInside, realPathOf } from './paths.ts'
 
@@ -50,11 +51,7 @@ export function importsIn(text: string, file: string, userHome: string): string[
 }
 
 export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
+  return tryOr(() => statSync(path).isFile(), false)
 }
 
 function childrenOf(folder: string): string[] {

@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path'
-import { codeOf } from '../../shared/errors.ts'
+import { codeOf, tryOr } from '../../shared/errors.ts'
 
 const MAX_LINKS = 40
 
@@ -23,11 +23,7 @@ export function realPathOf(path: string, links = 0): string {
 }
 
 function linkTargetOf(path: string): string | undefined {
-  try {
-    return readlinkSync(path)
-  } catch {
-    return undefined
-  }
+  return tryOr(() => readlinkSync(path), undefined)
 }
 
 /** Whether `path` is `folder` or lies in it. Both must be real paths. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { fail } from '../../shared/errors.ts'
+import { fail, tryOr } from '../../shared/errors.ts'
 import type { ToolCall } from '../models/service.ts'
 import type { ChatStore } from '../storage/store.ts'
 import { attachmentsOf, type StoredMessage } from '../storage/stored-message.ts'
@@ -132,9 +132,5 @@ function recordedIn(messages: StoredMessage[]): Recorded[] {
 }
 
 function hasArguments(tool: ToolSpec, call: ToolCall, args: unknown): boolean {
-  try {
-    return isDeepStrictEqual(argumentsFor(tool, call), args)
-  } catch {
-    return false
-  }
+  return tryOr(() => isDeepStrictEqual(argumentsFor(tool, call), args), false)
 }

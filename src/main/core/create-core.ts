@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { createClient } from '../../shared/contract/client.ts'
 import type { Settings } from '../../shared/contract/settings.ts'
+import { tryOr } from '../../shared/errors.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
 import { AGENTS_NEEDS } from '../agents/deps.ts'
 import { createAgents } from '../agents/index.ts'
@@ -95,7 +96,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
       }
     },
   } satisfies Omit<Core, keyof typeof parts>)
-  const linked: LinkedCore = link(core)
+  const linked = link(core)
   const signInsForgotten = forgetSignInsOnChange(linked)
   if (core.watching) watchOutsideChanges(supply(SYSTEM_NEEDS, linked))
   return linked
@@ -103,11 +104,7 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
 
 /** Damaged settings must still be reported in some language. */
 function chosenLanguage(core: Core): Settings['language'] {
-  try {
-    return core.settings.get().language
-  } catch {
-    return 'system'
-  }
+  return tryOr(() => core.settings.get().language, 'system')
 }
 
 function withGetters<Getters extends Record<string, () => unknown>, Rest extends object>(

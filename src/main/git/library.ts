@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { inflateSync } from 'node:zlib'
 import * as git from 'isomorphic-git'
-import { codeOf, fail, PrenticeError } from '../../shared/errors.ts'
+import { codeOf, fail, PrenticeError, tryOr } from '../../shared/errors.ts'
 import { createPacer } from '../base/slices.ts'
 import { flushFiles, readIfThere, replaceFile } from './files.ts'
 import { type InMemoryObjects, type Commit, MODE, type Objects, type Tree } from './objects.ts'
@@ -130,11 +130,7 @@ export function createBatch(): Batch {
 
 /** A crash can leave an object's file empty or cut short. */
 function isIntact(stored: Buffer | undefined): boolean {
-  try {
-    return stored !== undefined && inflateSync(stored).length > 0
-  } catch {
-    return false
-  }
+  return tryOr(() => stored !== undefined && inflateSync(stored).length > 0, false)
 }
 
 /** By default isomorphic-git writes a ref in place and without a flush, so a crash could leave the branch empty. */

@@ -1,3 +1,5 @@
+import { tryOr } from '../../shared/errors.ts'
+
 const DAY_MS = 86_400_000
 
 const formats = new Map<string, Intl.DateTimeFormat>()
@@ -10,11 +12,7 @@ function formatIn(timeZone: string): Intl.DateTimeFormat {
 }
 
 export function isZone(name: string): boolean {
-  try {
-    return Boolean(formatIn(name))
-  } catch {
-    return false
-  }
+  return tryOr(() => Boolean(formatIn(name)), false)
 }
 
 /** With a `TZ` that it does not know, the runtime names no usable zone and keeps UTC. */

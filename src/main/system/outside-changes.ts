@@ -1,5 +1,6 @@
 import { watch } from 'node:fs'
 import { basename } from 'node:path'
+import { tryOr } from '../../shared/errors.ts'
 import type { SystemDeps } from './deps.ts'
 
 const SETTLE_MS = 100
@@ -22,11 +23,7 @@ export function watchOutsideChanges(deps: SystemDeps): void {
   const parts = Object.keys(readers) as Part[]
 
   function read(part: Part): unknown {
-    try {
-      return readers[part]()
-    } catch {
-      return 'damaged'
-    }
+    return tryOr(() => readers[part](), 'damaged')
   }
 
   const seen = new Map(parts.map((part) => [part, read(part)]))

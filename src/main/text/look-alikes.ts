@@ -1,3 +1,5 @@
+import { pairsOf } from './letter-pairs.ts'
+
 /** Characters that models and people type in place of one another, each with the plain form that they share. */
 const PLAIN_FORMS: [RegExp, string][] = [
   [/\p{Zs}/u, ' '],
@@ -22,8 +24,7 @@ export function foldLookAlikes(text: string): string {
 }
 
 function letterPairs(text: string): Set<string> {
-  const folded = ` ${foldLookAlikes(text).trim().toLowerCase()} `
-  return new Set(Array.from({ length: folded.length - 1 }, (_, at) => folded.slice(at, at + 2)))
+  return pairsOf(` ${foldLookAlikes(text).trim().toLowerCase()} `)
 }
 
 /** The candidates that resemble `wanted`, the closest first, by the Dice coefficient of their letter pairs. */

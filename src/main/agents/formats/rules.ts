@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { causeOf } from '../../../shared/errors.ts'
+import { causeOf, tryOr } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import type { Language } from '../../../shared/i18n/translator.ts'
 import { decodeText } from '../../text/decode.ts'
@@ -14,11 +14,7 @@ const text = z.string().trim().min(1)
 export const patternOf = (pattern: string): RegExp => new RegExp(pattern, 'i')
 
 function isPattern(pattern: string): boolean {
-  try {
-    return Boolean(patternOf(pattern))
-  } catch {
-    return false
-  }
+  return tryOr(() => Boolean(patternOf(pattern)), false)
 }
 
 const rulesSchema = z.looseObject({

@@ -1,4 +1,5 @@
 import type { Risk } from '../../../shared/contract/agents.ts'
+import { tryOr } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { isSkillFile } from '../../sources/names.ts'
 import { type Compared, linesAddedIn } from '../../diff/file-diff.ts'
@@ -73,7 +74,7 @@ export function removedSkills(changes: Compared[]): string[] {
 
 function rateByFormat({ delta, diff }: Compared, validators: Validator[]): Rating | undefined {
   const text = delta.after && (diff.after ?? '')
-  return attempt(() => validators.find(({ matches }) => matches(delta.path))?.rate?.(text, delta.path))
+  return tryOr(() => validators.find(({ matches }) => matches(delta.path))?.rate?.(text, delta.path), undefined)
 }
 
 function rateFile(change: Compared): Rating {
@@ -89,7 +90,7 @@ function rateFile(change: Compared): Rating {
         ? rate('medium', 'gate.reasons.principleAdded')
         : rate('high', 'gate.reasons.principleChanged')
     case 'checks': {
-      const [old, fresh] = [before, after].map((text) => attempt(() => parseCheck(text ?? '', path)))
+      const [old, fresh] = [before, after].map((text) => tryOr(() => parseCheck(text ?? '', path), undefined))
       return fresh && (!old || isAsStrict(old, fresh))
         ? rate('low', 'gate.reasons.checkAdded')
         : rate('high', 'gate.reasons.checkWeakened', { path })
@@ -112,7 +113,7 @@ function rateFile(change: Compared): Rating {
 
 /** `agent.json` before and after, where it can be read. */
 export function configsOf({ diff }: Compared): (ReturnType<typeof parseConfig> | undefined)[] {
-  return [diff.before, diff.after].map((text) => attempt(() => parseConfig(text?.replace(/^\uFEFF/, ''), '')))
+  return [diff.before, diff.after].map((text) => tryOr(() => parseConfig(text?.replace(/^\uFEFF/, ''), ''), undefined))
 }
 
 /** Added lines can still take a principle away, by commenting it out or by putting it under another heading. */
@@ -125,13 +126,4 @@ function onlyAddsRules(change: Compared): boolean {
     const addsHeading = after.slice(afterStart, afterStart + afterCount).some((line) => /^\s*(#|[=-]+$)/.test(line))
     return beforeCount === 0 && (!addsHeading || (before[beforeStart] ?? '#').startsWith('#'))
   })
-}
-
-/** A file that cannot be read is reported by validation. */
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read()
-  } catch {
-    return undefined
-  }
 }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { ToolResult, ToolSpec } from '../../base/tool.ts'
 import { locate, looseTermsOf } from '../../storage/search-text.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
-import { problemsOf } from '../../text/schema-problems.ts'
+import { checked } from '../../text/schema-problems.ts'
 import { clipToTokens } from '../../text/tokens.ts'
 import { badArguments } from '../../base/define-tool.ts'
 import { SKILL_SOURCE } from '../context/active-skills.ts'
@@ -55,9 +55,7 @@ export async function recall(
   args: unknown,
   tokens: number,
 ): Promise<ToolResult> {
-  const parsed = input.safeParse(args)
-  if (!parsed.success) throw badArguments(RECALL.name, problemsOf(parsed.error))
-  const { query, source, offset } = parsed.data
+  const { query, source, offset } = checked(input, args, (problems) => badArguments(RECALL.name, problems))
   if (!source && !query?.trim()) throw badArguments(RECALL.name, 'give query, or else source and offset')
   if (source?.startsWith(IMAGE_SOURCE)) return imageAt(conversation, source)
   return { text: await passages(conversation, frame, { query, source, offset }, tokens) }

@@ -1,5 +1,5 @@
 import type { Call } from '../../../shared/contract/messages.ts'
-import { messageOf } from '../../../shared/errors.ts'
+import { messageOf, tryOr } from '../../../shared/errors.ts'
 import { isRecord } from '../../../shared/json.ts'
 import { badArguments } from '../../base/define-tool.ts'
 import type { Tool } from '../../base/tool.ts'
@@ -44,12 +44,8 @@ export async function resolveCalls(
 
 function innerCall(call: ToolCall): ToolCall | undefined {
   if (nearMatches(call.name, [DISPATCHER.name], (name) => [name]).length === 0) return undefined
-  try {
-    return undispatched(call.id, argumentsOf(call))
-  } catch {
-    // It stays a call of the dispatcher, whose result says what is wrong with it.
-    return undefined
-  }
+  // A faulty one stays a call of the dispatcher, whose result says what is wrong with it.
+  return tryOr(() => undispatched(call.id, argumentsOf(call)), undefined)
 }
 
 /** The call that the model meant, under its tool's real name. One that is unclear stays as it is, and gets an error. */

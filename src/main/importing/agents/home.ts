@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ImportItem } from '../../../shared/contract/importing.ts'
+import { namesIn } from '../../base/folders.ts'
 import type { Candidate } from '../../skills/install/candidates.ts'
 import type { Source } from '../../sources/source.ts'
 import type { ServerSettings } from '../../tools/mcp/config.ts'
@@ -36,10 +37,6 @@ export const hasAny = (folder: string, ...names: string[]): boolean =>
 
 /** The whole paths of what a folder holds, if it can be read. */
 export function childrenOf(folder: string, named: RegExp = /^[^.]/): string[] {
-  try {
-    const names = readdirSync(folder).filter((name) => named.test(name))
-    return names.sort().map((name) => join(folder, name))
-  } catch {
-    return []
-  }
+  const names = namesIn(folder).filter((name) => named.test(name))
+  return names.sort().map((name) => join(folder, name))
 }

@@ -1,4 +1,5 @@
 import { fail } from '../../../shared/errors.ts'
+import { isRecord, parseJson } from '../../../shared/json.ts'
 import type { Image, ToolSpec } from '../../base/tool.ts'
 import type { Dialect } from '../dialect.ts'
 import { levelFor, type ReasoningLevel } from '../facts.ts'
@@ -115,10 +116,5 @@ export function withImagesAfterResults(messages: PreparedMessage[]): PreparedMes
 
 /** Servers parse old arguments again, so one bad call would fail every later request. */
 function replayableArguments(text: string): string {
-  try {
-    JSON.parse(text)
-    return text.trimStart().startsWith('{') ? text.toWellFormed() : '{}'
-  } catch {
-    return '{}'
-  }
+  return isRecord(parseJson(text)) ? text.toWellFormed() : '{}'
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { ToolSpec } from '../../base/tool.ts'
-import { problemsOf } from '../../text/schema-problems.ts'
+import { checked } from '../../text/schema-problems.ts'
 
 const fields = z.record(z.string(), z.unknown())
 const exportedTools = z
@@ -16,7 +16,10 @@ const flatParameters = z.record(z.string(), z.union([fields, z.string().transfor
 
 /** Checks what a skill's code exported, and gives every tool a JSON Schema. Throws a message that names the fault. */
 export function specsOf(exported: unknown): ToolSpec[] {
-  return checked(exportedTools, exported).map((tool) => ({ ...tool, parameters: schemaOf(tool.parameters ?? {}) }))
+  return checked(exportedTools, exported, Error).map((tool) => ({
+    ...tool,
+    parameters: schemaOf(tool.parameters ?? {}),
+  }))
 }
 
 function schemaOf(parameters: Record<string, unknown>): Record<string, unknown> {
@@ -28,7 +31,7 @@ function schemaOf(parameters: Record<string, unknown>): Record<string, unknown> 
   if (Array.isArray(parameters.required) || isMapOfSchemas(parameters.properties)) {
     return { type: 'object', ...parameters }
   }
-  const entries = Object.entries<Record<string, unknown>>(checked(flatParameters, parameters))
+  const entries = Object.entries<Record<string, unknown>>(checked(flatParameters, parameters, Error))
   const withoutFlag = ({ required, ...rest }: Record<string, unknown>): object =>
     Array.isArray(required) ? { ...rest, required } : rest
   return {
@@ -40,12 +43,6 @@ function schemaOf(parameters: Record<string, unknown>): Record<string, unknown> 
 
 function isMapOfSchemas(value: unknown): boolean {
   return z.record(z.string(), fields).safeParse(value).success
-}
-
-function checked<Value>(schema: z.ZodType<Value>, value: unknown): Value {
-  const parsed = schema.safeParse(value)
-  if (!parsed.success) throw new Error(problemsOf(parsed.error))
-  return parsed.data
 }
 
 /** What is wrong with a call's arguments, if anything. */

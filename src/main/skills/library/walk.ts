@@ -1,7 +1,8 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { dirname, relative, sep } from 'node:path'
-import { codeOf, messageOf } from '../../../shared/errors.ts'
+import { codeOf, messageOf, tryOr } from '../../../shared/errors.ts'
+import { isRecord, parseJson } from '../../../shared/json.ts'
 import type { PromptKind } from '../../base/guidance.ts'
 import { startSlices } from '../../base/slices.ts'
 import { SKILL_FILE } from '../format/facts.ts'
@@ -147,11 +148,8 @@ function pluginAt(folder: string, children: Dirent[]): Visit['plugin'] {
   const file = `${folder}${sep}${MANIFEST}`
   if (!children.some(({ name }) => name === PLUGIN_FOLDER) || !existsSync(file)) return undefined
   const text = readText(file)
-  try {
-    return { folder, manifest: typeof text === 'string' ? { ...JSON.parse(text) } : {} }
-  } catch {
-    return { folder, manifest: {} }
-  }
+  const manifest = typeof text === 'string' ? parseJson(text) : undefined
+  return { folder, manifest: isRecord(manifest) ? manifest : {} }
 }
 
 function promptFileOf({ folder, outer, plugin }: Visit, child: Dirent, holds?: PromptKind): SkillFile | undefined {
@@ -176,11 +174,7 @@ function skillFileOf({ folder, real, outer, plugin }: Visit, { name }: Dirent, c
 }
 
 function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path)
-  } catch {
-    return undefined
-  }
+  return tryOr(() => realpathSync.native(path), undefined)
 }
 
 function realFolder(path: string): string | undefined {

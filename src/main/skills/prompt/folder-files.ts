@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { entriesIn } from '../../base/folders.ts'
 import { IGNORED_FOLDERS } from '../library/walk.ts'
 import { compareText } from '../view/names.ts'
 
@@ -13,19 +13,12 @@ export function filesIn(folder: string, limit: number): { files: string[]; moreF
   for (const [index, prefix] of prefixes.entries()) {
     if (files.length > limit || index > limit * FOLDERS_PER_FILE)
       return { files: files.slice(0, limit), moreFiles: true }
-    for (const child of childrenOf(join(folder, prefix))) {
+    const children = entriesIn(join(folder, prefix)).sort((one, other) => compareText(one.name, other.name))
+    for (const child of children) {
       if (IGNORED_FOLDERS.has(child.name) || HIDDEN_FILES.has(child.name)) continue
       if (child.isDirectory()) prefixes.push(`${prefix}${child.name}/`)
       else files.push(prefix + child.name)
     }
   }
   return { files: files.slice(0, limit), moreFiles: files.length > limit }
-}
-
-function childrenOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((one, other) => compareText(one.name, other.name))
-  } catch {
-    return []
-  }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, parse } from 'node:path'
-import { namesIn } from '../../base/look-alike-path.ts'
+import { namesIn } from '../../base/folders.ts'
 import { isInside, shownPath } from '../../base/paths.ts'
 import { foldLookAlikes, nearest, spellOut } from '../../text/look-alikes.ts'
 

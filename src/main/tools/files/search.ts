@@ -1,7 +1,9 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync } from 'node:fs'
+import { type Dirent, lstatSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import picomatch from 'picomatch'
+import { tryOr } from '../../../shared/errors.ts'
+import { entriesIn } from '../../base/folders.ts'
 import { shownPath } from '../../base/paths.ts'
 import { documentFormatOf } from '../../documents/formats.ts'
 import { scannedPagesIn } from '../../documents/scanned-pages.ts'
@@ -91,7 +93,7 @@ interface Ignored {
 function* filesUnder(root: string, hidden: Set<string>): Generator<string> {
   const queue = [{ folder: root, inherited: [] as Ignored[] }]
   for (const { folder, inherited } of queue) {
-    const entries = entriesOf(folder)
+    const entries = entriesIn(folder)
     const ignored = entries.some(({ name }) => name === '.gitignore')
       ? [...inherited, { folder, rules: ignore().add(ignoreRules(join(folder, '.gitignore'))) }]
       : inherited
@@ -127,22 +129,10 @@ function matchingLines(text: string, expression: RegExp): string[] {
   return found
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
-  }
-}
-
 function sizeOf(path: string): number {
   return lstatSync(path, { throwIfNoEntry: false })?.size ?? 0
 }
 
 function ignoreRules(path: string): string {
-  try {
-    return (lstatSync(path).isFile() && decode(readFileSync(path))?.text) || ''
-  } catch {
-    return ''
-  }
+  return tryOr(() => (lstatSync(path).isFile() && decode(readFileSync(path))?.text) || '', '')
 }

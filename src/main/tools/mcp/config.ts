@@ -1,7 +1,7 @@
 import stripJsonComments from 'strip-json-comments'
 import { z } from 'zod'
 import { fail, messageOf } from '../../../shared/errors.ts'
-import { problemsOf } from '../../text/schema-problems.ts'
+import { checked } from '../../text/schema-problems.ts'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import { replaceSecrets } from './secrets.ts'
 
@@ -71,7 +71,7 @@ export interface ApprovedServer {
 
 /** The servers in the text of `tools/mcp.json`. Throws an error that names what is wrong with it. */
 export function serversIn(source: string): McpServerConfig[] {
-  return Object.entries(checked(fileSchema, jsonOf(source)).mcpServers ?? {}).map(([name, server]) => ({
+  return Object.entries(checked(fileSchema, jsonOf(source), badFile).mcpServers ?? {}).map(([name, server]) => ({
     ...server,
     name,
   }))
@@ -114,12 +114,6 @@ function jsonOf(source: string, invalid = badFile): unknown {
     // The parser quotes the text around a mistake, which may be part of a secret.
     throw invalid(messageOf(error).replace(/, (\.{3})?".*/s, ' in JSON'))
   }
-}
-
-function checked<Schema extends z.ZodType>(schema: Schema, data: unknown, invalid = badFile): z.output<Schema> {
-  const parsed = schema.safeParse(data)
-  if (!parsed.success) throw invalid(problemsOf(parsed.error))
-  return parsed.data
 }
 
 function badPaste(problems: string): Error {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CallToolResult, ContentBlock, ReadResourceResult } from '@modelcontextprotocol/client'
 import { messageOf } from '../../../shared/errors.ts'
+import { parseJson } from '../../../shared/json.ts'
 import type { Image, ToolResult } from '../../base/tool.ts'
 import { readDocument } from '../../documents/read-document.ts'
 
@@ -23,11 +24,8 @@ export async function resultOf(result: CallToolResult): Promise<ToolResult> {
 function repeats(text: string, data: unknown): boolean {
   const [only, ...others] = Object.values(data ?? {})
   const forms = others.length === 0 ? [data, only] : [data]
-  try {
-    return forms.includes(text) || forms.some((form) => isDeepStrictEqual(JSON.parse(text), form))
-  } catch {
-    return false
-  }
+  const parsed = parseJson(text)
+  return forms.includes(text) || (parsed !== undefined && forms.some((form) => isDeepStrictEqual(parsed, form)))
 }
 
 export async function contentOf(parts: ContentBlock[]): Promise<Content> {

@@ -3,7 +3,7 @@ import { type Document, isSeq, parseDocument } from 'yaml'
 import { z } from 'zod'
 import { RULE_KINDS, type Rule } from '../../../shared/contract/tools.ts'
 import { fail, messageOf } from '../../../shared/errors.ts'
-import { problemsOf } from '../../text/schema-problems.ts'
+import { checked } from '../../text/schema-problems.ts'
 import { PERMISSIONS } from '../../agents/paths.ts'
 import { HOST_RULE } from '../web/host-rules.ts'
 
@@ -77,10 +77,9 @@ function rulesIn(document: Document): Rule[] {
   } catch (error) {
     throw invalid(messageOf(error))
   }
-  const parsed = fileSchema.safeParse(data ?? {})
-  if (!parsed.success) throw invalid(problemsOf(parsed.error))
+  const rules = checked(fileSchema, data ?? {}, invalid)
   return RULE_KINDS.flatMap((kind) =>
-    (parsed.data[kind] ?? []).map((entry) =>
+    (rules[kind] ?? []).map((entry) =>
       typeof entry === 'string' ? { kind, value: entry } : { kind, value: entry.command, folder: entry.folder },
     ),
   )

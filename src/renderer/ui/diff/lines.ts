@@ -1,5 +1,6 @@
 import { parsePatch } from 'diff'
 import type { LineEdit } from '../../../shared/contract/agents.ts'
+import { tryOr } from '../../../shared/errors.ts'
 import { splitLines } from '../../../shared/lines.ts'
 
 /** `text` keeps its line end. A line has the numbers of the sides that it is on. */
@@ -29,7 +30,7 @@ export function editedLines(beforeText: string, afterText: string, edits: readon
 /** The lines of a unified diff. Text that is not one is shown as it is. */
 export function patchLines(patch: string): Line[] {
   const lines: Line[] = []
-  const hunks = hunksOf(patch)
+  const hunks = tryOr(() => parsePatch(patch), []).flatMap((file) => file.hunks)
   if (hunks.length === 0) return editedLines(patch, patch, [])
   for (const hunk of hunks) {
     let [before, after] = [hunk.oldStart, hunk.newStart]
@@ -41,14 +42,6 @@ export function patchLines(patch: string): Line[] {
     }
   }
   return pairUp(lines)
-}
-
-function hunksOf(patch: string): ReturnType<typeof parsePatch>[number]['hunks'] {
-  try {
-    return parsePatch(patch).flatMap((file) => file.hunks)
-  } catch {
-    return []
-  }
 }
 
 /** Splits lines into unchanged ones and runs of changed ones. */

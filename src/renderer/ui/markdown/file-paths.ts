@@ -1,3 +1,4 @@
+import { tryOr } from '../../../shared/errors.ts'
 import { MAX_PATH_CHARS } from '../../../shared/previews.ts'
 
 /** Two letters or more, so that a Windows drive is not taken for one. */
@@ -22,11 +23,7 @@ export function pathsInAddress(address: string): string[] {
 }
 
 function unescaped(path: string): string {
-  try {
-    return decodeURIComponent(path)
-  } catch {
-    return path
-  }
+  return tryOr(() => decodeURIComponent(path), path)
 }
 
 export function pathsInCode(code: string): string[] {

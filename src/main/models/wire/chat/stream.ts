@@ -1,3 +1,4 @@
+import { parseJson } from '../../../../shared/json.ts'
 import type { ToolCall, Usage } from '../../service.ts'
 import { type OnDelta, startReply, type WireReply } from '../api.ts'
 
@@ -90,16 +91,7 @@ function continuedCall(calls: OpenCall[], { id, index, function: part }: CallDel
   if (candidate.name !== part.name || (id && id !== candidate.id)) return undefined
   // The name again: either a server that repeats it in every delta, or a second call of the same tool.
   const opensArguments = typeof part.arguments === 'string' ? part.arguments.startsWith('{') : Boolean(part.arguments)
-  return opensArguments && isWholeJson(candidate.arguments) ? undefined : candidate
-}
-
-function isWholeJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
+  return opensArguments && parseJson(candidate.arguments) !== undefined ? undefined : candidate
 }
 
 /** OpenRouter streams a block's text in pieces and its signature last; the signature covers the whole block. */
