@@ -1,3 +1,5 @@
+import type { Api } from '../../shared/contract/index.ts'
+import type { Caller } from '../../shared/contract/method.ts'
 import type { Language } from '../../shared/i18n/translator.ts'
 import type { EventBus } from './events.ts'
 import type { Home } from './home.ts'
@@ -23,6 +25,10 @@ export interface Runtime {
   readonly log: Log
   /** The language that the user reads. */
   language(): Language
+  /** The contract's methods, checked against this caller's role. */
+  apiFor(caller: Caller): Api
+  /** Closes the whole app. */
+  close(): Promise<void>
   /** Aborted as closing begins. */
   readonly closing: AbortSignal
   /**

@@ -1,5 +1,3 @@
-import type { Api } from '../../shared/contract/index.ts'
-import type { Caller } from '../../shared/contract/method.ts'
 import type { Agents } from '../agents/service.ts'
 import type { Runtime } from '../base/runtime.ts'
 import type { Chats } from '../chat/service.ts'
@@ -24,7 +22,4 @@ export interface Core extends Runtime {
   readonly models: Models
   readonly skills: Skills
   readonly tools: Tools
-  /** The contract's methods, checked against this caller's role. */
-  apiFor(caller: Caller): Api
-  close(): Promise<void>
 }

@@ -1,6 +1,6 @@
 import type { Caller, Handlers, Methods } from '../../shared/contract/method.ts'
 import { fail } from '../../shared/errors.ts'
-import { problemsOf } from '../text/schema-problems.ts'
+import { checked } from '../text/schema-problems.ts'
 
 export interface LoadedDomain {
   methods: Methods
@@ -25,7 +25,6 @@ export async function invoke(
   if (!declared || !handler) throw fail('not-found', 'common.errors.unknownMethod', { method })
   if (caller.role !== 'owner' && !declared.alsoFor.includes(caller.role))
     throw fail('forbidden', 'common.errors.ownerOnly')
-  const parsed = declared.input.safeParse(input)
-  if (!parsed.success) throw fail('invalid', 'common.errors.badInput', { method, problems: problemsOf(parsed.error) })
-  return handler(parsed.data, caller)
+  const invalid = (problems: string): Error => fail('invalid', 'common.errors.badInput', { method, problems })
+  return handler(checked(declared.input, input, invalid), caller)
 }

@@ -1,5 +1,3 @@
-import type { Api } from '../../shared/contract/index.ts'
-import type { Caller } from '../../shared/contract/method.ts'
 import type { Agents } from '../agents/service.ts'
 import { fromRuntime, need } from '../base/needs.ts'
 import type { Chats } from '../chat/service.ts'
@@ -8,12 +6,11 @@ import type { Secrets } from '../settings/secrets.ts'
 import type { Skills } from '../skills/service.ts'
 
 export const EVIDENCE_NEEDS = {
-  ...fromRuntime('userHome', 'cwd', 'fetch', 'events', 'language', 'onClose'),
+  ...fromRuntime('userHome', 'cwd', 'fetch', 'events', 'language', 'onClose', 'apiFor'),
   secrets: need<Secrets>(),
   agents: need<Pick<Agents, 'gate' | 'current' | 'at' | 'withProposal' | 'propose' | 'commitSwitch'>>(),
   models: need<Pick<Models, 'get'>>(),
   skills: need<Pick<Skills, 'visibleTo'>>(),
   chats: need<Pick<Chats, 'rehearse'>>(),
-  apiFor: need<(caller: Caller) => Api>(),
 }
 export type EvidenceDeps = typeof EVIDENCE_NEEDS

@@ -13,6 +13,7 @@ import {
 import type { BigIntStats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
+import pLimit from 'p-limit'
 import { codeOf } from '../../shared/errors.ts'
 import { retryWhileLocked } from '../base/file-locks.ts'
 
@@ -46,14 +47,10 @@ export function replaceFile(
 
 /** Flushing files together, once all are written, is many times quicker than flushing each in turn. */
 export async function flushFiles(files: string[]): Promise<void> {
-  const queue = files.values()
-  const work = async (): Promise<void> => {
-    for (const file of queue) {
-      const descriptor = retryWhileLocked(() => openSync(file, 'r+'))
-      await promisify(fdatasync)(descriptor).finally(() => closeSync(descriptor))
-    }
-  }
-  await Promise.all(Array.from({ length: PARALLEL_FLUSHES }, work))
+  await pLimit(PARALLEL_FLUSHES).map(files, async (file) => {
+    const descriptor = retryWhileLocked(() => openSync(file, 'r+'))
+    await promisify(fdatasync)(descriptor).finally(() => closeSync(descriptor))
+  })
 }
 
 export function unlessMissing<Value>(read: () => Value): Value | undefined {

@@ -3,10 +3,8 @@ import type { Database } from '../storage/database.ts'
 import type { Secrets } from './secrets.ts'
 import type { SettingsStore } from './store.ts'
 
-export const SETTINGS_NEEDS = {
-  ...fromRuntime('home', 'env', 'events'),
-  db: need<Database>(),
-  settings: need<SettingsStore>(),
-  secrets: need<Secrets>(),
-}
+/** What most parts keep their state in. */
+export const STORES = { db: need<Database>(), settings: need<SettingsStore>(), secrets: need<Secrets>() }
+
+export const SETTINGS_NEEDS = { ...fromRuntime('home', 'env', 'events'), ...STORES }
 export type SettingsDeps = typeof SETTINGS_NEEDS

@@ -1,17 +1,13 @@
 import type { Agents } from '../agents/service.ts'
 import { fromRuntime, need } from '../base/needs.ts'
 import type { Tool } from '../base/tool.ts'
-import type { Secrets } from '../settings/secrets.ts'
-import type { SettingsStore } from '../settings/store.ts'
-import type { Database } from '../storage/database.ts'
+import { STORES } from '../settings/deps.ts'
 import type { Tools } from '../tools/service.ts'
 import type { Skills } from './service.ts'
 
 export const SKILLS_NEEDS = {
   ...fromRuntime('home', 'userHome', 'env', 'cwd', 'watching', 'fetch', 'events', 'log', 'language', 'onClose'),
-  db: need<Database>(),
-  settings: need<SettingsStore>(),
-  secrets: need<Secrets>(),
+  ...STORES,
   agents:
     need<Pick<Agents, 'gate' | 'current' | 'propose' | 'commitSwitch' | 'currentFiles' | 'uncommittedSkillPaths'>>(),
   tools: need<Pick<Tools, 'mcpSkills' | 'runProgram'>>(),

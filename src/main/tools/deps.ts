@@ -1,9 +1,7 @@
 import type { Agents } from '../agents/service.ts'
 import { fromRuntime, need } from '../base/needs.ts'
 import type { Checkpoints } from '../checkpoints/service.ts'
-import type { Secrets } from '../settings/secrets.ts'
-import type { SettingsStore } from '../settings/store.ts'
-import type { Database } from '../storage/database.ts'
+import { STORES } from '../settings/deps.ts'
 import type { Tools } from './service.ts'
 
 export interface ChatAccess {
@@ -14,22 +12,9 @@ export interface ChatAccess {
 }
 
 export const TOOLS_NEEDS = {
-  ...fromRuntime(
-    'home',
-    'userHome',
-    'env',
-    'cwd',
-    'fetch',
-    'isProxied',
-    'events',
-    'log',
-    'language',
-    'closing',
-    'onClose',
-  ),
-  db: need<Database>(),
-  settings: need<SettingsStore>(),
-  secrets: need<Secrets>(),
+  ...fromRuntime('home', 'userHome', 'env', 'cwd', 'fetch', 'isProxied'),
+  ...fromRuntime('events', 'log', 'language', 'closing', 'onClose'),
+  ...STORES,
   agents: need<Pick<Agents, 'current' | 'propose' | 'commitSwitch' | 'whileUnsandboxed'>>(),
   checkpoints: need<Pick<Checkpoints, 'begin' | 'prepare' | 'followJob'>>(),
   tools: need<Tools>(),

@@ -41,15 +41,8 @@ export function neededTools({ catalog, skills }: Frame, needsRecall: boolean): T
   ]
 }
 
-/** A catalog has hundreds of skills, and seldom changes between requests. */
-const catalogDigests = new WeakMap<object, Record<string, string>>()
-
 export function digestsOfCatalog({ catalog: { listed } }: Frame): Record<string, string> {
-  const digests =
-    catalogDigests.get(listed) ??
-    Object.fromEntries(listed.map(({ name, description }) => [name, digestOf(description)]))
-  catalogDigests.set(listed, digests)
-  return digests
+  return Object.fromEntries(listed.map(({ name, description }) => [name, digestOf(description)]))
 }
 
 /** The start of a request that says everything as it is now. */

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path'
+import { tryOr } from '../../../shared/errors.ts'
 import {
   INSTRUCTION_FILES,
   NESTED_INSTRUCTIONS,
@@ -121,9 +122,5 @@ function instructionTest(
 }
 
 function namesOrNone(folder: string): string[] {
-  try {
-    return statOf(folder)?.isDirectory() ? namesIn(folder) : []
-  } catch {
-    return []
-  }
+  return tryOr(() => (statOf(folder)?.isDirectory() ? namesIn(folder) : []), [])
 }

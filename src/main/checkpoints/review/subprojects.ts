@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { tryOr } from '../../../shared/errors.ts'
 import {
   INSTRUCTION_FILES,
   NESTED_INSTRUCTIONS,
@@ -64,17 +65,9 @@ export function importedIn(folder: string, userHome: string): string[] {
 }
 
 function isThere(path: string): boolean {
-  try {
-    return !isDiverted(path) && statOf(path) !== undefined
-  } catch {
-    return false
-  }
+  return tryOr(() => !isDiverted(path) && statOf(path) !== undefined, false)
 }
 
 function entriesOf(folder: string): Dirent[] | undefined {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return undefined
-  }
+  return tryOr(() => readdirSync(folder, { withFileTypes: true }), undefined)
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
-import { problemsOf } from '../../text/schema-problems.ts'
+import { checked } from '../../text/schema-problems.ts'
 import { parseSkill } from '../format/parse.ts'
 
 function listOf(item: z.ZodType<string>): z.ZodType<string[]> {
@@ -27,7 +27,6 @@ const needsSchema = z.strictObject({ hosts: listOf(host), paths: listOf(path), s
 
 /** What a `SKILL.md` declares under `needs`. */
 export function needsOf(text: string, file: string): SkillNeeds {
-  const parsed = needsSchema.safeParse(parseSkill(text, '').frontmatter.needs || {})
-  if (!parsed.success) throw fail('invalid', 'skillCode.badNeeds', { file, problems: problemsOf(parsed.error) })
-  return parsed.data
+  const declared = parseSkill(text, '').frontmatter.needs || {}
+  return checked(needsSchema, declared, (problems) => fail('invalid', 'skillCode.badNeeds', { file, problems }))
 }

@@ -14,13 +14,6 @@ export type Load = (skill: Skill, from: Viewpoint, args: string | undefined) => 
 
 export function createLoader(deps: SkillsDeps): Load {
   const texts = new WeakMap<Skill, { scans: number | undefined; template: Template; note: string }>()
-  const shownFiles = new WeakMap<AgentVersion, string>()
-
-  async function currentFilesOf(agent: AgentVersion): Promise<string> {
-    const text = shownFiles.get(agent) ?? (await deps.agents.currentFiles(agent))
-    shownFiles.set(agent, text)
-    return text
-  }
 
   async function textOf(skill: Skill): Promise<{ template: Template; note: string }> {
     const kept = texts.get(skill)
@@ -73,7 +66,7 @@ export function createLoader(deps: SkillsDeps): Load {
       missing.length > 0 ? `These tools that the skill names do not exist here: ${missing.join(', ')}.` : '',
       trouble,
     ]
-    const currentFiles = scope === 'builtin' && name === 'update-agent' ? await currentFilesOf(agent) : ''
+    const currentFiles = scope === 'builtin' && name === 'update-agent' ? await deps.agents.currentFiles(agent) : ''
     const filled = fill({ ...template, body: body || entry.facts.description }, entry, { args, cwd })
     const text = [notes.filter(Boolean).join('\n'), filled.text, currentFiles].filter(Boolean).join('\n\n')
     return { name, folder, plugin: entry.plugin, shadows: skill.shadows, text, tools, commands: filled.commands, trust }
