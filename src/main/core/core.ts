@@ -4,17 +4,12 @@ import type { Chats } from '../chat/service.ts'
 import type { Checkpoints } from '../checkpoints/service.ts'
 import type { LocalApi } from '../http/service.ts'
 import type { Models } from '../models/service.ts'
-import type { Database } from '../storage/database.ts'
-import type { Secrets } from '../settings/secrets.ts'
-import type { SettingsStore } from '../settings/store.ts'
+import type { STORES } from '../settings/deps.ts'
 import type { Skills } from '../skills/service.ts'
 import type { Tools } from '../tools/service.ts'
 
 /** One running Prentice. Each part is made on first use, so a command pays only for those it needs. */
-export interface Core extends Runtime {
-  readonly db: Database
-  readonly settings: SettingsStore
-  readonly secrets: Secrets
+export interface Core extends Runtime, Readonly<typeof STORES> {
   readonly agents: Agents
   readonly chats: Chats
   readonly checkpoints: Checkpoints

@@ -1,7 +1,6 @@
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { createClient } from '../../shared/contract/client.ts'
-import type { Settings } from '../../shared/contract/settings.ts'
 import { tryOr } from '../../shared/errors.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
 import { AGENTS_NEEDS } from '../agents/deps.ts'
@@ -78,7 +77,8 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
     log: createLog(home.logs, (text) => core.secrets.redact(text)),
     apiFor: (caller) => createClient(dispatcher()(caller)),
     language() {
-      const language = chosenLanguage(core)
+      // Damaged settings must still be reported in some language.
+      const language = tryOr(() => core.settings.get().language, 'system')
       if (language !== 'system') return language
       return languageOf(options.locale ?? (env.LC_ALL || env.LC_MESSAGES || env.LANG || 'en'))
     },
@@ -100,11 +100,6 @@ export function createCore(options: AppOptions & Partial<Pick<Core, 'modelFetch'
   const signInsForgotten = forgetSignInsOnChange(linked)
   if (core.watching) watchOutsideChanges(supply(SYSTEM_NEEDS, linked))
   return linked
-}
-
-/** Damaged settings must still be reported in some language. */
-function chosenLanguage(core: Core): Settings['language'] {
-  return tryOr(() => core.settings.get().language, 'system')
 }
 
 function withGetters<Getters extends Record<string, () => unknown>, Rest extends object>(

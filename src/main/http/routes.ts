@@ -2,6 +2,7 @@ import type { Context, Hono } from 'hono'
 import type { FileChange } from '../../shared/contract/agents.ts'
 import { fail } from '../../shared/errors.ts'
 import { MAX_FILE_BYTES } from '../agents/limits.ts'
+import { bytesOf } from '../base/body.ts'
 import { decodeText } from '../text/decode.ts'
 import type { Env } from './app.ts'
 
@@ -10,20 +11,14 @@ const FILE = `${AGENT}/files/:path{.+}` as const
 const PROPOSAL = `${AGENT}/pending/:id` as const
 
 /** Hono's own limit works only by replacing the process's global `Request`, which a library must not do. */
-async function bytesOf({ env: { incoming } }: Context<Env>): Promise<Buffer> {
-  const chunks: Buffer[] = []
-  let size = 0
-  for await (const chunk of incoming.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    size += chunk.length
-    if (size > MAX_FILE_BYTES) throw fail('invalid', 'gate.http.tooLarge', { megabytes: MAX_FILE_BYTES / 2 ** 20 })
-    chunks.push(chunk)
-  }
-  return Buffer.concat(chunks)
+function bodyBytes({ env: { incoming } }: Context<Env>): Promise<Buffer> {
+  const tooLarge = (): Error => fail('invalid', 'gate.http.tooLarge', { megabytes: MAX_FILE_BYTES / 2 ** 20 })
+  return bytesOf(incoming.iterator({ destroyOnReturn: false }), MAX_FILE_BYTES, tooLarge)
 }
 
 /** The contract checks the fields, so they are passed on as they came. */
 async function bodyOf<Fields>(c: Context<Env>): Promise<Fields> {
-  const text = decodeText(await bytesOf(c), c.req.path)
+  const text = decodeText(await bodyBytes(c), c.req.path)
   try {
     return JSON.parse(text || '{}') ?? {}
   } catch {
@@ -71,7 +66,7 @@ export function addRoutes(app: Hono<Env>): void {
   })
   app.put(FILE, async (c) => {
     const { agentId, path } = c.req.param()
-    return proposeOne(c, agentId, { path, content: await bytesOf(c) })
+    return proposeOne(c, agentId, { path, content: await bodyBytes(c) })
   })
   app.delete(FILE, (c) => proposeOne(c, c.req.param('agentId'), { path: c.req.param('path'), delete: true }))
 

@@ -2,9 +2,9 @@ import type { SearchChoice } from '../../../shared/contract/search.ts'
 import { fail, messageOf, type PrenticeError } from '../../../shared/errors.ts'
 import { parseJson } from '../../../shared/json.ts'
 import { shortLine } from '../../../shared/shorten.ts'
+import { bytesOf } from '../../base/body.ts'
 import { REDACTED } from '../../text/redact.ts'
 import type { ToolsDeps } from '../deps.ts'
-import { bytesOf } from '../web/body.ts'
 import { type Hit, MAX_RESULTS, SERVICES } from './services.ts'
 
 const TIMEOUT_SECONDS = 30

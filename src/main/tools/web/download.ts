@@ -4,12 +4,12 @@ import type { LookupFunction } from 'node:net'
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from 'undici'
 import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { bytesOf } from '../../base/body.ts'
 import { forPublicPage, hostRequest } from '../permissions/host-access.ts'
 import { proxiesOf } from '../../base/proxies.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { reachOf } from './address.ts'
-import { bytesOf } from './body.ts'
 import { endpointOf } from './host-rules.ts'
 
 const MAX_DOWNLOAD_BYTES = 20 * 1024 * 1024
