@@ -152,7 +152,7 @@ export async function currentFiles(agent: AgentVersion): Promise<string> {
   const more = others.length > MAX_LISTED_PATHS ? ` and ${others.length - MAX_LISTED_PATHS} more` : ''
   if (others.length > 0)
     blocks.push(
-      `Not shown, so do not overwrite them unread (append is safe): ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`,
+      `Not shown, so do not overwrite them unread (append is safe, and recall finds a fact's line): ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`,
     )
   return blocks.join('\n\n')
 }

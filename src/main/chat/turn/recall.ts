@@ -89,7 +89,8 @@ async function passages(
   }
 
   const found = [...(await inMemory(frame, query ?? '', terms)), ...(await inMessages(conversation, terms))]
-  if (found.length === 0) return 'Nothing matches. Try other keywords, in the language that was used.'
+  if (found.length === 0)
+    return 'Nothing matches. Try other keywords, in the language that was used. Other chats were not searched: the past-chats skill does that.'
   const shown = found.slice(0, Math.max(1, Math.floor(tokens / (EXCERPT_TOKENS / 2 + FRAMING_TOKENS))))
   const each = Math.min(EXCERPT_TOKENS, tokens / shown.length - FRAMING_TOKENS)
   return shown.map((passage) => excerpt(passage, each)).join('\n\n')
