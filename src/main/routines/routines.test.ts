@@ -113,7 +113,7 @@ test('a prompt is high risk, is tried without its permissions, and runs in a cha
   expect(existsSync(join(cwd, 'sum.md'))).toBe(false)
 
   await approve(proposal)
-  model.queue(write, { content: 'Summed up.', usage: { prompt_tokens: 900, completion_tokens: 10 } })
+  model.queue(write, { content: '**Summed** [up](sum.md).', usage: { prompt_tokens: 900, completion_tokens: 10 } })
   const { chatId, usage } = await pass(24 * HOUR, 'sum')
   await until(() => notices.length)
   expect(notices).toEqual([{ title: 'sum', body: 'Summed up.', chatId }])

@@ -5,6 +5,7 @@ import { failureOf } from '../../shared/errors.ts'
 import { shorten } from '../../shared/shorten.ts'
 import { expandHome } from '../base/paths.ts'
 import { isLocked, tryLock } from '../storage/process-lock.ts'
+import { plainTextOf } from '../text/plain-text.ts'
 import type { RoutinesDeps } from './deps.ts'
 import { EXCERPT_CHARS, FAILURES_TO_PAUSE } from './limits.ts'
 import type { Readable } from './read.ts'
@@ -29,6 +30,8 @@ export interface Runner {
 const FAILURES = ['failed', 'limit', 'unanswered']
 /** The owner needs no telling of these. */
 const SILENT = ['quiet', 'stopped']
+/** Enough Markdown to fill an excerpt, long addresses included. */
+const PARSED_CHARS = 10 * EXCERPT_CHARS
 
 export function createRunner(deps: RoutinesDeps, store: RoutineStore): Runner {
   const live = new Map<number, Promise<void>>()
@@ -59,7 +62,7 @@ export function createRunner(deps: RoutinesDeps, store: RoutineStore): Runner {
       if (store.findRun(run.id)?.outcome !== 'running') return
       store.updateRun(run.id, {
         ...result,
-        text: result.text && excerpt(result.text),
+        text: result.text && excerpt(plainTextOf(result.text.slice(0, PARSED_CHARS)).replace(/\n\s+/g, '\n').trim()),
         usage: deps.chats.hub.store.chats.find(run.chatId)?.totals,
         endedAt: Date.now(),
         hasPaused: countFailures(run, result),

@@ -73,7 +73,7 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
     return parts.join('\n').slice(0, INDEXED_CHARS)
   }
 
-  const replyExcerpts = lazy(async () => (await import('./reply-excerpt.ts')).createReplyExcerpts())
+  const replyExcerpts = lazy(async () => (await import('./reply-excerpt.ts')).replyExcerptOf)
 
   async function excerptIn(row: ChatMessageRow, terms: string[], reach?: Reach): Promise<Excerpt> {
     const message = messageFrom(row)
