@@ -35,7 +35,9 @@ function cronInWords(schedule: string, language: Language): string {
   const verbose = /^([\d,]+\s+[\d,]+(\s+\*){3}|@daily|@midnight)$/.test(schedule)
   const locale = language === 'zh' ? 'zh_CN' : 'en'
   try {
-    return cronstrue.toString(schedule, { locale, verbose, use24HourTimeFormat: true })
+    const words = cronstrue.toString(schedule, { locale, verbose, use24HourTimeFormat: true })
+    // With a day and a weekday, cron runs on either, which a bare "and" hides.
+    return language === 'zh' ? words.replaceAll(', ', '，') : words.replace('of the month, and ', '$&also ')
   } catch {
     // The two libraries know slightly different extensions of cron. The next times are shown all the same.
     return schedule

@@ -80,7 +80,7 @@ test('the model is told of a time that has passed, a missing folder and a name t
     call('schedule', { name: 'Notes', remind: 'x', schedule: '0 8 * * *' }),
     call('schedule', { name: 'Pills', remind: 'Red', schedule: '0 8 * * *' }),
     call('schedule', { name: 'Pills', remind: 'Blue', schedule: '0 20 * * *' }),
-    call('schedule', { name: 'Pills', remind: 'Red', schedule: '0 9 * * *', replace: true }),
+    call('schedule', { name: 'Pills', remind: 'Red', schedule: '0 9 1-7 * 1', replace: true }),
     call('remove_routine', { name: 'Pills' }),
   )
   const { messages } = await api.chats.run({ chatId: (await api.chats.create({})).id, text: 'Go' })
@@ -90,7 +90,7 @@ test('the model is told of a time that has passed, a missing folder and a name t
     expect.stringContaining('replace: true'),
     expect.stringContaining('At 08:00, every day'),
     expect.stringContaining('already waits'),
-    expect.stringContaining('earlier proposal still waits'),
+    expect.stringMatching(/and also on Monday.*earlier proposal still waits/),
     expect.stringContaining('only proposed'),
   ])
 })
