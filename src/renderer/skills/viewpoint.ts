@@ -26,10 +26,15 @@ async function viewpointOfChat({ chatId }: { chatId: string | undefined }): Prom
     : { agentId: DEFAULT_AGENT }
 }
 
+/** What the open chat sees. */
+export function useChatViewpoint(): Viewpoint | undefined {
+  return useQuery(viewpointOfChat, { chatId: usePlace('chats').chatId }).data
+}
+
 /** The screen shows what the open chat sees, until the owner picks another agent or folder. */
 export function useViewpoint(): [Viewpoint | undefined, (viewpoint: Viewpoint) => void] {
   const { chatId } = usePlace('chats')
   const chosen = useChosen((state) => (state.chatId === chatId ? state.viewpoint : undefined))
-  const { data } = useQuery(viewpointOfChat, { chatId })
-  return [chosen ?? data, (viewpoint) => useChosen.setState({ chatId, viewpoint })]
+  const ofChat = useChatViewpoint()
+  return [chosen ?? ofChat, (viewpoint) => useChosen.setState({ chatId, viewpoint })]
 }

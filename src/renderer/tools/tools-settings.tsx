@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../lib/api.ts'
 import { useQuery } from '../lib/use-query.ts'
+import { useChatViewpoint } from '../skills/viewpoint.ts'
 import { Select } from '../ui/inputs.tsx'
 import { Card, SettingRow } from '../ui/layout.tsx'
 import { FailureBanner } from '../ui/status.tsx'
@@ -14,8 +15,10 @@ import { SearchSection } from './search-section.tsx'
 export function ToolsSettings(): ReactNode {
   const { t } = useTranslation()
   const { data: agents = [], failure } = useQuery(api.agents.list, undefined, ['agents.listChanged'])
-  const [chosen, choose] = useState('default')
-  const agentId = (agents.find(({ id }) => id === chosen) ?? agents[0])?.id
+  const [chosen, choose] = useState<string>()
+  const ofChat = useChatViewpoint()?.agentId
+  const wanted = chosen ?? ofChat
+  const agentId = wanted && (agents.find(({ id }) => id === wanted) ?? agents[0])?.id
   return (
     <>
       <SandboxSection />

@@ -78,6 +78,8 @@ export interface SkillPage {
   skills: SkillSummary[]
   /** How many pass the query and the filters. */
   total: number
+  /** The query has so many matches that only the best are counted. */
+  isCapped: boolean
   /** Of the whole library, whatever the query and the filters. */
   counts: { all: number; withProblems: number; scope: Record<SkillScope, number>; status: Record<SkillStatus, number> }
   /** False while a large library is being indexed; `skills.changed` follows. */

@@ -81,13 +81,16 @@ export function pageOfSkills(deps: SkillsDeps, request: PageRequest): Promise<Sk
     const accepts = (skill: Skill): boolean =>
       (!scope || skill.scope === scope) && (!status || skill.status === status) && (!withProblems || faulty.has(skill))
     let rows = rowsOf(view).filter(accepts)
+    let isCapped = false
     if (query.trim()) {
-      const matches = search(library.cache, view, query, { limit: MAX_MATCHES, accepts })
-      rows = [...new Set([...named(rows, query), ...matches])]
+      const matches = search(library.cache, view, query, { limit: MAX_MATCHES + 1, accepts })
+      isCapped = matches.length > MAX_MATCHES
+      rows = [...new Set([...named(rows, query), ...matches.slice(0, MAX_MATCHES)])]
     }
     return {
       skills: await summariesOf(deps, view, rows.slice(offset, offset + limit)),
       total: rows.length,
+      isCapped,
       counts: { ...countsOf(view), withProblems: faulty.size },
       complete: view.isComplete,
     }

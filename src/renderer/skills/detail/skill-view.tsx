@@ -1,9 +1,9 @@
 import { FolderOpen, MessageSquarePlus, Pencil, RefreshCw, ShieldOff, Trash2, Wrench } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { SkillDetail } from '../../../shared/contract/skills.ts'
 import { api } from '../../lib/api.ts'
-import { go } from '../../lib/navigation.ts'
+import { go, useNavigation } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -15,7 +15,7 @@ import { Badge, FailureBanner, Loading, Spinner } from '../../ui/status.tsx'
 import { conclude } from '../dialogs/conclude.tsx'
 import { descriptionOf } from '../description.ts'
 import { openEditor } from '../dialogs/edit-dialog.tsx'
-import { review } from '../review.ts'
+import { reviewUninstall } from '../review.ts'
 import styles from '../skills.module.css'
 import { StatusBadge } from '../status-badge.tsx'
 import { CHANGES } from '../use-library.ts'
@@ -35,7 +35,13 @@ export interface SkillProps {
 export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; whenGone: ReactNode }): ReactNode {
   const { t } = useTranslation()
   const [chosenTab, setTab] = useState<(typeof TABS)[number]>('instructions')
-  const { data: skill, failure } = useQuery(api.skills.get, asked, CHANGES)
+  const { data: skill, failure, loading } = useQuery(api.skills.get, asked, CHANGES)
+  // A skill that was opened by its name is followed by its folder, which a new name does not change.
+  const path = loading ? undefined : skill?.path
+  useEffect(() => {
+    const { screen, places } = useNavigation.getState()
+    if (path && screen === 'skills' && places.skills.name === asked.skill) go('skills', { path })
+  }, [path, asked.skill])
   if (failure?.kind === 'not-found') return whenGone
   if (!skill)
     return failure ? (
@@ -103,7 +109,8 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
     const outcome = await api.skills.update(skillRef).finally(() => setUpdating(false))
     await conclude(outcome, (prefer) => api.skills.update({ ...skillRef, prefer }))
   }
-  const uninstall = async (): Promise<boolean> => review(await api.skills.uninstall(skillRef))
+  const uninstall = async (): Promise<boolean> =>
+    reviewUninstall(await api.skills.uninstall(skillRef), skill.plugin ?? skill.name)
   async function startChat(): Promise<void> {
     const { agentId, cwd, isScratch } = skillRef
     const { id: chatId } = await api.chats.create({ agentId, cwd: isScratch ? undefined : cwd })

@@ -10,7 +10,7 @@ import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { Card, Row, Spacer, Stack } from '../../ui/layout.tsx'
 import { FailureBanner, Loading } from '../../ui/status.tsx'
-import { review } from '../review.ts'
+import { reviewUninstall } from '../review.ts'
 import type { Viewpoint } from '../viewpoint.ts'
 import { conclude } from './conclude.tsx'
 import styles from './dialogs.module.css'
@@ -66,7 +66,11 @@ function PluginCard({ agentId, plugin }: { agentId: string; plugin: InstalledPlu
               {t('plugins.update')}
             </Button>
           )}
-          <Button small disabled={busy} onClick={() => run(async () => review(await api.skills.uninstall(ref)))}>
+          <Button
+            small
+            disabled={busy}
+            onClick={() => run(async () => reviewUninstall(await api.skills.uninstall(ref), name))}
+          >
             {t('plugins.uninstall')}
           </Button>
         </Row>

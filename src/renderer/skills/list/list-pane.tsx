@@ -1,6 +1,7 @@
 import { Download, FolderSymlink, Plus, Puzzle, RefreshCw, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { create } from 'zustand'
 import { api, useEvent } from '../../lib/api.ts'
 import { runCommand } from '../../lib/commands.ts'
 import { go, usePlace } from '../../lib/navigation.ts'
@@ -21,6 +22,9 @@ import { SkillRow } from './skill-row.tsx'
 import { ViewpointBar } from './viewpoint-bar.tsx'
 
 const NO_FILTERS: Filters = { query: '' }
+/** They stay while another screen is shown. */
+const useFilters = create<Filters>(() => NO_FILTERS)
+const setFilters = (filters: Filters): void => useFilters.setState(filters, true)
 
 export function ListPane({
   viewpoint,
@@ -31,7 +35,7 @@ export function ListPane({
 }): ReactNode {
   const { t } = useTranslation()
   const place = usePlace('skills')
-  const [filters, setFilters] = useState(NO_FILTERS)
+  const filters = useFilters()
   const { data, failure, reload, loadRest } = useLibrary(viewpoint, filters)
   const selected =
     place.path ?? data?.skills.find(({ name, status }) => name === place.name && status !== 'shadowed')?.path
@@ -87,7 +91,7 @@ export function ListPane({
           {(skill) => <SkillRow skill={skill} />}
         </ListBox>
       )}
-      <ViewpointBar viewpoint={viewpoint} total={data?.total} onChange={onViewpoint} />
+      <ViewpointBar viewpoint={viewpoint} total={data?.total} isCapped={data?.isCapped} onChange={onViewpoint} />
     </>
   )
 }

@@ -12,11 +12,12 @@ import type { Viewpoint } from '../viewpoint.ts'
 interface ViewpointBarProps {
   viewpoint: Viewpoint
   total: number | undefined
+  isCapped?: boolean
   onChange(viewpoint: Viewpoint): void
 }
 
 /** Which agent's skills are shown, together with those of which working folder. */
-export function ViewpointBar({ viewpoint, total, onChange }: ViewpointBarProps): ReactNode {
+export function ViewpointBar({ viewpoint, total, isCapped, onChange }: ViewpointBarProps): ReactNode {
   const { t } = useTranslation()
   const { agentId, cwd, isScratch } = viewpoint
   const { data: agents = [] } = useQuery(api.agents.list, undefined, ['agents.committed'])
@@ -59,7 +60,9 @@ export function ViewpointBar({ viewpoint, total, onChange }: ViewpointBarProps):
         ]}
       />
       <Spacer />
-      {total !== undefined && <span role="status">{t('skills.count', { count: total })}</span>}
+      {total !== undefined && (
+        <span role="status">{t(isCapped ? 'skills.bestMatches' : 'skills.count', { count: total })}</span>
+      )}
     </Row>
   )
 }
