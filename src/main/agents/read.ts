@@ -9,6 +9,7 @@ import { createPathResolver } from './paths.ts'
 import { mergeFile } from './proposals/rebase.ts'
 import { objectsOf, ownBlobs, type ProposalRecord, viewOf } from './proposals/record.ts'
 import { assertPending, withProposal } from './proposals/refresh.ts'
+import { sectionsNamed } from './formats/sections.ts'
 import { protectionOf } from './review/protections.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import { withAgent } from './store/heads.ts'
@@ -42,14 +43,24 @@ export async function readFile(
   if (!bytes) throw fail('not-found', 'gate.errors.noSuchFile', { path })
   const rules = (await rulesOf(files, gate.deps.language())).rules.filter((rule) => pathMatcher(rule.path)(path))
   const protections = rules.map((rule) => protectionOf(rule, path))
+  const text = textOf(bytes)
   return {
     path,
     commit,
-    text: textOf(bytes),
+    text,
     bytes: bytes.length,
     executable: entry?.mode === MODE.program,
     protections,
+    protectedParts: [
+      ...new Set(protections.flatMap(({ section }) => (section ? partsNamed(path, text, section) : []))),
+    ],
   }
+}
+
+/** A rule names a section by the start of its heading, and the default rules do so in each language. */
+function partsNamed(path: string, text: string | undefined, section: string): string[] {
+  if (!path.endsWith('.md')) return [section]
+  return sectionsNamed(text ?? '', section).map((part) => part.text.replace(/^[#\s]+|\n[^]*/g, ''))
 }
 
 function openRange(gate: Gate, { agentId, from, to }: Range): Promise<[Snapshot, Snapshot]> {

@@ -57,6 +57,8 @@ export interface AgentFile {
   executable: boolean
   /** The protections on this file or on parts of it. */
   protections: Proposal['analysis']['protections']
+  /** The protected parts that it has, as it heads them. */
+  protectedParts: string[]
 }
 
 const agentId = z.string().min(1).default(DEFAULT_AGENT)

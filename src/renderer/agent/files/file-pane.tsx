@@ -66,7 +66,7 @@ function OneFile({
     if (!file) show({ path: undefined })
   }
 
-  const protectedParts = file?.protections.map(({ section }) => section).filter(Boolean) ?? []
+  const protectedParts = file?.protectedParts.map((part) => t('agent.files.part', { part })) ?? []
   return (
     <>
       <PaneHeader
@@ -114,7 +114,7 @@ function OneFile({
       {(purpose || outsideEditId || action.failure) && (
         <div className={styles.notes}>
           {purpose && <p className="muted">{purpose}</p>}
-          {file && file.protections.length > 0 && (
+          {(protectedParts.length > 0 || file?.protections.some(({ section }) => !section)) && (
             <Row gap={6} className="muted">
               <Lock size={13} aria-hidden />
               {protectedParts.length > 0

@@ -108,6 +108,7 @@ export const agent = {
       protections: 'The parts of the agent that only you can change.',
     },
     protected: 'Only you can change this file.',
+    part: '“{{part}}”',
     protectedParts: 'Only you can change {{parts, list}}.',
     changedOnDisk: 'Another program changed this file. You see the version that the agent uses.',
     save: 'Save…',
