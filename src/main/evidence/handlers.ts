@@ -1,3 +1,4 @@
+import { agentOfVersion } from '../../shared/agent-of-version.ts'
 import { evidenceMethods } from '../../shared/contract/evidence.ts'
 import type { Handlers } from '../../shared/contract/method.ts'
 import { fail, PrenticeError } from '../../shared/errors.ts'
@@ -51,7 +52,8 @@ export function createHandlers(deps: EvidenceDeps): Handlers<typeof methods> {
       runs.start(runId, async (run) => {
         if (Object.values(expect).flat().length === 0) throw fail('invalid', 'evidence.errors.expectsNothing')
         const { request, reply } = await exchangeOf(api, message)
-        const { agentId } = await api.chats.get({ chatId: message.chatId })
+        const chat = await api.chats.get({ chatId: message.chatId })
+        const agentId = await agentOfVersion(api, reply.agentCommit, chat.agentId)
         const versions = await versionsThrough(api, agentId, reply.agentCommit)
         return bisect(run, { agentId, versions, testCase: { prompt: request.text, from: request, expect } })
       }),

@@ -1,6 +1,7 @@
 import { CircleHelp, ListChecks, ThumbsDown } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { agentOfVersion } from '../../shared/agent-of-version.ts'
 import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { IconButton } from '../ui/button.tsx'
@@ -11,7 +12,10 @@ import type { AnsweredBy } from './why-dialog.tsx'
 export function ReplyEvidence({ chatId, agentId, reply }: AnsweredBy): ReactNode {
   const { t } = useTranslation()
   const message = { chatId, messageId: reply.id }
-  const saveCheck = async (): Promise<void> => openCheckDialog({ agentId, ...(await api.evidence.draftCheck(message)) })
+  const withAuthor = (open: (author: string) => unknown) => () =>
+    attempt(async () => open(await agentOfVersion(api, reply.agentCommit, agentId)))
+  const saveCheck = async (author: string): Promise<void> =>
+    openCheckDialog({ agentId: author, ...(await api.evidence.draftCheck(message)) })
   // No version of this agent wrote an imported reply.
   if (!reply.agentCommit) return null
   return (
@@ -20,14 +24,14 @@ export function ReplyEvidence({ chatId, agentId, reply }: AnsweredBy): ReactNode
         small
         icon={CircleHelp}
         label={t('evidence.why.title')}
-        onClick={() => openWhy({ chatId, agentId, reply })}
+        onClick={withAuthor((author) => openWhy({ chatId, agentId: author, reply }))}
       />
-      <IconButton small icon={ListChecks} label={t('evidence.checks.save')} onClick={() => attempt(saveCheck)} />
+      <IconButton small icon={ListChecks} label={t('evidence.checks.save')} onClick={withAuthor(saveCheck)} />
       <IconButton
         small
         icon={ThumbsDown}
         label={t('evidence.wrong.title')}
-        onClick={() => openBisect({ agentId, ...message })}
+        onClick={withAuthor((author) => openBisect({ agentId: author, ...message }))}
       />
     </>
   )
