@@ -74,6 +74,7 @@ test.each([
   [['--version'], 'stdout', /^\d+\.\d+\.\d+/],
   [['sessions', 'list', '--limit', 'ten'], 'stderr', /--limit.*whole number/],
   [['run', 'Hi', '--attach', 'gone.pdf'], 'stderr', /^There is no file at gone\.pdf\.$/],
+  [['run', 'Hi', ...Array(21).fill('--attach=a.txt')], 'stderr', /a message takes up to 20 files/],
 ] as const)('%j says so plainly', async (args, stream, text) => {
   const { cli } = await testWorld()
   expect((await cli([...args]))[stream]).toMatch(text)

@@ -3,6 +3,7 @@ import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { decodeText } from '../../main/text/decode.ts'
+import { MAX_ATTACHMENTS } from '../../shared/contract/chats.ts'
 import { codeOf, fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { followJobs } from './jobs.ts'
@@ -24,6 +25,8 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
   // Everything that can be refused is, before a chat is made for it.
   allowedBy(options)
   if (!text.trim()) throw fail('invalid', 'conversation.errors.emptyMessage')
+  const surplus = paths[MAX_ATTACHMENTS]
+  if (surplus) throw fail('invalid', 'chat.composer.tooManyFiles', { name: surplus, most: MAX_ATTACHMENTS })
   const files = await Promise.all(paths.map(readAttachment))
 
   const { id: chatId } = await openChat(invocation)

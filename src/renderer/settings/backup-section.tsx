@@ -12,6 +12,8 @@ export function BackupSection(): ReactNode {
   const { t } = useTranslation()
   const backing = useAction()
   const restoring = useAction()
+  // Only the outcome of the latest of the two is shown.
+  const [latest, setLatest] = useState<'backup' | 'restore'>()
   const [saved, setSaved] = useState<string>()
 
   async function backUp(): Promise<void> {
@@ -26,17 +28,17 @@ export function BackupSection(): ReactNode {
     <Section title={t('settings.backup.title')} hint={t('settings.backup.hint')}>
       <Card>
         <SettingRow title={t('settings.backup.make')} hint={t('settings.backup.makeHint')}>
-          <Button busy={backing.busy} onClick={() => backing.run(backUp)}>
+          <Button busy={backing.busy} onClick={() => (setLatest('backup'), backing.run(backUp))}>
             {t('settings.backup.makeAction')}
           </Button>
         </SettingRow>
         <SettingRow title={t('settings.backup.restore')} hint={t('settings.backup.restoreHint')}>
-          <Button busy={restoring.busy} onClick={() => restoring.run(restoreBackup)}>
+          <Button busy={restoring.busy} onClick={() => (setLatest('restore'), restoring.run(restoreBackup))}>
             {t('settings.backup.restoreAction')}
           </Button>
         </SettingRow>
       </Card>
-      {saved && (
+      {saved && latest === 'backup' && (
         <Banner
           tone="success"
           action={
@@ -48,8 +50,7 @@ export function BackupSection(): ReactNode {
           {t('system.backedUp', { file: saved })}
         </Banner>
       )}
-      <FailureBanner failure={backing.failure} />
-      <FailureBanner failure={restoring.failure} />
+      <FailureBanner failure={(latest === 'backup' ? backing : restoring).failure} />
     </Section>
   )
 }

@@ -62,7 +62,7 @@ function showMatch(editor: EditorView, match: string): void {
   })
 }
 
-export default function CodeMirror({ label, path, value, match, onChange, onSave }: EditorProps): ReactNode {
+export default function CodeMirror({ label, path, value, match, autoFocus, onChange, onSave }: EditorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
   const view = useRef<EditorView>(null)
   const readOnly = !onChange
@@ -99,8 +99,9 @@ export default function CodeMirror({ label, path, value, match, onChange, onSave
       )
     }
     if (match) showMatch(editor, match)
+    if (autoFocus) editor.focus()
     return () => editor.destroy()
-  }, [label, path, readOnly, match])
+  }, [label, path, readOnly, match, autoFocus])
 
   useEffect(() => {
     const editor = view.current

@@ -39,7 +39,7 @@ export function EditorDialog({ title, hint, label, path, initial, save, close }:
     <Dialog size="large" title={title} footer={footer} onClose={leave}>
       {hint && <p className="muted">{hint}</p>}
       <Frame>
-        <Editor label={label} path={path} value={text} onChange={setText} onSave={submit} />
+        <Editor autoFocus label={label} path={path} value={text} onChange={setText} onSave={submit} />
       </Frame>
       <FailureBanner failure={failure} />
     </Dialog>

@@ -11,6 +11,7 @@ export interface EditorProps {
   value: string
   /** Words to mark, and to open the text at. */
   match?: string
+  autoFocus?: boolean
   /** Without it the text is read-only. */
   onChange?(value: string): void
   /** Ctrl+S or ⌘S. */
