@@ -49,6 +49,8 @@ export interface ToolResult {
   /** For the model. */
   text: string
   isError?: boolean
+  /** The error is that the turn was stopped, or the app closed. */
+  stopped?: boolean
   /** It waited on something that is still running, so the same call again is no repetition. */
   isPoll?: boolean
   images?: Image[]

@@ -1,7 +1,9 @@
 import type { TFunction } from 'i18next'
+import { joinContinued } from '../../shared/continued-replies.ts'
 import type { Message } from '../../shared/contract/chats.ts'
 import { attachmentsOf, shown } from '../storage/stored-message.ts'
 import { ownersTranslator } from '../text/in-owners-language.ts'
+import { contained } from './contained-markdown.ts'
 import type { Hub } from './hub.ts'
 
 /** Raised only if a key of the JSON changes its meaning or goes. */
@@ -26,8 +28,15 @@ export async function exportChat(
 
   if (format === 'markdown') {
     const { t } = await ownersTranslator(deps)
-    const sections = messages.filter(({ inView }) => inView).map((message) => asMarkdown(message, t))
-    return { fileName: `${name}.md`, text: deps.secrets.redact(`${[`# ${title || id}`, ...sections].join('\n\n')}\n`) }
+    // Keys are taken out first, since escaping could change their spelling.
+    const own = (text: string) => contained(deps.secrets.redact(text)) ?? fenced(text)
+    const sections = joinContinued(messages.filter(({ inView }) => inView)).map((message) =>
+      asMarkdown(message.role === 'tool' ? message : { ...message, content: own(message.content) }, t),
+    )
+    return {
+      fileName: `${name}.md`,
+      text: deps.secrets.redact(`${[`# ${title || id}`, ...sections].map(own).join('\n\n')}\n`),
+    }
   }
   const attachments = Object.fromEntries(
     messages.flatMap(attachmentsOf).map((attachment) => [attachment.id, store.attachments.read(id, attachment.id)]),

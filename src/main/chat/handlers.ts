@@ -27,7 +27,6 @@ import { startMaintenance } from './maintenance.ts'
 import { printAside } from './commands/run-command.ts'
 import { completePath } from './complete-path.ts'
 import { COMMANDS } from './commands/table.ts'
-import { exportChat } from './export.ts'
 import { withPresentPath } from './moved-scratch.ts'
 import { recoverPartialReply } from './running/partial-reply.ts'
 
@@ -145,6 +144,6 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     passage({ chatId, messageId, match }) {
       return store.search.passage(store.messages.get(idOf(chatId), messageId).message.id, match ? [match] : [])
     },
-    export: ({ chatId, format }) => exportChat(hub, idOf(chatId), format),
+    export: async ({ chatId, format }) => (await import('./export.ts')).exportChat(hub, idOf(chatId), format),
   }
 }

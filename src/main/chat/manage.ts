@@ -3,14 +3,15 @@ import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
 import { type Attachment, type Chat, type Draft, MAX_ATTACHMENT_BYTES } from '../../shared/contract/chats.ts'
 import type { Effort } from '../../shared/contract/names.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
-import { fail } from '../../shared/errors.ts'
+import { fail, outcomeOf } from '../../shared/errors.ts'
 import { realPathOf } from '../base/paths.ts'
 import type { StoredChat } from '../storage/chat-rows.ts'
 import { isEmpty } from '../storage/unsent-rows.ts'
+import { measure } from './context/measure.ts'
 import type { Hub } from './hub.ts'
 import { whileHolding } from './running/hold.ts'
 import { stopRun } from './running/runner.ts'
-import { requireFolder } from './running/stored-conversation.ts'
+import { requireFolder, viewOf } from './running/stored-conversation.ts'
 
 interface Choices {
   title?: string
@@ -115,22 +116,22 @@ export function pinMessage(hub: Hub, chatId: string, messageId: number, pinned: 
 }
 
 /** Each summary builds on the one before, so only the last can change. */
-export function amendSummary(
+export async function amendSummary(
   hub: Hub,
   chatId: string,
   messageId: number,
   changes: { content: string; edited: true } | { undone: true },
-): void {
-  const { contexts, messages, chats } = hub.store
+): Promise<void> {
+  const { contexts, messages } = hub.store
   whileHolding(hub, chatId, () => {
     if (contexts.summaryInForce(chatId)?.id !== messageId)
       throw fail('conflict', 'conversation.errors.notLatestSummary')
     messages.amend(chatId, messageId, changes)
-    chats.update(chatId, { context: undefined })
   })
+  await measureAgain(hub, chatId)
 }
 
-export function switchBranch(hub: Hub, chatId: string, messageId: number): void {
+export async function switchBranch(hub: Hub, chatId: string, messageId: number): Promise<void> {
   const { messages, chats } = hub.store
   if (messages.get(chatId, messageId).inView) return
   whileHolding(hub, chatId, () => {
@@ -138,6 +139,16 @@ export function switchBranch(hub: Hub, chatId: string, messageId: number): void 
     const [last] = messages.backwards(chatId)
     const isAnswered =
       last?.role === 'system' || (last?.role === 'assistant' && !last.incomplete && last.toolCalls.length === 0)
-    chats.update(chatId, { context: undefined, running: false, ending: { reason: isAnswered ? 'done' : 'stopped' } })
+    chats.update(chatId, { running: false, ending: { reason: isAnswered ? 'done' : 'stopped' } })
   })
+  await measureAgain(hub, chatId)
+}
+
+/** Measuring fails when no model is set up or the folder is gone, and the meter is then empty. */
+async function measureAgain(hub: Hub, chatId: string): Promise<void> {
+  const measured = await outcomeOf(() => measure(viewOf(hub, chatId)))
+  // A turn that has started meanwhile has newer figures.
+  if (hub.runs.has(chatId)) return
+  hub.store.chats.update(chatId, { context: measured.ok ? measured.value : undefined })
+  hub.announce(chatId)
 }

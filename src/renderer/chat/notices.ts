@@ -16,7 +16,7 @@ declare global {
 }
 
 /** The chats that finished out of sight and have not been opened since. */
-export const useUnread = create<{ ids: string[] }>(() => ({ ids: [] }))
+export const useUnread = create<Record<string, 'unread' | 'failed' | undefined>>(() => ({}))
 
 /** Tells the user what happens in chats that they are not looking at, whichever screen is shown. */
 export function ChatNotices(): null {
@@ -27,7 +27,7 @@ export function ChatNotices(): null {
   const asking = useRef(new Set<string>())
 
   useEffect(() => {
-    useUnread.setState(({ ids }) => ({ ids: ids.filter((id) => id !== visibleId) }))
+    if (visibleId) useUnread.setState({ [visibleId]: undefined })
     dismissToast(`chat ${visibleId}`)
   }, [visibleId])
 
@@ -49,8 +49,11 @@ export function ChatNotices(): null {
     }
   })
   useEvent('chats.ended', ({ chatId, ending, ...chat }) => {
-    if (ending.reason === 'stopped' || chat.parentId || chat.origin.kind === 'routine') return
-    if (chatId !== visibleId) useUnread.setState(({ ids }) => ({ ids: [...new Set([...ids, chatId])] }))
+    if (ending.reason === 'stopped' || chat.parentId) return
+    const isRoutine = chat.origin.kind === 'routine'
+    const news = ending.reason === 'failed' ? 'failed' : isRoutine ? undefined : 'unread'
+    if (news && chatId !== visibleId) useUnread.setState({ [chatId]: news })
+    if (isRoutine) return
     tell(
       chatId,
       titleOf(chat, t),
@@ -59,7 +62,7 @@ export function ChatNotices(): null {
   })
   useEvent('routines.notice', ({ chatId, title, body }) => {
     if (chatId && chatId === visibleId) return
-    if (chatId) useUnread.setState(({ ids }) => ({ ids: [...new Set([...ids, chatId])] }))
+    if (chatId) useUnread.setState((chats) => ({ [chatId]: chats[chatId] ?? 'unread' }))
     const open = { label: t('common.open'), run: () => (chatId ? go('chats', { chatId }) : go('routines')) }
     toast(t('chat.notices.about', { title, body }), { id: `chat ${chatId ?? title}`, action: open })
   })

@@ -102,6 +102,8 @@ export interface ToolMessage extends MessageBase {
   isError: boolean
   /** The error is that permission was not given. */
   declined?: boolean
+  /** The error is that the turn was stopped, or the app closed. */
+  stopped?: boolean
   card?: ToolCard
   /** Pictures that the tool returned. */
   attachments?: Attachment[]

@@ -34,9 +34,9 @@ export function answerOpenCalls(hub: Hub, chatId: string): void {
     }
     const open = message.role === 'assistant' ? message.toolCalls.filter(({ id }) => !answered.has(id)) : []
     for (const [index, call] of open.entries()) {
-      // Only the first can have started, and the reads or subagents beside it.
-      const failed = failedCall(call, index === 0 ? MAY_HAVE_RUN : DID_NOT_RUN)
       const report = reportAfterCrash(hub, chatId, message.id, call.id)
+      // Only the first can have started, and the reads or subagents beside it.
+      const failed = { ...failedCall(call, index === 0 ? MAY_HAVE_RUN : DID_NOT_RUN), stopped: !report }
       hub.post(
         chatId,
         report ? { ...failed, content: report.text, isError: !!report.isError, card: report.card } : failed,

@@ -51,6 +51,7 @@ export function edit(
     messages.reveal(chatId, messageId)
     messages.hideFrom(chatId, messageId)
     addRequest(hub, run, draft, editedSkillState(message, text))
+    if (message.pinned) messages.amend(chatId, run.added.find(({ role }) => role === 'user')?.id ?? 0, { pinned: true })
     return turnJob(hub, run)
   })
 }

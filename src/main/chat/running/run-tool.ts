@@ -88,5 +88,9 @@ export function askingIn(
 
 function stoppedResult(output: string | undefined): ToolResult {
   const soFar = output ? ` Its last output:\n${output}` : ''
-  return { text: `The turn was stopped during this call, so it may have run in part.${soFar}`, isError: true }
+  return {
+    text: `The turn was stopped during this call, so it may have run in part.${soFar}`,
+    isError: true,
+    stopped: true,
+  }
 }

@@ -63,7 +63,7 @@ export async function answerCalls(
     for (const { call, answering } of calls.map((call) => ({ call, answering: limit(answer, call) }))) {
       const answered = await answering
       if (!answered) return call
-      if (answered === STOPPED) transcript.append(failedCall(call, STOPPED.text))
+      if (answered === STOPPED) transcript.append({ ...failedCall(call, STOPPED.text), stopped: true })
       else addResult(conversation, call, answered, { tokens, repeats })
     }
   }

@@ -1,4 +1,4 @@
-import { EyeOff, Hand, SquarePen } from 'lucide-react'
+import { CircleAlert, EyeOff, Hand, SquarePen } from 'lucide-react'
 import { type KeyboardEvent, memo, type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ChatSummary } from '../../../shared/contract/chats.ts'
@@ -104,8 +104,8 @@ function AllChats(): ReactNode {
 
 const ChatRow = memo(function ChatRow(chat: ChatSummary): ReactNode {
   const { t } = useTranslation()
-  const unread = useUnread(({ ids }) => ids.includes(chat.id))
-  const state = chat.activity === 'idle' ? unread && 'unread' : chat.activity === 'asking' ? 'asking' : 'running'
+  const unread = useUnread((chats) => chats[chat.id])
+  const state = chat.activity === 'idle' ? unread : chat.activity === 'asking' ? 'asking' : 'running'
   // A menu is slow to make, and most rows are only scrolled past.
   const [pointedAt, setPointedAt] = useState(false)
   return (
@@ -126,6 +126,7 @@ const ChatRow = memo(function ChatRow(chat: ChatSummary): ReactNode {
         <span className={styles.state} data-state={state} role="img" title={t(`chat.list.states.${state}`)}>
           {state === 'running' && <Spinner />}
           {state === 'asking' && <Hand size={14} aria-hidden />}
+          {state === 'failed' && <CircleAlert size={14} aria-hidden />}
         </span>
       )}
       {pointedAt && (

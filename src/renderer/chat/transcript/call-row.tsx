@@ -84,7 +84,7 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
   const subject = todos ? `${countDone(todos)}/${todos.length}` : subjectOf(call.mainArgument, pairs)
   const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })
   const isKnown = Object.hasOwn(verbs, name)
-  const failed = result?.isError && !result.declined && result.card?.kind !== 'protected'
+  const failed = result?.isError && !result.declined && !result.stopped && result.card?.kind !== 'protected'
   const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : (ICONS[isKnown ? name : ''] ?? Wrench)
   return (
     <div className={styles.call} role="group" aria-label={name} data-failed={failed || undefined}>
@@ -94,6 +94,7 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
         <code className="truncate">{subject}</code>
         {failed && <span className={styles.failed}>{t('chat.call.failed')}</span>}
         {result?.declined && <span>{t('chat.call.declined')}</span>}
+        {result?.stopped && <span>{t('chat.call.stopped')}</span>}
       </FoldButton>
       {open && todos && <TodoItems todos={todos} />}
       {open && !todos && (

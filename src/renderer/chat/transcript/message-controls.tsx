@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Pin } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Message } from '../../../shared/contract/chats.ts'
 import { api } from '../../lib/api.ts'
@@ -19,32 +19,54 @@ export function CopyMessage({ message }: { message: Message }): ReactNode {
   return message.content && <CopyButton text={() => wholeText(chatId, message)} />
 }
 
-export function PinMessage({ message: { id, pinned } }: { message: Message }): ReactNode {
+/** `parts` read as one message, and are pinned together. */
+export function PinMessage({ parts }: { parts: Message[] }): ReactNode {
   const { t } = useTranslation()
   const { chatId } = useOpenChat()
+  const pinned = parts.every((part) => part.pinned)
+  const toggle = () =>
+    Promise.all(parts.map(({ id }) => api.chats.pinMessage({ chatId, messageId: id, pinned: !pinned })))
   return (
-    <IconButton
-      small
-      icon={Pin}
-      label={t('chat.message.pin')}
-      aria-pressed={pinned}
-      onClick={() => attempt(() => api.chats.pinMessage({ chatId, messageId: id, pinned: !pinned }))}
-    />
+    <IconButton small icon={Pin} label={t('chat.message.pin')} aria-pressed={pinned} onClick={() => attempt(toggle)} />
   )
 }
+
+/** The other branch has a switch of its own, which takes the focus over. */
+let arriving: { messageId: number; label: string | null } | undefined
 
 export function BranchSwitch({ message: { id, branches } }: { message: Message }): ReactNode {
   const { t } = useTranslation()
   const { chatId } = useOpenChat()
   const busy = useIsBusy()
+  const group = useRef<HTMLSpanElement>(null)
+  useEffect(() => {
+    if (arriving?.messageId !== id || !group.current) return
+    const { label } = arriving
+    const buttons = [...group.current.querySelectorAll<HTMLElement>('button:enabled')]
+    // The list hides a new row until it has measured it, and what is hidden takes no focus.
+    const shown = new IntersectionObserver(() => {
+      arriving = undefined
+      shown.disconnect()
+      const button = buttons.find(({ ariaLabel }) => ariaLabel === label) ?? buttons[0]
+      button?.focus()
+    })
+    shown.observe(group.current)
+    return () => shown.disconnect()
+  }, [id])
   if (!branches) return null
   const position = branches.indexOf(id)
   const stepTo = (messageId: number | undefined) => ({
     disabled: busy || messageId === undefined,
-    onClick: () => messageId && attempt(() => api.chats.switchBranch({ chatId, messageId })),
+    onClick({ currentTarget }: MouseEvent) {
+      if (!messageId) return
+      arriving = { messageId, label: currentTarget.ariaLabel }
+      // It stays in the chat even if that switch is out of view.
+      currentTarget.closest<HTMLElement>('[role=log]')?.focus({ preventScroll: true })
+      void attempt(() => api.chats.switchBranch({ chatId, messageId }))
+    },
   })
   return (
-    <span className={styles.branches}>
+    <span ref={group} className={styles.branches}>
       <IconButton
         small
         icon={ChevronLeft}

@@ -1,6 +1,7 @@
 import { Brain } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { joinText } from '../../../shared/continued-replies.ts'
 import type { Reply } from '../../../shared/contract/chats.ts'
 import { Markdown } from '../../ui/markdown/markdown.tsx'
 import { Spinner } from '../../ui/status.tsx'
@@ -11,17 +12,28 @@ import styles from './rows.module.css'
 
 const GLIMPSE_CHARS = 400
 
+interface ReplyRowProps {
+  rowKey: string
+  message?: Reply
+  /** The cut-off replies that this one continues. */
+  earlier?: Reply[]
+}
+
 /** A stored reply, or without `message` the one being written: the only row that a delta redraws. */
-export const ReplyRow = memo(function ReplyRow({ rowKey, message }: { rowKey: string; message?: Reply }): ReactNode {
+export const ReplyRow = memo(function ReplyRow({ rowKey, message, earlier = [] }: ReplyRowProps): ReactNode {
   const { t } = useTranslation()
-  const text = useView(({ turn }) => (message ? message.content : turn?.text))
-  const reasoning = useView(({ turn }) => (message ? message.reasoning : turn?.reasoning))
+  const ownText = useView(({ turn }) => (message ? message.content : turn?.text))
+  const ownReasoning = useView(({ turn }) => (message ? message.reasoning : turn?.reasoning))
+  const text = [...earlier.map(({ content }) => content), ownText ?? ''].reduce(joinText)
+  const reasoning = [...earlier.map((part) => part.reasoning), ownReasoning].filter(Boolean).join('\n\n')
   const title = t('chat.message.fromAgent')
   return (
     <article className={styles.reply} aria-label={title} aria-busy={!message}>
-      {reasoning && <Reasoning rowKey={rowKey} text={reasoning} live={!message && !text} />}
+      {reasoning && <Reasoning rowKey={rowKey} text={reasoning} live={!message && !ownText} />}
       {text && <Markdown text={text} streaming={!message} />}
-      {message && <ShowAll message={message} shown={Infinity} title={title} />}
+      {[...earlier, message].map(
+        (part) => part && <ShowAll key={part.id} message={part} shown={Infinity} title={title} />,
+      )}
     </article>
   )
 })

@@ -33,6 +33,17 @@ test('an answer that is still at work has no actions, and one that was stopped h
   expect(kinds(messages, idle)).toEqual(['user', 'call', 'actions'])
 })
 
+test('a continued reply is one row, also while it is written', () => {
+  const cut = { ...reply(2, '```sh\n'), incomplete: 'stopped' }
+  const asked = [user(1), cut, { ...note(3), kind: 'event', phrase: { key: 'conversation.notes.goOn' } }]
+  const { key } = rowsOf([user(1), cut], idle)[1]!
+  expect(rowsOf(asked, { open: true, streaming: true }).slice(1)).toEqual([{ key, kind: 'reply', earlier: [cut] }])
+  expect(rowsOf([...asked, reply(4, '# two')], idle).slice(1)).toMatchObject([
+    { key, earlier: [cut], message: { id: 4 } },
+    { kind: 'actions', parts: [{ id: 2 }, { id: 4 }] },
+  ])
+})
+
 test('a result whose call is on an earlier page still shows', () => {
   expect(rowsOf([result(3, 'a')], idle)).toMatchObject([{ kind: 'call', call: { name: 'bash' } }])
 })

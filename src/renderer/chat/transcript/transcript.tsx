@@ -1,5 +1,6 @@
 import { ArrowDown } from 'lucide-react'
 import {
+  type KeyboardEvent,
   type ReactNode,
   useCallback,
   useEffect,
@@ -117,6 +118,12 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
     setPassedProposal(end - CARD_BUTTONS_PX < offset ? proposalIn(rows[index]) : undefined)
   }
 
+  /** In a text box or a menu, Esc means something else. */
+  function stopOnEscape({ key, target, currentTarget }: KeyboardEvent): void {
+    const isOwn = target instanceof Element && currentTarget.contains(target) && !target.matches('textarea, input')
+    if (key === 'Escape' && isOwn && chat.store.getState().turn) void chat.stop()
+  }
+
   function loadNearEdges(): void {
     if (!scroller.current) return
     const { scrollTop, scrollHeight, clientHeight } = scroller.current
@@ -135,6 +142,7 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
         aria-label={t('chat.messages')}
         tabIndex={0}
         onWheel={loadNearEdges}
+        onKeyDown={stopOnEscape}
       >
         <div>
           <Virtualizer
@@ -189,14 +197,14 @@ function contentOf(row: Row, isHit: boolean): ReactNode {
     case 'user':
       return <UserRow message={row.message} />
     case 'reply':
-      return <ReplyRow rowKey={row.key} message={row.message} />
+      return <ReplyRow rowKey={row.key} message={row.message} earlier={row.earlier} />
     case 'call':
       return <SubagentOrCallRow rowKey={row.key} call={row.call} result={row.message} isHit={isHit} />
     case 'actions':
       return (
         <>
           <TurnCards replyIds={row.replyIds} />
-          <ReplyActions reply={row.reply} fork={row.fork} />
+          <ReplyActions reply={row.reply} parts={row.parts} fork={row.fork} />
         </>
       )
     case 'note':

@@ -11,6 +11,7 @@ import { go } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Banner, FailureBanner, Spinner } from '../../ui/status.tsx'
+import { focusComposer } from '../composer/keys.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import styles from './rows.module.css'
 
@@ -86,8 +87,13 @@ function Ended({ ending }: { ending: Ending }): ReactNode {
   const { chatId } = useOpenChat()
   const isSubagent = useView(({ chat }) => !!chat?.parentId)
   if (ending.reason === 'done') return null
+  function goOn(): void {
+    // The button goes once the turn starts.
+    focusComposer()
+    void attempt(() => api.chats.resume({ chatId }))
+  }
   const resume = !isSubagent && (
-    <Button small onClick={() => attempt(() => api.chats.resume({ chatId }))}>
+    <Button small onClick={goOn}>
       {t(ending.reason === 'failed' ? 'common.retry' : 'common.continue')}
     </Button>
   )

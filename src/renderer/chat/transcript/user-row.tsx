@@ -52,7 +52,7 @@ export const UserRow = memo(function UserRow({ message }: { message: UserMessage
                 disabled={busy || (message.fullLength ?? 0) > MAX_EDITED_CHARS}
                 onClick={() => attempt(async () => setEdited(await wholeText(chatId, message)))}
               />
-              <PinMessage message={message} />
+              <PinMessage parts={[message]} />
             </span>
             <BranchSwitch message={message} />
           </div>

@@ -41,7 +41,7 @@ export const chat = {
       thirtyDays: 'Last 30 days',
       month: '{{time, datetime(year: numeric; month: long)}}',
     },
-    states: { running: 'Working', asking: 'Needs your answer', unread: 'New reply' },
+    states: { running: 'Working', asking: 'Needs your answer', unread: 'New reply', failed: 'Failed' },
   },
   header: {
     label: 'Chat settings',
@@ -156,7 +156,7 @@ export const chat = {
     remove_routine: 'Propose removing a routine',
     rollback_agent: 'Propose a rollback',
   },
-  call: { arguments: 'Arguments', result: 'Result', failed: 'Failed', declined: 'Declined' },
+  call: { arguments: 'Arguments', result: 'Result', failed: 'Failed', declined: 'Declined', stopped: 'Stopped' },
   file: { created: 'New file', changed: 'Edited' },
   summary: {
     label: 'Summary',

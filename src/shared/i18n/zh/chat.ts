@@ -40,7 +40,7 @@ export const chat: Translation<typeof english> = {
       thirtyDays: '最近 30 天',
       month: '{{time, datetime(year: numeric; month: long)}}',
     },
-    states: { running: '正在处理', asking: '等待你的答复', unread: '有新回复' },
+    states: { running: '正在处理', asking: '等待你的答复', unread: '有新回复', failed: '失败' },
   },
   header: {
     label: '对话设置',
@@ -148,7 +148,7 @@ export const chat: Translation<typeof english> = {
     remove_routine: '提议删除定时任务',
     rollback_agent: '提议回滚',
   },
-  call: { arguments: '参数', result: '结果', failed: '失败', declined: '已拒绝' },
+  call: { arguments: '参数', result: '结果', failed: '失败', declined: '已拒绝', stopped: '已停止' },
   file: { created: '新文件', changed: '已修改' },
   summary: {
     label: '摘要',
