@@ -130,7 +130,7 @@ test('the search takes at most ten steps among 200 versions, wherever the break 
   expect(await findBreak(1, async () => false)).toBeUndefined()
 })
 
-test('bisection finds a change planted among 200 versions, and touches nothing', { timeout: 60_000 }, async () => {
+test('bisection finds a change planted among 200 versions, and touches nothing', async () => {
   const { api, evidence, addCheck, everything, model, cli } = await taught()
   await addCheck('casual', CASUAL_GREETING)
   let planted = ''
