@@ -1,8 +1,6 @@
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { fromRuntime, need } from '../base/needs.ts'
-import type { Secrets } from '../settings/secrets.ts'
-import type { SettingsStore } from '../settings/store.ts'
-import type { Database } from '../storage/database.ts'
+import { STORES } from '../settings/deps.ts'
 import type { ProposalRecord } from './proposals/record.ts'
 import type { Rating } from './review/risk.ts'
 import type { Agents } from './service.ts'
@@ -32,9 +30,7 @@ export interface Adviser {
 
 export const AGENTS_NEEDS = {
   ...fromRuntime('home', 'env', 'watching', 'events', 'log', 'language', 'closing', 'onClose'),
-  db: need<Database>(),
-  settings: need<SettingsStore>(),
-  secrets: need<Secrets>(),
+  ...STORES,
   agents: need<Agents>(),
   /** The checks of files whose formats belong to other parts. */
   validators: need<() => Promise<Validator[]>>(),

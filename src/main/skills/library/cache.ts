@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf } from '../../../shared/errors.ts'
 import { startSlices } from '../../base/slices.ts'
+import { createQueries, type Queries } from '../../storage/queries.ts'
 import type { Entry } from './entry.ts'
 import type { IndexRecord } from './read.ts'
 
@@ -36,7 +37,7 @@ export interface Cache {
   save(root: string, records: IndexRecord[]): void
   remove(root: string, folders: string[]): void
   /** Runs a query of the search index. */
-  query<Result>(work: (prepare: (sql: string) => Sqlite.Statement) => Result): Result
+  query<Result>(work: (sql: Queries) => Result): Result
   /** Starts again with an empty file or, if the trouble is not damage or comes back, in memory. */
   replace(failure: CacheFailure): void
   close(): void
@@ -46,13 +47,13 @@ export function createCache(folder: string): Cache {
   const fileOf = (format: number): string => join(folder, `skills-${format}.db`)
   const inodeOfFile = (): bigint | undefined =>
     existsSync(fileOf(FORMAT)) ? statSync(fileOf(FORMAT), { bigint: true }).ino : undefined
-  const statements = new Map<string, Sqlite.Statement>()
   let db: Sqlite.Database | undefined
+  let queries: Queries | undefined
   let storage: 'file' | 'new file' | 'memory' = 'file'
   let openedInode: bigint | undefined
   let isPruned = false
 
-  function open(): Sqlite.Database {
+  function open(): Queries {
     if (storage !== 'memory') mkdirSync(folder, { recursive: true })
     if (storage === 'new file') removeDatabase(fileOf(FORMAT))
     const opened = (db = new Sqlite(storage === 'memory' ? ':memory:' : fileOf(FORMAT), { timeout: BUSY_TIMEOUT_MS }))
@@ -64,48 +65,41 @@ export function createCache(folder: string): Cache {
     }
     opened.pragma('synchronous = NORMAL')
     openedInode = storage === 'memory' ? undefined : inodeOfFile()
-    return opened
+    return createQueries(opened)
   }
 
-  function prepare(sql: string): Sqlite.Statement {
-    const statement = statements.get(sql) ?? (db ?? open()).prepare(sql)
-    statements.set(sql, statement)
-    return statement
-  }
-
-  function query<Result>(work: (prepareSql: typeof prepare) => Result): Result {
+  function query<Result>(work: (sql: Queries) => Result): Result {
     try {
-      return work(prepare)
+      return work((queries ??= open()))
     } catch (cause) {
       throw new CacheFailure(`The skill cache failed: ${String(cause)}`, { cause })
     }
   }
 
-  const write = (work: () => void): void => query(() => (db ?? open()).transaction(work).immediate())
-  const column = (sql: string, ...values: unknown[]): string[] => prepare(sql).pluck().all(values) as string[]
+  const write = (work: (sql: Queries) => void): void => query((sql) => sql.atomically(() => work(sql)))
 
-  function pageAfter(root: string, last: string): Entry[] {
-    const sql = `SELECT entry FROM skills WHERE root = ? AND folder > ? ORDER BY folder LIMIT ${PAGE_SIZE}`
-    return column(sql, root, last).map((json) => {
+  function pageAfter(sql: Queries, root: string, last: string): Entry[] {
+    const page = `SELECT entry FROM skills WHERE root = ? AND folder > ? ORDER BY folder LIMIT ${PAGE_SIZE}`
+    return sql.column<string>(page, root, last).map((json) => {
       const entry = JSON.parse(json) as Entry
       if (!entry.folder || !entry.facts.name) throw new Error('An entry is damaged.')
       return entry
     })
   }
 
-  function drop(root: string, folders: string[]): void {
-    const sql = 'DELETE FROM skills WHERE root = ? AND folder = ? RETURNING id'
-    const ids = folders.flatMap((skillFolder) => column(sql, root, skillFolder))
-    for (const id of ids) prepare('DELETE FROM words WHERE rowid = ?').run(id)
+  function drop(sql: Queries, root: string, folders: string[]): void {
+    const deletion = 'DELETE FROM skills WHERE root = ? AND folder = ? RETURNING id'
+    const ids = folders.flatMap((skillFolder) => sql.column<number>(deletion, root, skillFolder))
+    for (const id of ids) sql.run('DELETE FROM words WHERE rowid = ?', id)
   }
 
   /** Forgets some skills of roots that are gone, such as those of deleted projects. */
-  function prune(): void {
+  function prune(sql: Queries): void {
     isPruned = true
     let room = PRUNED_AT_ONCE
-    for (const root of column('SELECT DISTINCT root FROM skills').filter((candidate) => !existsSync(candidate))) {
-      const folders = column('SELECT folder FROM skills WHERE root = ? LIMIT ?', root, room)
-      drop(root, folders)
+    for (const root of sql.column<string>('SELECT DISTINCT root FROM skills').filter((path) => !existsSync(path))) {
+      const folders = sql.column<string>('SELECT folder FROM skills WHERE root = ? LIMIT ?', root, room)
+      drop(sql, root, folders)
       room -= folders.length
     }
   }
@@ -113,7 +107,7 @@ export function createCache(folder: string): Cache {
   function close(): void {
     db?.close()
     db = undefined
-    statements.clear()
+    queries = undefined
   }
 
   return {
@@ -121,29 +115,28 @@ export function createCache(folder: string): Cache {
     async load(root, signal) {
       const entries = new Map<string, Entry>()
       const slice = startSlices(signal)
-      for (let page = query(() => pageAfter(root, '')); page.length > 0; ) {
+      for (let page = query((sql) => pageAfter(sql, root, '')); page.length > 0; ) {
         for (const entry of page) entries.set(entry.folder, entry)
         if (slice.isOver()) await slice.next()
-        page = query(() => pageAfter(root, (page.at(-1) as Entry).folder))
+        page = query((sql) => pageAfter(sql, root, (page.at(-1) as Entry).folder))
       }
       return entries
     },
-    count: (root) => query(() => Number(column('SELECT count(*) FROM skills WHERE root = ?', root)[0])),
+    count: (root) => query((sql) => Number(sql.column('SELECT count(*) FROM skills WHERE root = ?', root)[0])),
     save: (root, records) =>
-      write(() => {
-        if (!isPruned) prune()
+      write((sql) => {
+        if (!isPruned) prune(sql)
         const folders = records.map(({ entry }) => entry.folder)
-        drop(root, folders)
-        const add = prepare('INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?)')
-        const ids = records.map(
-          ({ entry, name, description }) =>
-            add.run(root, entry.folder, JSON.stringify(entry), name, description).lastInsertRowid,
+        drop(sql, root, folders)
+        const add = 'INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?)'
+        const ids = records.map(({ entry, name, description }) =>
+          sql.run(add, root, entry.folder, JSON.stringify(entry), name, description),
         )
         // The words go last, because any other statement makes FTS5 write out what it has gathered.
-        const index = prepare('INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)')
-        for (const [at, { name, description, body }] of records.entries()) index.run(ids[at], name, description, body)
+        const index = 'INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)'
+        records.forEach(({ name, description, body }, at) => sql.run(index, ids[at], name, description, body))
       }),
-    remove: (root, folders) => write(() => drop(root, folders)),
+    remove: (root, folders) => write((sql) => drop(sql, root, folders)),
     query,
     replace({ cause }) {
       close()

@@ -11,8 +11,10 @@ const SHORT_QUERY = 8
 const ENOUGH_NAMES = 120
 
 const COUNTS = `
-  SELECT ifnull(max(doc), 0), ifnull(max(iif(col = 'body', 0, doc)), 0), total(iif(col = 'name', doc, 0))
+  SELECT ifnull(max(doc), 0) AS matches, ifnull(max(iif(col = 'body', 0, doc)), 0) AS inHeads,
+    total(iif(col = 'name', doc, 0)) AS inNames
   FROM vocabulary WHERE term = ?`
+type Counts = Record<'matches' | 'inHeads' | 'inNames', number>
 
 interface Term {
   text: string
@@ -46,13 +48,10 @@ function rarityOf(matches: number, total: number): number {
 /** Weighs a query's words against the index, and picks those worth looking up. */
 export function weigh(cache: Cache, words: string[], total: number): Query {
   const repeats = [...Map.groupBy(words, (word) => word)].slice(0, MAX_WEIGHED_TERMS)
-  const terms = cache.query((prepare) => {
-    const counts = prepare(COUNTS).raw()
-    return repeats.map(([text, { length }]): Term => {
-      const [matches, inHeads, inNames] = counts.get(text) as [number, number, number]
-      const weight = weightOf(text, length)
-      return { text, weight, matches, inNames, rarity: rarityOf(matches, total), headRarity: rarityOf(inHeads, total) }
-    })
+  const terms = repeats.map(([text, { length }]): Term => {
+    const { matches, inHeads, inNames } = cache.query((sql) => sql.one(COUNTS, text) as Counts)
+    const weight = weightOf(text, length)
+    return { text, weight, matches, inNames, rarity: rarityOf(matches, total), headRarity: rarityOf(inHeads, total) }
   })
 
   // FTS5 gives no score for a term that most skills have.

@@ -60,7 +60,7 @@ const serversOf = perView(({ skills }) => skills.filter(({ server }) => server))
 
 function lookUp(cache: Cache, text: string): Lookup {
   const words = createAnalyser()(text.slice(0, MAX_QUERY_LENGTH))
-  const total = cache.query((prepare) => prepare('SELECT count(*) FROM words_docsize').pluck().get() as number)
+  const total = cache.query((sql) => Number(sql.column('SELECT count(*) FROM words_docsize')[0]))
   const query = weigh(cache, words, total)
   const [first, ...others] = query.expressions
   const [sql, values] =
@@ -72,7 +72,7 @@ function lookUp(cache: Cache, text: string): Lookup {
     text,
     query,
     pairs: Array.from(pairs, (pair) => pair.split(' ') as [string, string]),
-    rows: (limit) => (first ? cache.query((prepare) => prepare(sql).all({ ...values, limit }) as Row[]) : []),
+    rows: (limit) => (first ? cache.query((queries) => queries.all<Row>(sql, { ...values, limit })) : []),
   }
 }
 
