@@ -17,6 +17,10 @@ files:
   - "!node_modules/@node-llama-cpp/{*-cuda,*-cuda-ext}/**"
   - "!node_modules/@node-llama-cpp/!(*-${arch}|*-${arch}-*)/**"
   - "!node_modules/node-llama-cpp/{llama/gitRelease.bundle,llama/addon/**,templates/**}"
+# The built-in engine runs on this Node, since Electron's allocator refuses a real model's memory.
+extraResources:
+  - from: node_modules/node/bin
+    to: app/node_modules/node/bin
 linux:
   target: AppImage
   category: Utility

@@ -1,3 +1,4 @@
+import { execa } from 'execa'
 import { startMockHub } from '../src/testing/mock-hub.ts'
 import { toyModel } from '../src/testing/toy-model.ts'
 import { expectReply, send } from './support/chat.ts'
@@ -44,4 +45,10 @@ test('a new user with no key downloads the recommended model from a mirror, and 
   await send(page, 'Hi')
   await expectReply(page, 'Hello from this computer.')
   expect(world.model.requests).toEqual([])
+
+  // A toy fits Electron's allocator, but a real model does not.
+  const engines = (await execa({ lines: true })`ps -A -ww -o args`).stdout.filter((line) =>
+    line.includes('local-engine'),
+  )
+  expect(engines.find((line) => line.includes(world.root))).toMatch(/^\S*\/bin\/node /)
 })

@@ -1,8 +1,9 @@
 import { fork } from 'node:child_process'
 import type { Socket } from 'node:net'
+import { join } from 'node:path'
 import { type BirpcReturn, createBirpc } from 'birpc'
 import { fail } from '../../../shared/errors.ts'
-import { entryPath } from '../../base/entries.ts'
+import { entryPath, packageRoot } from '../../base/entries.ts'
 import { isInside } from '../../base/paths.ts'
 import type { LocalDeps } from './deps.ts'
 import type { Answer, CoreCalls, EngineCalls, EngineEvent, EngineOptions } from './engine/protocol.ts'
@@ -10,6 +11,10 @@ import { numberFrom } from './options.ts'
 
 const IDLE_SECONDS = 15 * 60
 const KEPT_STDERR_CHARS = 2000
+/** Electron's allocator ends a process that asks for 2 GB at once, as a real model does (electron/electron#44291). */
+const PLAIN_NODE = process.versions.electron
+  ? join(packageRoot, 'node_modules/node/bin', process.platform === 'win32' ? 'node.exe' : 'node')
+  : process.execPath
 
 type Remote = BirpcReturn<EngineCalls, CoreCalls>
 type Work<Value> = (remote: Remote, id: number) => Promise<Answer<Value>>
@@ -79,7 +84,8 @@ export function createEngines(deps: LocalDeps): Engines {
 
 function startEngine({ env, log }: LocalDeps, options: EngineOptions, forget: () => void): Engine {
   const child = fork(entryPath('local-engine'), [JSON.stringify(options)], {
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+    env,
+    execPath: PLAIN_NODE,
     execArgv: [],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     // Out of reach of a Ctrl+C that is meant for the turn.
