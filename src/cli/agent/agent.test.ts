@@ -20,4 +20,4 @@ test('a change is shown, needs --yes without a terminal, and is rolled back', as
   expect(await agents.pending({})).toEqual([])
   await json('rollback', first.commit.slice(0, 7), '--yes')
   expect((await current()).memory).toEqual([])
-}, 60_000)
+})

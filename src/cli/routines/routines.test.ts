@@ -27,4 +27,4 @@ test('serve runs what is due; killed in the run, it is not run again; `run` runs
   expect(await api.routines.runs({ agentId: 'default', name: '总结' })).toMatchObject([{ outcome: 'interrupted' }])
   expect(await cli(['routines', 'run', '总结'])).toMatchObject({ stdout: 'The sum.', exitCode: 0 })
   expect(model.requests).toHaveLength(2)
-}, 60_000)
+})

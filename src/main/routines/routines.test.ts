@@ -216,7 +216,7 @@ test('a run keeps to its tokens where the provider reports none, and leaves no c
   expect(cause?.text).toContain('limit of 100 tokens')
   expect((await api.chats.messages({ chatId })).messages.at(-1)).toMatchObject({ toolName: 'bash', isError: false })
   expect(await api.tools.jobs({ chatId })).toEqual([])
-}, 60_000)
+})
 
 test('a rollback does not run late what was called off, and a restored backup runs nothing', async () => {
   const { api, add, change, approve, agents, named } = await bench()

@@ -102,4 +102,4 @@ test('a year in three zones, with sleeps, restarts and two processes, fires each
     ).toEqual(expected)
     expect(runs.length).toBeGreaterThan(times.length / 3)
   }
-}, 60_000)
+})

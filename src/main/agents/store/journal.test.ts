@@ -48,7 +48,7 @@ test('processes that apply at once lose nothing', async () => {
   expect(results.map(({ exitCode }) => exitCode)).toEqual([0, 0, 0])
   expect((await current()).memory).toHaveLength(3)
   await expectClean()
-}, 60_000)
+})
 
 test('a kill during apply or rollback leaves the old version or the new one', async () => {
   const { stdout } = await execa(process.execPath, [join(packageRoot, 'scripts/kill-test.ts'), '24'])

@@ -93,4 +93,4 @@ test('each request of a long chat extends the last, but for the listed reasons, 
     expect(chat.model.requests.map(faultIn).filter(Boolean)).toEqual([])
   })
   await fc.assert(property, { seed: 16, numRuns: 8, endOnFailure: true })
-}, 60_000)
+})

@@ -79,7 +79,7 @@ test('whatever tools, images, results and fields a server refuses, each message 
     expect((await chat.say([user('And now?')], { tools, effort: 'low' })).requests).toBe(1)
   })
   await fc.assert(property, { seed: 16, numRuns: 20 })
-}, 30_000)
+})
 
 test('the search finds exactly the refused items, in few tries', async () => {
   const property = fc.asyncProperty(

@@ -6,7 +6,6 @@ import { openCore, testApp } from '../../../testing/test-app.ts'
 import { writeFiles } from '../../../testing/world.ts'
 import { SMALL_ROOT } from './snapshot.ts'
 
-vi.setConfig({ testTimeout: 30_000 })
 const LARGE = SMALL_ROOT + 100
 
 test('switching a skill off brings no notice beside that of its commit', async () => {

@@ -1,11 +1,9 @@
 import { join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { nextRequest, numbered, skillText, writeSkills } from '../../../testing/skill-files.ts'
 import { testApp, testWorld } from '../../../testing/test-app.ts'
 import { writeFiles } from '../../../testing/world.ts'
 import { createApp } from '../../app.ts'
-
-vi.setConfig({ testTimeout: 30_000 })
 
 test('pages are filtered, searched and counted', async () => {
   const { api, cwd } = await testApp()

@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { nextRequest, numbered, skillText, writeSkills } from '../../../testing/skill-files.ts'
 import { testApp } from '../../../testing/test-app.ts'
 import { writeFiles } from '../../../testing/world.ts'
-
-vi.setConfig({ testTimeout: 30_000 })
 
 const PROSE = 'Use this skill to reconcile the accounts at the end of a month, and to explain each difference. '
   .repeat(3)
