@@ -5,7 +5,8 @@ import { codeOf, fail, messageOf } from '../../shared/errors.ts'
 import { whyUnwritable } from '../base/disk-errors.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 
-export type Database = Sqlite.Database
+/** An interface, so that declaration files can name it. */
+export interface Database extends Sqlite.Database {}
 
 /** How long a write waits for another process's transaction. */
 const BUSY_TIMEOUT_MS = 15_000
