@@ -40,7 +40,7 @@ export function nameChat(hub: Hub, chatId: string, firstTurn: StoredMessage[]): 
       message.content
         .trim()
         .split('\n')[0]
-        ?.replace(/^[#*"“「\s]+|[*"”」.。\s]+$/g, '') ?? '',
+        ?.replace(/^[#*"“「\s]*(?:(?:User|Title|标题)[:：][*"“「\s]*)?|[*"”」.。\s]+$/g, '') ?? '',
     )
     const now = store.chats.get(chatId)
     // The user may have renamed it meanwhile.

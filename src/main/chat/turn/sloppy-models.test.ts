@@ -68,6 +68,13 @@ test("a model's copy of a message's time stamp is no part of its answer", async 
   expect((await say('Go')).text).toBe(`It ends in ${stamp}.`)
 })
 
+test('a label before a title is dropped', async () => {
+  const { say, model, chats, chatId } = await testChat({ watch: true })
+  model.sideScript = () => '**Title:** "Herons"'
+  await say('Go')
+  await expect.poll(async () => (await chats.get({ chatId })).title).toBe('Herons')
+})
+
 test("a call of an unselected skill's tool selects it, and its instructions come with the result", async () => {
   const { say, model, lastRequest } = await testChat({ files })
   model.queue(read)
