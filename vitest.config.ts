@@ -2,9 +2,17 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
+const ALL = '{src,bench}/**/*.test.{ts,tsx}'
+/** Tests that replace modules, and so need their own. */
+const MOCKING = ['src/renderer/**/*.test.{ts,tsx}', 'src/main/tools/{jobs/jobs,sandbox/network}.test.ts']
+
 export default defineConfig({
   test: {
-    include: ['{src,bench}/**/*.test.{ts,tsx}'],
+    projects: [
+      // Loading the core takes longer than most files' tests, so files share it.
+      { extends: true, test: { name: 'shared', include: [ALL], exclude: MOCKING, isolate: false } },
+      { extends: true, test: { name: 'isolated', include: MOCKING } },
+    ],
     maxWorkers: '100%',
     testTimeout: 90_000,
     hookTimeout: 60_000,

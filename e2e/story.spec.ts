@@ -95,7 +95,7 @@ test('by keyboard alone: set up, use a skill, change the agent, restart and roll
 
     await page.keyboard.press('ControlOrMeta+3')
     await tabTo(page.getByRole('radio', { name: 'Files' }))
-    for (const tab of ['Waiting', 'History']) {
+    for (const tab of ['Memory', 'Waiting', 'History']) {
       await page.keyboard.press('ArrowRight')
       await expect(page.getByRole('radio', { name: tab })).toBeChecked()
     }
