@@ -3,8 +3,12 @@ import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 const ALL = '{src,bench}/**/*.test.{ts,tsx}'
-/** Tests that replace modules, and so need their own. */
-const MOCKING = ['src/renderer/**/*.test.{ts,tsx}', 'src/main/tools/{jobs/jobs,sandbox/network}.test.ts']
+/** Tests that replace modules or the platform, and so need modules of their own. */
+const MOCKING = [
+  'src/renderer/**/*.test.{ts,tsx}',
+  'src/main/tools/{jobs/jobs,sandbox/network}.test.ts',
+  'src/main/agents/store/windows.test.ts',
+]
 
 export default defineConfig({
   test: {

@@ -130,6 +130,8 @@ async function runOnce(
   const temporary = join(seat.home, 'tmp')
   mkdirSync(temporary, { recursive: true })
   const env = { PATH: process.env.PATH, HOME: seat.home, TMPDIR: temporary, ...contender.configure(seat) }
+  // With each message's time, the long chat would be compacted in the usual window.
+  if (resume) Object.assign(env, { PRENTICE_CONTEXT_WINDOW: '1000000' })
   const [program = '', ...args] = contender.command(MESSAGE, { resume })
   let peakMegabytes = 0
   const exchanges = server.expect(read ? contender.callsToRead('notes.txt') : [], () => {
