@@ -18,8 +18,8 @@ export interface Contender {
   /** Writes its settings, and returns its environment. */
   configure(seat: Seat): NodeJS.ProcessEnv
   command(message: string, options: { resume: boolean }): string[]
-  /** Two calls, so that each is as warm as the others; the second reads the file. */
-  callsToRead(path: string): BenchCall[]
+  /** The calls that read these files, one after another. */
+  callsToRead(paths: string[]): BenchCall[]
   /** Finishes whatever it leaves for later after a first start. */
   settle?(seat: Seat): Promise<unknown>
   /** Adds these requests, each with a reply, to the chat that it has just had. */
@@ -41,9 +41,9 @@ export const prentice: Contender = {
     PRENTICE_CONTEXT_WINDOW: String(CONTEXT_WINDOW),
   }),
   command: (message, { resume }) => [process.execPath, BIN, 'run', ...(resume ? ['--session', 'long'] : []), message],
-  callsToRead: (path) => [
+  callsToRead: (paths) => [
     { name: 'select_skill', arguments: { skill_name: 'files' } },
-    { name: 'read_file', arguments: { path } },
+    ...paths.map((path) => ({ name: 'read_file', arguments: { path } })),
   ],
   settle: (seat) =>
     execa(process.execPath, [BIN, 'skills', 'search', 'report'], {
@@ -85,7 +85,7 @@ function pi(folder: string): Contender {
     name: 'pi',
     configure: (seat) => configurePi(seat),
     command: (message, { resume }) => [...piCommand(folder), ...(resume ? ['-c'] : []), '-p', message],
-    callsToRead: (path) => [1, 2].map(() => ({ name: 'read', arguments: { path } })),
+    callsToRead: (paths) => paths.map((path) => ({ name: 'read', arguments: { path } })),
     extendChat: ({ home }, requests) =>
       extendLog(join(home, '.pi/agent/sessions/*/*.jsonl'), (entries) => {
         const [asked, replied] = entries.slice(-2)
@@ -121,7 +121,7 @@ model_providers.mock = { name = "mock", base_url = "${url}", wire_api = "respons
       return {}
     },
     command: (message, { resume }) => [binary, 'exec', ...(resume ? ['resume', '--last'] : []), message],
-    callsToRead: (path) => [1, 2].map(() => ({ name: 'exec_command', arguments: { cmd: `cat ${path}` } })),
+    callsToRead: (paths) => paths.map((path) => ({ name: 'exec_command', arguments: { cmd: `cat ${path}` } })),
     extendChat: ({ home }, requests) =>
       extendLog(join(home, '.codex/sessions/**/*.jsonl'), (entries) =>
         requests

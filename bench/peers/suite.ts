@@ -12,11 +12,13 @@ import { type Contender, peersIn, prentice, type Seat } from './contenders.ts'
 import { type Exchange, type InstantServer, startInstantServer } from './instant-server.ts'
 
 const MESSAGE = 'Review the release notes and create a report'
-const FILE_TEXT = 'The text of the file that is read.'
+const FILES = Array.from({ length: 10 }, (_, index) => `notes-${index}.txt`)
+const textOf = (file: string): string => `The text of ${file}.`
 const LONG_CHAT_TURNS = 5000
 
 interface Run {
   toFirstRequest: number
+  toExit: number
   exchanges: Exchange[]
   peakMegabytes: number
 }
@@ -86,8 +88,15 @@ export async function* measurePeers({ peers, runs, scratch }: BenchOptions): Asy
         WARM_START_TARGETS[count],
       )
       if (count === 1000) continue
-      yield warm(`Reply to next request after a file read, ${skills}`, 'ms', gapAfterRead, shareOfPi('pi', 1))
-      if (count === 0) continue
+      yield warm(`A step that reads a file, ${skills}`, 'ms', medianStep, shareOfPi('pi', 1))
+      yield warm(`A job of ten such steps, start to exit, ${skills}`, 'ms', (run) => run.toExit, shareOfPi('pi', 1))
+      if (count === 0) {
+        writeFiles(cwd, { 'AGENTS.md': 'Keep reports short.\n' })
+        const guided = await race(runs, (contender) => runOnce(server, contender, seatOf(contender), {}))
+        const measure = `Warm start to the first request, ${skills} and an AGENTS.md`
+        yield guided(measure, 'ms', (run) => run.toFirstRequest, WARM_START_TARGETS[count])
+        continue
+      }
       yield warm(`Peak memory at the first request, ${skills}`, 'MB', (run) => run.peakMegabytes)
       const first = await race(Math.min(runs, 5), (contender) => runOnce(server, contender, seatIn(cwd), {}))
       yield first(`First start ever, ${skills}`, 'ms', (run) => run.toFirstRequest)
@@ -115,7 +124,7 @@ type Race = (measure: string, unit: string, read: (run: Run) => number, target?:
 async function projectWith(skills: number, scratch: string): Promise<string> {
   const cwd = mkdtempSync(join(scratch, 'project-'))
   await execa`git init ${cwd}`
-  writeFiles(cwd, { 'notes.txt': FILE_TEXT })
+  writeFiles(cwd, Object.fromEntries(FILES.map((file) => [file, textOf(file)])))
   writeSkills(join(cwd, '.agents/skills'), skills)
   return cwd
 }
@@ -134,19 +143,23 @@ async function runOnce(
   if (resume) Object.assign(env, { PRENTICE_CONTEXT_WINDOW: '1000000' })
   const [program = '', ...args] = contender.command(MESSAGE, { resume })
   let peakMegabytes = 0
-  const exchanges = server.expect(read ? contender.callsToRead('notes.txt') : [], () => {
+  const exchanges = server.expect(read ? contender.callsToRead(FILES) : [], () => {
     peakMegabytes ||= megabytesOf(child.pid ?? 0, 'status', 'VmHWM')
   })
   const startedAt = performance.now()
   const child = execa(program, args, { cwd: seat.cwd, env, extendEnv: false, stdin: 'ignore', timeout: 120_000 })
   await child
+  const toExit = performance.now() - startedAt
   assert(exchanges[0], `${contender.name} sent no request`)
-  assert(!read || exchanges[2]?.body.includes(FILE_TEXT), `${contender.name} did not read the file`)
-  return { toFirstRequest: exchanges[0].arrivedAt - startedAt, exchanges, peakMegabytes }
+  const hasRead = FILES.every((file) => exchanges.at(-1)?.body.includes(textOf(file)))
+  assert(!read || hasRead, `${contender.name} did not read the files`)
+  return { toFirstRequest: exchanges[0].arrivedAt - startedAt, toExit, exchanges, peakMegabytes }
 }
 
-function gapAfterRead({ exchanges: [, read, next] }: Run): number {
-  return (next?.arrivedAt ?? Number.NaN) - (read?.answeredAt ?? Number.NaN)
+/** From each reply that asks for a file to the next request. */
+function medianStep({ exchanges }: Run): number {
+  const steps = exchanges.slice(1).map(({ arrivedAt }, index) => arrivedAt - (exchanges[index] as Exchange).answeredAt)
+  return spreadOf(steps.slice(-FILES.length)).median
 }
 
 /** Counts, in o200k tokens, the text of the instructions and messages and the JSON of the tools. */
