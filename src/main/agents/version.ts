@@ -1,12 +1,16 @@
+import { fail } from '../../shared/errors.ts'
 import { lazy } from '../base/lazy.ts'
 import { createPacer } from '../base/slices.ts'
-import { decodeText, textOf } from '../text/decode.ts'
+import { decodeText } from '../text/decode.ts'
 import { parseConfig } from './formats/config.ts'
-import type { Repository } from './repository/repository.ts'
+import { type CachedRepository, textOfBlob } from './repository/repository.ts'
 import { MODE } from '../git/objects.ts'
-import type { Snapshot } from '../git/trees.ts'
+import { isRegular, type Snapshot } from '../git/trees.ts'
 import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
+
+/** Null for a file that is not text, and undefined for one that is not there. */
+type Text = string | null | undefined
 
 export async function readText(files: Snapshot, path: string): Promise<string | undefined> {
   const bytes = await files.bytes(path)
@@ -14,18 +18,18 @@ export async function readText(files: Snapshot, path: string): Promise<string | 
 }
 
 /** A file that the owner committed broken fails where it is used, so the rest still works to mend it. */
-export async function loadVersion(repo: Repository, commit: string, files: Snapshot): Promise<AgentVersion> {
-  const later = async (path: string): Promise<() => string | undefined> => {
-    const bytes = await files.bytes(path)
-    return lazy(() => bytes && forPrompt(bytes, path))
+export async function loadVersion(repo: CachedRepository, commit: string, files: Snapshot): Promise<AgentVersion> {
+  const textAt = async (path: string): Promise<Text> => {
+    const entry = await files.file(path)
+    return entry && isRegular(entry) ? textOfBlob(files.objects, entry.oid, repo.texts) : undefined
   }
-  const [configText, persona, principles] = [await later(CONFIG), await later(PERSONA), await later(PRINCIPLES)]
-  const config = lazy(() => parseConfig(configText(), repo.id))
+  const [configText, persona, principles] = [await textAt(CONFIG), await textAt(PERSONA), await textAt(PRINCIPLES)]
+  const config = lazy(() => parseConfig(usable(configText, CONFIG), repo.id))
   const memory = []
   const pace = createPacer()
   for (const path of (await files.files('memory')).keys()) {
-    const bytes = await files.bytes(path)
-    if (bytes && textOf(bytes)) memory.push({ path, text: forPrompt(bytes, path) })
+    const text = await textAt(path)
+    if (text) memory.push({ path, text: forPrompt(text) })
     await pace()
   }
   return {
@@ -36,13 +40,13 @@ export async function loadVersion(repo: Repository, commit: string, files: Snaps
       return config()
     },
     get persona() {
-      return persona() ?? ''
+      return forPrompt(usable(persona, PERSONA))
     },
     get principles() {
-      return principles() ?? ''
+      return forPrompt(usable(principles, PRINCIPLES))
     },
     memory,
-    read: (path) => readText(files, path),
+    read: async (path) => usable(await textAt(path), path),
     async readBytes(path) {
       const bytes = await files.bytes(path)
       return bytes && { bytes, executable: (await files.file(path))?.mode === MODE.program }
@@ -52,6 +56,11 @@ export async function loadVersion(repo: Repository, commit: string, files: Snaps
   }
 }
 
-function forPrompt(bytes: Buffer, path: string): string {
-  return decodeText(bytes, path).replace(/\r\n?/g, '\n')
+function usable(text: Text, file: string): string | undefined {
+  if (text === null) throw fail('invalid', 'common.errors.notText', { file })
+  return text
+}
+
+function forPrompt(text = ''): string {
+  return text.replace(/\r\n?/g, '\n')
 }

@@ -1,7 +1,10 @@
 import { isAscii, isUtf8 } from 'node:buffer'
+import { createRequire } from 'node:module'
 import { getBOMEncoding, labelToName, legacyHookDecode } from '@exodus/bytes/encoding.js'
-import { chardet } from 'jschardet'
+import type * as Detector from 'jschardet'
 import { fail } from '../../shared/errors.ts'
+
+const require = createRequire(import.meta.url)
 
 // Other spellings, such as cp932 and cp949, make the detector give names that the decoder rejects.
 const includeEncodings = ['utf-8', 'gb18030', 'big5hkscs', 'shift_jis_2004', 'euc-kr', 'windows-1251', 'windows-1252']
@@ -15,6 +18,8 @@ export interface Decoded {
 
 /** Nothing if the bytes are binary. */
 export function decode(bytes: Uint8Array): Decoded | undefined {
+  // Over a megabyte of code, which a command that reads no file need not load.
+  const { chardet } = require('jschardet') as typeof Detector
   // By default the detector samples the start, and misses a late emoji.
   const guess = chardet.detect(bytes, { maxBytes: bytes.length + 1, includeEncodings }).encoding ?? 'utf-8'
   const text = legacyHookDecode(bytes, guess)
@@ -25,7 +30,7 @@ export function decode(bytes: Uint8Array): Decoded | undefined {
 }
 
 /** For text that is obeyed, compared or written back: nothing if any byte would be lost. */
-function decodeWhole(bytes: Uint8Array): string | undefined {
+export function decodeWhole(bytes: Uint8Array): string | undefined {
   const text = decode(bytes)?.text
   return text?.includes('\uFFFD') && !isUtf8(bytes) ? undefined : text
 }

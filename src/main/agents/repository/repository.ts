@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { lazy } from '../../base/lazy.ts'
 import { createPacer } from '../../base/slices.ts'
+import { decodeWhole } from '../../text/decode.ts'
 import { WELL_KNOWN } from '../paths.ts'
 import { readIfThere, replaceFile } from '../../git/files.ts'
 import { type InMemoryObjects, type Commit, type Entry, type Objects, overlay, type Tree } from '../../git/objects.ts'
@@ -17,7 +18,9 @@ export interface Repository {
 export interface CachedRepository extends Repository {
   /** What `.git` holds now. `objects` may answer from the cache. */
   stored: Objects
-  /** Caches this version's folders and the files that a request needs, so that a start need not load isomorphic-git. */
+  /** The text of the cached version's files, by id. */
+  readonly texts: Texts
+  /** Caches this version's folders and the text that a request needs, so that neither is read again at each start. */
   cacheVersion(commit: string, known?: InMemoryObjects): Promise<void>
   /** Throws if `.git` has lost any object that `cacheVersion` caches. The cache would hide the loss. */
   verify(commit: string): Promise<unknown>
@@ -26,10 +29,19 @@ export interface CachedRepository extends Repository {
 /** Windows has no executable bit, so there a file keeps the mode that git recorded. */
 export const HAS_FILE_MODES: boolean = process.platform !== 'win32'
 
+/** Null for a file that is not text. */
+type Texts = Map<string, string | null>
+
+interface CachedVersion {
+  commits: Map<string, Commit>
+  trees: Map<string, Tree>
+  texts: Texts
+}
+
 interface CacheFile {
   commits: [string, Commit][]
   trees: [string, [string, Entry][]][]
-  blobs: [oid: string, base64: string][]
+  texts: Record<string, string | null>
 }
 
 export function openRepository(id: string, dir: string, cacheFile: string): CachedRepository {
@@ -49,11 +61,14 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
     gitDir,
     objects,
     stored,
-    verify: (commit) => objectsToCache(stored, commit),
+    get texts() {
+      return held.texts
+    },
+    verify: (commit) => readVersion(stored, commit, new Map()),
     async cacheVersion(commit, known = {}) {
-      if (held.commits?.has(commit)) return
+      if (held.commits.has(commit)) return
       try {
-        const fresh = await objectsToCache(overlay(objects, known), commit)
+        const fresh = await readVersion(overlay(objects, known), commit, held.texts)
         Object.assign(held, fresh)
         writeCache(cacheFile, fresh)
       } catch {
@@ -63,9 +78,9 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
   }
 }
 
-async function objectsToCache(objects: Objects, commit: string): Promise<Required<InMemoryObjects>> {
+async function readVersion(objects: Objects, commit: string, known: Texts): Promise<CachedVersion> {
   const head = await objects.commit(commit)
-  const held: Required<InMemoryObjects> = { commits: new Map([[commit, head]]), trees: new Map(), blobs: new Map() }
+  const held: CachedVersion = { commits: new Map([[commit, head]]), trees: new Map(), texts: new Map() }
   const pace = createPacer()
   const folders = [{ prefix: '', oid: head.tree }]
   for (const { prefix, oid } of folders) {
@@ -75,32 +90,37 @@ async function objectsToCache(objects: Objects, commit: string): Promise<Require
     for (const [name, entry] of tree) {
       if (isFolder(entry)) folders.push({ prefix: `${prefix}${name}/`, oid: entry.oid })
       else if (isRegular(entry) && (prefix.startsWith('memory/') || WELL_KNOWN.includes(prefix + name))) {
-        held.blobs.set(entry.oid, await objects.blob(entry.oid))
+        held.texts.set(entry.oid, await textOfBlob(objects, entry.oid, known))
+        await pace()
       }
     }
   }
   return held
 }
 
-function writeCache(file: string, { commits, trees, blobs }: Required<InMemoryObjects>): void {
+export async function textOfBlob(objects: Objects, oid: string, known: Texts): Promise<string | null> {
+  return (known.has(oid) ? known.get(oid) : decodeWhole(await objects.blob(oid))) ?? null
+}
+
+function writeCache(file: string, { commits, trees, texts }: CachedVersion): void {
   const content: CacheFile = {
     commits: [...commits],
     trees: Array.from(trees, ([oid, tree]) => [oid, [...tree]]),
-    blobs: Array.from(blobs, ([oid, bytes]) => [oid, bytes.toString('base64')]),
+    texts: Object.fromEntries(texts),
   }
   // Gzip is here for its checksum: a cache that was cut short or edited is not used.
   replaceFile(dirname(file), file, gzipSync(JSON.stringify(content), { level: 0 }), { flush: false })
 }
 
-function readCache(file: string): InMemoryObjects {
+function readCache(file: string): CachedVersion {
   try {
-    const { commits, trees, blobs }: CacheFile = JSON.parse(gunzipSync(readIfThere(file) ?? '').toString())
+    const { commits, trees, texts }: CacheFile = JSON.parse(gunzipSync(readIfThere(file) ?? '').toString())
     return {
       commits: new Map(commits.map(([oid, commit]) => [oid, { ...commit, time: new Date(commit.time) }])),
       trees: new Map(trees.map(([oid, entries]): [string, Tree] => [oid, new Map(entries)])),
-      blobs: new Map(blobs.map(([oid, base64]) => [oid, Buffer.from(base64, 'base64')])),
+      texts: new Map(Object.entries(texts)),
     }
   } catch {
-    return {}
+    return { commits: new Map(), trees: new Map(), texts: new Map() }
   }
 }
