@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { type App, createApp } from '../main/app.ts'
-import { DEFAULT_AGENT } from '../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../shared/contract/names.ts'
 import { fail, failureOf } from '../shared/errors.ts'
 import { createTerminal, isYes, type Terminal } from './terminal.ts'
 

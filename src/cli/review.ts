@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { App } from '../main/app.ts'
-import { DEFAULT_AGENT, type Proposal, type Version } from '../shared/contract/agents.ts'
+import type { Proposal, Version } from '../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../shared/contract/names.ts'
 import { failureOf, outcomeOf, PrenticeError } from '../shared/errors.ts'
 import { editInEditor } from './edit-proposal.ts'
 import { isYes, type Style, type Terminal, timeText } from './terminal.ts'

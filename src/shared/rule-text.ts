@@ -1,4 +1,5 @@
-import { EVERY_COMMAND, PACKAGE_REGISTRIES, PUBLIC_PAGES, type Rule } from './contract/tools.ts'
+import type { Rule } from './contract/tools.ts'
+import { EVERY_COMMAND, PACKAGE_REGISTRIES, PUBLIC_PAGES } from './contract/names.ts'
 
 type GroupName = `tools.covers.${'everyCommand' | 'registries' | 'publicPages'}`
 

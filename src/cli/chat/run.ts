@@ -3,7 +3,7 @@ import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { decodeText } from '../../main/text/decode.ts'
-import { MAX_ATTACHMENTS } from '../../shared/contract/chats.ts'
+import { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from '../../shared/contract/chats.ts'
 import { codeOf, fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { followJobs } from './jobs.ts'
@@ -52,8 +52,6 @@ function promptAndFiles(args: string[], attached: string[]): { typed: string; pa
 }
 
 async function readAttachment(path: string): Promise<{ name: string; bytes: Uint8Array<ArrayBuffer> }> {
-  // The contract brings its schema library with it.
-  const { MAX_ATTACHMENT_BYTES } = await import('../../shared/contract/chats.ts')
   const name = basename(path)
   try {
     if ((await stat(path)).size > MAX_ATTACHMENT_BYTES) {

@@ -1,4 +1,5 @@
-import { type AgentSummary, DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import type { AgentSummary } from '../../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../../shared/contract/names.ts'
 import { PrenticeError } from '../../shared/errors.ts'
 import type { Gate } from './gate.ts'
 import { countPending } from './proposals/record.ts'

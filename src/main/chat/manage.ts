@@ -1,7 +1,6 @@
 import { resolve } from 'node:path'
-import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import { DEFAULT_AGENT, type Effort } from '../../shared/contract/names.ts'
 import { type Attachment, type Chat, type Draft, MAX_ATTACHMENT_BYTES } from '../../shared/contract/chats.ts'
-import type { Effort } from '../../shared/contract/names.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import { fail, outcomeOf } from '../../shared/errors.ts'
 import { realPathOf } from '../base/paths.ts'

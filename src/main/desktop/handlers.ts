@@ -75,7 +75,6 @@ function createHandlers(desktop: Desktop, previews: Previews): Handlers<typeof d
     notify: (notice) => notify(desktop, notice),
     startsAtLogin,
     setStartsAtLogin: ({ on }) => setStartsAtLogin(on),
-    listening: desktop.onListening,
     pageUrl: previews.pages.urlOf,
     pageStatus: ({ url }) => previews.pages.statusOf(url),
     drawDiagram: previews.drawDiagram,

@@ -1,4 +1,5 @@
 import { flushCompileCache } from 'node:module'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { createBirpc } from 'birpc'
 import { outcomeOf } from '../../shared/errors.ts'
 import { languageOf } from '../../shared/i18n/translator.ts'
@@ -13,6 +14,9 @@ const FIRST_CALLS = [
   ['agents', 'list'],
   ['settings', 'get'],
 ] as const
+
+/** Lets the window draw itself before the routines are read. */
+const ROUTINES_DELAY_MS = 700
 
 /** Opens the core, and answers Electron's main process until it says to close. */
 export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Promise<void> {
@@ -57,6 +61,8 @@ export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Prom
   core.events.on('settings.changed', shareAppearance)
   for (const [domain, name, input] of FIRST_CALLS) void outcomeOf(() => call(domain, name, input))
   await shareAppearance()
+  await sleep(ROUTINES_DELAY_MS)
+  if (core.closing.aborted) return
   let isKnown = false
   core.events.on('routines.active', () => (isKnown = true))
   await outcomeOf(() => call('routines', 'keepTime', undefined))

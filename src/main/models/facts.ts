@@ -1,4 +1,4 @@
-import type { Effort } from '../../shared/contract/models.ts'
+import type { Effort } from '../../shared/contract/names.ts'
 
 /** Providers' words for how long to reason, from least to most. `on` is for models that have only a switch. */
 export const REASONING_LEVELS = ['none', 'minimal', 'low', 'medium', 'on', 'high', 'xhigh', 'max'] as const

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import type { Handlers } from '../../shared/contract/method.ts'
-import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER, modelMethods, type Provider } from '../../shared/contract/models.ts'
+import { modelMethods, type Provider } from '../../shared/contract/models.ts'
+import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER } from '../../shared/contract/names.ts'
 import type { ModelsDeps } from './deps.ts'
 import { readyNames } from './local/overview.ts'
 import { removeProvider, saveProvider, setContextWindow } from './manage.ts'

@@ -1,4 +1,5 @@
-import { CUSTOM_PRESET, type PresetInfo } from '../../shared/contract/models.ts'
+import type { PresetInfo } from '../../shared/contract/models.ts'
+import { CUSTOM_PRESET } from '../../shared/contract/names.ts'
 import type { ProviderSettings } from '../../shared/contract/settings.ts'
 import { type Dialect, UNKNOWN_REASONING, USUAL_DIALECT } from './dialect.ts'
 import type { ModelFacts } from './facts.ts'

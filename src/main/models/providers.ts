@@ -1,9 +1,5 @@
-import {
-  BUILT_IN_PROVIDER,
-  ENVIRONMENT_PROVIDER,
-  type Provider,
-  type ProviderDraft,
-} from '../../shared/contract/models.ts'
+import type { Provider, ProviderDraft } from '../../shared/contract/models.ts'
+import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER } from '../../shared/contract/names.ts'
 import { addressSchema, type ModelRef, type ProviderSettings } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
 import type { ModelsDeps } from './deps.ts'

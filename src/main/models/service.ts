@@ -1,4 +1,5 @@
-import type { Effort, ModelDetails, ProviderDraft } from '../../shared/contract/models.ts'
+import type { ModelDetails, ProviderDraft } from '../../shared/contract/models.ts'
+import type { Effort } from '../../shared/contract/names.ts'
 import type { ModelRef } from '../../shared/contract/settings.ts'
 import type { Phrase } from '../../shared/i18n/phrase.ts'
 import type { Image, ToolSpec } from '../base/tool.ts'

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../../shared/contract/names.ts'
 import type { Api } from '../../shared/contract/index.ts'
 import { type Finding, HEALTH_AREAS, type HealthArea } from '../../shared/contract/system.ts'
 import { fail, failureOf, outcomeOf, PrenticeError } from '../../shared/errors.ts'

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
-import { EFFORTS } from '../../shared/contract/names.ts'
+import { DEFAULT_AGENT, EFFORTS } from '../../shared/contract/names.ts'
 import { api } from '../lib/api.ts'
 import { go } from '../lib/navigation.ts'
 import { attempt } from '../lib/use-action.ts'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../../shared/contract/names.ts'
 import { type AgentContents, IMPORT_PARTS, type LeftBehind } from '../../shared/contract/importing.ts'
 import { statusAfterReview } from '../agent/review/open-review.tsx'
 import { api } from '../lib/api.ts'

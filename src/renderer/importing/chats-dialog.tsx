@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../../shared/contract/names.ts'
 import type { ChatImportReport, ImportingEvents } from '../../shared/contract/importing.ts'
 import { chatProgressText, chatReportLines } from '../../shared/import-text.ts'
 import { sizeText } from '../../shared/quantities.ts'

@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
-import { ENVIRONMENT_PROVIDER, type PresetInfo } from '../../shared/contract/models.ts'
+import type { PresetInfo } from '../../shared/contract/models.ts'
+import { ENVIRONMENT_PROVIDER } from '../../shared/contract/names.ts'
 import type { ApiName } from '../../shared/contract/settings.ts'
 import { api } from '../lib/api.ts'
 import { useQuery } from '../lib/use-query.ts'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { CUSTOM_PRESET } from '../../shared/contract/models.ts'
+import { CUSTOM_PRESET } from '../../shared/contract/names.ts'
 import { api } from '../lib/api.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { Button } from '../ui/button.tsx'

@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import { tinykeys } from 'tinykeys'
 import { COMMAND_LIST, type CommandId } from '../../shared/commands.ts'
-import { api, useEvent } from '../lib/api.ts'
+import { bridge, useEvent } from '../lib/api.ts'
 import { runCommand, useCommand } from '../lib/commands.ts'
 import { go } from '../lib/navigation.ts'
 import { openDialog } from '../ui/dialogs.tsx'
@@ -16,7 +16,7 @@ function runUnlessBusy(id: CommandId): void {
 export function useShellCommands(): void {
   useEvent('desktop.command', runUnlessBusy)
   useEvent('desktop.openChat', ({ chatId }) => go('chats', { chatId }))
-  useEffect(() => void api.desktop.listening(), [])
+  useEffect(() => bridge.ready(), [])
   useCommand('palette', () => {
     void openDialog<CommandId | undefined>((close) => <Palette close={close} />).then(
       (id) => id && setTimeout(runCommand, 0, id),

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { DEFAULT_AGENT } from '../../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../../shared/contract/names.ts'
 import { api } from '../lib/api.ts'
 import { usePlace } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'

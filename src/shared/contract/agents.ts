@@ -2,13 +2,10 @@ import { z } from 'zod'
 import type { ChangedFile, FileDiff, Proposal, ProposalFile, Version } from './agent-changes.ts'
 import { memoryMethods } from './memory.ts'
 import { method } from './method.ts'
-import { DEFAULT_AGENT } from './names.ts'
-import type { Effort } from './names.ts'
+import { DEFAULT_AGENT, type Effort } from './names.ts'
 import { effortSchema, type ModelRef, modelRefSchema } from './settings.ts'
 
 export type * from './agent-changes.ts'
-
-export { DEFAULT_AGENT }
 
 /** `agent.json`. */
 export interface AgentConfig {

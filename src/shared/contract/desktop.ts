@@ -30,8 +30,6 @@ export const desktopMethods = {
   drawDiagram: method(z.object({ source: z.string().max(MAX_DIAGRAM_CHARS), dark: z.boolean() })).returns<string>(),
   startsAtLogin: method(z.void()).returns<boolean>(),
   setStartsAtLogin: method(z.object({ on: z.boolean() })).returns<void>(),
-  /** The page has begun to listen, so what waited for a new window can be sent. */
-  listening: method(z.void()).returns<void>(),
   restart: method(z.void()).returns<void>(),
 }
 
@@ -62,6 +60,8 @@ export interface Bridge {
   /** The language at the time that the window opened. */
   language: Language
   call(domain: string, name: string, input: unknown): Promise<Outcome<unknown>>
+  /** Says that the page listens, so that what waited for a new window can be sent. */
+  ready(): void
   onEvent(listener: (event: WindowEvent) => void): () => void
   /** Where a dropped file is on disk. */
   pathOf(file: File): string

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
-import { DEFAULT_AGENT, type FileDiff, type Version } from './agents.ts'
+import type { FileDiff, Version } from './agents.ts'
+import { DEFAULT_AGENT } from './names.ts'
 import type { TokenUsage } from './messages.ts'
 import { method } from './method.ts'
 import type { SkillWarning } from './skill-management.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
-import { DEFAULT_AGENT } from './agents.ts'
+import { DEFAULT_AGENT } from './names.ts'
 import { method } from './method.ts'
 
 export const IMPORT_PARTS = ['persona', 'memory', 'skills', 'commands', 'plugins', 'servers', 'schedules'] as const

@@ -11,8 +11,6 @@ import {
   secretValueSchema,
 } from './settings.ts'
 
-export { BUILT_IN_PROVIDER, CUSTOM_PRESET, type Effort, ENVIRONMENT_PROVIDER } from './names.ts'
-
 export interface PresetInfo {
   id: string
   name: string

@@ -1,4 +1,4 @@
-// Apart from the contracts, so that a command can use these without building every schema.
+// Apart from the contracts, so that a command or the page can use these without building every schema.
 import type { PresetInfo } from './models.ts'
 
 export const DEFAULT_AGENT = 'default'
@@ -17,3 +17,12 @@ export const EFFORTS = ['off', 'low', 'medium', 'high', 'max'] as const
 export type Effort = (typeof EFFORTS)[number]
 
 export const SEARCH_SERVICES = ['tavily-free', 'tavily', 'brave', 'bocha', 'zhipu', 'searxng'] as const
+
+/** As the value of a `commands` rule, it covers them all. */
+export const EVERY_COMMAND = '...'
+
+/** As the value of a `hosts` rule: the usual package registries, for commands. */
+export const PACKAGE_REGISTRIES = 'package-registries'
+
+/** As the value of a `hosts` rule: every public address, for `fetch_url`. */
+export const PUBLIC_PAGES = 'public-pages'

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
-import { DEFAULT_AGENT, type Proposal } from './agents.ts'
+import type { Proposal } from './agents.ts'
+import { DEFAULT_AGENT } from './names.ts'
 import { method } from './method.ts'
 import type { InstalledPlugin, ListedPlugin, PluginSummary } from './plugins.ts'
 

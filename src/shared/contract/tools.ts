@@ -58,15 +58,6 @@ export interface Question {
 
 export const RULE_KINDS = ['trusted_folders', 'read', 'write', 'commands', 'unsandboxed', 'hosts', 'mcp'] as const
 
-/** As the value of a `commands` rule, it covers them all. */
-export const EVERY_COMMAND = '...'
-
-/** As the value of a `hosts` rule: the usual package registries, for commands. */
-export const PACKAGE_REGISTRIES = 'package-registries'
-
-/** As the value of a `hosts` rule: every public address, for `fetch_url`. */
-export const PUBLIC_PAGES = 'public-pages'
-
 const ruleSchema = z.object({
   kind: z.enum(RULE_KINDS),
   /** A path, a command, a host, or `server/tool`. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../../../shared/contract/names.ts'
 import { fail, PrenticeError } from '../../../shared/errors.ts'
 import type { Gate, AgentHead } from '../gate.ts'
 import { type Head, isRewriting, readHead } from '../../git/refs.ts'

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
+import { DEFAULT_AGENT } from '../../../shared/contract/names.ts'
 import type { LeftBehind, ProposedImport } from '../../../shared/contract/importing.ts'
 import { fail, failureOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'

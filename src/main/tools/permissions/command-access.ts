@@ -1,4 +1,5 @@
-import { EVERY_COMMAND, type Rule } from '../../../shared/contract/tools.ts'
+import type { Rule } from '../../../shared/contract/tools.ts'
+import { EVERY_COMMAND } from '../../../shared/contract/names.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { expandHome } from '../../base/paths.ts'
 import { coversCommand, ruleFor } from './command-rules.ts'

@@ -1,4 +1,5 @@
-import { PUBLIC_PAGES, type Question } from '../../../shared/contract/tools.ts'
+import type { Question } from '../../../shared/contract/tools.ts'
+import { PUBLIC_PAGES } from '../../../shared/contract/names.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { reachOf } from '../web/address.ts'
 import { coversHost, type Endpoint, HOST_RULE } from '../web/host-rules.ts'

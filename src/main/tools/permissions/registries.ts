@@ -1,4 +1,4 @@
-import { PACKAGE_REGISTRIES } from '../../../shared/contract/tools.ts'
+import { PACKAGE_REGISTRIES } from '../../../shared/contract/names.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { Endpoint } from '../web/host-rules.ts'
 import type { Grant, PermissionRequest } from './permissions.ts'

@@ -1,4 +1,5 @@
-import type { AgentSummary, DEFAULT_AGENT } from '../../../shared/contract/agents.ts'
+import type { AgentSummary } from '../../../shared/contract/agents.ts'
+import type { DEFAULT_AGENT } from '../../../shared/contract/names.ts'
 import { api } from '../../lib/api.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { useView } from '../state/open-chat.ts'

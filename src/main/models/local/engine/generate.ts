@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto'
 import type { LlamaChatResponseChunk, LlamaModel, Token } from 'node-llama-cpp'
-import type { Effort } from '../../../../shared/contract/models.ts'
+import type { Effort } from '../../../../shared/contract/names.ts'
 import type { RawReply } from '../../backend.ts'
 import type { ModelRequest, ToolCall } from '../../service.ts'
 import { prefill } from './prefill.ts'
