@@ -11,14 +11,14 @@ import { cacheFileOf } from '../gate.ts'
 const START = `
 import { registerHooks } from 'node:module'
 const heavy = []
-registerHooks({ resolve: (name, ...[context, next]) => (/^(isomorphic-git|yaml)$/.test(name) && heavy.push(name), next(name, context)) })
+registerHooks({ resolve: (name, ...[context, next]) => (/^(isomorphic-git|yaml|jschardet)$/.test(name) && heavy.push(name), next(name, context)) })
 const core = (await import(process.argv[1])).createCore({})
 const agent = await core.agents.current('default')
 const read = [agent.config.name, agent.memory, await agent.read('tools/mcp.json'), await agent.list('skills')]
 console.log(JSON.stringify({ read, edits: await core.agents.uncommittedSkillPaths('default'), heavy }))
 await core.close()`
 
-test('a start with nothing changed loads neither isomorphic-git nor yaml', async () => {
+test('a start with nothing changed loads no library to read the agent', async () => {
   const { change, world } = await testGate()
   await change({ path: 'memory/a.md', content: 'Tea' }, { path: 'skills/a/SKILL.md', content: skillText('a') })
   const core = pathToFileURL(join(packageRoot, 'src/main/core/create-core.ts')).href
@@ -35,8 +35,8 @@ test('a cache that was edited is not used', async () => {
   await change({ path: 'memory/a.md', content: 'Likes tea' })
   const file = cacheFileOf(core, 'default')
   const stored = readFileSync(file, 'latin1')
-  expect(stored).toContain(btoa('Likes tea'))
-  writeFileSync(file, stored.replace(btoa('Likes tea'), btoa('Likes gin')), 'latin1')
+  expect(stored).toContain('Likes tea')
+  writeFileSync(file, stored.replace('Likes tea', 'Likes gin'), 'latin1')
   expect((await openCore(world).core.agents.current('default')).memory[0]?.text).toBe('Likes tea')
 })
 
