@@ -34,6 +34,8 @@ export type ModelMessage =
 
 export interface ModelRequest {
   system: string
+  /** The part of `system` that holds the owner's rules. The request fails rather than go without any of it. */
+  principles?: string
   messages: ModelMessage[]
   tools: ToolSpec[]
   maxOutputTokens?: number

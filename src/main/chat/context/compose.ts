@@ -69,6 +69,7 @@ export function compose(conversation: Conversation, frame: Frame, shortage?: Sho
   return {
     request: {
       system: [head.system, ...inSystem].join('\n\n'),
+      principles: frame.agent.principles,
       messages: entries.map(({ message }) => message),
       tools: head.tools,
       chatKey: conversation.chatId,

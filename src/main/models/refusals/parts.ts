@@ -18,11 +18,14 @@ export interface Part {
   isNew: boolean
   /** Of a message's text. */
   chars?: number
+  /** It is looked for like the others, but only so that the failure can name it. */
+  isPrinciple?: boolean
 }
 
 /** The parts of a request, newest first within each kind. The message that it answers is none: all else serves that. */
 export function partsOf(request: ModelRequest): Part[] {
   const { messages, system } = request
+  const principles = new Set(request.principles?.replaceAll('\r\n', '\n').trim().split('\n\n'))
   const lastReply = messages.findLastIndex(({ role }) => role === 'assistant')
   const parts: Part[] = []
   for (const paragraph of system.split('\n\n').filter((text) => text.trim())) {
@@ -30,6 +33,7 @@ export function partsOf(request: ModelRequest): Part[] {
       key: keyOf('system', paragraph),
       what: { kind: 'instructions', excerpt: shortLine(paragraph, EXCERPT_CHARS) },
       isNew: false,
+      isPrinciple: principles.has(paragraph),
     })
   }
   for (const tool of allTools(request))

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { testGate } from '../../../testing/gate.ts'
 import {
   type Answer,
   delta,
@@ -168,6 +169,16 @@ test('a refused paragraph of the instructions is the last resort, and the rest s
   const { leftOut, sent } = await say([user('Hi')], { system: 'Be kind.\n\nTaboo\n\nBe brief.' })
   expect(leftOut?.parts).toEqual([{ kind: 'instructions', excerpt: 'Taboo' }])
   expect(sent).toContain('Be kind.\\n\\nBe brief.')
+})
+
+test('a refused principle fails the turn and is named, where a refused memory is left out', async () => {
+  const { api, model, change } = await testGate()
+  model.script = ({ messages }) => (messages[0].content.includes('Taboo') ? { status: 400, content: 'No' } : 'Hello')
+  const turn = async () => api.chats.run({ chatId: (await api.chats.create({})).id, text: 'Hi' })
+  await change({ path: 'memory/word.md', content: '- Taboo' })
+  expect((await turn()).text).toBe('Hello')
+  await change({ path: 'principles.md', content: '## Never\r\n\r\n- Never say Taboo.\r\n\r\n## Must do\r\n' })
+  expect(JSON.stringify((await turn()).ending)).toContain('refused the principle “- Never say Taboo.”')
 })
 
 test('late tools that are refused as such are declared at the top', async () => {

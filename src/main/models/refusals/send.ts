@@ -1,3 +1,4 @@
+import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { type Backend, type RawReply, RequestRefused, type SendOptions } from '../backend.ts'
 import { ContextOverflow, type ModelReply, type ModelRequest } from '../service.ts'
@@ -39,6 +40,9 @@ export async function sendDespiteRefusals(
   }
 
   async function answer(more: Part[], refusal?: RequestRefused): Promise<Answer> {
+    const principle = more.find(({ isPrinciple }) => isPrinciple)?.what
+    if (principle?.kind === 'instructions')
+      throw fail('failed', 'models.principleRefused', { model, excerpt: principle.excerpt, detail: refusal?.detail ?? '' })
     const reply = await send(more, options)
     const absent = [...known, ...more]
     const fresh = absent.filter(({ key }) => !recorded.has(key)).map(({ what }) => what)

@@ -54,6 +54,8 @@ export const models = {
     'No model is set up. Choose one in Settings, get one that needs no key with `prentice models download qwen3.5-4b`, or set OPENAI_BASE_URL, OPENAI_API_KEY and PRENTICE_MODEL.',
   oddFinish: '{{provider}} ended the reply early: {{detail}}.',
   overflow: 'The request does not fit the context window of {{model}}. ({{detail}})',
+  principleRefused:
+    '{{model}} refused the principle “{{excerpt}}”, and the agent does not run without its principles. Reword it under Agent → Files, or choose another model. ({{detail}})',
   quota: 'The credit or quota at {{provider}} is used up. ({{detail}})',
   rateLimited: '{{provider}} is limiting the rate of requests. ({{detail}})',
   refused: '{{provider}} refused the request. ({{detail}})',

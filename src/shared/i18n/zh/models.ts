@@ -44,6 +44,8 @@ export const models: Translation<typeof english> = {
     '尚未设置模型。请在设置中选择，或用 `prentice models download qwen3.5-4b` 下载一个无需密钥的模型，或设置 OPENAI_BASE_URL、OPENAI_API_KEY 和 PRENTICE_MODEL。',
   oddFinish: '{{provider}} 提前结束了回复：{{detail}}。',
   overflow: '请求超出了 {{model}} 的上下文窗口。（{{detail}}）',
+  principleRefused:
+    '{{model}} 拒收了原则“{{excerpt}}”，而智能体不会在缺少原则的情况下运行。请在“智能体 → 文件”中改写它，或换一个模型。（{{detail}}）',
   quota: '{{provider}} 的余额或配额已用完。（{{detail}}）',
   rateLimited: '{{provider}} 正在限制请求频率。（{{detail}}）',
   refused: '{{provider}} 拒绝了请求。（{{detail}}）',
