@@ -8,6 +8,11 @@ export function expandHome(path: string, userHome: string): string {
   return /^~($|[/\\])/.test(path) ? join(userHome, path.slice(1)) : path
 }
 
+/** The reverse of `expandHome`, for a path below the user's home. It is shorter, and holds on their other computers too. */
+export function contractHome(path: string, userHome: string): string {
+  return path !== userHome && isInside(path, userHome) ? `~/${shownPath(path, userHome)}` : path
+}
+
 /** Where a path leads once links are followed, even if nothing is there yet. */
 export function realPathOf(path: string, links = 0): string {
   try {

@@ -71,6 +71,17 @@ test('"remind me" is a low-risk proposal that needs no model, comes once even if
   expect(await runs('call-ann')).toHaveLength(1)
 })
 
+test('a proposed routine is titled by its name, and keeps a folder under ~ as such', async () => {
+  const { api, model, userHome } = await bench()
+  writeFiles(userHome, { 'notes/todo.md': '' })
+  model.queue(call('schedule', { name: 'Tasks', prompt: 'x', schedule: '0 8 * * *', folder: join(userHome, 'notes') }))
+  await api.chats.run({ chatId: (await api.chats.create({})).id, text: 'Go' })
+  const [proposal] = await api.agents.pending({})
+  expect(proposal!.intent).toBe('Add the routine tasks')
+  await api.agents.apply({ ...proposal!, confirmHighRisk: true })
+  expect(await api.routines.list({})).toMatchObject([{ plan: { folder: '~/notes' } }])
+})
+
 test('the model is told of a time that has passed, a missing folder and a name that is taken', async () => {
   const { api, model, add } = await bench()
   await add('notes', `remind: Write\n${HOURLY}`)

@@ -8,7 +8,7 @@ import { TOOL_GROUPS } from '../../shared/contract/tools.ts'
 import { zonedTimeText } from '../../shared/routine-text.ts'
 import { routinePathOf } from '../agents/paths.ts'
 import { badArguments, defineTool } from '../base/define-tool.ts'
-import { expandHome } from '../base/paths.ts'
+import { contractHome, expandHome } from '../base/paths.ts'
 import type { Tool, ToolContext, ToolResult } from '../base/tool.ts'
 import type { RoutinesDeps } from './deps.ts'
 import { createRoutineStore } from './store.ts'
@@ -79,7 +79,8 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
     const { parseRoutine, timeOf } = await import('./format.ts')
     const { remind, prompt, schedule, in_minutes: minutes, allow, max_steps, max_tokens } = args
     const timezone = args.timezone || localZone()
-    const folder = args.folder && resolve(cwd, expandHome(args.folder, deps.userHome))
+    const path = args.folder && resolve(cwd, expandHome(args.folder, deps.userHome))
+    const folder = path && contractHome(path, deps.userHome)
     const soon = minutes && new Date(Date.now() + minutes * 60_000).toISOString().replace(/\.\d+/, '')
     const forPrompt = prompt ? { folder, allow: allow?.length && allow, max_steps, max_tokens } : {}
     // Models often fill the fields that they do not mean with null, zero or an empty text.
@@ -92,7 +93,7 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
         `at has passed: it is now ${zonedTimeText(Date.now(), timezone, 'en')} in ${timezone}`,
       )
     }
-    if (file.folder && !statSync(file.folder, { throwIfNoEntry: false })?.isDirectory()) {
+    if (file.folder && path && !statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
       throw badArguments('schedule', `there is no folder ${file.folder}`)
     }
     return text

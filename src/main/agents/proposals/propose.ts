@@ -5,6 +5,7 @@ import type { Gate, AgentHead } from '../gate.ts'
 import { type NewBlobs, overlay } from '../../git/objects.ts'
 import { type Delta, sameEntry, type Snapshot, snapshotOf } from '../../git/trees.ts'
 import { MAX_PENDING } from '../limits.ts'
+import { routineNameOf } from '../paths.ts'
 import { requestAdvice } from '../review/advice.ts'
 import { areaOf } from '../review/risk.ts'
 import type { Agents, ChangeRequest } from '../service.ts'
@@ -57,9 +58,7 @@ export async function propose(gate: Gate, request: ChangeRequest): Promise<Propo
       overlay(objects, { blobs: added }),
       added,
     )
-    const files = nameFiles(deltas.map(({ path }) => path))
-    const verb = deltas.every(({ after }) => !after) ? 'delete' : deltas.every(({ before }) => !before) ? 'add' : 'edit'
-    const intent = request.intent?.trim() || (await localisedIntent(gate, `gate.intents.${verb}`, { files }))
+    const intent = request.intent?.trim() || (await intentOf(gate, deltas))
     const draft: Draft = {
       kind: 'change',
       intent,
@@ -112,4 +111,14 @@ export function commitSwitch(
     )
     return { commit: (await commitProposal(gate, agent, record, approval)).commit as string }
   })
+}
+
+/** The title of a change whose proposer gave it none. */
+function intentOf(gate: Gate, deltas: Delta[]): Promise<string> {
+  const paths = deltas.map(({ path }) => path)
+  const verb = deltas.every(({ after }) => !after) ? 'delete' : deltas.every(({ before }) => !before) ? 'add' : 'edit'
+  const [name, ...others] = paths.map(routineNameOf)
+  return name && others.length === 0
+    ? localisedIntent(gate, `gate.intents.routine.${verb}`, { name })
+    : localisedIntent(gate, `gate.intents.${verb}`, { files: nameFiles(paths) })
 }

@@ -9,7 +9,7 @@ import type { LeftBehind } from '../../../shared/contract/importing.ts'
 import { fail, failureOf, messageOf, PrenticeError } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { MAX_SETTINGS_BYTES } from '../../agents/limits.ts'
-import { isInside } from '../../base/paths.ts'
+import { contractHome, isInside } from '../../base/paths.ts'
 import { decodeText } from '../../text/decode.ts'
 import { looksRandom } from '../../text/labelled-keys.ts'
 import { isSecret } from '../../tools/mcp/secrets.ts'
@@ -52,7 +52,7 @@ export function createReader(folder: string, userHome: string): Reader {
 
   function nameOf(path: string): string {
     const isOwn = path !== folder && isInside(path, folder)
-    const name = isOwn ? relative(folder, path) : isInside(path, userHome) ? `~/${relative(userHome, path)}` : path
+    const name = isOwn ? relative(folder, path) : contractHome(path, userHome)
     return name.replaceAll(sep, '/')
   }
 

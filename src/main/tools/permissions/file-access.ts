@@ -4,7 +4,7 @@ import type { Question, Rule } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { packageRoot } from '../../base/entries.ts'
 import { resolveLookAlikes } from '../../base/look-alike-path.ts'
-import { expandHome, isInside, isOnOtherShare, realPathOf, shownPath } from '../../base/paths.ts'
+import { contractHome, expandHome, isInside, isOnOtherShare, realPathOf, shownPath } from '../../base/paths.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { ToolsDeps } from '../deps.ts'
 import type { Toolbox } from '../toolbox.ts'
@@ -127,7 +127,8 @@ function ordinary(
 ): PermissionRequest {
   // Permission for one file at the top of `~` or of the disk must not open all that lies below.
   const value = folder !== places.cwd && isInside(places.userHome, folder) ? path : folder
-  const grant = { rule: { kind, value }, covers: phrase(`tools.covers.${kind}`, { path: value }) }
+  const covers = phrase(`tools.covers.${kind}`, { path: contractHome(value, places.userHome) })
+  const grant = { rule: { kind, value }, covers }
   const isCoveredBy = (rule: Rule): boolean => {
     // Links in a rule are not followed, or a command could redirect the rule by replacing its folder with one.
     const allowed = expandHome(rule.value, places.userHome)

@@ -1,7 +1,7 @@
 import type { Answer, Question, Rule, ToolGroup } from '../../../shared/contract/tools.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { shortLine } from '../../../shared/shorten.ts'
-import { realPathOf } from '../../base/paths.ts'
+import { contractHome, realPathOf } from '../../base/paths.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { createQueues } from '../../base/queues.ts'
 import { Refusal } from '../../base/define-tool.ts'
@@ -87,7 +87,7 @@ export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook, chatGrant
     const canLast = (grant: Grant): boolean => isSecretFree(grant.rule.value)
     const trust: Grant = {
       rule: { kind: 'trusted_folders', value: folder },
-      covers: phrase('tools.covers.trust', { folder }),
+      covers: phrase('tools.covers.trust', { folder: contractHome(folder, deps.userHome) }),
     }
     return {
       ...(chat && canLast(chat) && { chat }),

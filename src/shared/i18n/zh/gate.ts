@@ -56,6 +56,7 @@ export const gate: Translation<typeof english> = {
     add: '添加 {{files}}',
     delete: '删除 {{files}}',
     edit: '编辑 {{files}}',
+    routine: { add: '添加定时任务 {{name}}', delete: '移除定时任务 {{name}}', edit: '修改定时任务 {{name}}' },
     model: '改用模型 {{model}}',
     defaultModel: '改用默认模型',
     outside: '磁盘上的改动：{{files}}',
