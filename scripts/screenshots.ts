@@ -1,29 +1,15 @@
-// Takes the README's pictures from the real app. The model's words are scripted; everything else really runs.
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Page } from '@playwright/test'
+// Takes the pictures of the README and the manual from the real app. The model's words are scripted; everything else really runs.
 import { launchApp, type RunningApp } from '../e2e/support/launch.ts'
 import prepare from '../e2e/support/prepare.ts'
 import { button, choose, dialog } from '../e2e/support/review.ts'
 import { createWorld, type World } from '../src/testing/world.ts'
-import { projectRoot, runScript } from './run-script.ts'
+import { runScript } from './run-script.ts'
+import { firstHour } from './screenshots/first-hour.ts'
+import { shoot } from './screenshots/shoot.ts'
 import { CHINESE, ENGLISH, type Story, TRIAL } from './screenshots/stories.ts'
 import { stage } from './screenshots/stage.ts'
 
 const SIZE = [1200, 760] as const
-const MAX_BYTES = 150_000
-
-async function shoot(page: Page, world: World, name: string): Promise<void> {
-  await page.mouse.move(0, 0)
-  await page.evaluate('document.activeElement.blur()')
-  const text = await page.locator('body').innerText()
-  const path = [world.root, projectRoot].find((folder) => text.includes(folder))
-  if (path) throw new Error(`${name} would show ${path}.`)
-  const picture = await page.screenshot({ animations: 'disabled', scale: 'css' })
-  if (picture.length > MAX_BYTES) throw new Error(`${name} would be ${picture.length} bytes, over ${MAX_BYTES}.`)
-  writeFileSync(join(projectRoot, 'docs', 'images', name), picture)
-  console.log(`docs/images/${name}`)
-}
 
 /** Opens the window on the story's last chat, with its proposal waiting. */
 async function visit(story: Story, look: (app: RunningApp, world: World) => Promise<void>): Promise<void> {
@@ -76,6 +62,7 @@ await runScript(async () => {
   try {
     await visit(ENGLISH, tour)
     await visit(CHINESE, ({ page }, world) => shoot(page, world, 'chat-zh.png'))
+    await firstHour()
   } finally {
     closeDisplay()
   }

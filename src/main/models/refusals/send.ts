@@ -42,7 +42,11 @@ export async function sendDespiteRefusals(
   async function answer(more: Part[], refusal?: RequestRefused): Promise<Answer> {
     const principle = more.find(({ isPrinciple }) => isPrinciple)?.what
     if (principle?.kind === 'instructions')
-      throw fail('failed', 'models.principleRefused', { model, excerpt: principle.excerpt, detail: refusal?.detail ?? '' })
+      throw fail('failed', 'models.principleRefused', {
+        model,
+        excerpt: principle.excerpt,
+        detail: refusal?.detail ?? '',
+      })
     const reply = await send(more, options)
     const absent = [...known, ...more]
     const fresh = absent.filter(({ key }) => !recorded.has(key)).map(({ what }) => what)

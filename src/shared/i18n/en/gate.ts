@@ -57,7 +57,11 @@ export const gate = {
     add: 'Add {{files}}',
     delete: 'Delete {{files}}',
     edit: 'Edit {{files}}',
-    routine: { add: 'Add the routine {{name}}', delete: 'Remove the routine {{name}}', edit: 'Change the routine {{name}}' },
+    routine: {
+      add: 'Add the routine {{name}}',
+      delete: 'Remove the routine {{name}}',
+      edit: 'Change the routine {{name}}',
+    },
     model: 'Use the model {{model}}',
     defaultModel: 'Use the default model',
     outside: 'Edited on disk: {{files}}',
