@@ -73,11 +73,18 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
     return parts.join('\n').slice(0, INDEXED_CHARS)
   }
 
+  /** A message and its documents, without the tags that part them for the model. */
+  function readableText(chatId: string, message: StoredMessage): string {
+    const documents = attachments.layOut(chatId, message).spans.map(({ name, text }) => `${name}: ${text}`)
+    return [message.content, ...documents].join('\n').slice(0, INDEXED_CHARS)
+  }
+
   const replyExcerpts = lazy(async () => (await import('./reply-excerpt.ts')).replyExcerptOf)
 
   async function excerptIn(row: ChatMessageRow, terms: string[], reach?: Reach): Promise<Excerpt> {
     const message = messageFrom(row)
-    const text = searchableText(row.chat_id, message)
+    const text =
+      message.role === 'assistant' ? searchableText(row.chat_id, message) : readableText(row.chat_id, message)
     const isInReply = message.role === 'assistant' && locate(text, terms).at < message.content.length
     return isInReply ? (await replyExcerpts())(message.content, terms, reach) : excerptOf(text, terms, reach)
   }

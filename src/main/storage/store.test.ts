@@ -64,6 +64,8 @@ test('a passage says where its words are, and looking at one changes no branch',
   const at = (match: string) => chats.passage({ chatId, messageId, match })
   expect(await at('egret')).toMatchObject({ onOtherBranch: true, offset: 4003, excerpt: { match: 'egret' } })
   expect(await at('bittern')).toMatchObject({ attachment: { id }, excerpt: { match: 'bittern', after: '' } })
+  const [hit] = await chats.search({ query: 'egret' })
+  expect(hit.excerpt.after).toMatch(/^ birds.txt: reed/)
   expect((await messages())[0].content).toBe('Storks')
 })
 
