@@ -182,9 +182,10 @@ const newChatId = z
   .refine((id) => !/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(id), 'Windows reserves this name')
 const chat = z.object({ chatId: z.string() })
 const message = chat.extend({ messageId: z.int() })
+const messageText = z.string().max(MAX_MESSAGE_CHARS, `a message takes up to ${MAX_MESSAGE_CHARS} characters`)
 const draft = {
-  text: z.string().max(MAX_MESSAGE_CHARS),
-  attachmentIds: z.array(z.string()).max(MAX_ATTACHMENTS).default([]),
+  text: messageText,
+  attachmentIds: z.array(z.string()).max(MAX_ATTACHMENTS, `a message takes up to ${MAX_ATTACHMENTS} files`).default([]),
 }
 const turnOptions = {
   /** Tools approved in advance. */

@@ -93,3 +93,15 @@ test('a file that is read while its chat is left and opened again joins what is 
   await again.release()
   expect(await stored()).toMatchObject({ text: 'Back again', attachments: [{ name: 'a.txt' }] })
 })
+
+test('the files that find no room in a message are reported together', async () => {
+  const { api, chatId, draft, stored, toasts } = await drafting()
+  for (let count = 1; count <= 23; count++) draft.attach([note(`${count}.txt`)])
+  await draft.flush()
+  expect(toasts).toEqual(['21.txt and 2 more were not attached: a message takes up to 20 files.'])
+
+  const ids = (await stored()).attachments.map(({ id }) => id)
+  expect(ids).toHaveLength(20)
+  const sending = api.chats.send({ chatId, text: 'All of them', attachmentIds: [...ids, ids[0]] })
+  await expect(sending).rejects.toThrow('a message takes up to 20 files')
+})

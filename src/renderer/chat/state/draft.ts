@@ -35,6 +35,8 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
   let unsaved = false
   let lastSent: string | undefined
   let attaching: Promise<unknown> = Promise.resolve()
+  /** The names of the files that found no room, of those attached together. */
+  const surplus: string[] = []
   let sending: Promise<unknown> = Promise.resolve()
 
   const inputOf = ({ text, attachments }: Draft) => ({ chatId, text, attachmentIds: attachments.map(({ id }) => id) })
@@ -75,9 +77,7 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
     const { name, size } = file
     // The contract brings its schema library with it.
     const { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } = await import('../../../shared/contract/chats.ts')
-    if (store.getState().attachments.length >= MAX_ATTACHMENTS) {
-      throw fail('invalid', 'chat.composer.tooManyFiles', { name, most: MAX_ATTACHMENTS })
-    }
+    if (store.getState().attachments.length >= MAX_ATTACHMENTS) return void surplus.push(name)
     if (size > MAX_ATTACHMENT_BYTES) {
       throw fail('invalid', 'chat.composer.fileTooLarge', { name, megabytes: MAX_ATTACHMENT_BYTES / 2 ** 20 })
     }
@@ -89,6 +89,14 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
     await ensureChat()
     const attachment = await api.chats.attach({ chatId, name, bytes })
     change({ attachments: [...store.getState().attachments, attachment] })
+  }
+
+  async function reportSurplus(): Promise<void> {
+    const [name, ...others] = surplus.splice(0)
+    if (name === undefined) return
+    const { MAX_ATTACHMENTS: most } = await import('../../../shared/contract/chats.ts')
+    const key = others.length > 0 ? 'chat.composer.surplusFiles' : 'chat.composer.tooManyFiles'
+    throw fail('invalid', key, { name, others: others.length, most })
   }
 
   /** `earlier` settles once the messages before this one have been sent. */
@@ -124,6 +132,7 @@ export function keepDraft(chatId: string, initial: Draft, ensureChat: () => Prom
         attaching = attaching.then(async () => {
           await attempt(() => read(file))
           store.setState(({ reading }) => ({ reading: reading.filter((other) => other !== file) }))
+          if (store.getState().reading.length === 0) await attempt(reportSurplus)
         })
       }
     },

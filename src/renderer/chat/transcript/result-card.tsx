@@ -51,7 +51,7 @@ function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' })
       <CardHead
         icon={created ? FilePlus2 : FileDiff}
         title={lastPartOf(path)}
-        detail={<span title={path}>{t(created ? 'chat.file.created' : 'chat.file.changed')}</span>}
+        detail={<span title={path}>{t(created ? 'checkpoints.status.added' : 'checkpoints.status.changed')}</span>}
         open={open}
         onToggle={setOpen}
       >

@@ -109,6 +109,7 @@ export const chat = {
     pastedText: 'Pasted text',
     suggestions: 'Suggestions',
     tooManyFiles: '{{name}} was not attached: a message takes up to {{most}} files.',
+    surplusFiles: '{{name}} and {{others}} more were not attached: a message takes up to {{most}} files.',
     fileTooLarge: '{{name}} was not attached: it is larger than {{megabytes}} MB.',
     unreadableFile: '{{name}} was not attached: it cannot be read as a file.',
   },
@@ -157,7 +158,6 @@ export const chat = {
     rollback_agent: 'Propose a rollback',
   },
   call: { arguments: 'Arguments', result: 'Result', failed: 'Failed', declined: 'Declined', stopped: 'Stopped' },
-  file: { created: 'New file', changed: 'Edited' },
   summary: {
     label: 'Summary',
     title_one: '{{count, number}} message summarised',

@@ -101,6 +101,7 @@ export const chat: Translation<typeof english> = {
     pastedText: '粘贴的文本',
     suggestions: '建议',
     tooManyFiles: '未能添加 {{name}}：每条消息最多附带 {{most}} 个文件。',
+    surplusFiles: '未能添加 {{name}} 和另外 {{others}} 个文件：每条消息最多附带 {{most}} 个文件。',
     fileTooLarge: '未能添加 {{name}}：文件超过 {{megabytes}} MB。',
     unreadableFile: '未能添加 {{name}}：无法作为文件读取。',
   },
@@ -149,7 +150,6 @@ export const chat: Translation<typeof english> = {
     rollback_agent: '提议回滚',
   },
   call: { arguments: '参数', result: '结果', failed: '失败', declined: '已拒绝', stopped: '已停止' },
-  file: { created: '新文件', changed: '已修改' },
   summary: {
     label: '摘要',
     title_other: '已将 {{count, number}} 条消息压缩为摘要',
