@@ -64,6 +64,11 @@ test('shortcuts, the palette and the native menu run the same commands', async (
   await page.keyboard.press('Enter')
   await expect(current).toHaveAccessibleName('Agent')
 
+  await page.getByRole('button', { name: 'Commands' }).click()
+  await expect(page.getByRole('option', { name: 'Close the Preview' })).toBeDisabled()
+  await page.getByRole('option', { name: '/use' }).click()
+  await expect(composer(page)).toHaveValue('/use ')
+
   await electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('showSettings')!.click())
   await expect(current).toHaveAccessibleName('Settings')
 })

@@ -5,7 +5,7 @@ import { bridge, useEvent } from '../lib/api.ts'
 import { runCommand, useCommand } from '../lib/commands.ts'
 import { go } from '../lib/navigation.ts'
 import { openDialog } from '../ui/dialogs.tsx'
-import { Palette } from './palette.tsx'
+import { Palette, type PaletteEntry } from './palette.tsx'
 
 /** A modal dialog has the window to itself. */
 function runUnlessBusy(id: CommandId): void {
@@ -18,8 +18,8 @@ export function useShellCommands(): void {
   useEvent('desktop.openChat', ({ chatId }) => go('chats', { chatId }))
   useEffect(() => bridge.ready(), [])
   useCommand('palette', () => {
-    void openDialog<CommandId | undefined>((close) => <Palette close={close} />).then(
-      (id) => id && setTimeout(runCommand, 0, id),
+    void openDialog<PaletteEntry | undefined>((close) => <Palette close={close} />).then(
+      (chosen) => chosen && setTimeout(runCommand, 0, chosen.id, chosen.slash),
     )
   })
   useEffect(() => {

@@ -21,6 +21,7 @@ export function toast(text: string, { tone, action, id }: ToastOptions = {}): vo
     id,
     title: text,
     type: tone,
+    data: { overDialog: !!document.querySelector('[data-modal]') },
     timeout: action || tone ? SHOWN_MS.needsReading : SHOWN_MS.plain,
     actionProps: action && {
       children: action.label,
@@ -56,12 +57,15 @@ function ToastList(): ReactNode {
       key={shown.id}
       toast={shown}
       role="status"
+      data-over-dialog={shown.data?.overDialog || undefined}
       aria-modal={undefined}
       className={clsx(styles.floating, styles.toast)}
     >
       {shown.type === 'danger' && <CircleAlert size={16} color="var(--danger)" aria-hidden />}
-      <Toast.Title render={<p />} />
-      <Toast.Action render={<Button small />} />
+      <div>
+        <Toast.Title render={<p />} />
+        <Toast.Action render={<Button small />} />
+      </div>
       <IconButton small icon={X} label={t('common.close')} onClick={() => manager.close(shown.id)} />
     </Toast.Root>
   ))

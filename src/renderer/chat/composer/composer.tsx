@@ -1,13 +1,14 @@
 import { ArrowUp, Paperclip, Square } from 'lucide-react'
-import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { useTranslation } from 'react-i18next'
-import { useStore } from 'zustand'
+import { create, useStore } from 'zustand'
 import { shortcutOf, useCommand } from '../../lib/commands.ts'
 import { isComposing } from '../../lib/keyboard.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { Attachments } from '../attachments.tsx'
+import { retireNewChat } from '../state/new-chat.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import styles from './composer.module.css'
 import { isSendKey } from './keys.ts'
@@ -16,32 +17,48 @@ import { useCompletion } from './use-completion.tsx'
 /** A longer paste becomes a file, since a text box slows down with its length. */
 const MAX_PASTED_CHARS = 50_000
 
-/** `leaving`: another chat is being opened, and nothing typed now would be meant for this one. */
+/** What is typed while the next chat opens. It outlives this message box, for that chat's to take. */
+const useTypedAhead = create(() => '')
+
+/** `leaving`: another chat is being opened, and what is typed now is meant for that one. */
 export function Composer({ leaving }: { leaving: boolean }): ReactNode {
   const { t } = useTranslation()
   const chat = useOpenChat()
   const { draft } = chat
   const { text, attachments, reading } = useStore(draft.store)
+  const typedAhead = useTypedAhead()
   const running = useView(({ turn }) => !!turn)
   const area = useRef<HTMLTextAreaElement>(null)
   const picker = useRef<HTMLInputElement>(null)
   const [caret, setCaret] = useState<number>()
   const hasDraft = !!text.trim() || attachments.length + reading.length > 0
 
-  useCommand('focusComposer', () => area.current?.focus())
-  useEffect(() => {
+  useCommand('focusComposer', (slash) => {
+    area.current?.focus()
+    if (slash?.usage) draft.change({ text: `/${slash.name} ${text}` })
+    else if (slash) void chat.command(`/${slash.name}`)
+  })
+  useLayoutEffect(() => {
+    if (leaving || !typedAhead) return
+    draft.change({ text: draft.store.getState().text + typedAhead })
+    useTypedAhead.setState('')
+  }, [draft, leaving, typedAhead])
+  useLayoutEffect(() => {
     area.current?.setSelectionRange(area.current.value.length, area.current.value.length)
     // Whoever walks the list of chats with the arrow keys, or searches it, keeps the focus there.
     if (!document.querySelector('aside :is([role=grid], input):focus-visible, [data-modal]')) area.current?.focus()
   }, [])
 
-  const completion = useCompletion(text, caret, ({ start, end }, completed) => {
+  const completion = useCompletion(text, leaving ? undefined : caret, ({ start, end }, completed) => {
     flushSync(() => draft.change({ text: text.slice(0, start) + completed + text.slice(end).trimStart() }))
     area.current?.setSelectionRange(start + completed.length, start + completed.length)
     setCaret(start + completed.length)
   })
 
   function send(): void {
+    if (leaving) return
+    // Without waiting for the core, so that New Chat never leads back here.
+    if (hasDraft) retireNewChat(chat.chatId)
     void attempt(draft.send)
     area.current?.focus()
   }
@@ -51,7 +68,7 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
     else if (event.key === 'Escape' && running && !isComposing(event)) void chat.stop()
     else if (isSendKey(event)) {
       event.preventDefault()
-      if (!leaving) send()
+      send()
     }
   }
 
@@ -94,10 +111,10 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
           aria-autocomplete="list"
           {...completion.aria}
           placeholder={t(running ? 'chat.composer.placeholderRunning' : 'chat.composer.placeholder')}
-          readOnly={leaving}
-          value={text}
+          value={leaving ? typedAhead : text}
           onChange={({ target }) => {
-            draft.change({ text: target.value })
+            if (leaving) useTypedAhead.setState(target.value)
+            else draft.change({ text: target.value })
             setCaret(target.selectionEnd)
           }}
           onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}

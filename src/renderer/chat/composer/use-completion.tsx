@@ -3,6 +3,7 @@ import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, use
 import { useTranslation } from 'react-i18next'
 import { isComposing } from '../../lib/keyboard.ts'
 import { useSay } from '../../lib/language.ts'
+import { reveal } from '../../lib/reveal.ts'
 import overlay from '../../ui/overlay.module.css'
 import { useOpenChat } from '../state/open-chat.ts'
 import styles from './composer.module.css'
@@ -71,6 +72,7 @@ export function useCompletion(
         <div
           key={item.value}
           id={`${id}-${index}`}
+          className={overlay.item}
           role="option"
           aria-selected={index === position}
           ref={index === position ? reveal : undefined}
@@ -89,8 +91,4 @@ export function useCompletion(
     </div>
   )
   return { list, takes, aria: { 'aria-controls': id, 'aria-activedescendant': `${id}-${position}` } }
-}
-
-function reveal(option: HTMLElement | null): void {
-  option?.scrollIntoView({ block: 'nearest' })
 }

@@ -23,16 +23,18 @@ export function ChatHeader(): ReactNode {
   const open = useOpenChat()
   const chat = useView((view) => view.chat)
   const started = useView(({ messages }) => messages.length > 0)
+  const running = useView(({ chat, turn }) => !!turn || (!!chat && chat.activity !== 'idle'))
+  const isOwn = started && !chat?.parentId
   const { agent, agents } = useAgents()
   // Trying the sandbox out starts processes, which a chat that only talks can do without.
   const mayRunCommands = chat?.cwd || chat?.context?.tools.includes('bash')
-  const compact = (): void => void (started && open.command('/compact'))
-  const learn = (): void => void (started && open.command('/learn'))
+  const compact = (): void => void open.command('/compact')
+  const learn = (): void => void open.command('/learn')
 
-  useCommand('learn', learn)
-  useCommand('compact', compact)
-  useCommand('stop', () => void (chat && open.stop()))
-  useCommand('exportChat', () => void (started && exportChat(open.chatId, 'markdown', t)))
+  useCommand('learn', learn, isOwn)
+  useCommand('compact', compact, isOwn)
+  useCommand('stop', () => void open.stop(), running)
+  useCommand('exportChat', () => void exportChat(open.chatId, 'markdown', t), started)
 
   // A subagent's folder, model and permissions are its parent's to set.
   if (chat?.parentId) return <PaneHeader title={titleOf(chat, t)} />

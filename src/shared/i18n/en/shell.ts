@@ -56,7 +56,7 @@ export const shell = {
     learn: 'Learn from This Chat',
     exportChat: 'Export as Markdown…',
   },
-  palettePlaceholder: 'Type a command',
+  palette: { title: 'Commands', placeholder: 'Type a command' },
   navigation: 'Screens',
   resizeList: 'Resize the list',
   notifications: 'Notifications',

@@ -58,7 +58,7 @@ export const shell: Translation<typeof english> = {
     learn: '从此对话中学习',
     exportChat: '导出为 Markdown…',
   },
-  palettePlaceholder: '输入命令',
+  palette: { title: '命令', placeholder: '输入命令' },
   navigation: '页面',
   resizeList: '调整列表宽度',
   notifications: '通知',
