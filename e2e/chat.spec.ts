@@ -96,8 +96,12 @@ test('a conversation: failure and retry, branches, queue and stop, summary, and 
   await expect(page.getByRole('dialog', { name: /^The request/ })).toContainText('"model": "larger"')
   await page.keyboard.press('Escape')
   await page.keyboard.press('Escape')
-  await summary.getByRole('button', { name: 'Undo' }).click()
+  const summarised = await button(/^Context: /).getAttribute('title')
+  await summary.getByRole('button', { name: 'Undo' }).press('Enter')
   await expect(summary).toContainText('Undone')
+  await expect(summary.getByRole('button', { name: /summarised/ })).toBeFocused()
+  await expect(button(/^Context: /)).not.toHaveAttribute('title', summarised!)
+  await expect(button(/^Context: /)).toHaveAttribute('title', /^[1-9]/)
 
   await composer(page).fill('Half a thought')
   await close()
@@ -230,4 +234,13 @@ test('long and many chats: a search hit, keeping the place, following the stream
   await expect(row).toBeHidden()
   await page.getByRole('button', { name: 'Undo' }).click()
   await expect(page.getByRole('heading', { name: 'Long one' })).toBeVisible()
+
+  // Nothing here waits for the window, as a quick typist does not.
+  await newChat(page)
+  await composer(page).fill('One thing')
+  await page.keyboard.press('Enter')
+  await page.keyboard.press('ControlOrMeta+n')
+  await page.keyboard.type('And another')
+  await expect(page.getByRole('img', { name: 'New reply' })).toBeVisible()
+  await expect(composer(page)).toHaveValue('And another')
 })

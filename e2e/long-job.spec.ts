@@ -7,7 +7,7 @@ test('a long job: a choice, a todo list, a subagent that asks, and a message tha
   world,
 }) => {
   const { model } = world
-  const { page } = await launch()
+  const { page, resize } = await launch()
   const todos = [{ content: 'Draft the note', status: 'in_progress' }, { content: 'Read it over' }]
   model.queue(
     call('ask_user', { questions: [{ question: 'Which tone?', options: ['Warm', 'Dry'] }] }),
@@ -27,6 +27,11 @@ test('a long job: a choice, a todo list, a subagent that asks, and a message tha
   await send(page, 'Sign it Ann')
   await expect(page.getByRole('list', { name: 'Queued messages' })).toContainText('After this step')
   await expectAccessible(page)
+  await resize(860, 560)
+  await composer(page).fill('A line\n'.repeat(10))
+  for (const name of ['Allow once', 'No']) {
+    await expect(question(page).getByRole('button', { name, exact: true })).toBeInViewport({ ratio: 1 })
+  }
   await answer(page, 'Allow once')
   await expectReply(page, 'Signed as you asked.')
   expect(JSON.stringify(model.requests.at(-1))).toMatch(/answered: Warm.*The note is drafted.*Sign it Ann/)
@@ -34,6 +39,7 @@ test('a long job: a choice, a todo list, a subagent that asks, and a message tha
   await page.getByRole('group', { name: 'Subagent: Drafting' }).getByRole('button', { name: 'Open' }).click()
   await expect(transcript(page)).toContainText('Write a warm note.')
   await expect(composer(page)).toBeHidden()
-  await page.getByRole('button', { name: 'Back to the main chat' }).click()
+  await expect(page.getByRole('button', { name: 'Back to the main chat' })).toBeFocused()
+  await page.keyboard.press('Enter')
   await expect(composer(page)).toBeVisible()
 })

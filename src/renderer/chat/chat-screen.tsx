@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
 import { useCommand } from '../lib/commands.ts'
 import { go } from '../lib/navigation.ts'
 import { onDemand } from '../lib/on-demand.tsx'
@@ -15,6 +15,7 @@ import { ChatHeader } from './header/chat-header.tsx'
 import { ChatList } from './list/chat-list.tsx'
 import { OpenChatContext, useOpenChat, useView } from './state/open-chat.ts'
 import { useShownChat } from './state/use-shown-chat.ts'
+import { useKeptFocus } from './use-kept-focus.ts'
 import { Welcome } from './welcome.tsx'
 
 const PreviewPane = onDemand(() => import('../preview/pane.tsx'))
@@ -24,6 +25,7 @@ type Flow = typeof import('./flow.ts')
 export function ChatScreen(): ReactNode {
   const { open, failure, leaving } = useShownChat()
   const flow = useFlow(!!open)
+  useKeptFocus()
   useCommand('newChat', () => {
     go('chats', {})
     focusComposer()
@@ -54,12 +56,19 @@ function useFlow(wanted: boolean): Flow | undefined {
 }
 
 function ChatPane({ flow, leaving }: { flow?: Flow; leaving: boolean }): ReactNode {
-  const { chatId } = useOpenChat()
+  const { chatId, store, stop } = useOpenChat()
   const parentId = useView(({ chat }) => chat?.parentId)
   const isEmpty = useView(({ messages, turn, chat }) => messages.length === 0 && !turn && !chat?.ending)
   const previewed = usePreviewed((all) => all[chatId]?.path)
+
+  /** In a text box, a menu or the preview, Esc means something else. */
+  function stopOnEscape({ key, target, currentTarget }: KeyboardEvent): void {
+    if (key !== 'Escape' || !(target instanceof Element) || !currentTarget.contains(target)) return
+    if (store.getState().turn && !target.closest('textarea, input, [data-popup-open], [data-preview]')) void stop()
+  }
+
   return (
-    <div className={styles.panes}>
+    <div className={styles.panes} onKeyDown={stopOnEscape}>
       <DropZone className={styles.pane}>
         <ChatHeader />
         {isEmpty ? <Welcome /> : flow && <flow.Transcript key={chatId} />}

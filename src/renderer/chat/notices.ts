@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
 import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
 import { api, useEvent } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { go, useNavigation } from '../lib/navigation.ts'
@@ -16,7 +17,9 @@ declare global {
 }
 
 /** The chats that finished out of sight and have not been opened since. */
-export const useUnread = create<Record<string, 'unread' | 'failed' | undefined>>(() => ({}))
+export const useUnread = create<Record<string, 'unread' | 'failed' | undefined>>()(
+  persist(() => ({}), { name: 'unread-chats' }),
+)
 
 /** Tells the user what happens in chats that they are not looking at, whichever screen is shown. */
 export function ChatNotices(): null {
@@ -31,12 +34,12 @@ export function ChatNotices(): null {
     dismissToast(`chat ${visibleId}`)
   }, [visibleId])
 
-  function tell(chatId: string, title: string, body: string): void {
+  function tell(chatId: string, title: string, body: string, tone?: 'danger'): void {
     if (!document.hasFocus()) void attempt(() => api.desktop.notify({ chatId, title, body }))
     // The transcript itself is silent to screen readers, or they would read out every delta.
     if (chatId === visibleId) return document.ariaNotify(body)
     const open = { label: t('common.open'), run: () => go('chats', { chatId }) }
-    toast(t('chat.notices.about', { title, body }), { id: `chat ${chatId}`, action: open })
+    toast(t('chat.notices.about', { title, body }), { id: `chat ${chatId}`, tone, action: open })
   }
 
   useEvent('chats.message', ({ chatId }) => retireNewChat(chatId))
@@ -54,11 +57,8 @@ export function ChatNotices(): null {
     const news = ending.reason === 'failed' ? 'failed' : isRoutine ? undefined : 'unread'
     if (news && chatId !== visibleId) useUnread.setState({ [chatId]: news })
     if (isRoutine) return
-    tell(
-      chatId,
-      titleOf(chat, t),
-      ending.reason === 'failed' ? say(ending.failure) : t(`chat.endings.${ending.reason}`),
-    )
+    if (ending.reason === 'failed') tell(chatId, titleOf(chat, t), say(ending.failure), 'danger')
+    else tell(chatId, titleOf(chat, t), t(`chat.endings.${ending.reason}`))
   })
   useEvent('routines.notice', ({ chatId, title, body }) => {
     if (chatId && chatId === visibleId) return

@@ -10,11 +10,11 @@ import { attempt } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { DiffView } from '../ui/diff/diff-view.tsx'
 import { TextInput } from '../ui/inputs.tsx'
-import { Row } from '../ui/layout.tsx'
 import { Banner } from '../ui/status.tsx'
 import { focusComposer } from './composer/keys.ts'
 import { FormCard } from './form/form-card.tsx'
 import { LinkCard } from './link-card.tsx'
+import { QuestionHead } from './question-head.tsx'
 import styles from './question.module.css'
 import { useOpenChat, useView } from './state/open-chat.ts'
 
@@ -80,14 +80,14 @@ export function QuestionCard({ question, onAnswer, takesShortcut }: QuestionCard
   }, [])
 
   return (
-    <section className={styles.question} role="group" aria-label={t('chat.question.label')} aria-describedby={title}>
-      <h2 id={title}>
-        <ShieldQuestion size={16} aria-hidden />
-        <span role="alert">{say(question.title)}</span>
-      </h2>
-      {question.askedBy && (
-        <small className="muted">{t('planning.subagent.askedBy', { title: question.askedBy })}</small>
-      )}
+    <section
+      className={styles.question}
+      data-question
+      role="group"
+      aria-label={t('chat.question.label')}
+      aria-describedby={title}
+    >
+      <QuestionHead id={title} icon={ShieldQuestion} tone="warning" of={question} />
       <div className={styles.what} tabIndex={0}>
         <pre>{visibleLines(question.subject)}</pre>
         {question.patch && <DiffView patch={question.patch} />}
@@ -101,7 +101,7 @@ export function QuestionCard({ question, onAnswer, takesShortcut }: QuestionCard
             ),
         )}
       </ul>
-      <Row wrap gap={6}>
+      <div className={styles.answers}>
         {allowing.map((choice, index) => (
           <Button key={choice} variant={index === 0 ? 'primary' : 'default'} onClick={onFirstClick(choice)}>
             {nameOf(choice)}
@@ -124,7 +124,7 @@ export function QuestionCard({ question, onAnswer, takesShortcut }: QuestionCard
           />
           <Button type="submit">{t('chat.question.choices.no')}</Button>
         </form>
-      </Row>
+      </div>
     </section>
   )
 }

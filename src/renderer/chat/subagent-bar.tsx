@@ -8,6 +8,11 @@ import { Button } from '../ui/button.tsx'
 import { Banner } from '../ui/status.tsx'
 import { useOpenChat, useView } from './state/open-chat.ts'
 
+/** The button that opened this chat has gone with the last one. */
+function takeLostFocus(button: HTMLButtonElement | null): void {
+  if (document.activeElement === document.body) button?.focus()
+}
+
 /** Stands in for the message box in a subagent's chat. */
 export function SubagentBar({ parentId }: { parentId: string }): ReactNode {
   const { t } = useTranslation()
@@ -23,7 +28,7 @@ export function SubagentBar({ parentId }: { parentId: string }): ReactNode {
           {t('common.stop')}
         </Button>
       )}
-      <Button small onClick={() => go('chats', { chatId: parentId })}>
+      <Button ref={takeLostFocus} small onClick={() => go('chats', { chatId: parentId })}>
         {t('planning.subagent.back')}
       </Button>
     </>

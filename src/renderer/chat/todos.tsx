@@ -43,7 +43,7 @@ export function OpenTodos(): ReactNode {
   if (done === todos.length || hidden === JSON.stringify(todos)) return null
 
   return (
-    <section className={styles.todos} aria-label={t('planning.todos.label')}>
+    <section className={styles.todos} data-can-wait aria-label={t('planning.todos.label')}>
       <header>
         <button type="button" aria-expanded={open} disabled={isAsking} onClick={() => setOpen(!open)}>
           <ListChecks size={14} aria-hidden />

@@ -9,7 +9,7 @@ import { restoreBackup } from '../settings/restore-backup.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
-import { Row, Section } from '../ui/layout.tsx'
+import { Section } from '../ui/layout.tsx'
 import { FailureBanner } from '../ui/status.tsx'
 
 /** The first run's ways to bring what the user has elsewhere. */
@@ -30,16 +30,18 @@ export function MovingIn(): ReactNode {
     ))
   const found = new Intl.ListFormat(i18n.language).format(products)
   const hint = found ? t('importing.firstRun.found', { products: found }) : t('importing.firstRun.hint')
+  const actions = (
+    <>
+      <Button icon={Import} onClick={openImports}>
+        {t('importing.firstRun.import')}
+      </Button>
+      <Button icon={ArchiveRestore} busy={restoring.busy} onClick={() => restoring.run(restoreBackup)}>
+        {t('importing.firstRun.restore')}
+      </Button>
+    </>
+  )
   return (
-    <Section title={t('importing.firstRun.title')} hint={hint}>
-      <Row wrap>
-        <Button icon={Import} onClick={openImports}>
-          {t('importing.firstRun.import')}
-        </Button>
-        <Button icon={ArchiveRestore} busy={restoring.busy} onClick={() => restoring.run(restoreBackup)}>
-          {t('importing.firstRun.restore')}
-        </Button>
-      </Row>
+    <Section title={t('importing.firstRun.title')} hint={hint} action={actions}>
       <FailureBanner failure={restoring.failure} />
     </Section>
   )

@@ -15,7 +15,7 @@ export function JobChips({ chatId }: { chatId: string }): ReactNode {
   const { data: jobs } = useQuery(api.tools.jobs, { chatId }, ['tools.jobsChanged'])
   if (!jobs?.length) return null
   return (
-    <ul className={styles.chips} aria-label={t('jobs.label')}>
+    <ul className={styles.chips} data-can-wait aria-label={t('jobs.label')}>
       {jobs.map((job) => (
         <JobChip key={job.number} chatId={chatId} job={job} />
       ))}

@@ -51,12 +51,10 @@ export function SplitView({ id, initialWidth = WIDTH.initial, list, children }: 
       {hidden ? (
         <HiddenList />
       ) : (
-        <>
-          <aside className={styles.list} style={{ width }}>
-            {list}
-          </aside>
+        <aside className={styles.list} style={{ width }}>
+          {list}
           <ResizeHandle label={t('shell.resizeList')} side="left" width={width} limits={WIDTH} onResize={resize} />
-        </>
+        </aside>
       )}
       <main className={styles.work}>{children}</main>
     </div>

@@ -6,11 +6,10 @@ import type { Turn } from '../../../shared/contract/chats.ts'
 import type { FormAnswer } from '../../../shared/contract/forms.ts'
 import { type Failure, failureOf } from '../../../shared/errors.ts'
 import { api } from '../../lib/api.ts'
-import { useSay } from '../../lib/language.ts'
 import { Button } from '../../ui/button.tsx'
-import { Row } from '../../ui/layout.tsx'
 import { FailureBanner } from '../../ui/status.tsx'
 import { focusComposer } from '../composer/keys.ts'
+import { QuestionHead } from '../question-head.tsx'
 import card from '../question.module.css'
 import { useOpenChat } from '../state/open-chat.ts'
 import { type Entry, firstEntry, valueOf } from './entries.ts'
@@ -22,7 +21,6 @@ const useEntries = create<Record<string, Entry[] | undefined>>(() => ({}))
 
 export function FormCard({ form }: { form: NonNullable<Turn['form']> }): ReactNode {
   const { t } = useTranslation()
-  const say = useSay()
   const { chatId } = useOpenChat()
   const title = useId()
   const [failure, setFailure] = useState<Failure>()
@@ -47,6 +45,7 @@ export function FormCard({ form }: { form: NonNullable<Turn['form']> }): ReactNo
   return (
     <form
       className={card.question}
+      data-question
       aria-label={t('forms.label')}
       aria-describedby={title}
       onSubmit={(event) => {
@@ -54,11 +53,7 @@ export function FormCard({ form }: { form: NonNullable<Turn['form']> }): ReactNo
         void send({ action: 'accept', values: Object.fromEntries(given) })
       }}
     >
-      <h2 id={title} className={styles.title}>
-        <MessageCircleQuestion size={16} aria-hidden />
-        <span role="alert">{say(form.title)}</span>
-      </h2>
-      {form.askedBy && <small className="muted">{t('planning.subagent.askedBy', { title: form.askedBy })}</small>}
+      <QuestionHead id={title} icon={MessageCircleQuestion} of={form} />
       <div className={styles.fields}>
         {form.message && <p>{form.message}</p>}
         {rows.map(({ field, entry }, at) => (
@@ -72,13 +67,13 @@ export function FormCard({ form }: { form: NonNullable<Turn['form']> }): ReactNo
         ))}
       </div>
       {failure && <FailureBanner failure={failure} />}
-      <Row gap={6}>
+      <div className={card.answers}>
         <Button type="submit" variant="primary" disabled={fields.length > 0 && given.length === 0}>
           {t(fields.length > 0 ? 'forms.send' : 'common.continue')}
         </Button>
         {/* The second half of a double click would skip the next question unread. */}
         <Button onClick={(event) => event.detail < 2 && send({ action: 'decline' })}>{t('forms.skip')}</Button>
-      </Row>
+      </div>
     </form>
   )
 }

@@ -16,7 +16,7 @@ export function EffortMenu({ ofAgent }: { ofAgent: Effort | undefined }): ReactN
     <Menu
       align="start"
       trigger={
-        <Chip icon={Brain} aria-label={label} title={label}>
+        <Chip icon={Brain} data-unset={!(own ?? ofAgent)} aria-label={label} title={label}>
           {(own ?? ofAgent) ? nameOf(own ?? ofAgent) : t('models.effort.label')}
         </Chip>
       }

@@ -16,13 +16,14 @@ export function Loaded({ context: { skills, tools } }: { context: ContextState }
     <Button small variant="quiet" className={styles.loaded} title={t('chat.loaded.label')}>
       {skills.length > 0 && (
         <span className={styles.skills}>
-          <Blocks size={14} aria-hidden />
+          <Blocks size={14} role="img" aria-label={t('chat.loaded.skills')} />
           <span className={`truncate ${styles.names}`}>{skills.join(', ')}</span>
           <span className={styles.count}>{skills.length}</span>
         </span>
       )}
-      <Wrench size={13} aria-hidden />
-      {t('chat.loaded.toolCount', { count: tools.length })}
+      <Wrench size={13} role="img" aria-label={t('chat.loaded.tools')} />
+      <span className={styles.names}>{t('chat.loaded.toolCount', { count: tools.length })}</span>
+      <span className={styles.count}>{tools.length}</span>
     </Button>
   )
   return (

@@ -91,7 +91,7 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
       <FoldButton open={open} onClick={() => setOpen(!open)}>
         {running && !asking ? <Spinner /> : <Icon size={14} aria-hidden />}
         <span className={styles.verb}>{isKnown ? verbs[name] : name}</span>
-        <code className="truncate">{subject}</code>
+        {subject && <code className="truncate">{subject}</code>}
         {failed && <span className={styles.failed}>{t('chat.call.failed')}</span>}
         {result?.declined && <span>{t('chat.call.declined')}</span>}
         {result?.stopped && <span>{t('chat.call.stopped')}</span>}

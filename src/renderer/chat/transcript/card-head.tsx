@@ -1,10 +1,14 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Spinner, type Tone } from '../../ui/status.tsx'
 import { FoldButton } from './fold.tsx'
 import styles from './rows.module.css'
 
 interface CardHeadProps {
   icon: LucideIcon
+  tone?: Tone
+  /** Shows a spinner in place of the icon. */
+  busy?: boolean
   title: string
   detail: ReactNode
   open: boolean
@@ -14,11 +18,12 @@ interface CardHeadProps {
 }
 
 /** The top of a card in the flow, which opens the rest. */
-export function CardHead({ icon: Icon, title, detail, open, onToggle, children }: CardHeadProps): ReactNode {
+export function CardHead(props: CardHeadProps): ReactNode {
+  const { icon: Icon, tone = 'accent', busy, title, detail, open, onToggle, children } = props
   return (
-    <div className={styles.cardHead}>
+    <div className={styles.cardHead} data-tone={tone}>
       <FoldButton open={open} onClick={() => onToggle(!open)}>
-        <Icon size={16} aria-hidden />
+        {busy ? <Spinner size={16} /> : <Icon size={16} aria-hidden />}
         <strong className="truncate">{title}</strong>
         <small className="truncate">{detail}</small>
       </FoldButton>

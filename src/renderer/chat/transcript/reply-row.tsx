@@ -54,7 +54,7 @@ function Reasoning({ rowKey, text, live }: { rowKey: string; text: string; live:
     <div>
       <FoldButton open={open} onClick={() => setOpen(!open)}>
         {live ? <Spinner /> : <Brain size={14} aria-hidden />}
-        <span>{t(live ? 'chat.turn.thinking' : 'chat.message.reasoning')}</span>
+        <span className={styles.verb}>{t(live ? 'chat.turn.thinking' : 'chat.message.reasoning')}</span>
         {glimpse && <span className="truncate">{glimpse}</span>}
       </FoldButton>
       {open && <Markdown className={styles.reasoning} text={text} streaming={live} />}

@@ -9,11 +9,11 @@ import { attempt } from '../../lib/use-action.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Card } from '../../ui/layout.tsx'
 import { Markdown } from '../../ui/markdown/markdown.tsx'
-import { Spinner } from '../../ui/status.tsx'
 import { useView } from '../state/open-chat.ts'
 import { CallRow } from './call-row.tsx'
+import { CardHead } from './card-head.tsx'
 import { argumentsOf, subjectOf } from './describe-call.ts'
-import { FoldButton, useRowState } from './fold.tsx'
+import { useRowState } from './fold.tsx'
 import styles from './rows.module.css'
 import type { ToolCall } from './rows.ts'
 
@@ -53,12 +53,15 @@ export const SubagentOrCallRow = memo(function SubagentOrCallRow(props: Subagent
   const task = argumentsOf(call.arguments).find(([name]) => name === 'prompt')?.[1] ?? ''
   return (
     <Card role="group" aria-label={`${t('planning.subagent.label')}: ${title}`} className={styles.card}>
-      <div className={styles.cardHead} data-failed={result?.isError || undefined}>
-        <FoldButton open={open} onClick={() => setOpen(!open)}>
-          {live?.isRunning && !asking ? <Spinner size={16} /> : <Icon size={16} aria-hidden />}
-          <strong className="truncate">{title}</strong>
-          <small className="truncate">{details.filter(Boolean).join(' · ')}</small>
-        </FoldButton>
+      <CardHead
+        icon={Icon}
+        tone={result?.isError || asking ? 'warning' : 'accent'}
+        busy={live?.isRunning && !asking}
+        title={title}
+        detail={details.filter(Boolean).join(' · ')}
+        open={open}
+        onToggle={setOpen}
+      >
         {live?.isRunning && (
           <IconButton
             small
@@ -70,7 +73,7 @@ export const SubagentOrCallRow = memo(function SubagentOrCallRow(props: Subagent
         <Button small title={t('planning.subagent.open')} onClick={() => go('chats', { chatId })}>
           {t('common.open')}
         </Button>
-      </div>
+      </CardHead>
       {open && (
         <div className={styles.report} tabIndex={0}>
           <Markdown text={result ? withoutIdLine(result.content, chatId) : task} />

@@ -1,6 +1,5 @@
 import { ArrowDown } from 'lucide-react'
 import {
-  type KeyboardEvent,
   type ReactNode,
   useCallback,
   useEffect,
@@ -118,12 +117,6 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
     setPassedProposal(end - CARD_BUTTONS_PX < offset ? proposalIn(rows[index]) : undefined)
   }
 
-  /** In a text box or a menu, Esc means something else. */
-  function stopOnEscape({ key, target, currentTarget }: KeyboardEvent): void {
-    const isOwn = target instanceof Element && currentTarget.contains(target) && !target.matches('textarea, input')
-    if (key === 'Escape' && isOwn && chat.store.getState().turn) void chat.stop()
-  }
-
   function loadNearEdges(): void {
     if (!scroller.current) return
     const { scrollTop, scrollHeight, clientHeight } = scroller.current
@@ -142,7 +135,6 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
         aria-label={t('chat.messages')}
         tabIndex={0}
         onWheel={loadNearEdges}
-        onKeyDown={stopOnEscape}
       >
         <div>
           <Virtualizer
