@@ -12,9 +12,9 @@ import { modelFetch, systemFetch } from './system-fetch.ts'
 const FIRST_CALLS = [
   ['chats', 'list', { limit: 1 }],
   ['agents', 'list'],
-  ['settings', 'get'],
 ] as const
 
+const CALLS_FIRST_MS = 20
 /** Lets the window draw itself before the routines are read. */
 const ROUTINES_DELAY_MS = 700
 
@@ -59,7 +59,9 @@ export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Prom
 
   core.events.onAny(main.forwardEvent)
   core.events.on('settings.changed', shareAppearance)
-  for (const [domain, name, input] of FIRST_CALLS) void outcomeOf(() => call(domain, name, input))
+  for (const [domain, name, input] of FIRST_CALLS) await outcomeOf(() => call(domain, name, input))
+  // Calls that the page has made meanwhile go first.
+  await sleep(CALLS_FIRST_MS)
   await shareAppearance()
   await sleep(ROUTINES_DELAY_MS)
   if (core.closing.aborted) return

@@ -26,12 +26,14 @@ export function watchOutsideChanges(deps: SystemDeps): void {
     return tryOr(() => readers[part](), 'damaged')
   }
 
-  const seen = new Map(parts.map((part) => [part, read(part)]))
+  // The files are first read when they change, which keeps that off the window's launch.
+  const seen = new Map<Part, unknown>([['database', read('database')]])
+  const touched = new Set<Part>()
   events.on('settings.changed', () => seen.set('settings', read('settings')))
   events.on('settings.secretsChanged', () => seen.set('secrets', read('secrets')))
 
   function check(): void {
-    const changed = parts.filter((part) => seen.get(part) !== seen.set(part, read(part)).get(part))
+    const changed = [...touched].filter((part) => seen.get(part) !== seen.set(part, read(part)).get(part))
     if (changed.includes('settings') && seen.get('settings') !== 'damaged')
       events.emit('settings.changed', deps.settings.get())
     if (changed.length) events.emit('system.changedElsewhere', undefined)
@@ -40,7 +42,9 @@ export function watchOutsideChanges(deps: SystemDeps): void {
   let firstCheck: NodeJS.Timeout | undefined
   let secondCheck: NodeJS.Timeout | undefined
   const watcher = watch(home.root, { persistent: false }, (_event, name) => {
-    if (name && !parts.some((part) => name.startsWith(basename(home[part])))) return
+    const named = parts.filter((part) => !name || name.startsWith(basename(home[part])))
+    if (named.length === 0) return
+    for (const part of named) touched.add(part)
     firstCheck ??= setTimeout(() => {
       firstCheck = undefined
       check()
