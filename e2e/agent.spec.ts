@@ -45,6 +45,7 @@ test('a file is edited through the review, versions are compared, and changes ar
   await dialog(page).getByRole('button', { name: 'Undo this change' }).click()
   await expect.poll(persona).toBe(original.replace(FORMAL.old_text, FORMAL.new_text))
 
+  await page.getByRole('row', { name: /Create the agent/ }).hover()
   await page
     .getByRole('row', { name: /Create the agent/ })
     .getByRole('button', { name: 'Roll back' })

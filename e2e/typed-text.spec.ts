@@ -94,6 +94,7 @@ test('a draft declined in a conflict gives way to the current text, and quitting
   expect(await api.agents.discarded({})).toHaveLength(1)
 
   await choose(page, 'History')
+  await page.getByRole('row', { name: /Rules/ }).hover()
   await page.getByRole('row', { name: /Rules/ }).getByRole('button', { name: 'Roll back' }).click()
   await expect(dialog(page)).toContainText('will be undone')
   await close()

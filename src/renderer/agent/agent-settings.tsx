@@ -9,24 +9,24 @@ import { ModelPicker } from '../settings/model-picker.tsx'
 import { askText } from '../ui/ask.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
-import { Select, Switch } from '../ui/inputs.tsx'
+import { Select } from '../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
 import { RelativeTime } from '../ui/relative-time.tsx'
 import { toast } from '../ui/toast.tsx'
 import { AGENT_EVENTS } from './events.ts'
+import { restoreAgent } from './restore-agent.tsx'
 
 export function AgentSettings({ agentId, onClose }: { agentId: string; onClose(): void }): ReactNode {
   const { t } = useTranslation()
   const agent = useQuery(api.agents.list, undefined, AGENT_EVENTS).data?.find(({ id }) => id === agentId)
-  const { data: settings } = useQuery(api.settings.get, undefined, ['settings.changed'])
   const { data: trash = [] } = useQuery(api.agents.trash, undefined, AGENT_EVENTS)
-  if (!agent || !settings) return null
+  if (!agent) return null
 
   function showAgent({ id }: { id: string }): void {
     onClose()
     go('agent', { agentId: id })
   }
-  const restore = (trashId: string): Promise<unknown> => attempt(() => api.agents.restore({ trashId }).then(showAgent))
+  const restore = (trashId: string): Promise<unknown> => attempt(() => restoreAgent(trashId).then(showAgent))
   const askName = (action: string, initial: string, submit: (name: string) => Promise<unknown>): Promise<void> =>
     askText({ title: action, label: t('agent.agents.name'), action, initial, submit })
   const duplicate = (): Promise<void> =>
@@ -37,6 +37,7 @@ export function AgentSettings({ agentId, onClose }: { agentId: string; onClose()
     const { trashId } = await api.agents.delete({ agentId })
     showAgent({ id: DEFAULT_AGENT })
     toast(t('agent.settings.deleted', { name: agent.name }), {
+      id: trashId,
       action: { label: t('common.undo'), run: () => restore(trashId) },
     })
   }
@@ -71,13 +72,6 @@ export function AgentSettings({ agentId, onClose }: { agentId: string; onClose()
             onChange={(chosen) =>
               attempt(() => api.agents.setEffort({ agentId, effort: chosen === 'usual' ? null : chosen }))
             }
-          />
-        </SettingRow>
-        <SettingRow title={t('settings.general.autoApplyMemory')} hint={t('agent.settings.autoMemoryHint')}>
-          <Switch
-            label={t('settings.general.autoApplyMemory')}
-            value={settings.autoApplyMemory}
-            onChange={(autoApplyMemory) => attempt(() => api.settings.update({ autoApplyMemory }))}
           />
         </SettingRow>
         <SettingRow title={t('agent.settings.folder')} hint={agent.dir}>

@@ -13,6 +13,6 @@ export function offerUndo(text: string, target: { agentId: string; commit: strin
 /** Offers Undo for every change that no review showed: a switch, or memory that applied itself. */
 export function useUndoToast(): void {
   useEvent('agents.committed', ({ agentId, commit, unreviewed }) => {
-    if (unreviewed) offerUndo(unreviewed, { agentId, commit }, true)
+    if (unreviewed) offerUndo(translator.t('agent.applied', { summary: unreviewed }), { agentId, commit }, true)
   })
 }

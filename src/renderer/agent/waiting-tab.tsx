@@ -10,6 +10,7 @@ import { usePlace } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { PaneHeader } from '../ui/layout.tsx'
 import { ListBox } from '../ui/list-box.tsx'
+import { RowText } from '../ui/lists.tsx'
 import { EmptyState } from '../ui/status.tsx'
 import styles from './agent.module.css'
 import { AGENT_EVENTS } from './events.ts'
@@ -65,10 +66,9 @@ export function WaitingList(props: TabProps): ReactNode {
           <WaitingTurnRow turn={proposal} />
         ) : (
           <>
-            <div className={styles.twoLines}>
-              <span className="truncate">{proposal.intent}</span>
+            <RowText title={proposal.intent}>
               <Byline of={proposal} />
-            </div>
+            </RowText>
             {proposal.status === 'pending' && <RiskBadge risk={proposal.risk} />}
           </>
         )

@@ -6,6 +6,7 @@ import { ChatLink } from '../agent/labels.tsx'
 import { attempt } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { Card, Page, PaneHeader, Spacer } from '../ui/layout.tsx'
+import { RowText } from '../ui/lists.tsx'
 import { RelativeTime } from '../ui/relative-time.tsx'
 import { Banner } from '../ui/status.tsx'
 import { keep, restore } from './actions.tsx'
@@ -23,12 +24,9 @@ const titleOf = ({ files }: TurnChanges): string =>
 /** In the Waiting list: instructions or skills that a turn wrote. */
 export function WaitingTurnRow({ turn }: { turn: TurnChanges }): ReactNode {
   return (
-    <div className={agentStyles.twoLines}>
-      <span className="truncate">{titleOf(turn)}</span>
-      <small className="muted truncate">
-        <RelativeTime time={turn.changedAt} /> · {turn.folder}
-      </small>
-    </div>
+    <RowText title={titleOf(turn)}>
+      <RelativeTime time={turn.changedAt} /> · {turn.folder}
+    </RowText>
   )
 }
 

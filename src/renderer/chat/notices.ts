@@ -66,6 +66,9 @@ export function ChatNotices(): null {
     const open = { label: t('common.open'), run: () => (chatId ? go('chats', { chatId }) : go('routines')) }
     toast(t('chat.notices.about', { title, body }), { id: `chat ${chatId ?? title}`, action: open })
   })
-  useEvent('skills.changed', ({ notice }) => notice && toast(say(notice), { id: 'skills.changed' }))
+  useEvent('skills.changed', ({ notice }) => {
+    // The Skills screen shows the change itself.
+    if (notice && useNavigation.getState().screen !== 'skills') toast(say(notice), { id: 'skills.changed' })
+  })
   return null
 }

@@ -13,6 +13,7 @@ import { useQuery } from '../lib/use-query.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Page, PaneHeader, Row, Section, Spacer, Stack } from '../ui/layout.tsx'
 import { ListBox } from '../ui/list-box.tsx'
+import { ListTools, RowText } from '../ui/lists.tsx'
 import { Banner, EmptyState, FailureBanner } from '../ui/status.tsx'
 import styles from './evidence.module.css'
 import { wishesOf } from './expectation-fields.tsx'
@@ -58,7 +59,7 @@ export function CheckList({ agent }: TabProps): ReactNode {
   if (!files?.length) return null
   return (
     <>
-      <Stack gap={6} className={styles.listTools}>
+      <ListTools>
         {run.runId ? (
           <RunProgress
             run={run}
@@ -82,7 +83,7 @@ export function CheckList({ agent }: TabProps): ReactNode {
           </Row>
         )}
         <FailureBanner failure={run.failure} />
-      </Stack>
+      </ListTools>
       <ListBox
         label={t('agent.tabs.checks')}
         items={files}
@@ -94,10 +95,7 @@ export function CheckList({ agent }: TabProps): ReactNode {
           const state = 'problem' in file ? 'error' : results[file.name]?.status
           return (
             <>
-              <Stack gap={0} className={styles.fill}>
-                <span className="truncate">{file.name}</span>
-                {'check' in file && <small className="muted truncate">{file.check.prompt}</small>}
-              </Stack>
+              <RowText title={file.name}>{'check' in file && file.check.prompt}</RowText>
               {state && <StateBadge state={state} />}
             </>
           )
@@ -118,7 +116,7 @@ export function CheckPane({ agent }: TabProps): ReactNode {
         icon={ListChecks}
         title={t('evidence.checks.none')}
         action={
-          <Button icon={Plus} onClick={add}>
+          <Button variant="primary" icon={Plus} onClick={add}>
             {t('evidence.checks.new')}
           </Button>
         }
@@ -131,7 +129,7 @@ export function CheckPane({ agent }: TabProps): ReactNode {
   return (
     <>
       <PaneHeader title={file.name}>
-        <Button variant="quiet" icon={Pencil} onClick={() => show({ tab: 'files', path: file.path })}>
+        <Button icon={Pencil} onClick={() => show({ tab: 'files', path: file.path })}>
           {t('common.edit')}
         </Button>
         <Button icon={Play} busy={Boolean(run.runId)} disabled={'problem' in file} onClick={() => start([file.name])}>
@@ -144,7 +142,7 @@ export function CheckPane({ agent }: TabProps): ReactNode {
           <Banner
             tone="warning"
             action={
-              <Button icon={SearchCheck} onClick={() => openBisect({ agentId: agent.id, check: file.name })}>
+              <Button small icon={SearchCheck} onClick={() => openBisect({ agentId: agent.id, check: file.name })}>
                 {t('evidence.bisect.title')}
               </Button>
             }

@@ -10,9 +10,9 @@ import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Segmented, Select } from '../ui/inputs.tsx'
 import { Frame, Row } from '../ui/layout.tsx'
+import { FactList } from '../ui/lists.tsx'
 import { RelativeTime } from '../ui/relative-time.tsx'
 import { Badge, FailureBanner } from '../ui/status.tsx'
-import styles from './evidence.module.css'
 import { OriginsView } from './origins-view.tsx'
 
 export interface AnsweredBy {
@@ -37,36 +37,37 @@ export default function WhyDialog({ agentId, reply, onClose }: AnsweredBy & { on
     onClose()
     go(screen, place)
   }
+  const answeredBy = version && (
+    <Row wrap>
+      <span className="truncate">{version.summary}</span>
+      <RelativeTime className="muted" time={version.time} />
+      {agent && (
+        <Badge tone={agent.commit === commit ? 'accent' : 'warning'}>
+          {t(agent.commit === commit ? 'agent.history.current' : 'evidence.why.changedSince')}
+        </Badge>
+      )}
+    </Row>
+  )
+  const skills = (
+    <Row wrap>
+      {reply.skills.length === 0 && <span className="muted">{t('evidence.why.noSkills')}</span>}
+      {reply.skills.map((name) => (
+        <Button key={name} small icon={Blocks} onClick={() => leaveFor('skills', { name })}>
+          {name}
+        </Button>
+      ))}
+    </Row>
+  )
   return (
     <Dialog size="large" title={t('evidence.why.title')} onClose={() => onClose()}>
       <FailureBanner failure={failure} />
-      <dl className={styles.facts}>
-        <dt>{t('evidence.why.version')}</dt>
-        <dd>
-          {version && (
-            <>
-              <span className="truncate">{version.summary}</span>
-              <RelativeTime className="muted" time={version.time} />
-              {agent && (
-                <Badge tone={agent.commit === commit ? 'accent' : 'warning'}>
-                  {t(agent.commit === commit ? 'agent.history.current' : 'evidence.why.changedSince')}
-                </Badge>
-              )}
-            </>
-          )}
-        </dd>
-        <dt>{t('evidence.why.skills')}</dt>
-        <dd>
-          {reply.skills.length === 0 && <span className="muted">{t('evidence.why.noSkills')}</span>}
-          {reply.skills.map((name) => (
-            <Button key={name} small icon={Blocks} onClick={() => leaveFor('skills', { name })}>
-              {name}
-            </Button>
-          ))}
-        </dd>
-        <dt>{t('agent.settings.model')}</dt>
-        <dd>{reply.model.model}</dd>
-      </dl>
+      <FactList
+        facts={[
+          [t('evidence.why.version'), answeredBy],
+          [t('evidence.why.skills'), skills],
+          [t('agent.settings.model'), reply.model.model],
+        ]}
+      />
       {version && (
         <>
           <Row gap={12}>

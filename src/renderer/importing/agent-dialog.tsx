@@ -88,7 +88,7 @@ export default function AgentDialog({ contents, onClose }: { contents: AgentCont
           <PartRow key={part} part={part} items={parts.get(part) ?? []} chosen={chosen} onChoose={setChosen} />
         ))}
       </Card>
-      <Field label={t('importing.into')} hint={t('importing.agents.intoHint')}>
+      <Field label={t('importing.into')} hint={parts.has('servers') && t('importing.agents.intoHint')}>
         <Select label={t('importing.into')} value={into} options={destinations} onChange={setInto} />
       </Field>
       {contents.leftBehind.length > 0 && (

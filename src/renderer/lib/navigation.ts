@@ -8,7 +8,7 @@ export interface Places {
   skills: { name?: string; path?: string }
   agent: { agentId?: string; tab?: string; commit?: string; path?: string; proposalId?: string; check?: string }
   routines: { key?: string }
-  settings: { section?: string }
+  settings: { section?: string; agentId?: string }
 }
 
 export type Screen = keyof Places

@@ -3,21 +3,11 @@ import { useTranslation } from 'react-i18next'
 import type { ProposedRoutine } from '../../shared/contract/routines.ts'
 import { visibleLines } from '../../shared/hidden-characters.ts'
 import { factsOf } from '../../shared/routine-text.ts'
-import styles from './routines.module.css'
+import { FactList } from '../ui/lists.tsx'
 
-/** When a routine runs, where, and what it may do. It has two columns where there is room. */
+/** When a routine runs, where, and what it may do. */
 export function Facts({ routine }: { routine: Pick<ProposedRoutine, 'plan' | 'next'> }): ReactNode {
   const { t, i18n } = useTranslation()
-  return (
-    <div className={styles.facts}>
-      <dl>
-        {factsOf(t, i18n.language, routine).map(({ label, lines }) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{visibleLines(lines.join('\n'))}</dd>
-          </div>
-        ))}
-      </dl>
-    </div>
-  )
+  const facts = factsOf(t, i18n.language, routine)
+  return <FactList facts={facts.map(({ label, lines }) => [label, visibleLines(lines.join('\n'))])} />
 }

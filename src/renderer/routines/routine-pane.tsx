@@ -14,6 +14,7 @@ import { Button } from '../ui/button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { EditorDialog } from '../ui/editor-dialog.tsx'
 import { Card, Page, PaneHeader, Section } from '../ui/layout.tsx'
+import { Rows } from '../ui/lists.tsx'
 import { Menu } from '../ui/menu.tsx'
 import { Banner, FailureBanner } from '../ui/status.tsx'
 import { ROUTINE_EVENTS } from './events.ts'
@@ -50,13 +51,13 @@ export function RoutinePane({ routine }: { routine: Routine }): ReactNode {
   const { t } = useTranslation()
   const { agentId, name, path, hash, state, plan, next, problem } = routine
   const { data: runs } = useQuery(api.routines.runs, { agentId, name }, ROUTINE_EVENTS)
+  const isOn = state === 'on'
   const isRunning = runs?.some(({ outcome }) => outcome === 'running')
   return (
     <>
       <PaneHeader title={name}>
         {plan && state !== 'off' && (
           <Button
-            small
             icon={Play}
             disabled={isRunning}
             onClick={() => attempt(() => api.routines.start({ agentId, name, hash }))}
@@ -64,21 +65,20 @@ export function RoutinePane({ routine }: { routine: Routine }): ReactNode {
             {t('routines.screen.runNow')}
           </Button>
         )}
-        {state === 'on' && (
-          <Button small icon={Pause} onClick={() => attempt(() => api.routines.pause({ agentId, name }))}>
-            {t('routines.screen.pause')}
-          </Button>
-        )}
-        {['off', 'paused', 'failing'].includes(state) && (
-          <Button small variant="primary" icon={Power} onClick={() => attempt(() => turnOn(routine))}>
-            {t(state === 'off' ? 'routines.screen.turnOn' : 'routines.screen.resume')}
+        {['on', 'off', 'paused', 'failing'].includes(state) && (
+          <Button
+            variant={isOn ? 'default' : 'primary'}
+            icon={isOn ? Pause : Power}
+            onClick={() => attempt<unknown>(() => (isOn ? api.routines.pause({ agentId, name }) : turnOn(routine)))}
+          >
+            {t(`routines.screen.${isOn ? 'pause' : state === 'off' ? 'turnOn' : 'resume'}`)}
           </Button>
         )}
         <Menu
           items={[
-            { label: t('common.edit'), icon: Pencil, onSelect: () => attempt(() => edit(routine)) },
+            { label: `${t('common.edit')}…`, icon: Pencil, onSelect: () => attempt(() => edit(routine)) },
             {
-              label: t('common.remove'),
+              label: `${t('common.delete')}…`,
               icon: Trash2,
               danger: true,
               onSelect: () => attempt(() => review(agentId, { path, delete: true })),
@@ -98,14 +98,12 @@ export function RoutinePane({ routine }: { routine: Routine }): ReactNode {
             <Facts routine={{ plan, next: state === 'on' || state === 'off' ? next : [] }} />
           </Card>
         )}
-        <Section title={t('routines.screen.runs')} hint={runs?.length === 0 && t('routines.screen.noRuns')}>
-          {runs && runs.length > 0 && (
-            <Card>
-              {runs.map((run) => (
-                <RunRow key={run.id} run={run} />
-              ))}
-            </Card>
-          )}
+        <Section title={t('routines.screen.runs')}>
+          <Rows empty={t('routines.screen.noRuns')}>
+            {runs?.map((run) => (
+              <RunRow key={run.id} run={run} />
+            ))}
+          </Rows>
         </Section>
       </Page>
     </>

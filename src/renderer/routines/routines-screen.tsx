@@ -1,4 +1,4 @@
-import { AlarmClock } from 'lucide-react'
+import { AlarmClock, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Routine } from '../../shared/contract/routines.ts'
@@ -6,10 +6,13 @@ import { outcomeText, zonedTimeText } from '../../shared/routine-text.ts'
 import { AGENT_EVENTS } from '../agent/events.ts'
 import { api } from '../lib/api.ts'
 import { go, usePlace } from '../lib/navigation.ts'
+import { startChatWith } from '../lib/start-chat.ts'
+import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
-import { Button } from '../ui/button.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
 import { PaneHeader } from '../ui/layout.tsx'
 import { ListBox } from '../ui/list-box.tsx'
+import { RowText } from '../ui/lists.tsx'
 import { SplitView } from '../ui/split-view.tsx'
 import { EmptyState, FailureBanner, Loading } from '../ui/status.tsx'
 import { ROUTINE_EVENTS } from './events.ts'
@@ -39,6 +42,8 @@ export function RoutinesScreen(): ReactNode {
   const selected = routines.find((routine) => keyOf(routine) === key) ?? routines[0]
   const select = (routine: Routine): void => go('routines', { key: keyOf(routine) })
 
+  const ask = (): Promise<unknown> => attempt(() => startChatWith(t('routines.screen.opening')))
+
   function statusOf({ agentId, state, next: [time], lastRun }: Routine): string {
     const scheduled =
       state === 'on' && time ? zonedTimeText(time, undefined, i18n.language) : t(`routines.states.${state}`)
@@ -48,7 +53,9 @@ export function RoutinesScreen(): ReactNode {
 
   const list = (
     <>
-      <PaneHeader title={t('shell.screens.routines')} />
+      <PaneHeader title={t('shell.screens.routines')}>
+        <IconButton icon={Plus} label={t('routines.screen.new')} onClick={ask} />
+      </PaneHeader>
       {selected && (
         <ListBox
           label={t('shell.screens.routines')}
@@ -58,20 +65,10 @@ export function RoutinesScreen(): ReactNode {
           onSelect={select}
           groupOf={(routine) => t(`routines.screen.groups.${groupOf(routine)}`)}
         >
-          {(routine) => (
-            <div className={styles.item}>
-              <span className="truncate">{routine.name}</span>
-              <small className="muted truncate">{statusOf(routine)}</small>
-            </div>
-          )}
+          {(routine) => <RowText title={routine.name}>{statusOf(routine)}</RowText>}
         </ListBox>
       )}
     </>
-  )
-  const ask = (
-    <Button variant="primary" onClick={() => go('chats', {})}>
-      {t('routines.screen.ask')}
-    </Button>
   )
   return (
     <SplitView id="routines" list={list}>
@@ -84,7 +81,15 @@ export function RoutinesScreen(): ReactNode {
         </div>
       )}
       {data?.length === 0 && (
-        <EmptyState icon={AlarmClock} title={t('routines.screen.empty')} action={ask}>
+        <EmptyState
+          icon={AlarmClock}
+          title={t('routines.screen.empty')}
+          action={
+            <Button variant="primary" icon={Plus} onClick={ask}>
+              {t('routines.screen.new')}
+            </Button>
+          }
+        >
           {t('routines.screen.emptyHint')}
         </EmptyState>
       )}

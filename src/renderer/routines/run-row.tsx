@@ -51,7 +51,7 @@ export function RunRow({ run, inDialog }: { run: RoutineRun; inDialog?: boolean 
             variant={isAsking && !run.question ? 'primary' : 'quiet'}
             onClick={() => showInChat({ chatId })}
           >
-            {t('routines.screen.openChat')}
+            {t('agent.openChat')}
           </Button>
         )}
       </Row>

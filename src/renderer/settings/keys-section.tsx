@@ -6,7 +6,8 @@ import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { askText, confirmRemoval } from '../ui/ask.tsx'
 import { IconButton } from '../ui/button.tsx'
-import { Card, Row, Section, SettingRow } from '../ui/layout.tsx'
+import { Row, Section, SettingRow } from '../ui/layout.tsx'
+import { Rows } from '../ui/lists.tsx'
 import { Banner, FailureBanner } from '../ui/status.tsx'
 
 export function KeysSection(): ReactNode {
@@ -24,12 +25,11 @@ export function KeysSection(): ReactNode {
         </Banner>
       </Section>
       <Section title={t('settings.keys.named')} hint={t('settings.keys.namedHint')}>
-        <Card>
+        <Rows empty={t('common.noneYet')}>
           {data.names.map((name) => (
             <SecretRow key={name} name={name} />
           ))}
-          {!data.names.length && <SettingRow title={<span className="muted">{t('settings.keys.none')}</span>} />}
-        </Card>
+        </Rows>
       </Section>
     </>
   )

@@ -14,6 +14,7 @@ import { confirmRemoval } from '../ui/ask.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Switch } from '../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
+import { Rows } from '../ui/lists.tsx'
 import { Badge, FailureBanner } from '../ui/status.tsx'
 
 export const isOnThisComputer = ({ source, state }: LocalModel): boolean => source !== 'listed' || state !== 'absent'
@@ -28,35 +29,30 @@ export function LocalModelsSection(): ReactNode {
       {t('localModels.add')}
     </Button>
   )
-  if (!models.length) {
-    return (
-      <Section title={t('localModels.section')} hint={t('localModels.none')} action={add}>
-        {null}
-      </Section>
-    )
-  }
   return (
     <Section title={t('localModels.section')} action={add}>
-      <Card>
+      <Rows empty={t('localModels.none')}>
         {models.map((model) => (
           <ModelRow key={model.name} model={model} />
         ))}
-      </Card>
-      <Card>
-        <SettingRow
-          title={t('localModels.hub')}
-          hint={t(data.hubFromEnvironment ? 'localModels.hubFixed' : 'localModels.hubHint')}
-        >
-          <HubChoice overview={data} />
-        </SettingRow>
-        <SettingRow title={t('localModels.gpu')} hint={t('localModels.gpuHint')}>
-          <Switch
-            label={t('localModels.gpu')}
-            value={data.useGpu}
-            onChange={(useGpu) => void attempt(() => api.localModels.configure({ useGpu }))}
-          />
-        </SettingRow>
-      </Card>
+      </Rows>
+      {models.length > 0 && (
+        <Card>
+          <SettingRow
+            title={t('localModels.hub')}
+            hint={t(data.hubFromEnvironment ? 'localModels.hubFixed' : 'localModels.hubHint')}
+          >
+            <HubChoice overview={data} />
+          </SettingRow>
+          <SettingRow title={t('localModels.gpu')} hint={t('localModels.gpuHint')}>
+            <Switch
+              label={t('localModels.gpu')}
+              value={data.useGpu}
+              onChange={(useGpu) => void attempt(() => api.localModels.configure({ useGpu }))}
+            />
+          </SettingRow>
+        </Card>
+      )}
     </Section>
   )
 }

@@ -13,6 +13,7 @@ import { useLocalModels } from '../setup/use-local-models.ts'
 import { confirmRemoval } from '../ui/ask.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Card, Row, Section, SettingRow } from '../ui/layout.tsx'
+import { Rows } from '../ui/lists.tsx'
 import { Badge, Banner, EmptyState, FailureBanner } from '../ui/status.tsx'
 import { isOnThisComputer, LocalModelsSection } from './local-models-section.tsx'
 import { ModelPicker } from './model-picker.tsx'
@@ -56,18 +57,12 @@ export function ModelsSection(): ReactNode {
           {data.defaultModel && <WindowRow model={data.defaultModel} />}
         </Card>
       </Section>
-      <Section
-        title={t('settings.models.providers')}
-        hint={!servers.length && t('localModels.noProviders')}
-        action={add('default')}
-      >
-        {servers.length > 0 && (
-          <Card>
-            {servers.map((provider) => (
-              <ProviderRow key={provider.id} provider={provider} />
-            ))}
-          </Card>
-        )}
+      <Section title={t('settings.models.providers')} action={add('default')}>
+        <Rows empty={t('localModels.noProviders')}>
+          {servers.map((provider) => (
+            <ProviderRow key={provider.id} provider={provider} />
+          ))}
+        </Rows>
       </Section>
       <LocalModelsSection />
     </>
@@ -75,7 +70,7 @@ export function ModelsSection(): ReactNode {
 }
 
 function WindowRow({ model }: { model: ModelRef }): ReactNode {
-  const { t } = useTranslation()
+  const { t, i18n } = useTranslation()
   const say = useSay()
   const { data, failure } = useQuery(api.models.details, model, ['settings.changed'])
   const problem = failure ?? data?.warning
@@ -90,7 +85,7 @@ function WindowRow({ model }: { model: ModelRef }): ReactNode {
           {...RANGES.contextWindow}
           label={t('settings.models.window')}
           value={source === 'settings' ? data?.contextWindow : undefined}
-          placeholder={String(data?.contextWindow ?? t('settings.automatic'))}
+          placeholder={data?.contextWindow.toLocaleString(i18n.language) ?? t('settings.automatic')}
           disabled={source === 'environment' || model.provider === ENVIRONMENT_PROVIDER}
           onChange={(tokens) => void attempt(() => api.models.setContextWindow({ ...model, tokens }))}
         />

@@ -18,7 +18,7 @@ interface NumberInputProps {
 
 /** A whole number, saved on Enter or on leaving the field. One that is out of range is refused, not bent. */
 export function NumberInput({ label, value, min, max, placeholder, disabled, onChange }: NumberInputProps): ReactNode {
-  const { t } = useTranslation()
+  const { t, i18n } = useTranslation()
   const [typed, setTyped] = useState<string>()
 
   function commit(): void {
@@ -26,7 +26,7 @@ export function NumberInput({ label, value, min, max, placeholder, disabled, onC
     setTyped(undefined)
     const digits = typed
       .normalize('NFKC')
-      .replace(/[\s,](?=\d{3}\b)/g, '')
+      .replace(/\s(?=\d{3}\b)|,(?=\d{3})/g, '')
       .trim()
     if (!digits && placeholder) return onChange(undefined)
     const number = /^\d+$/.test(digits) ? Number(digits) : Number.NaN
@@ -41,7 +41,7 @@ export function NumberInput({ label, value, min, max, placeholder, disabled, onC
       aria-label={label}
       placeholder={placeholder}
       disabled={disabled}
-      value={typed ?? value ?? ''}
+      value={typed ?? value?.toLocaleString(i18n.language) ?? ''}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}
       onKeyDown={(event) => event.key === 'Enter' && !isComposing(event) && commit()}

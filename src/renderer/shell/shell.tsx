@@ -1,7 +1,8 @@
-import type { ComponentType, ReactNode } from 'react'
+import { type ComponentType, type ReactNode, useEffect } from 'react'
 import { useUndoToast } from '../agent/use-undo-toast.ts'
 import { ChatScreen } from '../chat/chat-screen.tsx'
 import { ChatNotices } from '../chat/notices.ts'
+import { keepFocus } from '../lib/keep-focus.ts'
 import { type Screen, useNavigation } from '../lib/navigation.ts'
 import { onDemand } from '../lib/on-demand.tsx'
 import { useSkillDrop } from '../skills/use-skill-drop.ts'
@@ -28,6 +29,8 @@ export function Shell(): ReactNode {
   useSkillDrop()
   useFirstRun()
   useUndoToast()
+  // The chat has its own home for the focus.
+  useEffect(() => (screen === 'chats' ? undefined : keepFocus()), [screen])
   return (
     <div className={styles.shell}>
       <Rail />

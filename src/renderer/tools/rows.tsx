@@ -3,13 +3,7 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { attempt } from '../lib/use-action.ts'
 import { IconButton } from '../ui/button.tsx'
-import { Card } from '../ui/layout.tsx'
 import styles from './tools.module.css'
-
-/** A card of rows, or of one line that says there are none. Nothing while they load. */
-export function Rows({ empty, children }: { empty: string; children: ReactNode[] | undefined }): ReactNode {
-  return children && <Card>{children.length ? children : <p className={styles.empty}>{empty}</p>}</Card>
-}
 
 /** A path, command or address, word for word. */
 export function Literal({ children }: { children: string }): ReactNode {

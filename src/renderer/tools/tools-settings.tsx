@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../lib/api.ts'
+import { usePlace } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { useChatViewpoint } from '../skills/viewpoint.ts'
 import { Select } from '../ui/inputs.tsx'
-import { Card, SettingRow } from '../ui/layout.tsx'
+import { Card, Section, SettingRow } from '../ui/layout.tsx'
 import { FailureBanner } from '../ui/status.tsx'
 import { McpSection } from './mcp-section.tsx'
 import { RuleSections } from './rule-sections.tsx'
@@ -15,7 +16,7 @@ import { SearchSection } from './search-section.tsx'
 export function ToolsSettings(): ReactNode {
   const { t } = useTranslation()
   const { data: agents = [], failure } = useQuery(api.agents.list, undefined, ['agents.listChanged'])
-  const [chosen, choose] = useState<string>()
+  const [chosen, choose] = useState(usePlace('settings').agentId)
   const ofChat = useChatViewpoint()?.agentId
   const wanted = chosen ?? ofChat
   const agentId = wanted && (agents.find(({ id }) => id === wanted) ?? agents[0])?.id
@@ -25,16 +26,18 @@ export function ToolsSettings(): ReactNode {
       <SearchSection />
       <FailureBanner failure={failure} />
       {agentId && agents.length > 1 && (
-        <Card>
-          <SettingRow title={t('tools.settings.agent')} hint={t('tools.settings.agentHint')}>
-            <Select
-              label={t('tools.settings.agent')}
-              value={agentId}
-              onChange={choose}
-              options={agents.map(({ id, name }) => ({ value: id, label: name }))}
-            />
-          </SettingRow>
-        </Card>
+        <Section title={t('tools.settings.perAgent')}>
+          <Card>
+            <SettingRow title={t('tools.settings.agent')} hint={t('tools.settings.agentHint')}>
+              <Select
+                label={t('tools.settings.agent')}
+                value={agentId}
+                onChange={choose}
+                options={agents.map(({ id, name }) => ({ value: id, label: name }))}
+              />
+            </SettingRow>
+          </Card>
+        </Section>
       )}
       {agentId && <RuleSections agentId={agentId} />}
       {agentId && <McpSection agentId={agentId} />}

@@ -29,7 +29,8 @@ export function ListBox<Item>(props: ListBoxProps<Item>): ReactNode {
   const revealSelected = useEffectEvent(() => {
     if (position >= 0) virtualizer.current?.scrollToIndex(position, { align: 'nearest' })
   })
-  useEffect(() => revealSelected(), [selected])
+  const isListed = position >= 0
+  useEffect(() => revealSelected(), [selected, isListed])
 
   function move(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget) return

@@ -14,7 +14,7 @@ const KNOWN = {
   '_protected-paths.yaml': 'protections',
 } as const
 
-const FOLDERS = ['memory', 'skills', 'checks'] as const
+const FOLDERS = ['memory', 'skills', 'routines', 'checks'] as const
 export const GROUPS = ['character', ...FOLDERS, 'setup'] as const
 
 export function groupOf(path: string): (typeof GROUPS)[number] {

@@ -1,6 +1,7 @@
-import { Plus } from 'lucide-react'
-import { type ReactNode, useMemo, useState } from 'react'
+import { Plus, SearchX } from 'lucide-react'
+import { type ReactNode, useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
+import { create } from 'zustand'
 import { fail } from '../../../shared/errors.ts'
 import { api } from '../../lib/api.ts'
 import { usePlace } from '../../lib/navigation.ts'
@@ -10,16 +11,20 @@ import { IconButton } from '../../ui/button.tsx'
 import { SearchInput } from '../../ui/inputs.tsx'
 import { Row, Stack } from '../../ui/layout.tsx'
 import { ListBox } from '../../ui/list-box.tsx'
-import { Badge, FailureBanner } from '../../ui/status.tsx'
+import { ListTools, RowText } from '../../ui/lists.tsx'
+import { Badge, EmptyState, FailureBanner } from '../../ui/status.tsx'
 import styles from '../agent.module.css'
 import { show, type TabProps } from '../place.ts'
 import { draftKey, setDraft, useDrafts } from './drafts.ts'
 import { describeFile, FIRST_FILE, GROUPS, groupOf, PRINCIPLES } from './file-kinds.ts'
 
+/** It stays while another tab or screen is shown. */
+const useSearch = create(() => '')
+
 export function FileList({ agent }: TabProps): ReactNode {
   const { t } = useTranslation()
   const { path: selected = FIRST_FILE } = usePlace('agent')
-  const [query, setQuery] = useState('')
+  const query = useSearch()
   const { data: stored, failure } = useQuery(api.agents.files, { agentId: agent.id, commit: agent.commit })
   const drafts = useDrafts()
   const paths = useMemo(() => {
@@ -50,21 +55,28 @@ export function FileList({ agent }: TabProps): ReactNode {
         if (!stored?.includes(path) && !drafts[draftKey(agent.id, path)]) {
           setDraft(agent.id, path, { text: `# ${topic}\n\n- `, baseCommit: agent.commit })
         }
+        useSearch.setState('')
         show({ path })
       },
     })
 
   return (
     <>
-      <Row gap={4} className={styles.search}>
-        <Stack style={{ flex: 1 }}>
-          <SearchInput label={t('agent.files.search')} value={query} onChange={setQuery} />
-        </Stack>
-        <IconButton icon={Plus} label={t('agent.files.newMemory')} onClick={addMemory} />
-      </Row>
+      <ListTools>
+        <Row gap={4}>
+          <Stack className={styles.grow}>
+            <SearchInput
+              label={t('agent.files.search')}
+              value={query}
+              onChange={(typed) => useSearch.setState(typed)}
+            />
+          </Stack>
+          <IconButton icon={Plus} label={t('agent.files.newMemory')} onClick={addMemory} />
+        </Row>
+      </ListTools>
       <FailureBanner failure={failure} />
       {stored && paths.length === 0 ? (
-        <p className={`${styles.pane} muted`}>{t('common.noMatches')}</p>
+        <EmptyState icon={SearchX} title={t('common.noMatches')} />
       ) : (
         <ListBox
           label={t('agent.tabs.files')}
@@ -76,9 +88,7 @@ export function FileList({ agent }: TabProps): ReactNode {
         >
           {(path) => (
             <>
-              <span className={styles.twoLines}>
-                <span className="truncate">{describeFile(t, path).name}</span>
-              </span>
+              <RowText title={describeFile(t, path).name} />
               {drafts[draftKey(agent.id, path)] && <Badge tone="accent">{t('agent.files.edited')}</Badge>}
             </>
           )}

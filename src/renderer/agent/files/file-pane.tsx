@@ -73,7 +73,7 @@ function OneFile({
         title={
           <>
             {name}
-            <span className={styles.path}>{path}</span>
+            {!path.endsWith(name) && <span className={styles.path}>{path}</span>}
           </>
         }
       >

@@ -5,6 +5,7 @@ import { usePlace } from '../../lib/navigation.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { ListBox } from '../../ui/list-box.tsx'
+import { RowText } from '../../ui/lists.tsx'
 import { Badge, FailureBanner } from '../../ui/status.tsx'
 import styles from '../agent.module.css'
 import { Byline } from '../labels.tsx'
@@ -31,18 +32,15 @@ export function HistoryList({ agent }: TabProps): ReactNode {
     >
       {(version) => (
         <>
-          <div className={styles.twoLines}>
-            <span className="truncate" title={version.summary}>
-              {version.summary}
-            </span>
+          <RowText title={version.summary}>
             <Byline of={version} withRisk />
-          </div>
+          </RowText>
           {version === data.versions[0] ? (
             <Badge tone="accent">{t('agent.history.current')}</Badge>
           ) : (
             <Button
               small
-              tabIndex={version.commit === selected ? 0 : -1}
+              className={styles.rollBack}
               title={t('agent.history.rollBackHint')}
               onClick={async () =>
                 (await rollBack({ agentId: agent.id, commit: version.commit })) && show({ commit: undefined })

@@ -35,11 +35,7 @@ export function VersionPane({ agent }: TabProps): ReactNode {
   return (
     <>
       <PaneHeader title={other ? t('agent.history.comparing') : <span title={version.summary}>{version.summary}</span>}>
-        {!held && (
-          <Button variant="quiet" icon={Columns2} onClick={() => setHeld(version)}>
-            {t('agent.history.compare')}
-          </Button>
-        )}
+        {!held && <IconButton icon={Columns2} label={t('agent.history.compare')} onClick={() => setHeld(version)} />}
         {!held && version.parent && (
           <Button icon={Undo2} title={t('agent.history.undoHint')} onClick={undo}>
             {t('agent.review.apply.undo')}

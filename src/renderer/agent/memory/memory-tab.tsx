@@ -1,15 +1,17 @@
-import { Brain, Eraser, FileText, History, MessageSquare, Pencil } from 'lucide-react'
+import { Brain, Eraser, FileText, History, MessageSquare, MessageSquarePlus, Pencil, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { FactChange, ListedFact } from '../../../shared/contract/memory.ts'
 import { visibleLines } from '../../../shared/hidden-characters.ts'
 import { api } from '../../lib/api.ts'
+import { startChatWith } from '../../lib/start-chat.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { askText } from '../../ui/ask.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { SearchInput, Switch } from '../../ui/inputs.tsx'
 import { Card, Page, PaneHeader, SettingRow } from '../../ui/layout.tsx'
 import { ListBox } from '../../ui/list-box.tsx'
+import { ListTools } from '../../ui/lists.tsx'
 import { RelativeTime } from '../../ui/relative-time.tsx'
 import { EmptyState, FailureBanner, Loading } from '../../ui/status.tsx'
 import { showInChat } from '../labels.tsx'
@@ -28,18 +30,18 @@ export function MemoryList({ agent }: TabProps): ReactNode {
   const { matching, total } = data
   return (
     <>
-      <div className={styles.search}>
+      <ListTools>
         <SearchInput
           label={t('recall.memory.search')}
           value={query}
           onChange={(typed) => useMemoryView.setState({ query: typed, limit: PAGE })}
         />
-        <small role="status">
+        <small role="status" className={styles.count}>
           {matching < total
             ? t('recall.memory.matching', { matching, total })
             : t('recall.memory.count', { count: total })}
         </small>
-      </div>
+      </ListTools>
       <ListBox<ListedFact>
         label={t('agent.tabs.memory')}
         items={facts}
@@ -72,9 +74,19 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
   const { data, failure, selected: fact } = useFacts(agent.id)
   if (!data) return !failure && <Loading />
   if (!fact) {
+    if (data.total > 0) return <EmptyState icon={SearchX} title={t('common.noMatches')} />
+    const teach = (): Promise<void> => startChatWith(t('recall.memory.opening'), { agentId: agent.id })
     return (
-      <EmptyState icon={Brain} title={t(data.total === 0 ? 'recall.memory.empty' : 'common.noMatches')}>
-        {data.total === 0 && t('recall.memory.emptyHint')}
+      <EmptyState
+        icon={Brain}
+        title={t('recall.memory.empty')}
+        action={
+          <Button variant="primary" icon={MessageSquarePlus} onClick={() => attempt(teach)}>
+            {t('recall.memory.teach')}
+          </Button>
+        }
+      >
+        {t('recall.memory.emptyHint')}
       </EmptyState>
     )
   }
@@ -118,9 +130,7 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
           {version && (
             <SettingRow title={t('recall.memory.learned', { time: new Date(version.time) })} hint={version.summary}>
               {version.chatId && (
-                <Button small icon={MessageSquare} onClick={() => showInChat(version)}>
-                  {t('agent.openChat')}
-                </Button>
+                <IconButton icon={MessageSquare} label={t('agent.openChat')} onClick={() => showInChat(version)} />
               )}
               <IconButton
                 icon={History}
@@ -132,7 +142,7 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
           <SettingRow title={t('recall.memory.file')} hint={fact.path}>
             <IconButton
               icon={FileText}
-              label={t('recall.hit.open')}
+              label={t('common.open')}
               onClick={() => show({ tab: 'files', path: fact.path })}
             />
           </SettingRow>

@@ -2,6 +2,7 @@ import { Bot, SlidersHorizontal, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { AgentSummary } from '../../../shared/contract/agents.ts'
+import { restoreAgent } from '../../agent/restore-agent.tsx'
 import { api } from '../../lib/api.ts'
 import { go } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
@@ -39,7 +40,7 @@ export function AgentMenu({ agent, agents }: { agent?: AgentSummary; agents: Age
           ? {
               label: t('agent.settings.restoreNamed', { name: trashed.name }),
               icon: Undo2,
-              onSelect: () => attempt(() => api.agents.restore({ trashId: trashed.trashId })),
+              onSelect: () => attempt(() => restoreAgent(trashed.trashId)),
             }
           : { label: t('chat.header.openAgent'), icon: SlidersHorizontal, onSelect: () => go('agent', { agentId }) },
       ]}

@@ -7,6 +7,7 @@ import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Badge, Banner } from '../../ui/status.tsx'
+import { useView } from '../state/open-chat.ts'
 
 /** Lets the user read and trust a skill's code without leaving the chat. */
 export function TrustOffer({ card, text }: { card: ToolCard & { kind: 'trust' }; text: string }): ReactNode {
@@ -34,7 +35,11 @@ export function TrustOffer({ card, text }: { card: ToolCard & { kind: 'trust' };
 
 export function ServersOffer({ chatId, names }: ToolCard & { kind: 'project-servers' }): ReactNode {
   const { t } = useTranslation()
-  const action = (
+  // The proposal's own card takes over from there.
+  const isProposed = useView(({ messages }) =>
+    messages.some((message) => 'phrase' in message && message.phrase?.key === 'plugins.project.proposed'),
+  )
+  const action = !isProposed && (
     <Button small onClick={() => attempt(() => api.chats.run({ chatId, text: '/project-servers' }))}>
       {t('plugins.project.review')}
     </Button>

@@ -8,7 +8,8 @@ import { confirmRemoval, FormDialog } from '../../ui/ask.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { Field, TextInput } from '../../ui/inputs.tsx'
-import { Card, Section, SettingRow } from '../../ui/layout.tsx'
+import { Section, SettingRow } from '../../ui/layout.tsx'
+import { Rows } from '../../ui/lists.tsx'
 import { Badge } from '../../ui/status.tsx'
 
 /** The secrets granted to a skill, and those that its code asks for and has not got. */
@@ -23,32 +24,29 @@ export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: stri
     if (await confirmRemoval(name, t('settings.keys.removeBody'))) await api.tools.revokeSecret({ skillPath, name })
   }
   const add = (
-    <Button small icon={Plus} onClick={() => grant('')}>
+    <Button icon={Plus} onClick={() => grant('')}>
       {t('skills.secrets.add')}
     </Button>
   )
   return (
     <Section title={t('skills.secrets.title')} hint={t('skills.secrets.hint')} action={add}>
-      {names.length > 0 && (
-        <Card>
-          {names.map((name) => (
-            <SettingRow key={name} title={<code>{name}</code>}>
-              {!granted.includes(name) && <Badge tone="warning">{t('skills.secrets.missing')}</Badge>}
-              <Button small onClick={() => grant(name)}>
-                {t(granted.includes(name) ? 'skills.secrets.replace' : 'skills.secrets.set')}
-              </Button>
-              {granted.includes(name) && (
-                <IconButton
-                  small
-                  icon={Trash2}
-                  label={t('common.removeNamed', { name })}
-                  onClick={() => attempt(() => revoke(name))}
-                />
-              )}
-            </SettingRow>
-          ))}
-        </Card>
-      )}
+      <Rows empty={t('common.noneYet')}>
+        {names.map((name) => (
+          <SettingRow key={name} title={<code>{name}</code>}>
+            {!granted.includes(name) && <Badge tone="warning">{t('skills.secrets.missing')}</Badge>}
+            <Button onClick={() => grant(name)}>
+              {t(granted.includes(name) ? 'skills.secrets.replace' : 'skills.secrets.set')}
+            </Button>
+            {granted.includes(name) && (
+              <IconButton
+                icon={Trash2}
+                label={t('common.removeNamed', { name })}
+                onClick={() => attempt(() => revoke(name))}
+              />
+            )}
+          </SettingRow>
+        ))}
+      </Rows>
     </Section>
   )
 }

@@ -4,9 +4,10 @@ import { useTranslation } from 'react-i18next'
 import type { SkillDetail } from '../../../shared/contract/skills.ts'
 import { api } from '../../lib/api.ts'
 import { go, useNavigation } from '../../lib/navigation.ts'
+import { startChatWith } from '../../lib/start-chat.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import { Button, IconButton } from '../../ui/button.tsx'
+import { Button } from '../../ui/button.tsx'
 import { Segmented } from '../../ui/inputs.tsx'
 import { Page, PaneHeader, Row, Stack } from '../../ui/layout.tsx'
 import { Markdown } from '../../ui/markdown/markdown.tsx'
@@ -102,6 +103,7 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
   const { t } = useTranslation()
   const [updating, setUpdating] = useState(false)
   const { data: source } = useQuery(api.skills.sourceOf, skillRef, CHANGES)
+  const { agentId, cwd, isScratch } = skillRef
   const isOnDisk = skill.scope !== 'mcp'
 
   async function update(): Promise<void> {
@@ -111,17 +113,13 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
   }
   const uninstall = async (): Promise<boolean> =>
     reviewUninstall(await api.skills.uninstall(skillRef), skill.plugin ?? skill.name)
-  async function startChat(): Promise<void> {
-    const { agentId, cwd, isScratch } = skillRef
-    const { id: chatId } = await api.chats.create({ agentId, cwd: isScratch ? undefined : cwd })
-    await api.chats.saveDraft({ chatId, text: `/${skill.isCommand ? '' : 'use '}${skill.name} ` })
-    go('chats', { chatId })
-  }
-  const isInScratch = skillRef.isScratch && skill.scope === 'project'
+  const startChat = (): Promise<void> =>
+    startChatWith(`/${skill.isCommand ? '' : 'use '}${skill.name} `, { agentId, cwd: isScratch ? undefined : cwd })
+  const isInScratch = isScratch && skill.scope === 'project'
   const canDistrust = skill.trusted === true && skill.scope !== 'builtin'
 
   return (
-    <PaneHeader title={skill.name}>
+    <PaneHeader title={<span title={skill.name}>{skill.name}</span>}>
       {updating && <Spinner />}
       {skill.status === 'ready' && skill.userInvocable && !isInScratch && (
         <Button icon={MessageSquarePlus} onClick={() => attempt(startChat)}>
@@ -137,20 +135,18 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
         </Button>
       )}
       {!isOnDisk && (
-        <Button icon={Wrench} onClick={() => go('settings', { section: 'tools' })}>
+        <Button icon={Wrench} onClick={() => go('settings', { section: 'tools', agentId })}>
           {t('tools.settings.servers')}
         </Button>
       )}
-      {isOnDisk && (
-        <IconButton
-          icon={FolderOpen}
-          label={t('common.reveal')}
-          onClick={() => attempt(() => api.desktop.reveal({ path: skill.file }))}
-        />
-      )}
-      {(skill.scope === 'agent' || canDistrust) && (
+      {(isOnDisk || canDistrust) && (
         <Menu
           items={[
+            isOnDisk && {
+              label: t('common.reveal'),
+              icon: FolderOpen,
+              onSelect: () => void attempt(() => api.desktop.reveal({ path: skill.file })),
+            },
             !!source && {
               label: skill.plugin ? t('plugins.updateWhole', { name: skill.plugin }) : t('skills.update'),
               icon: RefreshCw,

@@ -5,9 +5,9 @@ import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Switch } from '../../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../../ui/layout.tsx'
+import { FactList } from '../../ui/lists.tsx'
 import { FailureBanner } from '../../ui/status.tsx'
 import { Needs } from '../needs.tsx'
-import styles from '../skills.module.css'
 import { CHANGES } from '../use-library.ts'
 import type { SkillRef } from '../viewpoint.ts'
 import { Secrets } from './secrets.tsx'
@@ -80,14 +80,7 @@ function Details({ skill, skillRef }: SkillProps): ReactNode {
   if (rows.length === 0) return null
   return (
     <Section title={t('skills.details')}>
-      <dl className={styles.details}>
-        {rows.map(([key, value]) => (
-          <div key={key}>
-            <dt>{key}</dt>
-            <dd>{textOf(value)}</dd>
-          </div>
-        ))}
-      </dl>
+      <FactList facts={rows.map(([key, value]) => [key, textOf(value)])} />
     </Section>
   )
 }

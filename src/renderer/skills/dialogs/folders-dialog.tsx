@@ -7,7 +7,8 @@ import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
-import { Card, SettingRow } from '../../ui/layout.tsx'
+import { SettingRow } from '../../ui/layout.tsx'
+import { Rows } from '../../ui/lists.tsx'
 import { FailureBanner } from '../../ui/status.tsx'
 import { review } from '../review.ts'
 
@@ -17,7 +18,7 @@ export function openFolders(agentId: string): Promise<void> {
 
 function FoldersDialog({ agentId, close }: { agentId: string; close(): void }): ReactNode {
   const { t } = useTranslation()
-  const { data: folders = [] } = useQuery(api.skills.attachedFolders, { agentId }, ['agents.committed'])
+  const { data: folders } = useQuery(api.skills.attachedFolders, { agentId }, ['agents.committed'])
   const { run, failure } = useAction()
 
   async function attach(): Promise<void> {
@@ -37,17 +38,13 @@ function FoldersDialog({ agentId, close }: { agentId: string; close(): void }): 
   return (
     <Dialog size="medium" title={t('skills.folders.title')} footer={footer} onClose={() => close()}>
       <p className="muted">{t('skills.folders.explain')}</p>
-      {folders.length > 0 && (
-        <Card>
-          {folders.map((folder) => (
-            <SettingRow key={folder} title={folder}>
-              <Button small onClick={() => run(() => detach(folder))}>
-                {t('skills.folders.detach')}
-              </Button>
-            </SettingRow>
-          ))}
-        </Card>
-      )}
+      <Rows empty={t('common.noneYet')}>
+        {folders?.map((folder) => (
+          <SettingRow key={folder} title={folder}>
+            <Button onClick={() => run(() => detach(folder))}>{t('skills.folders.detach')}</Button>
+          </SettingRow>
+        ))}
+      </Rows>
       <FailureBanner failure={failure} />
     </Dialog>
   )

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { PLUGIN_PARTS, type PluginSummary } from '../../../shared/contract/plugins.ts'
 import { useSay } from '../../lib/language.ts'
+import { FactList } from '../../ui/lists.tsx'
 import { Banner } from '../../ui/status.tsx'
 import styles from './dialogs.module.css'
 
@@ -10,18 +11,14 @@ export function PluginParts({ parts, leftOut, whyNot }: PluginSummary): ReactNod
   const { t } = useTranslation()
   const say = useSay()
   if (whyNot) return <Banner tone="warning">{say(whyNot)}</Banner>
-  const rows = PLUGIN_PARTS.map((part) => [t(`plugins.parts.${part}`), parts[part].join(', ')])
-  return (
-    <dl className={styles.parts}>
-      {[...rows, [t('plugins.leftOut.title'), leftOut.map((part) => say(part)).join(' ')]].map(
-        ([label, text]) =>
-          text && (
-            <div key={label}>
-              <dt className="muted">{label}</dt>
-              <dd title={text}>{text}</dd>
-            </div>
-          ),
-      )}
-    </dl>
+  const rows = [
+    ...PLUGIN_PARTS.map((part) => ({ label: t(`plugins.parts.${part}`), text: parts[part].join(', ') })),
+    { label: t('plugins.leftOut.title'), text: leftOut.map((part) => say(part)).join(' ') },
+  ].filter(({ text }) => text)
+  const clamped = (text: string): ReactNode => (
+    <p className={styles.about} title={text}>
+      {text}
+    </p>
   )
+  return <FactList facts={rows.map(({ label, text }) => [label, clamped(text)])} />
 }

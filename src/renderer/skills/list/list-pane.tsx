@@ -1,5 +1,5 @@
 import { Download, FolderSymlink, Plus, Puzzle, RefreshCw, SearchX } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { create } from 'zustand'
 import { api, useEvent } from '../../lib/api.ts'
@@ -9,6 +9,7 @@ import { attempt } from '../../lib/use-action.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { PaneHeader, Stack } from '../../ui/layout.tsx'
 import { ListBox } from '../../ui/list-box.tsx'
+import { ListTools } from '../../ui/lists.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { EmptyState, FailureBanner, Loading, ProgressBar } from '../../ui/status.tsx'
 import { toast } from '../../ui/toast.tsx'
@@ -39,6 +40,12 @@ export function ListPane({
   const { data, failure, reload, loadRest } = useLibrary(viewpoint, filters)
   const selected =
     place.path ?? data?.skills.find(({ name, status }) => name === place.name && status !== 'shadowed')?.path
+  // A skill that was just made, or opened from elsewhere, may lie beyond the first page.
+  const isBeyond =
+    (place.path ?? place.name) && !filters.query && data && !data.skills.some(({ path }) => path === selected)
+  useEffect(() => {
+    if (isBeyond) loadRest()
+  }, [isBeyond, loadRest])
 
   async function refresh(): Promise<void> {
     const { count } = await api.skills.refresh(viewpoint)
@@ -63,7 +70,7 @@ export function ListPane({
           ]}
         />
       </PaneHeader>
-      <Stack gap={6} className={styles.filters}>
+      <ListTools>
         <FilterBar filters={filters} counts={data?.counts} onChange={setFilters} />
         <Indexing />
         <FailureBanner
@@ -74,7 +81,7 @@ export function ListPane({
             </Button>
           }
         />
-      </Stack>
+      </ListTools>
       {!data && !failure && <Loading />}
       {data?.total === 0 &&
         (data.complete ? <EmptyState icon={SearchX} title={t('common.noMatches')} action={clear} /> : <Loading />)}

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import { Button } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
 import { Row, Spacer } from '../../ui/layout.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import styles from '../skills.module.css'
@@ -46,9 +46,13 @@ export function ViewpointBar({ viewpoint, total, isCapped, onChange }: Viewpoint
       )}
       <Menu
         trigger={
-          <Button small variant="quiet" icon={FolderOpen} title={cwd}>
-            <span className="truncate">{folder ?? t('skills.viewpoint.noFolder')}</span>
-          </Button>
+          folder ? (
+            <Button small variant="quiet" icon={FolderOpen} title={cwd}>
+              <span className="truncate">{folder}</span>
+            </Button>
+          ) : (
+            <IconButton small icon={FolderOpen} label={t('skills.viewpoint.noFolder')} />
+          )
         }
         items={[
           { label: t('skills.viewpoint.pickFolder'), icon: FolderOpen, onSelect: () => void pickFolder() },

@@ -27,6 +27,7 @@ export const agent = {
   by: { owner: 'You', member: 'A member', agent: 'The agent', outside: 'Edited outside Prentice' },
   openChat: 'Show in chat',
   undone: 'The change is undone.',
+  applied: 'Applied: {{summary}}',
   card: {
     pending: 'Proposed change',
     applied: 'Change applied',
@@ -89,7 +90,14 @@ export const agent = {
     view: 'Show',
     views: { text: 'Text', origins: 'Origins' },
     search: 'Search files',
-    groups: { character: 'Character', memory: 'Memory', skills: 'Skills', checks: 'Checks', setup: 'Set-up' },
+    groups: {
+      character: 'Character',
+      memory: 'Memory',
+      skills: 'Skills',
+      routines: 'Routines',
+      checks: 'Checks',
+      setup: 'Set-up',
+    },
     names: {
       persona: 'Persona',
       principles: 'Principles',
@@ -153,7 +161,6 @@ export const agent = {
     model: 'Model',
     useDefault: 'Use the default',
     modelHint: 'A chat can still choose another.',
-    autoMemoryHint: 'For all agents: low-risk memory is applied at once, and you are offered Undo.',
     folder: 'Folder',
     copy: 'Make a copy',
     copyHint: 'With the same files and history, to teach differently.',

@@ -12,6 +12,7 @@ export const common = {
   loading: 'Loading…',
   more: 'More actions',
   noMatches: 'No matches',
+  noneYet: 'None yet.',
   open: 'Open',
   recheck: 'Check again',
   remove: 'Remove',

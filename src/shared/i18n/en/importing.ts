@@ -23,7 +23,7 @@ export const importing = {
   agents: {
     title: 'From another agent',
     hint: 'You choose what to bring, and review it as one change. The other agent’s files are only read.',
-    choose: 'Choose…',
+    choose: 'Import…',
     none: 'None was found on this computer',
     elsewhere: 'In another folder',
     known: 'Claude Code, Claude Desktop, Codex, OpenClaw, Hermes, CowAgent or DesireCore',

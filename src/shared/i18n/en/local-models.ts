@@ -39,7 +39,7 @@ export const localModels = {
   section: 'On this computer',
   add: 'Add a model',
   none: 'Download a model, and chat without a key or a network.',
-  noProviders: 'Hosted models, and model servers of your own.',
+  noProviders: 'No providers yet. Add a hosted one, or a model server of your own.',
   inPicker: 'Downloading… {{percent}}%',
   removeBody: 'This frees {{size}}. Chats are kept, and you can download it again.',
   forgetBody: 'The file itself is not deleted.',

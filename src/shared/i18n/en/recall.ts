@@ -32,6 +32,8 @@ export const recall = {
     groups: { pinned: 'Pinned', others: 'Newest first' },
     empty: 'Nothing remembered yet',
     emptyHint: 'Say “remember that…” in a chat. Each fact that you approve is listed here.',
+    teach: 'Tell it something',
+    opening: 'Remember that ',
     fact: 'Fact',
     edit: 'Edit fact',
     forget: 'Forget',

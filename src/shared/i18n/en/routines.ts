@@ -62,7 +62,8 @@ export const routines = {
   screen: {
     empty: 'No routines yet',
     emptyHint: 'Ask in a chat: “Remind me at 3 to call Ann”, or “Every weekday at 8, summarise my notes”.',
-    ask: 'Ask in a chat',
+    new: 'New routine',
+    opening: 'Set up a routine: ',
     groups: { attention: 'Needs you', on: 'Scheduled', off: 'Not running', finished: 'Finished' },
     runNow: 'Run now',
     pause: 'Pause',
@@ -77,7 +78,6 @@ export const routines = {
     runs: 'Past runs',
     noRuns: 'It has not run yet.',
     triggers: { owner: 'run by you', trial: 'trial' },
-    openChat: 'Open the chat',
     tryIt: 'Try {{name}} now',
     tryHint: 'A real run, in which it asks for whatever it would be allowed.',
     atLogin: 'Start at login',

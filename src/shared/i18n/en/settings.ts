@@ -105,7 +105,6 @@ export const settings = {
     never: 'Keys are never shown again, and are left out of backups and the log.',
     named: 'Secrets of skills and MCP servers',
     namedHint: 'Add one on a skill’s page, or under Tools and access for a server.',
-    none: 'None yet.',
     newValue: 'New value',
     removeBody: 'Whatever uses it will stop working until you enter it again.',
     of: {

@@ -129,7 +129,7 @@ export const skillProblems = {
       remedy: 'Read the code, then trust it on the Skills screen or with “prentice skills trust {{name}}”.',
     },
   },
-  refreshed: 'Skills refreshed: {{count}}',
+  refreshed: 'Skills refreshed: {{count, number}}',
   errors: {
     notFound: 'There is no skill named “{{name}}”. See the list with /skills or “prentice skills list”.',
     notFoundNear: 'There is no skill named “{{name}}”. The nearest are: {{near}}.',

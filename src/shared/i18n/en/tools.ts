@@ -79,6 +79,7 @@ export const tools = {
     off: 'Off',
     agent: 'Agent',
     agentHint: 'Each agent has its own trusted folders, rules and servers.',
+    perAgent: 'For each agent',
     folders: 'Trusted folders',
     foldersHint: 'Here edits and sandboxed commands run without a question.',
     noFolders: 'No folder is trusted yet.',

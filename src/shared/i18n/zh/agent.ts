@@ -28,6 +28,7 @@ export const agent: Translation<typeof english> = {
   by: { owner: '你', member: '成员', agent: '智能体', outside: '在 Prentice 之外修改' },
   openChat: '在对话中查看',
   undone: '已撤销这项改动。',
+  applied: '已应用：{{summary}}',
   card: {
     pending: '待审阅的改动',
     applied: '改动已应用',
@@ -87,7 +88,14 @@ export const agent: Translation<typeof english> = {
     view: '显示',
     views: { text: '内容', origins: '来源' },
     search: '搜索文件',
-    groups: { character: '性格与规则', memory: '记忆', skills: '技能', checks: '检查项', setup: '其他' },
+    groups: {
+      character: '性格与规则',
+      memory: '记忆',
+      skills: '技能',
+      routines: '定时任务',
+      checks: '检查项',
+      setup: '其他',
+    },
     names: {
       persona: '人设',
       principles: '原则',
@@ -150,7 +158,6 @@ export const agent: Translation<typeof english> = {
     model: '模型',
     useDefault: '使用默认模型',
     modelHint: '每个对话仍可以另选模型。',
-    autoMemoryHint: '对所有智能体生效：低风险的记忆会立即应用，并提示你可以撤销。',
     folder: '文件夹',
     copy: '副本',
     copyHint: '文件和历史都相同，可以换一种方式来教。',

@@ -15,6 +15,7 @@ export const common: Translation<typeof english> = {
   loading: '加载中…',
   more: '更多操作',
   noMatches: '没有匹配项',
+  noneYet: '还没有。',
   open: '打开',
   recheck: '重新检查',
   remove: '移除',

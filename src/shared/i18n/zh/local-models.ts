@@ -36,7 +36,7 @@ export const localModels: Translation<typeof english> = {
   section: '本机模型',
   add: '添加模型',
   none: '下载一个模型，无需密钥和网络即可对话。',
-  noProviders: '云端模型，以及你自己的模型服务器。',
+  noProviders: '还没有服务商。可以添加云端服务，或你自己的模型服务器。',
   inPicker: '正在下载… {{percent}}%',
   removeBody: '将释放 {{size}}。对话会保留，以后可以重新下载。',
   forgetBody: '文件本身不会被删除。',

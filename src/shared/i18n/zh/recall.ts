@@ -34,6 +34,8 @@ export const recall: Translation<typeof english> = {
     groups: { pinned: '已置顶', others: '从新到旧' },
     empty: '还没有记住任何事',
     emptyHint: '在对话中说“记住……”。你批准的每条记忆都会列在这里。',
+    teach: '告诉它一件事',
+    opening: '记住：',
     fact: '记忆',
     edit: '编辑记忆',
     forget: '忘记',

@@ -63,7 +63,8 @@ export const routines: Translation<typeof en> = {
   screen: {
     empty: '还没有定时任务',
     emptyHint: '在对话中说：“下午三点提醒我给小安打电话”，或“每个工作日八点总结我的笔记”。',
-    ask: '在对话中提出',
+    new: '新建定时任务',
+    opening: '设置一个定时任务：',
     groups: { attention: '需要你处理', on: '已安排', off: '未运行', finished: '已结束' },
     runNow: '立即运行',
     pause: '暂停',
@@ -77,7 +78,6 @@ export const routines: Translation<typeof en> = {
     runs: '运行记录',
     noRuns: '它还没有运行过。',
     triggers: { owner: '手动运行', trial: '试运行' },
-    openChat: '打开对话',
     tryIt: '试运行 {{name}}',
     tryHint: '这是一次真实的运行，将要授予它的权限都会先询问你。',
     atLogin: '登录时启动',

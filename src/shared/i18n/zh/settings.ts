@@ -105,7 +105,6 @@ export const settings: Translation<typeof english> = {
     never: '密钥保存后不再显示，也不会写入备份和日志。',
     named: '技能和 MCP 服务器的密钥',
     namedHint: '可在技能详情页添加；MCP 服务器的密钥在“工具与权限”中添加。',
-    none: '暂无。',
     newValue: '新的值',
     removeBody: '在重新输入之前，用到它的功能将无法工作。',
     of: {

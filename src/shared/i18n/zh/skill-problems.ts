@@ -132,7 +132,7 @@ export const skillProblems: Translation<typeof english> = {
       remedy: '请先阅读代码，再在“技能”页面或用“prentice skills trust {{name}}”信任它。',
     },
   },
-  refreshed: '技能已刷新：{{count}} 个',
+  refreshed: '技能已刷新：{{count, number}} 个',
   errors: {
     notFound: '没有名为“{{name}}”的技能。可用 /skills 或“prentice skills list”查看列表。',
     notFoundNear: '没有名为“{{name}}”的技能。最接近的有：{{near}}。',

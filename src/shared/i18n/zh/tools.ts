@@ -79,6 +79,7 @@ export const tools: Translation<typeof english> = {
     off: '未开启',
     agent: '智能体',
     agentHint: '每个智能体都有各自的信任文件夹、规则和服务器。',
+    perAgent: '各智能体的设置',
     folders: '信任的文件夹',
     foldersHint: '在这些文件夹中，编辑文件和运行沙箱内的命令不再询问。',
     noFolders: '还没有信任的文件夹。',
