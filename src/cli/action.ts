@@ -49,6 +49,7 @@ export function action<Options = object>(
     const options = this.optsWithGlobals<Options & GlobalOptions & object>()
     const terminal = createTerminal({ json: options.json ?? false })
     const agentId = options.agent ?? DEFAULT_AGENT
+    terminal.setAgent(agentId)
     const cwd = resolve(options.cwd ?? '.')
     let app: App | undefined
     try {

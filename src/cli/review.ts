@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { App } from '../main/app.ts'
 import type { Proposal, Version } from '../shared/contract/agents.ts'
-import { DEFAULT_AGENT } from '../shared/contract/names.ts'
+import { agentOption } from '../shared/contract/names.ts'
 import { failureOf, outcomeOf, PrenticeError } from '../shared/errors.ts'
 import { editInEditor } from './edit-proposal.ts'
 import { isYes, type Style, type Terminal, timeText } from './terminal.ts'
@@ -19,7 +19,7 @@ const ADVICE_WAIT_MS = 3000
 export const shortId = (commit: string): string => commit.slice(0, 7)
 
 export const undoCommand = (agentId: string, commit: string): string =>
-  `prentice agent undo ${shortId(commit)}${agentId === DEFAULT_AGENT ? '' : ` --agent ${agentId}`}`
+  `prentice agent undo ${shortId(commit)}${agentOption(agentId)}`
 
 export function versionText({ commit, time, summary }: Version): string {
   return `${shortId(commit)}  ${timeText(time)}  ${summary}`

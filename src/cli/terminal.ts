@@ -1,9 +1,10 @@
 import { styleText } from 'node:util'
 import type { TFunction } from 'i18next'
+import { agentOption } from '../shared/contract/names.ts'
 import type { Failure } from '../shared/errors.ts'
 import { visibleControls, visibleLines } from '../shared/hidden-characters.ts'
 import { type Phrase, say } from '../shared/i18n/phrase.ts'
-import { createTranslator, type Language, speak } from '../shared/i18n/translator.ts'
+import { createTranslator, type Language, speak, suggestFor } from '../shared/i18n/translator.ts'
 import { hideableEcho } from './echo.ts'
 
 export type Style = Parameters<typeof styleText>[0]
@@ -12,6 +13,8 @@ export interface Terminal {
   t: TFunction
   say(phrase: Phrase): string
   speak(language: Language): Promise<void>
+  /** Makes the commands that it suggests name this agent. */
+  setAgent(agentId: string): void
   /** Whether a person can be asked. */
   interactive: boolean
   /** Prints a command's result on stdout: the value with `--json`, or else the text. */
@@ -46,6 +49,7 @@ export function createTerminal({ json }: { json: boolean }): Terminal {
     t: translator.t,
     say: (phrase) => say(translator, phrase),
     speak: (language) => speak(translator, language),
+    setAgent: (agentId) => suggestFor(translator, agentOption(agentId)),
     interactive,
     result(value, text) {
       const output = json ? JSON.stringify(value) : text()

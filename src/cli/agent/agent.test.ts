@@ -21,3 +21,12 @@ test('a change is shown, needs --yes without a terminal, and is rolled back', as
   await json('rollback', first.commit.slice(0, 7), '--yes')
   expect((await current()).memory).toEqual([])
 })
+
+test('a suggested command names the agent that it is about', async () => {
+  const { api, cli } = await testGate()
+  const { id: agentId } = await api.agents.create({ name: 'Research' })
+  await api.agents.propose({ agentId, changes: [{ path: 'memory/a.md', content: '- A\n' }] })
+  expect((await cli(['--agent', agentId, 'mcp', 'list'])).stdout).toContain('prentice --agent research mcp add')
+  const remedies = (await api.system.doctor({ area: 'agents' })).flatMap(({ remedy }) => remedy?.text ?? [])
+  expect(remedies).toEqual([expect.stringContaining('“prentice --agent research agent pending”')])
+})

@@ -26,6 +26,7 @@ export async function openChat({ app, terminal, options, agentId, cwd }: Invocat
   if (options.cwd && chat.cwd !== cwd) chat = await chats.update({ chatId: chat.id, cwd })
   if (options.agent && chat.agentId !== agentId) chat = await chats.update({ chatId: chat.id, agentId })
   if (effort !== undefined) chat = await chats.update({ chatId: chat.id, effort })
+  terminal.setAgent(chat.agentId)
   if (chat.cwd !== cwd)
     terminal.notice(terminal.t('conversation.cli.otherFolder', { folder: chat.cwd ?? chat.scratchDir }))
   return chat

@@ -13,3 +13,6 @@ const KEY_FILE =
   /^(\.env(\.(?!example$|sample$|template$).*)?|\.netrc|\.npmrc|id_(rsa|ecdsa|ed25519)|.*\.(pem|key|p12|pfx))$/i
 
 export const isKeyFile = (name: string): boolean => KEY_FILE.test(name)
+
+/** A folder that has this file is a plugin. */
+export const PLUGIN_MANIFEST = '.claude-plugin/plugin.json'

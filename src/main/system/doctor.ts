@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { DEFAULT_AGENT } from '../../shared/contract/names.ts'
+import { agentOption, DEFAULT_AGENT } from '../../shared/contract/names.ts'
 import type { Api } from '../../shared/contract/index.ts'
 import { type Finding, HEALTH_AREAS, type HealthArea } from '../../shared/contract/system.ts'
 import { fail, failureOf, outcomeOf, PrenticeError } from '../../shared/errors.ts'
@@ -93,7 +93,10 @@ const CHECKS: Record<HealthArea, Check> = {
         const { name } = agent.config
         verdicts.push(
           count
-            ? warning(phrase('system.doctor.agentPending', { name, count }), phrase('system.doctor.review'))
+            ? warning(
+                phrase('system.doctor.agentPending', { name, count }),
+                phrase('system.doctor.review', { forAgent: agentOption(agentId) }),
+              )
             : ok(phrase('system.doctor.agentOk', { name, count: total })),
         )
       } catch (error) {

@@ -3,6 +3,9 @@ import type { PresetInfo } from './models.ts'
 
 export const DEFAULT_AGENT = 'default'
 
+/** What a suggested command needs in order to reach this agent. */
+export const agentOption = (agentId: string): string => (agentId === DEFAULT_AGENT ? '' : ` --agent ${agentId}`)
+
 /** The provider that `OPENAI_BASE_URL` and `OPENAI_API_KEY` describe. It is never saved. */
 export const ENVIRONMENT_PROVIDER = 'environment'
 

@@ -24,9 +24,14 @@ export function createTranslator(): i18n {
     resources: { en: { translation: en } },
     initAsync: false,
     // Values end up in React text nodes or a terminal, never in HTML.
-    interpolation: { escapeValue: false },
+    interpolation: { escapeValue: false, defaultVariables: { forAgent: '' } },
   })
   return translator
+}
+
+/** From now on, the commands that its texts suggest carry this option, such as ` --agent research`. */
+export function suggestFor({ options }: i18n, forAgent: string): void {
+  options.interpolation = { ...options.interpolation, defaultVariables: { forAgent } }
 }
 
 export async function speak(translator: i18n, language: Language): Promise<void> {

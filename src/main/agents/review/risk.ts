@@ -1,7 +1,7 @@
 import type { Risk } from '../../../shared/contract/agents.ts'
 import { tryOr } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
-import { isSkillFile } from '../../sources/names.ts'
+import { isSkillFile, PLUGIN_MANIFEST } from '../../sources/names.ts'
 import { type Compared, linesAddedIn } from '../../diff/file-diff.ts'
 import { lineEdits } from '../../diff/lines.ts'
 import type { Validator } from '../deps.ts'
@@ -54,15 +54,22 @@ export async function rateChanges(changes: Compared[], result: Snapshot, validat
 
 async function rateSkill(folder: string, changes: Compared[], result: Snapshot): Promise<Rating> {
   const name = folder.slice('skills/'.length)
-  if (changes.every(({ delta }) => !delta.after) && removedSkills(changes).length > 0) {
-    return rate('low', 'gate.reasons.skillRemoved', { name })
+  const files = await result.files(folder)
+  const manifest = `${folder}/${PLUGIN_MANIFEST}`
+  const isPlugin = files.has(manifest) || changes.some(({ delta }) => delta.path === manifest)
+  const kind = isPlugin ? 'plugin' : 'skill'
+  if (changes.every(({ delta }) => !delta.after)) {
+    const removed = removedSkills(changes)
+    if (isPlugin && files.size === 0) return rate('low', 'gate.reasons.pluginRemoved', { name })
+    if (removed.length > 0)
+      return rate('low', 'gate.reasons.skillRemoved', { name: isPlugin ? removed.join(', ') : name })
   }
   // Its instructions decide when its code runs and what that may reach, so they carry the same risk as the code.
-  const hasCode = [...(await result.files(folder))].some(([path, entry]) => isCode(path, entry))
+  const hasCode = [...files].some(([path, entry]) => isCode(path, entry))
   const addsScript = changes.some(({ diff }) => diff.after?.startsWith('#!'))
-  return hasCode || addsScript
-    ? rate('high', 'gate.reasons.skillCode', { name })
-    : rate('medium', 'gate.reasons.skill', { name })
+  if (hasCode || addsScript) return rate('high', `gate.reasons.${kind}Code`, { name })
+  const isNew = files.size === changes.length && changes.every(({ delta }) => !delta.before)
+  return rate('medium', isNew ? `gate.reasons.${kind}Added` : `gate.reasons.${kind}`, { name })
 }
 
 export function removedSkills(changes: Compared[]): string[] {

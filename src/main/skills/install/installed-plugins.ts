@@ -4,8 +4,8 @@ import { failureOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { committedFiles } from '../../sources/git-files.ts'
+import { PLUGIN_MANIFEST } from '../../sources/names.ts'
 import type { SkillsDeps } from '../deps.ts'
-import { MANIFEST } from '../plugins/manifest.ts'
 import { type Plugin, readPlugin } from '../plugins/read.ts'
 import { originOf } from './origin.ts'
 
@@ -18,7 +18,7 @@ export function pluginSummaryOf({ parts, leftOut, openingFolder }: Plugin): Plug
 /** The folders of the agent's plugins, as paths of its repository. */
 export async function pluginFoldersIn(agent: AgentVersion): Promise<string[]> {
   const folders = (await agent.list('skills')).map(
-    (path) => path.endsWith(`/${MANIFEST}`) && path.slice(0, -MANIFEST.length - 1),
+    (path) => path.endsWith(`/${PLUGIN_MANIFEST}`) && path.slice(0, -PLUGIN_MANIFEST.length - 1),
   )
   return folders.filter((folder): folder is string => folder !== false && posix.dirname(folder) === 'skills')
 }

@@ -5,10 +5,11 @@ import { codeOf, messageOf, tryOr } from '../../../shared/errors.ts'
 import { isRecord, parseJson } from '../../../shared/json.ts'
 import type { PromptKind } from '../../base/guidance.ts'
 import { startSlices } from '../../base/slices.ts'
+import { PLUGIN_MANIFEST } from '../../sources/names.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 import { readText } from '../format/read-text.ts'
-import { isPromptFile, MANIFEST, type Manifest, PLUGIN_FOLDER, promptKindOf } from '../plugins/manifest.ts'
+import { isPromptFile, type Manifest, PLUGIN_FOLDER, promptKindOf } from '../plugins/manifest.ts'
 import { isWithin, type SkillFile, stampOf } from './entry.ts'
 
 const MAX_DEPTH = 24
@@ -145,7 +146,7 @@ function skillFileAmong(children: Dirent[]): Dirent | undefined {
 
 /** A manifest that cannot be read leaves the plugin with its usual folders. */
 function pluginAt(folder: string, children: Dirent[]): Visit['plugin'] {
-  const file = `${folder}${sep}${MANIFEST}`
+  const file = `${folder}${sep}${PLUGIN_MANIFEST}`
   if (!children.some(({ name }) => name === PLUGIN_FOLDER) || !existsSync(file)) return undefined
   const text = readText(file)
   const manifest = typeof text === 'string' ? parseJson(text) : undefined

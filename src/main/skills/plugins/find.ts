@@ -4,11 +4,11 @@ import { failureOf } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { isRecord } from '../../../shared/json.ts'
 import { isRemote } from '../../sources/address.ts'
-import { isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
+import { isSkillFile, PLUGIN_MANIFEST, SOURCE_FILE } from '../../sources/names.ts'
 import type { Source } from '../../sources/source.ts'
 import type { SourceFile } from '../../sources/source-files.ts'
 import { folderNameOf } from '../install/scaffold.ts'
-import { MANIFEST, type Manifest, MARKETPLACE, pathsIn, promptKindOf } from './manifest.ts'
+import { type Manifest, MARKETPLACE, pathsIn, promptKindOf } from './manifest.ts'
 import { objectIn, type Plugin, readPlugin } from './read.ts'
 
 /** What a marketplace's entry can say in place of a plugin's own manifest. */
@@ -35,7 +35,7 @@ export async function findPlugins({ files, address }: Pick<Source, 'files' | 'ad
     files
       .filter(({ path }) => `/${path}`.endsWith(`/${name}`))
       .map((file) => [file.path.slice(0, -name.length).replace(/\/$/, ''), file])
-  const manifests = new Map(holding(MANIFEST))
+  const manifests = new Map(holding(PLUGIN_MANIFEST))
   const wanted: { name: string; folder: string; entry?: Manifest; isShared?: boolean }[] = []
   const found: FoundPlugins = { plugins: [], listed: [] }
   const refuse = (name: string, whyNot: Phrase): void => void found.listed.push({ name, description: '', whyNot })

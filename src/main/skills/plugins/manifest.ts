@@ -2,8 +2,6 @@ import { posix } from 'node:path'
 import type { PromptKind } from '../../base/guidance.ts'
 
 export const PLUGIN_FOLDER = '.claude-plugin'
-/** A folder that has this file is a plugin. */
-export const MANIFEST = '.claude-plugin/plugin.json'
 export const MARKETPLACE = '.claude-plugin/marketplace.json'
 
 export type Manifest = Record<string, unknown>

@@ -200,6 +200,19 @@ test.skipIf(process.platform === 'win32')(
   },
 )
 
+test('a review calls a plugin a plugin, from its install to its removal', async () => {
+  const { api, source, apply } = await bench()
+  rmSync(join(source, 'talk/.mcp.json'))
+  const reasons = (proposal?: Proposal) => proposal?.analysis.reasons.map(({ text }) => text)
+  const { previewId } = await api.skills.previewInstall({ source })
+  const { proposal } = await api.skills.install({ previewId, paths: ['plugin:talk'] })
+  expect(reasons(proposal)).toContain('It adds the plugin talk, which has no code.')
+  await apply(proposal)
+  const edit = await api.agents.propose({ changes: [{ path: 'skills/talk/verbs/new.md', content: 'Say it.' }] })
+  expect(reasons(edit)).toEqual(['It changes the plugin talk, which has no code.'])
+  expect(reasons(await api.skills.uninstall({ skill: 'talk:ship' }))).toContain('It uninstalls the plugin talk.')
+})
+
 test('a project’s servers are offered once, only proposed, and get no earlier server’s key', async () => {
   const { core, say, messages, api, cwd, servers, apply } = await bench({
     '.mcp.json': json({ mcpServers: { db: { command: 'serve', args: ['${env:KEY}'] } } }),

@@ -3,13 +3,13 @@ import type { PluginParts } from '../../../shared/contract/plugins.ts'
 import { fail } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { isRecord, parseJson } from '../../../shared/json.ts'
-import { isSkillFile } from '../../sources/names.ts'
+import { isSkillFile, PLUGIN_MANIFEST } from '../../sources/names.ts'
 import type { SourceFile } from '../../sources/source-files.ts'
 import { textOf } from '../../sources/warnings.ts'
 import { MAX_SKILL_BYTES } from '../format/facts.ts'
 import { parseEntry } from '../format/prompt-file.ts'
 import { readHooks } from './hooks.ts'
-import { MANIFEST, type Manifest, pathsIn, promptKindOf } from './manifest.ts'
+import { type Manifest, pathsIn, promptKindOf } from './manifest.ts'
 import { readServers, type Servers } from './servers.ts'
 
 const OPENING_SKILL = 'skills/session-start'
@@ -47,7 +47,7 @@ export async function objectIn(file: SourceFile | undefined): Promise<Manifest |
  */
 export async function readPlugin(name: string, given: SourceFile[], listed: Manifest = {}): Promise<Plugin> {
   const files = new Map(given.map((file) => [file.path, file]))
-  const own = await objectIn(files.get(MANIFEST))
+  const own = await objectIn(files.get(PLUGIN_MANIFEST))
   const manifest: Manifest = { name, ...listed, ...own }
   const leftOut: Phrase[] = []
   const add = (path: string, text: string): void => {
@@ -55,7 +55,7 @@ export async function readPlugin(name: string, given: SourceFile[], listed: Mani
     files.set(path, { path, bytes: bytes.length, executable: false, read: async () => bytes })
   }
   if (!own || ['commands', 'agents'].some((key) => manifest[key] !== own[key])) {
-    add(MANIFEST, `${JSON.stringify(manifest, null, 2)}\n`)
+    add(PLUGIN_MANIFEST, `${JSON.stringify(manifest, null, 2)}\n`)
   }
 
   /** A part's settings stand in its usual file, in files that the manifest names, or in the manifest itself. */

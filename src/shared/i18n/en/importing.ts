@@ -112,7 +112,7 @@ export const importing = {
     noSuchItem: 'There is no “{{id}}” to import.',
   },
   cli: {
-    next: 'Bring one with `prentice import <folder>`.',
+    next: 'Bring one with `prentice{{forAgent}} import <folder>`.',
     none: 'No other agent was found. Name its folder, or a ChatGPT or Claude export.',
     askChats: 'Import the chats in this export ({{size}})? [y/N]',
     notForChats: '--only and --new-agent are for another agent’s folder, and this is an export of chats.',

@@ -20,13 +20,13 @@ export const mcp = {
     isDone: 'Are you done there? [y/N]',
     signedIn: 'Signed in to {{server}}.',
     signedOut: 'Signed out of {{server}}.',
-    none: 'No MCP servers yet. Add them with: prentice mcp add <file>',
-    loginHint: '{{server}} needs you to sign in. Run: prentice mcp login {{server}}',
+    none: 'No MCP servers yet. Add them with: prentice{{forAgent}} mcp add <file>',
+    loginHint: '{{server}} needs you to sign in. Run: prentice{{forAgent}} mcp login {{server}}',
     removed: 'Removed {{server}}.',
   },
   errors: {
     needsSignIn:
-      '{{server}} needs you to sign in (HTTP 401). Do that under Settings → Tools and access, or run: prentice mcp login {{server}}',
+      '{{server}} needs you to sign in (HTTP 401). Do that under Settings → Tools and access, or run: prentice{{forAgent}} mcp login {{server}}',
     needsMore: '{{server}} refused (HTTP 403): the sign-in does not allow this. It wants the scope “{{scope}}”.',
     keyRefused: '{{server}} refused the key in its config (HTTP 401). Change it under Settings → Tools and access.',
     noToken: 'No new token could be had for {{server}}: {{cause}}',

@@ -74,6 +74,6 @@ export const plugins = {
     opening: 'Its opening instructions become active in every chat. --no-opening leaves them off.',
     replaces: '{{name}} is installed from {{source}}, and this updates it. --keep-both installs it beside the other.',
     trust: 'Review the code of {{name}} now? [y/N]',
-    trustWith: 'To trust it: prentice --cwd "{{cwd}}" skills trust {{name}}',
+    trustWith: 'To trust it: prentice{{forAgent}} --cwd "{{cwd}}" skills trust {{name}}',
   },
 }

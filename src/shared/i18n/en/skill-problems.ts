@@ -110,7 +110,7 @@ export const skillProblems = {
     },
     uncommitted: {
       what: 'Its files differ from the agent’s last approved version.',
-      remedy: 'Apply or reject the pending change on the Agent screen, or see “prentice agent pending”.',
+      remedy: 'Apply or reject the pending change on the Agent screen, or see “prentice{{forAgent}} agent pending”.',
     },
     unknownTool: {
       what: 'Prentice has no tool named {{tool}}.',
@@ -126,21 +126,21 @@ export const skillProblems = {
     },
     untrusted: {
       what: 'Its code is not trusted, so its own tools do not load.',
-      remedy: 'Read the code, then trust it on the Skills screen or with “prentice skills trust {{name}}”.',
+      remedy: 'Read the code, then trust it on the Skills screen or with “prentice{{forAgent}} skills trust {{name}}”.',
     },
   },
   refreshed: 'Skills refreshed: {{count, number}}',
   errors: {
-    notFound: 'There is no skill named “{{name}}”. See the list with /skills or “prentice skills list”.',
+    notFound: 'There is no skill named “{{name}}”. See the list with /skills or “prentice{{forAgent}} skills list”.',
     notFoundNear: 'There is no skill named “{{name}}”. The nearest are: {{near}}.',
     notSelectable:
       'There is no skill named “{{name}}”. Call select_skill with a name that it lists, or search with find_skills if you have it.',
     notSelectableNear:
       'There is no skill named “{{name}}”. Call select_skill with an exact name. The nearest are: {{near}}.',
     disabled:
-      'The skill {{name}} is disabled. The owner can enable it on the Skills screen or with “prentice skills enable {{name}}”.',
+      'The skill {{name}} is disabled. The owner can enable it on the Skills screen or with “prentice{{forAgent}} skills enable {{name}}”.',
     disabledInFile: 'The skill {{name}} is disabled by “status: disabled” in {{file}}. Remove that line to enable it.',
-    broken: 'The skill {{name}} is broken. “prentice skills check {{name}}” shows how to mend {{file}}.',
+    broken: 'The skill {{name}} is broken. “prentice{{forAgent}} skills check {{name}}” shows how to mend {{file}}.',
     shadowed: 'The skill {{name}} is hidden by the one of the same name in {{folder}}.',
     unavailable:
       'The skill {{name}} differs from the agent’s last approved version. The owner must first apply or reject that pending change.',
@@ -193,7 +193,7 @@ export const skillProblems = {
     lacking:
       'Lacking a tool, an MCP server or a feature: {{lacking}}. Needing a program that is not installed: {{programs}}.',
     checked: 'Skills checked: {{total}}. With problems: {{faulty}}.',
-    seeCheck: 'Skills with problems: {{faulty}}. See them with “prentice skills check”.',
+    seeCheck: 'Skills with problems: {{faulty}}. See them with “prentice{{forAgent}} skills check”.',
     confirm: 'Apply this change to agent.json? [y/N]',
     notConfirmed: 'Nothing was changed. Add --yes to confirm.',
     nowIs: '{{name}} is {{status}}.',

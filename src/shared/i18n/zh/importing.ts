@@ -105,7 +105,7 @@ export const importing: Translation<typeof english> = {
     noSuchItem: '没有可导入的“{{id}}”。',
   },
   cli: {
-    next: '用 `prentice import <文件夹>` 导入其中一个。',
+    next: '用 `prentice{{forAgent}} import <文件夹>` 导入其中一个。',
     none: '没有找到其他智能体。请指定它的文件夹，或 ChatGPT、Claude 导出的数据。',
     askChats: '导入这份数据（{{size}}）中的对话？[y/N]',
     notForChats: '--only 和 --new-agent 用于其他智能体的文件夹，而这是导出的对话。',

@@ -23,12 +23,13 @@ export const mcp: Translation<typeof english> = {
     isDone: '已在该页面完成操作？[y/N]',
     signedIn: '已登录 {{server}}。',
     signedOut: '已退出 {{server}}。',
-    none: '还没有 MCP 服务器。添加方法：prentice mcp add <文件>',
-    loginHint: '{{server}} 需要登录。请运行：prentice mcp login {{server}}',
+    none: '还没有 MCP 服务器。添加方法：prentice{{forAgent}} mcp add <文件>',
+    loginHint: '{{server}} 需要登录。请运行：prentice{{forAgent}} mcp login {{server}}',
     removed: '已移除 {{server}}。',
   },
   errors: {
-    needsSignIn: '{{server}} 需要登录（HTTP 401）。请到“设置 → 工具与权限”登录，或运行：prentice mcp login {{server}}',
+    needsSignIn:
+      '{{server}} 需要登录（HTTP 401）。请到“设置 → 工具与权限”登录，或运行：prentice{{forAgent}} mcp login {{server}}',
     needsMore: '{{server}} 拒绝了请求（HTTP 403）：当前登录没有此权限。它需要“{{scope}}”。',
     keyRefused: '{{server}} 拒绝了配置中的密钥（HTTP 401）。请到“设置 → 工具与权限”更改。',
     noToken: '无法为 {{server}} 获取新令牌：{{cause}}',

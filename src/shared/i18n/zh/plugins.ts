@@ -76,6 +76,6 @@ export const plugins: Translation<typeof english> = {
     opening: '它的开场指令会在每次对话中生效。加上 --no-opening 则不启用。',
     replaces: '{{name}} 已从 {{source}} 安装，这次会更新它。加上 --keep-both 则另装一份。',
     trust: '现在审阅 {{name}} 的代码？[y/N]',
-    trustWith: '信任它：prentice --cwd "{{cwd}}" skills trust {{name}}',
+    trustWith: '信任它：prentice{{forAgent}} --cwd "{{cwd}}" skills trust {{name}}',
   },
 }

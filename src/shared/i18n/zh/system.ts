@@ -30,7 +30,7 @@ export const system: Translation<typeof english> = {
   doctor: {
     agentOk_other: '{{name}} 一切正常，共 {{count}} 个版本。',
     agentPending_other: '{{name}} 有 {{count}} 项改动等待审阅。',
-    checkSkills: '可在“技能”页面查看，或运行“prentice skills check”。',
+    checkSkills: '可在“技能”页面查看，或运行“prentice{{forAgent}} skills check”。',
     chmod: '请运行：chmod 600 "{{file}}"',
     chooseModel: '请检查拼写，或在设置中另选一个。',
     databaseOk: '完好，{{megabytes}} MB。',
@@ -42,7 +42,7 @@ export const system: Translation<typeof english> = {
     setWindow: '请在“设置 → 模型”中填写实际数值，或设置 PRENTICE_CONTEXT_WINDOW。',
     windowGuessed: '{{model}} 可用，但上下文窗口未知，暂按 {{tokens, number}} 个 token 计。',
     providerOk: '{{model}} 可用，上下文窗口为 {{tokens, number}} 个 token。',
-    review: '请在“智能体”页面审阅，或运行“prentice agent pending”。',
+    review: '请在“智能体”页面审阅，或运行“prentice{{forAgent}} agent pending”。',
     sandboxOk: '命令在沙箱中运行。',
     seeLog: '详情见 Prentice 文件夹中的 logs/prentice.log。',
     settingsOk: '设置和密钥库均可正常读取。',
