@@ -71,8 +71,10 @@ test('a file is edited through the review, versions are compared, and changes ar
   await expect(button(page, 'Prentice')).toBeVisible()
   await button(page, 'Agent settings').click()
   await expect(dialog(page)).toContainText('Prentice (copy)')
-  await button(page, 'Restore').click()
+  await button(page, 'Restore').press('Enter')
   await expect(button(page, 'Prentice (copy)')).toBeVisible()
+  expect(await page.getByText('is in the trash').isVisible()).toBe(false)
+  await expect(page.getByRole('grid', { name: 'Files' })).toBeFocused()
 })
 
 test('an edit on disk, a change that moves and a conflict each wait for a deliberate decision', async ({
@@ -135,6 +137,7 @@ test('edits to a waiting change outlive another screen, and applying it offers U
   await button(page, 'Agent').click()
   await choose(page, 'Waiting')
   await button(page, 'Edit').click()
+  await expect(page.getByRole('textbox', { name: 'memory/drinks.md' })).toBeFocused()
   await appendTo(page, 'memory/drinks.md', '- No sugar\n')
   await button(page, 'Chats').click()
   await button(page, 'Agent').click()

@@ -1,6 +1,7 @@
 import { startMcpServer, textResult } from '../src/testing/mcp-server.ts'
 import { call, select } from '../src/testing/model-server.ts'
-import { answer, composer, expectReply, send, toolRow, transcript } from './support/chat.ts'
+import { writeFiles } from '../src/testing/world.ts'
+import { answer, chooseFolder, composer, expectReply, newChat, send, toolRow, transcript } from './support/chat.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
 test('a hosted MCP server is signed in to from the chat, and its prompt is a command', async ({ launch, world }) => {
@@ -11,7 +12,8 @@ test('a hosted MCP server is signed in to from the chat, and its prompt is a com
     'prompts/get': () => ({ messages: [{ role: 'user', content: { type: 'text', text: 'Sum up my week.' } }] }),
   }
   const server = await startMcpServer(methods, { oauth: true })
-  const { page, api, electron } = await launch()
+  const app = await launch()
+  const { page, api, electron } = app
   const config = JSON.stringify({ notes: { url: server.url } })
   const { id, hash } = await api.agents.proposal({
     id: (await api.tools.addMcpServers({ agentId: 'default', config })).proposalId,
@@ -39,4 +41,15 @@ test('a hosted MCP server is signed in to from the chat, and its prompt is a com
   await expectReply(page, 'A calm week.')
   await expect(transcript(page)).toContainText('Sum up my week.')
   server.close()
+
+  writeFiles(world.cwd, { '.mcp.json': JSON.stringify({ mcpServers: { db: { command: 'serve' } } }) })
+  await newChat(page)
+  await chooseFolder(app, world.cwd)
+  world.model.queue('Hello.')
+  await send(page, 'Hello')
+  await expectReply(page, 'Hello.')
+  const offer = transcript(page).getByRole('button', { name: 'Review…' })
+  await offer.click()
+  await expect(page.getByRole('group', { name: 'Proposed change' })).toContainText('db')
+  await expect(offer).toBeHidden()
 })

@@ -35,6 +35,11 @@ test('settings are changed, checked, backed up and restored in the window', asyn
   await answerPickers(join(world.root, 'saved.zip'))
   await page.getByRole('button', { name: 'Back up…' }).click()
   await expect(page.getByText('Backed up to')).toBeVisible()
+  await answerPickers(join(world.root, 'saved.zip', 'inside.zip'))
+  await page.getByRole('button', { name: 'Back up…' }).click()
+  await expect(page.getByRole('alert')).toContainText('saved.zip does not exist')
+  await expect(page.getByText('Backed up to')).toBeHidden()
+  await answerPickers(join(world.root, 'saved.zip'))
 
   await open('General')
   await expectAccessible(page)

@@ -29,8 +29,13 @@ test('a skill made in a chat is used in that same turn, and shows on the Skills 
 })
 
 test('a skill written in the window starts a chat, with its arguments filled in', async ({ launch, world }) => {
+  const many = Array.from({ length: 510 }, (_, at) => [`a${at}/SKILL.md`, skill(`a${at}`, 'Sorts apples.')])
+  writeFiles(join(world.userHome, '.claude/skills'), Object.fromEntries(many))
   const { page } = await launch()
   await button(page, 'Skills').click()
+  await page.getByRole('searchbox').fill('apples')
+  await expect(page.getByRole('complementary').getByRole('status')).toHaveText('Best 500 matches')
+  await page.getByRole('searchbox').clear()
   await button(page, 'New skill').click()
   await page.getByLabel('Name', { exact: true }).fill('Tea Time')
   await page.getByLabel('Description').fill('Use when: brewing tea')
@@ -39,6 +44,13 @@ test('a skill written in the window starts a chat, with its arguments filled in'
   await page.getByRole('dialog', { name: 'Discard your edits?' }).getByRole('button', { name: 'Cancel' }).click()
   await button(page, 'Create').click()
   await button(page, 'Apply').click()
+  await expect(page.getByRole('row', { name: /tea-time/, selected: true })).toBeInViewport()
+
+  await button(page, 'Edit').click()
+  await page.getByRole('textbox', { name: 'SKILL.md' }).fill(skill('tea', 'Tea.', 'Brew $ARGUMENTS for three minutes.'))
+  await button(page, 'Save').click()
+  await button(page, 'Apply').click()
+  await expect(page.getByRole('heading', { name: 'tea', exact: true })).toBeVisible()
   await button(page, 'Use in a chat').click()
   await expect(composer(page)).toBeFocused()
   world.model.queue(({ messages }) => /Brew .*/.exec(messages.at(-1).content)?.[0] ?? 'No instructions')

@@ -4,7 +4,8 @@ import { basename, dirname, join } from 'node:path'
 import { Readable } from 'node:stream'
 import { finished, pipeline } from 'node:stream/promises'
 import { ZipFile } from 'yazl'
-import { codeOf, fail } from '../../shared/errors.ts'
+import { codeOf, fail, tryOr } from '../../shared/errors.ts'
+import { whyUnwritable } from '../base/disk-errors.ts'
 import { copyDatabase } from './database-jobs.ts'
 import type { SystemDeps } from './deps.ts'
 import { entryNameOf, joinBytes } from './entry-names.ts'
@@ -23,7 +24,11 @@ export async function backUp(
   file: string,
   overwrite: boolean,
 ): Promise<{ file: string; bytes: number }> {
-  if (!existsSync(dirname(file))) throw fail('not-found', 'common.errors.noSuchFolder', { folder: dirname(file) })
+  const folder = dirname(file)
+  if (!tryOr(() => statSync(folder).isDirectory(), false))
+    throw fail('not-found', 'common.errors.noSuchFolder', { folder })
+  const unwritable = whyUnwritable(folder)
+  if (unwritable) throw unwritable
   if (!overwrite && existsSync(file)) throw fail('conflict', 'system.backupExists', { file })
   const [secrets] = await Promise.all([deps.secrets.distinctiveValues(), deps.chats.purgeExpired()])
   return withWorkFolder(deps.home, async (work) => {

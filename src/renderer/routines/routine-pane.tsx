@@ -59,7 +59,7 @@ export function RoutinePane({ routine }: { routine: Routine }): ReactNode {
         {plan && state !== 'off' && (
           <Button
             icon={Play}
-            disabled={isRunning}
+            busy={isRunning}
             onClick={() => attempt(() => api.routines.start({ agentId, name, hash }))}
           >
             {t('routines.screen.runNow')}

@@ -3,6 +3,7 @@ import { api } from '../../lib/api.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { FailureBanner } from '../../ui/status.tsx'
 import { ChangesView } from '../changes-view.tsx'
+import { groupOf } from '../files/file-kinds.ts'
 
 interface Range {
   agentId: string
@@ -11,9 +12,12 @@ interface Range {
   to: string
 }
 
+/** What people wrote comes before what Prentice keeps for itself, whose names start with a dot or an underscore. */
+const rankOf = (path: string): number => (groupOf(path) === 'character' ? 0 : /(^|\/)[._]/.test(path) ? 2 : 1)
+
 const compare = async (range: Range): Promise<{ range: Range; paths: string[] }> => ({
   range,
-  paths: (await api.agents.compare(range)).map(({ path }) => path),
+  paths: (await api.agents.compare(range)).map(({ path }) => path).sort((a, b) => rankOf(a) - rankOf(b)),
 })
 
 export function VersionDiff({ inline, ...wanted }: Range & { inline?: boolean }): ReactNode {

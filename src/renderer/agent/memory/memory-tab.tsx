@@ -111,7 +111,12 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
         <Button icon={Pencil} onClick={edit}>
           {t('common.edit')}
         </Button>
-        <Button icon={Eraser} onClick={() => attempt(() => change({ forget: true }))}>
+        {/* A second click or Enter must not forget the next fact too. */}
+        <Button
+          key={keyOf(fact)}
+          icon={Eraser}
+          onClick={({ detail }) => detail <= 1 && attempt(() => change({ forget: true }))}
+        >
           {t('recall.memory.forget')}
         </Button>
       </PaneHeader>

@@ -27,6 +27,8 @@ export function ProposalEditor({ proposal, edits, onChange, onSave }: ProposalEd
   const { t } = useTranslation()
   const paths = [...new Set([...editablePaths(proposal), ...Object.keys(edits)])]
   const [path, setPath] = useState(Object.keys(edits)[0] ?? paths[0] ?? '')
+  // Only just after Edit: the review may also be reached, with its edits, by an arrow key in the list.
+  const [firstPath] = useState(Object.keys(edits).length === 0 ? path : undefined)
   const { data: file, failure, loading } = useQuery(api.agents.proposalFile, { id: proposal.id, path }, AGENT_EVENTS)
   // Until the first keystroke the editor follows the proposal. From then on it keeps the base that it had.
   const shown =
@@ -50,6 +52,7 @@ export function ProposalEditor({ proposal, edits, onChange, onSave }: ProposalEd
             path={path}
             value={shown.text}
             onChange={(text) => onChange({ ...edits, [path]: { ...shown, text } })}
+            autoFocus={path === firstPath}
             onSave={onSave}
           />
         </Frame>
