@@ -15,7 +15,6 @@ import { ChatHeader } from './header/chat-header.tsx'
 import { ChatList } from './list/chat-list.tsx'
 import { OpenChatContext, useOpenChat, useView } from './state/open-chat.ts'
 import { useShownChat } from './state/use-shown-chat.ts'
-import { useKeptFocus } from './use-kept-focus.ts'
 import { Welcome } from './welcome.tsx'
 
 const PreviewPane = onDemand(() => import('../preview/pane.tsx'))
@@ -25,7 +24,6 @@ type Flow = typeof import('./flow.ts')
 export function ChatScreen(): ReactNode {
   const { open, failure, leaving } = useShownChat()
   const flow = useFlow(!!open)
-  useKeptFocus()
   useCommand('newChat', () => {
     go('chats', {})
     focusComposer()

@@ -1,8 +1,7 @@
-import { type ComponentType, type ReactNode, useEffect } from 'react'
+import type { ComponentType, ReactNode } from 'react'
 import { useUndoToast } from '../agent/use-undo-toast.ts'
 import { ChatScreen } from '../chat/chat-screen.tsx'
 import { ChatNotices } from '../chat/notices.ts'
-import { keepFocus } from '../lib/keep-focus.ts'
 import { type Screen, useNavigation } from '../lib/navigation.ts'
 import { onDemand } from '../lib/on-demand.tsx'
 import { useSkillDrop } from '../skills/use-skill-drop.ts'
@@ -12,6 +11,7 @@ import { Toasts } from '../ui/toast.tsx'
 import { ErrorBoundary } from './error-boundary.tsx'
 import { Rail } from './rail.tsx'
 import styles from './shell.module.css'
+import { useKeptFocus } from './use-kept-focus.ts'
 import { useShellCommands } from './use-shell-commands.tsx'
 
 const SCREENS: Record<Screen, ComponentType> = {
@@ -29,8 +29,7 @@ export function Shell(): ReactNode {
   useSkillDrop()
   useFirstRun()
   useUndoToast()
-  // The chat has its own home for the focus.
-  useEffect(() => (screen === 'chats' ? undefined : keepFocus()), [screen])
+  useKeptFocus()
   return (
     <div className={styles.shell}>
       <Rail />
