@@ -53,6 +53,12 @@ export async function startMcpServer(methods: Methods, { oauth, modern }: Option
     return json(response, 200, { access_token: access, refresh_token: refresh, token_type: 'Bearer' })
   }
 
+  function revoke(form: URLSearchParams, response: ServerResponse) {
+    if (state.isDown || !form.has('client_id')) return response.writeHead(state.isDown ? 503 : 401).end()
+    for (const tokens of [state.accessTokens, state.refreshTokens]) tokens.delete(form.get('token')!)
+    return response.end()
+  }
+
   async function rpc(request: IncomingMessage, body: string, response: ServerResponse) {
     const { id, method, params } = JSON.parse(body || '{}')
     const scopes = state.accessTokens.get(request.headers.authorization?.slice('Bearer '.length) ?? '')
@@ -92,6 +98,7 @@ export async function startMcpServer(methods: Methods, { oauth, modern }: Option
       const { pathname, searchParams } = new URL(request.url!, origin)
       if (pathname.startsWith('/mcp')) return rpc(request, body, response)
       if (pathname === '/token') return token(new URLSearchParams(body), response)
+      if (pathname === '/revoke') return revoke(new URLSearchParams(body), response)
       if (pathname === '/register')
         return json(response, state.registers ? 201 : 403, { ...JSON.parse(body), client_id: 'new' })
       if (pathname === '/authorize') {
@@ -105,6 +112,7 @@ export async function startMcpServer(methods: Methods, { oauth, modern }: Option
         issuer: origin,
         authorization_endpoint: `${origin}/authorize`,
         token_endpoint: `${origin}/token`,
+        revocation_endpoint: `${origin}/revoke`,
         registration_endpoint: `${origin}/register`,
         response_types_supported: ['code'],
         code_challenge_methods_supported: ['S256'],

@@ -51,8 +51,17 @@ export function createMcpHandlers(deps: ToolsDeps): Handlers<typeof mcpMethods> 
     cancelMcpSignIn: ({ agentId, name }) => cancel(`${agentId}/${name}`),
     async signOutOfMcpServer({ agentId, name }) {
       const config = await approvedServer(deps, agentId, name)
-      await whileLocked(deps, () => deleteUnder(deps, entryPrefix(agentId, config)))
-      if (!config.disabled) (await serverNamed(deps, agentId, name)).existing()?.reset()
+      const skill = config.disabled ? undefined : await serverNamed(deps, agentId, name)
+      const logFailure = (error: unknown): undefined => void deps.log.error(`Revoking the tokens of ${name} failed`, error)
+      const { revocationOf } = await import('./oauth/revoke.ts')
+      const connection = await skill?.connect().catch(logFailure)
+      const revoke = await whileLocked(deps, async () => {
+        const revocation = connection && (await revocationOf(deps, connection.server).catch(logFailure))
+        deleteUnder(deps, entryPrefix(agentId, config))
+        return revocation
+      })
+      connection?.reset()
+      await revoke?.().catch(logFailure)
     },
     async mcpPrompts({ agentId, text }) {
       const servers = await deps.tools.mcpSkills(await deps.agents.current(agentId)).catch(() => [])

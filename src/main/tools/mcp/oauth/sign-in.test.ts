@@ -128,6 +128,18 @@ test('tokens go with a sign-out, a new address or the server, also by a process 
   expect(storedTokens()).toEqual([])
 })
 
+test('a sign-out revokes the tokens at the issuer, and deletes them here even if that is down', async () => {
+  const { signIn, storedTokens, api, state } = await signInBench()
+  await signIn()
+  await api.tools.signOutOfMcpServer(NOTES)
+  expect([state.accessTokens.size, state.refreshTokens.size]).toEqual([0, 0])
+
+  await signIn()
+  state.isDown = true
+  await api.tools.signOutOfMcpServer(NOTES)
+  expect(storedTokens()).toEqual([])
+})
+
 test('a server that registers nobody says how to name a client, whose secret stays out of the config', async () => {
   const { signIn, state, add, server, api, world } = await signInBench()
   state.registers = false
