@@ -52,6 +52,19 @@ async function setUp() {
 }
 
 describe('installing', () => {
+  test('the preview warns of a code skill whose packages stay behind', async () => {
+    const { api, folder } = await setUp()
+    const source = folder('pack', {
+      'code/SKILL.md': skill('code'),
+      'code/index.js': 'import "dayjs"',
+      'code/package.json': '{"dependencies": {"dayjs": "1"}}',
+      'code/template/package.json': '{"dependencies": {"react": "19"}}',
+    })
+    const { previewId } = await api.skills.previewInstall({ source })
+    const { warnings } = await api.skills.previewSkill({ previewId, path: 'code' })
+    expect(warnings).toMatchObject([{ kind: 'left-out', file: 'package.json' }])
+  })
+
   test('only the chosen skills are proposed, and they arrive byte for byte once applied', async () => {
     const { api, agentDir, apply, folder, git } = await setUp()
     const picture = new Uint8Array([0x89, 0x50, 0, 0xff])

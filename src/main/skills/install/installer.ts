@@ -12,6 +12,7 @@ import { type Content, planMerge, type Side } from './merge.ts'
 import { isScript, isSkillFile } from '../../sources/names.ts'
 import { type Origin, originsIn } from './origin.ts'
 import { pluginFoldersIn, pluginSummaryOf } from './installed-plugins.ts'
+import { packageWarnings } from './packages.ts'
 import { planServers, type ServerPlan } from './plugin-servers.ts'
 import type { Source } from '../../sources/source.ts'
 import { textOf, warningsIn } from '../../sources/warnings.ts'
@@ -149,7 +150,7 @@ export async function contentOf(target: Target): Promise<{ files: Map<string, Co
     files.set(path, { bytes, executable })
     warnings.push(...warningsIn(path, textOf(bytes)))
   }
-  return { files, warnings }
+  return { files, warnings: [...warnings, ...packageWarnings(files)] }
 }
 
 /**

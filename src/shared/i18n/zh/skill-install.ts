@@ -52,6 +52,7 @@ export const skillInstall: Translation<typeof english> = {
     downloadAndRun: '会运行下载或解码得到的代码',
     hidden: '模型能读到、你却看不见的字符',
     link: '链接或子模块，不会安装',
+    packages: '它依赖的软件包不会安装，代码导入它们时会失败。请改为关联该技能的文件夹。',
   },
   cli: {
     choose: '安装哪些？输入序号（如 1, 3-5）或名称，或输入“all”：',
