@@ -52,7 +52,9 @@ export function createMcpHandlers(deps: ToolsDeps): Handlers<typeof mcpMethods> 
     async signOutOfMcpServer({ agentId, name }) {
       const config = await approvedServer(deps, agentId, name)
       const skill = config.disabled ? undefined : await serverNamed(deps, agentId, name)
-      const logFailure = (error: unknown): undefined => void deps.log.error(`Revoking the tokens of ${name} failed`, error)
+      function logFailure(error: unknown): undefined {
+        deps.log.error(`Revoking the tokens of ${name} failed`, error)
+      }
       const { revocationOf } = await import('./oauth/revoke.ts')
       const connection = await skill?.connect().catch(logFailure)
       const revoke = await whileLocked(deps, async () => {

@@ -54,7 +54,8 @@ export const skillInstall = {
     downloadAndRun: 'Runs code that it downloads or decodes',
     hidden: 'Characters that a model reads but you cannot see',
     link: 'A submodule, or a link that leads out of the source, which is left out',
-    packages: 'Its packages are not installed, so its code fails if it imports them. Attach the skill’s folder instead.',
+    packages:
+      'Its packages are not installed, so its code fails if it imports them. Attach the skill’s folder instead.',
   },
   cli: {
     choose: 'Which ones? Type their numbers (1, 3-5) or names, or “all”:',

@@ -8,7 +8,10 @@ import { type Grant, openTokenStore } from './store.ts'
  * Reads a sign-in, and returns what asks its issuer to end it (RFC 7009). The two are apart so that the tokens can be
  * deleted here first, whatever the issuer does. Undefined if the issuer offers no revocation.
  */
-export async function revocationOf(deps: ToolsDeps, server: ApprovedServer): Promise<(() => Promise<void>) | undefined> {
+export async function revocationOf(
+  deps: ToolsDeps,
+  server: ApprovedServer,
+): Promise<(() => Promise<void>) | undefined> {
   const store = openTokenStore(deps, server)
   const grant = await store.grant()
   const endpoint = grant?.metadata && 'revocation_endpoint' in grant.metadata && grant.metadata.revocation_endpoint
