@@ -3,15 +3,15 @@ import type { App } from '../main/app.ts'
 import type { Proposal, Version } from '../shared/contract/agents.ts'
 import { agentOption } from '../shared/contract/names.ts'
 import { failureOf, outcomeOf, PrenticeError } from '../shared/errors.ts'
+import { diffLines, type Line } from './diff-lines.ts'
 import { editInEditor } from './edit-proposal.ts'
+import { showProposedRoutines, tryProposedRoutines } from './routines/in-review.ts'
 import { isYes, type Style, type Terminal, timeText } from './terminal.ts'
 
 interface Reviewer {
   app: App
   terminal: Terminal
 }
-
-type Line = [style: Style, text: string]
 
 const RISK_STYLES = { low: 'green', medium: 'yellow', high: 'red' } as const
 const ADVICE_WAIT_MS = 3000
@@ -23,19 +23,6 @@ export const undoCommand = (agentId: string, commit: string): string =>
 
 export function versionText({ commit, time, summary }: Version): string {
   return `${shortId(commit)}  ${timeText(time)}  ${summary}`
-}
-
-export function diffLines(diff: string): Line[] {
-  let inHeader = false
-  return diff.split('\n').map((line) => {
-    inHeader = line.startsWith('diff --git') || (inHeader && !line.startsWith('@@'))
-    const styles: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' }
-    // Direction marks could make a line read as another.
-    const shown = line
-      .replace(/\r$/, '')
-      .replace(/\p{Bidi_Control}/gu, (mark) => `<U+${mark.charCodeAt(0).toString(16)}>`)
-    return [inHeader ? 'bold' : (styles[line.charAt(0)] ?? 'reset'), shown]
-  })
 }
 
 /** The intent, the risk and its reasons, the diff, and then what the reader should weigh. */
@@ -77,13 +64,12 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
     if (status === 'pending')
       for (const [style, text] of proposalLines(terminal, { ...proposal, diff })) terminal.notice(text, style)
     const hasRoutines = status === 'pending' && proposal.files.some((path) => path.startsWith('routines/'))
-    const routines = hasRoutines ? await import('./routines/in-review.ts') : undefined
-    await routines?.showProposedRoutines(reviewer, id)
+    if (hasRoutines) await showProposedRoutines(reviewer, id)
     if (status === 'pending' && !yes) {
-      if (routines && asks) terminal.notice(terminal.t('routines.cli.howToTry'))
+      if (hasRoutines && asks) terminal.notice(terminal.t('routines.cli.howToTry'))
       const answer = (await terminal.ask(terminal.t('gate.cli.askApply'))).toLowerCase()
-      if (routines && /^t(ry)?$/.test(answer)) {
-        await routines.tryProposedRoutines(reviewer, id)
+      if (hasRoutines && /^t(ry)?$/.test(answer)) {
+        await tryProposedRoutines(reviewer, id)
         continue
       }
       if (/^e(dit)?$/.test(answer)) {

@@ -3,6 +3,7 @@ import { parseEffort } from '../../shared/effort.ts'
 import { codeOf, fail, failureOf } from '../../shared/errors.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { proposalLines, reviewProposal, versionText } from '../review.ts'
+import { showProposedRoutines } from '../routines/in-review.ts'
 import { printable, type Terminal, timeText } from '../terminal.ts'
 import { fullProposalId } from './proposal-id.ts'
 import { intentOf, keepTurn, showTurn, undoTurn, waitingTurnOf } from './written-guidance.ts'
@@ -57,9 +58,7 @@ export async function show(call: Call): Promise<void> {
       .map((line) => terminal.paint(...line))
       .join('\n'),
   )
-  if (proposal.files.some((path) => path.startsWith('routines/'))) {
-    await (await import('../routines/in-review.ts')).showProposedRoutines(call, proposal.id)
-  }
+  if (proposal.files.some((path) => path.startsWith('routines/'))) await showProposedRoutines(call, proposal.id)
 }
 
 const notConfirmed = ({ interactive }: Terminal): Error =>

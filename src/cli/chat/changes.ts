@@ -2,13 +2,11 @@ import { caveatOn, countsText, fileCountOf, remarkOn, shownName } from '../../sh
 import type { TurnResult } from '../../shared/contract/chats.ts'
 import type { FileChange, TurnChanges } from '../../shared/contract/checkpoints.ts'
 import type { Invocation } from '../action.ts'
-import { diffLines } from '../review.ts'
-import { type Style, type Terminal, timeText } from '../terminal.ts'
+import { diffLines, type Line } from '../diff-lines.ts'
+import { type Terminal, timeText } from '../terminal.ts'
 
 const FILES_AFTER_TURN = 10
 const MARKS = { added: ['green', 'A'], changed: ['yellow', 'M'], deleted: ['red', 'D'] } as const
-
-type Line = [style: Style, text: string]
 
 function headingOf({ t }: Terminal, turn: TurnChanges): string {
   return `${t('checkpoints.title', { count: fileCountOf(turn) })}: ${countsText(t, turn)}`

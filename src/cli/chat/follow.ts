@@ -5,8 +5,11 @@ import { engineText } from '../../shared/local-model-text.ts'
 import { withoutIdLine } from '../../shared/subagent-report.ts'
 import { todoLines } from '../../shared/todos.ts'
 import type { Invocation } from '../action.ts'
+import { askToOpen } from '../mcp/link.ts'
 import { createStatusLine } from '../models/status-line.ts'
 import { printable, printableProse } from '../terminal.ts'
+import { askForm } from './forms.ts'
+import { askPermission } from './questions.ts'
 
 const ROW_CHARS = 160
 
@@ -83,13 +86,11 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
     // An answer is refused if its question was taken back meanwhile.
     const ignore = () => {}
     if (question) {
-      const ask = question.link
-        ? (await import('../mcp/link.ts')).askToOpen
-        : (await import('./questions.ts')).askPermission
+      const ask = question.link ? askToOpen : askPermission
       const answer = await ask(terminal, question)
       if (answer) await chats.answer({ chatId, questionId: question.id, answer }).catch(ignore)
     } else if (form) {
-      const answer = await (await import('./forms.ts')).askForm(terminal, form)
+      const answer = await askForm(terminal, form)
       await chats.answerForm({ chatId, formId: form.id, answer }).catch(ignore)
     }
   }

@@ -1,5 +1,5 @@
 import type { Answer, Question } from '../../shared/contract/tools.ts'
-import { diffLines } from '../review.ts'
+import { diffLines } from '../diff-lines.ts'
 import type { Terminal } from '../terminal.ts'
 
 const KEYS: Record<Answer['choice'], string> = { once: 'y', chat: 'c', always: 'a', 'trust-folder': 't', no: 'n' }

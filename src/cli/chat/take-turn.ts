@@ -1,7 +1,9 @@
 import type { TurnResult } from '../../shared/contract/chats.ts'
 import { failureOf } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
+import { reviewProposal } from '../review.ts'
 import { printableProse } from '../terminal.ts'
+import { showChanges } from './changes.ts'
 import { follow, isStreaming } from './follow.ts'
 import type { LineReader } from './line-reader.ts'
 import { allowedBy, type ChatOptions } from './open-chat.ts'
@@ -25,9 +27,7 @@ export async function takeTurn(
   const stopFollowing = follow(invocation, request.chatId)
   const result = await runSteered(invocation, request).finally(stopFollowing)
   if (!isStreaming(options)) terminal.result(result, () => printableProse(result.text))
-  if (result.messages.some(({ role }) => role === 'tool')) {
-    await (await import('./changes.ts')).showChanges(invocation, result, staysOpen)
-  }
+  if (result.messages.some(({ role }) => role === 'tool')) await showChanges(invocation, result, staysOpen)
   showEnding(invocation, result, staysOpen)
   await reviewProposals(invocation, result)
   await offerTrust(invocation, result)
@@ -96,8 +96,7 @@ async function reviewProposals(invocation: Invocation<object>, { messages, endin
   )
   for (const id of proposed) {
     if ((await app.api.agents.proposal({ id })).status !== 'pending') continue
-    if (terminal.interactive && ending.reason !== 'stopped')
-      await (await import('../review.ts')).reviewProposal(invocation, id, {})
+    if (terminal.interactive && ending.reason !== 'stopped') await reviewProposal(invocation, id, {})
     else terminal.notice(terminal.t('conversation.cli.pending', { id }), 'yellow')
   }
 }

@@ -1,4 +1,5 @@
 import type { AgentsDeps } from '../agents/deps.ts'
+import { listAgents } from '../agents/listing.ts'
 import { lazy } from '../base/lazy.ts'
 import { supply } from '../base/needs.ts'
 import type { ChatDeps } from '../chat/deps.ts'
@@ -56,7 +57,7 @@ export function link(core: Core): LinkedCore {
     // For chats.
     localApiSection: (agentId) => core.localApi.promptSection(agentId),
     async otherAgents(agentId) {
-      const all = await (await import('../agents/listing.ts')).listAgents(core.agents.gate)
+      const all = await listAgents(core.agents.gate)
       return all.filter(({ id, commit }) => id !== agentId && commit)
     },
     learn: async (context) =>

@@ -1,4 +1,4 @@
-import type { Decoded } from '../text/decode.ts'
+import { type Decoded, decode } from '../text/decode.ts'
 import type { Source } from './convert.ts'
 import type { Sheet } from './sheets.ts'
 
@@ -12,7 +12,7 @@ export interface Jobs {
 }
 
 export const jobs: Jobs = {
-  decode: async (bytes) => (await import('../text/decode.ts')).decode(bytes),
+  decode: async (bytes) => decode(bytes),
   documentText: async (source) => (await import('./convert.ts')).documentText(source),
   sheets: async (bytes) => (await import('./sheets.ts')).sheetsOf(bytes),
   countTiffPages: async (bytes) => (await (await import('./pictures.ts')).tiffPages(bytes)).length,

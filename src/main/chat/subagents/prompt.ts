@@ -3,6 +3,7 @@ import type { LoadedSkill, SkillSet } from '../../skills/service.ts'
 import type { SubagentRole } from '../../storage/chat-rows.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { whyBarred } from './limits.ts'
+import { listRoles } from './roles.ts'
 
 const BRIEF = `# You are a subagent
 
@@ -25,7 +26,7 @@ export async function toolsIn(
   if (role) return [...tools, ...named].filter(({ name }) => !whyBarred(role, name))
   const task = tools.find(({ runsWith }) => runsWith === 'subagents')
   if (!task) return tools
-  conversation.namedAgents ??= await (await import('./roles.ts')).listRoles(deps, agent, skillSet)
+  conversation.namedAgents ??= await listRoles(deps, agent, skillSet)
   return tools.with(tools.indexOf(task), {
     ...task,
     description: `${task.description} Agents:\n${conversation.namedAgents}`,
