@@ -2,6 +2,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { cpus, tmpdir, totalmem } from 'node:os'
 import { join } from 'node:path'
 import { Command } from 'commander'
+import { ensureDisplay } from '../scripts/machine/display.ts'
+import { findElectron } from '../scripts/machine/electron.ts'
 import { projectRoot, runScript } from '../scripts/run-script.ts'
 import { measureCost } from './cost/suite.ts'
 import { PEER_PACKAGES } from './peers/contenders.ts'
@@ -9,9 +11,9 @@ import { DEFAULT_PEERS, installPeers, isOffline, rerunOffline } from './peers/in
 import { measurePeers } from './peers/suite.ts'
 import { measureRecall } from './recall/suite.ts'
 import { measureRouting } from './routing.ts'
-import { measureScale } from './scale/suite.ts'
+import { SCALE_SUITES } from './scale/suite.ts'
 import { chartOf } from './support/chart.ts'
-import type { Figure } from './support/figures.ts'
+import { type Figure, milliseconds } from './support/figures.ts'
 import { lineOf, tableOf } from './support/report.ts'
 import type { BenchOptions, Suite } from './support/suite.ts'
 import { measureWindow } from './window/suite.ts'
@@ -22,7 +24,7 @@ const SUITES: Record<string, Suite> = {
   routing: measureRouting,
   recall: measureRecall,
   window: measureWindow,
-  scale: measureScale,
+  ...SCALE_SUITES,
 }
 
 const PEERS_OF: Record<string, (keyof typeof PEER_PACKAGES)[]> = { peers: ['pi', 'Codex'], cost: ['pi'] }
@@ -30,19 +32,21 @@ const PEERS_OF: Record<string, (keyof typeof PEER_PACKAGES)[]> = { peers: ['pi',
 const DOC = join(projectRoot, 'docs/performance.md')
 
 const command = new Command('npm run bench --')
-  .argument('[suites...]', `any of ${Object.keys(SUITES).join(', ')} (default: all)`)
+  .argument('[suites...]', `any of ${Object.keys(SUITES).join(', ')}; scale is all from skills on (default: all)`)
   .option('--peers <folder>', 'where pi and Codex are, or will be, installed', DEFAULT_PEERS)
   .option('--corpus <folder>', 'real skills')
   .option('--requests <file>', 'labelled requests for those skills, as JSON lines')
   .option('--locomo <file>', "LoCoMo's locomo10.json, for the recall suite")
+  .option('--seeds <folder>', 'where large seeds are kept between runs', join(tmpdir(), 'prentice-bench-seeds'))
   .option('--runs <count>', 'runs of each measure', Number, 9)
-  .option('--launches <count>', 'of the window, in which to count freezes', Number, 150)
+  .option('--launches <count>', 'of the window, in which to count freezes', Number, 20)
   .option('--minutes <count>', 'of scripted use, before the memory of the window is read', Number, 0.5)
   .option('--shrink <factor>', 'divides the sizes in the recall, window and scale suites, for a quick look', Number, 1)
   .option('--write', 'put the figures that have a target, and the chart, in docs/performance.md')
   .parse()
 const options = command.opts<Omit<BenchOptions, 'scratch'> & { write?: boolean }>()
-const names = command.args.length > 0 ? command.args : Object.keys(SUITES)
+const names = (command.args.length > 0 ? command.args : Object.keys(SUITES)).flatMap((name) =>
+ name === 'scale' ? Object.keys(SCALE_SUITES) : name)
 
 function describeRun(name: string): string {
   const versionOf = (peer: string): string =>
@@ -52,9 +56,7 @@ function describeRun(name: string): string {
   return `Measured on ${[machine, `Node ${process.versions.node}`, ...peers].join(', ')}.`
 }
 
-async function runSuite(name: string): Promise<void> {
-  const suite = SUITES[name]
-  if (!suite) throw new Error(`There is no suite named ${name}.`)
+async function runSuite(name: string, suite: Suite): Promise<void> {
   const scratch = mkdtempSync(join(tmpdir(), 'prentice-bench-'))
   const figures: Figure[] = []
   try {
@@ -80,9 +82,29 @@ async function runSuite(name: string): Promise<void> {
 
 await runScript(async () => {
   if (process.platform !== 'linux') throw new Error('The benchmark reads /proc, and so needs Linux.')
+  const suites = names.map((name): [string, Suite] => {
+    if (!SUITES[name]) throw new Error(`There is no suite named ${name}.`)
+    return [name, SUITES[name]]
+  })
   if (names.some((name) => PEERS_OF[name]) && !isOffline()) {
     await installPeers(options.peers)
     return rerunOffline()
   }
-  for (const name of names) await runSuite(name)
+  await using cleanUp = new AsyncDisposableStack()
+  if (names.some((name) => name === 'window' || SCALE_SUITES[name])) {
+    process.env.ELECTRON_EXEC_PATH = (await findElectron()).executable
+    cleanUp.defer(await ensureDisplay())
+  }
+  const failed: string[] = []
+  for (const [name, suite] of suites) {
+    // A long run goes on past one suite's failure.
+    const time = await milliseconds(() =>
+      runSuite(name, suite).catch((error) => {
+        console.error(error)
+        failed.push(name)
+      }),
+    )
+    console.error(`The ${name} suite took ${Math.round(time / 1000)} s.`)
+  }
+  if (failed.length > 0) throw new Error(`These suites failed: ${failed.join(', ')}.`)
 })

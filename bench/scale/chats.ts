@@ -1,9 +1,16 @@
 import assert from 'node:assert/strict'
+import { call } from '../../src/testing/model-server.ts'
 import { counted, type Figure, timing } from '../support/figures.ts'
 import { createWriter, markdownOf } from '../support/generated-text.ts'
 import { seedChats } from '../support/seed-chats.ts'
+import { seeded } from '../support/seeds.ts'
 import { openStage } from '../support/stage.ts'
+import { timeSteps } from '../window/probes.ts'
+import { CHAT_ROW, LAST_WORDS, openChat, screen } from '../window/use.ts'
 import { measureBackup } from './backup.ts'
+import { drive } from './driver.ts'
+import { measureLaunch } from './launch.ts'
+import { turnJob } from './turn-job.ts'
 
 const QUERIES = ['report', 'budget email', 'the', 'deploy cloud network', 'bacode']
 const QUESTIONS = [
@@ -11,51 +18,86 @@ const QUESTIONS = [
   'bacode report',
   'Which script converts the quirasa table to a document, and who reviewed it yesterday?',
 ]
+const SEARCH = 'input[type=search]'
 const MESSAGES_PER_CHAT = 100
 /** The size that the targets are set for. */
 const TARGET_MESSAGES = 100_000
 
-/** One home that grows through these numbers of messages. A tenth of the first is in one long chat. */
-export async function* measureChats(totals: [number, ...number[]], runs: number): AsyncGenerator<Figure> {
-  await using stage = await openStage()
-  const { api, cli } = stage
+/** Up to 10,000 of the messages are in one long chat. */
+async function seed(home: string, total: number): Promise<void> {
   const write = createWriter(1)
   const textOf = (): string => write(100)
-  let stored = totals[0] / 10
-  const long = `a chat of ${stored.toLocaleString('en')}`
-  await seedChats(stage.home, [{ id: 'long', messages: stored, textOf }])
+  const long = Math.min(10_000, total / 10)
+  await seedChats(home, [
+    ...Array.from({ length: (total - long) / MESSAGES_PER_CHAT }, (_, at) => ({ id: `chat-${at}`, messages: MESSAGES_PER_CHAT, textOf })),
+    { id: 'long-chat', messages: long, textOf: (at) => (at === long - 1 ? `${LAST_WORDS} long-chat` : textOf()) },
+  ])
+}
 
-  for (const total of totals) {
-    const ids = Array.from({ length: (total - stored) / MESSAGES_PER_CHAT }, (_, index) => `chat-${total}-${index}`)
-    await seedChats(
-      stage.home,
-      ids.map((id) => ({ id, messages: MESSAGES_PER_CHAT, textOf })),
-    )
-    stored = total
-    const size = counted(total, 'messages')
-    const limit = (milliseconds: number): number | undefined => (total <= TARGET_MESSAGES ? milliseconds : undefined)
-    yield await timing(`Chat search, ${size}`, { runs: runs * 3, limit: limit(50) }, async (run) =>
-      assert.notEqual((await api.chats.search({ query: QUERIES[run % QUERIES.length] ?? '' })).length, 0),
-    )
-    yield await timing(`Ranking past chats, ${size}`, { runs: runs * 3, limit: 100 }, async (run) => {
-      const query = QUESTIONS[run % QUESTIONS.length] ?? ''
-      assert.notEqual((await api.chats.recall({ query, agentId: 'default' })).length, 0)
-    })
-    yield await timing(`Listing chats, ${size}`, { runs }, () => api.chats.list({}))
-    yield await timing(`Opening ${long}, ${size}`, { runs, limit: limit(150) }, () =>
-      Promise.all([api.chats.get({ chatId: 'long' }), api.chats.messages({ chatId: 'long' })]),
-    )
-    yield await timing(`A turn in a chat of ${MESSAGES_PER_CHAT}, ${size}`, { runs }, async () =>
-      assert.equal((await api.chats.run({ chatId: ids[0] ?? '', text: 'Go on.' })).text, 'Done.'),
-    )
-    yield await timing(`\`prentice sessions search\`, ${size}`, { runs: 3 }, () => cli('sessions', 'search', 'report'))
-    yield await timing(`\`prentice sessions export\` of ${long}, ${size}`, { runs: 3 }, () =>
-      cli('sessions', 'export', 'long', '--json'),
-    )
-    yield* measureBackup(stage, size)
-  }
-  yield await timing(`Compacting ${long}`, {}, () => api.chats.run({ chatId: 'long', text: '/compact' }))
-  assert((await api.chats.get({ chatId: 'long' })).summaryId, 'The chat was not compacted')
+export async function* measureChats(total: number, seeds: string): AsyncGenerator<Figure> {
+  const home = await seeded(seeds, `messages-${total}`, (folder) => seed(folder, total))
+  await using stage = await openStage({ home })
+  const { chats } = stage.api
+  const chatId = 'long-chat'
+  const size = counted(total, 'messages')
+  const limit = (milliseconds: number): number | undefined => (total <= TARGET_MESSAGES ? milliseconds : undefined)
+  const queryOf = (round: number): string => QUERIES[round % QUERIES.length] ?? ''
+  const questionOf = (round: number): string => QUESTIONS[round % QUESTIONS.length] ?? ''
+
+  yield* drive(stage, size, [
+    {
+      name: 'Listing chats',
+      library: () => chats.list({}),
+      cli: () => ['sessions', 'list'],
+      async window({ page }) {
+        await timeSteps(page, screen('Settings'), [CHAT_ROW, 'Backup'])
+        const time = await timeSteps(page, screen('Chats'), [CHAT_ROW, 'chat-'])
+        await page.locator(CHAT_ROW).first().hover()
+        for (const distance of [...Array.from({ length: 8 }, () => 1e5), -1e6]) {
+          await page.mouse.wheel(0, distance)
+          await page.waitForTimeout(100)
+        }
+        return time
+      },
+      gives: /chat-/,
+    },
+    {
+      name: 'Opening the long chat',
+      limit: limit(150),
+      library: () => Promise.all([chats.get({ chatId }), chats.messages({ chatId })]),
+      cli: () => ['sessions', 'export', chatId],
+      window: ({ page }) => openChat(page, chatId),
+      gives: new RegExp(LAST_WORDS),
+    },
+    {
+      name: 'Searching chats',
+      limit: limit(50),
+      library: (round) => chats.search({ query: queryOf(round) }),
+      cli: (round) => ['sessions', 'search', queryOf(round)],
+      async window({ page }, round) {
+        const time = await timeSteps(page, [SEARCH, '', queryOf(round)], ['[role=row] mark', ''])
+        await page.fill(SEARCH, '')
+        return time
+      },
+      gives: /chat/,
+    },
+    {
+      name: 'Ranking past chats',
+      limit: 100,
+      library: (round) => chats.recall({ query: questionOf(round), agentId: 'default' }),
+      cli: (round) => ['sessions', 'recall', questionOf(round)],
+      gives: /chat/,
+    },
+    turnJob(stage, 'A turn that recalls past chats', {
+      skill: 'past-chats',
+      calls: () => [call('search_chats', { queries: QUESTIONS })],
+      result: /prentice:/,
+    }),
+  ])
+  yield await measureLaunch(stage, size)
+  yield await timing(`Compacting the long chat, ${size}`, {}, () => chats.run({ chatId, text: '/compact' }))
+  assert((await chats.get({ chatId })).summaryId, 'The chat was not compacted')
+  yield* measureBackup(stage, size)
 }
 
 export async function* measureHugeMessage(megabytes: number): AsyncGenerator<Figure> {

@@ -65,7 +65,7 @@ function apply({ api }: Stage, { id, hash }: Proposal): Promise<Proposal> {
 }
 
 /** One commit installs the skills, one breaks a check, and each of the others rewrites one of twenty memories. */
-async function seedHistory({ cli, git, agentDir }: Stage, versions: number, skills: number): Promise<void> {
+export async function seedHistory({ cli, git, agentDir }: Stage, versions: number, skills: number): Promise<void> {
   await cli('agent', 'history')
   const branch = await git(['symbolic-ref', 'HEAD'])
   const write = createWriter(versions)

@@ -9,6 +9,8 @@ export interface Figure {
   measure: string
   unit: string
   ours: Spread
+  /** Heads the column of `ours`. */
+  label?: string
   /** Peers or a baseline, by name. */
   others?: Record<string, Spread>
   target?: Target

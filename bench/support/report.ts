@@ -28,7 +28,7 @@ export function lineOf(figure: Figure): string {
 /** A Markdown table of medians, each with its range. */
 export function tableOf(figures: Figure[]): string {
   const others = [...new Set(figures.flatMap((figure) => Object.keys(figure.others ?? {})))]
-  const head = ['Measure', 'Prentice', ...others, 'Target']
+  const head = ['Measure', figures.find(({ label }) => label)?.label ?? 'Prentice', ...others, 'Target']
   const rows = figures.map((figure) => [
     `${figure.measure} (${figure.unit})`,
     shown(figure.ours),

@@ -15,6 +15,8 @@ export interface BenchOptions {
   minutes: number
   /** Divides every size. */
   shrink: number
+  /** Where large seeds are built once, and found again. */
+  seeds: string
   /** Deleted when the suite ends. */
   scratch: string
 }

@@ -3,7 +3,7 @@ import jpeg from '@jimp/js-jpeg'
 import type { RunningApp } from '../../e2e/support/launch.ts'
 import { type World, writeFiles } from '../../src/testing/world.ts'
 import { type Figure, figureOf, under } from '../support/figures.ts'
-import { longestTask, timeClick } from './probes.ts'
+import { longestTask } from './probes.ts'
 import { CHAT_ROW, COMPOSER, LAST_WORDS, openChat } from './use.ts'
 
 const PHOTOS = { count: 40, perMessage: 20, width: 1600, height: 1200 }
@@ -31,12 +31,10 @@ export async function* measurePreviews({ page, api }: RunningApp, world: World, 
     }
     world.model.requests.length = 0
   }
-  const sizes = { 'small.csv': 30_000, 'large.csv': 300_000 }
-  for (const [name, rows] of Object.entries(sizes)) {
-    writeFiles(world.cwd, { [name]: Array.from({ length: rows }, (_, row) => `${name},${row},Café Müller\n`).join('') })
-  }
+  const rows = Array.from({ length: 30_000 }, (_, row) => `${row},Café Müller\n`)
+  writeFiles(world.cwd, { 'small.csv': rows.join('') })
   await chatOf('with-photos', PHOTOS.perMessage)
-  await chatOf('with-words', 0, 'See small.csv and large.csv. ')
+  await chatOf('with-words', 0, 'See small.csv. ')
   await chatOf('with-nothing', 0)
 
   for (const [title, what] of [
@@ -56,10 +54,6 @@ export async function* measurePreviews({ page, api }: RunningApp, world: World, 
   }
 
   await openChat(page, 'with-words')
-  for (const [name, rows] of Object.entries(sizes)) {
-    const time = await timeClick(page, ['[role=link]', name], ['[role=cell]', name])
-    yield figureOf(`Previewing a CSV file of ${rows.toLocaleString('en')} rows`, 'ms', time)
-  }
   const task = await longestTask(page, async () => {
     await page.getByRole('link', { name: 'small.csv' }).last().click()
     await page.locator(COMPOSER).pressSequentially('Typing while it loads', { delay: 30 })

@@ -13,32 +13,40 @@ interface TraceEvent {
   args?: { name?: string }
 }
 
-/** Something on the page: the first match of a CSS selector that holds the text. */
-export type Spot = [selector: string, text: string]
+/** Something on the page: the first visible match of a CSS selector that holds the text. */
+export type Spot = readonly [selector: string, text: string, typed?: string]
 
-/** Clicks one thing, and returns the milliseconds until the other is drawn. Timed in the page, to leave the driver out. */
-export function timeClick(page: Page, click: Spot, until: Spot): Promise<number> {
-  return page.evaluate(
-    async ([target, result]) => {
-      async function drawn([selector, text]: Spot): Promise<HTMLElement> {
-        for (const deadline = performance.now() + 30_000; performance.now() < deadline; ) {
-          await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
-          const found = document
-            .querySelectorAll<HTMLElement>(selector)
-            .values()
-            .find((element) => element.textContent.includes(text))
-          if (found?.checkVisibility({ visibilityProperty: true })) return found
-        }
-        throw new Error(`No ${selector} showed "${text}".`)
+/**
+ * Clicks or types into each spot as it appears, and returns the milliseconds from the first until the last is drawn.
+ * The last is only waited for. Timed in the page, to leave the driver out.
+ */
+export function timeSteps(page: Page, ...spots: Spot[]): Promise<number> {
+  return page.evaluate(async (steps) => {
+    async function drawn([selector, text]: Spot): Promise<HTMLElement> {
+      for (const deadline = performance.now() + 120_000; performance.now() < deadline; ) {
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
+        const found = document
+          .querySelectorAll<HTMLElement>(selector)
+          .values()
+          .find((element) => element.textContent.includes(text) && element.checkVisibility({ visibilityProperty: true }))
+        if (found) return found
       }
-      const element = await drawn(target)
-      const startedAt = performance.now()
-      element.click()
-      await drawn(result)
-      return performance.now() - startedAt
-    },
-    [click, until] as const,
-  )
+      throw new Error(`No ${selector} showed "${text}". The page says: ${document.body.innerText.slice(-1500)}`)
+    }
+    let startedAt = 0
+    for (const step of steps) {
+      const element = await drawn(step)
+      startedAt ||= performance.now()
+      if (step === steps.at(-1)) break
+      if (step[2] === undefined) element.click()
+      else {
+        element.focus()
+        document.execCommand('selectAll')
+        document.execCommand('insertText', false, step[2])
+      }
+    }
+    return performance.now() - startedAt
+  }, spots)
 }
 
 /** The longest task of the page's thread during `work`, from Chromium's trace. */

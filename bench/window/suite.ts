@@ -3,8 +3,6 @@ import { globSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type LaunchOptions, launchApp, type RunningApp } from '../../e2e/support/launch.ts'
-import { ensureDisplay } from '../../scripts/machine/display.ts'
-import { findElectron } from '../../scripts/machine/electron.ts'
 import { projectRoot } from '../../scripts/run-script.ts'
 import { createWorld, type World } from '../../src/testing/world.ts'
 import { atLeast, counted, type Figure, figureOf, spreadOf, under } from '../support/figures.ts'
@@ -15,7 +13,7 @@ import type { BenchOptions } from '../support/suite.ts'
 import { buildEmptyApp } from './empty-app.ts'
 import { countFreezes, timeLaunch } from './launch-time.ts'
 import { measurePreviews } from './previews.ts'
-import { longestBlocks, longestTask, timeClick } from './probes.ts'
+import { longestBlocks, longestTask, timeSteps } from './probes.ts'
 import {
   CHAT_ROW,
   COMPOSER,
@@ -26,6 +24,7 @@ import {
   openChats,
   openSkills,
   screen,
+  tab,
   useOnce,
 } from './use.ts'
 
@@ -48,8 +47,6 @@ export async function* measureWindow({
   const sizes: Sizes = { skills, chats, messages, megabytes: 5 / shrink, diffLines: 50_000 / shrink }
   const data = `${counted(skills, 'skills')} and ${counted(chats, 'chats')}`
   await using cleanUp = new AsyncDisposableStack()
-  process.env.ELECTRON_EXEC_PATH = (await findElectron()).executable
-  cleanUp.defer(await ensureDisplay())
   const world = cleanUp.adopt(await createWorld(), (made) => made.destroy())
   // The long chat is sent whole, and compacted only when asked.
   world.env.PRENTICE_CONTEXT_WINDOW = '1000000'
@@ -192,9 +189,9 @@ async function* underLoad(app: RunningApp, world: World, sizes: Sizes, runs: num
     await change(app, 'skills/big/notes.txt', editionOf(edition, sizes.diffLines / 1.6), `Edition ${edition}`)
   }
   await change(app, 'memory/tea.md', 'Prefers black tea.\n', 'Change the tea')
-  await timeClick(page, screen('Agent'), ['[role=radiogroup] label', 'History'])
-  await timeClick(page, ['[role=radiogroup] label', 'History'], ['ins', 'black tea'])
-  const diff = await timeClick(page, [CHAT_ROW, 'Edition 2'], ['ins', 'of edition 2'])
+  await timeSteps(page, screen('Agent'), tab('History'))
+  await timeSteps(page, tab('History'), ['ins', 'black tea'])
+  const diff = await timeSteps(page, [CHAT_ROW, 'Edition 2'], ['ins', 'of edition 2'])
   yield figureOf(`Opening a diff of ${counted(sizes.diffLines, 'lines')}`, 'ms', diff)
   // Later launches come back to this screen, and so to the long chat.
   await openChats(page)

@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test'
 import type { RunningApp } from '../../e2e/support/launch.ts'
 import type { World } from '../../src/testing/world.ts'
 import { markdownOf } from '../support/generated-text.ts'
-import { type Spot, timeClick } from './probes.ts'
+import { type Spot, timeSteps } from './probes.ts'
 
 export const CHAT_ROW = '[role=gridcell]'
 export const COMPOSER = 'textarea[aria-label=Message]'
@@ -10,15 +10,18 @@ export const MESSAGE = '[role=log] article'
 export const LAST_WORDS = 'That is all of'
 
 export const screen = (name: string): Spot => [`nav button[aria-label=${name}]`, '']
+export const button = (text: string): Spot => ['button:enabled', text]
+export const dialogButton = (text: string): Spot => ['[role=dialog] button:enabled', text]
+export const tab = (name: string): Spot => ['[role=radiogroup] label', name]
 export const message = (text: string): Spot => [MESSAGE, text]
 
 export function openChat(page: Page, id: string): Promise<number> {
-  return timeClick(page, [CHAT_ROW, id], message(`${LAST_WORDS} ${id}`))
+  return timeSteps(page, [CHAT_ROW, id], message(`${LAST_WORDS} ${id}`))
 }
 
-export const openChats = (page: Page): Promise<number> => timeClick(page, screen('Chats'), [COMPOSER, ''])
+export const openChats = (page: Page): Promise<number> => timeSteps(page, screen('Chats'), [COMPOSER, ''])
 export const openSkills = (page: Page): Promise<number> =>
-  timeClick(page, screen('Skills'), ['[aria-label=Skills] [role=row]', ''])
+  timeSteps(page, screen('Skills'), ['[aria-label=Skills] [role=row]', ''])
 
 export async function change({ api }: RunningApp, path: string, content: string, intent: string): Promise<void> {
   const { id, hash } = await api.agents.propose({ intent, changes: [{ path, content }] })
