@@ -149,6 +149,7 @@ describe('search_files', () => {
       '.gitignore': 'dist/\n',
       'src/a.ts': 'const Total = 1\r\n// 总计\r\n',
       'src/b.py': 'total = 2',
+      'src/c.txt': 'first\r\nINV-7\r\nlast',
       'dist/a.ts': 'total',
       'node_modules/x/a.ts': 'total',
     })
@@ -157,6 +158,7 @@ describe('search_files', () => {
     expect(await search({ pattern: 'total' })).toBe('src/a.ts:1: const Total = 1\nsrc/b.py:1: total = 2')
     expect(await search({ pattern: '总计$', glob: 'src/**' })).toBe('src/a.ts:2: // 总计')
     expect(await search({ pattern: 'total', path: 'dist' })).toBe('dist/a.ts:1: total')
+    expect(await search({ pattern: '^INV-\\d(?!\\s)$' })).toBe('src/c.txt:2: INV-7')
     expect(await search({ pattern: '(' })).toContain('Escape special characters')
   })
 
