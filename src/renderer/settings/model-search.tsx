@@ -12,6 +12,7 @@ import { TextInput } from '../ui/inputs.tsx'
 import { Row } from '../ui/layout.tsx'
 import { Spinner } from '../ui/status.tsx'
 import styles from './model-picker.module.css'
+import { SHOWN_MODELS } from './shown-models.ts'
 
 interface Choice extends ModelRef {
   providerName: string
@@ -68,7 +69,7 @@ export function ModelSearch({ providers, current, onPick }: ModelSearchProps): R
       open
       mode="none"
       autoHighlight="always"
-      items={[...listed, ...typed]}
+      items={[...listed.slice(0, SHOWN_MODELS), ...typed]}
       itemToStringValue={(choice: Choice) => choice.model}
       value={query}
       onValueChange={setQuery}
@@ -95,6 +96,9 @@ export function ModelSearch({ providers, current, onPick }: ModelSearchProps): R
           </Autocomplete.Item>
         )}
       </Autocomplete.List>
+      {listed.length > SHOWN_MODELS && (
+        <Row className={styles.note}>{t('settings.picker.more', { count: listed.length - SHOWN_MODELS })}</Row>
+      )}
       {providers.map(({ id, name }) => {
         const list = lists.get(id)
         if (list?.ok) return null

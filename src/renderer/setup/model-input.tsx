@@ -2,6 +2,7 @@ import { Autocomplete } from '@base-ui/react/autocomplete'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import styles from '../settings/model-picker.module.css'
+import { SHOWN_MODELS } from '../settings/shown-models.ts'
 import { Field, TextInput } from '../ui/inputs.tsx'
 
 interface ModelInputProps {
@@ -17,6 +18,7 @@ export function ModelInput({ models, value, onChange }: ModelInputProps): ReactN
   return (
     <Autocomplete.Root
       items={models}
+      limit={SHOWN_MODELS}
       value={value}
       onValueChange={onChange}
       defaultOpen={!value && models.length > 0}

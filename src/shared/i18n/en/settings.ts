@@ -17,6 +17,7 @@ export const settings = {
     choose: 'Choose a model',
     label: 'Model: {{name}}',
     models: 'Models',
+    more: '{{count, number}} more. Type to find them.',
     search: 'Search or type a model’s name',
     setUp: 'Set up a model',
     use: 'Use “{{name}}”',

@@ -20,6 +20,7 @@ export const settings: Translation<typeof english> = {
     choose: '选择模型',
     label: '模型：{{name}}',
     models: '模型',
+    more: '还有 {{count, number}} 个，输入名称即可查找。',
     search: '搜索或输入模型名称',
     setUp: '设置模型',
     use: '使用“{{name}}”',
