@@ -71,6 +71,16 @@ test.each([
   expect(await periodIn(text, new Date(2027, 2, 10, 9))).toEqual({ from: Date.parse(from), to: Date.parse(to) })
 })
 
+test('each month is known by its whole name and its short one', async () => {
+  for (let month = 0; month < 12; month++) {
+    const start = new Date(2026, month)
+    for (const style of ['long', 'short'] as const) {
+      const name = start.toLocaleString('en-GB', { month: style })
+      expect((await periodIn(`back in ${name}`, new Date(2026, 11, 31)))?.from, name).toBeTypeOf('number')
+    }
+  }
+})
+
 test('an old message is found among thousands that share its common words, and beside a busier agent', async () => {
   const { add, found, api } = await withChats({ old: ['boiler invoice'], newer: ['boiler'] })
   for (let chat = 0; chat < 52; chat++) await add(`busy${chat}`, Array(100).fill('invoice'))

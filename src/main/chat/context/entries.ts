@@ -1,4 +1,5 @@
 import { todoLines } from '../../../shared/todos.ts'
+import { createPacer } from '../../base/slices.ts'
 import type { Image } from '../../base/tool.ts'
 import type { ModelMessage } from '../../models/service.ts'
 import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
@@ -43,6 +44,17 @@ export function entryOf(conversation: Conversation, stored: StoredMessage): Entr
   const entry = render(conversation, stored, Infinity)
   conversation.entries.set(stored, entry)
   return entry
+}
+
+/** Makes the entries of a long context in slices, so that composing a request only has to gather them. */
+export async function prepareEntries(conversation: Conversation): Promise<void> {
+  const pace = createPacer()
+  for (const stored of conversation.transcript.recent) {
+    // An image is read only if it is still sent.
+    if (conversation.entries.has(stored) || imagesOf(stored).length > 0) continue
+    entryOf(conversation, stored)
+    await pace()
+  }
 }
 
 /** A message without the skill that it may carry, cut to `cap`, and without the images that are no longer sent. */

@@ -8,6 +8,7 @@ import { type AgentChange, agentChangeOf } from '../prefix/agent-changes.ts'
 import { type ActiveSkill, loadActiveSkills, skillSetOf, toolsOf } from './active-skills.ts'
 import { calibrationFor } from './calibration.ts'
 import { type Conversation, yieldToEventLoop } from './conversation.ts'
+import { prepareEntries } from './entries.ts'
 import type { Instructions } from './project-instructions.ts'
 import { type SystemPrompt, systemPrompt } from './system-prompt.ts'
 import { windowFor } from './window.ts'
@@ -51,6 +52,7 @@ export async function frameOf(conversation: Conversation, windowCap = Infinity):
   const hasShell = toolsOf(skills).some((tool) => tool.name === 'bash')
   const system = await systemPrompt(conversation, { agent, window: scaled, hasShell })
   const coreTools = deps.env.PRENTICE_LATE_TOOLS === 'declared' ? [...(await deps.skills.appTools()).values()] : []
+  await prepareEntries(conversation)
   await yieldToEventLoop(conversation)
   return {
     agent,

@@ -6,6 +6,7 @@ import type { Queued } from '../../storage/unsent-rows.ts'
 import { type CommandLine, parseCommand } from '../commands/parse.ts'
 import { offerProjectServers } from '../commands/project-servers.ts'
 import { runCommand } from '../commands/run-command.ts'
+import { yieldToEventLoop } from '../context/conversation.ts'
 import { measure } from '../context/measure.ts'
 import { localZone } from '../context/times.ts'
 import type { Hub } from '../hub.ts'
@@ -42,6 +43,7 @@ export function turnJob(hub: Hub, run: Run): Job {
     })
     const { reason } = await turn.finally(() => hub.deps.checkpoints.endTurn(run.id, lastReplyIdOf(run)))
     if (reason === 'steered') return { ending: { reason: 'stopped' }, wasTurn: true, isSteered: true }
+    await yieldToEventLoop(conversation)
     // Until now the meter shows the last request, which lacks the reply and the server's own count of tokens.
     run.context = await measure(viewOf(hub, run.chatId, conversation.signal)).catch(() => run.context)
     // Only a rehearsal's host declines to run a tool.

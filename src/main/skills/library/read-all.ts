@@ -1,13 +1,13 @@
 import { on } from 'node:events'
-import { setImmediate } from 'node:timers/promises'
 import { Worker } from 'node:worker_threads'
 import { entryPath } from '../../base/entries.ts'
+import { createPacer } from '../../base/slices.ts'
 import { type Cache, CacheFailure } from './cache.ts'
 import type { Entry, SkillFile } from './entry.ts'
 import type { IndexRecord } from './read.ts'
 import type { ReaderData, ReaderReply } from './read-worker.ts'
 
-/** Few enough to read on the core's own thread without stalling a stream. */
+/** Few enough to save on the core's own thread without stalling a stream. */
 const BATCH_SIZE = 32
 const WORKER_BATCH_SIZE = 64
 /** From this many files on, another thread is worth its start-up. */
@@ -25,10 +25,15 @@ export async function* readAll(files: SkillFile[], to: Destination): AsyncGenera
   if (files.length === 0) return
   // The YAML parser is slow to load, and a run with a warm cache never needs it.
   const read = (await import('./read.ts')).createReader()
+  const pace = createPacer(to.signal)
   for (let start = 0; start < files.length; start += BATCH_SIZE) {
-    await setImmediate(undefined, { signal: to.signal })
+    const records: IndexRecord[] = []
+    for (const file of files.slice(start, start + BATCH_SIZE)) {
+      records.push(read(file))
+      await pace()
+    }
     // A copy, since a slice of a string keeps the whole file's text in memory.
-    yield structuredClone(save(files.slice(start, start + BATCH_SIZE).map(read), to))
+    yield structuredClone(save(records, to))
   }
 }
 

@@ -11,7 +11,7 @@ export const DAY_MS: number = 24 * 60 * 60 * 1000
 const LONGEST_RANGE_MS = 180 * DAY_MS
 /** The date parser takes a while to load, and most questions name no time. */
 const MAY_NAME_TIME =
-  /\d|day|week|month|year|night|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|[天日周月年晚期]/i
+  /\d|day|week|month|year|night|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(r?uary|ch|il|e|y|ust|t|(t?em|o)ber)?\b|[天日周月年晚期]/i
 
 /** The Chinese parser knows days and months by name, but not these. */
 const CHINESE_SPANS: [RegExp, string][] = [

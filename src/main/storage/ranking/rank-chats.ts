@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { NOT_QUIET, RECALLABLE } from '../chat-rows.ts'
 import type { Queries } from '../queries.ts'
 import { chatFilterOf } from '../search-text.ts'
@@ -31,9 +32,13 @@ type Row = Omit<Candidate, 'holds'>
 export async function rankChats(sql: Queries, question: string, scope: Scope): Promise<ScoredChat[]> {
   const bound = { agent: scope.agentId ?? null, except: scope.exceptChatId ?? '' }
   const period = await periodIn(question)
+  // Among a million messages each stage takes tens of milliseconds, so streams run between them.
+  await setImmediate()
   const collection = collectionOf(sql, bound)
   if (collection.size === 0) return []
-  const matching = candidatesOf(sql, postingsOf(sql, rankingTermsOf(question), collection), bound)
+  const postings = postingsOf(sql, rankingTermsOf(question), collection)
+  await setImmediate()
+  const matching = candidatesOf(sql, postings, bound)
   const ids = new Set(matching.map(({ id }) => id))
   const dated = period ? openingsIn(sql, period, bound).filter(({ id }) => !ids.has(id)) : []
   return scoreChats([...matching, ...dated], period)
