@@ -46,7 +46,8 @@ const command = new Command('npm run bench --')
   .parse()
 const options = command.opts<Omit<BenchOptions, 'scratch'> & { write?: boolean }>()
 const names = (command.args.length > 0 ? command.args : Object.keys(SUITES)).flatMap((name) =>
- name === 'scale' ? Object.keys(SCALE_SUITES) : name)
+  name === 'scale' ? Object.keys(SCALE_SUITES) : name,
+)
 
 function describeRun(name: string): string {
   const versionOf = (peer: string): string =>

@@ -29,7 +29,11 @@ async function seed(home: string, total: number): Promise<void> {
   const textOf = (): string => write(100)
   const long = Math.min(10_000, total / 10)
   await seedChats(home, [
-    ...Array.from({ length: (total - long) / MESSAGES_PER_CHAT }, (_, at) => ({ id: `chat-${at}`, messages: MESSAGES_PER_CHAT, textOf })),
+    ...Array.from({ length: (total - long) / MESSAGES_PER_CHAT }, (_, at) => ({
+      id: `chat-${at}`,
+      messages: MESSAGES_PER_CHAT,
+      textOf,
+    })),
     { id: 'long-chat', messages: long, textOf: (at) => (at === long - 1 ? `${LAST_WORDS} long-chat` : textOf()) },
   ])
 }
@@ -38,6 +42,8 @@ export async function* measureChats(total: number, seeds: string): AsyncGenerato
   const home = await seeded(seeds, `messages-${total}`, (folder) => seed(folder, total))
   await using stage = await openStage({ home })
   const { chats } = stage.api
+  // The seed has no agent yet, and making one is no part of a search.
+  await stage.api.agents.list()
   const chatId = 'long-chat'
   const size = counted(total, 'messages')
   const limit = (milliseconds: number): number | undefined => (total <= TARGET_MESSAGES ? milliseconds : undefined)

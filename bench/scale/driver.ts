@@ -88,7 +88,8 @@ export async function* drive(stage: Stage, size: string, jobs: Job[]): AsyncGene
     const others = Object.fromEntries(Object.entries(rest).map(([column, values]) => [column, spreadOf(values)]))
     const name = `${job.name}, ${size}`
     yield { ...figureOf(name, 'ms', Library, job.limit ? under(job.limit) : undefined), label: 'Library', others }
-    if (job.megabytes) yield figureOf(`${name}: the CLI’s peak`, 'MB', rest['CLI’s peak (MB)'] ?? [], under(job.megabytes))
+    if (job.megabytes)
+      yield figureOf(`${name}: the CLI’s peak`, 'MB', rest['CLI’s peak (MB)'] ?? [], under(job.megabytes))
     for (const column of [TASK, WAIT]) {
       const longest = others[column]?.max ?? 0
       if (longest > SMOOTH_MS) yield figureOf(`${name}: ${column.toLowerCase()}`, 'ms', longest, under(SMOOTH_MS))

@@ -92,7 +92,9 @@ function teachingJobs({ api }: Stage): Job[] {
       name: 'Trying a change, on both sides',
       before: async () => (proposalId = (await agents.propose({ intent: 'Speak formally', changes: [FORMAL] })).id),
       library: () =>
-        Promise.all((['current', 'proposed'] as const).map((side) => evidence.trial({ proposalId, side, request: 'Hello' }))),
+        Promise.all(
+          (['current', 'proposed'] as const).map((side) => evidence.trial({ proposalId, side, request: 'Hello' })),
+        ),
       async window({ page }) {
         const request: Spot = ['[aria-label="Request to try"]', '', 'Hello']
         await timeSteps(page, screen('Agent'), tab('Waiting'), tab('Try it'), request, ['main', ''])
@@ -108,7 +110,12 @@ function teachingJobs({ api }: Stage): Job[] {
       cli: () => ['run', '/learn', '--session', chatId],
       async window({ page }, round) {
         await timeSteps(page, screen('Chats'), [CHAT_ROW, chatId], message('You drink'))
-        return timeSteps(page, [COMPOSER, '', '/learn '], ['button[aria-label=Send]:enabled', ''], ['ins', `blend${round}`])
+        return timeSteps(
+          page,
+          [COMPOSER, '', '/learn '],
+          ['button[aria-label=Send]:enabled', ''],
+          ['ins', `blend${round}`],
+        )
       },
       after: rejectAll,
     },

@@ -21,7 +21,10 @@ export async function* measureInstall(set: SkillSet): AsyncGenerator<Figure> {
   await commitFiles(stage, 'skills', {})
 
   const write = createWriter(set.count)
-  const plugins = Array.from({ length: Math.ceil(set.count / PARTS) }, (_, at) => ({ name: `p${at}`, source: `./p${at}` }))
+  const plugins = Array.from({ length: Math.ceil(set.count / PARTS) }, (_, at) => ({
+    name: `p${at}`,
+    source: `./p${at}`,
+  }))
   for (const { name } of plugins) {
     for (let part = 0; part < PARTS; part++) {
       writeFiles(join(stage.root, 'market', name), {
@@ -57,7 +60,13 @@ function installJob(stage: Stage, name: string, source: string): Job {
     cli: () => ['skills', 'install', source, '--all', '--yes'],
     async window({ page }) {
       const address = '[role=dialog] form'
-      await timeSteps(page, screen('Skills'), ['[aria-label="Install skills"]', ''], [`${address} input`, '', source], [address, ''])
+      await timeSteps(
+        page,
+        screen('Skills'),
+        ['[aria-label="Install skills"]', ''],
+        [`${address} input`, '', source],
+        [address, ''],
+      )
       const time = await timeSteps(
         page,
         ['[role=dialog] [type=submit]', ''],

@@ -10,7 +10,7 @@ import { counted, type Figure } from '../support/figures.ts'
 import { createWriter, writeSkills } from '../support/generated-text.ts'
 import { openStage } from '../support/stage.ts'
 import { timeSteps } from '../window/probes.ts'
-import { button, CHAT_ROW, dialogButton, screen } from '../window/use.ts'
+import { button, CHAT_ROW, dialogButton, screen, tab } from '../window/use.ts'
 import { drive, type Job } from './driver.ts'
 
 const MESSAGES_IN_CHAT = 20
@@ -64,7 +64,7 @@ export async function* measureAgentImport(facts: number): AsyncGenerator<Figure>
   const { api } = stage
   const source = join(stage.userHome, '.hermes')
   const write = createWriter(facts)
-  const memory = Array.from({ length: facts }, (_, at) => `${write(50)} (note${at})`).join('\n§\n')
+  const memory = Array.from({ length: facts }, (_, at) => `${write(50)} (note${at}x)`).join('\n§\n')
   writeFiles(source, { 'SOUL.md': write(2000), 'memories/MEMORY.md': memory })
   const skills = Math.ceil(facts / FACTS_PER_SKILL)
   writeSkills(join(source, 'skills'), skills)
@@ -90,11 +90,11 @@ export async function* measureAgentImport(facts: number): AsyncGenerator<Figure>
     },
     {
       name: 'Searching its memory',
-      library: () => api.agents.facts({ agentId: 'default', query: 'note7' }),
-      cli: () => ['agent', 'memory', 'note7'],
+      library: () => api.agents.facts({ agentId: 'default', query: 'note7x' }),
+      cli: () => ['agent', 'memory', 'note7x'],
       window: ({ page }) =>
-        timeSteps(page, screen('Agent'), ['[role=radiogroup] label', 'Memory'], ['[type=search]', '', 'note7'], ['main', '(note7)']),
-      gives: /\(note7\)/,
+        timeSteps(page, screen('Agent'), tab('Memory'), ['[type=search]', '', 'note7x'], [CHAT_ROW, '(note7x)']),
+      gives: /\(note7x\)/,
     },
   ])
 }

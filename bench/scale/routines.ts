@@ -41,6 +41,9 @@ export async function* measureRoutines(count: number): AsyncGenerator<Figure> {
   await routines.keepTime()
   const dueAt = Date.now() + 3000
   const told = new Promise<number>((resolve) => stage.on('routines.notice', () => resolve(Date.now())))
-  await teach(api, 'Remind', { path: 'routines/soon.yaml', content: `remind: Now\nat: ${new Date(dueAt).toISOString()}\n` })
+  await teach(api, 'Remind', {
+    path: 'routines/soon.yaml',
+    content: `remind: Now\nat: ${new Date(dueAt).toISOString()}\n`,
+  })
   yield figureOf(`A reminder's delay, ${size}`, 'ms', (await told) - dueAt)
 }

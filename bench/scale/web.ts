@@ -40,7 +40,11 @@ export async function* measureWeb(kilobytes: number): AsyncGenerator<Figure> {
   const { id: provider } = await api.models.saveProvider({ name: 'Many', baseUrl: `${address}/v1` })
 
   yield* drive(stage, counted(kilobytes, 'KB, results or models'), [
-    turnJob(stage, 'Fetching a page', { skill: 'web', calls: () => [call('fetch_url', { url: `${address}/page` })], result: /## Part 1/ }),
+    turnJob(stage, 'Fetching a page', {
+      skill: 'web',
+      calls: () => [call('fetch_url', { url: `${address}/page` })],
+      result: /## Part 1/,
+    }),
     turnJob(stage, 'A web search', {
       skill: 'web',
       calls: () => [call('web_search', { query: 'cloud budget' })],

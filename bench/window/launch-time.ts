@@ -32,7 +32,12 @@ app.once('browser-window-created', async (_, window) => {
 })`
 
 /** From starting the process to a usable window. No debugger is attached, since one slows any app down. */
-export async function timeLaunch(world: Pick<World, 'root' | 'env'>, folder: string, selectors: string[], frames = 0): Promise<number> {
+export async function timeLaunch(
+  world: Pick<World, 'root' | 'env'>,
+  folder: string,
+  selectors: string[],
+  frames = 0,
+): Promise<number> {
   writeFiles(world.root, { 'probe.cjs': probeFor(selectors, frames) })
   const args = ['--require', join(world.root, 'probe.cjs'), folder, ...ELECTRON_FLAGS, '--password-store=basic']
   const { DISPLAY, XAUTHORITY, ELECTRON_EXEC_PATH = '' } = process.env

@@ -28,7 +28,9 @@ export function timeSteps(page: Page, ...spots: Spot[]): Promise<number> {
         const found = document
           .querySelectorAll<HTMLElement>(selector)
           .values()
-          .find((element) => element.textContent.includes(text) && element.checkVisibility({ visibilityProperty: true }))
+          .find(
+            (element) => element.textContent.includes(text) && element.checkVisibility({ visibilityProperty: true }),
+          )
         if (found) return found
       }
       throw new Error(`No ${selector} showed "${text}". The page says: ${document.body.innerText.slice(-1500)}`)

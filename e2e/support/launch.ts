@@ -16,7 +16,10 @@ export interface LaunchOptions {
 }
 
 /** Starts the real app in a world: the built checkout, or the packaged one that `PRENTICE_PACKAGED` names. */
-export async function launchApp(world: Pick<World, 'root' | 'env'>, { env, locale = 'en-US', folder = projectRoot }: LaunchOptions = {}) {
+export async function launchApp(
+  world: Pick<World, 'root' | 'env'>,
+  { env, locale = 'en-US', folder = projectRoot }: LaunchOptions = {},
+) {
   const { DISPLAY, WAYLAND_DISPLAY, XAUTHORITY, XDG_RUNTIME_DIR, SystemRoot, PRENTICE_PACKAGED } = process.env
   const machine = { DISPLAY, WAYLAND_DISPLAY, XAUTHORITY, XDG_RUNTIME_DIR, SystemRoot }
   const variables = Object.entries({ ...machine, ...world.env, LANGUAGE: locale.replace('-', '_'), ...env })

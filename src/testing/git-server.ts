@@ -47,7 +47,11 @@ export async function startGitServer(root: string, { login }: { login?: string }
 }
 
 /** Commits files to the repository `name` under the world's root, making it first if need be. */
-export async function commitFiles(world: Pick<World, 'root' | 'git'>, name: string, files: Record<string, string | Uint8Array>) {
+export async function commitFiles(
+  world: Pick<World, 'root' | 'git'>,
+  name: string,
+  files: Record<string, string | Uint8Array>,
+) {
   const folder = join(world.root, name)
   mkdirSync(folder, { recursive: true })
   writeFiles(folder, files)

@@ -54,5 +54,11 @@ export async function searchedText(
 function lacksMatch(bytes: Buffer, expression: RegExp): boolean {
   if (bytes.includes(0)) return false
   if (PLAIN_WORDS.test(expression.source)) return !expression.test(bytes.toString('latin1'))
-  return isAscii(bytes) && !bytes.toString('latin1').split(/\r?\n/).some((line) => expression.test(line))
+  return (
+    isAscii(bytes) &&
+    !bytes
+      .toString('latin1')
+      .split(/\r?\n/)
+      .some((line) => expression.test(line))
+  )
 }
