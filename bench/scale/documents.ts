@@ -68,8 +68,13 @@ export async function* measureDocuments(count: number): AsyncGenerator<Figure> {
     gives: /row0/,
   })
   yield* drive(stage, counted(count, 'rows'), [
-    ...[reading('docx', 5000), reading('xlsx'), reading('pdf')],
-    ...[preview('csv', 'tables'), preview('xlsx', 'tables', tab('Cells')), preview('docx', 'reading', tab('Text'))],
-    ...[preview('md', 'text'), preview('ts', 'text')],
+    reading('docx', 5000),
+    reading('xlsx'),
+    reading('pdf'),
+    preview('csv', 'tables'),
+    preview('xlsx', 'tables', tab('Cells')),
+    preview('docx', 'reading', tab('Text')),
+    preview('md', 'text'),
+    preview('ts', 'text'),
   ])
 }

@@ -11,11 +11,13 @@ export function skillSecretName({ skillPath, name }: SkillSecret): string {
 }
 
 export function skillSecrets(deps: Pick<SettingsDeps, 'secrets'>, skillPaths?: string[]): SkillSecret[] {
-  const folders = skillPaths?.map((path) => realPathOf(path))
-  return deps.secrets.names().flatMap((stored) => {
+  const secrets = deps.secrets.names().flatMap((stored) => {
     const [, name, skillPath] = /^skill:(\w+):(.+)$/s.exec(stored) ?? []
-    return name && skillPath && (!folders || folders.includes(skillPath)) ? [{ skillPath, name }] : []
+    return name && skillPath ? [{ skillPath, name }] : []
   })
+  if (!skillPaths || secrets.length === 0) return secrets
+  const folders = new Set(skillPaths.map((path) => realPathOf(path)))
+  return secrets.filter(({ skillPath }) => folders.has(skillPath))
 }
 
 /** The variables that these skills were granted. */

@@ -32,7 +32,12 @@ export async function* committedFiles(
       const executable = entry.mode === MODE.program
       const link = !isRegular(entry)
       const target = link && content.length > 0 ? targetOf(path, Buffer.from(content).toString()) : undefined
-      yield { path, bytes: content.length, executable, link, target, read: async () => content }
+      // A read from memory never waits, so without the pacer a loop over thousands would hold the core throughout.
+      const read = async (): Promise<Uint8Array> => {
+        await pace()
+        return content
+      }
+      yield { path, bytes: content.length, executable, link, target, read }
     }
   }
 
