@@ -45,8 +45,8 @@ export interface Subagent {
   prompt: string
   /** As written, such as `Read`. Absent means all. */
   tools?: string[]
-  /** The patterns of `Bash(git:*)` under `tools`. Absent means every command. */
-  commands?: string[]
+  /** By a name in `tools`: what its brackets hold, as in `Bash(git:*)` or `Write(docs/**)`. `*` if it has none. */
+  patterns?: Record<string, string[]>
   disallowedTools?: string[]
   /** The folder of its plugin, which it must be able to read. */
   folder?: string

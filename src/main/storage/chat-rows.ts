@@ -25,8 +25,8 @@ export interface SubagentRole {
   folder?: string
   /** If set, the only tools that it may call. */
   tools?: string[]
-  /** If set, the only commands that it may run, as patterns such as `git:*`. */
-  commands?: string[]
+  /** The tools that it may call only in some ways, each with patterns such as `git:*` or `docs/**`. */
+  patterns?: Record<string, string[]>
   barred: string[]
   /** Active from the start. */
   skills: string[]
@@ -80,6 +80,8 @@ export interface ChatRows {
   /** Its subagents' chats, deleted ones too. */
   childrenOf(id: string): StoredChat[]
   deletedBefore(time: number): string[]
+  /** Those of the latest chats. */
+  workingFolders(): string[]
   noteSkillUse(agentId: string, name: string): void
 }
 
@@ -94,6 +96,7 @@ export const NOT_QUIET = `NOT EXISTS (
   SELECT 1 FROM routine_runs AS run WHERE run.chat_id = chats.id AND outcome = 'quiet' AND ended_at >= updated_at)`
 
 const RECENT_SKILLS = 8
+const RECENT_CHATS = 2000
 const LISTED = `FROM chats WHERE deleted_at IS NULL AND ${NOT_QUIET}
   AND id NOT IN (SELECT id FROM chats WHERE parent_chat_id IS NOT NULL) AND (title != '' OR pinned
   OR EXISTS (SELECT 1 FROM messages WHERE chat_id = chats.id AND keep_context)
@@ -177,6 +180,11 @@ export function createChatRows(sql: Queries): ChatRows {
       return sql.all<ChatRow>('SELECT * FROM chats WHERE revision > ? AND writer != ?', since, writer).map(chatFrom)
     },
     childrenOf: (id) => sql.all<ChatRow>('SELECT * FROM chats WHERE parent_chat_id = ?', id).map(chatFrom),
+    workingFolders: () =>
+      sql.column<string>(
+        `SELECT DISTINCT cwd FROM (SELECT details ->> 'cwd' AS cwd FROM chats ORDER BY revision DESC LIMIT ?) WHERE cwd IS NOT NULL`,
+        RECENT_CHATS,
+      ),
     deletedBefore: (time) => sql.column('SELECT id FROM chats WHERE deleted_at < ?', time),
     noteSkillUse: (agentId, name) =>
       void sql.run('INSERT OR REPLACE INTO recent_skills VALUES (?, ?, ?)', agentId, name, Date.now()),

@@ -1,33 +1,27 @@
 import type { SubagentRole } from '../../storage/chat-rows.ts'
 
-/** Why a subagent may not call this tool, if it may not. An entry such as `github` covers that MCP server's tools. */
+/** An entry such as `github` covers that MCP server's tools. */
+const isNamedBy = (entry: string, tool: string): boolean => entry === tool || tool.startsWith(`${entry}__`)
+
+/** Why a subagent may not call this tool, if it may not. */
 export function whyBarred(role: Pick<SubagentRole, 'tools' | 'barred'> | undefined, tool: string): string | undefined {
-  const covers = (entry: string) => entry === tool || tool.startsWith(`${entry}__`)
+  const covers = (entry: string) => isNamedBy(entry, tool)
   if (!role || (!role.barred.some(covers) && (role.tools?.some(covers) ?? true))) return undefined
   return `As a subagent you cannot use ${tool}. Do the job with the tools that you have, or say in your report what is left.`
 }
 
-/** Why a subagent may not run this command, if its role names the commands that it may run. */
-export async function whyCommandBarred(role: SubagentRole | undefined, command: unknown): Promise<string | undefined> {
-  if (!role?.commands) return undefined
-  const { plainWordsOf } = await import('../../tools/permissions/command-rules.ts')
-  const written = typeof command === 'string' ? command.trim() : ''
-  const line = plainWordsOf(written)?.join(' ')
-  if (role.commands.some((pattern) => pattern === written || (line && matches(pattern, line)))) return undefined
-  return `As this subagent you can run only: ${role.commands.join(', ')}. Give one such command in each call, with no pipe, redirection or substitution, or say in your report what is left.`
-}
-
-/** `*` stands for any text. At the end, after a colon or a space, it stands for any arguments, or none. */
-function matches(pattern: string, line: string): boolean {
-  const start = pattern.replace(/[: ]\*$/, '')
-  const [first = '', ...parts] = (start === pattern ? `${start} ` : `${start} *`).split('*')
-  const last = parts.pop()
-  let rest = `${line} `
-  if (last === undefined || !rest.startsWith(first)) return rest === first
-  rest = rest.slice(first.length)
-  for (const part of parts) {
-    if (!rest.includes(part)) return false
-    rest = rest.slice(rest.indexOf(part) + part.length)
-  }
-  return rest.endsWith(last)
+/** Why a subagent may not make this call, if its role gives the tool patterns. */
+export async function whyCallBarred(
+  role: SubagentRole | undefined,
+  tool: string,
+  args: Record<string, unknown>,
+  places: { cwd: string; userHome: string },
+): Promise<string | undefined> {
+  const patterns = Object.entries(role?.patterns ?? {}).flatMap(([entry, listed]) => (isNamedBy(entry, tool) ? listed : []))
+  if (patterns.length === 0) return undefined
+  const { coversCall } = await import('./patterns.ts')
+  if (patterns.some((pattern) => coversCall(pattern, tool, args, places))) return undefined
+  return tool === 'bash'
+    ? `As this subagent you can run only: ${patterns.join(', ')}. Give one such command in each call, with no pipe, redirection or substitution, or say in your report what is left.`
+    : `As this subagent you can use ${tool} only for: ${patterns.join(', ')}. Keep to that, or say in your report what is left.`
 }

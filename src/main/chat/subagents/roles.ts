@@ -71,7 +71,7 @@ export async function chooseRole({ deps, store }: Hub, context: ToolContext, wan
 function roleOf(
   registry: ToolRegistry,
   { agent, activeSkills }: ToolContext,
-  { name, prompt, folder, tools, commands, disallowedTools = [] }: Partial<Subagent>,
+  { name, prompt, folder, tools, patterns = {}, disallowedTools = [] }: Partial<Subagent>,
 ): SubagentRole {
   const realNames = (written: string): string[] => {
     const bare = written.replace(/\(.*/s, '').trim()
@@ -94,5 +94,10 @@ function roleOf(
     ['files', 'shell'].includes(skill) ||
     (skill === 'web' && (role.tools || activeSkills.some((one) => one.name === skill)))
   const usable = [...registry.values()].filter((tool) => isWanted(tool.skill) && !whyBarred(role, tool.name))
-  return { ...role, commands, skills: [...new Set(usable.map(({ skill }) => skill))] }
+  const byTool = new Map<string, string[]>()
+  for (const [written, listed] of Object.entries(patterns)) {
+    for (const tool of realNames(written)) byTool.set(tool, [...(byTool.get(tool) ?? []), ...listed])
+  }
+  const limited = Object.fromEntries([...byTool].filter(([, listed]) => !listed.includes('*')))
+  return { ...role, patterns: limited, skills: [...new Set(usable.map(({ skill }) => skill))] }
 }

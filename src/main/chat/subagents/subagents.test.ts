@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { faultIn, skillFile, testChat } from '../../../testing/chat-bench.ts'
 import { call, type Script, type ScriptedReply, select, toolNames } from '../../../testing/model-server.ts'
+import { coversCall } from './patterns.ts'
 import { writeFiles } from '../../../testing/world.ts'
 
 type Chat = Awaited<ReturnType<typeof testChat>>
@@ -135,6 +136,41 @@ test('an agent whose tools name some commands runs no others', async () => {
     ...allowed.map(() => false),
     ...barred.map(() => true),
   ])
+})
+
+test('an agent whose tools name some paths or domains reaches no others', async () => {
+  const tools = 'Read(*.{md,txt}), Write(docs/**), Grep(/docs/**), WebFetch(domain:*.example.invalid), TodoWrite(x)'
+  const chat = await testChat({ files: { '.claude/agents/docs.md': `---\nname: docs\ndescription: Writes.\ntools: ${tools}\n---\nWrite.` } })
+  mkdirSync(join(chat.cwd, 'docs'))
+  symlinkSync(chat.cwd, join(chat.cwd, 'docs/up'), 'junction')
+  const writing = (path: string) => call('write_file', { path, content: 'x' })
+  const allowed = [
+    writing('docs/a/.b.md'),
+    writing(join(chat.cwd, 'docs/c')),
+    call('read_file', { path: 'docs/a/.b.md' }),
+    call('search_files', { path: 'docs' }),
+  ]
+  const barred = [
+    ...['a.md', 'docs/../a.md', 'docs2/a.md', 'src/docs/a.md', 'docs/up/a.md'].map(writing),
+    call('read_file', { path: 'docs/c' }),
+    call('read_file', { path: '../a.md' }),
+    call('search_files', { pattern: 'x' }),
+    call('fetch_url', { url: `${chat.model.url}/a.example.invalid` }),
+    call('update_todos', { todos: [] }),
+  ]
+  const requestOf = script(chat, {
+    Go: [select('subagents'), { calls: [task('A', { agent: 'docs' })] }],
+    A: [{ calls: [...allowed, ...barred].flatMap(({ calls }) => calls!) }],
+  })
+  await chat.say('Go', ['files'])
+  const results = requestOf('A').messages.filter(({ role }: any) => role === 'tool')
+  expect(results.map(({ content }: any) => /you can use \w+ only for/.test(content))).toEqual([
+    ...allowed.map(() => false),
+    ...barred.map(() => true),
+  ])
+  const fetches = (url: string) => coversCall('domain:*.example.invalid', 'fetch_url', { url }, chat)
+  expect(['https://A.example.invalid/b', 'https://a.example.invalid@b.invalid'].map(fetches)).toEqual([true, false])
+  expect(['docs/c', 'a.md'].map((name) => existsSync(join(chat.cwd, name)))).toEqual([true, false])
 })
 
 test('a subagent that is stopped, alone or with its parent, or that fails, returns what it has', async () => {

@@ -11,7 +11,7 @@ import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Frame } from '../context/frame.ts'
 import { DISPATCHER } from '../prefix/dispatcher.ts'
-import { whyBarred, whyCommandBarred } from '../subagents/limits.ts'
+import { whyBarred, whyCallBarred } from '../subagents/limits.ts'
 import type { Step } from './ask-model.ts'
 import { firstBatch } from './batches.ts'
 import type { TurnHost } from './host.ts'
@@ -124,8 +124,9 @@ async function dispatch(
     const inner = tool.standsFor?.(args)
     const innerBarred = inner && whyBarred(conversation.role, inner)
     if (innerBarred) throw new Error(innerBarred)
-    const commandBarred = tool.name === 'bash' && (await whyCommandBarred(conversation.role, args.command))
-    if (commandBarred) throw new Error(commandBarred)
+    const places = { cwd: conversation.folder, userHome: conversation.deps.userHome }
+    const callBarred = await whyCallBarred(conversation.role, inner || tool.name, args, places)
+    if (callBarred) throw new Error(callBarred)
     return host.runTool(tool, args, frame, call)
   }
   const frame = await withNewlySelected(conversation, asked)

@@ -24,17 +24,19 @@ export function loadSubagent({ subagents }: View, wanted: string, cwd: string | 
     description: facts.description,
     prompt: [prompt, pluginNote(entry)].filter(Boolean).join('\n\n'),
     tools: facts.tools,
-    commands: commandsIn(frontmatter.tools),
+    patterns: patternsIn(frontmatter.tools),
     disallowedTools: namesIn(frontmatter.disallowedTools),
     folder: entry.plugin,
   }
 }
 
-function commandsIn(tools: unknown): string[] | undefined {
+function patternsIn(tools: unknown): Record<string, string[]> {
   const written = [tools].flat().join(', ')
-  // Without a pattern, the shell is open.
-  const patterns = Array.from(written.matchAll(/\b(?:bash|shell)\b(?:\(([^()]*)\))?/gi), ([, list = '*']) => list)
-    .flatMap((list) => list.split(','))
-    .map((pattern) => pattern.trim())
-  return patterns.length === 0 || patterns.includes('*') ? undefined : patterns
+  const patterns = new Map<string, string[]>()
+  for (const [, name = '', list = '*'] of written.matchAll(/([^\s,，、[\]"'()]+)(?: ?\(((?:[^()]|\([^()]*\))*)\)?)?/g)) {
+    // A comma between braces is part of a glob.
+    const listed = list.split(/,(?![^{}]{0,200}\})/).map((pattern) => pattern.trim())
+    patterns.set(name, [...(patterns.get(name) ?? []), ...listed])
+  }
+  return Object.fromEntries(patterns)
 }
