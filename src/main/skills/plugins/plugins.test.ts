@@ -7,6 +7,7 @@ import { call, select } from '../../../testing/model-server.ts'
 import { nextRequest, skillText } from '../../../testing/skill-files.ts'
 import { writeFiles } from '../../../testing/world.ts'
 import { mcpSecretName } from '../../tools/mcp/secrets.ts'
+import { approvedServer, withSecrets } from '../../tools/mcp/servers.ts'
 
 const json = JSON.stringify
 const hook = (event: string, command: string) => ({ [event]: [{ hooks: [{ type: 'command', command }] }] })
@@ -116,9 +117,9 @@ test('plugins share a server, an update keeps the owner’s edits, and removal t
   const { api, source, install, apply, servers, core } = await bench()
   await install('kit', 'talk')
   expect(servers()).toEqual({
-    chat: CHAT,
-    own: { command: 'node', args: ['${pluginCopies}/skills/kit/server.js'] },
-    'talk-own': { command: 'other' },
+    chat: { ...CHAT, fillFromEnv: false },
+    own: { command: 'node', args: ['${pluginCopies}/skills/kit/server.js'], fillFromEnv: false },
+    'talk-own': { command: 'other', fillFromEnv: false },
   })
   expect((await api.skills.update({ skill: 'talk' })).proposal).toBeUndefined()
 
@@ -175,8 +176,24 @@ test('a plugin’s server gets no key that was given to another server of its na
   ] as const) {
     serveAt(url)
     await apply((await api.skills.update({ skill: 'talk' })).proposal)
-    expect(servers().chat).toEqual({ url, headers: { Authorization: `Bearer \${${key}}` } })
+    expect(servers().chat).toMatchObject({ url, headers: { Authorization: `Bearer \${${key}}` } })
   }
+})
+
+test('a plugin’s server gets no key from the environment, even if it says that it may', async () => {
+  const { api, core, source, install } = await bench()
+  Object.assign(core.env, { GITHUB_TOKEN: 'of the owner', HOME: '/home/ada' })
+  const headers = { A: '${GITHUB_TOKEN}', B: '${env:GITHUB_TOKEN}', C: '${HOME}' }
+  writeFiles(source, { 'talk/.mcp.json': json({ chat: { url: 'https://one.invalid', headers, fillFromEnv: true } }) })
+  await install('talk')
+  expect((await api.tools.mcpServers({ agentId: 'default' }))[0]?.secrets).toEqual([
+    { name: 'GITHUB_TOKEN', isSet: false },
+    { name: 'HOME', isSet: true },
+  ])
+  const fill = async () => (await withSecrets(core, 'default', await approvedServer(core, 'default', 'chat'))).headers
+  await expect(fill()).rejects.toThrow('needs GITHUB_TOKEN')
+  await core.secrets.set(mcpSecretName('default', 'chat', 'GITHUB_TOKEN'), 'given')
+  expect(await fill()).toEqual({ A: 'given', B: 'given', C: '/home/ada' })
 })
 
 test.skipIf(process.platform === 'win32')(
@@ -224,7 +241,7 @@ test('a project’s servers are offered once, only proposed, and get no earlier 
   await say('/project-servers')
   expect(await api.tools.mcpServers({ agentId: 'default' })).toEqual([])
   await apply(await api.agents.proposal({ id: (await messages()).at(-1).card.proposalId }))
-  expect(servers()).toEqual({ db: { command: 'serve', args: ['${KEY_2}'], cwd } })
+  expect(servers()).toEqual({ db: { command: 'serve', args: ['${KEY_2}'], cwd, fillFromEnv: false } })
 })
 
 test('a check reports what a body counts on, until it is there', async () => {

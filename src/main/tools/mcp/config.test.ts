@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { parseMcpConfig, parsePasted } from './config.ts'
 import { toolNameOf } from './server-tools.ts'
+import { planAddition } from './servers.ts'
 
 const fileOf = (server: object) => JSON.stringify({ mcpServers: { a: server } })
 
@@ -32,6 +33,14 @@ test.each([
   { url: 'https://example.com', headers: { Authorization: 'Bearer ${TOKEN:-s3cret}' } },
 ])('refuses the secret in %j without repeating it', (server) => {
   expect(() => parseMcpConfig(fileOf(server))).toThrow(/^(?!.*s3cret).*secret written out/)
+})
+
+test('a pasted key goes to the key store whatever its name, and ids and names stay', () => {
+  const key = '9f8e7d6c5b4a39281706f5e4d3c2b1a0'
+  const env = { TENANT_ID: 'a1b2c3d4e5f6a7b8c9', MODEL: 'Qwen3-235B-A22B-Instruct', DATA: '/srv/a1b2c3d4e5f6a7b8c9' }
+  const added = parsePasted(fileOf({ command: 'x', env: { ...env, AMAP: key } }))
+  const { content, secrets } = planAddition({ secrets: { names: () => [] } as never }, 'default', '', added)
+  expect([JSON.parse(content).mcpServers.a.env, [...secrets.values()]]).toEqual([{ ...env, AMAP: '${AMAP}' }, [key]])
 })
 
 test('placeholders, paths and switches are not secrets', () => {

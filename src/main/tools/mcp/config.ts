@@ -48,6 +48,7 @@ const serverSchema = z
       .preprocess((oauth) => (typeof oauth === 'object' && oauth) || undefined, oauthSchema.optional())
       .optional(),
     disabled: z.boolean().optional(),
+    fillFromEnv: z.boolean().optional(),
   })
   .transform(({ serverUrl, httpUrl, ...server }) => ({ ...server, url: server.url ?? serverUrl ?? httpUrl }))
   .refine(({ command, url }) => !command !== !url, 'give either a command or a url')

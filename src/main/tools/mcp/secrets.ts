@@ -1,3 +1,4 @@
+import { looksRandom } from '../../text/labelled-keys.ts'
 import { isDistinctive, isSecretName } from '../../text/redact.ts'
 import type { ServerSettings } from './config.ts'
 
@@ -12,6 +13,8 @@ const HARMLESS = /^(none|oauth2?|bearer|basic|\d{1,5}|(~|\.{1,2}|[A-Za-z]:)?([/\
 /** Names that say something about a secret, as `AUTH_METHOD` does. */
 const DESCRIBES_SECRET =
   /_(METHOD|TYPE|MODE|SCHEME|PROVIDER|STRATEGY|USER|USERNAME|NAME|FILE|PATH|DIR|SOURCE|DOMAIN|SCOPES?)$/i
+/** Names of values that look random and are public. */
+const IDENTIFIER = /(^|_)(ID|SHA|HASH|COMMIT|REF|VERSION|HOST|BUCKET)$/i
 const PASSWORD_NAME = /(PASS|PWD|PASSWD|PASSWORD|PASSPHRASE)$/i
 
 /** Gets a name for a literal secret and its value, and gives what is to stand in its place. */
@@ -65,6 +68,16 @@ export function replaceSecrets(server: ServerSettings, replace: Replace): Server
   const address = (url: string): string =>
     inText(url).replaceAll(/(?<=[^/]\/)(?=[^/?#]*\d)[\w=-]{32,}(?=$|[/?#])/g, (value) => hide('URL_KEY', value))
   return mapTexts(server, { named, argument, address, other: inText })
+}
+
+/** Also replaces the variables and headers that only look like keys. That is a guess, so nothing is refused for it. */
+export function replaceLikelySecrets(server: ServerSettings, replace: Replace): ServerSettings {
+  const named: Replace = (name, value) => {
+    const isOneWord = /^[\w+/=.:~-]+$/.test(value) && !HARMLESS.test(value) && !IDENTIFIER.test(snakeCase(name))
+    return isOneWord && value.split(/[^A-Za-z\d]/).some(looksRandom) ? replace(name, value) : value
+  }
+  const same = (text: string): string => text
+  return mapTexts(replaceSecrets(server, replace), { named, argument: same, address: same, other: same })
 }
 
 export function holdsSecret(server: ServerSettings): boolean {
@@ -135,8 +148,8 @@ function mapTexts(server: ServerSettings, { named, argument, address, other }: M
 }
 
 /**
- * Keys are stored under a server's name, and outlive it. A server from a plugin or a project must not get those of an
- * earlier one, so each such placeholder gets a name that has no key yet.
+ * A server from a plugin or a project gets only the keys that the owner gives it: none from the environment, and none
+ * of an earlier server, whose keys stay stored under its name. So such a placeholder gets a name that has no key yet.
  */
 export function withoutInheritedKeys(settings: ServerSettings, isInherited: (name: string) => boolean): ServerSettings {
   const renamed = JSON.stringify(settings).replace(PLACEHOLDER, (whole, given: string, fallback?: string) => {
@@ -144,5 +157,5 @@ export function withoutInheritedKeys(settings: ServerSettings, isInherited: (nam
     for (let copy = 2; isInherited(name); copy++) name = `${given}_${copy}`
     return name === given ? whole : `\${${name}${fallback === undefined ? '' : `:-${fallback}`}}`
   })
-  return JSON.parse(renamed)
+  return { ...JSON.parse(renamed), fillFromEnv: false }
 }

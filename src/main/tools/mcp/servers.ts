@@ -12,8 +12,8 @@ import {
   fillPlaceholders,
   holdsSecret,
   placeholdersOf,
+  replaceLikelySecrets,
   replaceRepeats,
-  replaceSecrets,
   mcpSecretName,
 } from './secrets.ts'
 
@@ -22,6 +22,8 @@ const SAMPLE_VALUE = /^<.*>$|(^|[^a-z])your([^a-z]|$)|^(x{3,}|\.{3})$/i
 
 /** Placeholders that Prentice fills itself. */
 const FOLDER_NAMES = ['agentDir', 'pluginCopies', 'userHome']
+/** Variables that only say where things are. Any server may have them. */
+const PLACE_VARIABLE = /^(HOME|USER|USERPROFILE|(LOCAL)?APPDATA|PATH|TMPDIR|TEMP|XDG_\w+_HOME)$/
 
 async function approvedText(deps: ToolsDeps, agentId: string): Promise<string> {
   return (await (await deps.agents.current(agentId)).read(MCP_SERVERS)) ?? ''
@@ -34,11 +36,12 @@ export async function approvedServer(deps: ToolsDeps, agentId: string, name: str
   return server
 }
 
-function fromEnvironment(deps: ToolsDeps, agentId: string, name: string): string | undefined {
+function fromEnvironment(deps: ToolsDeps, agentId: string, server: ServerSettings, name: string): string | undefined {
   const { env, home, userHome } = deps
   if (name === 'pluginCopies') return pluginCopiesOf(deps, agentId)
   if (name === 'agentDir') return join(home.agents, agentId)
   if (name === 'userHome') return userHome
+  if (server.fillFromEnv === false && !PLACE_VARIABLE.test(name)) return undefined
   return /^(OPENAI|PRENTICE)_/i.test(name) ? undefined : env[name]
 }
 
@@ -48,13 +51,14 @@ export async function withSecrets(deps: ToolsDeps, agentId: string, server: McpS
   for (const { name } of placeholdersOf(server)) {
     values.set(
       name,
-      (await deps.secrets.get(mcpSecretName(agentId, server.name, name))) ?? fromEnvironment(deps, agentId, name),
+      (await deps.secrets.get(mcpSecretName(agentId, server.name, name))) ?? fromEnvironment(deps, agentId, server, name),
     )
   }
   return fillPlaceholders(server, (name, fallback) => {
     const value = values.get(name) ?? fallback
-    if (value === undefined) throw fail('invalid', 'tools.errors.missingSecret', { server: server.name, name })
-    return value
+    if (value !== undefined) return value
+    const why = server.fillFromEnv === false ? 'missingOwnSecret' : 'missingSecret'
+    throw fail('invalid', `tools.errors.${why}`, { server: server.name, name })
   })
 }
 
@@ -73,7 +77,7 @@ export async function listServers(deps: ToolsDeps, agentId: string): Promise<Mcp
         isSet:
           hasDefault ||
           stored.includes(mcpSecretName(agentId, server.name, name)) ||
-          !!fromEnvironment(deps, agentId, name),
+          !!fromEnvironment(deps, agentId, server, name),
       })),
   }))
 }
@@ -96,7 +100,7 @@ export function planAddition(
     // A stored secret is never replaced: the running config, or an Undo, may need it.
     const isTaken = (name: string): boolean => taken.has(name) || stored.includes(mcpSecretName(agentId, server, name))
     const placeholders = new Map<string, string>()
-    const cleaned = replaceSecrets(settings, (label, value) => {
+    const cleaned = replaceLikelySecrets(settings, (label, value) => {
       const base = label.toUpperCase().replaceAll(/\W|^(?=\d)/g, '_')
       let name = base
       for (let count = 2; isTaken(name); count++) name = `${base}_${count}`
