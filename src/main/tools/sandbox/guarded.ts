@@ -1,6 +1,7 @@
 import { existsSync, globSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { tryOr } from '../../../shared/errors.ts'
 import { isInside, realPathOf } from '../../base/paths.ts'
 import { type Repository, repositoryAt, worktreeOf } from '../../git/repository-layout.ts'
 import { gitAutorunPaths } from '../permissions/git-config.ts'
@@ -22,6 +23,8 @@ export interface Guarded {
   readOnly: string[]
   /** Cannot be read-only, because they are missing or must be removable. They are put back after the command. */
   restored: string[]
+  /** An editor's or another agent's, which a command may not create. They are set aside after it. */
+  absent: string[]
   /** The `.git` files of worktrees elsewhere. Git takes a worktree whose file it cannot see for deleted. */
   readable: string[]
   repositories: Repository[]
@@ -36,8 +39,11 @@ export function guardedIn({ cwd, userHome, repository }: Places): Guarded {
   const repositories = [repository, ...withGit.map((project) => repositoryAt(project, userHome))].filter(
     (found) => found !== undefined,
   )
-  const readOnly = projects.flatMap((project) => AUTORUN_FILES.map((name) => join(project, name))).filter(existsSync)
-  const guarded: Guarded = { readOnly, restored: [], readable: [], repositories }
+  const autorun = projects.flatMap((project) => AUTORUN_FILES.map((name) => join(project, name)))
+  const readOnly = autorun.filter(existsSync)
+  // A new repository may have its config and hooks.
+  const absent = autorun.filter((path) => basename(dirname(path)) !== '.git' && !existsSync(path) && tryOr(() => realPathOf(path) === path, false))
+  const guarded: Guarded = { readOnly, restored: [], absent, readable: [], repositories }
 
   for (const commonDir of new Set(repositories.map((one) => one.commonDir))) {
     if (commonDir === repository?.commonDir || isInside(commonDir, cwd)) guardGitFolder(commonDir, cwd, guarded)
@@ -76,6 +82,8 @@ export function guardedFromJob(guarded: Guarded, { cwd, repository }: Places): G
   return {
     readOnly: [...whole, ...guarded.readOnly.filter(isElsewhere)],
     restored: guarded.restored.filter(isElsewhere),
+    // One that turns up during hours of a job is most likely the user's own.
+    absent: [],
     readable: [...gitFolders.filter((folder) => !isInside(folder, cwd)), ...guarded.readable],
     repositories: [],
   }
@@ -131,7 +139,8 @@ export function keepUnchanged(paths: string[]): () => string[] {
 }
 
 function stateOf(path: string): { bytes: Buffer; mode: number } | 'missing' | 'other' {
-  const stats = lstatSync(path, { throwIfNoEntry: false })
+  // It throws where a file stands in place of a folder.
+  const stats = tryOr(() => lstatSync(path), undefined)
   if (!stats) return 'missing'
   return stats.isFile() && stats.size <= MAX_RESTORED_BYTES ? { bytes: readFileSync(path), mode: stats.mode } : 'other'
 }

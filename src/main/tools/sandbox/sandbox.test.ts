@@ -273,6 +273,17 @@ test('a link put in place of a skill or a declared path opens nothing', async ()
   expect(existsSync(join(userHome, 'planted'))).toBe(false)
 })
 
+test('a new file that an editor or another agent would run is set aside', async () => {
+  const { bash, cwd } = await toolBench()
+  writeFiles(cwd, { 'app/.vscode': 'A file in place of the folder' })
+  const made = ['.mcp.json', '.vscode/tasks.json', 'app/.claude/settings.json']
+  const { text } = await bash(`mkdir .vscode app/.claude; echo {} | tee ${made.join(' ')} .vscode/launch.json`)
+  expect(text).toContain('unsandboxed: true')
+  const there = (names: string[]) => names.filter((name) => existsSync(join(cwd, name)))
+  expect(there([...made, '.vscode/launch.json'])).toEqual(['.vscode/launch.json'])
+  expect(there(made.map((name) => `${name}.rejected`))).toHaveLength(3)
+})
+
 test('a link put in place of a guarded or copied file opens nothing', async () => {
   const { bash, home, userHome } = await toolBench()
   writeFiles(userHome, { '.ssh/id': 'MARK', '.aws/config': 'MARK', 'app/.git/HEAD': '' })
