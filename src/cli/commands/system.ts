@@ -33,14 +33,16 @@ export function addSystemCommands(program: Command): void {
 
   program
     .command('backup')
-    .description('save chats, agents and settings, without keys, to a zip file')
+    .description('save chats, agents and settings, without the key store, to a zip file')
     .argument('[file]', 'where to save it (default: a dated name in the working folder)')
     .option('--force', 'replace the file if it exists')
     .action(
       action<{ force?: boolean }>(async ({ app, terminal, args: [file], options }) => {
         const { backupName } = await import('../../shared/contract/system.ts')
         const made = await app.api.system.backup({ file: file ?? backupName(new Date()), overwrite: options.force })
-        terminal.result(made, () => terminal.paint('none', terminal.t('system.backedUp', made)))
+        terminal.result(made, () => terminal.paint('none', terminal.t('system.backedUp', { file: made.file })))
+        const folders = made.historiesWithKeys.join(', ')
+        if (folders) terminal.notice(terminal.t('system.backupHoldsKey', { folders }))
       }),
     )
 

@@ -18,23 +18,31 @@ export async function unpacksToMoreThan(limit: number, file: string, bytes: Uint
 }
 
 async function packExceeds(limit: number, pack: Uint8Array): Promise<boolean> {
-  const pace = createPacer()
   let total = 0
-  for (let at = HEADER_BYTES; at < pack.length - ID_BYTES && total <= limit; ) {
+  for await (const { bytes, isDelta } of packEntries(pack, limit)) {
+    // A delta starts with the size of its base, and then that of its result.
+    total += isDelta ? Math.max(bytes.length, readNumber(bytes, readNumber(bytes, 0)[1])[0]) : bytes.length
+    if (!(total <= limit)) return true
+  }
+  return false
+}
+
+/** Each object of a pack, or the delta that it is stored as. Throws if one is larger than `limit` bytes. */
+export async function* packEntries(pack: Uint8Array, limit: number): AsyncGenerator<{ bytes: Buffer; isDelta: boolean }> {
+  const pace = createPacer()
+  for (let at = HEADER_BYTES; at < pack.length - ID_BYTES; ) {
     await pace()
     const type = ((pack[at] ?? 0) >> 4) & 7
     const [size, end] = readNumber(pack, at, 4)
-    if (!(total + size <= limit)) return true
     at = type === OFFSET_DELTA ? readNumber(pack, end)[1] : end + (type === ID_DELTA ? ID_BYTES : 0)
-    const { buffer, engine } = inflateSync(pack.subarray(at), { info: true, maxOutputLength: size + 1 }) as unknown as {
+    const maxOutputLength = size < limit ? size + 1 : limit
+    const { buffer, engine } = inflateSync(pack.subarray(at), { info: true, maxOutputLength }) as unknown as {
       buffer: Buffer
       engine: { bytesWritten: number }
     }
-    // A delta starts with the size of its base, and then that of its result.
-    total += type >= OFFSET_DELTA ? Math.max(size, readNumber(buffer, readNumber(buffer, 0)[1])[0]) : size
     at += engine.bytesWritten
+    yield { bytes: buffer, isDelta: type >= OFFSET_DELTA }
   }
-  return !(total <= limit)
 }
 
 /** Seven bits a byte, lowest first, for as long as a byte's top bit is set. */

@@ -12,6 +12,8 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import { strToU8, unzipSync, zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { ZipFile } from 'yazl'
 import { call, select } from '../../testing/model-server.ts'
@@ -67,6 +69,33 @@ test('keys are taken out of scratch files and of an agent’s files, and nothing
       readFileSync(join(root, name), 'utf8') === text ? [] : name,
     )
   expect([differing(home, key), differing(other.home, '[redacted]*******')]).toEqual([[], []])
+})
+
+test('keys are taken out of archives too, and a history that holds one is named', async () => {
+  const { api, core, home, world } = await testApp()
+  const key = 'sk-must-stay-home'
+  await core.secrets.set('TOKEN', key)
+  await core.agents.current('default')
+  const text = (secret: string) => `${'filler '.repeat(50)}KEY=${secret}`
+  const clean = zipSync({ 'a.txt': strToU8(text('none')) })
+  const packed = zipSync({ '笔记/.env': strToU8(text(key)), 'b.tgz': gzipSync(text(key)), 'c.zip': clean })
+  mkdirSync(join(home, 'workspaces/a'), { recursive: true })
+  const files = { 'key.docx': packed, 'clean.zip': clean, 'cut.zip': clean.subarray(0, 40) }
+  for (const [name, bytes] of Object.entries(files)) writeFileSync(join(home, 'workspaces/a', name), bytes)
+  const backUp = () => api.system.backup({ file: 'saved.zip', overwrite: true })
+  const { file, historiesWithKeys } = await backUp()
+  expect(historiesWithKeys).toEqual([])
+  const saved = unzipSync(readFileSync(file))
+  const inner = unzipSync(saved['workspaces/a/key.docx']!)
+  expect([Buffer.from(inner['笔记/.env']!), gunzipSync(inner['b.tgz']!)].map(String)).toEqual(Array(2).fill(text('[redacted]*******')))
+  expect([inner['c.zip'], saved['workspaces/a/clean.zip'], saved['workspaces/a/cut.zip']]).toEqual([clean, clean, files['cut.zip']])
+
+  writeFiles(home, { 'agents/default/notes.md': text(key) })
+  await world.git(['add', 'notes.md'])
+  await world.git(['commit', '-m', 'By hand'])
+  expect((await backUp()).historiesWithKeys).toEqual(['agents/default'])
+  await world.git(['gc', '--prune=now'])
+  expect((await world.cli(['backup'])).stderr).toContain('committed in agents/default')
 })
 
 test('a restore keeps what it replaces, and leaves the keys in place', async () => {

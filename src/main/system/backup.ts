@@ -1,9 +1,10 @@
 import { createWriteStream, existsSync, statSync } from 'node:fs'
-import { glob, lstat, open, readdir, readlink, rename, stat } from 'node:fs/promises'
+import { type FileHandle, glob, lstat, open, readdir, readlink, rename, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { Readable } from 'node:stream'
 import { finished, pipeline } from 'node:stream/promises'
 import { ZipFile } from 'yazl'
+import type { Backup } from '../../shared/contract/system.ts'
 import { codeOf, fail, tryOr } from '../../shared/errors.ts'
 import { whyUnwritable } from '../base/disk-errors.ts'
 import { copyDatabase } from './database-jobs.ts'
@@ -11,6 +12,7 @@ import type { SystemDeps } from './deps.ts'
 import { entryNameOf, joinBytes } from './entry-names.ts'
 import { isData, MANIFEST } from './home-data.ts'
 import { maskSecrets } from './mask-secrets.ts'
+import { isArchive, MAX_SEARCHED_BYTES, objectsHoldSecret, withoutSecrets } from './packed-secrets.ts'
 import { withWorkFolder } from './work-folder.ts'
 
 const MAX_TRIES = 3
@@ -23,7 +25,7 @@ export async function backUp(
   deps: SystemDeps,
   file: string,
   overwrite: boolean,
-): Promise<{ file: string; bytes: number }> {
+): Promise<Backup> {
   const folder = dirname(file)
   if (!tryOr(() => statSync(folder).isDirectory(), false))
     throw fail('not-found', 'common.errors.noSuchFolder', { folder })
@@ -39,9 +41,10 @@ export async function backUp(
       const snapshot = join(work.folder, `${tries}.db`)
       await copyDatabase(deps.db.name, snapshot, secrets)
       const isSettled = async () => before === (await agentsFingerprint(deps))
-      if (!(await writeZip(deps, { snapshot, partial, file, secrets, isSettled }))) continue
+      const withKeys = new Set<string>()
+      if (!(await writeZip(deps, { snapshot, partial, file, secrets, withKeys, isSettled }))) continue
       await rename(partial, file)
-      return { file, bytes: statSync(file).size }
+      return { file, bytes: statSync(file).size, historiesWithKeys: [...withKeys] }
     }
     throw fail('conflict', 'system.backupBusy')
   })
@@ -56,9 +59,22 @@ async function agentsFingerprint({ home }: SystemDeps): Promise<string> {
     .join()
 }
 
-/** The files of agents and scratch folders. A repository's objects are compressed, and named by their content. */
-function mayHoldSecrets(name: string): boolean {
-  return /^(agents|workspaces)\//.test(name) && !name.includes('/.git/objects/')
+const isGitObject = (name: string): boolean => /\/\.git\/(modules\/.+\/)?objects\//.test(name)
+
+/** A file's content as it goes into the backup. Only the files of agents and scratch folders may hold secrets. */
+async function contentOf(handle: FileHandle, name: string, size: number, { secrets, withKeys }: ZipJob): Promise<Readable> {
+  const stream = (): Readable => handle.createReadStream({ highWaterMark: Math.min(size + 1, CHUNK_BYTES) })
+  const whole = (): Promise<Buffer> => handle.readFile().finally(() => handle.close())
+  const streamOf = (chunks: Buffer[] | AsyncIterable<Buffer>): Readable => Readable.from(chunks, { objectMode: false })
+  if (secrets.length === 0 || !/^(agents|workspaces)\//.test(name)) return stream()
+  if (isGitObject(name)) {
+    if (size > MAX_SEARCHED_BYTES) return stream()
+    const bytes = await whole()
+    if (await objectsHoldSecret(name, bytes, secrets)) withKeys.add(name.slice(0, name.indexOf('/.git/')))
+    return streamOf([bytes])
+  }
+  const isWhole = size <= CHUNK_BYTES || (size <= MAX_SEARCHED_BYTES && isArchive((await handle.read(Buffer.alloc(4), 0, 4, 0)).buffer))
+  return streamOf(isWhole ? [await withoutSecrets(await whole(), secrets)] : maskSecrets(stream(), secrets))
 }
 
 interface ZipJob {
@@ -66,14 +82,17 @@ interface ZipJob {
   partial: string
   file: string
   secrets: string[]
+  /** Is given the repositories whose commits hold a secret. */
+  withKeys: Set<string>
   isSettled(): Promise<boolean>
 }
 
 /** Returns false if an agent changed while the files were being read. */
 async function writeZip(
   { home }: SystemDeps,
-  { snapshot, partial, file, secrets, isSettled }: ZipJob,
+  job: ZipJob,
 ): Promise<boolean> {
+  const { snapshot, partial, file, isSettled } = job
   const zip = new ZipFile()
 
   /** Paths are bytes, since a name need not be UTF-8. */
@@ -89,10 +108,9 @@ async function writeZip(
         zip.addEmptyDirectory(name, options)
         for (const child of await readdir(path, 'buffer')) await add(joinBytes([path, child]), [...names, child])
       } else if (stats.isFile()) {
-        const bytes = (await open(path)).createReadStream({ highWaterMark: Math.min(stats.size + 1, CHUNK_BYTES) })
-        const content = mayHoldSecrets(name) ? Readable.from(maskSecrets(bytes, secrets), { objectMode: false }) : bytes
+        const content = await contentOf(await open(path), name, stats.size, job)
         // Git has compressed its objects already.
-        const compressionLevel = name.includes('/.git/objects/') ? 0 : QUICKEST_LEVEL
+        const compressionLevel = isGitObject(name) ? 0 : QUICKEST_LEVEL
         zip.addReadStream(content, name, { ...options, compressionLevel })
         await finished(content)
       }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { backupName } from '../../shared/contract/system.ts'
+import { type Backup, backupName } from '../../shared/contract/system.ts'
 import { api } from '../lib/api.ts'
 import { useAction } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
@@ -14,14 +14,14 @@ export function BackupSection(): ReactNode {
   const restoring = useAction()
   // Only the outcome of the latest of the two is shown.
   const [latest, setLatest] = useState<'backup' | 'restore'>()
-  const [saved, setSaved] = useState<string>()
+  const [saved, setSaved] = useState<Backup>()
 
   async function backUp(): Promise<void> {
     const file = await api.desktop.pickSavePath({ name: backupName(new Date()) })
     if (!file) return
     setSaved(undefined)
     // The system's dialog has asked about replacing a file.
-    setSaved((await api.system.backup({ file, overwrite: true })).file)
+    setSaved(await api.system.backup({ file, overwrite: true }))
   }
 
   return (
@@ -42,13 +42,16 @@ export function BackupSection(): ReactNode {
         <Banner
           tone="success"
           action={
-            <Button small onClick={() => api.desktop.reveal({ path: saved })}>
+            <Button small onClick={() => api.desktop.reveal({ path: saved.file })}>
               {t('common.reveal')}
             </Button>
           }
         >
-          {t('system.backedUp', { file: saved })}
+          {t('system.backedUp', { file: saved.file })}
         </Banner>
+      )}
+      {saved && latest === 'backup' && saved.historiesWithKeys.length > 0 && (
+        <Banner tone="warning">{t('system.backupHoldsKey', { folders: saved.historiesWithKeys.join(', ') })}</Banner>
       )}
       <FailureBanner failure={(latest === 'backup' ? backing : restoring).failure} />
     </Section>

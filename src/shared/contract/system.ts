@@ -2,6 +2,13 @@ import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 import { method } from './method.ts'
 
+export interface Backup {
+  file: string
+  bytes: number
+  /** The repositories, by their paths in the home, whose commits hold one of the owner's keys. So the backup does too. */
+  historiesWithKeys: string[]
+}
+
 export const HEALTH_AREAS = ['settings', 'provider', 'sandbox', 'database', 'agents', 'skills'] as const
 export type HealthArea = (typeof HEALTH_AREAS)[number]
 
@@ -29,7 +36,7 @@ export const systemMethods = {
   /** Checks one area, or all. It works however damaged the home is. */
   doctor: method(z.object({ area: z.enum(HEALTH_AREAS).optional() })).returns<Finding[]>(),
   /** Zips the whole home but its keys, while it is in use. */
-  backup: method(z.object({ file, overwrite: z.boolean().default(false) })).returns<{ file: string; bytes: number }>(),
+  backup: method(z.object({ file, overwrite: z.boolean().default(false) })).returns<Backup>(),
   /** Closes this app, and replaces the home's data with a backup's. What it replaces is moved to `keptIn`. */
   restore: method(z.object({ file })).returns<{ keptIn: string }>(),
 }

@@ -123,7 +123,7 @@ export const settings = {
   },
   backup: {
     title: 'Your data',
-    hint: 'A backup is one zip file with every chat, every agent with its history, and your settings. It holds no keys.',
+    hint: 'A backup is one zip file with every chat, every agent with its history, and your settings. Your stored keys are left out.',
     make: 'Back up',
     makeHint: 'You can keep working meanwhile.',
     makeAction: 'Back up…',
@@ -135,7 +135,7 @@ export const settings = {
       'Your chats, agents and settings will be replaced with those in {{file}}. The present ones are kept aside. Running chats stop, and Prentice restarts. Routines are off until you turn them on.',
     restored: 'Backup restored',
     keysAgain:
-      'A backup holds no keys. On a new computer, enter them again in Settings: for models, skills and MCP servers.',
+      'A backup leaves out your stored keys. On a new computer, enter them again in Settings: for models, skills and MCP servers.',
     restart: 'Restart Prentice',
   },
 }

@@ -123,7 +123,7 @@ export const settings: Translation<typeof english> = {
   },
   backup: {
     title: '你的数据',
-    hint: '备份是一个 zip 文件，包含所有对话、所有智能体及其历史，以及你的设置，不含密钥。',
+    hint: '备份是一个 zip 文件，包含所有对话、所有智能体及其历史，以及你的设置，不含已保存的密钥。',
     make: '备份',
     makeHint: '备份期间可以继续使用。',
     makeAction: '备份…',
@@ -133,7 +133,7 @@ export const settings: Translation<typeof english> = {
     confirm: '恢复此备份？',
     confirmBody:
       '你的对话、智能体和设置将被替换为 {{file}} 中的内容。现有内容会另行保留。正在进行的对话会停止，Prentice 将重启。定时任务需要你重新开启。',
-    keysAgain: '备份不含密钥。换了电脑后，请在设置中重新输入模型、技能和 MCP 服务器的密钥。',
+    keysAgain: '备份不含已保存的密钥。换了电脑后，请在设置中重新输入模型、技能和 MCP 服务器的密钥。',
     restored: '备份已恢复',
     restart: '重启 Prentice',
   },
