@@ -206,7 +206,7 @@ test('keys of no known form stay out too: from any of the settings, a skill’s 
       gateway: { auth: { password } },
       session: { mainKey: 'agent:main:main' },
     }),
-    '.openclaw/workspace/TOOLS.md': `Post to /bot${bot}/send in agent:main:main. Log in with ${password}.`,
+    '.openclaw/workspace/TOOLS.md': `Post to /bot${bot}/send in agent:main:main. Log in with ${password}. The NAS password is hunter22.`,
     '.openclaw/workspace/skills/rain/SKILL.md': `${skill('rain')}Set API_KEY=your-own-key-from-the-site.`,
     '.openclaw/workspace/skills/rain/config.json': json({ api_key: skills, city: 'Oslo' }),
     '.claude/plugins/installed_plugins.json': json({ plugins: { 'db@m': [{ version: '1' }] } }),
@@ -215,7 +215,7 @@ test('keys of no known form stay out too: from any of the settings, a skill’s 
   await bring('.openclaw')
   await bring('.claude')
   const history = await git(['log', '-p'])
-  expect(keys.filter((key) => history.includes(key))).toEqual([])
+  expect([...keys, 'hunter22'].filter((key) => history.includes(key))).toEqual([])
   expect(history).toMatch(/--token[^]*agent:main:main[^]*your-own-key/)
   expect(JSON.parse((await read('skills/rain/config.json'))!).city).toBe('Oslo')
 })

@@ -10,7 +10,7 @@ import type { SourceFile } from '../../sources/source-files.ts'
 import { textOf } from '../../text/decode.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { withoutKeys } from '../../text/keys.ts'
-import { labelledKeysIn } from '../../text/labelled-keys.ts'
+import { labelledKeysIn, withoutPasswords } from '../../text/labelled-keys.ts'
 import { isDistinctive, looksSecret, redact } from '../../text/redact.ts'
 import type { ServerSettings } from '../../tools/mcp/config.ts'
 import { replaceSecrets } from '../../tools/mcp/secrets.ts'
@@ -30,7 +30,7 @@ interface Work {
   broughtBefore: Map<string, string>
   leftBehind: LeftBehind[]
   /** Takes the keys out of a text, and lists the file if it had any. */
-  clean(name: string, text: string): string
+  clean(name: string, text: string, isProse?: boolean): string
 }
 
 /** Proposes the chosen items as one change. Its secrets reach the key store only when it is applied. */
@@ -50,8 +50,8 @@ export async function proposeImport(
   await deps.secrets.unlock()
   const known = secretsOf(contents)
   const [draft, leftBehind] = [startDraft(agent), [] as LeftBehind[]]
-  function clean(name: string, text: string): string {
-    const safe = deps.secrets.redact(redact(withoutKeys(text), [...known, ...labelledKeysIn(text)]))
+  function clean(name: string, text: string, isProse = false): string {
+    const safe = deps.secrets.redact(redact(withoutKeys(isProse ? withoutPasswords(text) : text), [...known, ...labelledKeysIn(text)]))
     if (safe !== text) leftBehind.push({ name, reason: phrase('importing.left.keyRemoved') })
     return safe
   }
@@ -102,7 +102,7 @@ async function addThing(work: Work, thing: Thing): Promise<void> {
   }
   if (thing.kind === 'install') return install(work, thing)
   if (thing.kind === 'server') return
-  const text = work.clean(thing.name, thing.text)
+  const text = work.clean(thing.name, thing.text, true)
   if (thing.kind === 'section') {
     // A new agent starts out calling itself Prentice, which the persona that it takes on would contradict.
     const isNamed = thing.file === PERSONA && agent.id !== DEFAULT_AGENT
