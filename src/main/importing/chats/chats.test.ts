@@ -192,7 +192,29 @@ test('objects are split alike wherever the chunks end', async () => {
     async function* chunks() {
       for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size)
     }
-    expect(await Array.fromAsync(splitObjects(chunks()))).toEqual(list.map((one) => ({ text: JSON.stringify(one) })))
+    expect(await Array.fromAsync(splitObjects(chunks()))).toEqual(list.map((one) => ({ text: JSON.stringify(one), value: one })))
   })
   await fc.assert(property, { seed: 1, numRuns: 40 })
+})
+
+test('damage that unbalances quotes or braces costs only its own chat', async () => {
+  const said = ['a "b" {', '} \\', '{"mapping": {"chat_messages": [']
+  const input = { mapping: { a: {} } }
+  const shapes = [
+    (id: number) => ({ title: `${id} {"`, mapping: { a: { said }, b: {} }, id }),
+    (id: number) => ({ id, account: { uuid: '}' }, chat_messages: [{ said, input }, {}] }),
+  ]
+  const damage = fc.record({ at: fc.nat(), cut: fc.nat(40), put: fc.constantFrom('', '"', '{', '}', '}}}', '\\') })
+  const layout = fc.record({ shape: fc.constantFrom(...shapes), indent: fc.nat(1), size: fc.integer({ min: 1, max: 999 }) })
+  const property = fc.asyncProperty(damage, layout, async ({ at, cut, put }, { shape, indent, size }) => {
+    const texts = [0, 1, 2, 3, 4].map((id) => JSON.stringify(shape(id), null, indent))
+    const broken = (text: string) => text.slice(0, at % text.length) + put + text.slice((at % text.length) + cut)
+    const bytes = Buffer.from(`[${texts.map((text, id) => (id % 2 ? broken(text) : text)).join(',')}]`)
+    async function* chunks() {
+      for (let from = 0; from < bytes.length; from += size) yield bytes.subarray(from, from + size)
+    }
+    const read = (await Array.fromAsync(splitObjects(chunks()))).map(({ value }) => value)
+    expect(read.filter((chat) => [0, 2, 4].includes(chat?.id as number))).toEqual([0, 2, 4].map(shape))
+  })
+  await fc.assert(property, { seed: 1, numRuns: 400 })
 })

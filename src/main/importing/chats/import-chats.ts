@@ -111,14 +111,9 @@ export async function importChats(deps: ImportingDeps, job: ChatImport): Promise
 const unreadable = (error: unknown): PrenticeError =>
   fail('invalid', 'importing.unreadable', { cause: messageOf(error) })
 
-function chatIn({ text, flaw }: ObjectText): ExportedChat {
+function chatIn({ value: chat = {}, flaw }: ObjectText): ExportedChat {
+  if (flaw instanceof Error) throw unreadable(flaw)
   if (flaw) throw fail('invalid', `importing.chats.${flaw}`, { millions: MAX_CHAT_CHARS / 1e6 })
-  let chat: Record<string, unknown>
-  try {
-    chat = JSON.parse(text)
-  } catch (error) {
-    throw unreadable(error)
-  }
   if (isRecord(chat.mapping)) return readChatGpt(chat)
   if (Array.isArray(chat.chat_messages)) return readClaude(chat)
   throw fail('invalid', 'importing.chats.noMessages')
