@@ -82,6 +82,22 @@ test('a proposed routine is titled by its name, and keeps a folder under ~ as su
   expect(await api.routines.list({})).toMatchObject([{ plan: { folder: '~/notes' } }])
 })
 
+test('a routine goes on after a clock that was far ahead is corrected, and a small correction repeats nothing', async () => {
+  const { add, pass, until, named, core } = await bench()
+  const start = Date.now()
+  vi.setSystemTime(start + 9000 * HOUR)
+  await add('water', `remind: Drink\n${HOURLY}`)
+  await pass(HOUR, 'water')
+  vi.setSystemTime(start)
+  core.events.emit('system.changedElsewhere', undefined)
+  await until(async () => (await named('water')).next[0] === start + HOUR / 2)
+  expect((await pass(HOUR, 'water')).dueAt).toBe(start + HOUR / 2)
+  vi.setSystemTime(start)
+  core.events.emit('system.changedElsewhere', undefined)
+  await new Promise((resolve) => setTimeout(resolve, 50))
+  expect((await named('water')).next[0]).toBe(start + 1.5 * HOUR)
+})
+
 test('the model is told of a time that has passed, a missing folder and a name that is taken', async () => {
   const { api, model, add } = await bench()
   await add('notes', `remind: Write\n${HOURLY}`)

@@ -11,6 +11,8 @@ import { latestTime } from './timing.ts'
 
 /** Timers stand still while the computer sleeps, and know nothing of the clock being set. So it is read this often. */
 const LOOK_EVERY_MS = 10_000
+/** A clock that goes back by less repeats no run. By more, it had been wrong, as cron also takes it. */
+const CORRECTION_MS = 3 * 3_600_000
 const WAKING_EVENTS = ['routines.changed', 'agents.committed', 'agents.listChanged', 'system.changedElsewhere'] as const
 
 export interface Scheduler {
@@ -63,10 +65,22 @@ export function createScheduler(deps: RoutinesDeps, store: RoutineStore, runner:
     })
   }
 
+  /** Times that were noted under a clock set far ahead would keep the routine waiting until they really come. */
+  function corrected(standing: Standing): Standing {
+    const now = Date.now()
+    if (Math.max(standing.doneUntil, standing.approvedAt) <= now + CORRECTION_MS) return standing
+    return store.atomically(() => {
+      const latest = store.standing(standing) ?? standing
+      const reset = { ...latest, doneUntil: Math.min(latest.doneUntil, now), approvedAt: Math.min(latest.approvedAt, now) }
+      store.saveStanding(reset)
+      return reset
+    })
+  }
+
   async function lookAt(agentId: string, standings: Standing[], mayStart: boolean): Promise<number> {
     const routines = await routinesIn(await deps.agents.current(agentId))
     let soonest = Infinity
-    for (const standing of standings) {
+    for (const standing of standings.map(corrected)) {
       const written = routines.get(standing.name)
       if (!written?.file || written.hash !== standing.approved || deps.closing.aborted) continue
       const routine = { ...written, file: written.file }
