@@ -7,6 +7,10 @@ const LOCAL_DATE = /^m\/d\/yy( h:mm)?$/
 const LANGUAGE = /\[(\$-[\w-]+|DBNum\d)\]/gi
 /** Excel takes a sign such as ¥ or 元 without quotes, but the parser does not. Other parts are matched to skip them. */
 const BARE_SIGN = /"[^"]*"|[\\_*].|\[[^\]]*\]|(\P{ASCII}+)/gu
+/** Formats 55 and 56 are a time in Chinese Excel and a date in Japanese. The parser has this for 56, and a date for 55. */
+const EAST_ASIAN_BUILT_IN = /^"上午\/下午 "hh/
+/** The day of the week in East Asian Excel, which the parser does not know. Other parts are matched to skip them. */
+const WEEKDAY = /"[^"]*"|[\\_*].|\[[^\]]*\]|(a{3,4})/gi
 /** Excel keeps this many digits; the rest is noise from binary fractions. */
 const PRECISION = 15
 /** A larger value that is shown as a clock time is a date, not a length of time. */
@@ -33,18 +37,21 @@ export function cellText(cell: CellObject, { date1904, isUncalculated }: Book): 
 function numberText({ w, z }: CellObject, value: number, date1904: boolean): string {
   // In an .xls, the parser shows an East Asian built-in date without naming its format.
   const given = String(z ?? (w?.includes('/') ? 'm/d/yy' : 'General'))
-  const format = given.replaceAll(LANGUAGE, '')
+  const plain = EAST_ASIAN_BUILT_IN.test(given) ? 'm/d/yy' : given.replaceAll(LANGUAGE, '')
+  const format = plain.replaceAll(WEEKDAY, (part, code?: string) => (code ? `"${weekdayOf(value, date1904, given, code)}"` : part))
   const exact = String(Number.isInteger(value) ? value : Number(value.toPrecision(PRECISION)))
   // As shown, a barcode would be 4.00638E+12.
   if (/^(General|@)$/i.test(format)) return exact
   const bare = format.replaceAll(/"[^"]*"|\\.|\[[^\]]*\]/g, '')
-  if (SSF.is_date(format)) {
-    const shown = w?.trim()
+  const hasWeekday = format !== plain
+  if (hasWeekday || SSF.is_date(format)) {
+    if (LOCAL_DATE.test(format) && value > 0 && value < 1) return SSF.format('hh:mm:ss', value)
+    const shown = (hasWeekday ? formatted(format, value, date1904) : w)?.trim()
     // A clock time hides whole days, if the value has any.
     const isTime = /\[[hms]+\]/i.test(format) || (value < 1 && !/[dy]|mmm/i.test(bare) && /[hs]/i.test(bare))
     // The parser shows nothing for a negative time, such as a shortfall of hours.
     if (isTime) return shown || `${value < 0 ? '-' : ''}${SSF.format('[h]:mm:ss', Math.abs(value))}`
-    const isHours = value < MAX_DURATION_DAYS && !/[dy]|mmm/i.test(bare)
+    const isHours = !hasWeekday && value < MAX_DURATION_DAYS && !/[dy]|mmm/i.test(bare)
     const iso: string = (isHours ? SSF.format('[h]:mm:ss', value) : isoDate(value, date1904)) || exact
     if (!shown || LOCAL_DATE.test(format)) return iso
     return shown.startsWith(iso) ? shown : `${shown} [${iso}]`
@@ -64,15 +71,27 @@ function numberText({ w, z }: CellObject, value: number, date1904: boolean): str
   return `${rounded.trim()} [${exact}]`.trim()
 }
 
-function formatted(format: string, value: number): string | undefined {
+function formatted(format: string, value: number, date1904 = false): string | undefined {
   try {
     return SSF.format(
       format.replaceAll(BARE_SIGN, (part, sign) => (sign ? `"${sign}"` : part)),
       value,
+      { date1904 },
     )
   } catch {
     return undefined
   }
+}
+
+/** `aaa` is 三, and `aaaa` 星期三, unless the format names Japanese or Korean. */
+function weekdayOf(serial: number, date1904: boolean, format: string, code: string): string {
+  const day = (Math.floor(Math.abs(serial)) + (date1904 ? 5 : 6)) % 7
+  const [days, long] = /\[\$-(\w*411|ja\b)/i.test(format)
+    ? ['日月火水木金土', '_曜日']
+    : /\[\$-(\w*412|ko\b)/i.test(format)
+      ? ['일월화수목금토', '_요일']
+      : ['日一二三四五六', '星期_']
+  return (code.length === 4 ? long : '_').replace('_', days.charAt(day))
 }
 
 function isoDate(serial: number, date1904: boolean): string {

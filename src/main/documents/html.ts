@@ -1,5 +1,6 @@
 import { htmlToMarkdown as convert } from '@mdream/js'
 import { decodeHTML } from 'entities'
+import { withListLabels } from './html-lists.ts'
 import { createMarks } from './html-marks.ts'
 import { MERGED } from './tables.ts'
 
@@ -20,7 +21,7 @@ const MAX_COLUMN_SPAN = 1000
 const MAX_SHELL_CHARS = 200
 
 export function htmlToMarkdown({ html, url }: Page): string {
-  const body = convert(withoutSpans(html), {
+  const body = convert(withListLabels(withoutSpans(html)), {
     origin: url,
     clean: { emptyLinks: true, emptyLinkText: true, emptyImages: true },
     plugins: { filter: { exclude: FURNITURE } },
