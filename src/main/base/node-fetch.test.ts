@@ -1,4 +1,7 @@
+import { once } from 'node:events'
+import { type AddressInfo, createServer } from 'node:net'
 import { expect, test } from 'vitest'
+import { testApp } from '../../testing/test-app.ts'
 import { json, startWireServer } from '../../testing/wire.ts'
 import { createNodeFetch } from './node-fetch.ts'
 
@@ -32,4 +35,19 @@ test('a redirect to this computer leaves the proxy', async () => {
   })
   const response = await createNodeFetch({ HTTP_PROXY: new URL(proxy.url).host })('http://models.test/moved')
   expect([await response.json(), proxy.seen.length]).toEqual(['direct', 1])
+})
+
+test.each(['127.0.0.1', 'localhost'])('a proxy on %s that has stopped is blamed, and not the server', async (name) => {
+  const proxy = createServer().listen(0, '127.0.0.1')
+  await once(proxy, 'listening')
+  const host = `${name}:${(proxy.address() as AddressInfo).port}`
+  await once(proxy.close(), 'close')
+  const send = createNodeFetch({ HTTP_PROXY: `http://me:secret@${host}` })
+  for (const scheme of ['http', 'https'])
+    await expect(send(`${scheme}://models.test/`)).rejects.toThrow(`the proxy at ${host} cannot be reached: ECONNREFUSED`)
+  await expect(send(`http://${host}/`)).rejects.toThrow('fetch failed')
+
+  const { api } = await testApp({ fetch: send })
+  const { id: provider } = await api.models.saveProvider({ baseUrl: 'https://models.test/v1' })
+  await expect(api.models.list({ provider })).rejects.toThrow('Your proxy does not answer')
 })

@@ -1,5 +1,5 @@
 import { type Dispatcher, Agent, EnvHttpProxyAgent, fetch as undiciFetch } from 'undici'
-import { isThisComputer, proxiesOf } from './proxies.ts'
+import { isThisComputer, proxiesOf, proxyFault } from './proxies.ts'
 
 /** By default undici gives up after five silent minutes, which a local model can spend on reading a long prompt. */
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 }
@@ -26,7 +26,9 @@ export function createNodeFetch(env: NodeJS.ProcessEnv): typeof fetch {
   async function send(url: string | URL, init: object | undefined): Promise<unknown> {
     // Thrown from here, a bad proxy address is the error itself and not the cause of "fetch failed".
     dispatcherFor(url.toString())
-    return undiciFetch(url, { ...init, dispatcher })
+    return undiciFetch(url, { ...init, dispatcher }).catch((error: unknown) => {
+      throw proxyFault(error, url.toString(), env) ?? error
+    })
   }
   return send as typeof fetch
 }

@@ -40,12 +40,13 @@ test('an image that the model saw, and refuses later, is not marked as unseen', 
 })
 
 test('a refused tool is named, and the other tools of its skill stay', async () => {
-  const { model, say, messages, lastRequest } = await testChat()
+  const { model, say, messages, lastRequest, chats, chatId } = await testChat()
   model.queue(select('files'))
   model.script = (request) => (toolNames(request).includes('edit_file') ? { status: 422, content: 'No.' } : 'Done.')
   expect((await say('Go')).text).toBe('Done.')
   expect(toolNames(lastRequest())).toEqual(expect.arrayContaining(['select_skill', 'read_file', 'write_file']))
   expect((await messages()).at(-2).content).toMatch(/^scripted refused the tool edit_file,/)
+  expect((await chats.context({ chatId })).tools.sort()).toEqual(toolNames(lastRequest()).sort())
 })
 
 test("a chat's effort comes before its agent's, in the window and in the terminal", async () => {

@@ -43,6 +43,8 @@ export interface ModelRequest {
   effort?: Effort
   /** The same for all requests that extend one another, so that they find one cache. Side requests have none. */
   chatKey?: string
+  /** Its parent waits for it, and will then want its own cache. */
+  isSubagent?: boolean
 }
 
 export interface Usage {

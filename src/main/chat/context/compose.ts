@@ -1,4 +1,5 @@
 import type { ContextState } from '../../../shared/contract/chats.ts'
+import { refusedToolsIn } from '../../models/refusals/record.ts'
 import type { ModelMessage, ModelRequest } from '../../models/service.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import type { Addition } from '../../storage/stored-prefix.ts'
@@ -73,6 +74,7 @@ export function compose(conversation: Conversation, frame: Frame, shortage?: Sho
       messages: entries.map(({ message }) => message),
       tools: head.tools,
       chatKey: conversation.chatId,
+      ...(conversation.role && { isSubagent: true }),
       effort: frame.effort,
     },
     plan,
@@ -121,11 +123,13 @@ export function toolNamesOf({ plan }: Composed): string[] {
 /** The numbers for the context meter, in the model's own tokens as far as they are known. */
 export function stateOf(conversation: Conversation, frame: Frame, composed: Composed): ContextState {
   const { ratio } = frame.calibration
+  const { provider, model } = frame.model.ref
+  const refused = refusedToolsIn(composed.request, `${provider}/${model}`)
   const real = Object.entries(composed.parts).map(([part, tokens]) => [part, Math.round(tokens * ratio)] as const)
   const missed = conversation.transcript.recent.findLast((message) => message.role === 'assistant' && message.cacheMiss)
   return {
     skills: frame.skills.map(({ name }) => name),
-    tools: toolNamesOf(composed),
+    tools: toolNamesOf(composed).filter((name) => !refused.includes(name)),
     window: frame.window,
     limit: compactionLimit(conversation, frame, composed),
     used: real.reduce((sum, [, tokens]) => sum + tokens, 0),

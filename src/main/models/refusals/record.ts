@@ -1,4 +1,5 @@
 import type { ModelRequest } from '../service.ts'
+import { partsOf } from './parts.ts'
 
 /**
  * A reply's `replay`, when parts of its request were left out. Kept there, the list is stored with the chat, follows
@@ -24,4 +25,11 @@ export function readRecord(request: ModelRequest, model: string): { keys: string
     return { ...message, replay: recorded.replay }
   })
   return { keys, request: { ...request, messages } }
+}
+
+/** The names of the request's tools that this model is not sent, since it refused them. */
+export function refusedToolsIn(request: ModelRequest, model: string): string[] {
+  const { keys } = readRecord(request, model)
+  if (keys.length === 0) return []
+  return partsOf(request).flatMap(({ key, what }) => (what.kind === 'tool' && keys.includes(key) ? what.name : []))
 }

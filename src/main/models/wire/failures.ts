@@ -34,6 +34,8 @@ const REQUEST_SIZE =
   /(?:"n_prompt_tokens":|resulted in |you requested (?:about )?|too long: |token count \(|request contains )(\d+)/i
 /** Failures to connect that trying again will not mend. */
 const LASTING_FAULT = /REFUSED|ENOTFOUND|NAME_NOT_RESOLVED|CERT|SSL|EPROTO|redirect|bad port|_PROXY is not|UNSAFE_PORT/i
+/** In the words of `proxyFault`, and of Chromium. */
+const DEAD_PROXY = /^the proxy at |ERR_(PROXY|SOCKS)_CONNECTION_FAILED/
 
 /** A failure that may not happen again. */
 export class RetryableFailure extends PrenticeError {
@@ -68,7 +70,8 @@ export function explain(error: unknown, endpoint: Endpoint, sent?: { dialect: Di
   if (error instanceof PrenticeError || error instanceof ContextOverflow) return error
   if (error instanceof ConnectionError) {
     const cause = rootCause(error)
-    return (LASTING_FAULT.test(cause) ? failureAt : retryable)(endpoint, 'models.unreachable', cause)
+    const key = DEAD_PROXY.test(cause) ? 'models.proxyUnreachable' : 'models.unreachable'
+    return (LASTING_FAULT.test(cause) ? failureAt : retryable)(endpoint, key, cause)
   }
   if (!(error instanceof ServerError)) return retryable(endpoint, 'models.streamBroken', rootCause(error))
 

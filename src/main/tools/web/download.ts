@@ -6,7 +6,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { bytesOf } from '../../base/body.ts'
 import { forPublicPage, hostRequest } from '../permissions/host-access.ts'
-import { proxiesOf } from '../../base/proxies.ts'
+import { proxiesOf, proxyFault } from '../../base/proxies.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { reachOf } from './address.ts'
@@ -84,7 +84,7 @@ async function approve(
   const hasSystemProxy = !proxies.httpsProxy && (await deps.isProxied(url.href))
   // `core.fetch` cannot be held to the addresses that were judged, but a proxy picks its own anyway.
   const bySystem = hasSystemProxy ? { send: deps.fetch } : undefined
-  if (reachOf(host) === 'local') return bySystem ?? through(new Agent())
+  if (reachOf(host) === 'local') return bySystem ?? through(new Agent(), {})
   const addresses = await lookup(host.replace(/^\[|\]$/g, ''), { all: true }).catch(() => [])
   // Behind a proxy, public names often do not resolve here.
   if (!addresses.length && !proxies.httpsProxy && !hasSystemProxy) throw new Error(`The host ${host} was not found.`)
@@ -96,11 +96,12 @@ async function approve(
   // Many proxies open a tunnel to port 443 only.
   return through(
     proxies.httpsProxy ? new EnvHttpProxyAgent({ ...proxies, connect, proxyTunnel: false }) : new Agent({ connect }),
+    deps.env,
   )
 }
 
-function through(dispatcher: Dispatcher): Route {
-  return { send: (url, init) => fetch(url, { ...init, dispatcher }), close: () => dispatcher.destroy() }
+function through(dispatcher: Dispatcher, env: NodeJS.ProcessEnv): Route {
+  return { send: (url, init) => fetch(url, { ...init, dispatcher }).catch((error) => Promise.reject(proxyFault(error, url, env) ?? error)), close: () => dispatcher.destroy() }
 }
 
 function pinnedTo(addresses: LookupAddress[]): LookupFunction {
