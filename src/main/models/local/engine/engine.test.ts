@@ -92,6 +92,13 @@ describe.each(['llama', 'qwen35'] as const)('the cache of a %s model', (architec
     expect(afresh(await ask({ messages: [long('a'), first.message, user('Edited')] }))).toBeLessThan(80)
   })
 
+  test('serves a parent after its subagents have taken turns', async () => {
+    const { ask } = open(toy)
+    const first = await ask({ messages: [long('a')] })
+    await Promise.all(['b', 'c'].map((chatKey) => ask({ messages: [long(chatKey)], chatKey, isSubagent: true })))
+    expect(afresh(await ask({ messages: [long('a'), first.message, user('More')] }))).toBeLessThan(80)
+  })
+
   test('keeps what was read before a stop, which takes effect within one slice', async () => {
     const { ask } = open(toy)
     const stop = new AbortController()

@@ -40,7 +40,8 @@ export function createEngine(library: Library, options: EngineOptions): Engine {
       if (tokens.length + MIN_REPLY_TOKENS > window) {
         throw new Refused({ reason: 'overflow', requestTokens: tokens.length, contextWindow: window })
       }
-      const need = { chatKey: request.chatKey, tokens, size: tokens.length + outputLimit(request) + MIN_REPLY_TOKENS }
+      const chatKey = request.isSubagent ? undefined : request.chatKey
+      const need = { chatKey, tokens, size: tokens.length + outputLimit(request) + MIN_REPLY_TOKENS }
       const reply = await slots.use(need, (slot) =>
         generate(library, { request, prompt, tokens, slot, temperature: options.temperature }, turn),
       )

@@ -1,9 +1,12 @@
 import type { LlamaContext, LlamaContextSequence, Token } from 'node-llama-cpp'
+import { totalMemory } from '../memory.ts'
 
-/** Two, so that a chat keeps its cache while a subagent or a routine works. */
+/** Two, so that a chat keeps its cache while another chat or a routine works. */
 const MAX_CHAT_SLOTS = 2
 /** A chat's cache of fewer tokens is quickly read again, and is not worth a second window's memory. */
 const WORTH_KEEPING = 2048
+/** A second window only saves time, so the engine takes no more of the computer's memory than this for it. */
+const MEMORY_SHARE = 0.5
 /** The library takes up to three checkpoints for a request. Each holds all of a model's recurrent state. */
 const KEPT_CHECKPOINTS = 2
 const CHECKPOINTS = { max: KEPT_CHECKPOINTS * 3 + 1, interval: false } as const
@@ -17,6 +20,7 @@ export interface Slot {
 }
 
 export interface Need {
+  /** None for a subagent, so that however many there are, they leave their parent's cache alone. */
   chatKey: string | undefined
   tokens: Token[]
   /** With the longest reply. */
@@ -52,13 +56,18 @@ export function createSlots(first: LlamaContext): Slots {
     }
   }
 
+  function hasRoomForWindow(): boolean {
+    const { cpuRam } = model.fileInsights.estimateContextResourceRequirements({ contextSize: window, modelGpuLayers: model.gpuLayers })
+    return process.memoryUsage.rss() + cpuRam <= totalMemory() * MEMORY_SHARE
+  }
+
   async function chatSlot({ chatKey, tokens }: Need): Promise<Slot> {
     const loss = ({ sequence }: Slot): number =>
       sequence.nextTokenIndex - sequence.compareContextTokens(tokens).firstDifferentIndex
     const slot =
       chats.find((each) => each.chatKey === chatKey) ??
       chats.find((each) => loss(each) < WORTH_KEEPING) ??
-      (chats.length < MAX_CHAT_SLOTS ? await slotIfMemoryAllows(window) : undefined) ??
+      (chats.length < MAX_CHAT_SLOTS && hasRoomForWindow() ? await slotIfMemoryAllows(window) : undefined) ??
       chats[0]
     if (chats.includes(slot)) chats.splice(chats.indexOf(slot), 1)
     chats.push(slot)
