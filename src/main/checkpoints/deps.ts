@@ -12,6 +12,8 @@ export const CHECKPOINTS_NEEDS = {
   chatIdOf: need<(given: string) => string>(),
   /** Whether the message is on the branch of its chat that is in view. */
   isInView: need<(chatId: string, messageId: number) => boolean>(),
+  /** The folders that chats have lately worked in. */
+  workingFolders: need<() => string[]>(),
   /** The id of the user's message that this message is, or answers. */
   requestAt: need<(chatId: string, messageId: number) => number>(),
 }

@@ -127,7 +127,7 @@ async function watch(
     }
     // Even where Undo cannot cover the work, what agents will read as instructions must not change unseen.
     const { userHome } = store.deps
-    const inside = await guidanceByFolder(path, home)
+    const inside = await guidanceByFolder(path, store.deps)
     call.uncovered = [...(call.uncovered ?? []), { path, searched: [...inside.keys()] }]
     const ofProjects = [...inside].flatMap(([folder, paths]) =>
       paths.length > 0 && folder !== path ? [...paths, ...importedIn(folder, userHome)] : [],
@@ -215,7 +215,7 @@ async function addedGuidance({ deps }: Store, { uncovered = [], watched, started
   const added = new Set<string>()
   for (const { path, searched } of uncovered) {
     const known = new Set(searched)
-    for (const [folder, paths] of await guidanceByFolder(path, realPathOf(deps.home.root))) {
+    for (const [folder, paths] of await guidanceByFolder(path, deps)) {
       if (paths.length === 0 || (!known.has(folder) && (statOf(folder)?.birthtimeMs ?? 0) < startedAt)) continue
       for (const one of paths) if (!watched.some((other) => isAtOrUnder(one, other.path))) added.add(one)
     }

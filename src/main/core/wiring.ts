@@ -42,6 +42,7 @@ export function link(core: Core): LinkedCore {
     // For checkpoints.
     chatIdOf: (given) => store().chats.get(given).id,
     isInView: (chatId, messageId) => store().messages.find(chatId, messageId)?.inView ?? false,
+    workingFolders: () => store().chats.workingFolders(),
     requestAt: (chatId, messageId) => store().messages.requestAt(chatId, messageId).id,
 
     // For tools.

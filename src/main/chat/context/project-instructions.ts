@@ -1,6 +1,7 @@
-import { readFile, readlink, stat } from 'node:fs/promises'
+import { readlinkSync } from 'node:fs'
+import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
-import { causeOf, fail } from '../../../shared/errors.ts'
+import { causeOf, fail, tryOr } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { RULES_FOLDER } from '../../base/guidance.ts'
 import {
@@ -86,30 +87,43 @@ async function ruleIn(text: string): Promise<string> {
   return paths.length > 0 && parts.body ? `Only for files that match ${paths.join(', ')}:\n\n${parts.body}` : parts.body
 }
 
-/** Links are followed one at a time, since a link itself may be what another chat changed. */
 async function readInside(
-  { deps, chatId, folder }: Reader,
+  reader: Reader,
   { path, root, held }: { path: string; root: string; held: string[] },
 ): Promise<string> {
-  let file = join(realPathOf(dirname(path)), basename(path))
-  for (let links = 0; links < MAX_LINKS; links++) {
-    const reviewed = held.includes(file) ? await deps.checkpoints.reviewed(chatId, file) : undefined
-    const link = reviewed ? reviewed.link : await readlink(file).catch(() => undefined)
-    if (link !== undefined) {
-      const target = resolve(dirname(file), link)
-      file = join(realPathOf(dirname(target)), basename(target))
-      continue
-    }
-    // A cloned repository could otherwise have any of the user's files sent to the provider.
-    if (!isInside(file, root)) throw fail('forbidden', 'conversation.errors.linksOutside')
-    const home = realPathOf(deps.home.root)
-    const isPrivate =
-      isCredential(file, realPathOf(deps.userHome)) || (isInside(file, home) && !isInside(realPathOf(folder), home))
-    if (isPrivate || isInside(file, '/proc')) throw fail('forbidden', 'plugins.errors.private')
-    if (reviewed && !reviewed.bytes) return ''
-    const stats = reviewed ? undefined : await stat(file)
-    if (stats?.isFile() === false || (stats?.size ?? reviewed?.bytes?.length ?? 0) > MAX_INSTRUCTION_BYTES) break
-    return decodeText(reviewed?.bytes ?? (await readFile(file)), basename(path))
-  }
-  throw fail('invalid', 'conversation.errors.notSmallFile')
+  const { deps, folder } = reader
+  const { file, reviewed } = await follow(reader, path, held)
+  // A cloned repository could otherwise have any of the user's files sent to the provider.
+  if (!isInside(file, root)) throw fail('forbidden', 'conversation.errors.linksOutside')
+  const home = realPathOf(deps.home.root)
+  const isPrivate =
+    isCredential(file, realPathOf(deps.userHome)) || (isInside(file, home) && !isInside(realPathOf(folder), home))
+  if (isPrivate || isInside(file, '/proc')) throw fail('forbidden', 'plugins.errors.private')
+  if (reviewed && !reviewed.bytes) return ''
+  const stats = reviewed ? undefined : await stat(file)
+  if (stats?.isFile() === false || (stats?.size ?? reviewed?.bytes?.length ?? 0) > MAX_INSTRUCTION_BYTES)
+    throw fail('invalid', 'conversation.errors.notSmallFile')
+  return decodeText(reviewed?.bytes ?? (await readFile(file)), basename(path))
+}
+
+/**
+ * Where a path leads, and what was there if it waits for review. Links are followed one at a time, to folders too,
+ * since any of them may be what another chat changed.
+ */
+async function follow(
+  reader: Reader,
+  path: string,
+  held: string[],
+  budget = { links: MAX_LINKS },
+): Promise<{ file: string; reviewed?: { bytes?: Buffer } }> {
+  if (path === dirname(path)) return { file: path }
+  const parent = await follow(reader, dirname(path), held, budget)
+  const file = join(parent.reviewed ? parent.file : realPathOf(parent.file), basename(path))
+  const own = held.includes(file) ? await reader.deps.checkpoints.reviewed(reader.chatId, file) : undefined
+  // What lies behind a link that waits for review is not there yet.
+  const reviewed = own ?? (parent.reviewed ? {} : undefined)
+  const link = reviewed ? own?.link : tryOr(() => readlinkSync(file), undefined)
+  if (link === undefined) return { file, reviewed }
+  if (--budget.links < 0) throw fail('invalid', 'conversation.errors.notSmallFile')
+  return follow(reader, resolve(dirname(file), link), held, budget)
 }

@@ -19,8 +19,9 @@ import type { TurnRef } from '../service.ts'
 import type { Step } from '../state.ts'
 import type { Store } from '../store/store.ts'
 import { formerImports, withImports } from './imports.ts'
-import { linkedFilesIn, targetOf } from './links.ts'
+import { linkedFilesIn, linkedSkillsIn, targetOf } from './links.ts'
 import { subprojectsOf } from './subprojects.ts'
+import { checkoutTest } from './worktrees.ts'
 
 // Guidance is what later chats obey: instruction files with what they import, skills, commands and subagents.
 
@@ -70,6 +71,13 @@ export async function guidanceFinder(
   const linkedFrom = new Map(
     promptFolders.flatMap((place) => linkedFilesIn(place).map(({ target }) => [target, place])),
   )
+  const skillFolders = [
+    ...places.flatMap((place) => PROJECT_SKILL_FOLDERS.map((name) => join(place, name))),
+    ...USER_SKILL_FOLDERS.map((name) => join(userHome, name)),
+  ]
+  // That takes a look at every skill, so only a change to a Markdown file calls for it.
+  if (changed.some(({ path }) => /\.md$/i.test(path)))
+    for (const [target, skill] of skillFolders.flatMap(linkedSkillsIn)) linkedFrom.set(target, skill)
   const ruleFolder = targetOf(join(folder, RULES_FOLDER))
   const isSkill = new Map(changed.filter(({ path }) => isSkillFile(path)).map(({ path }) => [dirname(path), true]))
   function holdsSkill(place: string): boolean {
@@ -84,7 +92,7 @@ export async function guidanceFinder(
     return isSkill.get(place) === true
   }
 
-  return (path, { before, after }) => {
+  function guidanceOf(path: string, { before, after }: Step): string | undefined {
     // No other chat reads a chat's scratch folder.
     if (isAtOrUnder(path, ownFolder) || repositoryOf(path)) return undefined
     const kinds = [before?.kind, after?.kind]
@@ -92,10 +100,17 @@ export async function guidanceFinder(
     const prompts = PROMPT_FOLDER.exec(path)?.[0] ?? promptFolders.find((place) => isAtOrUnder(path, place))
     if (prompts) return prompts
     const skill = foldersAbove(path).findLast(holdsSkill)
-    if (skill || linkedFrom.has(path)) return skill ?? linkedFrom.get(path)
+    if (skill && LEADS_TO_SKILLS.test(skill)) return skill
+    if (skill || linkedFrom.has(path)) return linkedFrom.get(path) ?? skill
     const isLinkToSkills = kinds.includes('link') && LEADS_TO_SKILLS.test(path)
     const isRule = RULE.test(path) || isAtOrUnder(path, ruleFolder)
     return isInstructions(path) || isRule || isLinkToSkills || isRead(path) ? path : undefined
+  }
+
+  const isCheckedOut = checkoutTest(store, folder, changed)
+  return (path, step) => {
+    const guidance = guidanceOf(path, step)
+    return guidance && !isCheckedOut(path, step) ? guidance : undefined
   }
 }
 

@@ -11,10 +11,11 @@ import { decode } from '../../text/decode.ts'
 import { isCopied, type State } from '../state.ts'
 import type { Store } from '../store/store.ts'
 import { UNREVIEWED } from '../store/turns.ts'
+import { linksOn } from './links.ts'
 
-/** The real paths of these files and of all that they import, whether it exists or not. */
+/** The real paths of these files and of all that they import, whether it exists or not, and the links that lead there. */
 export function withImports(files: string[], userHome: string): Set<string> {
-  const found = new Set<string>()
+  const [found, visited] = [new Set<string>(), new Set<string>()]
   let next = files
   for (let depth = 0; depth <= MAX_IMPORT_DEPTH; depth++) {
     const current = next
@@ -23,7 +24,9 @@ export function withImports(files: string[], userHome: string): Set<string> {
     for (const file of current) {
       try {
         const real = realPathOf(file)
-        if (found.has(real)) continue
+        if (real !== file) for (const link of linksOn(file)) found.add(link)
+        if (visited.has(real)) continue
+        visited.add(real)
         found.add(file).add(real)
         if (!isFile(real) || ++read > MAX_INSTRUCTION_FILES || statSync(real).size > MAX_INSTRUCTION_BYTES) continue
         next.push(...importsIn(decode(readFileSync(real))?.text ?? '', file, userHome))

@@ -8,23 +8,30 @@ import {
   PROMPT_FOLDERS,
   RULES_FOLDER,
 } from '../../base/guidance.ts'
-import { instructionFilesIn, isFile } from '../../base/instruction-files.ts'
+import { foldersFrom, instructionFilesIn, isFile } from '../../base/instruction-files.ts'
 import { realPathOf } from '../../base/paths.ts'
 import { createPacer } from '../../base/slices.ts'
 import { isAtOrUnder, isDiverted, statOf } from '../disk.ts'
 import type { Store } from '../store/store.ts'
 import { withImports } from './imports.ts'
+import { targetOf } from './links.ts'
 
 /** A command waits for two looks at each. */
 const MAX_FOLDERS = 2000
 const HOLDS_NO_PROJECT = /^(\..*|node_modules|skills|Library|AppData)$/
 const NESTED = [NESTED_INSTRUCTIONS, RULES_FOLDER, ...PROJECT_SKILL_FOLDERS, ...Object.values(PROMPT_FOLDERS)]
 
-/** The folders in one that is too large for Undo, nearest first, each with the guidance that lies in it. */
-export async function guidanceByFolder(top: string, home: string): Promise<Map<string, string[]>> {
+/**
+ * The folders in one that is too large for Undo, each with the guidance that lies in it: the nearest, and those that
+ * chats work in, however deep or hidden they are.
+ */
+export async function guidanceByFolder(top: string, deps: Store['deps']): Promise<Map<string, string[]>> {
+  const home = realPathOf(deps.home.root)
+  const inUse = deps.workingFolders().map(targetOf).filter((folder) => isAtOrUnder(folder, top) && !isAtOrUnder(folder, home))
   const pace = createPacer()
   const found = new Map<string, string[]>()
-  const queue = [top]
+  const queue = new Set([top, ...inUse.flatMap((folder) => foldersFrom(top, folder))])
+  const limit = queue.size + MAX_FOLDERS
   for (const folder of queue) {
     await pace()
     const entries = entriesOf(folder)
@@ -37,7 +44,7 @@ export async function guidanceByFolder(top: string, home: string): Promise<Map<s
       const nested = NESTED.filter((path) => path === name || path.startsWith(`${name}/`))
       paths.push(...nested.map((path) => join(folder, path)).filter(isThere))
       const path = join(folder, name)
-      if (queue.length < MAX_FOLDERS && !HOLDS_NO_PROJECT.test(name) && path !== home) queue.push(path)
+      if (queue.size < limit && !HOLDS_NO_PROJECT.test(name) && path !== home) queue.add(path)
     }
     found.set(folder, paths)
   }
@@ -51,7 +58,7 @@ export function subprojectsOf(store: Store, turnId: string, root: string): Promi
   const key = `${turnId} ${root}`
   const known = latest.get(store)
   if (known?.key === key) return known.folders
-  const folders = guidanceByFolder(root, realPathOf(store.deps.home.root)).then((found) =>
+  const folders = guidanceByFolder(root, store.deps).then((found) =>
     [...found].flatMap(([folder, paths]) => (paths.length > 0 ? folder : [])),
   )
   latest.set(store, { key, folders })
