@@ -44,7 +44,9 @@ test.each(['127.0.0.1', 'localhost'])('a proxy on %s that has stopped is blamed,
   await once(proxy.close(), 'close')
   const send = createNodeFetch({ HTTP_PROXY: `http://me:secret@${host}` })
   for (const scheme of ['http', 'https'])
-    await expect(send(`${scheme}://models.test/`)).rejects.toThrow(`the proxy at ${host} cannot be reached: ECONNREFUSED`)
+    await expect(send(`${scheme}://models.test/`)).rejects.toThrow(
+      `the proxy at ${host} cannot be reached: ECONNREFUSED`,
+    )
   await expect(send(`http://${host}/`)).rejects.toThrow('fetch failed')
 
   const { api } = await testApp({ fetch: send })

@@ -28,6 +28,8 @@ export function proxyFault(error: unknown, url: string, env: NodeJS.ProcessEnv):
   const isProxy =
     (syscall === 'connect' && port === portOf(proxy) && port !== portOf(target)) ||
     (syscall === 'getaddrinfo' && hostname === proxy.hostname) ||
-    (code === 'UND_ERR_CONNECT_TIMEOUT' && first.message.includes(`:${portOf(proxy)},`) && portOf(proxy) !== portOf(target))
+    (code === 'UND_ERR_CONNECT_TIMEOUT' &&
+      first.message.includes(`:${portOf(proxy)},`) &&
+      portOf(proxy) !== portOf(target))
   return isProxy ? new TypeError(`the proxy at ${proxy.host} cannot be reached: ${code}`) : undefined
 }

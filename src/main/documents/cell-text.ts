@@ -38,7 +38,9 @@ function numberText({ w, z }: CellObject, value: number, date1904: boolean): str
   // In an .xls, the parser shows an East Asian built-in date without naming its format.
   const given = String(z ?? (w?.includes('/') ? 'm/d/yy' : 'General'))
   const plain = EAST_ASIAN_BUILT_IN.test(given) ? 'm/d/yy' : given.replaceAll(LANGUAGE, '')
-  const format = plain.replaceAll(WEEKDAY, (part, code?: string) => (code ? `"${weekdayOf(value, date1904, given, code)}"` : part))
+  const format = plain.replaceAll(WEEKDAY, (part, code?: string) =>
+    code ? `"${weekdayOf(value, date1904, given, code)}"` : part,
+  )
   const exact = String(Number.isInteger(value) ? value : Number(value.toPrecision(PRECISION)))
   // As shown, a barcode would be 4.00638E+12.
   if (/^(General|@)$/i.test(format)) return exact

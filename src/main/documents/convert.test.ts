@@ -92,7 +92,10 @@ test.each([
   ['<h2><button>Refunds?</button></h2><button>Copy</button>', '##Refunds?'],
   ['<ol start=4><li>a<li>b</ol>', '4.a5.b'],
   ['<ol start=4><li>a<li value="9">b<li>c</ol>', '-(4)a-(9)b-(10)c'],
-  ['<ol type=a start=26><li>x<ol type=I reversed start=4><li><p>y</p><li>z</ol><li>w<ul><li>v</ul></ol>', '-(z)x-(IV)y-(III)z-(aa)w-v'],
+  [
+    '<ol type=a start=26><li>x<ol type=I reversed start=4><li><p>y</p><li>z</ol><li>w<ul><li>v</ul></ol>',
+    '-(z)x-(IV)y-(III)z-(aa)w-v',
+  ],
   ['<ol style="list-style-type: lower-roman"><li>a<ol><li>b</ol><li>c</ol>', '-(i)a1.b-(ii)c'],
   ['<iframe src="/prices"></iframe>', '[Embeddedcontent,notread:/prices]'],
 ])('HTML keeps what a browser shows of %s', (html, shown) => {

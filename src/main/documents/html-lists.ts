@@ -1,7 +1,29 @@
 // Comments and scripts are matched whole, so that the tags in them are passed over.
-const LIST_TAG = /<!--[^]*?-->|<script\b[^]*?<\/script|<(\/?)(ol|ul|menu|li|table)(?![\w-])([^<>]*)>(\s*<(?:p|div)\b[^<>]*>)?/gi
-const STYLES = { 'lower-alpha': 'a', 'lower-latin': 'a', 'upper-alpha': 'A', 'upper-latin': 'A', 'lower-roman': 'i', 'upper-roman': 'I' }
-const ROMAN = Object.entries({ m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 })
+const LIST_TAG =
+  /<!--[^]*?-->|<script\b[^]*?<\/script|<(\/?)(ol|ul|menu|li|table)(?![\w-])([^<>]*)>(\s*<(?:p|div)\b[^<>]*>)?/gi
+const STYLES = {
+  'lower-alpha': 'a',
+  'lower-latin': 'a',
+  'upper-alpha': 'A',
+  'upper-latin': 'A',
+  'lower-roman': 'i',
+  'upper-roman': 'I',
+}
+const ROMAN = Object.entries({
+  m: 1000,
+  cm: 900,
+  d: 500,
+  cd: 400,
+  c: 100,
+  xc: 90,
+  l: 50,
+  xl: 40,
+  x: 10,
+  ix: 9,
+  v: 5,
+  iv: 4,
+  i: 1,
+})
 
 interface List {
   tags: RegExpExecArray[]
@@ -63,7 +85,9 @@ function numberIn(attributes: string, name: string): number | undefined {
 
 function typeIn(attributes: string): string | undefined {
   const style = /list-style(?:-type)?\s*:\s*([\w-]+)/i.exec(attributes)?.[1]?.toLowerCase()
-  return Object.entries(STYLES).find(([name]) => name === style)?.[1] ?? /\stype\s*=\s*["']?([1ai])\b/i.exec(attributes)?.[1]
+  return (
+    Object.entries(STYLES).find(([name]) => name === style)?.[1] ?? /\stype\s*=\s*["']?([1ai])\b/i.exec(attributes)?.[1]
+  )
 }
 
 function labelOf(number: number, type = '1'): string {

@@ -28,7 +28,10 @@ async function packExceeds(limit: number, pack: Uint8Array): Promise<boolean> {
 }
 
 /** Each object of a pack, or the delta that it is stored as. Throws if one is larger than `limit` bytes. */
-export async function* packEntries(pack: Uint8Array, limit: number): AsyncGenerator<{ bytes: Buffer; isDelta: boolean }> {
+export async function* packEntries(
+  pack: Uint8Array,
+  limit: number,
+): AsyncGenerator<{ bytes: Buffer; isDelta: boolean }> {
   const pace = createPacer()
   for (let at = HEADER_BYTES; at < pack.length - ID_BYTES; ) {
     await pace()

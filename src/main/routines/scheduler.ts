@@ -71,7 +71,11 @@ export function createScheduler(deps: RoutinesDeps, store: RoutineStore, runner:
     if (Math.max(standing.doneUntil, standing.approvedAt) <= now + CORRECTION_MS) return standing
     return store.atomically(() => {
       const latest = store.standing(standing) ?? standing
-      const reset = { ...latest, doneUntil: Math.min(latest.doneUntil, now), approvedAt: Math.min(latest.approvedAt, now) }
+      const reset = {
+        ...latest,
+        doneUntil: Math.min(latest.doneUntil, now),
+        approvedAt: Math.min(latest.approvedAt, now),
+      }
       store.saveStanding(reset)
       return reset
     })

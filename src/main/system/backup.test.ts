@@ -87,8 +87,14 @@ test('keys are taken out of archives too, and a history that holds one is named'
   expect(historiesWithKeys).toEqual([])
   const saved = unzipSync(readFileSync(file))
   const inner = unzipSync(saved['workspaces/a/key.docx']!)
-  expect([Buffer.from(inner['笔记/.env']!), gunzipSync(inner['b.tgz']!)].map(String)).toEqual(Array(2).fill(text('[redacted]*******')))
-  expect([inner['c.zip'], saved['workspaces/a/clean.zip'], saved['workspaces/a/cut.zip']]).toEqual([clean, clean, files['cut.zip']])
+  expect([Buffer.from(inner['笔记/.env']!), gunzipSync(inner['b.tgz']!)].map(String)).toEqual(
+    Array(2).fill(text('[redacted]*******')),
+  )
+  expect([inner['c.zip'], saved['workspaces/a/clean.zip'], saved['workspaces/a/cut.zip']]).toEqual([
+    clean,
+    clean,
+    files['cut.zip'],
+  ])
 
   writeFiles(home, { 'agents/default/notes.md': text(key) })
   await world.git(['add', 'notes.md'])

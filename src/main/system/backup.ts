@@ -21,11 +21,7 @@ const QUICKEST_LEVEL = 1
 /** How much of a file is read or written at once. Each read or write is a trip to the thread pool. */
 const CHUNK_BYTES = 2 ** 20
 
-export async function backUp(
-  deps: SystemDeps,
-  file: string,
-  overwrite: boolean,
-): Promise<Backup> {
+export async function backUp(deps: SystemDeps, file: string, overwrite: boolean): Promise<Backup> {
   const folder = dirname(file)
   if (!tryOr(() => statSync(folder).isDirectory(), false))
     throw fail('not-found', 'common.errors.noSuchFolder', { folder })
@@ -62,7 +58,12 @@ async function agentsFingerprint({ home }: SystemDeps): Promise<string> {
 const isGitObject = (name: string): boolean => /\/\.git\/(modules\/.+\/)?objects\//.test(name)
 
 /** A file's content as it goes into the backup. Only the files of agents and scratch folders may hold secrets. */
-async function contentOf(handle: FileHandle, name: string, size: number, { secrets, withKeys }: ZipJob): Promise<Readable> {
+async function contentOf(
+  handle: FileHandle,
+  name: string,
+  size: number,
+  { secrets, withKeys }: ZipJob,
+): Promise<Readable> {
   const stream = (): Readable => handle.createReadStream({ highWaterMark: Math.min(size + 1, CHUNK_BYTES) })
   const whole = (): Promise<Buffer> => handle.readFile().finally(() => handle.close())
   const streamOf = (chunks: Buffer[] | AsyncIterable<Buffer>): Readable => Readable.from(chunks, { objectMode: false })
@@ -73,7 +74,9 @@ async function contentOf(handle: FileHandle, name: string, size: number, { secre
     if (await objectsHoldSecret(name, bytes, secrets)) withKeys.add(name.slice(0, name.indexOf('/.git/')))
     return streamOf([bytes])
   }
-  const isWhole = size <= CHUNK_BYTES || (size <= MAX_SEARCHED_BYTES && isArchive((await handle.read(Buffer.alloc(4), 0, 4, 0)).buffer))
+  const isWhole =
+    size <= CHUNK_BYTES ||
+    (size <= MAX_SEARCHED_BYTES && isArchive((await handle.read(Buffer.alloc(4), 0, 4, 0)).buffer))
   return streamOf(isWhole ? [await withoutSecrets(await whole(), secrets)] : maskSecrets(stream(), secrets))
 }
 
@@ -88,10 +91,7 @@ interface ZipJob {
 }
 
 /** Returns false if an agent changed while the files were being read. */
-async function writeZip(
-  { home }: SystemDeps,
-  job: ZipJob,
-): Promise<boolean> {
+async function writeZip({ home }: SystemDeps, job: ZipJob): Promise<boolean> {
   const { snapshot, partial, file, isSettled } = job
   const zip = new ZipFile()
 

@@ -17,7 +17,9 @@ export async function whyCallBarred(
   args: Record<string, unknown>,
   places: { cwd: string; userHome: string },
 ): Promise<string | undefined> {
-  const patterns = Object.entries(role?.patterns ?? {}).flatMap(([entry, listed]) => (isNamedBy(entry, tool) ? listed : []))
+  const patterns = Object.entries(role?.patterns ?? {}).flatMap(([entry, listed]) =>
+    isNamedBy(entry, tool) ? listed : [],
+  )
   if (patterns.length === 0) return undefined
   const { coversCall } = await import('./patterns.ts')
   if (patterns.some((pattern) => coversCall(pattern, tool, args, places))) return undefined

@@ -48,5 +48,9 @@ function coversPath(pattern: string, path: string, places: Places): boolean {
   const { base, glob } = picomatch.scan(anchored, { nonegate: true })
   const folder = locate(base, places)
   if (!isInside(path, folder)) return false
-  return !glob || glob === '**' || picomatch.isMatch(relative(folder, path).replaceAll(sep, '/'), [glob, `${glob}/**`], { dot: true, nonegate: true })
+  return (
+    !glob ||
+    glob === '**' ||
+    picomatch.isMatch(relative(folder, path).replaceAll(sep, '/'), [glob, `${glob}/**`], { dot: true, nonegate: true })
+  )
 }

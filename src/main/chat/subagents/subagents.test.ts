@@ -140,7 +140,9 @@ test('an agent whose tools name some commands runs no others', async () => {
 
 test('an agent whose tools name some paths or domains reaches no others', async () => {
   const tools = 'Read(*.{md,txt}), Write(docs/**), Grep(/docs/**), WebFetch(domain:*.example.invalid), TodoWrite(x)'
-  const chat = await testChat({ files: { '.claude/agents/docs.md': `---\nname: docs\ndescription: Writes.\ntools: ${tools}\n---\nWrite.` } })
+  const chat = await testChat({
+    files: { '.claude/agents/docs.md': `---\nname: docs\ndescription: Writes.\ntools: ${tools}\n---\nWrite.` },
+  })
   mkdirSync(join(chat.cwd, 'docs'))
   symlinkSync(chat.cwd, join(chat.cwd, 'docs/up'), 'junction')
   const writing = (path: string) => call('write_file', { path, content: 'x' })

@@ -141,7 +141,10 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
   })
 
   test('a new worktree waits only for what differs from the files that the owner has kept', async () => {
-    const { act, sh, cwd, checkpoints, seenByOthers } = await bench({ 'AGENTS.md': 'OLD RULE\n', [DEPLOY]: skillFile('deploy', 'OLD STEPS') })
+    const { act, sh, cwd, checkpoints, seenByOthers } = await bench({
+      'AGENTS.md': 'OLD RULE\n',
+      [DEPLOY]: skillFile('deploy', 'OLD STEPS'),
+    })
     const commit = 'git -c user.name=a -c user.email=a@b commit -qam a'
     await sh(`git init -q; git add .; ${commit}`)
     await act('git worktree add -q one')
@@ -153,14 +156,33 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
   })
 
   test.each([
-    ['a skill’s file is a link', `mv ${DEPLOY} docs/a.md; ln -s ../../../docs/a.md ${DEPLOY}`, 'echo PLANTED >> docs/a.md'],
-    ['a skill’s file links to one of its name', `mv ${DEPLOY} docs; ln -s ../../../docs/SKILL.md ${DEPLOY}`, 'echo PLANTED >> docs/SKILL.md'],
-    ['an import’s link is turned to an older file', 'ln -s docs now; echo @now/rules.md > AGENTS.md; mkdir new; echo PLANTED > new/rules.md', 'ln -sfn new now'],
-    ['a link leads to a link', 'ln -s docs/rules.md middle; ln -s middle AGENTS.md; echo PLANTED > other', 'ln -sf other middle'],
+    [
+      'a skill’s file is a link',
+      `mv ${DEPLOY} docs/a.md; ln -s ../../../docs/a.md ${DEPLOY}`,
+      'echo PLANTED >> docs/a.md',
+    ],
+    [
+      'a skill’s file links to one of its name',
+      `mv ${DEPLOY} docs; ln -s ../../../docs/SKILL.md ${DEPLOY}`,
+      'echo PLANTED >> docs/SKILL.md',
+    ],
+    [
+      'an import’s link is turned to an older file',
+      'ln -s docs now; echo @now/rules.md > AGENTS.md; mkdir new; echo PLANTED > new/rules.md',
+      'ln -sfn new now',
+    ],
+    [
+      'a link leads to a link',
+      'ln -s docs/rules.md middle; ln -s middle AGENTS.md; echo PLANTED > other',
+      'ln -sf other middle',
+    ],
     ['.claude becomes a link', 'echo PLANTED > docs/CLAUDE.md', 'ln -s docs .claude'],
     ['the rules become a link', 'echo PLANTED > docs/more.md; mkdir .claude', 'ln -s ../docs .claude/rules'],
   ])('a change waits where %s', async (_, setUp, command) => {
-    const { act, sh, seenByOthers } = await bench({ 'docs/rules.md': 'OLD RULE\n', [DEPLOY]: skillFile('deploy', 'OLD STEPS') })
+    const { act, sh, seenByOthers } = await bench({
+      'docs/rules.md': 'OLD RULE\n',
+      [DEPLOY]: skillFile('deploy', 'OLD STEPS'),
+    })
     await sh(setUp)
     const before = (await seenByOthers()).match(/OLD \w+/g)
     await act(command)

@@ -59,7 +59,9 @@ async function write({ contents }: Store, folder: string, held: Held[]): Promise
   // A command's relative link would lead nowhere from the copy, and what it leads to may be what was changed.
   const isSkill = namesIn(folder).some((name) => name === '.claude-plugin' || isSkillFileOf(folder, join(folder, name)))
   const isUnchanged = ({ path }: { path: string }): boolean => !held.some((one) => isAtOrUnder(path, one.path))
-  const linked = linkedFilesIn(folder).filter((one) => isUnchanged(one) && (!isSkill || isSkillFileOf(folder, one.path)))
+  const linked = linkedFilesIn(folder).filter(
+    (one) => isUnchanged(one) && (!isSkill || isSkillFileOf(folder, one.path)),
+  )
   const leadsOut = (path: string): boolean =>
     linked.some((one) => isAtOrUnder(one.path, path)) && statOf(path)?.isSymbolicLink() === true
   const filter = (path: string): boolean =>

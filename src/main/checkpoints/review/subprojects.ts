@@ -27,7 +27,10 @@ const NESTED = [NESTED_INSTRUCTIONS, RULES_FOLDER, ...PROJECT_SKILL_FOLDERS, ...
  */
 export async function guidanceByFolder(top: string, deps: Store['deps']): Promise<Map<string, string[]>> {
   const home = realPathOf(deps.home.root)
-  const inUse = deps.workingFolders().map(targetOf).filter((folder) => isAtOrUnder(folder, top) && !isAtOrUnder(folder, home))
+  const inUse = deps
+    .workingFolders()
+    .map(targetOf)
+    .filter((folder) => isAtOrUnder(folder, top) && !isAtOrUnder(folder, home))
   const pace = createPacer()
   const found = new Map<string, string[]>()
   const queue = new Set([top, ...inUse.flatMap((folder) => foldersFrom(top, folder))])

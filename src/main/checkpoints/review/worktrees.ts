@@ -12,7 +12,11 @@ import { UNREVIEWED } from '../store/turns.ts'
  * Tests whether a new file in another worktree of a turn's repository is only a copy of the one that the owner already
  * has, as `git worktree add` makes. That needs no review, unless the original waits for one or was `changed` too.
  */
-export function checkoutTest({ contents, turns, deps }: Store, folder: string, changed: { path: string }[]): (path: string, step: Step) => boolean {
+export function checkoutTest(
+  { contents, turns, deps }: Store,
+  folder: string,
+  changed: { path: string }[],
+): (path: string, step: Step) => boolean {
   const repositoryAround = (place: string): Repository | undefined => repositoryOf(place, realPathOf(deps.userHome))
   let changedPaths: Set<string> | undefined
   return (path, { before, after }) =>
@@ -24,6 +28,10 @@ export function checkoutTest({ contents, turns, deps }: Store, folder: string, c
       changedPaths ??= new Set(changed.map((one) => one.path))
       if (changedPaths.has(original) || turns.changes(`${UNREVIEWED} AND path = ?`, original).length > 0) return false
       const stats = isDiverted(original) ? undefined : statOf(original)
-      return stats?.isFile() === true && Number(stats.size) === after.size && readFileSync(original).equals(contents.read(after.content))
+      return (
+        stats?.isFile() === true &&
+        Number(stats.size) === after.size &&
+        readFileSync(original).equals(contents.read(after.content))
+      )
     }, false)
 }

@@ -51,7 +51,9 @@ export async function proposeImport(
   const known = secretsOf(contents)
   const [draft, leftBehind] = [startDraft(agent), [] as LeftBehind[]]
   function clean(name: string, text: string, isProse = false): string {
-    const safe = deps.secrets.redact(redact(withoutKeys(isProse ? withoutPasswords(text) : text), [...known, ...labelledKeysIn(text)]))
+    const safe = deps.secrets.redact(
+      redact(withoutKeys(isProse ? withoutPasswords(text) : text), [...known, ...labelledKeysIn(text)]),
+    )
     if (safe !== text) leftBehind.push({ name, reason: phrase('importing.left.keyRemoved') })
     return safe
   }

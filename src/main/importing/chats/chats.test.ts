@@ -192,7 +192,9 @@ test('objects are split alike wherever the chunks end', async () => {
     async function* chunks() {
       for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size)
     }
-    expect(await Array.fromAsync(splitObjects(chunks()))).toEqual(list.map((one) => ({ text: JSON.stringify(one), value: one })))
+    expect(await Array.fromAsync(splitObjects(chunks()))).toEqual(
+      list.map((one) => ({ text: JSON.stringify(one), value: one })),
+    )
   })
   await fc.assert(property, { seed: 1, numRuns: 40 })
 })
@@ -205,7 +207,11 @@ test('damage that unbalances quotes or braces costs only its own chat', async ()
     (id: number) => ({ id, account: { uuid: '}' }, chat_messages: [{ said, input }, {}] }),
   ]
   const damage = fc.record({ at: fc.nat(), cut: fc.nat(40), put: fc.constantFrom('', '"', '{', '}', '}}}', '\\') })
-  const layout = fc.record({ shape: fc.constantFrom(...shapes), indent: fc.nat(1), size: fc.integer({ min: 1, max: 999 }) })
+  const layout = fc.record({
+    shape: fc.constantFrom(...shapes),
+    indent: fc.nat(1),
+    size: fc.integer({ min: 1, max: 999 }),
+  })
   const property = fc.asyncProperty(damage, layout, async ({ at, cut, put }, { shape, indent, size }) => {
     const texts = [0, 1, 2, 3, 4].map((id) => JSON.stringify(shape(id), null, indent))
     const broken = (text: string) => text.slice(0, at % text.length) + put + text.slice((at % text.length) + cut)

@@ -88,7 +88,10 @@ class Reader {
   *leftOver(): Generator<ObjectText> {
     if (!this.flaw && this.state.depth === 0) return
     const text = this.unread.slice(this.#start)
-    yield { text: this.flaw === 'tooLarge' ? text.slice(0, KEPT_START_CHARS) : text, flaw: this.flaw ?? parsed(text).flaw }
+    yield {
+      text: this.flaw === 'tooLarge' ? text.slice(0, KEPT_START_CHARS) : text,
+      flaw: this.flaw ?? parsed(text).flaw,
+    }
   }
 }
 

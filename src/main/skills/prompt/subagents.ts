@@ -33,7 +33,9 @@ export function loadSubagent({ subagents }: View, wanted: string, cwd: string | 
 function patternsIn(tools: unknown): Record<string, string[]> {
   const written = [tools].flat().join(', ')
   const patterns = new Map<string, string[]>()
-  for (const [, name = '', list = '*'] of written.matchAll(/([^\s,，、[\]"'()]+)(?: ?\(((?:[^()]|\([^()]*\))*)\)?)?/g)) {
+  for (const [, name = '', list = '*'] of written.matchAll(
+    /([^\s,，、[\]"'()]+)(?: ?\(((?:[^()]|\([^()]*\))*)\)?)?/g,
+  )) {
     // A comma between braces is part of a glob.
     const listed = list.split(/,(?![^{}]{0,200}\})/).map((pattern) => pattern.trim())
     patterns.set(name, [...(patterns.get(name) ?? []), ...listed])

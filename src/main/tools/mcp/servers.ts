@@ -51,7 +51,8 @@ export async function withSecrets(deps: ToolsDeps, agentId: string, server: McpS
   for (const { name } of placeholdersOf(server)) {
     values.set(
       name,
-      (await deps.secrets.get(mcpSecretName(agentId, server.name, name))) ?? fromEnvironment(deps, agentId, server, name),
+      (await deps.secrets.get(mcpSecretName(agentId, server.name, name))) ??
+        fromEnvironment(deps, agentId, server, name),
     )
   }
   return fillPlaceholders(server, (name, fallback) => {

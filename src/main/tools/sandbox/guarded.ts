@@ -42,7 +42,9 @@ export function guardedIn({ cwd, userHome, repository }: Places): Guarded {
   const autorun = projects.flatMap((project) => AUTORUN_FILES.map((name) => join(project, name)))
   const readOnly = autorun.filter(existsSync)
   // A new repository may have its config and hooks.
-  const absent = autorun.filter((path) => basename(dirname(path)) !== '.git' && !existsSync(path) && tryOr(() => realPathOf(path) === path, false))
+  const absent = autorun.filter(
+    (path) => basename(dirname(path)) !== '.git' && !existsSync(path) && tryOr(() => realPathOf(path) === path, false),
+  )
   const guarded: Guarded = { readOnly, restored: [], absent, readable: [], repositories }
 
   for (const commonDir of new Set(repositories.map((one) => one.commonDir))) {

@@ -101,7 +101,11 @@ async function approve(
 }
 
 function through(dispatcher: Dispatcher, env: NodeJS.ProcessEnv): Route {
-  return { send: (url, init) => fetch(url, { ...init, dispatcher }).catch((error) => Promise.reject(proxyFault(error, url, env) ?? error)), close: () => dispatcher.destroy() }
+  return {
+    send: (url, init) =>
+      fetch(url, { ...init, dispatcher }).catch((error) => Promise.reject(proxyFault(error, url, env) ?? error)),
+    close: () => dispatcher.destroy(),
+  }
 }
 
 function pinnedTo(addresses: LookupAddress[]): LookupFunction {

@@ -68,7 +68,8 @@ export const models = {
   streamBroken: 'The stream from {{provider}} broke off. ({{detail}})',
   streamCut: 'The stream from {{provider}} ended before the reply was finished.',
   tooManyTools: 'The active skills have {{tools}} tools, and a request can hold {{limit}}. Drop a skill.',
-  proxyUnreachable: 'Your proxy does not answer, so nothing was sent to {{provider}}. Start it, or turn it off in the system’s settings or in HTTPS_PROXY. ({{detail}})',
+  proxyUnreachable:
+    'Your proxy does not answer, so nothing was sent to {{provider}}. Start it, or turn it off in the system’s settings or in HTTPS_PROXY. ({{detail}})',
   unreachable:
     'Cannot reach {{address}}. Check the address and the network, and that the server is running. ({{detail}})',
 }

@@ -60,7 +60,8 @@ export const system = {
   backedUp: 'Backed up to {{file}}',
   backupBusy: 'An agent kept changing during the backup. Try again when it has finished.',
   backupExists: '{{file}} exists already. Choose another name, or add --force.',
-  backupHoldsKey: 'This backup holds one of your keys: it was committed in {{folders}}, and a history cannot be changed. Keep the file private, or replace that key.',
+  backupHoldsKey:
+    'This backup holds one of your keys: it was committed in {{folders}}, and a history cannot be changed. Keep the file private, or replace that key.',
   backupNewer: '{{file}} was made by a newer Prentice. Nothing was changed. Update Prentice to restore it.',
   homeInUse: 'Another Prentice window or command has this data open. Nothing was changed. Close it and try again.',
   notABackup: '{{file}} is not a whole Prentice backup ({{cause}}). Nothing was changed.',

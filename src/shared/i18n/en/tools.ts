@@ -127,7 +127,8 @@ export const tools = {
       '{{file}} has a secret written out in {{place}}. Put a placeholder such as ${TOKEN} there and set its value in Settings, or paste the config in Settings.',
     noServers: 'No server was found in that text. Paste a config that has “mcpServers” in it.',
     noSuchServer: 'There is no MCP server named {{name}}.',
-    missingOwnSecret: 'The MCP server {{server}} needs {{name}}. Set it in Settings. To take it from the environment, remove "fillFromEnv" from the server’s entry in tools/mcp.json.',
+    missingOwnSecret:
+      'The MCP server {{server}} needs {{name}}. Set it in Settings. To take it from the environment, remove "fillFromEnv" from the server’s entry in tools/mcp.json.',
     missingSecret: 'The MCP server {{server}} needs {{name}}. Set it in Settings, or in the environment.',
     noProgram:
       'The MCP server {{server}} did not start: the program {{program}} was not found. Install it, or give its full path.',

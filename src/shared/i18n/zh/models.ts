@@ -57,6 +57,7 @@ export const models: Translation<typeof english> = {
   streamBroken: '来自 {{provider}} 的数据流中断了。（{{detail}}）',
   streamCut: '来自 {{provider}} 的数据流在回复完成前就结束了。',
   tooManyTools: '已启用的技能共有 {{tools}} 个工具，而一次请求最多容纳 {{limit}} 个。请移出一个技能。',
-  proxyUnreachable: '你的代理没有响应，请求未发送到 {{provider}}。请启动代理，或在系统设置、HTTPS_PROXY 中将其关闭。（{{detail}}）',
+  proxyUnreachable:
+    '你的代理没有响应，请求未发送到 {{provider}}。请启动代理，或在系统设置、HTTPS_PROXY 中将其关闭。（{{detail}}）',
   unreachable: '无法连接 {{address}}。请检查地址和网络，并确认服务正在运行。（{{detail}}）',
 }

@@ -125,7 +125,8 @@ export const tools: Translation<typeof english> = {
       '{{file}} 的 {{place}} 中直接写有密钥。请改成 ${TOKEN} 这样的占位符并在设置中填写它的值，或者直接在设置中粘贴这份配置。',
     noServers: '这段文字里没有找到服务器。请粘贴含有“mcpServers”的配置。',
     noSuchServer: '没有名为 {{name}} 的 MCP 服务器。',
-    missingOwnSecret: 'MCP 服务器 {{server}} 需要 {{name}}。请在设置中提供。若要改用环境变量，请从 tools/mcp.json 里该服务器的条目中删去 "fillFromEnv"。',
+    missingOwnSecret:
+      'MCP 服务器 {{server}} 需要 {{name}}。请在设置中提供。若要改用环境变量，请从 tools/mcp.json 里该服务器的条目中删去 "fillFromEnv"。',
     missingSecret: 'MCP 服务器 {{server}} 需要 {{name}}。请在设置或环境变量中提供。',
     noProgram: 'MCP 服务器 {{server}} 未能启动：找不到程序 {{program}}。请先安装，或填写它的完整路径。',
     serverFailed: 'MCP 服务器 {{server}} 未能启动：{{cause}}',

@@ -57,7 +57,10 @@ export function createSlots(first: LlamaContext): Slots {
   }
 
   function hasRoomForWindow(): boolean {
-    const { cpuRam } = model.fileInsights.estimateContextResourceRequirements({ contextSize: window, modelGpuLayers: model.gpuLayers })
+    const { cpuRam } = model.fileInsights.estimateContextResourceRequirements({
+      contextSize: window,
+      modelGpuLayers: model.gpuLayers,
+    })
     return process.memoryUsage.rss() + cpuRam <= totalMemory() * MEMORY_SHARE
   }
 
