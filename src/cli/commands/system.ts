@@ -43,6 +43,7 @@ export function addSystemCommands(program: Command): void {
         terminal.result(made, () => terminal.paint('none', terminal.t('system.backedUp', { file: made.file })))
         const folders = made.historiesWithKeys.join(', ')
         if (folders) terminal.notice(terminal.t('system.backupHoldsKey', { folders }))
+        if (made.hasLockedKeys) terminal.notice(terminal.t('system.backupLockedKeys'))
       }),
     )
 

@@ -64,7 +64,9 @@ test('a key in the keychain reaches neither the model through an attachment, nor
   await chats.search({ query: 'heron' })
   const edit = core.db.prepare("INSERT INTO file_edits VALUES (?, ?, '.env', ?, 0, NULL, ?)")
   for (const text of [KEY, 'harmless']) edit.run(text.slice(0, 2), chatId, Date.now(), gzipSync(text))
-  const other = await restored((await api.system.backup({ file: 'saved.zip' })).file)
+  const { file, hasLockedKeys } = await api.system.backup({ file: 'saved.zip' })
+  expect([hasLockedKeys, openCore(world).core.secrets.hasLockedKeys()]).toEqual([false, true])
+  const other = await restored(file)
   // The search index keeps only the end of a word that starts like the one before it.
   expect(databaseBytes(other.home)).not.toContain(KEY.slice(8))
   const copy = openCore(other)

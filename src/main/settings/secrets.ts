@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { fail } from '../../shared/errors.ts'
+import { fail, tryOr } from '../../shared/errors.ts'
 import { isDistinctive, redact } from '../text/redact.ts'
 import type { SettingsDeps } from './deps.ts'
 import { openJsonFile } from './json-file.ts'
@@ -30,6 +30,8 @@ export interface Secrets extends SecretStore {
   unlock(): Promise<void>
   /** What `redact` hides wherever it stands, for work in another thread. */
   distinctiveValues(): Promise<string[]>
+  /** Whether some keys need a keychain that this process lacks, so that it cannot look for them in any text. */
+  hasLockedKeys(): boolean
   /** Keeps the secrets that a proposal needs in memory, so that declining it leaves the key store as it was. */
   holdFor(proposalId: string, secrets: Map<string, string>): void
   /** Call when the proposal is applied. */
@@ -143,6 +145,9 @@ export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined
       await unlock()
       return [...known].filter(isDistinctive)
     },
+    hasLockedKeys: () =>
+      !keychain &&
+      tryOr(() => [...file.get().providers, ...file.get().named].some(({ encrypted }) => encrypted), false),
     holdFor: (proposalId, secrets) => void held.set(proposalId, secrets),
     async storeHeld(proposalId) {
       for (const [name, value] of held.get(proposalId) ?? []) await named.set(name, value)

@@ -40,7 +40,12 @@ export async function backUp(deps: SystemDeps, file: string, overwrite: boolean)
       const withKeys = new Set<string>()
       if (!(await writeZip(deps, { snapshot, partial, file, secrets, withKeys, isSettled }))) continue
       await rename(partial, file)
-      return { file, bytes: statSync(file).size, historiesWithKeys: [...withKeys] }
+      return {
+        file,
+        bytes: statSync(file).size,
+        historiesWithKeys: [...withKeys],
+        hasLockedKeys: deps.secrets.hasLockedKeys(),
+      }
     }
     throw fail('conflict', 'system.backupBusy')
   })

@@ -15,7 +15,7 @@ export const labelledKeysIn = (text: string): string[] =>
 
 /** "Password: …", "the password for the router is …" or "密码是…", and then a value, quoted or bare. */
 const TOLD_PASSWORD =
-  /((?:(?<![a-z])(?:pass(?:word|wd|phrase|code)|pwd|(?-i:PIN))(?: (?:for|of|to|on|at) [^\n:=,;]{1,40}?)?["'`*]{0,3}(?: ?[=:：]| (?:is|was)(?: now)?\b:?)|(?:密码|口令)\*{0,2} ?(?:[=:：]|(?:是|为|改[成为]了?)[:：]?))[ *]{0,3})(?:(["'`“‘「])([^\n"'`”’」]{4,100})(?=["'`”’」])|([!-~]{4,100}?)(?=[.,;)*]{0,3}(?:[^!-~]|$)))/gi
+  /((?:(?<![a-z])(?:pass(?:word|wd|phrase|code)|pwd|pin)(?: (?:for|of|to|on|at) [^\n:=,;]{1,40}?)?["'`*]{0,3}(?: ?[=:：]| (?:is|was)(?: now)?\b:?)|(?:密码|口令)\*{0,2} ?(?:[=:：]|(?:是|为|改[成为]了?)[:：]?))[ *]{0,3})(?:(["'`“‘「])([^\n"'`”’」]{4,100})(?=["'`”’」])|([!-~]{4,100}?)(?=[.,;)*]{0,3}(?:[^!-~]|$)))/gi
 /** A placeholder, a path or an address, which only says where a password is. */
 const POINTER = /^([<[{/]|\$[{(A-Z_]|[~.]\/|(1Password|KeePass\w*|LastPass|NordPass)$)|:\/\/|^\*+$/
 /** Unlike the next word of a sentence. */
@@ -25,6 +25,8 @@ const ENDS_LINE = /^\*{0,2} *\r?(\n|$)/
 /** Takes out the passwords that prose gives away. It is not for code, where `password: string` is common. */
 export function withoutPasswords(text: string): string {
   return text.replace(TOLD_PASSWORD, (all, label: string, quote = '', quoted?: string, bare = '', at = 0) => {
+    // Unless in capitals, that is mostly a version's pin.
+    if (/^[Pp]in/.test(label)) return all
     const isListed = /[=:：][ *]*$/.test(label) && ENDS_LINE.test(text.slice(at + all.length, at + all.length + 20))
     const isPassword = quoted || isListed || NO_WORD.test(bare)
     return isPassword && !POINTER.test(quoted ?? bare) ? label + quote + REDACTED : all

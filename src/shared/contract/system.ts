@@ -7,6 +7,8 @@ export interface Backup {
   bytes: number
   /** The repositories, by their paths in the home, whose commits hold one of the owner's keys. So the backup does too. */
   historiesWithKeys: string[]
+  /** Some keys are in the app's keychain, so this process could not take them out of chats and files. */
+  hasLockedKeys: boolean
 }
 
 export const HEALTH_AREAS = ['settings', 'provider', 'sandbox', 'database', 'agents', 'skills'] as const

@@ -62,6 +62,8 @@ export const system = {
   backupExists: '{{file}} exists already. Choose another name, or add --force.',
   backupHoldsKey:
     'This backup holds one of your keys: it was committed in {{folders}}, and a history cannot be changed. Keep the file private, or replace that key.',
+  backupLockedKeys:
+    'Only the app can read the keys in your keychain. If a chat or a file holds one, so does this backup. To have them taken out, back up in the app.',
   backupNewer: '{{file}} was made by a newer Prentice. Nothing was changed. Update Prentice to restore it.',
   homeInUse: 'Another Prentice window or command has this data open. Nothing was changed. Close it and try again.',
   notABackup: '{{file}} is not a whole Prentice backup ({{cause}}). Nothing was changed.',
