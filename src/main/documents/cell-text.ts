@@ -35,8 +35,8 @@ export function cellText(cell: CellObject, { date1904, isUncalculated }: Book): 
 }
 
 function numberText({ w, z }: CellObject, value: number, date1904: boolean): string {
-  // In an .xls, the parser shows an East Asian built-in date without naming its format.
-  const given = String(z ?? (w?.includes('/') ? 'm/d/yy' : 'General'))
+  // The parser shows an East Asian built-in date or time without naming its format.
+  const given = String(z ?? (w?.includes('/') ? 'm/d/yy' : w?.includes(':') ? 'h:mm:ss' : 'General'))
   const plain = EAST_ASIAN_BUILT_IN.test(given) ? 'm/d/yy' : given.replaceAll(LANGUAGE, '')
   const format = plain.replaceAll(WEEKDAY, (part, code?: string) =>
     code ? `"${weekdayOf(value, date1904, given, code)}"` : part,

@@ -2,6 +2,7 @@ import { type CellObject, CFB } from '@e965/xlsx'
 import { expect, test } from 'vitest'
 import { linksPart, xlsxOf, xmlPart, zipOf } from '../../testing/documents.ts'
 import { sheetsOf, workbookText } from './sheets.ts'
+import { cellText } from './cell-text.ts'
 
 const number = (v: number, z: string): CellObject => ({ t: 'n', v, z })
 const firstColumn = (file: Uint8Array) => sheetsOf(file)[0]!.rows.map(({ cells }) => cells[0])
@@ -95,4 +96,8 @@ test('an .xls with a struck-out font says that this is not read', () => {
     expect.stringMatching(/^\[Sheet/),
     expect.stringMatching(/^\[Not read .*which text is struck out/),
   ])
+})
+
+test('a time in a built-in Chinese format, which the parser shows without naming it, is no bare fraction', () => {
+  expect(cellText({ t: 'n', v: 0.625, w: '15:00:00' }, { date1904: false, isUncalculated: false })).toBe('15:00:00')
 })
