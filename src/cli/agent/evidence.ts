@@ -4,6 +4,7 @@ import { fail } from '../../shared/errors.ts'
 import { costOf } from '../../shared/evidence-text.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { cancelledOnInterrupt } from '../interrupt.ts'
+import { createStatusLine } from '../models/status-line.ts'
 import { shortId, undoCommand } from '../review.ts'
 import { printable, type Terminal } from '../terminal.ts'
 import { fullProposalId } from './proposal-id.ts'
@@ -107,9 +108,11 @@ export async function importAgent(invocation: Invocation<{ name?: string; yes?: 
     options,
   } = invocation
   const { t } = terminal
+  const status = createStatusLine()
+  app.on('evidence.progress', ({ done, total }) => status.show(t('evidence.import.progress', { done, total })))
   const preview = await cancelledOnInterrupt(app.api.evidence, (runId) =>
     app.api.evidence.previewImport({ runId, source }),
-  )
+  ).finally(status.clear)
   const { importId } = preview
   for (const path of preview.files.filter((file) => /^(persona|principles)\.md$/.test(file))) {
     terminal.notice(path, 'bold')

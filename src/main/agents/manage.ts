@@ -12,7 +12,7 @@ import { freeName, summaryOf } from './listing.ts'
 import { CONFIG } from './paths.ts'
 import { localisedIntent } from './proposals/draft.ts'
 import { commitSwitch } from './proposals/propose.ts'
-import { agentIds, createAgentFolder, moveToTrash, placeAgentFolder } from './store/folders.ts'
+import { agentIds, createAgentFolder, moveToTrash, placeDraft, withDraftFolder } from './store/folders.ts'
 import { approve, reconcile, withAgent } from './store/heads.ts'
 import { listTrash, noSuchAgent, trashOf } from './store/trash.ts'
 import { completeRepository } from './repository/create.ts'
@@ -63,14 +63,17 @@ export async function createAgent(gate: Gate, wanted: string): Promise<AgentSumm
   return summaryOf(gate, await addAgent(gate, name, (id) => createAgentFolder(gate, id, name)))
 }
 
-/** A new agent, whose repository `fill` makes in an empty folder. */
+/** A new agent, whose repository `fill` makes in an empty folder. That may take long, so it does not hold the lock. */
 export async function importAgent(
   gate: Gate,
   wanted: string,
   fill: (dir: string) => Promise<void>,
 ): Promise<AgentSummary> {
   const name = await freeName(gate, wanted)
-  const id = await addAgent(gate, name, (free) => placeAgentFolder(gate, free, fill))
+  const id = await withDraftFolder(gate, async (draft) => {
+    await fill(draft)
+    return addAgent(gate, name, (free) => placeDraft(gate, free, draft))
+  })
   const added = await summaryOf(gate, id)
   return added.name === name ? added : renameAgent(gate, id, name, 'setup')
 }

@@ -47,11 +47,11 @@ export async function bisect(
 
   const latest = await runAt(last)
   if (latest.status === 'passed') return { outcome: 'passes', commit: null, after: latest, steps: 1, usage }
-  const { objects } = run.deps.agents.gate.repository(agentId)
+  const repo = run.deps.agents.gate.repository(agentId)
   const commits = versions.map(({ commit }) => commit)
   const firstBad = await findBreak(versions.length, passes, {
     likelyGood: commits.indexOf(likelyGood ?? ''),
-    revertsOf: (index) => revertsOf(objects, commits, index),
+    revertsOf: (index) => repo.readMany((scratch) => revertsOf(scratch, commits, index)),
   })
   if (firstBad === undefined) return { outcome: 'never-passed', commit: null, after: latest, steps: tried.size, usage }
 

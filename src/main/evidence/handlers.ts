@@ -59,10 +59,9 @@ export function createHandlers(deps: EvidenceDeps): Handlers<typeof methods> {
       }),
     cancel: ({ runId }) => runs.cancel(runId),
 
-    origins: (where) => originsOf(api, where),
+    origins: (where) => originsOf(deps.agents.gate, where),
 
-    previewImport: ({ runId, source }) =>
-      runs.start(runId, async ({ signal }) => (await imports()).preview(source, signal)),
+    previewImport: ({ runId, source }) => runs.start(runId, async (run) => (await imports()).preview(source, run)),
     importFile: async ({ importId, path }) => (await imports()).file(importId, path),
     import: ({ runId, importId, name }) =>
       runs.start(runId, async ({ signal }) => (await imports()).finish(importId, name, signal)),

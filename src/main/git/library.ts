@@ -3,10 +3,10 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { inflateSync } from 'node:zlib'
 import * as git from 'isomorphic-git'
-import { codeOf, fail, PrenticeError, tryOr } from '../../shared/errors.ts'
+import { codeOf, fail, tryOr } from '../../shared/errors.ts'
 import { createPacer } from '../base/slices.ts'
 import { flushFiles, readIfThere, replaceFile } from './files.ts'
-import { type InMemoryObjects, type Commit, MODE, type Objects, type Tree } from './objects.ts'
+import { type InMemoryObjects, type Commit, COMMIT_EMAIL, MODE, type Objects, type Tree } from './objects.ts'
 import type { Head } from './refs.ts'
 
 const PACKS_KEPT_MS = 2000
@@ -28,14 +28,8 @@ const READING: Methods = {
   stat: (path) => statSync(path),
 }
 
-/** `inspect` sees each file before the library unpacks anything from it, and may throw. */
-export function readObjects(gitdir: string, inspect?: (file: string, bytes: Buffer) => Promise<void>): Objects {
-  async function inspected(path: string, options: never): Promise<unknown> {
-    const content = READING.readFile?.(path, options)
-    if (Buffer.isBuffer(content)) await inspect?.(path, content)
-    return content
-  }
-  const fs = fsOf({ ...READING, readFile: inspected })
+export function readObjects(gitdir: string): Objects {
+  const fs = fsOf(READING)
   // The library keeps whole packs in its cache, so the cache is let go between jobs.
   let cache = {}
   const idle = setTimeout(() => (cache = {}), PACKS_KEPT_MS).unref()
@@ -49,7 +43,7 @@ export function readObjects(gitdir: string, inspect?: (file: string, bytes: Buff
     } catch (error) {
       if (error instanceof git.Errors.UnsafeFilepathError)
         throw fail('invalid', 'gate.errors.badName', { name: error.data.filepath })
-      if (error instanceof PrenticeError || /^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error
+      if (/^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error
       throw fail('failed', 'gate.errors.objectMissing', { oid, folder: gitdir })
     } finally {
       idle.refresh()
@@ -77,7 +71,7 @@ export interface Batch {
   addBlob(bytes: Buffer): Promise<string>
   addTree(tree: Tree): Promise<string>
   addCommit(commit: Commit): Promise<string>
-  save(gitDir: string, signal?: AbortSignal): Promise<void>
+  save(gitDir: string): Promise<void>
 }
 
 export function createBatch(): Batch {
@@ -106,15 +100,15 @@ export function createBatch(): Batch {
       const { tree, parents: parent, author: name, time, message } = commit
       const author = {
         name,
-        email: 'prentice@localhost',
+        email: COMMIT_EMAIL,
         timestamp: Math.floor(time.getTime() / 1000),
         timezoneOffset: 0,
       }
       const oid = await git.writeCommit({ ...where, commit: { tree, parent, author, committer: author, message } })
       return hold(held.commits, commit, oid)
     },
-    async save(gitDir, signal) {
-      const pace = createPacer(signal)
+    async save(gitDir) {
+      const pace = createPacer()
       const written = []
       for (const [path, bytes] of files) {
         await pace()

@@ -24,10 +24,12 @@ export interface Commit {
 }
 
 export const APP_AUTHOR = 'Prentice'
+export const COMMIT_EMAIL = 'prentice@localhost'
 
 export interface Objects {
   blob(oid: string): Promise<Buffer>
-  tree(oid: string): Promise<Tree>
+  /** `like` is a tree that probably has the same names, which can make the reading quicker. */
+  tree(oid: string, like?: Tree): Promise<Tree>
   commit(oid: string): Promise<Commit>
 }
 

@@ -1,25 +1,40 @@
-import { inflateSync } from 'node:zlib'
+import { constants, inflateSync } from 'node:zlib'
 import { codeOf } from '../../shared/errors.ts'
 import { createPacer } from '../base/slices.ts'
 
-// isomorphic-git unpacks an object whole, with no limit on its size. So sizes are read here first (gitformat-pack).
+// Both git libraries unpack an object whole, with no limit on its size. So sizes are read here first (gitformat-pack).
 const [HEADER_BYTES, ID_BYTES] = [12, 20]
 const [OFFSET_DELTA, ID_DELTA] = [6, 7]
+/** Most objects are small, and a chunk of this size comes from Node's pool. */
+const CHUNK_BYTES = 2048
 
 /** Whether the objects in a stranger's pack or loose file unpack to more than `limit` bytes. Other files never do. */
-export async function unpacksToMoreThan(limit: number, file: string, bytes: Uint8Array): Promise<boolean> {
+export async function unpacksToMoreThan(
+  limit: number,
+  file: string,
+  bytes: Uint8Array,
+  signal?: AbortSignal,
+): Promise<boolean> {
   try {
-    if (/[\da-f]{38}$/.test(file)) inflateSync(bytes, { maxOutputLength: limit })
-    return file.endsWith('.pack') && (await packExceeds(limit, bytes))
+    if (/[\da-f]{38}$/i.test(file)) return looseExceeds(limit, bytes)
+    return file.endsWith('.pack') && (await packExceeds(limit, bytes, signal))
   } catch (error) {
     if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') return true
     throw error
   }
 }
 
-async function packExceeds(limit: number, pack: Uint8Array): Promise<boolean> {
+/** libgit2 takes the size in an object's header on trust. A file that a crash cut short is measured as far as it goes. */
+function looseExceeds(limit: number, bytes: Uint8Array): boolean {
+  const options = { maxOutputLength: limit, chunkSize: CHUNK_BYTES, finishFlush: constants.Z_SYNC_FLUSH }
+  const header = inflateSync(bytes, options).toString('latin1', 0, 64)
+  return Number.parseInt(header.slice(header.indexOf(' '))) > limit
+}
+
+async function packExceeds(limit: number, pack: Uint8Array, signal?: AbortSignal): Promise<boolean> {
   let total = 0
   for await (const { bytes, isDelta } of packEntries(pack, limit)) {
+    signal?.throwIfAborted()
     // A delta starts with the size of its base, and then that of its result.
     total += isDelta ? Math.max(bytes.length, readNumber(bytes, readNumber(bytes, 0)[1])[0]) : bytes.length
     if (!(total <= limit)) return true
@@ -39,7 +54,11 @@ export async function* packEntries(
     const [size, end] = readNumber(pack, at, 4)
     at = type === OFFSET_DELTA ? readNumber(pack, end)[1] : end + (type === ID_DELTA ? ID_BYTES : 0)
     const maxOutputLength = size < limit ? size + 1 : limit
-    const { buffer, engine } = inflateSync(pack.subarray(at), { info: true, maxOutputLength }) as unknown as {
+    const { buffer, engine } = inflateSync(pack.subarray(at), {
+      info: true,
+      maxOutputLength,
+      chunkSize: CHUNK_BYTES,
+    }) as unknown as {
       buffer: Buffer
       engine: { bytesWritten: number }
     }

@@ -36,7 +36,7 @@ export async function cloneInto(
   }
   // isomorphic-git writes the pack before it unpacks it, which is the moment to check its unpacked size.
   async function writeFile(file: string, content: Uint8Array | string): Promise<void> {
-    if (typeof content !== 'string') await assertUnpacksWithinLimit(parsed.text, file, content)
+    if (typeof content !== 'string') await assertUnpacksWithinLimit(parsed.text, file, content, signal)
     await fs.promises.writeFile(file, content)
   }
   try {
@@ -51,6 +51,8 @@ export async function cloneInto(
       singleBranch: true,
       noCheckout: true,
       noTags: true,
+      // It reports while it indexes the pack, which takes seconds for a long history.
+      onProgress: () => signal?.throwIfAborted(),
       onAuth: () => credentials,
     })
     return { commit: await resolveRef({ fs, dir, ref: 'HEAD' }) }

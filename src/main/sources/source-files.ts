@@ -49,8 +49,13 @@ export function tooLarge(source: string): Error {
 }
 
 /** Refuses a git pack or loose object that would unpack to more than a source may hold. */
-export async function assertUnpacksWithinLimit(source: string, file: string, bytes: Uint8Array): Promise<void> {
-  if (await unpacksToMoreThan(MAX_SOURCE_MEGABYTES * 2 ** 20, file, bytes)) throw tooLarge(source)
+export async function assertUnpacksWithinLimit(
+  source: string,
+  file: string,
+  bytes: Uint8Array,
+  signal?: AbortSignal,
+): Promise<void> {
+  if (await unpacksToMoreThan(MAX_SOURCE_MEGABYTES * 2 ** 20, file, bytes, signal)) throw tooLarge(source)
 }
 
 /** Makes a function that counts bytes, and throws once a source has had too many. */

@@ -4,15 +4,16 @@ import type { ImportPreview } from '../../shared/contract/evidence.ts'
 import { ChangesView } from '../agent/changes-view.tsx'
 import review from '../agent/review/review.module.css'
 import { Points } from '../agent/review/summary.tsx'
-import { api } from '../lib/api.ts'
+import { api, useEvent } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { go } from '../lib/navigation.ts'
 import { useAction } from '../lib/use-action.ts'
 import { useRunId } from '../lib/use-run-id.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
+import { Stack } from '../ui/layout.tsx'
 import { SourceDialog } from '../ui/source-dialog.tsx'
-import { Banner, FailureBanner } from '../ui/status.tsx'
+import { Banner, FailureBanner, ProgressBar } from '../ui/status.tsx'
 
 export default function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
   const { t } = useTranslation()
@@ -25,8 +26,23 @@ export default function ImportDialog({ onClose }: { onClose(): void }): ReactNod
       label={t('evidence.import.source')}
       hint={t('evidence.import.sourceHint')}
       read={(source) => api.evidence.previewImport({ runId, source }).then(setPreview)}
+      progress={<ImportProgress runId={runId} />}
       onClose={onClose}
     />
+  )
+}
+
+function ImportProgress({ runId }: { runId: string }): ReactNode {
+  const { t } = useTranslation()
+  const [{ done, total }, setProgress] = useState({ done: 0, total: 0 })
+  useEvent('evidence.progress', (progress) => progress.runId === runId && setProgress(progress))
+  if (total === 0) return null
+  const text = t('evidence.import.progress', { done, total })
+  return (
+    <Stack gap={6}>
+      <ProgressBar label={text} value={done} max={total} />
+      <small className="muted">{text}</small>
+    </Stack>
   )
 }
 

@@ -15,11 +15,13 @@ interface SourceDialogProps {
   /** The extensions of the archives that will do, if any will. */
   archives?: string[]
   read(source: string): Promise<unknown>
+  /** Shown while it is read. */
+  progress?: ReactNode
   onClose(): void
 }
 
 /** Asks where to fetch something from: an address that is typed, or a folder or zip that is picked. */
-export function SourceDialog({ title, label, hint, archives, read, onClose }: SourceDialogProps): ReactNode {
+export function SourceDialog({ title, label, hint, archives, read, progress, onClose }: SourceDialogProps): ReactNode {
   const { t } = useTranslation()
   const [source, setSource] = useState('')
   const action = useAction()
@@ -54,6 +56,7 @@ export function SourceDialog({ title, label, hint, archives, read, onClose }: So
           </Button>
         )}
       </Row>
+      {action.busy && progress}
     </FormDialog>
   )
 }

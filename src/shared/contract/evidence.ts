@@ -158,6 +158,6 @@ export const evidenceMethods = {
 export interface EvidenceEvents {
   /** A trial so far. Its `text` grows as the model writes. */
   'evidence.trial': { runId: string; trial: Omit<Trial, 'usage'> }
-  /** For a bisection `total` is an estimate, and `version` is the one being tried. */
+  /** For a bisection `total` is an estimate, and `version` is the one being tried. An import counts versions. */
   'evidence.progress': { runId: string; done: number; total: number; version?: Version }
 }

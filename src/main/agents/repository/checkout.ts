@@ -18,8 +18,13 @@ export type Replaceable = [path: string, oids: string[]]
  * Makes these paths, on disk and in git's index, what they are in `version`. It can be repeated after a crash.
  * A file with any other content was edited meanwhile, and stays as an outside edit.
  */
-export async function checkout(repo: Repository, version: Snapshot, paths: Replaceable[]): Promise<void> {
-  const pace = createPacer()
+export async function checkout(
+  repo: Repository,
+  version: Snapshot,
+  paths: Replaceable[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const pace = createPacer(signal)
   const wanted = []
   for (const [path, oids] of paths) {
     assertInsideAgent(path)

@@ -29,7 +29,12 @@ export async function initRepository(dir: string, files: Record<string, string>,
 }
 
 /** Gives a folder that has only git's objects its settings, its branch and the files of `commit`. */
-export async function completeRepository(dir: string, commit: string, held: InMemoryObjects = {}): Promise<void> {
+export async function completeRepository(
+  dir: string,
+  commit: string,
+  held: InMemoryObjects = {},
+  signal?: AbortSignal,
+): Promise<void> {
   const gitDir = join(dir, '.git')
   writeFileSync(join(gitDir, 'config'), CONFIG)
   await writeHead(gitDir, { ref: 'refs/heads/main', commit })
@@ -40,5 +45,6 @@ export async function completeRepository(dir: string, commit: string, held: InMe
     { id: '', dir, gitDir, objects },
     version,
     paths.map((path) => [path, []]),
+    signal,
   )
 }

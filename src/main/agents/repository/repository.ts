@@ -6,6 +6,7 @@ import { decodeWhole } from '../../text/decode.ts'
 import { WELL_KNOWN } from '../paths.ts'
 import { readIfThere, replaceFile } from '../../git/files.ts'
 import { type InMemoryObjects, type Commit, type Entry, type Objects, overlay, type Tree } from '../../git/objects.ts'
+import type { ScratchRepository } from '../../git/scratch-repository.ts'
 import { isFolder, isRegular } from '../../git/trees.ts'
 
 export interface Repository {
@@ -18,6 +19,8 @@ export interface Repository {
 export interface CachedRepository extends Repository {
   /** What `.git` holds now. `objects` may answer from the cache. */
   stored: Objects
+  /** For reading many versions: each object is far quicker than through `objects`, after a few milliseconds to start. */
+  readMany<Value>(work: (scratch: ScratchRepository) => Promise<Value>): Promise<Value>
   /** The text of the cached version's files, by id. */
   readonly texts: Texts
   /** Caches this version's folders and the text that a request needs, so that neither is read again at each start. */
@@ -61,6 +64,7 @@ export function openRepository(id: string, dir: string, cacheFile: string): Cach
     gitDir,
     objects,
     stored,
+    readMany: async (work) => (await import('../../git/scratch-repository.ts')).withScratchRepository(gitDir, work),
     get texts() {
       return held.texts
     },

@@ -16,19 +16,22 @@ export function agentIds(gate: Gate): string[] {
   return names.filter((id) => isAgentId(id) && existsSync(join(agents, id, '.git')))
 }
 
-/** Fills a folder out of sight, and then puts it in place, so that a crash leaves no half-made agent. */
-export async function placeAgentFolder(gate: Gate, id: string, fill: (draft: string) => Promise<void>): Promise<void> {
-  const { dir } = gate.repository(id)
+/** An agent's folder is filled out of sight and then put in place, so that a crash leaves no half-made agent. */
+export async function withDraftFolder<Value>(gate: Gate, work: (draft: string) => Promise<Value>): Promise<Value> {
   const draft = join(gate.deps.home.agents, `.new-${randomUUID()}`)
   try {
-    await fill(draft)
-    if (!existsSync(dir)) return movePath(draft, dir)
-    // Files that are already there are the user's, and will show as edits to adopt. `.git` sorts first, so goes last.
-    for (const name of readdirSync(draft).sort().reverse()) {
-      if (!existsSync(join(dir, name))) movePath(join(draft, name), join(dir, name))
-    }
+    return await work(draft)
   } finally {
     removePath(draft)
+  }
+}
+
+export function placeDraft(gate: Gate, id: string, draft: string): void {
+  const { dir } = gate.repository(id)
+  if (!existsSync(dir)) return movePath(draft, dir)
+  // Files that are already there are the user's, and will show as edits to adopt. `.git` sorts first, so goes last.
+  for (const name of readdirSync(draft).sort().reverse()) {
+    if (!existsSync(join(dir, name))) movePath(join(draft, name), join(dir, name))
   }
 }
 
@@ -43,9 +46,10 @@ export function createAgentFolder(gate: Gate, id: string, name: string): Promise
     [PROTECTIONS]: defaultRulesText(language),
   }
   const subject = `chore(agent): ${language === 'zh' ? '创建智能体' : 'Create the agent'}`
-  return placeAgentFolder(gate, id, async (draft) =>
-    (await import('../repository/create.ts')).initRepository(draft, files, subject),
-  )
+  return withDraftFolder(gate, async (draft) => {
+    await (await import('../repository/create.ts')).initRepository(draft, files, subject)
+    placeDraft(gate, id, draft)
+  })
 }
 
 /** Returns the folder's name in the trash. Its proposals go with it, under that name. */

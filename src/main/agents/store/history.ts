@@ -4,12 +4,14 @@ import { fail } from '../../../shared/errors.ts'
 import { createPacer } from '../../base/slices.ts'
 import type { Gate, AgentHead } from '../gate.ts'
 import { readIfThere } from '../../git/files.ts'
-import { APP_AUTHOR, type Commit, type Entry } from '../../git/objects.ts'
-import { sameEntry, snapshotOf } from '../../git/trees.ts'
+import { APP_AUTHOR, type Commit, type Entry, type Objects } from '../../git/objects.ts'
+import { sameEntry } from '../../git/trees.ts'
 import { withAgent } from './heads.ts'
 
 const MAX_LISTED = 50
 const SUGGESTED = 10
+/** More new commits than this are read with `readMany`. */
+const FEW_COMMITS = 100
 const MAX_SUMMARY_LENGTH = 500
 
 type Row = Record<string, string | number | null> & { seq: number; parents: string }
@@ -17,6 +19,7 @@ type Row = Record<string, string | number | null> & { seq: number; parents: stri
 const VERSIONS = `SELECT v.seq, v.commit_id AS "commit", v.summary, v.time, v.author, v.risk, v.proposed_by AS proposedBy,
   v.parents, p.id AS proposalId, p.chat_id AS chatId, p.message_id AS messageId
   FROM agent_versions v LEFT JOIN proposals p ON p.commit_id = v.commit_id AND p.agent_id = v.agent_id WHERE v.agent_id = ?`
+const GRAPH = 'SELECT commit_id AS oid, parents FROM agent_versions WHERE agent_id = ? ORDER BY seq DESC'
 
 function versionOf({ seq: _seq, parents, ...row }: Row): Version {
   const known = Object.entries({ ...row, parent: parents.split(' ')[0] || null }).filter(([, value]) => value !== null)
@@ -60,14 +63,19 @@ const indexHistory = async (gate: Gate, agent: AgentHead): Promise<void> => (awa
  * longer descends from the last indexed commit, the index is rebuilt.
  */
 async function readNewCommits(gate: Gate, agent: AgentHead): Promise<(() => void) | undefined> {
-  const { id, gitDir, objects } = agent.repo
+  const { id, gitDir } = agent.repo
   const [top] = latest(gate, id, 1)
   if (top?.commit === agent.commit) return undefined
   const shallow = readIfThere(join(gitDir, 'shallow'))?.toString() ?? ''
   const isIndexed = gate.sql('SELECT 1 FROM agent_versions WHERE agent_id = ? AND commit_id = ?')
   const pace = createPacer()
 
-  async function walk(stopAtIndexed: boolean): Promise<[string, Commit][]> {
+  /** Oldest first. Past `limit` commits it gives up, and returns none. */
+  async function walk(
+    objects: Objects,
+    stopAtIndexed: boolean,
+    limit = Infinity,
+  ): Promise<[string, Commit][] | undefined> {
     const seen = new Map<string, Commit>()
     const ordered = new Map<string, Commit>()
     for (const stack = [agent.commit]; stack.length > 0; ) {
@@ -78,6 +86,7 @@ async function readNewCommits(gate: Gate, agent: AgentHead): Promise<(() => void
         stack.pop()
         continue
       }
+      if (seen.size === limit) return undefined
       await pace()
       const commit = { ...(await objects.commit(oid)), ...(shallow.includes(oid) && { parents: [] }) }
       seen.set(oid, commit)
@@ -86,9 +95,14 @@ async function readNewCommits(gate: Gate, agent: AgentHead): Promise<(() => void
     return [...ordered]
   }
 
-  let commits = await walk(true)
+  const read = async (stopAtIndexed: boolean): Promise<[string, Commit][]> =>
+    (await walk(agent.repo.objects, stopAtIndexed, FEW_COMMITS)) ??
+    (await agent.repo.readMany(({ objects }) => walk(objects, stopAtIndexed))) ??
+    []
+
+  let commits = await read(true)
   const continues = commits.some(([, { parents }]) => parents.includes(top?.commit as string))
-  if (top && !continues) commits = await walk(false)
+  if (top && !continues) commits = await read(false)
   return gate.deps.db.transaction(() => {
     if (latest(gate, id, 1)[0]?.commit !== top?.commit) return
     if (!continues) gate.sql('DELETE FROM agent_versions WHERE agent_id = ?').run(id)
@@ -148,28 +162,34 @@ export async function pageOfHistory(
 }
 
 /** The versions that changed a path. A merge counts only if the path differs from every parent's. */
-async function versionsChanging({ repo }: AgentHead, path: string, rows: Row[], limit: number): Promise<Row[]> {
-  const entries = new Map<string, Entry | undefined>()
-  const entryIn = async (commit: string): Promise<Entry | undefined> => {
-    if (commit && !entries.has(commit)) entries.set(commit, await (await snapshotOf(repo.objects, commit)).entry(path))
-    return entries.get(commit)
-  }
-  const pace = createPacer()
-  const found = []
-  for (const row of rows) {
-    await pace()
-    const own = await entryIn(row.commit as string)
-    const parents = await Promise.all(row.parents.split(' ').map(entryIn))
-    if (!parents.some((entry) => sameEntry(entry, own)) && found.push(row) === limit) break
-  }
-  return found
+function versionsChanging({ repo }: AgentHead, path: string, rows: Row[], limit: number): Promise<Row[]> {
+  return repo.readMany(async ({ follow }) => {
+    const entriesAt = follow([path])
+    const entries = new Map<string, Entry | undefined>()
+    const entryIn = (commit: string): Entry | undefined => {
+      if (commit && !entries.has(commit)) entries.set(commit, entriesAt(commit).get(path))
+      return entries.get(commit)
+    }
+    const pace = createPacer()
+    const found = []
+    for (const row of rows) {
+      await pace()
+      const own = entryIn(row.commit as string)
+      if (!row.parents.split(' ').some((parent) => sameEntry(entryIn(parent), own)) && found.push(row) === limit) break
+    }
+    return found
+  })
+}
+
+/** Each version's parents. A version comes before its parents. */
+export function parentsByCommit(gate: Gate, { repo }: AgentHead): Map<string, string[]> {
+  const rows = gate.sql<{ oid: string; parents: string }>(GRAPH).all(repo.id)
+  return new Map(rows.map(({ oid, parents }) => [oid, parents.split(' ').filter(Boolean)]))
 }
 
 /** The changes that a version does not have, newest first. After a merge, some are older than it. */
 export function versionsAfter(gate: Gate, { repo }: AgentHead, commit: string): { versions: Version[]; total: number } {
-  const graph = gate.sql<{ oid: string; parents: string }>(
-    'SELECT commit_id AS oid, parents FROM agent_versions WHERE agent_id = ? ORDER BY seq DESC',
-  )
+  const graph = gate.sql<{ oid: string; parents: string }>(GRAPH)
   const kept = new Set([commit])
   const open = new Set<string>()
   const undone: string[] = []

@@ -1,14 +1,14 @@
 import { fail } from '../../../shared/errors.ts'
-import type { Batch } from '../../git/library.ts'
 import { type Entry, MODE, type Tree } from '../../git/objects.ts'
-import { isFolder, isRegular } from '../../git/trees.ts'
+import type { PackWriter } from '../../git/pack-writer.ts'
+import { isFolder, isRegular, sameEntry } from '../../git/trees.ts'
 import { MAX_PATH_DEPTH } from '../../agents/limits.ts'
-import { assertInsideAgent, CONFIG, foldPath } from '../../agents/paths.ts'
+import { CONFIG, foldPath } from '../../agents/paths.ts'
 import { textOf, decodeText } from '../../text/decode.ts'
 import { createPacer } from '../../base/slices.ts'
 import { isKeyFile } from '../../sources/names.ts'
 import { byteMeter, MAX_SOURCE_FILES, tooLarge } from '../../sources/source-files.ts'
-import { KEY_REMOVED, withoutKeys } from '../../text/keys.ts'
+import { KEY_REMOVED, mayHoldKey, withoutKeys } from '../../text/keys.ts'
 import { portableConfig, topLevelName } from './rules.ts'
 import type { Source } from './source.ts'
 
@@ -22,28 +22,30 @@ interface Copy extends Entry {
 export const UNNAMED = 'Imported agent'
 
 /**
- * Makes the function that copies a version's files into `batch`, without keys and excluded files, and returns the new
+ * Makes the function that copies a version's files into `writer`, without keys and excluded files, and returns the new
  * tree. Give it the newest version first, with a list in which to record what is left out.
  */
 export function createTreeCleaner(
   source: Source,
-  batch: Batch,
+  writer: PackWriter,
 ): (tree: string, leftBehind?: string[]) => Promise<string> {
   const { address } = source
   const count = byteMeter(address)
   const pace = createPacer(source.signal)
   const copies = new Map<string, Copy | undefined>()
+  const lastRead = new Map<string, Tree>()
   // Most names are in every version, so each is looked at once.
   const foldedNames = new Map<string, string>()
 
-  function admit(name: string): string {
-    assertInsideAgent(name)
+  function fold(name: string): string {
     foldedNames.set(name, foldPath(name))
     return foldPath(name)
   }
-  async function fileOf(mode: string, bytes: Buffer): Promise<Copy> {
+  /** A file that is `unchanged` in the source's repository is packed from there. */
+  function fileOf(mode: string, bytes: Buffer, unchanged?: string): Copy {
     count(bytes.length)
-    return { mode, oid: await batch.addBlob(bytes), files: 1, bytes: bytes.length, depth: 0 }
+    const oid = (source.isRepository && unchanged) || writer.addBlob(bytes)
+    return { mode, oid, files: 1, bytes: bytes.length, depth: 0 }
   }
 
   async function copyFolder(entry: Entry, folder: string, leftBehind?: string[]): Promise<Copy | undefined> {
@@ -51,9 +53,11 @@ export function createTreeCleaner(
     const tree: Tree = new Map()
     const names = new Set<string>()
     const size = { files: 0, bytes: 0, depth: 0 }
-    for (const [written, child] of await source.objects.tree(entry.oid)) {
+    const original = await source.objects.tree(entry.oid, lastRead.get(folder))
+    lastRead.set(folder, original)
+    for (const [written, child] of original) {
       const path = folder + written
-      const folded = foldedNames.get(written) ?? admit(written)
+      const folded = foldedNames.get(written) ?? fold(written)
       const name = folder ? written : topLevelName(written)
       const key = `${child.mode} ${child.oid} ${folder + name === CONFIG}`
       if (!name || isKeyFile(name) || !(isFolder(child) || isRegular(child))) {
@@ -76,7 +80,9 @@ export function createTreeCleaner(
     await pace()
     if (size.files > MAX_SOURCE_FILES || size.depth > MAX_PATH_DEPTH) throw tooLarge(address)
     byteMeter(address)(size.bytes)
-    return tree.size > 0 ? { mode: MODE.folder, oid: await batch.addTree(tree), ...size } : undefined
+    if (tree.size === 0) return undefined
+    const oid = source.isRepository && isSameTree(original, tree) ? writer.copyTree(entry.oid) : writer.addTree(tree)
+    return { mode: MODE.folder, oid, ...size }
   }
 
   async function copyOf(entry: Entry, path: string, leftBehind?: string[]): Promise<Copy | undefined> {
@@ -84,13 +90,11 @@ export function createTreeCleaner(
     if (isFolder(entry)) return copyFolder(entry, `${path}/`, leftBehind)
     const bytes = await source.objects.blob(entry.oid)
     if (path !== CONFIG) {
-      const text = textOf(bytes)
+      const text = mayHoldKey(bytes) ? textOf(bytes) : undefined
       const safe = text && withoutKeys(text)
       if (safe !== text) leftBehind?.push(`${path}: ${KEY_REMOVED}`)
-      return fileOf(
-        entry.mode === MODE.program ? MODE.program : MODE.file,
-        safe && safe !== text ? Buffer.from(safe) : bytes,
-      )
+      const mode = entry.mode === MODE.program ? MODE.program : MODE.file
+      return safe && safe !== text ? fileOf(mode, Buffer.from(safe)) : fileOf(mode, bytes, entry.oid)
     }
     try {
       const { text, dropped } = portableConfig(decodeText(bytes, path), UNNAMED)
@@ -104,5 +108,10 @@ export function createTreeCleaner(
   }
 
   return async (oid, leftBehind) =>
-    (await copyFolder({ mode: MODE.folder, oid }, '', leftBehind))?.oid ?? batch.addTree(new Map())
+    (await copyFolder({ mode: MODE.folder, oid }, '', leftBehind))?.oid ?? writer.addTree(new Map())
+}
+
+/** A name with U+FFFD may stand for other bytes, which must not be copied. */
+function isSameTree(original: Tree, copy: Tree): boolean {
+  return original.entries().every(([name, entry]) => sameEntry(entry, copy.get(name)) && !name.includes('\uFFFD'))
 }

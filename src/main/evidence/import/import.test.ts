@@ -1,5 +1,6 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { deflateSync } from 'node:zlib'
 import { execa } from 'execa'
 import { expect, onTestFinished, test } from 'vitest'
 import { skillText } from '../../../testing/gate.ts'
@@ -23,6 +24,20 @@ const AGENT = {
   'tools/permissions.yaml': 'allow: [private-words]\n',
   'tools/mcp.json': '{"mcpServers": {"a": {"command": "private-words"}}}',
   '_protected-paths.yaml': 'protected_paths: []\n',
+}
+
+type RawEntry = [mode: string, name: string | Buffer, oid: string]
+
+/** Stores a tree without git's checks. */
+async function rawTree(cwd: string, ...entries: RawEntry[]) {
+  const input = Buffer.concat(
+    entries.flatMap(([mode, name, oid]) => [
+      Buffer.from(`${mode} `),
+      Buffer.from(name),
+      Buffer.from(`00${oid}`, 'hex'),
+    ]),
+  )
+  return (await execa('git', ['hash-object', '-w', '--literally', '-t', 'tree', '--stdin'], { cwd, input })).stdout
 }
 
 test('imports over HTTP with history and checks, and no version holds keys, permissions or links', async () => {
@@ -107,13 +122,7 @@ test('refuses a repository that would write outside its folder, into .git, or wi
     await git(['rev-parse', 'HEAD:persona.md'], shared),
     await git(['rev-parse', 'HEAD^{tree}'], shared),
   ]
-  async function tree(...entries: [mode: string, name: string, oid: string][]) {
-    const input = Buffer.concat(
-      entries.flatMap(([mode, name, oid]) => [Buffer.from(`${mode} ${name}\0`), Buffer.from(oid, 'hex')]),
-    )
-    return (await execa('git', ['hash-object', '-w', '--literally', '-t', 'tree', '--stdin'], { cwd: shared, input }))
-      .stdout
-  }
+  const tree = (...entries: RawEntry[]) => rawTree(shared, ...entries)
   async function previewWithOld(skills: string) {
     const old = await git(['commit-tree', await tree(['40000', 'skills', skills]), '-m', 'Old'], shared)
     await git(['update-ref', 'HEAD', await git(['commit-tree', good, '-p', old, '-m', 'New'], shared)], shared)
@@ -121,7 +130,7 @@ test('refuses a repository that would write outside its folder, into .git, or wi
   }
   const leaf = await tree(['100755', 'post-checkout', blob])
   expect((await previewWithOld(await tree(['40000', 'fine', leaf]))).versions).toBe(2)
-  for (const name of ['..', '.git', '.GIT', 'git~1', '.g\u200cit', '../../out', '..\\out', 'C:']) {
+  for (const name of ['..', '.git', '.GIT', 'git~1', '.g\u200cit', '../../out', '..\\out', 'C:', 'a/b', 'a\\b']) {
     await expect(previewWithOld(await tree(['40000', name, leaf])), name).rejects.toThrow(
       /outside|cannot be a file name/,
     )
@@ -134,17 +143,64 @@ test('refuses a repository that would write outside its folder, into .git, or wi
   expect(existsSync(join(home, 'agents')) ? readdirSync(join(home, 'agents')) : []).toEqual([])
 })
 
+test('a folder that git would not have written comes as it is shown, or not at all', async () => {
+  const { api, world, git, home } = await testApp()
+  const shared = await commitFiles(world, 'shared', { 'persona.md': PERSONA, hidden: 'private-words' })
+  const [persona = '', hidden = ''] = (await git(['rev-parse', 'HEAD:persona.md', 'HEAD:hidden'], shared)).split('\n')
+  async function importMemory(...entries: RawEntry[]) {
+    const root = await rawTree(
+      shared,
+      ['40000', 'memory', await rawTree(shared, ...entries)],
+      ['100644', 'persona.md', persona],
+    )
+    await git(['update-ref', 'HEAD', await git(['commit-tree', root, '-m', 'Odd'], shared)], shared)
+    const folder = join(
+      home,
+      'agents',
+      (await api.evidence.import(await api.evidence.previewImport({ source: shared }))).id,
+    )
+    expect(await git(['fsck', '--strict'], folder)).toBe('')
+    expect(await git(['cat-file', '--batch', '--batch-all-objects'], folder)).not.toContain('private-words')
+    return git(['ls-tree', '-z', '--format=%(objectmode) %(path)', 'HEAD:memory'], folder)
+  }
+  expect(await importMemory(['100644', 'b', persona], ['100644', 'a', hidden], ['100644', 'a', persona])).toBe(
+    '100644 a\u0000100644 b\0',
+  )
+  expect(await importMemory(['100664', 'a', persona])).toBe('100644 a\0')
+  expect(await importMemory(['100644', Buffer.from('café', 'latin1'), persona])).toMatch(/^100644 "?caf(\uFFFD|\\357)/)
+})
+
+test('refuses a clone that borrows its objects, and an object that is too large or damaged', async () => {
+  const { api, world, git, root } = await testApp()
+  const shared = await commitFiles(world, 'shared', { 'persona.md': PERSONA })
+  await git(['clone', '--shared', shared, 'borrower'], root)
+  await expect(api.evidence.previewImport({ source: join(root, 'borrower') })).rejects.toThrow('another repository')
+  // What a crash left of an object that no version has does not matter.
+  writeFiles(shared, { [`.git/objects/00/${'0'.repeat(38)}`]: '' })
+  expect((await api.evidence.previewImport({ source: shared })).versions).toBe(1)
+  const oid = await git(['rev-parse', 'HEAD:persona.md'], shared)
+  const file = `.git/objects/${oid.slice(0, 2)}/${oid.slice(2)}`
+  rmSync(join(shared, file))
+  writeFiles(shared, { [file]: deflateSync(`blob ${2 ** 29}\0`) })
+  await expect(api.evidence.previewImport({ source: shared })).rejects.toThrow('300 MB')
+  for (const damaged of ['', 'not compressed']) {
+    writeFiles(shared, { [file]: damaged })
+    await expect(api.evidence.previewImport({ source: shared })).rejects.toThrow('missing or damaged')
+  }
+})
+
 test('a pasted key is taken out of every version, and a deleted agent’s id is not taken over', async () => {
   const { api, world, git, home } = await testApp()
   const key = `sk-${'a1B2c3'.repeat(6)}`
   const example = `Set it to sk-${'x'.repeat(40)} or sk-your-own-key-goes-here-in-2025.\n`
   const shared = await commitFiles(world, 'shared', { 'persona.md': PERSONA, 'memory/old.md': `- ${key}\n` })
+  writeFiles(shared, { 'memory/wide.md': Buffer.from(`\uFEFF- 密钥 ${key}\n`, 'utf16le') })
   await commitFiles(world, 'shared', { 'memory/old.md': example, 'skills/a/SKILL.md': skillText('a', `Use ${key}.`) })
   await git(['commit', '--amend', '-m', `Add ${key}`], shared)
   await api.agents.delete({ agentId: (await api.agents.create({ name: 'Ada' })).id })
 
   const { importId, leftBehind } = await api.evidence.previewImport({ source: shared })
-  expect(leftBehind).toEqual(['skills/a/SKILL.md: [key removed]'])
+  expect(leftBehind).toEqual(['memory/wide.md: [key removed]', 'skills/a/SKILL.md: [key removed]'])
   expect(await api.evidence.import({ importId, name: 'Ada' })).toEqual({ id: 'ada-2' })
   const everything = await git(['cat-file', '--batch', '--batch-all-objects'], join(home, 'agents/ada-2'))
   expect(everything).not.toContain(key)

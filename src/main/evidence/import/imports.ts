@@ -8,8 +8,9 @@ import { nameFiles } from '../../agents/proposals/draft.ts'
 import { compareFile } from '../../diff/file-diff.ts'
 import { parseConfig } from '../../agents/formats/config.ts'
 import { completeRepository } from '../../agents/repository/create.ts'
-import { MODE, overlay } from '../../git/objects.ts'
-import { Snapshot } from '../../git/trees.ts'
+import { type InMemoryObjects, MODE, type Objects, overlay } from '../../git/objects.ts'
+import { savePacks } from '../../git/pack-writer.ts'
+import { isFolder, Snapshot } from '../../git/trees.ts'
 import { importAgent } from '../../agents/manage.ts'
 import { CONFIG, PERSONA, PRINCIPLES, skillFolderOf } from '../../agents/paths.ts'
 import { textOf } from '../../text/decode.ts'
@@ -19,6 +20,7 @@ import { forgetInheritedSecrets } from '../../agents/proposals/inherited-secrets
 import { isScript } from '../../sources/names.ts'
 import { warningsIn } from '../../sources/warnings.ts'
 import type { EvidenceDeps } from '../deps.ts'
+import type { Run } from '../run.ts'
 import { type CleanHistory, cleanHistory } from './clean-history.ts'
 import { UNNAMED } from './clean-trees.ts'
 import { type Source, withSource } from './source.ts'
@@ -28,7 +30,7 @@ const MAX_NAME_LENGTH = 100
 const KEPT_MS = 30 * 60_000
 
 export interface Imports {
-  preview(source: string, signal: AbortSignal): Promise<ImportPreview>
+  preview(source: string, run: Run): Promise<ImportPreview>
   file(importId: string, path: string): Promise<FileDiff>
   finish(importId: string, name: string | undefined, signal: AbortSignal): Promise<{ id: string }>
 }
@@ -36,6 +38,8 @@ export interface Imports {
 interface Previewed {
   preview: ImportPreview
   history: CleanHistory
+  /** The objects of the newest version. */
+  newest: InMemoryObjects
   files: Snapshot
 }
 
@@ -48,10 +52,11 @@ export function createImports(deps: EvidenceDeps): Imports {
     return found
   }
   return {
-    preview: (given, signal) =>
+    preview: (given, { signal, onProgress }) =>
       withSource(deps, given, signal, async (source) => {
-        const history = await cleanHistory(source)
-        const files = new Snapshot(overlay(source.objects, history.batch.held), history.tree)
+        const history = await cleanHistory(source, onProgress)
+        const newest = await objectsOf(source.scratch.objects, history.head, signal)
+        const files = new Snapshot(overlay(source.scratch.objects, newest), history.tree)
         if (!(await files.file(PERSONA)))
           throw fail('invalid', 'evidence.errors.notAnAgent', { source: source.address })
         const importId = randomUUID()
@@ -66,17 +71,17 @@ export function createImports(deps: EvidenceDeps): Imports {
           ...(await contentOf(files, signal)),
         }
         held.clear()
-        held.set(importId, { preview, history, files })
+        held.set(importId, { preview, history, newest, files })
         setTimeout(() => held.delete(importId), KEPT_MS).unref()
         return preview
       }),
     file: (importId, path) => asAdded(previewed(importId).files, path),
     async finish(importId, chosenName, signal) {
-      const { preview, history, files } = previewed(importId)
+      const { preview, history, newest, files } = previewed(importId)
       const name = chosenName ?? preview.name.slice(0, MAX_NAME_LENGTH)
       const { id, dir: agentDir } = await importAgent(deps.agents.gate, name, async (dir) => {
-        await history.batch.save(join(dir, '.git'), signal)
-        await completeRepository(dir, history.head, history.batch.held)
+        await savePacks(join(dir, '.git'), history.packs)
+        await completeRepository(dir, history.head, newest, signal)
         signal.throwIfAborted()
       })
       // Secrets are granted by folder, and a deleted agent may have had this one.
@@ -86,6 +91,23 @@ export function createImports(deps: EvidenceDeps): Imports {
       return { id }
     },
   }
+}
+
+async function objectsOf(objects: Objects, oid: string, signal: AbortSignal): Promise<InMemoryObjects> {
+  const commit = await objects.commit(oid)
+  const all: Required<InMemoryObjects> = { commits: new Map([[oid, commit]]), trees: new Map(), blobs: new Map() }
+  const pace = createPacer(signal)
+  const folders = new Set([commit.tree])
+  for (const folder of folders) {
+    const tree = await objects.tree(folder)
+    all.trees.set(folder, tree)
+    for (const entry of tree.values()) {
+      await pace()
+      if (isFolder(entry)) folders.add(entry.oid)
+      else all.blobs.set(entry.oid, await objects.blob(entry.oid))
+    }
+  }
+  return all
 }
 
 async function notesOn({ uncommitted }: Source, files: Snapshot): Promise<Phrase[]> {

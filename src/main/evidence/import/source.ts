@@ -5,22 +5,27 @@ import { fail } from '../../../shared/errors.ts'
 import { diskEdits } from '../../agents/repository/disk-edits.ts'
 import type { Repository } from '../../agents/repository/repository.ts'
 import { readIfThere, statIfThere } from '../../git/files.ts'
-import { readObjects } from '../../git/library.ts'
 import { readHead } from '../../git/refs.ts'
 import { addBlob, APP_AUTHOR, MODE, type NewBlobs, type Objects, overlay } from '../../git/objects.ts'
+import { type ScratchRepository, withScratchRepository } from '../../git/scratch-repository.ts'
 import { type Delta, EMPTY_TREE, resultOf, Snapshot, snapshotOf } from '../../git/trees.ts'
 import { walk } from '../../sources/walk.ts'
 import { isRemote, parseAddress } from '../../sources/address.ts'
 import { cloneInto } from '../../sources/clone.ts'
 import { existingPath } from '../../sources/source.ts'
-import { assertUnpacksWithinLimit, byteMeter, isClutter } from '../../sources/source-files.ts'
+import { byteMeter, isClutter } from '../../sources/source-files.ts'
 import type { EvidenceDeps } from '../deps.ts'
+import { assertSafeToUnpack, withSafeNames } from './guards.ts'
 import { topLevelName } from './rules.ts'
 
 /** A stranger's repository. Only its objects are imported: never its configuration, hooks or checked-out files. */
 export interface Source {
   address: string
   objects: Objects
+  /** Where the copy is written. */
+  scratch: ScratchRepository
+  /** Whether `objects` are in a repository, from which `scratch` borrows them. Otherwise they are in memory. */
+  isRepository: boolean
   head: string
   /** Commits whose parents a shallow clone does not have. */
   shallow: string[]
@@ -35,26 +40,29 @@ export async function withSource<Value>(
   signal: AbortSignal,
   read: (source: Source) => Promise<Value>,
 ): Promise<Value> {
-  const scratch = await mkdtemp(join(tmpdir(), 'prentice-import-'))
+  const clone = await mkdtemp(join(tmpdir(), 'prentice-import-'))
   try {
     const remote = isRemote(given)
     const address = remote ? parseAddress(given).text : await existingPath(deps, given, undefined)
-    if (remote) await cloneInto(deps, given, scratch, { signal })
-    const folder = remote ? scratch : address
+    if (remote) await cloneInto(deps, given, clone, { signal })
+    const folder = remote ? clone : address
     if (!statIfThere(folder)?.isDirectory()) throw fail('invalid', 'evidence.errors.notAnAgent', { source: address })
     // A bare repository is its own git folder.
     for (const gitDir of [join(folder, '.git'), folder]) {
       const head = statIfThere(join(gitDir, 'HEAD'))?.isFile() && readHead(gitDir)?.commit
       if (!head) continue
       const shallow = readIfThere(join(gitDir, 'shallow'))?.toString().split('\n') ?? []
-      const objects = readObjects(gitDir, (file, bytes) => assertUnpacksWithinLimit(address, file, bytes))
-      const isCheckout = !remote && gitDir !== folder
-      const uncommitted = isCheckout ? await uncommittedIn({ id: '', dir: folder, gitDir, objects }, head) : []
-      return await read({ address, objects, head, shallow, uncommitted, signal })
+      await assertSafeToUnpack(address, gitDir, signal)
+      return await withScratchRepository(gitDir, async (scratch) => {
+        const objects = withSafeNames(scratch.objects)
+        const isCheckout = !remote && gitDir !== folder
+        const uncommitted = isCheckout ? await uncommittedIn({ id: '', dir: folder, gitDir, objects }, head) : []
+        return read({ address, objects, scratch, isRepository: true, head, shallow, uncommitted, signal })
+      })
     }
-    return await read(await plainFolder(address, readObjects(scratch), signal))
+    return await withScratchRepository(undefined, async (scratch) => read(await plainFolder(address, scratch, signal)))
   } finally {
-    await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
+    await rm(clone, { recursive: true, force: true, maxRetries: 3 })
   }
 }
 
@@ -65,7 +73,8 @@ async function uncommittedIn(repo: Repository, head: string): Promise<string[]> 
 }
 
 /** A folder with no history, as a repository of one commit. */
-async function plainFolder(address: string, nothing: Objects, signal: AbortSignal): Promise<Source> {
+async function plainFolder(address: string, scratch: ScratchRepository, signal: AbortSignal): Promise<Source> {
+  const nothing = scratch.objects
   const blobs: NewBlobs = new Map()
   const count = byteMeter(address)
   const files: Delta[] = []
@@ -91,7 +100,9 @@ async function plainFolder(address: string, nothing: Objects, signal: AbortSigna
   const commit = { tree: root.oid, parents: [], author: APP_AUTHOR, time: new Date(), message }
   return {
     address,
-    objects: { ...objects, commit: async () => commit },
+    objects: withSafeNames({ ...objects, commit: async () => commit }),
+    scratch,
+    isRepository: false,
     head: root.oid,
     shallow: [],
     uncommitted: [],

@@ -142,6 +142,7 @@ export const evidence = {
     title: 'Import an agent',
     source: 'Address or folder',
     sourceHint: 'You will see what it contains before anything is added.',
+    progress: 'Checking its history: {{done, number}} of {{total, number}} versions',
     review: 'Import {{name}}?',
     readFirst: 'The agent will follow what these files say. Read them before you import it.',
     contains: 'What comes with it',
@@ -163,6 +164,8 @@ export const evidence = {
     done: 'Imported. Use it with --agent {{id}}',
   },
   errors: {
+    borrowsObjects:
+      '{{source}} keeps part of its history in another repository. Make a copy with git clone --no-local, and import that.',
     cancelled: 'It was cancelled.',
     notAReply: 'That message is not a reply to a request.',
     noChecks: 'The agent has no checks. Save one from a reply, or add checks/<name>.yaml to the agent.',

@@ -127,6 +127,7 @@ export const evidence: Translation<typeof english> = {
     title: '导入智能体',
     source: '地址或文件夹',
     sourceHint: '添加之前，你会先看到它包含什么。',
+    progress: '正在检查历史：{{done, number}} / {{total, number}} 个版本',
     review: '导入 {{name}}？',
     readFirst: '智能体会按这些文件的内容行事。导入之前请先读一读。',
     contains: '包含的内容',
@@ -144,6 +145,7 @@ export const evidence: Translation<typeof english> = {
     done: '已导入。用 --agent {{id}} 来使用它',
   },
   errors: {
+    borrowsObjects: '{{source}} 的部分历史存放在另一个仓库中。请用 git clone --no-local 复制一份，再导入副本。',
     cancelled: '已取消。',
     notAReply: '这条消息不是对某个请求的回复。',
     noChecks: '智能体还没有检查项。可以把一条回复存为检查项，或在智能体中添加 checks/<名称>.yaml。',
