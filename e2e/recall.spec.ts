@@ -46,4 +46,12 @@ test('a fact said in one chat is found from another, and looking at a hit change
   await expectReply(page, 'Done.')
   expect(JSON.stringify(model.requests.at(-1))).toMatch(/340 euros.*And the tap/)
   await expect(found).toBeHidden()
+
+  model.queue(`${'Some filler text.\n\n'.repeat(200)}A numbat.\n\n${'More.\n\n'.repeat(50)}The end.`)
+  await send(page, 'Tell me at length')
+  await expectReply(page, 'The end.')
+  await search.fill('numbat')
+  await search.press('Enter')
+  await expect(transcript(page).locator('[data-hit]')).toContainText('The end.')
+  await expect(transcript(page).getByText('A numbat.')).toBeInViewport()
 })

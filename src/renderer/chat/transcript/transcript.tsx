@@ -68,7 +68,7 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
 
   const scroller = useRef<HTMLDivElement>(null)
   const list = useRef<VirtualizerHandle>(null)
-  const { following, follow } = useFollow(scroller, { initially: start < 0, possible: !hasNewer })
+  const { following, follow, stayAway } = useFollow(scroller, { initially: start < 0, possible: !hasNewer })
 
   const showStart = useEffectEvent(() => {
     const { rows: below = 0, pixels: offset = -HIT_MARGIN_PX } = startDepth ?? {}
@@ -91,11 +91,13 @@ function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
         if (hasShownMatch.current) return
         hasShownMatch.current = true
         const depth = range.getBoundingClientRect().top - row.getBoundingClientRect().top
-        const isBelowView = depth > window.innerHeight / 3
-        if (isBelowView) list.current?.scrollToIndex(Number(row.dataset.hit), { offset: depth - 2 * HIT_MARGIN_PX })
+        if (depth <= window.innerHeight / 3) return
+        // The rest of a long message is still to be drawn, so the match may be at the end for now.
+        stayAway()
+        list.current?.scrollToIndex(Number(row.dataset.hit), { offset: depth - 2 * HIT_MARGIN_PX })
       })
     },
-    [match],
+    [match, stayAway],
   )
 
   useEffect(() => {

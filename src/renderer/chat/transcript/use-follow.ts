@@ -7,6 +7,8 @@ export interface Follow {
   /** Whether the view stays at the end as the content grows. */
   following: boolean
   follow(on: boolean): void
+  /** Leaves the end, and does not count reaching it as coming back until the user scrolls. */
+  stayAway(): void
 }
 
 /** Keeps a scrolling element at its end until the user moves away, and again once they come back. */
@@ -16,14 +18,20 @@ export function useFollow(
 ): Follow {
   const [following, setFollowing] = useState(initially)
   const isOn = useRef(initially)
+  const staysAway = useRef(false)
   const [follow] = useState(() => (on: boolean): void => {
     isOn.current = on
+    if (on) staysAway.current = false
     setFollowing(on)
     if (on) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
   })
+  const [stayAway] = useState(() => (): void => {
+    follow(false)
+    staysAway.current = true
+  })
 
   // The end of a page in the middle of the chat is not the end.
-  const arrive = useEffectEvent(() => follow(possible))
+  const arrive = useEffectEvent(() => follow(possible && !staysAway.current))
 
   useEffect(() => {
     const element = scroller.current
@@ -45,6 +53,9 @@ export function useFollow(
       last = now
     }
     const leave = (): void => follow(isOn.current && element.scrollTop === 0)
+    for (const input of ['wheel', 'keydown', 'pointerdown']) {
+      element.addEventListener(input, () => (staysAway.current = false), options)
+    }
     element.addEventListener('scroll', scrolled, options)
     element.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && leave(), options)
     element.addEventListener('keydown', ({ key }) => UPWARD_KEYS.includes(key) && leave(), options)
@@ -73,5 +84,5 @@ export function useFollow(
     }
   }, [scroller, follow])
 
-  return { following, follow }
+  return { following, follow, stayAway }
 }
