@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { expectReply, send, transcript } from './support/chat.ts'
 import { expect, expectAccessible, test } from './support/test.ts'
 
 const NO_MODEL = { OPENAI_BASE_URL: undefined, OPENAI_API_KEY: undefined, PRENTICE_MODEL: undefined }
@@ -38,10 +39,16 @@ test('set-up can be skipped, and later offers a server that is running', async (
   const { page, api } = await launch({ env: { ...NO_MODEL, PRENTICE_PROBE_URLS: world.model.url } })
   await page.getByRole('button', { name: 'Skip for now' }).click()
   await expect.poll(async () => (await api.settings.get()).setupDone).toBe(true)
+  await send(page, 'Hello')
+  await expect(transcript(page).getByRole('button', { name: 'Set up a model' })).toBeVisible()
 
   await page.getByRole('button', { name: 'Settings', exact: true }).click()
   await page.getByRole('button', { name: 'Add a provider' }).click()
   await page.getByRole('button', { name: /Running at/ }).click()
   await page.getByRole('button', { name: 'Test and save' }).click()
   await expect(page.getByRole('button', { name: 'Model: scripted' })).toBeVisible()
+
+  await page.getByRole('button', { name: 'Chats', exact: true }).click()
+  await page.getByRole('button', { name: 'Retry' }).click()
+  await expectReply(page, 'Done.')
 })

@@ -1,4 +1,4 @@
-import { CirclePause, RotateCw } from 'lucide-react'
+import { CirclePause, Plug, RotateCw } from 'lucide-react'
 import { type ReactNode, useState, useSyncExternalStore } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Ending, Turn } from '../../../shared/contract/chats.ts'
@@ -9,6 +9,8 @@ import { api, useEvent } from '../../lib/api.ts'
 import { useSay } from '../../lib/language.ts'
 import { go } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
+import { useModels } from '../../settings/use-models.ts'
+import { openSetup } from '../../setup/open-setup.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Banner, FailureBanner, Spinner } from '../../ui/status.tsx'
 import { focusComposer } from '../composer/keys.ts'
@@ -30,7 +32,6 @@ const MENDED_IN_SETTINGS: PhraseKey[] = [
   'models.noModel',
   'models.noSuchProvider',
   'models.notFound',
-  'models.notSetUp',
   'models.unreachable',
 ]
 
@@ -98,6 +99,7 @@ function Ended({ ending }: { ending: Ending }): ReactNode {
     </Button>
   )
   if (ending.reason === 'failed') {
+    if (ending.failure.key === 'models.notSetUp') return <NotSetUp resume={resume} />
     const settings = MENDED_IN_SETTINGS.includes(ending.failure.key as PhraseKey) && (
       <Button small onClick={() => go('settings', { section: 'models' })}>
         {t('chat.turn.modelSettings')}
@@ -118,6 +120,22 @@ function Ended({ ending }: { ending: Ending }): ReactNode {
   return (
     <Banner icon={CirclePause} action={resume}>
       {t(`chat.endings.${ending.reason}`)}
+    </Banner>
+  )
+}
+
+/** The core's own words for this are about commands and environment variables. */
+function NotSetUp({ resume }: { resume: ReactNode }): ReactNode {
+  const { t } = useTranslation()
+  const isSetUp = !!useModels().data?.defaultModel
+  const setUp = (
+    <Button small variant="primary" onClick={() => openSetup()}>
+      {t('chat.noModel.action')}
+    </Button>
+  )
+  return (
+    <Banner icon={Plug} action={isSetUp ? resume : setUp}>
+      {t('chat.noModel.unanswered')}
     </Banner>
   )
 }

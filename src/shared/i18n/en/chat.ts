@@ -19,6 +19,7 @@ export const chat = {
     title: 'Connect a model to start chatting',
     hint: 'Use a key from a provider, or a model that runs on this computer. It takes about a minute.',
     action: 'Set up a model',
+    unanswered: 'There was no model to answer this.',
   },
   list: {
     new: 'New chat',

@@ -18,6 +18,7 @@ export const chat: Translation<typeof english> = {
     title: '连接模型后即可开始对话',
     hint: '可以使用服务商的密钥，也可以使用本机运行的模型，一分钟左右就能完成。',
     action: '设置模型',
+    unanswered: '发送时还没有可用的模型。',
   },
   list: {
     new: '新建对话',
