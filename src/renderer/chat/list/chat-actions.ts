@@ -7,6 +7,7 @@ import { attempt } from '../../lib/use-action.ts'
 import { askText } from '../../ui/ask.tsx'
 import type { MenuItem } from '../../ui/menu.tsx'
 import { toast } from '../../ui/toast.tsx'
+import { leaseDraft } from '../state/draft-lease.ts'
 
 export function titleOf(chat: { title: string } | undefined, t: TFunction): string {
   return chat?.title || t('chat.untitled')
@@ -26,6 +27,8 @@ export function deleteChat(chat: ChatSummary, t: TFunction): Promise<void> {
   const chatId = chat.id
   const undo = (): unknown => attempt(() => api.chats.restore({ chatId }).then(() => go('chats', { chatId })))
   return attempt(async () => {
+    // What was typed last is saved first, for Undo to bring back.
+    await attempt(leaseDraft(chatId).release)
     await api.chats.delete({ chatId })
     toast(t('chat.list.deleted', { title: titleOf(chat, t) }), { action: { label: t('common.undo'), run: undo } })
   })

@@ -31,8 +31,11 @@ export function ChatList(): ReactNode {
   /** The query for which Enter was pressed. Its hits may not have come yet. */
   const [entered, setEntered] = useState<string>()
 
-  function stepIntoList({ key, target, currentTarget }: KeyboardEvent): void {
+  function stepIntoList(event: KeyboardEvent): void {
+    const { key, target, currentTarget } = event
     if (key !== 'ArrowDown' || !(target instanceof HTMLInputElement) || target.type !== 'search') return
+    // Or the same key would scroll the list.
+    event.preventDefault()
     currentTarget.querySelector<HTMLElement>('[role=grid]')?.focus()
   }
 
@@ -83,7 +86,12 @@ function AllChats(): ReactNode {
     if (!chat || repeat) return
     if (key === 'Enter') setTimeout(focusComposer)
     if (key === 'F2') void renameChat(chat, t)
-    if (key === 'Delete' || (key === 'Backspace' && metaKey)) void deleteChat(chat, t)
+    if (key === 'Delete' || (key === 'Backspace' && metaKey)) {
+      // The arrow keys go on from here, not from the top.
+      const neighbour = chats[chats.indexOf(chat) + 1] ?? chats[chats.indexOf(chat) - 1]
+      if (neighbour) go('chats', { chatId: neighbour.id })
+      void deleteChat(chat, t)
+    }
   }
 
   return (
