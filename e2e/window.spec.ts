@@ -68,6 +68,7 @@ test('shortcuts, the palette and the native menu run the same commands', async (
   await expect(page.getByRole('option', { name: 'Close the Preview' })).toBeDisabled()
   await page.getByRole('option', { name: '/use' }).click()
   await expect(composer(page)).toHaveValue('/use ')
+  await expect(page.getByRole('option', { name: /^calculator/ })).toBeVisible()
 
   await electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('showSettings')!.click())
   await expect(current).toHaveAccessibleName('Settings')

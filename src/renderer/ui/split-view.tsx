@@ -47,7 +47,7 @@ export function SplitView({ id, initialWidth = WIDTH.initial, list, children }: 
   const resize = (to: number): void => void useListPanes.setState(({ widths }) => ({ widths: { ...widths, [id]: to } }))
 
   return (
-    <div className={styles.split}>
+    <div className={styles.split} data-no-list={hidden || undefined}>
       {hidden ? (
         <HiddenList />
       ) : (

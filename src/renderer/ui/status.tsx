@@ -50,7 +50,7 @@ export function Banner({
     <div className={clsx(styles.banner, className)} data-tone={tone} role={tone === 'danger' ? 'alert' : undefined}>
       <Icon size={15} aria-hidden />
       <div className={styles.bannerText}>{children}</div>
-      {action}
+      {action && <div className={styles.bannerActions}>{action}</div>}
     </div>
   )
 }

@@ -35,7 +35,8 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
 
   useCommand('focusComposer', (slash) => {
     area.current?.focus()
-    if (slash?.usage) draft.change({ text: `/${slash.name} ${text}` })
+    // A command from another screen is taken inside an effect, where React cannot flush.
+    if (slash?.usage) queueMicrotask(() => complete({ start: 0, end: 0 }, `/${slash.name} `))
     else if (slash) void chat.command(`/${slash.name}`)
   })
   useLayoutEffect(() => {
@@ -49,11 +50,13 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
     if (!document.querySelector('aside :is([role=grid], input):focus-visible, [data-modal]')) area.current?.focus()
   }, [])
 
-  const completion = useCompletion(text, leaving ? undefined : caret, ({ start, end }, completed) => {
+  const completion = useCompletion(text, leaving ? undefined : caret, complete)
+
+  function complete({ start, end }: { start: number; end: number }, completed: string): void {
     flushSync(() => draft.change({ text: text.slice(0, start) + completed + text.slice(end).trimStart() }))
     area.current?.setSelectionRange(start + completed.length, start + completed.length)
     setCaret(start + completed.length)
-  })
+  }
 
   function send(): void {
     if (leaving) return
