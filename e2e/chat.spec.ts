@@ -237,10 +237,13 @@ test('long and many chats: a search hit, keeping the place, following the stream
 
   // Nothing here waits for the window, as a quick typist does not.
   await newChat(page)
+  const held = Promise.withResolvers<string>()
+  model.queue(() => held.promise)
   await composer(page).fill('One thing')
   await page.keyboard.press('Enter')
   await page.keyboard.press('ControlOrMeta+n')
   await page.keyboard.type('And another')
+  held.resolve('Out of sight')
   await expect(page.getByRole('img', { name: 'New reply' })).toBeVisible()
   await expect(composer(page)).toHaveValue('And another')
 })
