@@ -64,6 +64,8 @@ export interface Tool extends ToolSpec {
   impliedBy?: RegExp
   /** Whether it may write files, so that skills must be looked for again before the next request. */
   writes?: boolean
+  /** Subagents do not get it. */
+  isForParent?: boolean
   /** Calls of one kind that follow each other in a reply run together. `reads` is for a tool that changes nothing. */
   runsWith?: 'reads' | 'subagents'
   /** For a tool that only calls another: the name of the one that these arguments mean. */

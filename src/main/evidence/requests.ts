@@ -3,9 +3,9 @@ import type { Check, Request } from '../../shared/contract/evidence.ts'
 import type { Message, Reply } from '../../shared/contract/messages.ts'
 import { fail, outcomeOf } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
+import { LOOP_TOOLS } from '../base/known-tools.ts'
 import { inOwnersLanguage } from '../text/in-owners-language.ts'
 import type { EvidenceDeps } from './deps.ts'
-import { SELECTOR } from './trial.ts'
 
 const RECENT = { chats: 30, messages: 60, perChat: 5, requests: 15 }
 const PAGE = 200
@@ -73,7 +73,7 @@ export async function exchangeOf(
  */
 export async function draftCheck(deps: EvidenceDeps, { request, reply, turn }: Exchange): Promise<Check> {
   const results = turn.filter((message) => message.role === 'tool').filter(({ isError }) => !isError)
-  const firstUse = results.findIndex(({ toolName }) => ![SELECTOR, 'find_skills', 'recall'].includes(toolName))
+  const firstUse = results.findIndex(({ toolName }) => !LOOP_TOOLS.includes(toolName))
   const skills = results
     .slice(0, firstUse < 0 ? undefined : firstUse)
     .flatMap(({ card }) => (card?.kind === 'skill' ? card.name : []))

@@ -1,12 +1,11 @@
 import type { Trial } from '../../shared/contract/evidence.ts'
+import { SELECT_SKILL } from '../base/known-tools.ts'
 import { MCP_SERVERS } from '../agents/paths.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import type { Rehearsal } from '../chat/service.ts'
 import type { Run } from './run.ts'
 
 export type TrialInput = Pick<Rehearsal, 'prompt' | 'from'>
-
-export const SELECTOR = 'select_skill'
 
 /** What a version of the agent does with a request. `onUpdate` is called as the reply streams in. */
 export async function runTrial(
@@ -41,7 +40,7 @@ export async function runTrial(
   }
 }
 
-const toolsAmong = (names: string[]): string[] => [...new Set(names)].filter((name) => name !== SELECTOR)
+const toolsAmong = (names: string[]): string[] => [...new Set(names)].filter((name) => name !== SELECT_SKILL)
 
 /** Selecting an MCP server starts it, so a trial may know only those that the owner has approved and still has. */
 function withApprovedServers(version: AgentVersion, approved: AgentVersion): AgentVersion {

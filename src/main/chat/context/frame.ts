@@ -1,4 +1,5 @@
 import type { Effort } from '../../../shared/contract/names.ts'
+import { BASH } from '../../base/known-tools.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ToolSpec } from '../../base/tool.ts'
 import type { Model } from '../../models/service.ts'
@@ -49,7 +50,7 @@ export async function frameOf(conversation: Conversation, windowCap = Infinity):
   const scaled = Math.floor(window / calibration.scale)
   const catalog = await skillSet.catalog({ contextWindow: scaled, recentlyUsed: conversation.recentSkills })
   const skills = await loadActiveSkills(conversation, { agent, skillSet, window: scaled })
-  const hasShell = toolsOf(skills).some((tool) => tool.name === 'bash')
+  const hasShell = toolsOf(skills).some((tool) => tool.name === BASH)
   const system = await systemPrompt(conversation, { agent, window: scaled, hasShell })
   const coreTools = deps.env.PRENTICE_LATE_TOOLS === 'declared' ? [...(await deps.skills.appTools()).values()] : []
   await prepareEntries(conversation)

@@ -1,3 +1,4 @@
+import { BASH } from '../../base/known-tools.ts'
 import type { SubagentRole } from '../../storage/chat-rows.ts'
 
 /** An entry such as `github` covers that MCP server's tools. */
@@ -23,7 +24,7 @@ export async function whyCallBarred(
   if (patterns.length === 0) return undefined
   const { coversCall } = await import('./patterns.ts')
   if (patterns.some((pattern) => coversCall(pattern, tool, args, places))) return undefined
-  return tool === 'bash'
+  return tool === BASH
     ? `As this subagent you can run only: ${patterns.join(', ')}. Give one such command in each call, with no pipe, redirection or substitution, or say in your report what is left.`
     : `As this subagent you can use ${tool} only for: ${patterns.join(', ')}. Keep to that, or say in your report what is left.`
 }

@@ -1,5 +1,6 @@
 import { relative, sep } from 'node:path'
 import picomatch from 'picomatch'
+import { BASH } from '../../base/known-tools.ts'
 import { isInside } from '../../base/paths.ts'
 import { plainWordsOf } from '../../tools/permissions/command-rules.ts'
 import { locate } from '../../tools/permissions/places.ts'
@@ -11,7 +12,7 @@ const FILE_TOOLS = ['read_file', 'write_file', 'edit_file', 'search_files']
 /** Whether a pattern of an agent file, as in `Write(docs/**)`, allows a call. For other tools it allows none. */
 export function coversCall(pattern: string, tool: string, args: Record<string, unknown>, places: Places): boolean {
   const text = (name: string): string => (typeof args[name] === 'string' ? args[name] : '')
-  if (tool === 'bash') return coversCommand(pattern, text('command').trim())
+  if (tool === BASH) return coversCommand(pattern, text('command').trim())
   if (tool === 'fetch_url') return coversAddress(pattern, text('url'))
   return FILE_TOOLS.includes(tool) && coversPath(pattern, locate(text('path'), places), places)
 }

@@ -80,7 +80,7 @@ function roleOf(
   }
   const { disabled } = agent.config.skills
   const withheld = [...registry.values()].filter(
-    (tool) => PARENTS_SKILLS.includes(tool.skill) || disabled.includes(tool.skill) || tool.name === 'install_skill',
+    (tool) => PARENTS_SKILLS.includes(tool.skill) || disabled.includes(tool.skill) || tool.isForParent,
   )
   const role = {
     name,

@@ -1,5 +1,6 @@
 import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { BASH } from '../../base/known-tools.ts'
 import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { frameOf } from '../context/frame.ts'
@@ -20,7 +21,7 @@ export async function runInlineCommands(conversation: Conversation, host: TurnHo
   if (!started) return
   const frame = await frameOf(conversation)
   const skill = frame.skills.find(({ name }) => name === started)
-  const bash = skill?.tools.find(({ name }) => name === 'bash')
+  const bash = skill?.tools.find(({ name }) => name === BASH)
   const commands = skill?.commands?.slice(0, MAX_COMMANDS) ?? []
   if (!bash) return
 

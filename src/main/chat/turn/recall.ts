@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { RECALL_MESSAGES } from '../../base/known-tools.ts'
 import type { ToolResult, ToolSpec } from '../../base/tool.ts'
 import { locate, looseTermsOf } from '../../storage/search-text.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
@@ -14,7 +15,7 @@ import { localTimeText } from '../context/times.ts'
 import { factsMatching } from '../memory/matching-facts.ts'
 
 export const RECALL: ToolSpec = {
-  name: 'recall',
+  name: RECALL_MESSAGES,
   description:
     'Search the earlier messages of this chat and your memory by keywords, or read a source that was cut short or left out.',
   parameters: {

@@ -51,6 +51,7 @@ export function authoringTools(deps: SkillsDeps): Tool[] {
     }),
     defineTool({
       name: 'install_skill',
+      isForParent: true,
       description: 'Propose installing skills or plugins into the agent. The user reviews them first.',
       input: z.object({
         source: z.string().min(1).describe('A folder, a zip file or a git address'),

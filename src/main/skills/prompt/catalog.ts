@@ -1,3 +1,4 @@
+import { FIND_SKILLS, SELECT_SKILL } from '../../base/known-tools.ts'
 import type { ToolSpec } from '../../base/tool.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Catalog } from '../service.ts'
@@ -10,7 +11,7 @@ const WINDOW_SHARE = 0.1
 const LAYOUTS_KEPT = 8
 
 export const FINDER: ToolSpec = {
-  name: 'find_skills',
+  name: FIND_SKILLS,
   description:
     'Search all skills. The list in select_skill is cut short, so search before any task that a skill might cover. ' +
     'Give up to three keyword queries in the words a skill author would use (task, tool, format), at least one in English.',
@@ -69,7 +70,7 @@ function selectorOf({ shown, leftOut, outline }: Layout, view: View, hasEnum: bo
   }
   const names = hasEnum && skills.length > 0 ? { enum: skills.map(({ name }) => name) } : {}
   return {
-    name: 'select_skill',
+    name: SELECT_SKILL,
     description: lines.join('\n'),
     parameters: { type: 'object', properties: { skill_name: { type: 'string', ...names } }, required: ['skill_name'] },
   }

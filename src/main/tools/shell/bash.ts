@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { BASH } from '../../base/known-tools.ts'
 import type { ChatAccess } from '../deps.ts'
 import { defineTool } from '../../base/define-tool.ts'
 import type { ToolsDeps } from '../deps.ts'
@@ -41,7 +42,7 @@ const input = z.object({
 export function createBash(toolbox: Toolbox): Tool {
   const language = shellOf(toolbox.deps.env).name
   const tool = defineTool({
-    name: 'bash',
+    name: BASH,
     aliases: ['Bash', 'Shell'],
     description:
       `Run a ${language} command in the working folder. It ends after ${DEFAULT_TIMEOUT_SECONDS} seconds by default. ` +

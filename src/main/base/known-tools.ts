@@ -1,0 +1,11 @@
+// The few tools that the loop itself knows by name. All others are known only to the registry.
+
+export const SELECT_SKILL = 'select_skill'
+export const FIND_SKILLS = 'find_skills'
+export const RECALL_MESSAGES = 'recall'
+
+/** They belong to no skill, and only fetch what the model needs. */
+export const LOOP_TOOLS: readonly string[] = [SELECT_SKILL, FIND_SKILLS, RECALL_MESSAGES]
+
+/** Skills and subagents may hold commands, which run through it. */
+export const BASH = 'bash'
