@@ -4,7 +4,7 @@ import { app, utilityProcess } from 'electron'
 import { entryPath } from '../base/entries.ts'
 import type { Home } from '../base/home.ts'
 import type { CoreCalls, CoreLaunch, MainCalls } from './core-contract.ts'
-import { hasKeychain, keychain } from './keychain.ts'
+import { keychain, keychainState } from './keychain.ts'
 
 /** How long quitting waits for running turns to save and stop. */
 const CLOSE_TIMEOUT_MS = 5000
@@ -20,7 +20,7 @@ interface Connection extends Pick<MainCalls, 'forwardEvent' | 'applyAppearance'>
  * Electron allows that only once the app is ready.
  */
 export function connectCore({ home, onCrash, ...listeners }: Connection): CoreCalls {
-  const launch: CoreLaunch = { home: home.root, locale: app.getLocale(), hasKeychain: hasKeychain() }
+  const launch: CoreLaunch = { home: home.root, locale: app.getLocale(), keychain: keychainState() }
   const child = utilityProcess.fork(entryPath('core-process'), [JSON.stringify(launch)], {
     serviceName: 'Prentice core',
   })

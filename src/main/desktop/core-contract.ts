@@ -1,13 +1,13 @@
 import type { Appearance } from '../../shared/contract/desktop.ts'
 import type { AppEvent } from '../../shared/contract/index.ts'
 import type { Outcome } from '../../shared/errors.ts'
-import type { Keychain } from '../settings/keychain.ts'
+import type { Keychain, KeychainState } from '../settings/keychain.ts'
 
 /** What the core's process is started with, as JSON in its one argument. */
 export interface CoreLaunch {
   home: string
   locale: string
-  hasKeychain: boolean
+  keychain: KeychainState
 }
 
 /** What Electron's main process asks of the core's process. */
@@ -17,7 +17,7 @@ export interface CoreCalls {
 }
 
 /** What the core's process asks of the main process, which alone has the window, the keychain and the proxy's rules. */
-export interface MainCalls extends Keychain {
+export interface MainCalls extends Omit<Keychain, 'state'> {
   forwardEvent(event: AppEvent): void
   applyAppearance(appearance: Appearance): void
   quit(): void

@@ -19,7 +19,7 @@ const CALLS_FIRST_MS = 20
 const ROUTINES_DELAY_MS = 700
 
 /** Opens the core, and answers Electron's main process until it says to close. */
-export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Promise<void> {
+export async function serveCore({ home, locale, keychain }: CoreLaunch): Promise<void> {
   const main = createBirpc<MainCalls, CoreCalls>(
     {
       call: (domain, name, input) => outcomeOf(() => call(domain, name, input)),
@@ -40,7 +40,7 @@ export async function serveCore({ home, locale, hasKeychain }: CoreLaunch): Prom
     fetch: systemFetch,
     modelFetch,
     isProxied: main.isProxied,
-    keychain: hasKeychain ? { encrypt: main.encrypt, decrypt: main.decrypt } : undefined,
+    keychain: { state: keychain, encrypt: main.encrypt, decrypt: main.decrypt },
   })
   const call = createDispatcher(core)({ role: 'owner', via: 'window' })
 

@@ -10,7 +10,8 @@ export function createHandlers(deps: SettingsDeps): Handlers<typeof methods> {
     get: () => deps.settings.get(),
     update: (changes) => deps.settings.update(() => changes),
     secrets: () => ({
-      storage: deps.secrets.storage,
+      storage: deps.secrets.storage(),
+      unencrypted: deps.secrets.countUnencrypted(),
       file: deps.home.secrets,
       names: deps.secrets.names().filter((name) => !isSignInName(name)),
     }),

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
@@ -7,9 +7,15 @@ import { openCore, testWorld } from '../../testing/test-app.ts'
 import { toolBench } from '../../testing/tool-bench.ts'
 import { writeFiles } from '../../testing/world.ts'
 import { redact } from '../text/redact.ts'
+import type { KeychainState } from './keychain.ts'
 
 const KEY = 'a1b2c3d4e5f6a7b8c9d0feedface'
 const DAY_MS = 24 * 60 * 60 * 1000
+
+const keychain = {
+  encrypt: async (text: string) => Buffer.from(text).reverse(),
+  decrypt: async (bytes: Uint8Array) => Buffer.from(bytes).reverse().toString(),
+}
 
 const databaseBytes = (home: string) =>
   readdirSync(home)
@@ -49,10 +55,6 @@ test('a question shows the whole command, and a mark that hid a secret is never 
 })
 
 test('a key in the keychain reaches neither the model through an attachment, nor a backup', async () => {
-  const keychain = {
-    encrypt: async (text: string) => Buffer.from(text).reverse(),
-    decrypt: async (bytes: Uint8Array) => Buffer.from(bytes).reverse().toString(),
-  }
   const { core, api, chats, chatId, say, sent, world, model } = await testChat({ keychain })
   await openCore(world, { keychain }).core.secrets.providerKeys(model.url).set('other', KEY)
   const attachment = await chats.attach({ chatId, name: '.env', bytes: Buffer.from(`PORT=80\nKEY=${KEY}`) })
@@ -72,6 +74,23 @@ test('a key in the keychain reaches neither the model through an attachment, nor
   const copy = openCore(other)
   expect(copy.core.db.prepare('SELECT id FROM file_edits').pluck().all()).toEqual(['ha'])
   expect(await copy.api.chats.search({ query: 'heron' })).toMatchObject([{ excerpt: { after: ' key is [redacted]' } }])
+})
+
+test('a keychain that comes and goes is reported as it is, and can be given up', async () => {
+  const world = await testWorld()
+  const start = (state: KeychainState) => openCore(world, { keychain: { ...keychain, state } })
+  const [closed, open, absent] = [start('closed'), start('open'), start('absent')]
+  await closed.core.secrets.set('EARLY', KEY)
+  expect(await closed.api.settings.secrets()).toMatchObject({ storage: 'file' })
+  expect(await open.api.settings.secrets()).toMatchObject({ storage: 'keychain', unencrypted: 1 })
+  await open.core.secrets.set('EARLY', KEY)
+  expect(await open.api.settings.secrets()).toMatchObject({ unencrypted: 0 })
+
+  await expect(absent.core.secrets.get('EARLY')).rejects.toThrow('enter the key again')
+  await expect(closed.core.secrets.set('LATE', KEY)).rejects.toThrow('locked or not running')
+  rmSync(closed.core.home.secrets)
+  await closed.core.secrets.set('LATE', KEY)
+  expect(await closed.core.secrets.get('LATE')).toBe(KEY)
 })
 
 test.each([

@@ -1,9 +1,11 @@
 import { z } from 'zod'
+import type { SecretList } from '../../shared/contract/settings.ts'
 import { fail, tryOr } from '../../shared/errors.ts'
 import { isDistinctive, redact } from '../text/redact.ts'
 import type { SettingsDeps } from './deps.ts'
 import { openJsonFile } from './json-file.ts'
 import type { Keychain } from './keychain.ts'
+import { isSignInName } from './sign-in-names.ts'
 
 export interface SecretStore {
   names(): string[]
@@ -15,7 +17,9 @@ export interface SecretStore {
 
 /** The named secrets of skills and MCP servers. */
 export interface Secrets extends SecretStore {
-  readonly storage: 'keychain' | 'file'
+  storage(): SecretList['storage']
+  /** How many of the keys that the user entered are stored as they are. */
+  countUnencrypted(): number
   /**
    * Kept apart, so that no skill can ask for one by name. Each is bound to the host of the address it was entered
    * for, so no edit or restore of the settings can send it elsewhere. Without an address, all are listed.
@@ -50,12 +54,25 @@ const secretsSchema = z.looseObject({ providers: entries, named: entries })
 
 type Section = keyof typeof VARIABLE_PREFIX
 
-export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined): Secrets {
+export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | undefined): Secrets {
+  const { state = 'open' } = systemKeychain ?? {}
+  const keychain = state === 'open' ? systemKeychain : undefined
   const file = openJsonFile(deps, deps.home.secrets, secretsSchema)
   const known = new Set<string>()
   const held = new Map<string, Map<string, string>>()
   let learned: unknown
   let unlocked: { stored: unknown; done: Promise<unknown> } | undefined
+
+  const enteredKeys = (): z.infer<typeof entries> =>
+    [...file.get().providers, ...file.get().named].filter(({ name }) => !isSignInName(name))
+
+  const lockedOut = (): Error => fail('failed', 'system.keysIn.locked', { file: deps.home.secrets })
+
+  function storage(): SecretList['storage'] {
+    if (keychain) return 'keychain'
+    // A keychain that holds keys has worked here before. Without any, the desktop may well have none.
+    return state === 'closed' && enteredKeys().some(({ encrypted }) => encrypted) ? 'locked' : 'file'
+  }
 
   function learn(source: keyof typeof MIN_HIDDEN_LENGTH, value: string): string {
     if (value.length >= MIN_HIDDEN_LENGTH[source]) known.add(value).add(JSON.stringify(value).slice(1, -1))
@@ -92,7 +109,9 @@ export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined
         if (given) return learn(section, given)
         const entry = visible().find((candidate) => candidate.name === name)
         if (!entry?.encrypted) return entry && learn(section, entry.value)
-        if (!keychain) throw fail('forbidden', 'system.secretInKeychain', { name, variable })
+        if (!systemKeychain) throw fail('forbidden', 'system.secretInKeychain', { name, variable })
+        if (state === 'closed') throw lockedOut()
+        if (!keychain) throw fail('failed', 'system.secretUnreadable', { name })
         const value = await keychain.decrypt(Buffer.from(entry.value, 'base64')).catch(() => {
           throw fail('failed', 'system.secretUnreadable', { name })
         })
@@ -100,6 +119,7 @@ export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined
       },
       async set(name, value) {
         learn(section, value)
+        if (storage() === 'locked') throw lockedOut()
         const stored = keychain ? Buffer.from(await keychain.encrypt(value)).toString('base64') : value
         replace(name, { name, value: stored, encrypted: Boolean(keychain), host })
       },
@@ -131,7 +151,8 @@ export function createSecrets(deps: SettingsDeps, keychain: Keychain | undefined
 
   return {
     ...named,
-    storage: keychain ? 'keychain' : 'file',
+    storage,
+    countUnencrypted: () => enteredKeys().filter(({ encrypted }) => !encrypted).length,
     providerKeys: (address) => openSection('providers', address && new URL(address).origin),
     redact: hide,
     redactFor(chatId, text) {

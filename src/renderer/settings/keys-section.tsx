@@ -10,6 +10,12 @@ import { Row, Section, SettingRow } from '../ui/layout.tsx'
 import { Rows } from '../ui/lists.tsx'
 import { Banner, FailureBanner } from '../ui/status.tsx'
 
+const LOOKS = {
+  keychain: { tone: 'success', icon: LockKeyhole },
+  locked: { tone: 'warning', icon: LockKeyhole },
+  file: { tone: 'neutral', icon: FileLock },
+} as const
+
 export function KeysSection(): ReactNode {
   const { t } = useTranslation()
   const { data, failure } = useQuery(api.settings.secrets, undefined, ['settings.secretsChanged'])
@@ -17,12 +23,12 @@ export function KeysSection(): ReactNode {
   return (
     <>
       <Section title={t('settings.keys.where')} hint={t('settings.keys.never')}>
-        <Banner
-          tone={data.storage === 'keychain' ? 'success' : 'neutral'}
-          icon={data.storage === 'keychain' ? LockKeyhole : FileLock}
-        >
-          {t(`system.keysIn.${data.storage}`, { file: data.file })}
-        </Banner>
+        <Banner {...LOOKS[data.storage]}>{t(`system.keysIn.${data.storage}`, { file: data.file })}</Banner>
+        {data.storage !== 'file' && data.unencrypted > 0 && (
+          <Banner tone="warning" icon={FileLock}>
+            {t('system.unencryptedKeys', { count: data.unencrypted, file: data.file })}
+          </Banner>
+        )}
       </Section>
       <Section title={t('settings.keys.named')} hint={t('settings.keys.namedHint')}>
         <Rows empty={t('common.noneYet')}>

@@ -123,7 +123,10 @@ export type Settings = z.infer<typeof settingsSchema>
 
 /** Values go in and never come out. */
 export interface SecretList {
-  storage: 'keychain' | 'file'
+  /** Where a new key goes. While the keychain is `locked`, none can be read or saved. */
+  storage: 'keychain' | 'locked' | 'file'
+  /** How many keys were saved with no keychain at hand. */
+  unencrypted: number
   file: string
   names: string[]
 }

@@ -46,7 +46,8 @@ export const settings = {
     keyKept: 'Leave empty to keep the saved key',
     keptIn: {
       keychain: 'Encrypted with the system keychain.',
-      file: 'Kept in a file that only you can read, since this system has no keychain.',
+      locked: 'The system keychain is locked. Unlock it and restart Prentice to save a key.',
+      file: 'Kept in a file that only you can read, since no system keychain could be opened.',
     },
     model: 'Model',
     modelHint_one: 'The provider lists one model.',

@@ -28,8 +28,14 @@ export const system = {
   keysIn: {
     keychain:
       'Keys are encrypted with the system keychain, which only this app can open. The command line needs them in its environment, and says which variable to set.',
-    file: 'This system has no keychain, so keys are kept unencrypted in a file that only you can read: {{file}}',
+    locked:
+      'The system keychain is locked or not running, so keys can be neither read nor saved. Unlock it and restart Prentice. If it is gone for good, delete {{file}} and enter the keys again.',
+    file: 'No system keychain could be opened, so keys are kept unencrypted in a file that only you can read: {{file}}',
   },
+  unencryptedKeys_one:
+    'One key was saved without the keychain, and is unencrypted in {{file}}. Enter it again to encrypt it.',
+  unencryptedKeys_other:
+    '{{count}} keys were saved without the keychain, and are unencrypted in {{file}}. Enter them again to encrypt them.',
   doctor: {
     agentOk_one: '{{name}} is in order, with one version.',
     agentOk_other: '{{name}} is in order, with {{count}} versions.',

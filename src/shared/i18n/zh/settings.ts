@@ -47,7 +47,8 @@ export const settings: Translation<typeof english> = {
     keyKept: '留空则沿用已保存的密钥',
     keptIn: {
       keychain: '由系统钥匙串加密。',
-      file: '此系统没有钥匙串，密钥将保存在只有你能读取的文件中。',
+      locked: '系统钥匙串已锁定。请解锁后重启 Prentice，才能保存密钥。',
+      file: '未能打开系统钥匙串，密钥将保存在只有你能读取的文件中。',
     },
     model: '模型',
     modelHint_other: '从 {{count}} 个模型中选择，或输入名称。',

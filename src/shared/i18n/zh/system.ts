@@ -25,8 +25,11 @@ export const system: Translation<typeof english> = {
   },
   keysIn: {
     keychain: '密钥由系统钥匙串加密，只有本应用能读取。命令行需要通过环境变量获得密钥，并会提示要设置哪个变量。',
-    file: '此系统没有钥匙串，密钥以明文保存在只有你能读取的文件中：{{file}}',
+    locked:
+      '系统钥匙串已锁定或未运行，无法读取或保存密钥。请解锁后重启 Prentice。如果钥匙串已无法恢复，请删除 {{file}}，再重新输入密钥。',
+    file: '未能打开系统钥匙串，密钥以明文保存在只有你能读取的文件中：{{file}}',
   },
+  unencryptedKeys_other: '有 {{count}} 个密钥保存时未使用钥匙串，仍以明文存放在 {{file}} 中。重新输入即可加密。',
   doctor: {
     agentOk_other: '{{name}} 一切正常，共 {{count}} 个版本。',
     agentPending_other: '{{name}} 有 {{count}} 项改动等待审阅。',

@@ -11,8 +11,8 @@ export function entryPrefix(agentId: string, { name, url, oauth }: McpServerConf
 }
 
 /** The CLI cannot read what the window has put in the keychain, so where there is one, each has its own sign-in. */
-export function storagePrefix({ storage }: Secrets, agentId: string, config: McpServerConfig): string {
-  return `${entryPrefix(agentId, config)}${storage}:`
+export function storagePrefix(secrets: Secrets, agentId: string, config: McpServerConfig): string {
+  return `${entryPrefix(agentId, config)}${secrets.storage() === 'file' ? 'file' : 'keychain'}:`
 }
 
 /** A placeholder can change the address without a change to the config, so the filled one is part of the name too. */
