@@ -1,14 +1,19 @@
 import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import { createServer as createSecureServer } from 'node:https'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { execa } from 'execa'
+import type { Certificate } from './certificate.ts'
 import { type World, writeFiles } from './world.ts'
 
 /** Serves every repository under `root` with real `git http-backend`, on loopback, as `${url}/<folder>`. */
-export async function startGitServer(root: string, { login }: { login?: string } = {}) {
+export async function startGitServer(
+  root: string,
+  { login, certificate }: { login?: string; certificate?: Certificate } = {},
+) {
   async function serve(request: IncomingMessage, response: ServerResponse) {
     if (login && request.headers.authorization !== `Basic ${btoa(login)}`) {
       return void response.writeHead(401, { 'www-authenticate': 'Basic' }).end()
@@ -35,10 +40,11 @@ export async function startGitServer(root: string, { login }: { login?: string }
     response.writeHead(Number.parseInt(Status), headers).end(output.subarray(end + 4))
   }
 
-  const server = createServer((request, response) => void serve(request, response).catch(() => response.destroy()))
+  const server = certificate ? createSecureServer(certificate) : createServer()
+  server.on('request', (request, response) => void serve(request, response).catch(() => response.destroy()))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `${certificate ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`,
     close() {
       server.close()
       server.closeAllConnections()

@@ -1,10 +1,10 @@
 import fs from 'node:fs'
 import { buffer } from 'node:stream/consumers'
 import { clone, Errors, type HttpClient, resolveRef } from 'isomorphic-git'
-import { fail, PrenticeError } from '../../shared/errors.ts'
+import { fail } from '../../shared/errors.ts'
 import { type GitAddress, parseAddress } from './address.ts'
 import type { SourcesDeps } from './deps.ts'
-import { causeOf, download } from './download.ts'
+import { download, unreachable } from './download.ts'
 import { assertUnpacksWithinLimit, byteMeter } from './source-files.ts'
 
 /**
@@ -63,7 +63,6 @@ export async function cloneInto(
 }
 
 function explain(error: unknown, { text: source, ref }: GitAddress): Error {
-  if (error instanceof PrenticeError) return error
   if (error instanceof Errors.HttpError && [401, 403, 404].includes(error.data.statusCode)) {
     return fail('not-found', 'skillInstall.noRepository', { source })
   }
@@ -73,5 +72,5 @@ function explain(error: unknown, { text: source, ref }: GitAddress): Error {
       ? fail('not-found', 'skillInstall.noBranch', { source, ref })
       : fail('not-found', 'skillInstall.emptyRepository', { source })
   }
-  return fail('failed', 'skillInstall.unreachable', { source, cause: causeOf(error) })
+  return unreachable(source, error)
 }

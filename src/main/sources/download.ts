@@ -1,3 +1,5 @@
+import { fail, messageOf, PrenticeError } from '../../shared/errors.ts'
+import { certificateFault } from '../base/certificate-fault.ts'
 import type { SourcesDeps } from './deps.ts'
 
 const IDLE_MS = 60_000
@@ -29,8 +31,9 @@ export async function download(
   return { response, body: body() }
 }
 
-/** `fetch` hides the reason, such as a refused connection, behind "fetch failed". */
-export function causeOf(error: unknown): string {
-  if (!(error instanceof Error)) return String(error)
-  return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message
+export function unreachable(source: string, error: unknown): PrenticeError {
+  if (error instanceof PrenticeError) return error
+  // `fetch` hides the reason, such as a refused connection, behind "fetch failed".
+  const cause = (error instanceof Error && error.cause instanceof Error && error.cause.message) || messageOf(error)
+  return certificateFault(source, cause) ?? fail('failed', 'skillInstall.unreachable', { source, cause })
 }

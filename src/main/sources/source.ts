@@ -4,14 +4,14 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import type { InstallPreview } from '../../shared/contract/skill-management.ts'
-import { fail, PrenticeError } from '../../shared/errors.ts'
+import { fail } from '../../shared/errors.ts'
 import { readObjects } from '../git/library.ts'
 import { expandHome } from '../base/paths.ts'
 import type { SourcesDeps } from './deps.ts'
 import { walk } from './walk.ts'
 import { isRemote, parseAddress } from './address.ts'
 import { cloneInto } from './clone.ts'
-import { causeOf, download } from './download.ts'
+import { download, unreachable } from './download.ts'
 import { committedFiles } from './git-files.ts'
 import { targetOf, withLinksFollowed } from './links.ts'
 import { isSkillFile } from './names.ts'
@@ -89,7 +89,6 @@ async function remoteZip(deps: SourcesDeps, given: string): Promise<Source> {
     if (!response.ok) throw new Error(`HTTP ${response.status}`)
     return { kind: 'zip', address, files: await collectFiles(address, zipFiles(address, await buffer(body))) }
   } catch (error) {
-    if (error instanceof PrenticeError) throw error
-    throw fail('failed', 'skillInstall.unreachable', { source: address, cause: causeOf(error) })
+    throw unreachable(address, error)
   }
 }

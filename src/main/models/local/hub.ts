@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { HUGGING_FACE } from '../../../shared/contract/local-models.ts'
 import { addressSchema } from '../../../shared/contract/settings.ts'
 import { fail, messageOf } from '../../../shared/errors.ts'
+import { certificateFault } from '../../base/certificate-fault.ts'
 import type { LocalDeps } from './deps.ts'
 import { chooseFile, type HubName, modelFiles, partsOf, tagOf } from './hub-names.ts'
 import type { Manifest } from './store.ts'
@@ -25,8 +26,8 @@ export function hubAddress({ env, settings }: LocalDeps): string {
 }
 
 export function unreachable({ address }: Hub, error: unknown): Error {
-  const cause = error instanceof Error && error.cause ? error.cause : error
-  return fail('failed', 'localModels.errors.unreachable', { address, detail: messageOf(cause) })
+  const detail = messageOf(error instanceof Error && error.cause ? error.cause : error)
+  return certificateFault(address, detail) ?? fail('failed', 'localModels.errors.unreachable', { address, detail })
 }
 
 /** The hub answers 401 for a repository that does not exist, so as not to give private ones away. */

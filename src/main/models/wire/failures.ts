@@ -1,5 +1,6 @@
 import { codeOf, fail, messageOf, PrenticeError } from '../../../shared/errors.ts'
 import { type PhraseKey, type PhraseValues } from '../../../shared/i18n/phrase.ts'
+import { certificateFault } from '../../base/certificate-fault.ts'
 import { RequestRefused } from '../backend.ts'
 import type { Dialect } from '../dialect.ts'
 import { ContextOverflow } from '../service.ts'
@@ -33,7 +34,7 @@ const WINDOW_SIZE =
 const REQUEST_SIZE =
   /(?:"n_prompt_tokens":|resulted in |you requested (?:about )?|too long: |token count \(|request contains )(\d+)/i
 /** Failures to connect that trying again will not mend. */
-const LASTING_FAULT = /REFUSED|ENOTFOUND|NAME_NOT_RESOLVED|CERT|SSL|EPROTO|redirect|bad port|_PROXY is not|UNSAFE_PORT/i
+const LASTING_FAULT = /REFUSED|ENOTFOUND|NAME_NOT_RESOLVED|SSL|EPROTO|redirect|bad port|_PROXY is not|UNSAFE_PORT/i
 /** In the words of `proxyFault`, and of Chromium. */
 const DEAD_PROXY = /^the proxy at |ERR_(PROXY|SOCKS)_CONNECTION_FAILED/
 
@@ -71,7 +72,8 @@ export function explain(error: unknown, endpoint: Endpoint, sent?: { dialect: Di
   if (error instanceof ConnectionError) {
     const cause = rootCause(error)
     const key = DEAD_PROXY.test(cause) ? 'models.proxyUnreachable' : 'models.unreachable'
-    return (LASTING_FAULT.test(cause) ? failureAt : retryable)(endpoint, key, cause)
+    const untrusted = certificateFault(endpoint.connection.baseUrl, cause)
+    return untrusted ?? (LASTING_FAULT.test(cause) ? failureAt : retryable)(endpoint, key, cause)
   }
   if (!(error instanceof ServerError)) return retryable(endpoint, 'models.streamBroken', rootCause(error))
 

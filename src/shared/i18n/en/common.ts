@@ -24,6 +24,8 @@ export const common = {
   stop: 'Stop',
   undo: 'Undo',
   errors: {
+    badCertificate:
+      'The certificate of {{host}} is not trusted ({{reason}}). If your organisation issues its own, add its root certificate to the system, or for the command line name that file in NODE_EXTRA_CA_CERTS.',
     badInput: 'Bad input for {{method}}: {{problems}}',
     diskFull: 'The disk is full. Free some space and try again.',
     diskReadOnly: 'The disk is read-only, so nothing can be saved. Make it writable and try again.',

@@ -27,6 +27,8 @@ export const common: Translation<typeof english> = {
   stop: '停止',
   undo: '撤销',
   errors: {
+    badCertificate:
+      '{{host}} 的证书不受信任（{{reason}}）。如果证书由你所在的机构签发，请把其根证书添加到系统；命令行则用 NODE_EXTRA_CA_CERTS 指定该文件。',
     badInput: '{{method}} 的参数有误：{{problems}}',
     diskFull: '磁盘已满。请腾出一些空间后重试。',
     diskReadOnly: '磁盘是只读的，无法保存任何内容。请让它可写后重试。',
