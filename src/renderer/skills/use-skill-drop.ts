@@ -2,7 +2,10 @@ import { useEffect } from 'react'
 import { create } from 'zustand'
 import { bridge } from '../lib/api.ts'
 import { runCommand } from '../lib/commands.ts'
+import { droppedIn } from '../lib/dropped.ts'
+import { translator } from '../lib/language.ts'
 import { useNavigation } from '../lib/navigation.ts'
+import { toast } from '../ui/toast.tsx'
 
 const useDropped = create<{ path?: string }>(() => ({}))
 
@@ -22,8 +25,10 @@ export function useSkillDrop(): void {
     function take(event: DragEvent): void {
       allow(event)
       const anyFile = useNavigation.getState().screen === 'skills'
-      const file = [...(event.dataTransfer?.files ?? [])].find(({ name }) => anyFile || /\.(zip|skill)$/i.test(name))
+      const dropped = event.dataTransfer ? droppedIn(event.dataTransfer) : []
+      const [file, ...others] = dropped.filter(({ kind }) => anyFile || kind === 'archive').map(({ file }) => file)
       if (!file) return
+      if (others.length > 0) toast(translator.t('skills.install.oneAtATime', { name: file.name }))
       useDropped.setState({ path: bridge.pathOf(file) })
       runCommand('installSkill')
     }

@@ -1,5 +1,13 @@
 import { ArrowUp, Paperclip, Square } from 'lucide-react'
-import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  type SyntheticEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react'
 import { flushSync } from 'react-dom'
 import { useTranslation } from 'react-i18next'
 import { create, useStore } from 'zustand'
@@ -14,7 +22,7 @@ import styles from './composer.module.css'
 import { isSendKey } from './keys.ts'
 import { useCompletion } from './use-completion.tsx'
 
-/** A longer paste becomes a file, since a text box slows down with its length. */
+/** Longer text that is pasted or dropped becomes a file, since a text box slows down with its length. */
 const MAX_PASTED_CHARS = 50_000
 
 /** What is typed while the next chat opens. It outlives this message box, for that chat's to take. */
@@ -75,14 +83,20 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
     }
   }
 
+  function attachIfLong(event: SyntheticEvent, given: string): void {
+    if (given.length <= MAX_PASTED_CHARS) return
+    event.preventDefault()
+    draft.attach([new File([given], `${t('chat.composer.pastedText')}.txt`)])
+  }
+
   function paste(event: ClipboardEvent): void {
     const pasted = event.clipboardData.getData('text/plain')
     const files = [...event.clipboardData.files]
     // Office programs put a picture of the copied text beside the text itself.
     const isText = pasted && (files.length === 0 || event.clipboardData.types.includes('text/html'))
-    if (isText && pasted.length <= MAX_PASTED_CHARS) return
+    if (isText) return attachIfLong(event, pasted)
     event.preventDefault()
-    draft.attach(isText ? [new File([pasted], `${t('chat.composer.pastedText')}.txt`)] : files)
+    draft.attach(files)
   }
 
   return (
@@ -125,6 +139,7 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
           onBlur={() => setCaret(undefined)}
           onKeyDown={press}
           onPaste={paste}
+          onDrop={(event) => attachIfLong(event, event.dataTransfer.getData('text/plain'))}
         />
         {running && (
           <IconButton

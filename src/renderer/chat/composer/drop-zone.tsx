@@ -2,6 +2,7 @@ import { Paperclip } from 'lucide-react'
 import { type DragEvent, type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { bridge } from '../../lib/api.ts'
+import { droppedIn } from '../../lib/dropped.ts'
 import { useOpenChat } from '../state/open-chat.ts'
 import styles from './composer.module.css'
 
@@ -19,13 +20,10 @@ export function DropZone({ className, children }: { className?: string; children
 
   function drop(event: DragEvent): void {
     setOver(false)
-    for (const item of event.dataTransfer.items) {
-      const file = item.getAsFile()
-      // An archive is a skill to install, which the whole window takes.
-      if (!file || /\.(zip|skill)$/i.test(file.name)) continue
-      event.preventDefault()
-      if (item.webkitGetAsEntry()?.isDirectory) void chat.change({ cwd: bridge.pathOf(file) })
-      else chat.draft.attach([file])
+    // The whole window takes archives, and keeps the page from opening any file.
+    for (const { file, kind } of droppedIn(event.dataTransfer)) {
+      if (kind === 'folder') void chat.change({ cwd: bridge.pathOf(file) })
+      if (kind === 'file') chat.draft.attach([file])
     }
   }
 

@@ -87,6 +87,7 @@ export const skills = {
     all: 'Select all ({{count, number}})',
     attachInstead: 'Attach the folder instead',
     drop: 'Drop a zip or a folder to install its skills',
+    oneAtATime: 'Only {{name}} was opened. Drop the others one at a time.',
     filter: 'Filter',
     found_one: 'Found {{count}} skill',
     found_other: 'Found {{count, number}} skills',

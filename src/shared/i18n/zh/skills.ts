@@ -85,6 +85,7 @@ export const skills: Translation<typeof english> = {
     all: '全选（{{count, number}}）',
     attachInstead: '改为关联此文件夹',
     drop: '拖放 zip 或文件夹，安装其中的技能',
+    oneAtATime: '只打开了 {{name}}。其余的请逐个拖入。',
     filter: '筛选',
     found_other: '找到 {{count, number}} 个技能',
     hasScripts: '含代码或脚本',
