@@ -2,6 +2,7 @@ import { defineConfig } from '@playwright/test'
 
 export default defineConfig({
   testDir: 'e2e',
+  testIgnore: process.platform === 'linux' ? [] : 'linux/**',
   globalSetup: './e2e/support/prepare.ts',
   forbidOnly: true,
   workers: 2,

@@ -47,61 +47,60 @@ test('pages and MCP servers are reached through the system proxy, redirects incl
   site.close()
 })
 
-test('a reply that is cut off is asked for again, a long one comes whole, and Stop hangs up', async ({
-  launch,
-  world: { model },
-}) => {
+test('requests to a model go through Chromium', async ({ launch, world: { model } }) => {
   const { page, api } = await launch()
-  function begin(response: ServerResponse, then?: () => void) {
-    response.writeHead(200, { 'content-type': 'text/event-stream' })
-    response.write(`data: ${JSON.stringify({ choices: [{ delta: { content: 'Half a' } }] })}\n\n`, then)
-  }
-  const long = Array.from({ length: 100_000 }, (_, index) => `第${index}句。`).join('')
-  model.queue({ raw: (response) => begin(response, () => response.destroy()) }, long)
-  const { id: chatId } = await api.chats.create({})
-  expect((await api.chats.run({ chatId, text: 'Write a lot' })).text === long).toBe(true)
-  expect(model.requests).toHaveLength(2)
 
-  const hungUp = Promise.withResolvers<void>()
-  model.queue({ raw: (response) => begin(response.on('close', hungUp.resolve)) })
-  await send(page, 'Talk')
-  await expect(replies(page)).toContainText('Half a')
-  await page.getByRole('button', { name: 'Stop', exact: true }).click()
-  await hungUp.promise
-  await expectReply(page, 'Half a')
-})
-
-test('a stopped reply is not read on, whenever between two chunks the stop comes', async ({ launch, world }) => {
-  const { api } = await launch()
-  const { id: chatId } = await api.chats.create({})
-  for (let round = 0; round < 25; round++) {
-    const [flowing, closed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
-    let chunks = 0
-    function raw(response: ServerResponse) {
+  await test.step('a reply that is cut off is asked for again, a long one comes whole, and Stop hangs up', async () => {
+    function begin(response: ServerResponse, then?: () => void) {
       response.writeHead(200, { 'content-type': 'text/event-stream' })
-      const timer = setInterval(() => {
-        response.write('data: {"choices":[{"delta":{"content":"a"}}]}\n\n')
-        if (++chunks === 20) flowing.resolve()
-      }, 2)
-      response.on('close', () => closed.resolve(clearInterval(timer)))
+      response.write(`data: ${JSON.stringify({ choices: [{ delta: { content: 'Half a' } }] })}\n\n`, then)
     }
-    world.model.queue({ raw })
-    await api.chats.send({ chatId, text: 'Talk' })
-    await flowing.promise
-    await api.chats.stop({ chatId })
-    const atStop = chunks
-    await closed.promise
-    // Chromium would read 16 KB more, which is over 300 of these.
-    expect(chunks - atStop).toBeLessThan(250)
-  }
-})
+    const long = Array.from({ length: 100_000 }, (_, index) => `第${index}句。`).join('')
+    model.queue({ raw: (response) => begin(response, () => response.destroy()) }, long)
+    const { id: chatId } = await api.chats.create({})
+    expect((await api.chats.run({ chatId, text: 'Write a lot' })).text === long).toBe(true)
+    expect(model.requests).toHaveLength(2)
 
-test("a model server's redirect is not followed", async ({ launch, world: { model } }) => {
-  const { api } = await launch()
-  const location = `${model.url}/chat/completions?moved`
-  model.queue({ raw: (response) => void response.writeHead(307, { location }).end() })
-  const { id: chatId } = await api.chats.create({})
-  const outcome = await api.chats.run({ chatId, text: 'Hello' }).catch(String)
-  expect(JSON.stringify(outcome)).toContain('redirect')
-  expect(model.requests).toHaveLength(1)
+    const hungUp = Promise.withResolvers<void>()
+    model.queue({ raw: (response) => begin(response.on('close', hungUp.resolve)) })
+    await send(page, 'Talk')
+    await expect(replies(page)).toContainText('Half a')
+    await page.getByRole('button', { name: 'Stop', exact: true }).click()
+    await hungUp.promise
+    await expectReply(page, 'Half a')
+  })
+
+  await test.step('a stopped reply is not read on, whenever between two chunks the stop comes', async () => {
+    const { id: chatId } = await api.chats.create({})
+    for (let round = 0; round < 25; round++) {
+      const [flowing, closed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
+      let chunks = 0
+      function raw(response: ServerResponse) {
+        response.writeHead(200, { 'content-type': 'text/event-stream' })
+        const timer = setInterval(() => {
+          response.write('data: {"choices":[{"delta":{"content":"a"}}]}\n\n')
+          if (++chunks === 20) flowing.resolve()
+        }, 2)
+        response.on('close', () => closed.resolve(clearInterval(timer)))
+      }
+      model.queue({ raw })
+      await api.chats.send({ chatId, text: 'Talk' })
+      await flowing.promise
+      await api.chats.stop({ chatId })
+      const atStop = chunks
+      await closed.promise
+      // Chromium would read 16 KB more, which is over 300 of these.
+      expect(chunks - atStop).toBeLessThan(250)
+    }
+  })
+
+  await test.step('a redirect is not followed', async () => {
+    const before = model.requests.length
+    const location = `${model.url}/chat/completions?moved`
+    model.queue({ raw: (response) => void response.writeHead(307, { location }).end() })
+    const { id: chatId } = await api.chats.create({})
+    const outcome = await api.chats.run({ chatId, text: 'Hello' }).catch(String)
+    expect(JSON.stringify(outcome)).toContain('redirect')
+    expect(model.requests).toHaveLength(before + 1)
+  })
 })

@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { ensurePackages, TEST_PACKAGES } from './machine/system-packages.ts'
+import { DESKTOP_PACKAGES, ensurePackages, TEST_PACKAGES } from './machine/system-packages.ts'
 import { runScript, tool } from './run-script.ts'
 
 interface Tally {
@@ -52,7 +52,7 @@ async function runStep({ name, run, count }: Step, report: string): Promise<Tall
 }
 
 await runScript(async () => {
-  await ensurePackages(TEST_PACKAGES)
+  await ensurePackages([...TEST_PACKAGES, ...DESKTOP_PACKAGES])
   const reports = mkdtempSync(join(tmpdir(), 'prentice-reports-'))
   const total: Tally = { passed: 0, failed: 0 }
   for (const step of STEPS) {

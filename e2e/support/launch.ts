@@ -23,9 +23,11 @@ export async function launchApp(
   const { DISPLAY, WAYLAND_DISPLAY, XAUTHORITY, XDG_RUNTIME_DIR, SystemRoot, PRENTICE_PACKAGED } = process.env
   const machine = { DISPLAY, WAYLAND_DISPLAY, XAUTHORITY, XDG_RUNTIME_DIR, SystemRoot }
   const variables = Object.entries({ ...machine, ...world.env, LANGUAGE: locale.replace('-', '_'), ...env })
+  // Only a test's own desktop has a keychain that the app may use.
+  const keychain = env?.DBUS_SESSION_BUS_ADDRESS ? [] : ['--password-store=basic']
   const electron = await _electron.launch({
     executablePath: PRENTICE_PACKAGED ?? process.env.ELECTRON_EXEC_PATH,
-    args: [...(PRENTICE_PACKAGED ? [] : [folder]), ...ELECTRON_FLAGS, `--lang=${locale}`, '--password-store=basic'],
+    args: [...(PRENTICE_PACKAGED ? [] : [folder]), ...ELECTRON_FLAGS, `--lang=${locale}`, ...keychain],
     cwd: world.root,
     env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)) as Record<string, string>,
     colorScheme: null,

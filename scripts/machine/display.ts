@@ -10,13 +10,19 @@ export function isHeadless(): boolean {
 export async function ensureDisplay(): Promise<() => void> {
   await ensurePackages(isHeadless() ? [...WINDOW_PACKAGES, ...DISPLAY_PACKAGES] : WINDOW_PACKAGES)
   if (!isHeadless()) return () => {}
+  const { display, stop } = await startDisplay()
+  process.env.DISPLAY = display
+  return stop
+}
+
+/** Starts a display that no screen shows. */
+export async function startDisplay(): Promise<{ display: string; stop: () => void }> {
   // Xvfb picks a free display, and prints its number once it is ready.
   const xvfb = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp', '-noreset'], {
     stdio: ['ignore', 'pipe', 'ignore'],
   })
   const [number] = await once(xvfb.stdout, 'data', { signal: AbortSignal.timeout(30_000) })
-  process.env.DISPLAY = `:${String(number).trim()}`
   const stop = (): void => void xvfb.kill()
   process.once('exit', stop)
-  return stop
+  return { display: `:${String(number).trim()}`, stop }
 }

@@ -41,6 +41,18 @@ export const TEST_PACKAGES: SystemPackage[] = [
   program('git'),
   program('curl'),
   program('python3'),
+  program('openssl'),
+]
+
+/** For the tests in e2e/linux, which run the app on a desktop of their own. */
+export const DESKTOP_PACKAGES: SystemPackage[] = [
+  program('xvfb', 'Xvfb'),
+  program('xclip'),
+  program('dbus-daemon'),
+  program('gnome-keyring', 'gnome-keyring-daemon'),
+  program('libnss3-tools', 'certutil'),
+  library('libsecret-1-0', 'libsecret-1.so.0'),
+  library('libnotify4', 'libnotify.so.4'),
 ]
 
 /** On Linux, installs what is missing when root, and otherwise stops with the line to paste. */
