@@ -60,9 +60,9 @@ test('files, text and skills come in by pasting, by dropping and over HTTPS', as
     await expect(attached).toContainText(['Pasted text.txt'])
     await paste('image/png', PICTURE)
     await expect(attached).toContainText(['Pasted text.txt', 'image.png'])
-    await paste('text/uri-list', `${pathToFileURL(path('复制的.md'))}\r\n`)
+    await paste('text/uri-list', `${pathToFileURL(path('复制的.md')).href}\r\n`)
     await expect(attached.last()).toContainText('复制的.md')
-    await paste('text/uri-list', `${pathToFileURL(path('技能'))}\r\n`)
+    await paste('text/uri-list', `${pathToFileURL(path('技能')).href}\r\n`)
     await expect(page.getByText('技能 was not attached').first()).toBeVisible()
   })
 
