@@ -25,6 +25,7 @@ test('the first run brings another agent’s memory and a chat export, and saves
   await expect(dialog(page)).toContainText('Found on this computer: Hermes.')
   await expect(button(page, 'Restore a backup…')).toBeVisible()
   await button(page, 'Import…').click()
+  await expectAccessible(page)
   await button(page, 'Import from Hermes').click()
   await page.getByRole('checkbox', { name: 'Persona and rules' }).uncheck()
   await expectAccessible(page)

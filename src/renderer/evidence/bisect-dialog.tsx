@@ -71,7 +71,7 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
         </Button>
       ) : (
         <Button variant="primary" icon={SearchCheck} busy={Boolean(runId)} disabled={lacksWishes} onClick={search}>
-          {t('evidence.bisect.start')}
+          {t(result ? 'evidence.bisect.again' : 'evidence.bisect.start')}
         </Button>
       )}
     </>

@@ -58,7 +58,7 @@ export default function ChatsDialog({ source, bytes, onClose }: ChatsDialogProps
       {report ? (
         <Report report={report} />
       ) : busy && progress ? (
-        <Stack gap={6} className={styles.progress}>
+        <Stack gap={6}>
           <ProgressBar label={t('importing.chats.dialog')} value={progress.readBytes} max={progress.bytes} />
           {chatProgressText(t, progress)}
         </Stack>

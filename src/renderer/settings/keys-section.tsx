@@ -1,13 +1,11 @@
-import { FileLock, LockKeyhole, Pencil, Trash2 } from 'lucide-react'
+import { FileLock, LockKeyhole } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../lib/api.ts'
-import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { askText, confirmRemoval } from '../ui/ask.tsx'
-import { IconButton } from '../ui/button.tsx'
 import { Row, Section, SettingRow } from '../ui/layout.tsx'
-import { Rows } from '../ui/lists.tsx'
+import { EditButton, RemoveButton, Rows } from '../ui/lists.tsx'
 import { Banner, FailureBanner } from '../ui/status.tsx'
 
 const LOOKS = {
@@ -55,7 +53,7 @@ function SecretRow({ name }: { name: string }): ReactNode {
 
   function replace(): Promise<void> {
     return askText({
-      title: t('settings.editNamed', { name: variable }),
+      title: t('common.editNamed', { name: variable }),
       label: t('settings.keys.newValue'),
       kind: 'secret',
       action: t('common.save'),
@@ -64,15 +62,14 @@ function SecretRow({ name }: { name: string }): ReactNode {
   }
 
   async function remove(): Promise<void> {
-    if (await confirmRemoval(variable, t('settings.keys.removeBody')))
-      await attempt(() => api.settings.deleteSecret({ name }))
+    if (await confirmRemoval(variable, t('settings.keys.removeBody'))) await api.settings.deleteSecret({ name })
   }
 
   return (
     <SettingRow title={<code>{variable}</code>} hint={hint}>
       <Row gap={2}>
-        <IconButton icon={Pencil} label={t('settings.editNamed', { name: variable })} onClick={replace} />
-        <IconButton icon={Trash2} label={t('common.removeNamed', { name: variable })} onClick={remove} />
+        <EditButton name={variable} edit={replace} />
+        <RemoveButton name={variable} remove={remove} />
       </Row>
     </SettingRow>
   )

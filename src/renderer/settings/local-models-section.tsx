@@ -1,4 +1,4 @@
-import { Plus, Trash2 } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { LocalModel } from '../../shared/contract/local-models.ts'
@@ -11,10 +11,10 @@ import { HubChoice } from '../setup/hub-choice.tsx'
 import { openSetup } from '../setup/open-setup.tsx'
 import { downloadModel, useLocalModels } from '../setup/use-local-models.ts'
 import { confirmRemoval } from '../ui/ask.tsx'
-import { Button, IconButton } from '../ui/button.tsx'
+import { Button } from '../ui/button.tsx'
 import { Switch } from '../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
-import { Rows } from '../ui/lists.tsx'
+import { RemoveButton, Rows } from '../ui/lists.tsx'
 import { Badge, FailureBanner } from '../ui/status.tsx'
 
 export const isOnThisComputer = ({ source, state }: LocalModel): boolean => source !== 'listed' || state !== 'absent'
@@ -66,7 +66,7 @@ function ModelRow({ model }: { model: LocalModel }): ReactNode {
       source === 'file'
         ? t('localModels.forgetBody')
         : t('localModels.removeBody', { size: sizeText(model.receivedBytes) })
-    if (await confirmRemoval(title, body)) await attempt(() => api.localModels.remove({ name }))
+    if (await confirmRemoval(title, body)) await api.localModels.remove({ name })
   }
 
   const facts = [state === 'ready' && sizeText(model.bytes), source !== 'listed' && name].filter(Boolean).join(' · ')
@@ -86,7 +86,7 @@ function ModelRow({ model }: { model: LocalModel }): ReactNode {
           {t(state === 'partial' ? 'localModels.resume' : 'localModels.pause')}
         </Button>
       )}
-      <IconButton icon={Trash2} label={t('common.removeNamed', { name: title })} onClick={remove} />
+      <RemoveButton name={title} remove={remove} />
     </SettingRow>
   )
 }

@@ -1,4 +1,4 @@
-import { Pencil, Plus, Sparkles, Trash2 } from 'lucide-react'
+import { Plus, Sparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Provider } from '../../shared/contract/models.ts'
@@ -11,9 +11,9 @@ import { useQuery } from '../lib/use-query.ts'
 import { openSetup } from '../setup/open-setup.tsx'
 import { useLocalModels } from '../setup/use-local-models.ts'
 import { confirmRemoval } from '../ui/ask.tsx'
-import { Button, IconButton } from '../ui/button.tsx'
+import { Button } from '../ui/button.tsx'
 import { Card, Row, Section, SettingRow } from '../ui/layout.tsx'
-import { Rows } from '../ui/lists.tsx'
+import { EditButton, RemoveButton, Rows } from '../ui/lists.tsx'
 import { Badge, Banner, EmptyState, FailureBanner } from '../ui/status.tsx'
 import { isOnThisComputer, LocalModelsSection } from './local-models-section.tsx'
 import { ModelPicker } from './model-picker.tsx'
@@ -101,7 +101,7 @@ function ProviderRow({ provider }: { provider: Provider }): ReactNode {
 
   async function remove(): Promise<void> {
     if (!(await confirmRemoval(name, t('settings.models.removeBody')))) return
-    await attempt(() => api.models.removeProvider({ id }))
+    await api.models.removeProvider({ id })
   }
 
   return (
@@ -112,12 +112,8 @@ function ProviderRow({ provider }: { provider: Provider }): ReactNode {
         <>
           {hasKey && <Badge>{t('settings.models.keySaved')}</Badge>}
           <Row gap={2}>
-            <IconButton
-              icon={Pencil}
-              label={t('settings.editNamed', { name })}
-              onClick={() => void openSetup({ editing: provider })}
-            />
-            <IconButton icon={Trash2} label={t('common.removeNamed', { name })} onClick={remove} />
+            <EditButton name={name} edit={() => openSetup({ editing: provider })} />
+            <RemoveButton name={name} remove={remove} />
           </Row>
         </>
       )}

@@ -6,8 +6,9 @@ import { groupNameOf } from '../../shared/rule-text.ts'
 import { api } from '../lib/api.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { Button } from '../ui/button.tsx'
+import { RemoveButton } from '../ui/lists.tsx'
 import { Popover } from '../ui/menu.tsx'
-import { Literal, RemoveButton } from './rows.tsx'
+import { Literal } from './literal.tsx'
 import styles from './tools.module.css'
 
 /** In a chat's header: what was allowed "for this chat", with a way to withdraw it. */

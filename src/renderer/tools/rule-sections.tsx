@@ -8,9 +8,9 @@ import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Section, SettingRow } from '../ui/layout.tsx'
-import { Rows } from '../ui/lists.tsx'
+import { RemoveButton, Rows } from '../ui/lists.tsx'
 import { Badge, FailureBanner } from '../ui/status.tsx'
-import { Literal, RemoveButton } from './rows.tsx'
+import { Literal } from './literal.tsx'
 
 export function RuleSections({ agentId }: { agentId: string }): ReactNode {
   const { t } = useTranslation()

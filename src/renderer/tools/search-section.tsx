@@ -1,4 +1,3 @@
-import { Pencil } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { SEARCH_SERVICES } from '../../shared/contract/names.ts'
@@ -7,9 +6,9 @@ import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { askText } from '../ui/ask.tsx'
-import { IconButton } from '../ui/button.tsx'
 import { Select } from '../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
+import { EditButton } from '../ui/lists.tsx'
 
 export function SearchSection(): ReactNode {
   const { t } = useTranslation()
@@ -35,13 +34,7 @@ export function SearchSection(): ReactNode {
     <Section title={t('search.title')}>
       <Card>
         <SettingRow title={t('search.service')} hint={search?.address ?? t('search.hint')}>
-          {needed && (
-            <IconButton
-              icon={Pencil}
-              label={t('settings.editNamed', { name: t(`search.fields.${needed}.label`) })}
-              onClick={() => choose(search.service)}
-            />
-          )}
+          {needed && <EditButton name={t(`search.fields.${needed}.label`)} edit={() => choose(search.service)} />}
           <Select<SearchServiceName | ''>
             label={t('search.service')}
             value={search?.service ?? ''}

@@ -1,7 +1,7 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../lib/api.ts'
-import { usePlace } from '../lib/navigation.ts'
+import { go, usePlace } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { useChatViewpoint } from '../skills/viewpoint.ts'
 import { Select } from '../ui/inputs.tsx'
@@ -17,6 +17,8 @@ export function ToolsSettings(): ReactNode {
   const { t } = useTranslation()
   const { data: agents = [], failure } = useQuery(api.agents.list, undefined, ['agents.listChanged'])
   const [chosen, choose] = useState(usePlace('settings').agentId)
+  // The agent that a link asked for holds for this visit only.
+  useEffect(() => go('settings', { section: 'tools' }), [])
   const ofChat = useChatViewpoint()?.agentId
   const wanted = chosen ?? ofChat
   const agentId = wanted && (agents.find(({ id }) => id === wanted) ?? agents[0])?.id

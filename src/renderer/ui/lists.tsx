@@ -1,5 +1,9 @@
 import clsx from 'clsx'
+import { Pencil, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { attempt } from '../lib/use-action.ts'
+import { IconButton } from './button.tsx'
 import { Card } from './layout.tsx'
 import styles from './lists.module.css'
 
@@ -44,4 +48,16 @@ export function FactList({ facts, className }: FactListProps): ReactNode {
       </dl>
     </div>
   )
+}
+
+/** The pencil at the end of a row. */
+export function EditButton({ name, edit }: { name: string; edit(): unknown }): ReactNode {
+  const { t } = useTranslation()
+  return <IconButton icon={Pencil} label={t('common.editNamed', { name })} onClick={() => edit()} />
+}
+
+/** The bin at the end of a row. A failure is shown as a toast. */
+export function RemoveButton({ name, remove }: { name: string; remove(): Promise<unknown> }): ReactNode {
+  const { t } = useTranslation()
+  return <IconButton icon={Trash2} label={t('common.removeNamed', { name })} onClick={() => attempt(remove)} />
 }

@@ -61,8 +61,8 @@ export function Summary({ ref, proposal, heading, onLeave }: SummaryProps): Reac
           ]}
         />
       )}
-      <Points title={t('agent.review.effects')} points={listOf(analysis.effects)} />
       <Points title={t(`agent.review.reasons.${risk}`)} points={listOf(analysis.reasons)} />
+      <Points title={t('agent.review.effects')} points={listOf(analysis.effects)} />
       {status === 'pending' && <AdviceNote advice={proposal.advice} />}
       {impact && <Points title={t('agent.review.impact')} points={[impact]} />}
       {status === 'pending' && <p className={styles.aside}>{t('agent.review.reversible')}</p>}

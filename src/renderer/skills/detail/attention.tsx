@@ -25,7 +25,9 @@ export function Attention({ skill, skillRef }: SkillProps): ReactNode {
   )
   const toPending = (): void => go('agent', { agentId: skillRef.agentId, tab: 'waiting' })
   const byRemedy = Map.groupBy(
-    problems.filter(({ code }) => !WITH_A_BUTTON.includes(code)),
+    problems
+      .filter(({ code }) => !WITH_A_BUTTON.includes(code))
+      .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')),
     ({ remedy }) => say(remedy),
   )
   return (

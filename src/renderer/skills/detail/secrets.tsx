@@ -1,15 +1,15 @@
-import { Plus, Trash2 } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
-import { attempt, useAction } from '../../lib/use-action.ts'
+import { useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { confirmRemoval, FormDialog } from '../../ui/ask.tsx'
-import { Button, IconButton } from '../../ui/button.tsx'
+import { Button } from '../../ui/button.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { Field, TextInput } from '../../ui/inputs.tsx'
-import { Section, SettingRow } from '../../ui/layout.tsx'
-import { Rows } from '../../ui/lists.tsx'
+import { Row, Section, SettingRow } from '../../ui/layout.tsx'
+import { EditButton, RemoveButton, Rows } from '../../ui/lists.tsx'
 import { Badge } from '../../ui/status.tsx'
 
 /** The secrets granted to a skill, and those that its code asks for and has not got. */
@@ -33,16 +33,16 @@ export function Secrets({ skillPath, wanted }: { skillPath: string; wanted: stri
       <Rows empty={t('common.noneYet')}>
         {names.map((name) => (
           <SettingRow key={name} title={<code>{name}</code>}>
-            {!granted.includes(name) && <Badge tone="warning">{t('skills.secrets.missing')}</Badge>}
-            <Button onClick={() => grant(name)}>
-              {t(granted.includes(name) ? 'skills.secrets.replace' : 'skills.secrets.set')}
-            </Button>
-            {granted.includes(name) && (
-              <IconButton
-                icon={Trash2}
-                label={t('common.removeNamed', { name })}
-                onClick={() => attempt(() => revoke(name))}
-              />
+            {granted.includes(name) ? (
+              <Row gap={2}>
+                <EditButton name={name} edit={() => grant(name)} />
+                <RemoveButton name={name} remove={() => revoke(name)} />
+              </Row>
+            ) : (
+              <>
+                <Badge tone="warning">{t('skills.secrets.missing')}</Badge>
+                <Button onClick={() => grant(name)}>{t('skills.secrets.set')}</Button>
+              </>
             )}
           </SettingRow>
         ))}

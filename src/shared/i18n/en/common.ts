@@ -9,6 +9,7 @@ export const common = {
   delete: 'Delete',
   discard: 'Discard',
   edit: 'Edit',
+  editNamed: 'Edit {{name}}',
   loading: 'Loading…',
   more: 'More actions',
   noMatches: 'No matches',

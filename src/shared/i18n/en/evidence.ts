@@ -106,6 +106,7 @@ export const evidence = {
     title: 'Which change did this?',
     hint: 'Prentice runs the check on earlier versions of the agent, to find the change after which it fails.',
     start: 'Find the change',
+    again: 'Look again',
     trying: 'Trying the version “{{summary}}”',
     found: 'This is the change that did it',
     maybe: 'This may be the change that did it',

@@ -1,6 +1,5 @@
 export const settings = {
   automatic: 'Automatic',
-  editNamed: 'Edit {{name}}',
   outOfRange: '“{{label}}” takes a whole number from {{min, number}} to {{max, number}}.',
   sections: {
     models: 'Models',

@@ -129,7 +129,6 @@ export const skills = {
     hint: 'Its commands and code get these as environment variables.',
     missing: 'Not set',
     name: 'Variable name',
-    replace: 'Replace',
     set: 'Set',
     title: 'Secrets',
     value: 'Value',

@@ -12,6 +12,7 @@ export const common: Translation<typeof english> = {
   delete: '删除',
   discard: '放弃',
   edit: '编辑',
+  editNamed: '编辑 {{name}}',
   loading: '加载中…',
   more: '更多操作',
   noMatches: '没有匹配项',

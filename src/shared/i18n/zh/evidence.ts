@@ -96,6 +96,7 @@ export const evidence: Translation<typeof english> = {
     title: '是哪项改动造成的？',
     hint: 'Prentice 会在智能体的早先版本上运行这个检查项，找出它从哪项改动开始不通过。',
     start: '查找改动',
+    again: '再找一次',
     trying: '正在尝试版本“{{summary}}”',
     found: '是这项改动造成的',
     maybe: '可能是这项改动造成的',

@@ -3,7 +3,6 @@ import type { Translation } from '../translation.ts'
 
 export const settings: Translation<typeof english> = {
   automatic: '自动',
-  editNamed: '编辑 {{name}}',
   outOfRange: '“{{label}}”应为 {{min, number}} 到 {{max, number}} 之间的整数。',
   sections: {
     models: '模型',

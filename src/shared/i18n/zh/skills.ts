@@ -126,7 +126,6 @@ export const skills: Translation<typeof english> = {
     hint: '它的命令和代码可以通过环境变量读到这些密钥。',
     missing: '未设置',
     name: '变量名',
-    replace: '更换',
     set: '设置',
     title: '密钥',
     value: '值',
