@@ -30,7 +30,7 @@ export function TextView({ as, ...props }: ViewProps & { as: 'markdown' | 'diagr
             <Diagram source={data.text} />
           ) : (
             <ChatFiles from={path.slice(0, -lastPartOf(path).length)}>
-              <Markdown text={data.text.replace(FRONT_MATTER, '```yaml\n$1\n```')} />
+              <Markdown isFile text={data.text.replace(FRONT_MATTER, '```yaml\n$1\n```')} />
             </ChatFiles>
           )}
         </div>

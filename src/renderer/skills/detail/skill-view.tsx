@@ -90,7 +90,11 @@ export function SkillView({ skillRef: asked, whenGone }: { skillRef: SkillRef; w
           onChange={(value) => setTab(value)}
         />
         {tab === 'instructions' &&
-          (skill.body.trim() ? <Markdown text={skill.body} /> : <p className="muted">{t('skills.noInstructions')}</p>)}
+          (skill.body.trim() ? (
+            <Markdown isFile text={skill.body} />
+          ) : (
+            <p className="muted">{t('skills.noInstructions')}</p>
+          ))}
         {tab === 'usage' && <Usage {...props} />}
         {tab === 'files' && <Files {...props} />}
         {tab === 'explain' && <Explain {...props} />}

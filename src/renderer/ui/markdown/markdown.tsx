@@ -18,11 +18,13 @@ interface MarkdownProps {
   text: string
   /** Closes the emphasis and links that the text has only begun. */
   streaming?: boolean
+  /** A file's lines are wrapped by its author, and are joined again. A reply's line breaks are meant. */
+  isFile?: boolean
   className?: string
 }
 
 /** Untrusted Markdown: HTML shows as text, only `LocalFiles` are loaded, and only they and web pages are linked to. */
-export const Markdown = memo(function Markdown({ text, streaming, className }: MarkdownProps): ReactNode {
+export const Markdown = memo(function Markdown({ text, streaming, isFile, className }: MarkdownProps): ReactNode {
   const { t } = useTranslation()
   const [pages, setPages] = useState(1)
   const [drawn, setDrawn] = useState(FRAME_CHARS)
@@ -37,11 +39,16 @@ export const Markdown = memo(function Markdown({ text, streaming, className }: M
   const left = text.length - pages * PAGE_CHARS
   const labels = blocks.flatMap((block) => (block.kind === 'footnote' ? [block.label] : [])).join('\n')
   return (
-    <div className={clsx(styles.markdown, className)}>
+    <div className={clsx(styles.markdown, isFile && styles.joinsLines, className)}>
       <FootnoteLabels value={labels}>
         {blocks.map((block, index) => {
           if (block.kind === 'code') return <Fenced key={index} code={block.code} language={block.language} />
-          if (block.kind === 'plain') return <p key={index}>{block.text}</p>
+          if (block.kind === 'plain')
+            return (
+              <p key={index} data-plain>
+                {block.text}
+              </p>
+            )
           if (block.kind === 'diagram') return <Diagram key={index} source={block.source} />
           if (block.kind === 'footnote')
             return (

@@ -15,7 +15,7 @@ export const skills = {
     weather: 'Current weather and the forecast for a city.',
     web: 'Fetch a web page and read it as text.',
   },
-  bestMatches: 'Best {{count, number}} matches',
+  bestMatches: 'Top {{count, number}} only',
   count_one: '{{count, number}} skill',
   count_other: '{{count, number}} skills',
   details: 'Details',
