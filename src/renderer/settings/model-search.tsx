@@ -57,6 +57,9 @@ export function ModelSearch({ providers, current, onPick }: ModelSearchProps): R
     })
     .filter(({ model, providerName }) => words.every((word) => `${model} ${providerName}`.toLowerCase().includes(word)))
     .sort((a, b) => Number(isCurrent(b)) - Number(isCurrent(a)))
+  // Each provider gets its share, so that a long list hides no other.
+  const groups = [...Map.groupBy(listed, ({ provider }) => provider).values()]
+  const shown = groups.flatMap((group) => group.slice(0, Math.ceil(SHOWN_MODELS / groups.length)))
   const model = query.trim()
   const canType = words.length === 1 && !listed.some((choice) => choice.model === model)
   const typed = canType
@@ -69,7 +72,7 @@ export function ModelSearch({ providers, current, onPick }: ModelSearchProps): R
       open
       mode="none"
       autoHighlight="always"
-      items={[...listed.slice(0, SHOWN_MODELS), ...typed]}
+      items={[...shown, ...typed]}
       itemToStringValue={(choice: Choice) => choice.model}
       value={query}
       onValueChange={setQuery}
@@ -96,8 +99,8 @@ export function ModelSearch({ providers, current, onPick }: ModelSearchProps): R
           </Autocomplete.Item>
         )}
       </Autocomplete.List>
-      {listed.length > SHOWN_MODELS && (
-        <Row className={styles.note}>{t('settings.picker.more', { count: listed.length - SHOWN_MODELS })}</Row>
+      {listed.length > shown.length && (
+        <Row className={styles.note}>{t('settings.picker.more', { count: listed.length - shown.length })}</Row>
       )}
       {providers.map(({ id, name }) => {
         const list = lists.get(id)
