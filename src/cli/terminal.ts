@@ -36,9 +36,11 @@ export const printableProse = (text: string): string => visibleControls(text.rep
 
 export const isYes = (answer: string): boolean => /^(y|yes|是)$/i.test(answer)
 
-/** Local time to the minute, as `2026-03-01 14:05`. */
-export const timeText = (time: string | number): string =>
-  new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
+/** Local time to the minute, as `2026-03-01 14:05`. `toLocaleString` would take seconds over a long list. */
+export function timeText(time: string | number): string {
+  const date = new Date(time)
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ')
+}
 
 export function createTerminal({ json }: { json: boolean }): Terminal {
   const translator = createTranslator()

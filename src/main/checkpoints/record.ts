@@ -189,6 +189,11 @@ async function finish(store: Store, call: Call, endedAt?: number): Promise<void>
   if (endedAt) found = found.flatMap((difference) => asOf(endedAt, difference))
   found = withoutLooseObjects(found)
   const guidanceOf = await guidanceFinder(turn, store, found)
+  // This reads each folder once, in slices, where the transaction would hold the core for all of them.
+  for (const difference of found) {
+    guidanceOf(difference.path, difference)
+    if (slice.isOver()) await slice.next()
+  }
 
   queries.atomically(() => {
     const own = withoutOverlaps(store, call, found)

@@ -5,6 +5,7 @@ import type { Language } from '../../shared/i18n/translator.ts'
 import { zonedTimeText } from '../../shared/routine-text.ts'
 import { routineNameOf, routinePathOf } from '../agents/paths.ts'
 import { getRecord, pendingRecords } from '../agents/proposals/record.ts'
+import { createPacer } from '../base/slices.ts'
 import { standingAfter } from './approvals.ts'
 import type { RoutinesDeps } from './deps.ts'
 import { limitsOf, timeOf } from './format.ts'
@@ -46,13 +47,17 @@ function cronInWords(schedule: string, language: Language): string {
 
 export async function listRoutines(deps: RoutinesDeps, store: RoutineStore, agentId: string): Promise<Routine[]> {
   const language = deps.language()
-  return [...(await routinesIn(await deps.agents.current(agentId))).values()].map((written) => {
+  const pace = createPacer()
+  const routines: Routine[] = []
+  for (const written of (await routinesIn(await deps.agents.current(agentId))).values()) {
+    await pace()
     const { name, hash, file, problem } = written
     const [lastRun] = store.runsOf(written, 1).map(shownRun)
     const known = { agentId, name, path: routinePathOf(name), hash, lastRun }
-    if (!file) return { ...known, state: 'broken', problem, next: [] }
-    return { ...known, ...describe({ ...written, file }, store.standing(written), language) }
-  })
+    if (file) routines.push({ ...known, ...describe({ ...written, file }, store.standing(written), language) })
+    else routines.push({ ...known, state: 'broken', problem, next: [] })
+  }
+  return routines
 }
 
 /** The names of the routines that proposals which still wait would write. */
@@ -71,7 +76,9 @@ export async function proposedRoutines(
   if (record.status !== 'pending' || deltas.length === 0 || record.problems.length > 0) return []
   const version = await deps.agents.withProposal(id)
   const proposed: ProposedRoutine[] = []
+  const pace = createPacer()
   for (const delta of deltas) {
+    await pace()
     const written = await readRoutine(version, routineNameOf(delta.path) ?? '')
     if (!written?.file) continue
     const standing = standingAfter(record, delta, written, store.standing(written))

@@ -90,7 +90,8 @@ export function createTurns(queries: Queries): Turns {
       )
     },
     addStep(turnId, path, step, guidance) {
-      const [known] = changes('turn_id = ? AND path = ?', turnId, path)
+      const row = queries.one<ChangeRow>('SELECT * FROM changes WHERE turn_id = ? AND path = ?', turnId, path)
+      const known = row && changeOf(row)
       const earlier = known && !known.undone ? stepsInForce(known) : []
       const steps = withStep(earlier, step)
       save({ turnId, path, steps, undone: false, told: false, guidance: guidance ?? known?.guidance })
