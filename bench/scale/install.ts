@@ -3,25 +3,24 @@ import { join } from 'node:path'
 import { commitFiles, startGitServer } from '../../src/testing/git-server.ts'
 import { writeFiles } from '../../src/testing/world.ts'
 import { counted, type Figure } from '../support/figures.ts'
-import { createWriter, skillText } from '../support/generated-text.ts'
+import { createWriter, skillText, writeSkills } from '../support/generated-text.ts'
 import { openStage, type Stage } from '../support/stage.ts'
 import { timeSteps } from '../window/probes.ts'
 import { button, dialogButton, screen } from '../window/use.ts'
 import { drive, type Job } from './driver.ts'
-import { placeSkills, type SkillSet } from './skill-set.ts'
 
 const PARTS = 5
 
 /** From a loopback git server: the preview, the proposal and its approval. */
-export async function* measureInstall(set: SkillSet): AsyncGenerator<Figure> {
+export async function* measureInstall(count: number): AsyncGenerator<Figure> {
   await using stage = await openStage()
   using cleanUp = new DisposableStack()
   const { url } = cleanUp.adopt(await startGitServer(stage.root), ({ close }) => close())
-  const skills = placeSkills(join(stage.root, 'skills'), set)
+  writeSkills(join(stage.root, 'skills'), count)
   await commitFiles(stage, 'skills', {})
 
-  const write = createWriter(set.count)
-  const plugins = Array.from({ length: Math.ceil(set.count / PARTS) }, (_, at) => ({
+  const write = createWriter(count)
+  const plugins = Array.from({ length: Math.ceil(count / PARTS) }, (_, at) => ({
     name: `p${at}`,
     source: `./p${at}`,
   }))
@@ -35,7 +34,7 @@ export async function* measureInstall(set: SkillSet): AsyncGenerator<Figure> {
   }
   await commitFiles(stage, 'market', { '.claude-plugin/marketplace.json': JSON.stringify({ plugins }) })
   yield* drive(stage, 'from git', [
-    installJob(stage, `Installing ${skills}`, `${url}/skills`),
+    installJob(stage, `Installing ${counted(count, 'skills')}`, `${url}/skills`),
     installJob(stage, `Installing ${counted(plugins.length, 'plugins')} of ${PARTS * 2} parts`, `${url}/market`),
   ])
 }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { call } from '../../src/testing/model-server.ts'
 import { writeFiles } from '../../src/testing/world.ts'
-import { counted, type Figure, timing } from '../support/figures.ts'
+import { counted, type Figure, figureOf, milliseconds, spreadOf, under } from '../support/figures.ts'
 import { createWriter } from '../support/generated-text.ts'
 import { openStage, type Stage } from '../support/stage.ts'
 import { timeSteps } from '../window/probes.ts'
@@ -13,11 +13,28 @@ import { turnJob } from './turn-job.ts'
 
 const FILES_PER_FOLDER = 20
 const TOP_FOLDERS = 10
+/** What a command may pay for Undo, for each 10,000 files. */
+const UNDO_MS = 150
 const LAST_FILE = 'src/9/z/z/invoice.txt'
 
 /** Searching a working folder, and changing, reviewing and undoing a tenth of it. */
 export async function* measureProject(count: number): AsyncGenerator<Figure> {
   await using stage = await openStage()
+  const command = turnJob(stage, 'A command that changes one file', {
+    skill: 'shell',
+    calls: () => [call('bash', { command: 'echo more >> notes.txt; echo $((6*7))' })],
+    result: /"42\b/,
+  })
+  async function timeCommand(runs: number): Promise<number[]> {
+    const times: number[] = []
+    while (times.length < runs) {
+      await command.before?.(0)
+      times.push(await milliseconds(() => command.library(0)))
+    }
+    return times
+  }
+  const inEmptyFolder = spreadOf(await timeCommand(3)).median
+
   const write = createWriter(count)
   for (let at = 0; at < count; at++) {
     const folder = Math.floor(at / FILES_PER_FOLDER)
@@ -27,13 +44,9 @@ export async function* measureProject(count: number): AsyncGenerator<Figure> {
   writeFiles(stage.cwd, { [LAST_FILE]: 'Invoice INV-20417 发票号码\n' })
   const size = counted(count, 'files')
 
-  const command = turnJob(stage, 'A command that changes one file', {
-    skill: 'shell',
-    calls: () => [call('bash', { command: 'echo more >> notes.txt; echo $((6*7))' })],
-    result: /"42\b/,
-  })
-  await command.before?.(0)
-  yield await timing(`The first snapshot for Undo, ${size}`, {}, () => command.library(0))
+  yield figureOf(`The first snapshot for Undo, ${size}`, 'ms', await timeCommand(1))
+  const added = (await timeCommand(3)).map((time) => time - inEmptyFolder)
+  yield figureOf(`What Undo adds to a command, ${size}`, 'ms', added, under(UNDO_MS * Math.max(1, count / 10_000)))
   yield* drive(stage, size, [command, ...searchJobs(stage), ...undoJobs(stage)])
 }
 

@@ -29,7 +29,7 @@ export const SCALE_SUITES: Record<string, Suite> = {
     yield* measureSkills({ count: 300, corpus }, runs)
     for (const count of [10_000, 40_000]) yield* measureSkills({ count: count / shrink }, runs)
   },
-  installs: at([10, 1000], (count) => measureInstall({ count })),
+  installs: at([10, 500], (count) => measureInstall(count)),
   chats: at([10_000, 1_000_000], (count, { seeds }) => measureChats(count, seeds)),
   history: at([100, 10_000], measureHistory),
   async *versions({ runs, shrink }) {
