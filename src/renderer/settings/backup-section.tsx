@@ -53,6 +53,7 @@ export function BackupSection(): ReactNode {
       {saved && latest === 'backup' && saved.historiesWithKeys.length > 0 && (
         <Banner tone="warning">{t('system.backupHoldsKey', { folders: saved.historiesWithKeys.join(', ') })}</Banner>
       )}
+      {saved?.hasLockedKeys && latest === 'backup' && <Banner tone="warning">{t('system.backupWhileLocked')}</Banner>}
       <FailureBanner failure={(latest === 'backup' ? backing : restoring).failure} />
     </Section>
   )

@@ -22,7 +22,7 @@ export function KeysSection(): ReactNode {
     <>
       <Section title={t('settings.keys.where')} hint={t('settings.keys.never')}>
         <Banner {...LOOKS[data.storage]}>{t(`system.keysIn.${data.storage}`, { file: data.file })}</Banner>
-        {data.storage !== 'file' && data.unencrypted > 0 && (
+        {data.storage === 'keychain' && data.unencrypted > 0 && (
           <Banner tone="warning" icon={FileLock}>
             {t('system.unencryptedKeys', { count: data.unencrypted, file: data.file })}
           </Banner>

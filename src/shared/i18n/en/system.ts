@@ -68,6 +68,8 @@ export const system = {
   backupExists: '{{file}} exists already. Choose another name, or add --force.',
   backupHoldsKey:
     'This backup holds one of your keys: it was committed in {{folders}}, and a history cannot be changed. Keep the file private, or replace that key.',
+  backupWhileLocked:
+    'The system keychain could not be opened. If a chat or a file holds one of your keys, so does this backup. To have them taken out, unlock the keychain, restart Prentice and back up again.',
   backupLockedKeys:
     'Only the app can read the keys in your keychain. If a chat or a file holds one, so does this backup. To have them taken out, back up in the app.',
   backupNewer: '{{file}} was made by a newer Prentice. Nothing was changed. Update Prentice to restore it.',

@@ -56,6 +56,8 @@ export const system: Translation<typeof english> = {
   backupBusy: '备份期间智能体一直在变动，请等它结束后重试。',
   backupExists: '{{file}} 已存在。请换一个名称，或加上 --force。',
   backupHoldsKey: '此备份含有你的一个密钥：它曾被提交到 {{folders}}，而历史无法改动。请妥善保管此文件，或更换该密钥。',
+  backupWhileLocked:
+    '未能打开系统钥匙串。若对话或文件中含有你的密钥，此备份也会含有。要去除它们，请解锁钥匙串，重启 Prentice 后重新备份。',
   backupLockedKeys:
     '只有应用能读取系统钥匙串中的密钥。若对话或文件中含有这些密钥，此备份也会含有。要去除它们，请在应用中备份。',
   backupNewer: '{{file}} 由更新版本的 Prentice 创建，未做任何改动。请升级 Prentice 后再恢复。',
