@@ -12,9 +12,9 @@ import { storedBearer } from '../storage/api-tokens.ts'
 import { type Database, openDatabase } from '../storage/database.ts'
 import { unpack } from './unpack.ts'
 
-// Each was written by scripts/write-fixture-home.ts of its release, and is never written again.
+// Each was written by the code of its release, and is never written again.
 const FIXTURES = join(import.meta.dirname, 'fixtures')
-const HOMES = readdirSync(FIXTURES)
+const HOMES = readdirSync(FIXTURES).filter((name) => name.startsWith('home-'))
 
 /** A home opens under another path, as on a new computer, unless it is to be upgraded `inPlace`. */
 async function openHome(name: string, { inPlace, ...options }: AppOptions & { inPlace?: boolean } = {}) {
@@ -105,6 +105,26 @@ test('an edit that 0.1.0 stored can still be undone', async () => {
   const [editId = ''] = messages.flatMap((one) => ('card' in one && one.card?.kind === 'file' && one.card.editId) || [])
   await api.tools.undoEdit({ editId })
   expect(readdirSync(join(home, 'workspaces/birds'))).toEqual([])
+})
+
+test('what the owner allowed, switched and put in the trash in 0.1.0 stays so', async () => {
+  const { core, api, model } = await openHome('access-0.1.0.zip', { inPlace: true })
+  const { agents, skills, tools, chats } = api
+  const [agentId, chatId] = ['default', 'tides']
+  expect(storedBearer(core.db, (await core.secrets.get('api'))!)).toEqual({ role: 'member' })
+  expect(await tools.rules({ agentId })).toMatchObject([{ kind: 'commands', value: 'touch high' }])
+  expect(await tools.chatGrants({ chatId })).toMatchObject([{ kind: 'commands', value: '...' }])
+  expect(await tools.mcpServers({ agentId })).toMatchObject([{ secrets: [{ name: 'DISK_TOKEN', isSet: true }] }])
+  expect(await skills.get({ skill: 'wave' })).toMatchObject({ pinned: true })
+  expect(await skills.get({ skill: 'weather' })).toMatchObject({ status: 'disabled' })
+  expect(await skills.sourceOf({ skill: 'wave' })).toBe('https://skills.example/wave.zip')
+  expect(await api.evidence.checks({ agentId })).toMatchObject([{ name: 'greeting', check: { prompt: 'Hello' } }])
+  expect(await agents.pending({})).toEqual([])
+
+  const [trashed] = await agents.trash()
+  expect(await agents.restore({ trashId: trashed!.trashId })).toMatchObject({ name: 'Deep Reader' })
+  model.queue(call('count_nests'), ({ messages }) => messages.at(-1).content)
+  expect((await chats.run({ chatId, text: 'Count them.' })).text).toBe('7 nests')
 })
 
 describe.each(HOMES.filter((name) => name !== 'home-0.1.0.zip'))('the second agent of %s', (name) => {
