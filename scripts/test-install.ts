@@ -5,14 +5,19 @@ import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { execa } from 'execa'
+import { HEIC, PDF_SCAN, pdfOfPages, pdfText } from '../src/testing/documents.ts'
 import { call, select, startModelServer } from '../src/testing/model-server.ts'
 import { writeToyModel } from '../src/testing/toy-model.ts'
+import { writeFiles } from '../src/testing/world.ts'
 import { projectRoot, runScript, tool } from './run-script.ts'
 
 const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'Prentice.app/Contents/MacOS/Prentice',
   win32: 'Prentice.exe',
 }
+
+/** Between them, these reach the engine, the sandbox, the document readers and the preview page. */
+const PACKAGED_TESTS = ['story', 'local-model', 'documents', 'previews'].map((name) => `e2e/${name}.spec.ts`)
 
 const LIBRARY_USER = `
 import { createApp } from 'prentice'
@@ -52,6 +57,11 @@ async function tryPackage(folder: string, source: string): Promise<void> {
     )
     assert.match((await inFolder({ env })`npx prentice run ${'Six times seven?'}`).stdout, /42/)
     assert.match((await inFolder({ env })`${process.execPath} use.ts`).stdout, /calculator/)
+    // These need the files that the build copies, and the decoder that is installed beside it.
+    writeFiles(folder, { 'scan.pdf': pdfOfPages([pdfText('发票 100'), PDF_SCAN]), 'photo.heic': HEIC })
+    await inFolder({ env })`npx prentice run ${'Read these'} --attach scan.pdf photo.heic`
+    const sent = JSON.stringify(model.requests.at(-1))
+    assert.deepEqual([sent.includes('发票 100'), sent.match(/data:image\/jpeg/g)?.length], [true, 2])
     await tryBuiltInEngine(folder, ['npx', 'prentice'])
     await tool({ cwd: folder })`tsc --noEmit --strict --module nodenext --types node use.ts`
   } finally {
@@ -84,7 +94,7 @@ async function tryDesktopApp(folder: string): Promise<void> {
     [],
   )
   const env = { PRENTICE_PACKAGED: join(folder, EXECUTABLES[process.platform] ?? 'prentice') }
-  await tool({ env })`playwright test e2e/story.spec.ts e2e/local-model.spec.ts`
+  await tool({ env })`playwright test ${PACKAGED_TESTS}`
 }
 
 await runScript(async () => {
