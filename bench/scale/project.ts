@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { call } from '../../src/testing/model-server.ts'
 import { writeFiles } from '../../src/testing/world.ts'
-import { counted, type Figure, figureOf, milliseconds, spreadOf, under } from '../support/figures.ts'
+import { counted, type Figure, figureOf, milliseconds, under } from '../support/figures.ts'
 import { createWriter } from '../support/generated-text.ts'
 import { openStage, type Stage } from '../support/stage.ts'
 import { timeSteps } from '../window/probes.ts'
@@ -33,7 +33,7 @@ export async function* measureProject(count: number): AsyncGenerator<Figure> {
     }
     return times
   }
-  const inEmptyFolder = spreadOf(await timeCommand(3)).median
+  const inEmptyFolder = Math.min(...(await timeCommand(4)))
 
   const write = createWriter(count)
   for (let at = 0; at < count; at++) {
