@@ -76,16 +76,17 @@ test('the reverts of a change are those that git’s diffs show', async () => {
 })
 
 test('an import has each version of the main line without what stays behind, and no other object', async () => {
-  const { api, core, git, lines, agentDir, home } = await withHistory(5, 250)
+  const { api, core, git, lines, agentDir, home } = await withHistory(5, 2200)
   const progress: number[] = []
   core.events.on('evidence.progress', ({ done }) => progress.push(done))
   const { id } = await api.evidence.import({
     ...(await api.evidence.previewImport({ source: agentDir })),
     name: 'Prentice 2',
   })
-  expect(progress).toEqual([100])
+  expect(progress.slice(0, 2)).toEqual([100, 200])
 
   const copy = join(home, 'agents', id)
+  expect(await git(['count-objects', '-v'], copy)).toContain('packs: 2')
   const log = ['log', '--first-parent', '--raw', '--no-abbrev', '--no-renames', '--format=%an %ct %s']
   const kept = ['--', 'persona.md', 'principles.md', 'memory']
   expect(await lines([...log, ...kept], copy)).toEqual(await lines([...log, ...kept]))

@@ -5,8 +5,8 @@ import { flushFiles, replaceFile } from './files.ts'
 import { type Commit, COMMIT_EMAIL, type Tree } from './objects.ts'
 import type { ScratchRepository } from './scratch-repository.ts'
 
-/** libgit2 cannot be stopped while it makes a pack, and this many take it about a second. */
-const COMMITS_IN_A_PACK = 2500
+/** libgit2 cannot be stopped while it makes a pack, and this many take it under a second. */
+const COMMITS_IN_A_PACK = 1000
 const BRANCH = 'refs/heads/main'
 
 /** The files of a repository's `objects/pack`, by name. */
