@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { buffer } from 'node:stream/consumers'
 import { clone, Errors, type HttpClient, resolveRef } from 'isomorphic-git'
 import { fail } from '../../shared/errors.ts'
+import { createPacer } from '../base/slices.ts'
 import { type GitAddress, parseAddress } from './address.ts'
 import type { SourcesDeps } from './deps.ts'
 import { download, unreachable } from './download.ts'
@@ -34,10 +35,13 @@ export async function cloneInto(
       }
     },
   }
+  const pace = createPacer(signal)
+  let hasPack = false
   // isomorphic-git writes the pack before it unpacks it, which is the moment to check its unpacked size.
   async function writeFile(file: string, content: Uint8Array | string): Promise<void> {
     if (typeof content !== 'string') await assertUnpacksWithinLimit(parsed.text, file, content, signal)
     await fs.promises.writeFile(file, content)
+    hasPack ||= file.endsWith('.pack')
   }
   try {
     const { url, ref, credentials } = parsed
@@ -51,8 +55,8 @@ export async function cloneInto(
       singleBranch: true,
       noCheckout: true,
       noTags: true,
-      // It reports while it indexes the pack, which takes seconds for a long history.
-      onProgress: () => signal?.throwIfAborted(),
+      // Indexing a long history takes seconds. The library does not wait for its earlier reports, so those must not throw.
+      onProgress: () => (hasPack ? pace() : undefined),
       onAuth: () => credentials,
     })
     return { commit: await resolveRef({ fs, dir, ref: 'HEAD' }) }
