@@ -34,6 +34,8 @@ export interface ToolContext {
   activeSkills: { name: string; folder?: string }[]
   /** Approved in advance by `--allow`. */
   allowed: readonly ToolGroup[]
+  /** If given, `files` is approved only in the working folder and under these paths. */
+  allowedPaths?: readonly string[]
   signal: AbortSignal
   /** Waits for the user. With nobody there, the answer is no. Aborting `signal` takes the question back. */
   ask(question: Question, signal?: AbortSignal): Promise<Answer>

@@ -9,6 +9,8 @@ import type { Hub } from './hub.ts'
 export interface TurnPermissions {
   /** Tools approved in advance. */
   allow: ToolGroup[]
+  /** If given, `files` is approved only in the working folder and under these whole paths. */
+  allowedPaths?: string[]
   /** Whether someone answers questions. If not, each is answered no. */
   attended: boolean
   /** Puts the turn's questions to someone else, in place of its own chat. */

@@ -17,7 +17,7 @@ const SHOWN_TIMES = 3
 
 export function describe(routine: Readable, standing: Standing | undefined, language: Language): ProposedRoutine {
   const { name, hash, file } = routine
-  const { prompt, remind, schedule, folder, allow = [] } = file
+  const { prompt, remind, schedule, folder, allow = [], paths = [] } = file
   const timetable = timetableOf(routine, standing)
   const { zone, next, after } = timetable
   const at = file.at === undefined ? undefined : timeOf(file.at, zone)
@@ -26,7 +26,7 @@ export function describe(routine: Readable, standing: Standing | undefined, lang
     name,
     hash,
     state: stateOf(routine, standing, timetable),
-    plan: { prompt, remind, schedule, at, timezone: zone, when, folder, allow, ...limitsOf(file) },
+    plan: { prompt, remind, schedule, at, timezone: zone, when, folder, allow, paths, ...limitsOf(file) },
     next: nextTimes(next, schedule ? Math.max(after, Date.now()) : after, SHOWN_TIMES),
   }
 }

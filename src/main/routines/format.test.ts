@@ -59,5 +59,6 @@ test.each([
   ['remind: Close issue #42\nschedule: 0 8 * * *', '#42'],
   ['prompt: a\nschedule: 0 8 * * *\ntime_zone: UTC', 'time_zone'],
   ['prompt: a\nschedule: 0 8 * * *\nfolder: notes', 'whole path'],
+  ['prompt: a\nschedule: 0 8 * * *\npaths: [~/notes]', 'needs files'],
   ['prompt: a\nschedule: 0 8 * * *\nallow: [all]', 'allow'],
 ])('refuses %j', (yaml, cause) => expect(() => parseRoutine(yaml, 'r')).toThrow(cause))

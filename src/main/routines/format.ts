@@ -22,13 +22,16 @@ export interface RoutineFile {
   timezone?: string
   folder?: string
   allow?: ToolGroup[]
+  /** What `files` covers besides the folder. */
+  paths?: string[]
   max_steps?: number
   max_tokens?: number
 }
 
 const text = z.string().trim().min(1).max(MAX_TEXT_CHARS)
 const countUpTo = (max: number) => z.coerce.number().int().min(1).max(max).optional()
-const FOR_PROMPTS = ['folder', 'allow', 'max_steps', 'max_tokens'] as const
+const wholePath = text.refine((path) => isAbsolute(expandHome(path, '/')), 'must be a whole path, or start with ~/')
+const FOR_PROMPTS = ['folder', 'allow', 'paths', 'max_steps', 'max_tokens'] as const
 
 const schedule = text.superRefine((given, context) => {
   const problem = problemWithSchedule(given)
@@ -52,15 +55,14 @@ const routineSchema = z
     schedule: schedule.optional(),
     at: at.optional(),
     timezone: text.refine(isZone, 'must be a name such as Europe/Berlin or Asia/Shanghai').optional(),
-    folder: text
-      .refine((path) => isAbsolute(expandHome(path, '/')), 'must be a whole path, or start with ~/')
-      .optional(),
+    folder: wholePath.optional(),
     allow: z
       .preprocess(
         (value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value),
         z.array(z.enum(TOOL_GROUPS)),
       )
       .optional(),
+    paths: z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(wholePath)).optional(),
     max_steps: countUpTo(MAX_STEPS),
     max_tokens: countUpTo(MAX_TOKENS),
   })
@@ -70,6 +72,7 @@ const routineSchema = z
     (file) => !file.remind || FOR_PROMPTS.every((key) => !file[key]),
     `a reminder runs no model, so it takes none of ${FOR_PROMPTS.join(', ')}`,
   )
+  .refine((file) => !file.paths?.length || file.allow?.includes('files'), 'paths needs files in allow')
 
 function problemWithSchedule(given: string): string | undefined {
   const form = 'must be cron with five fields (minute, hour, day, month, weekday), such as "0 8 * * 1-5"'

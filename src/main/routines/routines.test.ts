@@ -150,6 +150,24 @@ test('a prompt is high risk, is tried without its permissions, and runs in a cha
   expect(existsSync(join(cwd, 'sum.md'))).toBe(false)
 })
 
+test('allowing files covers only the folder and the paths that the review names', async () => {
+  const { model, cwd, userHome, routines, add, named, pass } = await bench()
+  writeFiles(userHome, { 'diary.md': 'Private', 'out/old.md': 'Old' })
+  await add('sum', `prompt: Sum up\nfolder: ${cwd}\nallow: files\npaths: ~/out\n${HOURLY}`)
+  expect((await named('sum')).plan!.paths).toEqual(['~/out'])
+  const write = (path: string) => call('write_file', { path, content: 'Sum' })
+  model.queue(write('sum.md'), write('~/out/sum.md'), call('read_file', { path: '~/diary.md' }), write('~/outer.md'), 'Done.')
+  const { id: runId } = await pass(HOUR, 'sum')
+  for (const name of ['diary.md', 'outer.md']) {
+    const asked = async () => (await routines.run({ runId })).question
+    await expect.poll(async () => (await asked())?.subject).toContain(name)
+    await routines.answer({ runId, questionId: (await asked())!.id, answer: { choice: 'no' } })
+  }
+  await routines.waitFor({ runId })
+  const written = [join(cwd, 'sum.md'), join(userHome, 'out/sum.md'), join(userHome, 'outer.md')]
+  expect(written.map((path) => existsSync(path))).toEqual([true, true, false])
+})
+
 test('what comes by git or by import stays off, even once edited, until that very text is turned on', async () => {
   const { core, agentDir, git, add, named, routines, approve, agents } = await bench()
   await add('mine', `remind: Mine\n${HOURLY}`)

@@ -8,7 +8,7 @@ import { TOOL_GROUPS } from '../../shared/contract/tools.ts'
 import { zonedTimeText } from '../../shared/routine-text.ts'
 import { routinePathOf } from '../agents/paths.ts'
 import { badArguments, defineTool } from '../base/define-tool.ts'
-import { contractHome, expandHome } from '../base/paths.ts'
+import { contractHome, expandHome, realPathOf } from '../base/paths.ts'
 import type { Tool, ToolContext, ToolResult } from '../base/tool.ts'
 import type { RoutinesDeps } from './deps.ts'
 import { createRoutineStore } from './store.ts'
@@ -27,6 +27,7 @@ const scheduleSchema = z.object({
   timezone: z.string().nullish().describe("Only if not the user's own"),
   folder: z.string().nullish().describe('Where a prompt works. By default an empty folder, not this chat’s'),
   allow: z.array(z.enum(TOOL_GROUPS)).nullish().describe('Tools that a prompt may use without asking'),
+  paths: z.array(z.string()).nullish().describe('Other folders or files that `files` covers'),
   max_steps: z.int().nullish(),
   max_tokens: z.int().nullish(),
   replace: z.boolean().nullish().describe('To change the routine of this name'),
@@ -81,8 +82,12 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
     const timezone = args.timezone || localZone()
     const path = args.folder && resolve(cwd, expandHome(args.folder, deps.userHome))
     const folder = path && contractHome(path, deps.userHome)
+    // A link among them would cover nothing.
+    const paths = args.paths
+      ?.filter(Boolean)
+      .map((given) => contractHome(realPathOf(resolve(cwd, expandHome(given, deps.userHome))), deps.userHome))
     const soon = minutes && new Date(Date.now() + minutes * 60_000).toISOString().replace(/\.\d+/, '')
-    const forPrompt = prompt ? { folder, allow: allow?.length && allow, max_steps, max_tokens } : {}
+    const forPrompt = prompt ? { folder, allow: allow?.length && allow, paths: paths?.length && paths, max_steps, max_tokens } : {}
     // Models often fill the fields that they do not mean with null, zero or an empty text.
     const given = Object.entries({ remind, prompt, schedule, at: soon || args.at, timezone, ...forPrompt })
     const text = stringify(Object.fromEntries(given.filter(([, value]) => value)), { lineWidth: 0 })

@@ -18,6 +18,8 @@ export interface RoutinePlan {
   when: string
   folder?: string
   allow: ToolGroup[]
+  /** What `files` covers besides the folder. */
+  paths: string[]
   maxSteps: number
   maxTokens: number
 }

@@ -30,6 +30,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
       callId,
       turn: { id: run.id, chatId, messageId: unattended.messageId, replyId: lastReplyIdOf(run) },
       allowed: permissions.allow,
+      allowedPaths: permissions.allowedPaths,
       warn(warning) {
         if (!over.aborted && !warnings.has(warning.text)) transcript.note('warning', warning)
         warnings.add(warning.text)

@@ -35,14 +35,14 @@ export interface Run {
 export function createRun(
   hub: Hub,
   chatId: string,
-  { allow, attended, askThrough, mayTakeStep, actingFor }: TurnPermissions,
+  { allow, allowedPaths, attended, askThrough, mayTakeStep, actingFor }: TurnPermissions,
   origin: TurnOrigin = { kind: 'user' },
 ): Run {
   const { parent } = hub.store.chats.get(chatId)
   if (parent && !actingFor) throw fail('forbidden', 'planning.subagent.readOnly', { id: parent.chatId })
   const live = new LiveTurn(hub, chatId)
   const controller = new AbortController()
-  const permissions = { allow, attended, askThrough, mayTakeStep, actingFor }
+  const permissions = { allow, allowedPaths, attended, askThrough, mayTakeStep, actingFor }
   return {
     id: randomUUID(),
     chatId,

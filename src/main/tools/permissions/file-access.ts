@@ -64,7 +64,7 @@ async function askToRead(
   } else if (isInside(path, places.repository?.root ?? places.cwd)) {
     return
   }
-  await permissions.require(ordinary('read', question(), target, isFolder ? path : dirname(path)), context)
+  await permissions.require(ordinary('read', question(), target, isFolder ? path : dirname(path), context), context)
 }
 
 /** What the rules let a chat read unasked, as real paths. It is what `requireRead` would not ask about. */
@@ -103,7 +103,7 @@ export async function requireWrite(
     notes: [...(isLocal ? [] : [phrase('tools.notes.outside')]), ...(warning ? [warning] : [])],
   }
   if (warning) return permissions.require({ question }, context)
-  const request = ordinary('write', question, target, isLocal ? places.cwd : dirname(path))
+  const request = ordinary('write', question, target, isLocal ? places.cwd : dirname(path), context)
   await permissions.require({ ...request, comesWithTrust: isLocal }, context)
 }
 
@@ -124,6 +124,7 @@ function ordinary(
   question: Omit<Question, 'choices'>,
   { path, places }: Target,
   folder: string,
+  { allowedPaths }: ToolContext,
 ): PermissionRequest {
   // Permission for one file at the top of `~` or of the disk must not open all that lies below.
   const value = folder !== places.cwd && isInside(places.userHome, folder) ? path : folder
@@ -134,5 +135,6 @@ function ordinary(
     const allowed = expandHome(rule.value, places.userHome)
     return (rule.kind === kind || rule.kind === 'write') && isAbsolute(allowed) && isInside(path, allowed)
   }
-  return { question, group: 'files', isCoveredBy, chat: grant, always: grant }
+  const isInReach = !allowedPaths || [places.cwd, ...allowedPaths].some((allowed) => isInside(path, allowed))
+  return { question, group: isInReach ? 'files' : undefined, isCoveredBy, chat: grant, always: grant }
 }

@@ -23,7 +23,8 @@ export const routines = {
     budget: '{{steps, number}} steps and {{tokens, number}} tokens a run',
   },
   allow: {
-    files: 'Read and change files, also outside its folder',
+    files: 'Change files in its folder',
+    path: 'Read and change {{path}}',
     shell: 'Run commands',
     web: 'Search and read the web',
     mcp: 'Use the tools of MCP servers',

@@ -26,7 +26,8 @@ export const routines: Translation<typeof en> = {
     budget: '每次运行 {{steps, number}} 步、{{tokens, number}} 个 token',
   },
   allow: {
-    files: '读取和修改文件，包括其文件夹之外的',
+    files: '修改其文件夹中的文件',
+    path: '读取和修改 {{path}}',
     shell: '运行命令',
     web: '搜索和读取网页',
     mcp: '使用 MCP 服务器的工具',
