@@ -49,6 +49,23 @@ test('a refused tool is named, and the other tools of its skill stay', async () 
   expect((await chats.context({ chatId })).tools.sort()).toEqual(toolNames(lastRequest()).sort())
 })
 
+test('the accepted requests of a search for what was refused count in the totals', async () => {
+  const { model, say, chats, chatId } = await testChat()
+  const usage = { prompt_tokens: 1, completion_tokens: 1 }
+  let accepted = 0
+  model.queue({ ...select('files'), usage })
+  model.script = (request) => {
+    if (toolNames(request).includes('edit_file')) return { status: 422, content: 'No.' }
+    accepted++
+    return { content: 'Done.', usage: { prompt_tokens: 3000, completion_tokens: 1 } }
+  }
+  await say('word '.repeat(2000))
+  expect(accepted).toBeGreaterThan(1)
+  const { inputTokens } = (await chats.get({ chatId })).totals
+  expect(inputTokens / accepted).toBeGreaterThan(2000)
+  expect(inputTokens / accepted).toBeLessThan(4500)
+})
+
 test("a chat's effort comes before its agent's, in the window and in the terminal", async () => {
   const { api, say, cli, chatId, chats, lastRequest } = await testChat()
   const effortSent = async () => (await say('Hi'), lastRequest().reasoning_effort)

@@ -46,6 +46,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
   const attachments = original?.message.content === prompt ? attachmentsOf(original.message) : []
 
   const approved = await deps.agents.current(agent.id)
+  let probed = NO_USAGE
   const conversation = openConversation({
     deps,
     store,
@@ -58,6 +59,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
     recentSkills: chat?.recentSkills ?? [],
     calibration: chat?.calibration,
     signal: rehearsal.signal ?? new AbortController().signal,
+    addToTotals: (usage) => void (probed = addUsage(probed, usage)),
     agent: async () => agent,
     model: () => rehearsal.model ?? chat?.model,
     effort: () => chat?.effort,
@@ -92,7 +94,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
     skills: [...new Set([...selected, ...selectedByCalls])],
     calls: replies.flatMap(({ toolCalls }) => toolCalls),
     wouldCall: end.reason === 'would-call' ? end.call : undefined,
-    usage: added.reduce((sum, message) => addUsage(sum, 'usage' in message ? message.usage : undefined), NO_USAGE),
+    usage: added.reduce((sum, message) => addUsage(sum, 'usage' in message ? message.usage : undefined), probed),
   }
 }
 

@@ -21,8 +21,9 @@ export async function askForJson<Value>(
 ): Promise<{ value?: Value; usage: Usage }> {
   const conversation = [...messages]
   let usage: Usage = NO_USAGE
+  const onProbe = (more: Usage): void => void (usage = addUsage(usage, more))
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const reply = await model.complete({ system, messages: conversation, tools: [] }, { signal })
+    const reply = await model.complete({ system, messages: conversation, tools: [] }, { signal, onProbe })
     usage = addUsage(usage, reply.usage)
     const read = jsonIn(reply.message.content, schema)
     if ('value' in read) return { value: read.value, usage }

@@ -12,6 +12,8 @@ export interface Backend {
   readonly takesLateTools: boolean
   /** Throws `ContextOverflow`, `RequestRefused`, the signal's reason, or a `PrenticeError` that names the cause. */
   send(request: ModelRequest, options: SendOptions): Promise<RawReply>
+  /** The price of this usage, where it is known. */
+  costOf?(usage: Usage): Promise<number | undefined>
 }
 
 export interface SendOptions {

@@ -88,6 +88,13 @@ export type ModelProgress =
   /** What was streamed so far is void, and the request will be sent again. */
   | { type: 'retry'; attempt: number; waitMs: number; cause: Phrase }
 
+export interface CompleteOptions {
+  signal?: AbortSignal
+  onProgress?(progress: ModelProgress): void
+  /** Hears what each accepted request of a search for what was refused used, even if no reply comes in the end. */
+  onProbe?(usage: Usage): void
+}
+
 export interface Model extends Readonly<ModelDetails> {
   readonly ref: ModelRef
   /** Whether a message's `addsTools` leave the cache whole. Where they would not, they are declared with `tools`. */
@@ -95,7 +102,7 @@ export interface Model extends Readonly<ModelDetails> {
   /** Throws `ContextOverflow`, the signal's reason, or a `PrenticeError` that names the cause. */
   complete(
     request: ModelRequest,
-    options?: { signal?: AbortSignal; onProgress?: (progress: ModelProgress) => void },
+    options?: CompleteOptions,
   ): Promise<ModelReply>
 }
 

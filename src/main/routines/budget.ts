@@ -19,8 +19,8 @@ export function createBudget({ events, chats }: RoutinesDeps, chatId: string, fi
   return {
     mayTakeStep() {
       const { inputTokens, outputTokens } = rows.get(chatId).totals
-      // Some providers report no usage.
-      const spent = inputTokens + outputTokens || estimated
+      // Some providers report no usage. The totals then hold only the estimated input of searches for what was refused.
+      const spent = inputTokens + (outputTokens || estimated)
       if (spent >= maxTokens) reached = phrase('routines.causes.tokens', { count: maxTokens })
       else if (++steps > maxSteps) reached = phrase('routines.causes.steps', { count: maxSteps })
       return !reached

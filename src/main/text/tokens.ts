@@ -16,3 +16,6 @@ export function clipToTokens(text: string, tokens: number): string {
   }
   return clipped.replace(/[\uD800-\uDBFF]$/, '')
 }
+
+/** About what providers charge for an image of the size that is sent. */
+export const IMAGE_TOKENS = 1200

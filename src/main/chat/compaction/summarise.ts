@@ -92,7 +92,7 @@ async function onCachedPrefix(
   const ask = { role: 'user', content: `${AS_AGENT} ${contents}\n\n${closing}` } as const
   try {
     const request = { ...cached.request, messages: [...sent.slice(0, end), ask], maxOutputTokens }
-    const { message, finish, malformedCall, usage = NO_USAGE } = await model.complete(request, { signal })
+    const { message, finish, malformedCall, usage = NO_USAGE } = await model.complete(request, { signal, onProbe: conversation.addToTotals })
     const isSummary = finish === 'stop' && message.toolCalls.length === 0 && !malformedCall
     return { text: isSummary ? message.content.trim() : '', usage }
   } catch (error) {
@@ -122,7 +122,7 @@ async function fromText(
     try {
       const reply = await model.complete(
         { system, messages: [{ role: 'user', content }], tools: [], maxOutputTokens },
-        { signal: conversation.signal },
+        { signal: conversation.signal, onProbe: conversation.addToTotals },
       )
       if (reply.finish === 'length') throw fail('failed', 'conversation.errors.summaryCut')
       summary = reply.message.content.trim()

@@ -4,6 +4,7 @@ import type { ModelRef } from '../../../shared/contract/settings.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { lazy } from '../../base/lazy.ts'
+import type { Usage } from '../../models/service.ts'
 import type { Calibration, SubagentRole } from '../../storage/chat-rows.ts'
 import type { ChatStore } from '../../storage/store.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
@@ -33,6 +34,8 @@ interface ConversationOptions {
   /** For a rehearsal of a version whose MCP servers are not the approved ones, and for another agent as a subagent. */
   withoutServers?: boolean
   signal: AbortSignal
+  /** Counts usage that no message carries. */
+  addToTotals?: (usage: Usage) => void
   /** Asked before every request, since they can change in the middle of a turn. */
   agent(): Promise<AgentVersion>
   model(): ModelRef | undefined

@@ -3,7 +3,7 @@ import { createPacer } from '../../base/slices.ts'
 import type { Image } from '../../base/tool.ts'
 import type { ModelMessage } from '../../models/service.ts'
 import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
-import { clipToTokens, estimateTokens } from '../../text/tokens.ts'
+import { clipToTokens, estimateTokens, IMAGE_TOKENS } from '../../text/tokens.ts'
 import { listOf } from '../memory/section.ts'
 import { clipPoint, clipped, gapOf } from './clip.ts'
 import type { Conversation } from './conversation.ts'
@@ -21,7 +21,6 @@ export interface Entry {
 
 /** What chat templates add around a message or a call. */
 const FRAMING_TOKENS = 8
-const IMAGE_TOKENS = 1200
 
 export function entryFor(message: ModelMessage, isClipped = false): Entry {
   let tokens = FRAMING_TOKENS + estimateTokens(message.content)

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { fail } from '../../../shared/errors.ts'
+import type { Usage } from '../../models/service.ts'
 import type { StoredChat } from '../../storage/chat-rows.ts'
 import { isSummary, type NewMessage } from '../../storage/stored-message.ts'
 import { type Conversation, openConversation } from '../context/conversation.ts'
@@ -26,13 +27,8 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
   function tally(chat: StoredChat, message: NewMessage): Partial<StoredChat> {
     const loaded = message.skillState?.at(-1)
     if (loaded && !loaded.dropped) store.chats.noteSkillUse(chat.agentId, loaded.name)
-    const usage = 'usage' in message ? message.usage : undefined
-    if (usage && chat.parent) {
-      const { id, totals } = store.chats.get(chat.parent.chatId)
-      store.chats.update(id, { totals: addUsage(totals, usage) })
-    }
+    if ('usage' in message && message.usage) addToTotals(store, chatId, message.usage)
     return {
-      totals: addUsage(chat.totals, usage),
       calibration: conversation.calibration,
       context: run.context ?? chat.context,
     }
@@ -67,6 +63,13 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
   return conversation
 }
 
+/** A subagent's usage is its parent's too. */
+function addToTotals(store: Hub['store'], chatId: string, usage: Usage): void {
+  const { totals, parent } = store.chats.get(chatId)
+  store.chats.update(chatId, { totals: addUsage(totals, usage) })
+  if (parent) addToTotals(store, parent.chatId, usage)
+}
+
 function open(
   { deps, store, scratchDir }: Hub,
   chatId: string,
@@ -81,6 +84,7 @@ function open(
     store,
     chatId,
     signal,
+    addToTotals: (usage) => store.atomically(() => addToTotals(store, chatId, usage)),
     transcript: new Transcript(store.contexts.load(chatId), writer),
     folder: chat.cwd === undefined ? scratch : requireFolder(chat.cwd),
     scratchDir: scratch,

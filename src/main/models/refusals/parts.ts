@@ -101,7 +101,7 @@ function isQuestion(messages: ModelMessage[], index: number): boolean {
   return index === messages.length - 1 && messages[index]?.role === 'user'
 }
 
-function textOf(message: ModelMessage): string {
+export function textOf(message: ModelMessage): string {
   if (message.role !== 'assistant') return message.content
   return [message.content, ...message.toolCalls.map((call) => `${call.name} ${call.arguments}`)].join(' ')
 }

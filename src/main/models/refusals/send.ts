@@ -1,8 +1,9 @@
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { estimateTokens, IMAGE_TOKENS } from '../../text/tokens.ts'
 import { type Backend, type RawReply, RequestRefused, type SendOptions } from '../backend.ts'
-import { ContextOverflow, type ModelReply, type ModelRequest } from '../service.ts'
-import { fieldsIn, imagesOf, type Part, partsOf, withoutChat, withoutParts } from './parts.ts'
+import { type CompleteOptions, ContextOverflow, type ModelReply, type ModelRequest, type Usage } from '../service.ts'
+import { fieldsIn, imagesOf, type Part, partsOf, textOf, withoutChat, withoutParts } from './parts.ts'
 import { readRecord, withRecord } from './record.ts'
 import { leastToLeaveOut } from './search.ts'
 import { charsIn, halvesOf, outsideChat, suspectsOf } from './suspects.ts'
@@ -24,7 +25,7 @@ export async function sendDespiteRefusals(
   backend: Backend,
   model: string,
   given: ModelRequest,
-  options: SendOptions,
+  { onProbe, ...options }: SendOptions & Pick<CompleteOptions, 'onProbe'>,
 ): Promise<Answer> {
   const { keys, request } = readRecord(given, model)
   const isBlind = backend.details.seesImages === false && request.messages.some((message) => imagesOf(message).length)
@@ -63,17 +64,20 @@ export async function sendDespiteRefusals(
   async function probe(whole: ModelRequest, more: Part[], waitsForEnd: boolean): Promise<boolean> {
     const begun = new AbortController()
     const signal = AbortSignal.any([begun.signal, ...(options.signal ? [options.signal] : [])])
+    let usage: Usage | undefined
     try {
-      await send(
+      const reply = await send(
         more,
         { signal, onProgress: (progress) => 'delta' in progress && !waitsForEnd && begun.abort() },
         whole,
       )
+      usage = reply.usage
     } catch (error) {
       options.signal?.throwIfAborted()
       if (error instanceof RequestRefused) return false
       if (!begun.signal.aborted) throw error
     }
+    onProbe?.(usage ?? (await estimateUsage(backend, withoutParts(whole, new Set([...known, ...more].map(({ key }) => key))))))
     return true
   }
 
@@ -136,6 +140,16 @@ export async function sendDespiteRefusals(
   const needed = await leastToLeaveOut(groups, isAcceptedWithout)
   if (!needed) throw first
   return answer(needed, first)
+}
+
+/** A provider reports usage at the end of a reply, which a probe does not wait for. */
+async function estimateUsage(backend: Backend, { system, tools, messages }: ModelRequest): Promise<Usage> {
+  const inputTokens = messages.reduce(
+    (sum, message) => sum + estimateTokens(textOf(message)) + imagesOf(message).length * IMAGE_TOKENS,
+    estimateTokens(system + JSON.stringify(tools)),
+  )
+  const usage = { inputTokens, outputTokens: 0, cachedTokens: 0 }
+  return { ...usage, cost: await backend.costOf?.(usage) }
 }
 
 function ifRefused(error: unknown): RequestRefused {

@@ -36,6 +36,7 @@ export function createServerBackends(deps: ModelsDeps): (connection: Connection,
     return {
       details: detailsOf(facts, model),
       takesLateTools: dialect.takesLateTools,
+      costOf: (usage) => costOf(preset, model, usage),
       async send(request, options) {
         try {
           const reply = await sendWithRetries(request, { ...options, target, endpoint }, { corrected, firstWaitMs })
