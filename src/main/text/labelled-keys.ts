@@ -1,8 +1,10 @@
 import { REDACTED } from './redact.ts'
 
-/** A name that can only mean a secret, then `=` or `:`, and its value. A bare `key` or `token` is often public. */
-const LABELLED =
-  /(?:(?:api|access|secret|app)[_ -]?key|(?:api|access|auth|bot|refresh)[_ -]?token|secret|password)["'`*]{0,3} ?[=:：][ *]{0,3}["'`]?([\w+/=.~:-]{16,400})(?![\w+/=.~:(-])/gi
+/** A name that can only mean a secret. A bare `key` or `token` is often public. */
+export const KEY_LABEL = '(?:(?:api|access|secret|app)[_ -]?key|(?:api|access|auth|bot|refresh)[_ -]?token|secret|password)'
+/** What follows the name: `=` or `:`, and the value. */
+const VALUE = /["'`*]{0,3} ?[=:：][ *]{0,3}["'`]?([\w+/=.~:-]{16,400})(?![\w+/=.~:(-])/
+const LABELLED = new RegExp(KEY_LABEL + VALUE.source, 'gi')
 const SAMPLE = /example|sample|your|xxxx|\.\.\.|abc123|12345|:\/\//i
 
 /** Whether a value looks made by a machine, as no name, path or sample in a manual does. */

@@ -8,7 +8,8 @@ import { textOf, decodeText } from '../../text/decode.ts'
 import { createPacer } from '../../base/slices.ts'
 import { isKeyFile } from '../../sources/names.ts'
 import { byteMeter, MAX_SOURCE_FILES, tooLarge } from '../../sources/source-files.ts'
-import { KEY_REMOVED, mayHoldKey, withoutKeys } from '../../text/keys.ts'
+import { mayHoldKey, withoutKeys } from '../../text/keys.ts'
+import { REDACTED } from '../../text/redact.ts'
 import { portableConfig, topLevelName } from './rules.ts'
 import type { Source } from './source.ts'
 
@@ -20,6 +21,9 @@ interface Copy extends Entry {
 }
 
 export const UNNAMED = 'Imported agent'
+
+/** The agent's notes, and the folders that hold them. */
+const isProse = (path: string): boolean => /^(memory(\/|$)|(persona|principles)\.md$)/.test(path)
 
 /**
  * Makes the function that copies a version's files into `writer`, without keys and excluded files, and returns the new
@@ -59,7 +63,7 @@ export function createTreeCleaner(
       const path = folder + written
       const folded = foldedNames.get(written) ?? fold(written)
       const name = folder ? written : topLevelName(written)
-      const key = `${child.mode} ${child.oid} ${folder + name === CONFIG}`
+      const key = `${child.mode} ${child.oid} ${folder + name === CONFIG} ${isProse(folder + name)}`
       if (!name || isKeyFile(name) || !(isFolder(child) || isRegular(child))) {
         leftBehind?.push(isFolder(child) ? `${path}/` : path)
         continue
@@ -90,9 +94,10 @@ export function createTreeCleaner(
     if (isFolder(entry)) return copyFolder(entry, `${path}/`, leftBehind)
     const bytes = await source.objects.blob(entry.oid)
     if (path !== CONFIG) {
-      const text = mayHoldKey(bytes) ? textOf(bytes) : undefined
-      const safe = text && withoutKeys(text)
-      if (safe !== text) leftBehind?.push(`${path}: ${KEY_REMOVED}`)
+      const kind = { isProse: isProse(path) }
+      const text = mayHoldKey(bytes, kind) ? textOf(bytes) : undefined
+      const safe = text && withoutKeys(text, kind)
+      if (safe !== text) leftBehind?.push(`${path}: ${REDACTED}`)
       const mode = entry.mode === MODE.program ? MODE.program : MODE.file
       return safe && safe !== text ? fileOf(mode, Buffer.from(safe)) : fileOf(mode, bytes, entry.oid)
     }

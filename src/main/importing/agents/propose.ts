@@ -10,7 +10,6 @@ import type { SourceFile } from '../../sources/source-files.ts'
 import { textOf } from '../../text/decode.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { withoutKeys } from '../../text/keys.ts'
-import { labelledKeysIn, withoutPasswords } from '../../text/labelled-keys.ts'
 import { isDistinctive, looksSecret, redact } from '../../text/redact.ts'
 import type { ServerSettings } from '../../tools/mcp/config.ts'
 import { replaceSecrets } from '../../tools/mcp/secrets.ts'
@@ -52,7 +51,7 @@ export async function proposeImport(
   const [draft, leftBehind] = [startDraft(agent), [] as LeftBehind[]]
   function clean(name: string, text: string, isProse = false): string {
     const safe = deps.secrets.redact(
-      redact(withoutKeys(isProse ? withoutPasswords(text) : text), [...known, ...labelledKeysIn(text)]),
+      redact(withoutKeys(text, { isProse }), known),
     )
     if (safe !== text) leftBehind.push({ name, reason: phrase('importing.left.keyRemoved') })
     return safe

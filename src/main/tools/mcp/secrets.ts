@@ -1,3 +1,4 @@
+import { KEY_PREFIX } from '../../text/keys.ts'
 import { looksRandom } from '../../text/labelled-keys.ts'
 import { isDistinctive, isSecretName } from '../../text/redact.ts'
 import type { ServerSettings } from './config.ts'
@@ -6,7 +7,7 @@ import type { ServerSettings } from './config.ts'
 const PLACEHOLDER = /\$\{(?:env:|input:)?([A-Za-z_][\w-]*)(?::-([^}]*))?\}/g
 
 const JSON_MEMBER = /("([\w-]{1,64})"\s*:\s*")((?:\\.|[^"\\])+)"/g
-const KNOWN_TOKEN = /\b(sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza|ntn_|hf_|eyJ)[\w.-]{16,}/g
+const KNOWN_TOKEN = new RegExp(String.raw`\b(${KEY_PREFIX}|AKIA|eyJ)[\w.-]{16,}`, 'g')
 /** Values that switch something on, or only point at a secret. */
 const SWITCH = /^(true|false|yes|no)$/i
 const HARMLESS = /^(none|oauth2?|bearer|basic|\d{1,5}|(~|\.{1,2}|[A-Za-z]:)?([/\\][^/\\+=]+){2,}|https?:\/\/.*)$/i
