@@ -36,10 +36,12 @@ export interface Secrets extends SecretStore {
   distinctiveValues(): Promise<string[]>
   /** Whether some keys need a keychain that this process lacks, so that it cannot look for them in any text. */
   hasLockedKeys(): boolean
-  /** Keeps the secrets that a proposal needs in memory, so that declining it leaves the key store as it was. */
-  holdFor(proposalId: string, secrets: Map<string, string>): void
+  /** Keeps the secrets that a proposal needs apart, where nothing can read them until it is applied. */
+  holdFor(proposalId: string, secrets: Map<string, string>): Promise<void>
   /** Call when the proposal is applied. */
-  storeHeld(proposalId: string): Promise<void>
+  storeHeld(proposalId: string): void
+  /** Call when it is no longer waiting. */
+  dropHeld(proposalId: string): void
 }
 
 const SECRET_VARIABLE = /^PRENTICE_(KEY|SECRET)_|(API_?KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)$/i
@@ -50,7 +52,7 @@ const VARIABLE_PREFIX = { providers: 'PRENTICE_KEY_', named: 'PRENTICE_SECRET_' 
 const entries = z
   .array(z.looseObject({ name: z.string(), value: z.string(), encrypted: z.boolean(), host: z.string().optional() }))
   .default([])
-const secretsSchema = z.looseObject({ providers: entries, named: entries })
+const secretsSchema = z.looseObject({ providers: entries, named: entries, held: z.record(z.string(), entries).optional() })
 
 type Section = keyof typeof VARIABLE_PREFIX
 
@@ -59,7 +61,6 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
   const keychain = state === 'open' ? systemKeychain : undefined
   const file = openJsonFile(deps, deps.home.secrets, secretsSchema)
   const known = new Set<string>()
-  const held = new Map<string, Map<string, string>>()
   let learned: unknown
   let unlocked: { stored: unknown; done: Promise<unknown> } | undefined
 
@@ -92,6 +93,14 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
     }
   }
 
+  async function entryOf(name: string, value: string): Promise<z.infer<typeof entries>[number]> {
+    const stored = keychain ? Buffer.from(await keychain.encrypt(value)).toString('base64') : value
+    return { name, value: stored, encrypted: Boolean(keychain) }
+  }
+
+  // A damaged file must not stand in the way of every change to an agent.
+  const heldFor = (proposalId: string) => tryOr(() => file.get().held?.[proposalId], undefined)
+
   function openSection(section: Section, host?: string): SecretStore {
     const visible = (): z.infer<typeof entries> => file.get()[section].filter((entry) => !host || entry.host === host)
     function replace(name: string, ...added: z.infer<typeof entries>): void {
@@ -120,8 +129,7 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
       async set(name, value) {
         learn(section, value)
         if (storage() === 'locked') throw lockedOut()
-        const stored = keychain ? Buffer.from(await keychain.encrypt(value)).toString('base64') : value
-        replace(name, { name, value: stored, encrypted: Boolean(keychain), host })
+        replace(name, { ...(await entryOf(name, value)), host })
       },
       delete: (name) => replace(name),
     }
@@ -169,10 +177,20 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
     hasLockedKeys: () =>
       !keychain &&
       tryOr(() => [...file.get().providers, ...file.get().named].some(({ encrypted }) => encrypted), false),
-    holdFor: (proposalId, secrets) => void held.set(proposalId, secrets),
-    async storeHeld(proposalId) {
-      for (const [name, value] of held.get(proposalId) ?? []) await named.set(name, value)
-      held.delete(proposalId)
+    async holdFor(proposalId, secrets) {
+      if (secrets.size === 0) return
+      const added = await Promise.all([...secrets].map(([name, value]) => entryOf(name, value)))
+      file.update(({ held }) => ({ held: { ...held, [proposalId]: added } }))
+    },
+    storeHeld(proposalId) {
+      const added = heldFor(proposalId)
+      if (!added) return
+      const isKept = ({ name }: { name: string }): boolean => !added.some((entry) => entry.name === name)
+      file.update((stored) => ({ named: [...stored.named.filter(isKept), ...added] }))
+      deps.events.emit('settings.secretsChanged', undefined)
+    },
+    dropHeld(proposalId) {
+      if (heldFor(proposalId)) file.update(({ held: { [proposalId]: _dropped, ...held } = {} }) => ({ held }))
     },
   }
 }

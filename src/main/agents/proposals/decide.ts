@@ -25,7 +25,7 @@ export function apply(
     const problem = record.problems[0] ?? secretsIn(gate, await compareFiles(objectsOf(gate, record), fresh))[0]
     if (problem) throw new PrenticeError(problem)
     if (record.risk === 'high' && !confirmHighRisk) throw fail('conflict', 'gate.errors.needsSecondStep')
-    await gate.deps.secrets.storeHeld(id)
+    gate.deps.secrets.storeHeld(id)
     return commitProposal(gate, agent, record, role === 'owner' ? 'owner' : 'member')
   })
 }

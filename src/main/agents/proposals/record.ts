@@ -103,6 +103,7 @@ export function saveRecord(gate: Gate, record: ProposalRecord, added: NewBlobs =
       if (needed.has(oid)) gate.sql('INSERT OR IGNORE INTO proposal_blobs VALUES (?, ?, ?)').run(id, oid, bytes)
     }
   })()
+  if (status !== 'pending') gate.deps.secrets.dropHeld(id)
   // Listeners may read the proposal, so they hear of it once any transaction around this one has ended.
   queueMicrotask(() => gate.deps.events.emit('agents.proposalsChanged', { agentId, proposalId: id }))
   return record

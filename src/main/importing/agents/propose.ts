@@ -78,7 +78,7 @@ export async function proposeImport(
     proposedBy: 'owner',
     imported: true,
   })
-  deps.secrets.holdFor(proposalId, secrets)
+  await deps.secrets.holdFor(proposalId, secrets)
   return { proposalId, leftBehind }
 }
 

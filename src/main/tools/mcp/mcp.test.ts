@@ -134,6 +134,15 @@ test('a paste stores its secrets only when it is applied, and never over one tha
   expect(await world.git(['show', 'HEAD:tools/mcp.json'])).toContain('://${PASSWORD_2}:${PASSWORD_2}@')
 })
 
+test('a paste keeps its secrets for another process to apply, and deletes them if it is cancelled', async () => {
+  const { paste, api, core, world } = await mcpBench()
+  const server = (API_KEY: string) => ({ notes: { command: 'x', env: { API_KEY } } })
+  await api.agents.reject({ id: await paste(server('cancelled-1')) })
+  await world.cli(['agent', 'apply', await paste(server('wanted-1')), '--yes'])
+  expect(await core.secrets.get('mcp:default:notes:API_KEY')).toBe('wanted-1')
+  expect(readFileSync(core.home.secrets, 'utf8').match(/\w+-1/g)).toEqual(['wanted-1'])
+})
+
 test('an approved config with a secret written out still works, and the next paste moves the secret', async () => {
   const { add, api, core, world, agentDir } = await mcpBench()
   writeFiles(agentDir, {

@@ -132,7 +132,7 @@ export async function addServers(deps: ToolsDeps, agentId: string, pasted: strin
     changes: [{ path: MCP_SERVERS, content }],
     proposedBy: 'owner',
   })
-  deps.secrets.holdFor(proposal.id, secrets)
+  await deps.secrets.holdFor(proposal.id, secrets)
   return { proposalId: proposal.id }
 }
 
