@@ -5,16 +5,24 @@ import { basename, join } from 'node:path'
 import type { EditBase, FileChange, Proposal } from '../shared/contract/agents.ts'
 import type { Api } from '../shared/contract/index.ts'
 import { causeOf, fail } from '../shared/errors.ts'
+import { isYes, printable, type Terminal } from './terminal.ts'
 
 /**
  * Opens each text file of the proposal in turn, with conflict markers where it has a conflict. Returns the edited
  * proposal, which is a new one if this one was decided meanwhile. If the edit is refused, its files are kept.
+ * A conflict that markers cannot show comes first, and is settled by a question.
  */
-export async function editInEditor({ agents }: Api, proposal: Proposal): Promise<Proposal> {
-  const editor = process.env.VISUAL || process.env.EDITOR
-  if (!editor) throw fail('invalid', 'gate.cli.noEditor')
+export async function editInEditor({ agents }: Api, terminal: Terminal, proposal: Proposal): Promise<Proposal> {
   const { id } = proposal
   const files = await Promise.all(proposal.files.map((path) => agents.proposalFile({ id, path })))
+  const whole = files.find(({ conflict, merged }) => conflict && merged === undefined)
+  if (whole) {
+    const answer = await terminal.ask(terminal.t('gate.cli.askSide', { path: printable(whole.path) }))
+    if (!isYes(answer) && !/^(no?|否)$/i.test(answer)) return proposal
+    return agents.editProposal({ id, changes: [], sides: { [whole.path]: isYes(answer) ? 'proposed' : 'current' } })
+  }
+  const editor = process.env.VISUAL || process.env.EDITOR
+  if (!editor) throw fail('invalid', 'gate.cli.noEditor')
   const folder = mkdtempSync(join(tmpdir(), 'prentice-edit-'))
   const changes: FileChange[] = []
   const bases: Record<string, EditBase> = {}

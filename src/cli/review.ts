@@ -73,7 +73,7 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
         continue
       }
       if (/^e(dit)?$/.test(answer)) {
-        const edited = await outcomeOf(() => editInEditor(reviewer.app.api, proposal))
+        const edited = await outcomeOf(() => editInEditor(reviewer.app.api, terminal, proposal))
         if (!edited.ok) terminal.failure(edited.failure)
         else if (edited.value.status === 'pending') return reviewProposal(reviewer, edited.value.id)
         else {

@@ -143,6 +143,8 @@ export const agentMethods = {
       id,
       changes,
       bases: z.record(path, z.object({ commit, text: z.string().optional() })).optional(),
+      /** Resolves a file's conflict by taking one side whole, as a file that is not text needs. */
+      sides: z.record(path, z.enum(['current', 'proposed'])).optional(),
       intent: intent.optional(),
     }),
   ).returns<Proposal>(),

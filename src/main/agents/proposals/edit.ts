@@ -1,4 +1,5 @@
 import type { EditBase, FileChange } from '../../../shared/contract/agents.ts'
+import { fail } from '../../../shared/errors.ts'
 import { contentOf } from '../../diff/file-diff.ts'
 import { addBlob, type Entry, MODE, type NewBlobs, type Objects, overlay } from '../../git/objects.ts'
 import { resultOf, sameEntry, snapshotOf } from '../../git/trees.ts'
@@ -17,6 +18,7 @@ interface Edit {
   changes: FileChange[]
   /** By path, what the editor was opened on. */
   bases?: Record<string, EditBase>
+  sides?: Record<string, 'current' | 'proposed'>
   intent?: string
 }
 
@@ -44,12 +46,12 @@ interface EditedFiles {
 export async function editProposal(gate: Gate, edit: Edit): Promise<ProposalRecord> {
   const edited = await withProposal(gate, edit.id, async (record, agent) => {
     const isPending = record.status === 'pending'
-    if (!edit.bases) assertPending(record)
+    if (!edit.bases || edit.sides) assertPending(record)
     const blobs = ownBlobs(gate, record.id)
     const editing = { gate, agent, record, blobs, objects: overlay(objectsOf(gate, record), { blobs }) }
     const files = await editFiles(editing, edit)
     const intent = edit.intent ?? record.intent
-    if (isPending) return saveEdit(editing, files, { intent, byOwner: edit.changes.length > 0 })
+    if (isPending) return saveEdit(editing, files, { intent, byOwner: edit.changes.length > 0 || Object.keys(edit.sides ?? {}).length > 0 })
     const draft: Draft = { kind: 'change', intent, proposedBy: 'owner', author: 'owner', deltas: files.deltas }
     return saveRecord(gate, assertReviewable(await review(gate, agent, draft, blobs)), blobs)
   })
@@ -57,7 +59,7 @@ export async function editProposal(gate: Gate, edit: Edit): Promise<ProposalReco
   return edited
 }
 
-async function editFiles(editing: Editing, { changes, bases = {} }: Edit): Promise<EditedFiles> {
+async function editFiles(editing: Editing, { changes, bases = {}, sides = {} }: Edit): Promise<EditedFiles> {
   const { agent, record, objects, blobs } = editing
   const files = new Map((record.status === 'pending' ? record.deltas : []).map((delta) => [delta.path, delta]))
   const result = await resultOf(agent.files, [...files.values()], objects)
@@ -70,6 +72,12 @@ async function editFiles(editing: Editing, { changes, bases = {} }: Edit): Promi
     files.set(path, file)
     if (current && overtakes) edited.overtaken.push(current)
     else if (current?.conflict && (await dropsText(objects, current, file.after))) edited.declined.push(current)
+  }
+  for (const [path, side] of Object.entries(sides)) {
+    const file = files.get(path)
+    if (!file?.conflict) throw fail('conflict', 'gate.errors.changedSinceShown')
+    files.set(path, { path, before: file.before, after: side === 'current' ? file.before : file.after })
+    if (side === 'current') edited.declined.push(file)
   }
   return { ...edited, deltas: [...files.values()].filter(({ before, after }) => !sameEntry(before, after)) }
 }

@@ -24,20 +24,27 @@ export function ConflictResolver({ proposal: { id, undoes }, path, onResolved }:
   const [choices, setChoices] = useState<Record<number, Choice>>({})
   const action = useAction()
   if (!file) return <FailureBanner failure={failure} />
-  if (file.binary) return <Banner tone="warning">{t('agent.conflict.binary', { path })}</Banner>
 
-  const conflicts = conflictsOf(file)
+  const sizeOf = (bytes: number, isMissing: boolean): string | undefined =>
+    isMissing ? undefined : t('agent.conflict.bytes', { bytes })
+  const conflicts = file.binary
+    ? [{ current: sizeOf(file.beforeBytes, file.status === 'added'), proposed: sizeOf(file.afterBytes, file.status === 'deleted') }]
+    : conflictsOf(file)
   const chosen = conflicts.map((_, index) => choices[index])
-  const submit = async (): Promise<void> =>
-    onResolved(await api.agents.editProposal({ id, changes: [resolve(file, chosen)], bases: { [path]: file.base } }))
+  const submit = async (): Promise<void> => {
+    const edit = file.binary
+      ? { changes: [], sides: { [path]: chosen[0] === 'proposed' ? 'proposed' : 'current' } as const }
+      : { changes: [resolve(file, chosen)], bases: { [path]: file.base } }
+    onResolved(await api.agents.editProposal({ id, ...edit }))
+  }
   return (
     <>
-      <Banner tone="warning">{t('agent.conflict.explain', { path })}</Banner>
+      <Banner tone="warning">{t(file.binary ? 'agent.conflict.binary' : 'agent.conflict.explain', { path })}</Banner>
       <div className={styles.conflicts}>
         {conflicts.map((conflict, index) => (
           <div key={index} role="radiogroup" aria-label={t('agent.conflict.place', { number: index + 1 })}>
             {(['current', 'proposed', 'both'] as const)
-              .filter((choice) => choice !== 'both' || (conflict.current && conflict.proposed))
+              .filter((choice) => choice !== 'both' || (!file.binary && conflict.current && conflict.proposed))
               .map((choice) => (
                 <label key={choice}>
                   <input

@@ -75,7 +75,8 @@ export const agent = {
   conflict: {
     explain: '{{path}} has been changed in the same place since. Choose what to keep.',
     binary:
-      '{{path}} has been changed since, and is not text, so the two cannot be combined. Cancel this change and make it again.',
+      '{{path}} has been changed since, and is not text, so the two cannot be combined. Choose one.',
+    bytes: '{{bytes, number}} bytes',
     place: 'Place {{number}}',
     current: 'Keep what the agent has now',
     proposed: 'Use this change',

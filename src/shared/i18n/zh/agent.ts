@@ -73,7 +73,8 @@ export const agent: Translation<typeof english> = {
   },
   conflict: {
     explain: '{{path}} 的同一处后来又被改过。请选择要保留的内容。',
-    binary: '{{path}} 后来又被改过，而且不是文本文件，无法合并。请取消这项改动后重新提出。',
+    binary: '{{path}} 后来又被改过，而且不是文本文件，无法合并。请选择其中一个。',
+    bytes: '{{bytes, number}} 字节',
     place: '第 {{number}} 处',
     current: '保留智能体现在的内容',
     proposed: '采用这项改动',

@@ -126,6 +126,7 @@ export const gate: Translation<typeof english> = {
     askApply: '应用这项改动吗？[y] 应用，[e] 编辑，[N] 不应用：',
     askDelete: '将智能体 {{id}} 移到回收站吗？[y/N]',
     askHighRisk: '这是高风险改动。请输入 apply 确认：',
+    askSide: '{{path}} 后来又被改过，两者无法合并。采用这项改动中的版本吗？[y] 采用，[n] 不采用：',
     contradiction: '模型认为它可能与“{{rule}}”矛盾：{{explanation}}',
     deleted: '已移到回收站。如需恢复：prentice agent restore {{id}}',
     editKept: '{{cause}} 你写的内容保留在 {{folder}}',
