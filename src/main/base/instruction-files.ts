@@ -10,6 +10,8 @@ export const MAX_INSTRUCTION_FILES = 200
 /** How many times in a row an imported file may import another. */
 export const MAX_IMPORT_DEPTH = 4
 const MAX_RULE_DEPTH = 8
+/** The names of folders that hold other people's files, or programs' own. */
+export const HOLDS_NO_PROJECT: RegExp = /^(\..*|node_modules|skills|Library|AppData)$/
 
 const CODE = /^ *(`{3,}|~{3,})[^]*?(^ *\1|(?![^]))|`[^`\n]*`|<!--[^]*?(-->|(?![^]))/gm
 const IMPORT = /(?<=^|[\s(（：，])@((?:\\ |[^\s,;)，。；）])+)/g

@@ -55,6 +55,8 @@ export interface ToolResult {
   stopped?: boolean
   /** It waited on something that is still running, so the same call again is no repetition. */
   isPoll?: boolean
+  /** The real path of the file or folder that it worked on. */
+  path?: string
   images?: Image[]
   card?: ToolCard
 }

@@ -46,6 +46,8 @@ interface ConversationOptions {
 export interface Conversation extends ConversationOptions {
   /** Read once, so that a tool which edits them does not move the prefix in the middle of a turn. */
   instructions(): Promise<Instructions[]>
+  /** Those of the subfolders that this turn has worked in, by real path. */
+  subfolderInstructions: Map<string, Instructions[]>
   /** Each message is made ready for the model only once. */
   entries: Map<StoredMessage, Entry>
   /** The user's messages that this turn has cut to fit, each with the summary that was the latest then, or 0. */
@@ -60,6 +62,7 @@ export function openConversation(options: ConversationOptions): Conversation {
   return {
     ...options,
     instructions: lazy(() => readInstructions({ ...options, chatId: options.parentId ?? options.chatId })),
+    subfolderInstructions: new Map(),
     entries: new Map(),
     cutMessages: new Map(),
   }

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { call } from '../../../testing/model-server.ts'
 import { undoBench } from '../../../testing/undo-bench.ts'
 import { writeFiles } from '../../../testing/world.ts'
 
@@ -33,6 +34,26 @@ test('instructions load from the top of the repository down, each followed by it
   expect(sent.match(/(?<=\\n)R\d\b/g)).toEqual(['R1', 'R2', 'R3', 'R4', 'R5'])
   expect(sent).toContain('match src/**/*.ts')
   expect(warnings).toEqual([expect.stringMatching(/outside.md.*outside the project/)])
+})
+
+test('a subfolder’s instructions come once, after the first result from there, as the owner has kept them', async () => {
+  const { model, act, newChat, cwd } = await bench({
+    'AGENTS.md': 'R1',
+    'app/AGENTS.md': 'R2 @../AGENTS.md',
+    'app/ui/CLAUDE.md': 'R3',
+    'app/ui/a.js': '',
+    'app/node_modules/x/AGENTS.md': 'R0',
+    'app/node_modules/x/a.js': '',
+    'other/AGENTS.md': 'R0',
+  })
+  await act('echo R0 >> app/ui/CLAUDE.md')
+  const read = (path: string) => call('read_file', { path })
+  model.queue(read('app/node_modules/x/a.js'), read('app/ui/a.js'), read('app/index.js'))
+  const { sent } = await newChat(cwd)
+  expect(sent.match(/(?<=\\n)R\d\b/g)).toEqual(['R1', 'R2', 'R3'])
+  const [before, after] = model.requests.slice(1, 3).map(({ messages }) => messages)
+  expect(after.slice(0, before.length)).toEqual(before)
+  expect(after.slice(-2)).toMatchObject([{ role: 'tool' }, { content: expect.stringContaining('From app/ui/CLAUDE.md') }])
 })
 
 test('an import loads no credentials, and known keys are hidden', async () => {

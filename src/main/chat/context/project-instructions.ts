@@ -39,8 +39,9 @@ const MAX_LINKS = 40
 /**
  * The instruction files from the top of the repository down to the folder, each followed by what it imports, without
  * what other chats wrote there and the owner has not kept. One that cannot be read is left out, with a warning.
+ * With `subfolder`, only those of that folder.
  */
-export async function readInstructions(reader: Reader): Promise<Instructions[]> {
+export async function readInstructions(reader: Reader, subfolder?: string): Promise<Instructions[]> {
   const { deps, chatId, transcript } = reader
   const folder = realPathOf(reader.folder)
   // A scratch folder belongs to no repository, even if Prentice's home lies in one.
@@ -72,7 +73,8 @@ export async function readInstructions(reader: Reader): Promise<Instructions[]> 
     }
   }
 
-  for (const place of foldersFrom(root, folder)) for (const path of instructionFilesIn(place, held)) await add(path, 0)
+  const places = subfolder ? [subfolder] : foldersFrom(root, folder)
+  for (const place of places) for (const path of instructionFilesIn(place, held)) await add(path, 0)
   return found
 }
 

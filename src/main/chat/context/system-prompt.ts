@@ -30,7 +30,7 @@ export async function systemPrompt(
   conversation: Conversation,
   { agent, window, hasShell }: { agent: AgentVersion; window: number; hasShell: boolean },
 ): Promise<SystemPrompt> {
-  const budget = Math.min(INSTRUCTIONS.maxTokens, Math.floor(window * INSTRUCTIONS.share))
+  const budget = instructionBudget(window)
   const memory = await memorySection(conversation.deps, agent, window)
   const files = await conversation.instructions()
   const share = fairShare(
@@ -63,6 +63,10 @@ export async function systemPrompt(
     memory,
     isCut: memory.shown !== undefined || instructions.some(({ isCut }) => isCut),
   }
+}
+
+export function instructionBudget(window: number): number {
+  return Math.min(INSTRUCTIONS.maxTokens, Math.floor(window * INSTRUCTIONS.share))
 }
 
 /** The most that one file may take, where small files leave what they do not need to the large ones. */

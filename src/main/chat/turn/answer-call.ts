@@ -18,6 +18,7 @@ import type { TurnHost } from './host.ts'
 import { RECALL, recall } from './recall.ts'
 import type { Repeats } from './repeats.ts'
 import { argumentsOf } from './resolve-call.ts'
+import { addSubfolderInstructions } from './subfolder-instructions.ts'
 
 /** The most of one result that the model gets at once. */
 const RESULT = { share: 0.2, maxTokens: 16_000 }
@@ -49,6 +50,7 @@ export async function answerCalls(
     signal.aborted ? STOPPED : dispatch(conversation, host, step, call, tokens).catch(errorAnswer)
   const appTools = await deps.skills.appTools()
   const waiting = [...step.reply.toolCalls]
+  const paths: string[] = []
 
   for (let first = waiting.shift(); first; first = waiting.shift()) {
     const mayBatch = host.runsCallsTogether && waiting.length > 0 && !signal.aborted
@@ -63,10 +65,13 @@ export async function answerCalls(
     for (const { call, answering } of calls.map((call) => ({ call, answering: limit(answer, call) }))) {
       const answered = await answering
       if (!answered) return call
+      const { path, ...result } = answered
+      if (path) paths.push(path)
       if (answered === STOPPED) transcript.append({ ...failedCall(call, STOPPED.text), stopped: true })
-      else addResult(conversation, call, answered, { tokens, repeats })
+      else addResult(conversation, call, result, { tokens, repeats })
     }
   }
+  await addSubfolderInstructions(conversation, paths, window)
   return undefined
 }
 

@@ -8,7 +8,7 @@ import {
   PROMPT_FOLDERS,
   RULES_FOLDER,
 } from '../../base/guidance.ts'
-import { foldersFrom, instructionFilesIn, isFile } from '../../base/instruction-files.ts'
+import { foldersFrom, HOLDS_NO_PROJECT, instructionFilesIn, isFile } from '../../base/instruction-files.ts'
 import { realPathOf } from '../../base/paths.ts'
 import { createPacer } from '../../base/slices.ts'
 import { isAtOrUnder, isDiverted, statOf } from '../disk.ts'
@@ -18,7 +18,6 @@ import { targetOf } from './links.ts'
 
 /** A command waits for two looks at each. */
 const MAX_FOLDERS = 2000
-const HOLDS_NO_PROJECT = /^(\..*|node_modules|skills|Library|AppData)$/
 const NESTED = [NESTED_INSTRUCTIONS, RULES_FOLDER, ...PROJECT_SKILL_FOLDERS, ...Object.values(PROMPT_FOLDERS)]
 
 /**

@@ -24,7 +24,7 @@ export async function readFile(
 ): Promise<ToolResult> {
   const target = targetOf(toolbox.deps, args.path, context)
   await requireRead(toolbox, target, context)
-  const result = await readTarget(toolbox, target, args, context)
+  const result = { ...(await readTarget(toolbox, target, args, context)), path: target.path }
   // A command would not find the file under the name that the model typed.
   return target.isLookAlike
     ? { ...result, text: `[Its exact name is ${spellOut(target.name)}.]\n${result.text}` }

@@ -19,5 +19,5 @@ export async function searchFiles(
   if (!stats) throw missingFile(path, places.cwd)
   // Leave to search a folder does not open the protected places below it.
   const hidden = [places.home, '/proc', ...credentialPaths(places.userHome)].filter((place) => !isInside(path, place))
-  return { text: await runJob('search', { root: path, cwd: places.cwd, hidden, pattern, glob }, context.signal) }
+  return { text: await runJob('search', { root: path, cwd: places.cwd, hidden, pattern, glob }, context.signal), path }
 }

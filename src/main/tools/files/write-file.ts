@@ -60,6 +60,7 @@ export async function changeFile(
   markSeen(db, chatId, path, { hash: await sha256(after), lines: isUnread && !isWhole ? 0 : undefined })
   return {
     text: before ? `Changed ${name} (+${added} -${removed} lines).` : `Created ${name} (${added} lines).`,
+    path,
     card: { kind: 'file', path, created: !before, patch },
   }
 }
