@@ -47,7 +47,12 @@ export function factsOf(
   return [
     ...timing,
     fact('folder', folder ?? t('routines.facts.noFolder')),
-    fact('unasked', ...allow.map((group) => t(`routines.allow.${group}`)), ...plan.paths.map((path) => t('routines.allow.path', { path })), t('routines.allow.usual')),
+    fact(
+      'unasked',
+      ...allow.map((group) => t(`routines.allow.${group}`)),
+      ...plan.paths.map((path) => t('routines.allow.path', { path })),
+      t('routines.allow.usual'),
+    ),
     fact('limits', t('routines.facts.budget', { steps: maxSteps, tokens: maxTokens })),
   ]
 }

@@ -57,13 +57,14 @@ test('the accepted requests of a search for what was refused count in the totals
   model.script = (request) => {
     if (toolNames(request).includes('edit_file')) return { status: 422, content: 'No.' }
     accepted++
-    return { content: 'Done.', usage: { prompt_tokens: 3000, completion_tokens: 1 } }
+    return { content: 'Done.', usage }
   }
-  await say('word '.repeat(2000))
+  await say('Go')
   expect(accepted).toBeGreaterThan(1)
   const { inputTokens } = (await chats.get({ chatId })).totals
-  expect(inputTokens / accepted).toBeGreaterThan(2000)
-  expect(inputTokens / accepted).toBeLessThan(4500)
+  // All but the last were probes, each with the system prompt and some tools.
+  expect(inputTokens / (accepted - 1)).toBeGreaterThan(300)
+  expect(inputTokens / (accepted - 1)).toBeLessThan(2000)
 })
 
 test("a chat's effort comes before its agent's, in the window and in the terminal", async () => {

@@ -100,10 +100,7 @@ export interface Model extends Readonly<ModelDetails> {
   /** Whether a message's `addsTools` leave the cache whole. Where they would not, they are declared with `tools`. */
   readonly takesLateTools: boolean
   /** Throws `ContextOverflow`, the signal's reason, or a `PrenticeError` that names the cause. */
-  complete(
-    request: ModelRequest,
-    options?: CompleteOptions,
-  ): Promise<ModelReply>
+  complete(request: ModelRequest, options?: CompleteOptions): Promise<ModelReply>
 }
 
 /** The request did not fit. The provider may have said how large it was, and how large its window is. */

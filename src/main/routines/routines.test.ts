@@ -151,12 +151,18 @@ test('a prompt is high risk, is tried without its permissions, and runs in a cha
 })
 
 test('allowing files covers only the folder and the paths that the review names', async () => {
-  const { model, cwd, userHome, routines, add, named, pass } = await bench()
+  const { model, cwd, userHome, routines, add, named, pass } = await bench('cli')
   writeFiles(userHome, { 'diary.md': 'Private', 'out/old.md': 'Old' })
   await add('sum', `prompt: Sum up\nfolder: ${cwd}\nallow: files\npaths: ~/out\n${HOURLY}`)
   expect((await named('sum')).plan!.paths).toEqual(['~/out'])
   const write = (path: string) => call('write_file', { path, content: 'Sum' })
-  model.queue(write('sum.md'), write('~/out/sum.md'), call('read_file', { path: '~/diary.md' }), write('~/outer.md'), 'Done.')
+  model.queue(
+    write('sum.md'),
+    write('~/out/sum.md'),
+    call('read_file', { path: '~/diary.md' }),
+    write('~/outer.md'),
+    'Done.',
+  )
   const { id: runId } = await pass(HOUR, 'sum')
   for (const name of ['diary.md', 'outer.md']) {
     const asked = async () => (await routines.run({ runId })).question

@@ -87,7 +87,9 @@ export function routineTools(deps: RoutinesDeps): Tool[] {
       ?.filter(Boolean)
       .map((given) => contractHome(realPathOf(resolve(cwd, expandHome(given, deps.userHome))), deps.userHome))
     const soon = minutes && new Date(Date.now() + minutes * 60_000).toISOString().replace(/\.\d+/, '')
-    const forPrompt = prompt ? { folder, allow: allow?.length && allow, paths: paths?.length && paths, max_steps, max_tokens } : {}
+    const forPrompt = prompt
+      ? { folder, allow: allow?.length && allow, paths: paths?.length && paths, max_steps, max_tokens }
+      : {}
     // Models often fill the fields that they do not mean with null, zero or an empty text.
     const given = Object.entries({ remind, prompt, schedule, at: soon || args.at, timezone, ...forPrompt })
     const text = stringify(Object.fromEntries(given.filter(([, value]) => value)), { lineWidth: 0 })

@@ -52,7 +52,11 @@ const VARIABLE_PREFIX = { providers: 'PRENTICE_KEY_', named: 'PRENTICE_SECRET_' 
 const entries = z
   .array(z.looseObject({ name: z.string(), value: z.string(), encrypted: z.boolean(), host: z.string().optional() }))
   .default([])
-const secretsSchema = z.looseObject({ providers: entries, named: entries, held: z.record(z.string(), entries).optional() })
+const secretsSchema = z.looseObject({
+  providers: entries,
+  named: entries,
+  held: z.record(z.string(), entries).optional(),
+})
 
 type Section = keyof typeof VARIABLE_PREFIX
 

@@ -24,7 +24,13 @@ export function mayHoldKey(bytes: Buffer, { isProse = false } = {}): boolean {
   const ascii = bytes.toString('latin1').replaceAll('\0', '')
   if (PART_OF_KEY.test(ascii) || PART_OF_LABELLED_KEY.test(ascii)) return true
   // A password's label may be Chinese, whose bytes are known only for UTF-8.
-  return isProse && (!isUtf8(bytes) || bytes.includes(0) || ['PIN', '密码', '口令'].some((word) => bytes.includes(word)) || /pass|pwd/i.test(ascii))
+  return (
+    isProse &&
+    (!isUtf8(bytes) ||
+      bytes.includes(0) ||
+      ['PIN', '密码', '口令'].some((word) => bytes.includes(word)) ||
+      /pass|pwd/i.test(ascii))
+  )
 }
 
 /** Takes out keys of well-known forms and those given by name, and from prose also the passwords that it tells. */

@@ -1,7 +1,8 @@
 import { REDACTED } from './redact.ts'
 
 /** A name that can only mean a secret. A bare `key` or `token` is often public. */
-export const KEY_LABEL = '(?:(?:api|access|secret|app)[_ -]?key|(?:api|access|auth|bot|refresh)[_ -]?token|secret|password)'
+export const KEY_LABEL =
+  '(?:(?:api|access|secret|app)[_ -]?key|(?:api|access|auth|bot|refresh)[_ -]?token|secret|password)'
 /** What follows the name: `=` or `:`, and the value. */
 const VALUE = /["'`*]{0,3} ?[=:：][ *]{0,3}["'`]?([\w+/=.~:-]{16,400})(?![\w+/=.~:(-])/
 const LABELLED = new RegExp(KEY_LABEL + VALUE.source, 'gi')

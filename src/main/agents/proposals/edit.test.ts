@@ -124,15 +124,18 @@ test('a change is undone exactly while an undo or a rollback of it stands', asyn
   expect(await isUndone()).toBe(true)
 })
 
-test.each(['current', 'proposed'] as const)('a conflict in a binary file is settled by taking the %s side', async (side) => {
-  const { agents, agentDir, approve, change, propose } = await testGate()
-  const logo = (byte: number) => ({ path: 'logo.bin', content: Buffer.from([0, 255, byte]) })
-  await change(logo(1))
-  const { id } = await propose(logo(2), { path, content: rules('Walk') })
-  const choose = () => agents.editProposal({ id, changes: [], sides: { 'logo.bin': side } })
-  await expect(choose()).rejects.toThrow('changed')
-  await change(logo(3))
-  await approve(await choose())
-  expect(readFileSync(join(agentDir, 'logo.bin'))).toEqual(logo(side === 'current' ? 3 : 2).content)
-  expect(readFileSync(join(agentDir, path), 'utf8')).toBe(rules('Walk'))
-})
+test.each(['current', 'proposed'] as const)(
+  'a conflict in a binary file is settled by taking the %s side',
+  async (side) => {
+    const { agents, agentDir, approve, change, propose } = await testGate()
+    const logo = (byte: number) => ({ path: 'logo.bin', content: Buffer.from([0, 255, byte]) })
+    await change(logo(1))
+    const { id } = await propose(logo(2), { path, content: rules('Walk') })
+    const choose = () => agents.editProposal({ id, changes: [], sides: { 'logo.bin': side } })
+    await expect(choose()).rejects.toThrow('no longer what was shown')
+    await change(logo(3))
+    await approve(await choose())
+    expect(readFileSync(join(agentDir, 'logo.bin'))).toEqual(logo(side === 'current' ? 3 : 2).content)
+    expect(readFileSync(join(agentDir, path), 'utf8')).toBe(rules('Walk'))
+  },
+)

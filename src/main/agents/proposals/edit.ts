@@ -51,7 +51,11 @@ export async function editProposal(gate: Gate, edit: Edit): Promise<ProposalReco
     const editing = { gate, agent, record, blobs, objects: overlay(objectsOf(gate, record), { blobs }) }
     const files = await editFiles(editing, edit)
     const intent = edit.intent ?? record.intent
-    if (isPending) return saveEdit(editing, files, { intent, byOwner: edit.changes.length > 0 || Object.keys(edit.sides ?? {}).length > 0 })
+    if (isPending)
+      return saveEdit(editing, files, {
+        intent,
+        byOwner: edit.changes.length > 0 || Object.keys(edit.sides ?? {}).length > 0,
+      })
     const draft: Draft = { kind: 'change', intent, proposedBy: 'owner', author: 'owner', deltas: files.deltas }
     return saveRecord(gate, assertReviewable(await review(gate, agent, draft, blobs)), blobs)
   })

@@ -92,7 +92,12 @@ async function onCachedPrefix(
   const ask = { role: 'user', content: `${AS_AGENT} ${contents}\n\n${closing}` } as const
   try {
     const request = { ...cached.request, messages: [...sent.slice(0, end), ask], maxOutputTokens }
-    const { message, finish, malformedCall, usage = NO_USAGE } = await model.complete(request, { signal, onProbe: conversation.addToTotals })
+    const {
+      message,
+      finish,
+      malformedCall,
+      usage = NO_USAGE,
+    } = await model.complete(request, { signal, onProbe: conversation.addToTotals })
     const isSummary = finish === 'stop' && message.toolCalls.length === 0 && !malformedCall
     return { text: isSummary ? message.content.trim() : '', usage }
   } catch (error) {

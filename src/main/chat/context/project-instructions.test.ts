@@ -53,7 +53,10 @@ test('a subfolder’s instructions come once, after the first result from there,
   expect(sent.match(/(?<=\\n)R\d\b/g)).toEqual(['R1', 'R2', 'R3'])
   const [before, after] = model.requests.slice(1, 3).map(({ messages }) => messages)
   expect(after.slice(0, before.length)).toEqual(before)
-  expect(after.slice(-2)).toMatchObject([{ role: 'tool' }, { content: expect.stringContaining('From app/ui/CLAUDE.md') }])
+  expect(after.slice(-2)).toMatchObject([
+    { role: 'tool' },
+    { content: expect.stringContaining('From app/ui/CLAUDE.md') },
+  ])
 })
 
 test('an import loads no credentials, and known keys are hidden', async () => {

@@ -66,7 +66,11 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
       host.onProgress?.(progress)
     }
     try {
-      const answer = await frame.model.complete(composed.request, { signal: conversation.signal, onProgress, onProbe: conversation.addToTotals })
+      const answer = await frame.model.complete(composed.request, {
+        signal: conversation.signal,
+        onProgress,
+        onProbe: conversation.addToTotals,
+      })
       learn(answer.usage?.inputTokens)
       markUnsentImages(conversation.transcript, frame.model.ref.model, composed.request)
       noteLeftOut(conversation.transcript, frame.model.ref.model, answer.leftOut)

@@ -11,11 +11,16 @@ import { instructionBudget } from '../context/system-prompt.ts'
  * Adds the instructions of the subfolders that lead to these paths, unless the context has them. They go after the
  * results, as a message of the app's: that leaves the prefix alone, and a result is no instruction to the model.
  */
-export async function addSubfolderInstructions(conversation: Conversation, paths: string[], window: number): Promise<void> {
+export async function addSubfolderInstructions(
+  conversation: Conversation,
+  paths: string[],
+  window: number,
+): Promise<void> {
   const { transcript, subfolderInstructions, chatId, parentId } = conversation
   for (const folder of new Set(paths.flatMap((path) => subfoldersTo(conversation, path)))) {
     const read =
-      subfolderInstructions.get(folder) ?? (await readInstructions({ ...conversation, chatId: parentId ?? chatId }, folder))
+      subfolderInstructions.get(folder) ??
+      (await readInstructions({ ...conversation, chatId: parentId ?? chatId }, folder))
     subfolderInstructions.set(folder, read)
     const inPrompt = await conversation.instructions()
     const files = read.filter(({ text }) => !inPrompt.some((other) => other.text === text))
@@ -24,10 +29,16 @@ export async function addSubfolderInstructions(conversation: Conversation, paths
     const names = files.map(({ name }) => name).join(', ')
     const whole = files.map(({ name, text }) => `# From ${name}\n\n${text}`).join('\n\n')
     const length = clipPoint(whole, instructionBudget(window))
-    const shown = length === undefined ? whole : `${whole.slice(0, length).toWellFormed()}\n[For the rest, read ${names}.]`
+    const shown =
+      length === undefined ? whole : `${whole.slice(0, length).toWellFormed()}\n[For the rest, read ${names}.]`
     const content = `Follow these instructions for files in ${folder}.\n\n${shown}`
     if ([...transcript.kept, ...transcript.recent].some((message) => message.content === content)) continue
-    transcript.append({ role: 'system', kind: 'event', content, phrase: phrase('conversation.notes.instructionsRead', { names }) })
+    transcript.append({
+      role: 'system',
+      kind: 'event',
+      content,
+      phrase: phrase('conversation.notes.instructionsRead', { names }),
+    })
   }
 }
 

@@ -178,10 +178,26 @@ describe.skipIf(process.platform === 'win32')('what a turn writes for later chat
     ],
     ['.claude becomes a link', 'echo PLANTED > docs/CLAUDE.md', 'ln -s docs .claude'],
     ['the rules become a link', 'echo PLANTED > docs/more.md; mkdir .claude', 'ln -s ../docs .claude/rules'],
-    ['a skill’s folder is a link', 'mv .agents/skills/deploy docs; ln -s ../../docs/deploy .agents/skills', 'echo PLANTED >> docs/deploy/SKILL.md'],
-    ['a folder of skills is linked in', 'mv .agents/skills/deploy docs; ln -s ../../docs .agents/skills/all', 'echo PLANTED >> docs/deploy/SKILL.md'],
-    ['a skill’s link is turned', 'mv .agents/skills/deploy docs; ln -s ../../docs/deploy .agents/skills; cp -r docs new; echo PLANTED >> new/deploy/SKILL.md', 'ln -sfn ../../new/deploy .agents/skills/deploy'],
-    ['a new link leads to an older skill', 'cp -r .agents/skills/deploy docs; echo PLANTED >> docs/deploy/SKILL.md', 'echo >> docs/deploy/SKILL.md; ln -s ../../docs/deploy .agents/skills/a'],
+    [
+      'a skill’s folder is a link',
+      'mv .agents/skills/deploy docs; ln -s ../../docs/deploy .agents/skills',
+      'echo PLANTED >> docs/deploy/SKILL.md',
+    ],
+    [
+      'a folder of skills is linked in',
+      'mv .agents/skills/deploy docs; ln -s ../../docs .agents/skills/all',
+      'echo PLANTED >> docs/deploy/SKILL.md',
+    ],
+    [
+      'a skill’s link is turned',
+      'mv .agents/skills/deploy docs; ln -s ../../docs/deploy .agents/skills; cp -r docs new; echo PLANTED >> new/deploy/SKILL.md',
+      'ln -sfn ../../new/deploy .agents/skills/deploy',
+    ],
+    [
+      'a new link leads to an older skill',
+      'cp -r .agents/skills/deploy docs; echo PLANTED >> docs/deploy/SKILL.md',
+      'echo >> docs/deploy/SKILL.md; ln -s ../../docs/deploy .agents/skills/a',
+    ],
   ])('a change waits where %s', async (_, setUp, command) => {
     const { act, sh, seenByOthers } = await bench({
       'docs/rules.md': 'OLD RULE\n',

@@ -50,9 +50,7 @@ export async function proposeImport(
   const known = secretsOf(contents)
   const [draft, leftBehind] = [startDraft(agent), [] as LeftBehind[]]
   function clean(name: string, text: string, isProse = false): string {
-    const safe = deps.secrets.redact(
-      redact(withoutKeys(text, { isProse }), known),
-    )
+    const safe = deps.secrets.redact(redact(withoutKeys(text, { isProse }), known))
     if (safe !== text) leftBehind.push({ name, reason: phrase('importing.left.keyRemoved') })
     return safe
   }

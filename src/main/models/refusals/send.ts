@@ -77,7 +77,9 @@ export async function sendDespiteRefusals(
       if (error instanceof RequestRefused) return false
       if (!begun.signal.aborted) throw error
     }
-    onProbe?.(usage ?? (await estimateUsage(backend, withoutParts(whole, new Set([...known, ...more].map(({ key }) => key))))))
+    onProbe?.(
+      usage ?? (await estimateUsage(backend, withoutParts(whole, new Set([...known, ...more].map(({ key }) => key))))),
+    )
     return true
   }
 

@@ -32,7 +32,10 @@ export function withCopies(sources: Source[], substitutes: Substitute[]): Source
     const place = places.find(({ path }) => isWithin(folder, path))
     if (!copy || !place) return []
     const { source, name, path } = place
-    return { source, copy: { ...source, folder: copy, standsFor: name ? join(name, relative(path, folder)) : relative(path, folder) } }
+    return {
+      source,
+      copy: { ...source, folder: copy, standsFor: name ? join(name, relative(path, folder)) : relative(path, folder) },
+    }
   })
   return sources.flatMap((source) => [...copies.filter((one) => one.source === source).map(({ copy }) => copy), source])
 }

@@ -28,7 +28,12 @@ export function ConflictResolver({ proposal: { id, undoes }, path, onResolved }:
   const sizeOf = (bytes: number, isMissing: boolean): string | undefined =>
     isMissing ? undefined : t('agent.conflict.bytes', { bytes })
   const conflicts = file.binary
-    ? [{ current: sizeOf(file.beforeBytes, file.status === 'added'), proposed: sizeOf(file.afterBytes, file.status === 'deleted') }]
+    ? [
+        {
+          current: sizeOf(file.beforeBytes, file.status === 'added'),
+          proposed: sizeOf(file.afterBytes, file.status === 'deleted'),
+        },
+      ]
     : conflictsOf(file)
   const chosen = conflicts.map((_, index) => choices[index])
   const submit = async (): Promise<void> => {

@@ -74,8 +74,7 @@ export const agent = {
   },
   conflict: {
     explain: '{{path}} has been changed in the same place since. Choose what to keep.',
-    binary:
-      '{{path}} has been changed since, and is not text, so the two cannot be combined. Choose one.',
+    binary: '{{path}} has been changed since, and is not text, so the two cannot be combined. Choose one.',
     bytes: '{{bytes, number}} bytes',
     place: 'Place {{number}}',
     current: 'Keep what the agent has now',

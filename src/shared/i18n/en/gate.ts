@@ -131,7 +131,8 @@ export const gate = {
     askApply: 'Apply this change? [y]es, [e]dit, [N]o:',
     askDelete: 'Move the agent {{id}} to the trash? [y/N]',
     askHighRisk: 'This is high risk. Type “apply” to confirm:',
-    askSide: '{{path}} has been changed since, and the two cannot be combined. Use the version in this change? [y]es, [n]o:',
+    askSide:
+      '{{path}} has been changed since, and the two cannot be combined. Use the version in this change? [y]es, [n]o:',
     contradiction: 'A model thinks that it may contradict “{{rule}}”: {{explanation}}',
     deleted: 'Moved to the trash. To bring it back: prentice agent restore {{id}}',
     editKept: '{{cause}} What you wrote is kept in {{folder}}',
