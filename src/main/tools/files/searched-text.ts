@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer'
 import { lstatSync, readFileSync } from 'node:fs'
 import { documentText } from '../../documents/convert.ts'
 import { documentFormatOf, imageFormatOf } from '../../documents/formats.ts'
@@ -38,7 +37,7 @@ export async function searchedText(
     const bytes = readFileSync(path)
     if (imageFormatOf(bytes)) return { gap: 'pictures' }
     const format = documentFormatOf(path, bytes)
-    if (!format) return lacksMatch(bytes, expression) ? { text: '' } : (decode(bytes) ?? { gap: 'binary files' })
+    if (!format) return lacksWords(bytes, expression) ? { text: '' } : (decode(bytes) ?? { gap: 'binary files' })
     if (bytes.length <= SMALL_DOCUMENT_BYTES) return { text: await documentText({ format, bytes }) }
     const reading = await readDocument(path, bytes, AbortSignal.timeout(Math.max(0, deadline - Date.now())))
     return 'text' in reading ? reading : { gap: 'pictures' }
@@ -47,18 +46,7 @@ export async function searchedText(
   }
 }
 
-/**
- * Most files have no match, which their bytes often show in a tenth of the time: plain words are the same bytes in any
- * encoding, and an ASCII file is the same text.
- */
-function lacksMatch(bytes: Buffer, expression: RegExp): boolean {
-  if (bytes.includes(0)) return false
-  if (PLAIN_WORDS.test(expression.source)) return !expression.test(bytes.toString('latin1'))
-  return (
-    isAscii(bytes) &&
-    !bytes
-      .toString('latin1')
-      .split(/\r?\n/)
-      .some((line) => expression.test(line))
-  )
+/** Most searches are for plain words and most files lack them, which their bytes show in a tenth of the time. */
+function lacksWords(bytes: Buffer, expression: RegExp): boolean {
+  return PLAIN_WORDS.test(expression.source) && !bytes.includes(0) && !expression.test(bytes.toString('latin1'))
 }
