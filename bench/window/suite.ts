@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type LaunchOptions, launchApp, type RunningApp } from '../../e2e/support/launch.ts'
 import { projectRoot } from '../../scripts/run-script.ts'
-import { createWorld, type World } from '../../src/testing/world.ts'
+import { createWorld, type World, writeFiles } from '../../src/testing/world.ts'
 import { atLeast, counted, type Figure, figureOf, spreadOf, under } from '../support/figures.ts'
 import { createWriter, editionOf, markdownOf, markdownPart, writeSkills } from '../support/generated-text.ts'
 import { cpuMillisecondsOf, megabytesOf } from '../support/processes.ts'
@@ -120,6 +120,8 @@ function besideEmpty(measure: string, unit: string, ours: number[], empty: numbe
 
 async function seed(world: World, { skills, chats, messages, megabytes }: Sizes): Promise<void> {
   writeSkills(join(world.userHome, '.agents/skills'), skills)
+  // Whoever uses the window has saved settings, and reading them is part of a launch.
+  writeFiles(world.home, { 'settings.json': JSON.stringify({ setupDone: true }) })
   const write = createWriter(chats)
   const chat = (id: string, count: number, reply: (index: number) => string): SeededChat => ({
     id,
