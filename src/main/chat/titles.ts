@@ -2,6 +2,7 @@ import type { Draft } from '../../shared/contract/chats.ts'
 import type { StoredChat } from '../storage/chat-rows.ts'
 import type { StoredMessage } from '../storage/stored-message.ts'
 import { clipToTokens } from '../text/tokens.ts'
+import type { Usage } from '../models/service.ts'
 import type { Hub } from './hub.ts'
 import { addUsage } from './usage.ts'
 
@@ -30,12 +31,15 @@ export function nameChat(hub: Hub, chatId: string, firstTurn: StoredMessage[]): 
   store.chats.update(chatId, { provisionalTitle: undefined })
 
   const content = `User: ${clipToTokens(request.content, SAMPLE_TOKENS)}\n\nAgent: ${clipToTokens(reply.content, SAMPLE_TOKENS)}`
+  const count = (usage?: Usage) =>
+    store.chats.update(chatId, { totals: addUsage(store.chats.get(chatId).totals, usage) })
   const ask = async () => {
     const model = await deps.models.get(reply.model)
     const { message, finish, usage } = await model.complete(
       { system: INSTRUCTIONS, messages: [{ role: 'user', content }], tools: [] },
-      { signal: deps.closing },
+      { signal: deps.closing, onProbe: count },
     )
+    count(usage)
     const title = oneLine(
       message.content
         .trim()
@@ -45,7 +49,7 @@ export function nameChat(hub: Hub, chatId: string, firstTurn: StoredMessage[]): 
     const now = store.chats.get(chatId)
     // The user may have renamed it meanwhile.
     if (!title || finish !== 'stop' || now.title !== chat.title) return
-    store.chats.update(chatId, { title, totals: addUsage(now.totals, usage) })
+    store.chats.update(chatId, { title })
     hub.announce(chatId)
   }
   ask().catch((error) => deps.closing.aborted || deps.log.error('Naming a chat failed', error))
