@@ -44,6 +44,15 @@ test('a turn ends at the step limit, and /continue goes on', async () => {
   expect(model.requests).toHaveLength(3)
 })
 
+test('a continued reply keeps the line break that it starts with, and a new one does not', async () => {
+  const { model, say, messages } = await testChat()
+  model.queue({ content: '\n\n```py\nx = 1', finish: 'length' }, '\n```\nDone.')
+  await say('Go')
+  await say('/continue')
+  const replies = (await messages()).filter(({ role }) => role === 'assistant')
+  expect(replies.map(({ content }) => content)).toEqual(['```py\nx = 1', '\n```\nDone.'])
+})
+
 test('a chat opened mid-stream has the reply so far; Stop keeps it and returns the queue to the draft', async () => {
   const { model, chats, chatId, next, messages, turn, lastRequest } = await testChat()
   model.queue(SLOW)

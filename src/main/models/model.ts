@@ -18,7 +18,7 @@ export function createModel(ref: ModelRef, backend: Backend, log: Log): Model {
       const sent = backend.takesLateTools ? request : withoutLateTools(request)
       // A listener's fault must not pass for the provider's, which would be asked, and paid, again.
       const listener = isolated(onProgress, (error) => log.error('A progress listener failed', error))
-      const stream = streamReply(listener, request.tools.length > 0)
+      const stream = streamReply(listener, request.tools.length > 0, request.isContinuation)
       const options = { signal, onProgress: stream.write, onProbe }
       const { leftOut, ...raw } = await sendDespiteRefusals(backend, `${ref.provider}/${ref.model}`, sent, options)
       const reply = readReply(raw, request)

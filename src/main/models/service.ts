@@ -38,6 +38,8 @@ export interface ModelRequest {
   principles?: string
   messages: ModelMessage[]
   tools: ToolSpec[]
+  /** It asks for the rest of a reply that was cut off. */
+  isContinuation?: boolean
   maxOutputTokens?: number
   /** Unset, the model reasons as its maker set it to. */
   effort?: Effort

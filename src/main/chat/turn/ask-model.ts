@@ -1,3 +1,4 @@
+import { isContinueNote } from '../../../shared/continued-replies.ts'
 import { fail } from '../../../shared/errors.ts'
 import { ContextOverflow, type ModelProgress, type ModelReply } from '../../models/service.ts'
 import type { StoredReply } from '../../storage/stored-message.ts'
@@ -66,7 +67,8 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
       host.onProgress?.(progress)
     }
     try {
-      const answer = await frame.model.complete(composed.request, {
+      const request = { ...composed.request, isContinuation: isContinuing(conversation) }
+      const answer = await frame.model.complete(request, {
         signal: conversation.signal,
         onProgress,
         onProbe: conversation.addToTotals,
@@ -91,6 +93,11 @@ export async function askModel(conversation: Conversation, host: TurnHost, bound
       if (overflows > 0) bounds.ceiling = Math.max(MIN_CEILING, Math.floor(composed.parts.messages * SHRINK))
     }
   }
+}
+
+function isContinuing({ transcript }: Conversation): boolean {
+  const last = transcript.recent.findLast((message) => message.role !== 'system' || isContinueNote(message))
+  return !!last && isContinueNote(last)
 }
 
 async function addHint({ transcript }: Conversation, { catalog }: Frame): Promise<void> {

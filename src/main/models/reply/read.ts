@@ -10,7 +10,7 @@ import { ThinkingSplitter } from './thinking.ts'
 export function readReply(raw: RawReply, request: ModelRequest): ModelReply {
   const { finish, usage, replay } = raw
   const isCut = finish === 'length'
-  const splitter = new ThinkingSplitter()
+  const splitter = new ThinkingSplitter(undefined, request.isContinuation)
   splitter.hasOwnReasoning = Boolean(raw.reasoning)
   splitter.write(raw.content)
   splitter.end(isCut)

@@ -10,8 +10,12 @@ export interface ReplyStream {
 }
 
 /** Shows a reply as it comes, with its reasoning apart from its text, and without calls that it writes as text. */
-export function streamReply(onProgress: (progress: ModelProgress) => void, mayCall: boolean): ReplyStream {
-  let splitter = new ThinkingSplitter(show)
+export function streamReply(
+  onProgress: (progress: ModelProgress) => void,
+  mayCall: boolean,
+  isContinuation = false,
+): ReplyStream {
+  let splitter = new ThinkingSplitter(show, isContinuation)
   let finder = new CallFinder()
   let shown = ''
 
@@ -27,7 +31,8 @@ export function streamReply(onProgress: (progress: ModelProgress) => void, mayCa
     write(progress) {
       if (progress.type === 'text') return splitter.write(progress.delta)
       if (progress.type === 'reasoning') splitter.hasOwnReasoning = true
-      if (progress.type === 'retry') [splitter, finder, shown] = [new ThinkingSplitter(show), new CallFinder(), '']
+      if (progress.type === 'retry')
+        [splitter, finder, shown] = [new ThinkingSplitter(show, isContinuation), new CallFinder(), '']
       onProgress(progress)
     },
     end({ message: { content, reasoning }, finish, malformedCall }) {

@@ -35,9 +35,12 @@ export class ThinkingSplitter {
   #pending = ''
   readonly #quoting = new Quoting()
   readonly #emit: (piece: Piece) => void
+  readonly #isContinuation: boolean
 
-  constructor(emit: (piece: Piece) => void = () => {}) {
+  /** `isContinuation`: the reply goes on with one that was cut off, so a line break at its start matters. */
+  constructor(emit: (piece: Piece) => void = () => {}, isContinuation = false) {
     this.#emit = emit
+    this.#isContinuation = isContinuation
   }
 
   write(chunk: string): void {
@@ -78,8 +81,9 @@ export class ThinkingSplitter {
     if (!tag && TAGS.some(({ open }) => open.startsWith(head))) return false
     this.#state = tag ? 'reasoning' : 'unsure'
     this.#tag = tag ?? IMPLIED
+    if (tag) this.#pending = head.slice(tag.open.length)
     // Blank lines at the start are what a template left of an empty thought.
-    this.#pending = tag ? head.slice(tag.open.length) : this.#pending.replace(/^\s*\n/, '')
+    else if (!this.#isContinuation || this.hasOwnReasoning) this.#pending = this.#pending.replace(/^\s*\n/, '')
     return true
   }
 
