@@ -29,4 +29,13 @@ test('a suggested command names the agent that it is about', async () => {
   expect((await cli(['--agent', agentId, 'mcp', 'list'])).stdout).toContain('prentice --agent research mcp add')
   const remedies = (await api.system.doctor({ area: 'agents' })).flatMap(({ remedy }) => remedy?.text ?? [])
   expect(remedies).toEqual([expect.stringContaining('“prentice --agent research agent pending”')])
+  await api.skills.setSwitch({ agentId, skill: 'weather', switch: 'enabled', on: false })
+  for (const [skill, command] of [
+    ['weather', 'enable weather'],
+    ['qqqq', 'list'],
+  ]) {
+    const { id: chatId } = await api.chats.create({ agentId })
+    const answer = await api.chats.run({ chatId, text: `/use ${skill}` }).then(JSON.stringify, String)
+    expect(answer).toContain(`prentice --agent research skills ${command}`)
+  }
 })

@@ -36,7 +36,9 @@ export function createTools(deps: ToolsDeps): Tools {
     },
     async mcpPrompt(agent, command) {
       const servers = /:|^mcp__/.test(command) ? await deps.tools.mcpSkills(agent) : []
-      return servers.length > 0 ? (await import('./mcp/prompts.ts')).promptNamed(toolbox, servers, command) : undefined
+      return servers.length > 0
+        ? (await import('./mcp/prompts.ts')).promptNamed(toolbox, agent.id, servers, command)
+        : undefined
     },
     isTrustedFolder: async (agent, folder) =>
       // A damaged rules file must not stop a chat. The first tool that needs permission reports it.

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, relative, sep } from 'node:path'
+import { agentOption } from '../../../shared/contract/names.ts'
 import { fail, messageOf } from '../../../shared/errors.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ToolSpec, Tool, ToolContext } from '../../base/tool.ts'
@@ -23,10 +24,11 @@ export function createToolLoader(
   code: Pick<CodeSkills, 'trust' | 'snapshot'>,
   runCode: RunCode = createRunCode(deps),
 ): Pick<CodeSkills, 'tools' | 'knownTools' | 'builtInTools'> {
-  async function trusted({ name, folder }: CodeSkill): Promise<Snapshot> {
+  async function trusted({ name, folder }: CodeSkill, agent: AgentVersion): Promise<Snapshot> {
     const snapshot = await code.snapshot(folder)
     if (code.trust.covers(snapshot)) return snapshot
-    throw fail('forbidden', code.trust.latest(folder) ? 'skillCode.changed' : 'skillCode.untrusted', { name })
+    const key = code.trust.latest(folder) ? 'skillCode.changed' : 'skillCode.untrusted'
+    throw fail('forbidden', key, { name, forAgent: agentOption(agent.id) })
   }
 
   function remembered({ folder, hash }: Snapshot): ToolSpec[] | undefined {
@@ -61,7 +63,7 @@ export function createToolLoader(
       ...spec,
       writes: !isBuiltIn(skill.folder),
       async run(args, context) {
-        const snapshot = await trusted(skill)
+        const snapshot = await trusted(skill, context.agent)
         const problems = await problemsWith(args, spec)
         if (problems) throw badArguments(spec.name, problems)
         const reply = await runCode(snapshot, { name: spec.name, args }, context)
@@ -73,7 +75,7 @@ export function createToolLoader(
 
   return {
     async tools(skill, agent) {
-      const snapshot = await trusted(skill)
+      const snapshot = await trusted(skill, agent)
       const specs = remembered(snapshot) ?? (await describe(skill, snapshot, agent))
       return specs.map((spec) => toolOf(skill, spec))
     },

@@ -40,6 +40,7 @@ export async function checkSkills(
       servers: [],
       faults: [],
       hidden: [],
+      agentId: view.agentId,
       agentDir: folder,
     })
     // Only a skill that the agent sees can be trusted, so the lack of trust is not a problem of these files.

@@ -14,7 +14,7 @@ const RANKED = 1000
 export function explain(deps: SkillsDeps, ref: SkillRef & { request: string }): Promise<SkillExplanation> {
   return withView(deps, ref, 'verified', async (view, views) => {
     const skill = skillIn(view, ref.skill)
-    if (!skill) throw notFound(ref.skill, [])
+    if (!skill) throw notFound(view, ref.skill, [])
     const ranking = searchOffered(views, view, ref.request, RANKED)
     const rank = ranking.indexOf(skill) + 1 || undefined
     const shown = listingOf(deps, view, Infinity, []).shown.get(skill)

@@ -48,7 +48,7 @@ export async function withSkill<Result>(
   const isKnownFolder = await withView(deps, ref, 'recent', (view) => view.byFolder.has(ref.skill))
   const [skill, view] = await withView(deps, ref, isKnownFolder ? 'cached' : 'verified', async (seen, views) => {
     const found = skillIn(seen, ref.skill)
-    if (!found) throw notFound(ref.skill, searchOffered(views, seen, ref.skill, NEAREST))
+    if (!found) throw notFound(seen, ref.skill, searchOffered(views, seen, ref.skill, NEAREST))
     return [found, seen] as const
   })
   return work(skill, view)

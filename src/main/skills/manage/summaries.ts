@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { agentOption } from '../../../shared/contract/names.ts'
 import type { SkillProblem, SkillSummary } from '../../../shared/contract/skills.ts'
 import { startSlices } from '../../base/slices.ts'
 import type { SkillsDeps } from '../deps.ts'
@@ -22,7 +23,7 @@ export function findingsOf(
   const { name, status, shadowedBy, entry } = skill
   const { facts } = entry
   const findings = [...(facts.findings ?? [])]
-  if (status === 'unavailable') findings.push({ code: 'uncommitted' })
+  if (status === 'unavailable') findings.push({ code: 'uncommitted', values: { forAgent: agentOption(view.agentId) } })
   if (shadowedBy) findings.push({ code: 'shadowed', values: { folder: shadowedBy } })
   // A namesake of a built-in skill goes by its scope, which is no fault of its own.
   if (name !== claimedName(entry, skill.scope) && name !== `${skill.scope}:${facts.name}`)
@@ -44,7 +45,9 @@ export async function allFindingsOf(deps: SkillsDeps, view: View, skill: Skill):
     registry,
     known?.map(({ name }) => name),
   )
-  return isTrusted ? findings : [...findings, { code: 'untrusted', values: { name: skill.name } }]
+  return isTrusted
+    ? findings
+    : [...findings, { code: 'untrusted', values: { name: skill.name, forAgent: agentOption(view.agentId) } }]
 }
 
 export async function summaryOf(deps: SkillsDeps, view: View, skill: Skill): Promise<SkillSummary> {

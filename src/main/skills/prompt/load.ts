@@ -15,10 +15,10 @@ export type Load = (skill: Skill, from: Viewpoint, args: string | undefined) => 
 export function createLoader(deps: SkillsDeps): Load {
   const texts = new WeakMap<Skill, { scans: number | undefined; template: Template; note: string }>()
 
-  async function textOf(skill: Skill): Promise<{ template: Template; note: string }> {
+  async function textOf(skill: Skill, agentId: string): Promise<{ template: Template; note: string }> {
     const kept = texts.get(skill)
     if (kept && kept.scans === skill.root?.scans) return kept
-    const read = { scans: skill.root?.scans, template: await readTemplate(skill), note: folderNote(skill) }
+    const read = { scans: skill.root?.scans, template: await readTemplate(skill, agentId), note: folderNote(skill) }
     texts.set(skill, read)
     return read
   }
@@ -44,7 +44,7 @@ export function createLoader(deps: SkillsDeps): Load {
 
   return async (skill, { agent, cwd }, args) => {
     const { name, entry, scope } = skill
-    const { template, note } = await textOf(skill)
+    const { template, note } = await textOf(skill, agent.id)
     const { body } = template
     const { own, trouble, trust } = await ownTools(skill, agent)
     const registry = await deps.skills.appTools()

@@ -1,3 +1,4 @@
+import { agentOption } from '../../../shared/contract/names.ts'
 import { fail, type PrenticeError } from '../../../shared/errors.ts'
 import { fileOf } from '../library/entry.ts'
 import { isModelInvocable, type Skill, type View } from '../view/view.ts'
@@ -6,7 +7,7 @@ import type { LoadOptions } from '../service.ts'
 /** Why a skill cannot be started, if it cannot. */
 export function refusalOf(view: View, skill: Skill, by: LoadOptions['by']): PrenticeError | undefined {
   const { name, entry, status, shadowedBy = '' } = skill
-  const values = { name, file: fileOf(entry), folder: shadowedBy }
+  const values = { name, file: fileOf(entry), folder: shadowedBy, forAgent: agentOption(view.agentId) }
   if (status === 'disabled' && entry.facts.disabled)
     return fail('forbidden', 'skillProblems.errors.disabledInFile', values)
   if (status !== 'ready') return fail('forbidden', `skillProblems.errors.${status}`, values)
@@ -16,8 +17,12 @@ export function refusalOf(view: View, skill: Skill, by: LoadOptions['by']): Pren
   return undefined
 }
 
-export function notFound(name: string, near: Skill[], by: LoadOptions['by'] = 'user'): PrenticeError {
-  const values = { name: name.slice(0, 200), near: near.map((skill) => skill.name).join(', ') }
+export function notFound(view: View, name: string, near: Skill[], by: LoadOptions['by'] = 'user'): PrenticeError {
+  const values = {
+    name: name.slice(0, 200),
+    near: near.map((skill) => skill.name).join(', '),
+    forAgent: agentOption(view.agentId),
+  }
   if (by === 'model') {
     return fail('not-found', `skillProblems.errors.${near.length > 0 ? 'notSelectableNear' : 'notSelectable'}`, values)
   }

@@ -38,9 +38,14 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
       throw fail('invalid', 'plugins.errors.ambiguous', { name, names: called.map((one) => one.name).join(', ') })
     }
     const skill = called[0] ?? (by === 'model' ? await skillMeantBy(deps, view, name) : undefined)
-    if (!skill && by === 'state') throw notFound(name, [])
+    if (!skill && by === 'state') throw notFound(view, name, [])
     if (!skill) {
-      throw notFound(name, await views.withView(from, 'cached', (now) => searchOffered(views, now, name, NEAREST)), by)
+      throw notFound(
+        view,
+        name,
+        await views.withView(from, 'cached', (now) => searchOffered(views, now, name, NEAREST)),
+        by,
+      )
     }
     const refusal = refusalOf(view, skill, by)
     if (refusal) throw refusal

@@ -40,6 +40,7 @@ export interface Layer extends Source {
 
 /** The skills that one agent sees from one folder. A change makes a new view. */
 export interface View {
+  agentId: string
   /** In order of precedence. Roots with no skills may be left out. */
   layers: Layer[]
   skills: Skill[]
@@ -62,12 +63,13 @@ export interface ViewParts {
   faults: Skill[]
   /** Folders whose skills are left out. */
   hidden: string[]
+  agentId: string
   agentDir: string
 }
 
 /** Settles which skill holds each name, and the status of each. */
 export async function resolveView(parts: ViewParts): Promise<View> {
-  const { layers, config, drift, servers, faults, hidden, agentDir } = parts
+  const { layers, config, drift, servers, faults, hidden, agentId, agentDir } = parts
   const isVisible = ({ folder, real = folder }: Entry): boolean =>
     !hidden.some((path) => isWithin(folder, path) || isWithin(real, path))
   const entriesOf = ({ scope, snapshot }: Layer): Entry[] =>
@@ -155,7 +157,7 @@ export async function resolveView(parts: ViewParts): Promise<View> {
     if (skill.status === 'ready' && isOff) skill.status = 'disabled'
   }
   const isComplete = layers.every(({ snapshot }) => snapshot.isComplete)
-  return { layers, skills, byName, byFolder, subagents, switches, isComplete }
+  return { agentId, layers, skills, byName, byFolder, subagents, switches, isComplete }
 }
 
 function shadow(skill: Skill, holder: Skill): void {

@@ -108,10 +108,19 @@ export function createViews(deps: SkillsDeps): Views {
     const snapshots = layers.map(({ scope, snapshot }) => [scope, snapshot.id])
     const hidden = hiddenBy(opened.substitutes ?? [])
     const contents = JSON.stringify([snapshots, hidden, config, drift.paths, servers, faults])
-    const key = contents + (servers.length + drift.paths.length > 0 ? agent.commit : '')
+    const key = agent.id + contents + (servers.length + drift.paths.length > 0 ? agent.commit : '')
     const view =
       openViews.values().find(({ latest }) => latest?.key === key)?.latest?.view ??
-      resolveView({ layers, config: agent.config.skills, drift, servers, faults, hidden, agentDir: agent.dir })
+      resolveView({
+        layers,
+        config: agent.config.skills,
+        drift,
+        servers,
+        faults,
+        hidden,
+        agentId: agent.id,
+        agentDir: agent.dir,
+      })
     const previous = opened.latest
     opened.latest = { contents, config, key, view }
     if (previous && previous.contents !== contents && opened.isCurrent) {

@@ -1,4 +1,5 @@
 import type { Prompt } from '@modelcontextprotocol/client'
+import { agentOption } from '../../../shared/contract/names.ts'
 import type { McpPrompt } from '../../../shared/contract/mcp.ts'
 import { fail } from '../../../shared/errors.ts'
 import { abortable } from '../../base/abortable.ts'
@@ -32,7 +33,12 @@ function serverNamedBy(servers: McpSkill[], command: string): { server: McpSkill
   return undefined
 }
 
-export function promptNamed(toolbox: Toolbox, servers: McpSkill[], command: string): NamedPrompt | undefined {
+export function promptNamed(
+  toolbox: Toolbox,
+  agentId: string,
+  servers: McpSkill[],
+  command: string,
+): NamedPrompt | undefined {
   const named = serverNamedBy(servers, command)
   if (!named) return undefined
   const { name: server, connect } = named.server
@@ -42,7 +48,8 @@ export function promptNamed(toolbox: Toolbox, servers: McpSkill[], command: stri
       const fill = (connection: Connection): Promise<Content> => fillPrompt(connection, named.rest, line, asker)
       return signingIn({ toolbox, name: server, connect }, asker, fill).catch((error: unknown) => {
         // A refusal is worded for the model.
-        throw error instanceof Refusal ? fail('forbidden', 'mcp.errors.needsSignIn', { server }) : error
+        if (!(error instanceof Refusal)) throw error
+        throw fail('forbidden', 'mcp.errors.needsSignIn', { server, forAgent: agentOption(agentId) })
       })
     },
   }

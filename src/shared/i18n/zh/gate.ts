@@ -33,7 +33,7 @@ export const gate: Translation<typeof english> = {
     missingSection: '{{file}} 必须有标题为“{{section}}”的小节。',
     needsSecondStep: '这是高风险改动，需要再次确认。',
     noLongerKept: '其内容已不再保留。被拒绝的改动只能在 {{days}} 天内找回。',
-    noSuchAgent: '没有名为 {{id}} 的智能体。',
+    noSuchAgent: '没有 ID 为 {{id}} 的智能体。可用“prentice agent list”查看各个 ID。',
     noSuchFile: '智能体没有文件 {{path}}。',
     noSuchProposal: '没有编号为 {{id}} 的改动。',
     noSuchVersion: '找不到与 {{commit}} 唯一对应的版本。最近的版本有：\n{{versions}}',

@@ -7,6 +7,7 @@ import {
   type OAuthTokens,
   refreshAuthorization,
 } from '@modelcontextprotocol/client'
+import { agentOption } from '../../../../shared/contract/names.ts'
 import { causeOf, fail, PrenticeError } from '../../../../shared/errors.ts'
 import type { ToolsDeps } from '../../deps.ts'
 import type { ApprovedServer } from '../config.ts'
@@ -38,9 +39,10 @@ export interface Challenge {
 export class SignInNeeded extends PrenticeError {
   readonly challenge: Challenge
 
-  constructor(server: string, challenge: Challenge) {
+  constructor({ name: server, agentId }: ApprovedServer, challenge: Challenge) {
     const key = challenge.isForMore ? 'needsMore' : 'needsSignIn'
-    super(fail('forbidden', `mcp.errors.${key}`, { server, scope: challenge.scope ?? '' }).failure)
+    const values = { server, scope: challenge.scope ?? '', forAgent: agentOption(agentId) }
+    super(fail('forbidden', `mcp.errors.${key}`, values).failure)
     this.challenge = challenge
   }
 }
@@ -116,7 +118,7 @@ export function createAuthorizer(deps: ToolsDeps, server: ApprovedServer): Autho
     provider: {
       token: async () => undefined,
       async onUnauthorized({ response }) {
-        if (needsUser(server)) throw new SignInNeeded(server.name, extractWWWAuthenticateParams(response))
+        if (needsUser(server)) throw new SignInNeeded(server, extractWWWAuthenticateParams(response))
         throw fail('forbidden', 'mcp.errors.keyRefused', { server: server.name })
       },
     },
@@ -128,6 +130,6 @@ export function createAuthorizer(deps: ToolsDeps, server: ApprovedServer): Autho
 export function authFailureOf(error: unknown, server: ApprovedServer): PrenticeError | undefined {
   if (!(error instanceof InsufficientScopeError)) return undefined
   const { requiredScope: scope, resourceMetadataUrl } = error
-  if (needsUser(server)) return new SignInNeeded(server.name, { scope, resourceMetadataUrl, isForMore: true })
+  if (needsUser(server)) return new SignInNeeded(server, { scope, resourceMetadataUrl, isForMore: true })
   return fail('forbidden', 'mcp.errors.needsMore', { server: server.name, scope: scope ?? '' })
 }

@@ -1,3 +1,4 @@
+import { agentOption } from '../../../../shared/contract/names.ts'
 import { phrase } from '../../../../shared/i18n/phrase.ts'
 import { Refusal } from '../../../base/define-tool.ts'
 import type { Asker } from '../../../base/tool.ts'
@@ -14,7 +15,7 @@ export async function signInFromChat(
   challenge: Challenge,
   context: Asker,
 ): Promise<void> {
-  const { name: server } = connection.server
+  const { name: server, agentId } = connection.server
   const settled = new AbortController()
   const signal = AbortSignal.any([context.signal, settled.signal])
   const { link, done } = await startSignIn(deps, connection, challenge, signal)
@@ -27,7 +28,7 @@ export async function signInFromChat(
   }
   const declined = context.ask(question, signal).then(() => {
     throw new Refusal(
-      `The user did not sign in to ${server}, so nothing ran. Do not try again unless they ask. They can sign in under Settings → Tools and access, or with: prentice mcp login ${server}`,
+      `The user did not sign in to ${server}, so nothing ran. Do not try again unless they ask. They can sign in under Settings → Tools and access, or with: prentice${agentOption(agentId)} mcp login ${server}`,
     )
   })
   // A sign-in made elsewhere need not have the wider scope.
