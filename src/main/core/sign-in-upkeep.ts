@@ -8,7 +8,7 @@ export function forgetSignInsOnChange(core: LinkedCore): () => Promise<unknown> 
   let working: Promise<unknown> = Promise.resolve()
   async function forget(): Promise<void> {
     if (!core.secrets.names().some(isSignInName)) return
-    await (await import('../tools/mcp/oauth/forget.ts')).forgetStaleSignIns(supply(TOOLS_NEEDS, core))
+    await (await import('../tools/mcp/oauth/stale.ts')).forgetStaleSignIns(supply(TOOLS_NEEDS, core))
   }
   for (const event of ['agents.committed', 'agents.listChanged'] as const) {
     core.events.on(event, () => {

@@ -3,8 +3,8 @@ import type { Handlers } from '../../../shared/contract/method.ts'
 import { fail } from '../../../shared/errors.ts'
 import type { ToolsDeps } from '../deps.ts'
 import type { McpSkill } from '../service.ts'
-import { deleteUnder, whileLocked } from './oauth/forget.ts'
 import { entryPrefix, signInState } from './oauth/names.ts'
+import { endSignIns } from './oauth/sign-out.ts'
 import { approvedServer } from './servers.ts'
 
 export async function serverNamed({ tools, agents }: ToolsDeps, agentId: string, name: string): Promise<McpSkill> {
@@ -52,18 +52,9 @@ export function createMcpHandlers(deps: ToolsDeps): Handlers<typeof mcpMethods> 
     async signOutOfMcpServer({ agentId, name }) {
       const config = await approvedServer(deps, agentId, name)
       const skill = config.disabled ? undefined : await serverNamed(deps, agentId, name)
-      function logFailure(error: unknown): undefined {
-        deps.log.error(`Revoking the tokens of ${name} failed`, error)
-      }
-      const { revocationOf } = await import('./oauth/revoke.ts')
-      const connection = await skill?.connect().catch(logFailure)
-      const revoke = await whileLocked(deps, async () => {
-        const revocation = connection && (await revocationOf(deps, connection.server).catch(logFailure))
-        deleteUnder(deps, entryPrefix(agentId, config))
-        return revocation
-      })
-      connection?.reset()
-      await revoke?.().catch(logFailure)
+      const prefix = entryPrefix(agentId, config)
+      await endSignIns(deps, (stored) => stored.filter((entry) => entry.startsWith(prefix)))
+      skill?.existing()?.reset()
     },
     async mcpPrompts({ agentId, text }) {
       const servers = await deps.tools.mcpSkills(await deps.agents.current(agentId)).catch(() => [])

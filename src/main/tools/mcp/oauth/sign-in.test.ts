@@ -108,7 +108,7 @@ test('an open card ends when the user signs in through Settings instead', async 
 })
 
 test('tokens go with a sign-out, a new address or the server, also by a process that never used it', async () => {
-  const { signIn, storedTokens, api, add, server, world } = await signInBench()
+  const { signIn, storedTokens, api, add, server, world, state } = await signInBench()
   await signIn()
   await add({ other: { command: 'x' } })
   expect(await api.tools.mcpServers(NOTES)).toMatchObject([{ signIn: 'in' }, { signIn: undefined }])
@@ -126,6 +126,7 @@ test('tokens go with a sign-out, a new address or the server, also by a process 
   await other.api.tools.removeMcpServer(NOTES)
   await other.core.close()
   expect(storedTokens()).toEqual([])
+  expect([state.accessTokens.size, state.refreshTokens.size]).toEqual([0, 0])
 })
 
 test('a sign-out revokes the tokens at the issuer, and deletes them here even if that is down', async () => {

@@ -17,24 +17,19 @@ export interface Grant {
   scope?: string
 }
 
-export interface TokenStore {
+export interface StoredSignIn {
   get(part: 'access' | 'refresh'): Promise<string | undefined>
   grant(): Promise<Grant | undefined>
+}
+
+export interface TokenStore extends StoredSignIn {
   /** Call this and `clear` only while locked. */
   save(tokens: OAuthTokens, grant?: Grant): Promise<void>
   clear(): void
 }
 
-/** Each token is an entry of its own, since the key store hides whole values from logs, chats and backups. */
-export function openTokenStore(deps: ToolsDeps, server: ApprovedServer): TokenStore {
-  const { secrets } = deps
-  const prefix = addressPrefix(secrets, server)
+function signInAt({ secrets }: ToolsDeps, prefix: string): StoredSignIn {
   const get = (part: string): Promise<string | undefined> => secrets.get(prefix + part)
-  async function set(part: string, value: string | undefined): Promise<void> {
-    if (value) await secrets.set(prefix + part, value)
-    else if (secrets.names().includes(prefix + part)) secrets.delete(prefix + part)
-  }
-
   return {
     get,
     async grant() {
@@ -42,6 +37,25 @@ export function openTokenStore(deps: ToolsDeps, server: ApprovedServer): TokenSt
       const grant = stored ? (JSON.parse(stored) as Grant) : undefined
       return grant && { ...grant, client: { ...grant.client, client_secret: await get('client-secret') } }
     },
+  }
+}
+
+/** The sign-ins that these entries of the key store hold. Their servers may be gone from the config. */
+export function signInsAmong(deps: ToolsDeps, names: string[]): StoredSignIn[] {
+  return names.filter((name) => name.endsWith(':grant')).map((name) => signInAt(deps, name.slice(0, -'grant'.length)))
+}
+
+/** Each token is an entry of its own, since the key store hides whole values from logs, chats and backups. */
+export function openTokenStore(deps: ToolsDeps, server: ApprovedServer): TokenStore {
+  const { secrets } = deps
+  const prefix = addressPrefix(secrets, server)
+  async function set(part: string, value: string | undefined): Promise<void> {
+    if (value) await secrets.set(prefix + part, value)
+    else if (secrets.names().includes(prefix + part)) secrets.delete(prefix + part)
+  }
+
+  return {
+    ...signInAt(deps, prefix),
     async save(tokens, grant) {
       // First, since the old one is spent, and a crash from here on costs only another refresh.
       await set('refresh', tokens.refresh_token)
