@@ -2,6 +2,7 @@ import { createContext, use } from 'react'
 import { useStore } from 'zustand'
 import { outcomeOf, PrenticeError } from '../../../shared/errors.ts'
 import { api, onEvent } from '../../lib/api.ts'
+import { firstWords } from '../../lib/start-chat.ts'
 import { attempt } from '../../lib/use-action.ts'
 import type { DraftKeeper } from './draft.ts'
 import { leaseDraft } from './draft-lease.ts'
@@ -35,7 +36,9 @@ export async function openChat(chatId: string, options: { isNew: boolean; hit: H
 
   const stored = (): View['chat'] => followed.store.getState().chat
   const ensure = async (): Promise<unknown> => stored() ?? followed.setChat(await api.chats.create({ id: chatId }))
-  const draft = lease.keeper(stored()?.draft ?? { text: '', attachments: [] }, ensure)
+  const { text = '', attachments = [] } = stored()?.draft ?? {}
+  const offered = followed.store.getState().messages.length === 0 ? firstWords.get(chatId) : undefined
+  const draft = lease.keeper({ text: text || (offered ?? ''), attachments }, ensure)
   const saveDraft = (): void => void attempt(draft.save)
   window.addEventListener('beforeunload', saveDraft)
   const stopWatching = onEvent('chats.ended', (ended) => {
