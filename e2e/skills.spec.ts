@@ -53,9 +53,13 @@ test('a skill written in the window starts a chat, with its arguments filled in'
   await expect(page.getByRole('heading', { name: 'tea', exact: true })).toBeVisible()
   await button(page, 'Use in a chat').click()
   await expect(composer(page)).toBeFocused()
+  await expect(page.getByRole('row', { name: 'New chat' })).toHaveCount(0)
   world.model.queue(({ messages }) => /Brew .*/.exec(messages.at(-1).content)?.[0] ?? 'No instructions')
   await page.keyboard.type('oolong\n')
   await expectReply(page, 'Brew oolong for three minutes.')
+
+  await page.getByRole('grid', { name: 'Chats' }).press('Shift+F10')
+  await expect(page.getByRole('menuitem', { name: 'Rename' })).toBeVisible()
 })
 
 test('skills are installed from a git address, trusted, found, edited and switched off', async ({ launch, world }) => {

@@ -65,7 +65,8 @@ test('shortcuts, the palette and the native menu run the same commands', async (
   await expect(current).toHaveAccessibleName('Agent')
 
   await page.getByRole('button', { name: 'Commands' }).click()
-  await expect(page.getByRole('option', { name: 'Close the Preview' })).toBeDisabled()
+  await expect(page.getByRole('option', { name: 'Close the preview' })).toBeDisabled()
+  await expect(page.getByRole('option', { name: /compact/i })).toHaveText(['Compact this chat/compact'])
   await page.getByRole('option', { name: '/use' }).click()
   await expect(composer(page)).toHaveValue('/use ')
   await expect(page.getByRole('option', { name: /^calculator/ })).toBeVisible()

@@ -4,7 +4,10 @@ interface Command {
   shortcut?: string
 }
 
-/** Feeds the native menu, the palette and the keyboard. Labels are `shell.commands.<id>`. */
+/**
+ * Feeds the native menu, the palette and the keyboard. Labels are `shell.commands.<id>`. In the palette, a command
+ * stands for the slash command of its name.
+ */
 export const COMMANDS = {
   newChat: { menu: 'file', shortcut: 'CmdOrCtrl+N' },
   newSkill: { menu: 'file' },

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { COMMAND_LIST, type CommandId } from '../../shared/commands.ts'
+import { COMMAND_LIST, COMMANDS, type CommandId } from '../../shared/commands.ts'
 import type { SlashCommand } from '../../shared/contract/chats.ts'
 import { api } from '../lib/api.ts'
 import { canRun, shortcutOf } from '../lib/commands.ts'
@@ -22,24 +22,33 @@ export interface PaletteEntry {
   keys?: string
 }
 
-/** The menu's commands, then the slash commands, that have every word of the query. */
+/** The commands that have every word of the query: the menu's, then the slash commands that it lacks. */
 function useMatches(query: string): PaletteEntry[] {
   const { t } = useTranslation()
   const say = useSay()
   const slashes = useQuery(api.chats.commands, undefined).data ?? []
+  const slashOf = (id: CommandId): SlashCommand | undefined => slashes.find(({ name }) => name === id)
   const entries: PaletteEntry[] = [
-    ...COMMAND_LIST.map(({ id }) => ({ id, label: t(`shell.commands.${id}`), keys: shortcutOf(id) })),
-    ...slashes.map((slash) => ({
-      id: 'focusComposer' as const,
-      slash,
-      label: say(slash.description),
-      keys: `/${slash.name}`,
+    ...COMMAND_LIST.map(({ id }) => ({
+      id,
+      label: t(`shell.commands.${id}`),
+      keys: slashOf(id) ? `/${id}` : shortcutOf(id),
     })),
+    ...slashes
+      .filter(({ name }) => !(name in COMMANDS))
+      .map((slash) => ({
+        id: 'focusComposer' as const,
+        slash,
+        label: say(slash.description),
+        keys: `/${slash.name}`,
+      })),
   ]
   const words = query.toLowerCase().split(/\s+/)
   return entries.filter(({ id, slash, label, keys }) => {
+    const twin = slashOf(id)
     // English names work in any language.
-    const names = `${label} ${slash ? keys : t(`shell.commands.${id}`, { lng: 'en' })}`.toLowerCase()
+    const english = slash ? keys : t(`shell.commands.${id}`, { lng: 'en' })
+    const names = `${label} ${english} ${twin ? `${keys} ${say(twin.description)}` : ''}`.toLowerCase()
     return id !== 'palette' && words.every((word) => names.includes(word))
   })
 }

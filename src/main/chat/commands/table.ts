@@ -53,7 +53,7 @@ export function commandNamed(name: string): Command | undefined {
 function showHelp({ t, print }: CommandContext): void {
   const skill = { name: '<skill>', usage: '[request]', description: 'conversation.commands.skill' } as const
   const lines = [...COMMANDS, skill].map(
-    ({ name, usage, description }) => `${`/${name} ${usage}`.padEnd(24)}${t(description)}`,
+    ({ name, usage, description }) => `${`/${name} ${usage}`.padEnd(25)}${t(description)}`,
   )
   print(lines.join('\n'))
 }

@@ -81,10 +81,15 @@ function AllChats(): ReactNode {
     return t(`chat.list.groups.${days <= 1 ? 'today' : days <= 2 ? 'yesterday' : days <= 7 ? 'week' : 'thirtyDays'}`)
   }
 
-  function press({ key, metaKey, repeat }: KeyboardEvent): void {
+  function press(event: KeyboardEvent): void {
+    const { key, metaKey, shiftKey, repeat, currentTarget } = event
     const chat = chats.find(({ id }) => id === shownId)
     if (!chat || repeat) return
     if (key === 'Enter') setTimeout(focusComposer)
+    if (key === 'ContextMenu' || (key === 'F10' && shiftKey)) {
+      event.preventDefault()
+      currentTarget.querySelector<HTMLElement>('[aria-selected=true] button')?.click()
+    }
     if (key === 'F2') void renameChat(chat, t)
     if (key === 'Delete' || (key === 'Backspace' && metaKey)) {
       // The arrow keys go on from here, not from the top.
@@ -105,12 +110,12 @@ function AllChats(): ReactNode {
       onNearEnd={() => data.total > data.chats.length && setLimit(data.chats.length * 2)}
       onKeyDown={press}
     >
-      {(chat) => <ChatRow {...chat} />}
+      {(chat) => <ChatRow {...chat} isShown={chat.id === shownId} />}
     </ListBox>
   )
 }
 
-const ChatRow = memo(function ChatRow(chat: ChatSummary): ReactNode {
+const ChatRow = memo(function ChatRow({ isShown, ...chat }: ChatSummary & { isShown: boolean }): ReactNode {
   const { t } = useTranslation()
   const unread = useUnread((chats) => chats[chat.id])
   const state = chat.activity === 'idle' ? unread : chat.activity === 'asking' ? 'asking' : 'running'
@@ -137,7 +142,7 @@ const ChatRow = memo(function ChatRow(chat: ChatSummary): ReactNode {
           {state === 'failed' && <CircleAlert size={14} aria-hidden />}
         </span>
       )}
-      {pointedAt && (
+      {(pointedAt || isShown) && (
         <span className={styles.menu} onClick={(event) => event.stopPropagation()}>
           <Menu items={chatActions(chat, t)} />
         </span>

@@ -19,6 +19,16 @@ export const NoteRow = memo(function NoteRow({ note }: { note: Note }): ReactNod
   )
 })
 
+/** Two spaces end a line's first column. The rest wraps beside it, and not under it. */
+function outputLine(line: string, index: number): ReactNode {
+  const [first = ''] = /^.{0,30}?\S {2,}/.exec(line) ?? []
+  return (
+    <div key={index} style={{ paddingLeft: `${first.length}ch`, textIndent: `-${first.length}ch` }}>
+      {line}
+    </div>
+  )
+}
+
 function NoteText({ note }: { note: Note }): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
@@ -42,7 +52,7 @@ function NoteText({ note }: { note: Note }): ReactNode {
     case 'output':
       return (
         <div className={styles.output}>
-          <pre tabIndex={0}>{text}</pre>
+          <pre tabIndex={0}>{text.split('\n').map(outputLine)}</pre>
           <small>{t('chat.message.temporary')}</small>
         </div>
       )

@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { Row, Spacer } from '../../ui/layout.tsx'
+import { Row } from '../../ui/layout.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import styles from '../skills.module.css'
 import type { Viewpoint } from '../viewpoint.ts'
@@ -63,7 +63,6 @@ export function ViewpointBar({ viewpoint, total, isCapped, onChange }: Viewpoint
           },
         ]}
       />
-      <Spacer />
       {total !== undefined && (
         <span role="status">{t(isCapped ? 'skills.bestMatches' : 'skills.count', { count: total })}</span>
       )}
