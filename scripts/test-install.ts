@@ -17,7 +17,9 @@ const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
 }
 
 /** Between them, these reach the engine, the sandbox, the document readers and the preview page. */
-const PACKAGED_TESTS = ['story', 'local-model', 'documents', 'previews'].map((name) => `e2e/${name}.spec.ts`)
+const PACKAGED_TESTS = ['story', 'local-model', 'documents', 'evidence', 'previews'].map(
+  (name) => `e2e/${name}.spec.ts`,
+)
 
 const LIBRARY_USER = `
 import { createApp } from 'prentice'
