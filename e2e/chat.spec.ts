@@ -79,6 +79,9 @@ test('a conversation: failure and retry, branches, queue and stop, summary, and 
   await page.keyboard.press('Enter')
   const summary = page.getByRole('group', { name: 'Summary' })
   await summary.getByRole('button', { name: 'Edit' }).click()
+  // The editor may still be loading, and a space must not press Cancel.
+  await expect(page.locator('[data-modal]:focus-within')).toBeVisible()
+  await page.keyboard.press('Space')
   await page.getByRole('dialog').getByRole('textbox').fill('My own summary')
   await button('Save').click()
   await expect(summary).toContainText('Edited')

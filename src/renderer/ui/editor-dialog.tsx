@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useAction } from '../lib/use-action.ts'
 import { confirmDiscard } from './ask.tsx'
@@ -22,6 +22,7 @@ export function EditorDialog({ title, hint, label, path, initial, save, close }:
   const { t } = useTranslation()
   const [text, setText] = useState(initial)
   const { run, busy, failure } = useAction()
+  const editor = useRef<HTMLDivElement>(null)
   const edited = text !== initial
   const submit = (): unknown => edited && !busy && run(async () => (await save(text)) && close())
   async function leave(): Promise<void> {
@@ -36,10 +37,10 @@ export function EditorDialog({ title, hint, label, path, initial, save, close }:
     </>
   )
   return (
-    <Dialog size="large" title={title} footer={footer} onClose={leave}>
+    <Dialog size="large" title={title} footer={footer} initialFocus={editor} onClose={leave}>
       {hint && <p className="muted">{hint}</p>}
       <Frame>
-        <Editor autoFocus label={label} path={path} value={text} onChange={setText} onSave={submit} />
+        <Editor ref={editor} autoFocus label={label} path={path} value={text} onChange={setText} onSave={submit} />
       </Frame>
       <FailureBanner failure={failure} />
     </Dialog>

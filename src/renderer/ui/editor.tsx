@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import type { FocusEvent, ReactNode, Ref } from 'react'
 import { onDemand } from '../lib/on-demand.tsx'
 import styles from './editor.module.css'
 
@@ -18,10 +18,13 @@ export interface EditorProps {
   onSave?(): void
 }
 
-/** A text editor that fills its flex parent and keeps the file's line ends. */
-export function Editor(props: EditorProps): ReactNode {
+/** A text editor that fills its flex parent and keeps the file's line ends. `ref` takes the focus while it still loads. */
+export function Editor({ ref, ...props }: EditorProps & { ref?: Ref<HTMLDivElement> }): ReactNode {
+  function passOn({ target, currentTarget }: FocusEvent): void {
+    if (target === currentTarget) currentTarget.querySelector<HTMLElement>('[role=textbox]')?.focus()
+  }
   return (
-    <div className={styles.editor}>
+    <div ref={ref} className={styles.editor} tabIndex={ref ? -1 : undefined} onFocus={passOn}>
       <CodeMirror {...props} />
     </div>
   )
