@@ -25,6 +25,9 @@ test('a reply is traced to the agent that wrote it, after the chat has changed a
   await say('Hello')
   const other = await api.agents.create({ name: 'Other' })
   expect(await agentOfVersion(api, (await messages())[1].agentCommit, other.id)).toBe('default')
+
+  await api.agents.delete({ agentId: other.id })
+  await expect(agentOfVersion(api, other.commit, 'default')).rejects.toThrow('If its agent is in the trash')
 })
 
 test('in a Markdown export each message stays its own text, and a continued reply is one', async () => {

@@ -14,8 +14,11 @@ export function ReplyEvidence({ chatId, agentId, reply }: AnsweredBy): ReactNode
   const message = { chatId, messageId: reply.id }
   const withAuthor = (open: (author: string) => unknown) => () =>
     attempt(async () => open(await agentOfVersion(api, reply.agentCommit, agentId)))
-  const saveCheck = async (author: string): Promise<void> =>
-    openCheckDialog({ agentId: author, ...(await api.evidence.draftCheck(message)) })
+  async function saveCheck(): Promise<void> {
+    // A check needs no version, so the chat's present agent will do.
+    const author = await agentOfVersion(api, reply.agentCommit, agentId).catch(() => agentId)
+    return openCheckDialog({ agentId: author, ...(await api.evidence.draftCheck(message)) })
+  }
   // No version of this agent wrote an imported reply.
   if (!reply.agentCommit) return null
   return (
@@ -26,7 +29,7 @@ export function ReplyEvidence({ chatId, agentId, reply }: AnsweredBy): ReactNode
         label={t('evidence.why.title')}
         onClick={withAuthor((author) => openWhy({ chatId, agentId: author, reply }))}
       />
-      <IconButton small icon={ListChecks} label={t('evidence.checks.save')} onClick={withAuthor(saveCheck)} />
+      <IconButton small icon={ListChecks} label={t('evidence.checks.save')} onClick={() => attempt(saveCheck)} />
       <IconButton
         small
         icon={ThumbsDown}

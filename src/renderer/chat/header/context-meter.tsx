@@ -16,7 +16,7 @@ export function ContextMeter({ chat: { id, context }, compact }: { chat: Chat; c
     <Button
       small
       variant="quiet"
-      aria-label={t('chat.context.meter', { percent })}
+      aria-label={context ? t('chat.context.meter', { percent }) : t('chat.context.title')}
       title={context && t('chat.context.used', { used: context.used, window: context.window })}
       onClick={() => openContext({ chatId: id, known: context, compact })}
     >
@@ -25,7 +25,7 @@ export function ContextMeter({ chat: { id, context }, compact }: { chat: Chat; c
         data-tone={context && context.used > context.limit * NEARLY_FULL ? 'warning' : 'accent'}
         style={{ '--filled': `${percent}%` } as CSSProperties}
       />
-      {percent}%
+      {context && `${percent}%`}
     </Button>
   )
 }

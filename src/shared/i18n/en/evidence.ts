@@ -173,6 +173,8 @@ export const evidence = {
     noSuchCheck: 'There is no check named {{name}}. The agent has: {{names}}',
     namesWithProposal: 'With --proposal all checks are run. Leave out the names.',
     nameTaken: 'A check named {{name}} was added just now. Try again.',
+    authorGone:
+      'None of your agents has the version that wrote this reply. If its agent is in the trash, restore it first.',
     expectsNothing: 'Say at least one thing that a good reply does.',
     noRuling: 'The model that judges the reply gave no usable ruling.',
     emptyChat: 'There is nothing in this chat to learn from yet.',

@@ -153,6 +153,7 @@ export const evidence: Translation<typeof english> = {
     noSuchCheck: '没有名为 {{name}} 的检查项。现有的是：{{names}}',
     namesWithProposal: '使用 --proposal 时会运行全部检查项，请不要再给出名称。',
     nameTaken: '刚刚有人添加了名为 {{name}} 的检查项。请重试。',
+    authorGone: '现有的智能体中都没有写下这条回复的版本。如果那个智能体在回收站中，请先恢复它。',
     expectsNothing: '请至少写一条对回复的期望。',
     noRuling: '负责评判的模型没有给出可用的结论。',
     emptyChat: '此对话里还没有可以学习的内容。',
