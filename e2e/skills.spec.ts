@@ -60,6 +60,8 @@ test('a skill written in the window starts a chat, with its arguments filled in'
 
   await page.getByRole('grid', { name: 'Chats' }).press('Shift+F10')
   await expect(page.getByRole('menuitem', { name: 'Rename' })).toBeVisible()
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('grid', { name: 'Chats' })).toBeFocused()
 })
 
 test('skills are installed from a git address, trusted, found, edited and switched off', async ({ launch, world }) => {

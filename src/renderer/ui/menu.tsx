@@ -20,10 +20,12 @@ interface MenuProps {
   /** The button that opens it; by default "More actions". */
   trigger?: ReactElement
   align?: 'start' | 'end'
+  /** What takes the focus back after a key has closed it, if not the trigger. */
+  returnTo?(): HTMLElement | null | undefined
   items: (MenuItem | 'separator' | false)[]
 }
 
-export function Menu({ trigger, align = 'end', items }: MenuProps): ReactNode {
+export function Menu({ trigger, align = 'end', returnTo, items }: MenuProps): ReactNode {
   const { t } = useTranslation()
   return (
     <Base.Root>
@@ -31,7 +33,11 @@ export function Menu({ trigger, align = 'end', items }: MenuProps): ReactNode {
       <Base.Portal>
         <Base.Positioner sideOffset={4} align={align}>
           {/* React would carry a click on through the portal to the row that holds the menu. */}
-          <Base.Popup className={clsx(styles.floating, styles.menu)} onClick={(event) => event.stopPropagation()}>
+          <Base.Popup
+            className={clsx(styles.floating, styles.menu)}
+            finalFocus={returnTo && ((closedBy) => (closedBy === 'keyboard' && returnTo()) || true)}
+            onClick={(event) => event.stopPropagation()}
+          >
             {items.map((item, index) =>
               item === 'separator' ? (
                 <Base.Separator key={index} className={styles.separator} />

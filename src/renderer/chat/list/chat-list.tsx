@@ -1,5 +1,5 @@
 import { CircleAlert, EyeOff, Hand, SquarePen } from 'lucide-react'
-import { type KeyboardEvent, memo, type ReactNode, useState } from 'react'
+import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ChatSummary } from '../../../shared/contract/chats.ts'
 import { api } from '../../lib/api.ts'
@@ -121,8 +121,10 @@ const ChatRow = memo(function ChatRow({ isShown, ...chat }: ChatSummary & { isSh
   const state = chat.activity === 'idle' ? unread : chat.activity === 'asking' ? 'asking' : 'running'
   // A menu is slow to make, and most rows are only scrolled past.
   const [pointedAt, setPointedAt] = useState(false)
+  const row = useRef<HTMLDivElement>(null)
   return (
     <div
+      ref={row}
       className={styles.chat}
       onPointerEnter={() => setPointedAt(true)}
       onContextMenu={({ currentTarget }) => currentTarget.querySelector('button')?.click()}
@@ -144,7 +146,7 @@ const ChatRow = memo(function ChatRow({ isShown, ...chat }: ChatSummary & { isSh
       )}
       {(pointedAt || isShown) && (
         <span className={styles.menu} onClick={(event) => event.stopPropagation()}>
-          <Menu items={chatActions(chat, t)} />
+          <Menu items={chatActions(chat, t)} returnTo={() => row.current?.closest<HTMLElement>('[role=grid]')} />
         </span>
       )}
     </div>
