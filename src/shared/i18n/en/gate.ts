@@ -33,7 +33,7 @@ export const gate = {
     missingSection: '{{file}} needs a section headed “{{section}}”.',
     needsSecondStep: 'This change is high risk, so it must be confirmed as such.',
     noLongerKept: 'Its content is no longer kept. A rejected change can be recovered for {{days}} days.',
-    noSuchAgent: 'No agent has the id {{id}}. “prentice agent list” shows the ids.',
+    noSuchAgent: 'There is no agent with the id {{id}}. “prentice agent list” shows the ids.',
     noSuchFile: 'The agent has no file {{path}}.',
     noSuchProposal: 'There is no change with the id {{id}}.',
     noSuchVersion: 'No single version matches {{commit}}. The latest versions are:\n{{versions}}',
