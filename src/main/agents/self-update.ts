@@ -64,6 +64,7 @@ export function selfUpdateTools(gate: Gate): Tool[] {
   return [
     defineTool({
       name: 'update_agent',
+      isForParent: true,
       description:
         "Propose a change to your own files. It takes effect only after the user's review, and you will be told the outcome. For each file give old_text and new_text, or append, or content, or delete.",
       input: z.object({
@@ -90,6 +91,7 @@ export function selfUpdateTools(gate: Gate): Tool[] {
     }),
     defineTool({
       name: 'agent_history',
+      isForParent: true,
       description: 'List your versions, newest first.',
       input: z.object({ before: z.string().nullish().describe('A version, to list the older ones') }),
       async run({ before }, { agent }) {
@@ -100,6 +102,7 @@ export function selfUpdateTools(gate: Gate): Tool[] {
     }),
     defineTool({
       name: 'rollback_agent',
+      isForParent: true,
       description:
         "Propose returning to a version, which takes back all later changes. It waits for the user's review.",
       input: z.object({

@@ -70,6 +70,12 @@ export interface Tool extends ToolSpec {
   writes?: boolean
   /** Subagents do not get it. */
   isForParent?: boolean
+  /** How a pattern in a subagent's file, as in `Write(docs/**)`, narrows it. Without this, a pattern allows no call. */
+  patterns?: {
+    allow(pattern: string, args: Record<string, unknown>, context: ToolContext): boolean | Promise<boolean>
+    /** Tells the model how to write a call that fits. */
+    advice?: string
+  }
   /** Calls of one kind that follow each other in a reply run together. `reads` is for a tool that changes nothing. */
   runsWith?: 'reads' | 'subagents'
   /** For a tool that only calls another: the name of the one that these arguments mean. */

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { linkTo, placeOfLink } from '../../shared/message-links.ts'
 import { defineTool } from '../base/define-tool.ts'
+import { READ_CHAT, SEARCH_CHATS } from '../base/known-tools.ts'
 import type { Tool } from '../base/tool.ts'
 import { isWorthFinding, type RankedChat } from '../storage/search.ts'
 import { locate } from '../storage/search-text.ts'
@@ -46,7 +47,7 @@ export function pastChatTools(store: ChatStore): Tool[] {
 
   return [
     defineTool({
-      name: 'search_chats',
+      name: SEARCH_CHATS,
       description: 'Search your other chats with the user. Gives the best matching messages, each with its link.',
       input: z.object({
         queries: z.array(z.string()).min(1).max(MAX_QUERIES).describe('Questions or keywords. They may name a date'),
@@ -62,7 +63,7 @@ export function pastChatTools(store: ChatStore): Tool[] {
       },
     }),
     defineTool({
-      name: 'read_chat',
+      name: READ_CHAT,
       description: 'Read a message of another chat, and those around it.',
       input: z.object({
         link: z.string().describe('From search_chats'),

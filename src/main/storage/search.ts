@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import type { Excerpt, Passage, SearchHit } from '../../shared/contract/chats.ts'
-import { LOOP_TOOLS } from '../base/known-tools.ts'
+import { LOOP_TOOLS, READ_CHAT, SEARCH_CHATS } from '../base/known-tools.ts'
 import { lazy } from '../base/lazy.ts'
 import type { AttachmentRows } from './attachment-rows.ts'
 import type { Queries } from './queries.ts'
@@ -30,7 +30,7 @@ const MATCHES_IN_CHAT = 3
 const MARKED_TERMS = 3
 const PASSAGE: Reach = { before: 160, after: 320 }
 /** Their calls and results only repeat what is said elsewhere, perhaps in a chat that has since been deleted. */
-const LOOK_UPS = [...LOOP_TOOLS, 'search_chats', 'read_chat']
+const LOOK_UPS = [...LOOP_TOOLS, SEARCH_CHATS, READ_CHAT]
 
 /** A chat's best messages for a question, each with the words to mark in it. */
 export interface RankedChat {

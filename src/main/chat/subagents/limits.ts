@@ -1,4 +1,4 @@
-import { BASH } from '../../base/known-tools.ts'
+import type { Tool, ToolContext } from '../../base/tool.ts'
 import type { SubagentRole } from '../../storage/chat-rows.ts'
 
 /** An entry such as `github` covers that MCP server's tools. */
@@ -11,20 +11,22 @@ export function whyBarred(role: Pick<SubagentRole, 'tools' | 'barred'> | undefin
   return `As a subagent you cannot use ${tool}. Do the job with the tools that you have, or say in your report what is left.`
 }
 
-/** Why a subagent may not make this call, if its role gives the tool patterns. */
+/** Why a subagent may not make this call: for the tool that it stands for, or for the patterns that its role gives. */
 export async function whyCallBarred(
-  role: SubagentRole | undefined,
-  tool: string,
+  role: SubagentRole,
+  tool: Tool,
   args: Record<string, unknown>,
-  places: { cwd: string; userHome: string },
+  context: ToolContext,
 ): Promise<string | undefined> {
-  const patterns = Object.entries(role?.patterns ?? {}).flatMap(([entry, listed]) =>
-    isNamedBy(entry, tool) ? listed : [],
+  const inner = tool.standsFor?.(args)
+  const barred = inner && whyBarred(role, inner)
+  if (barred) return barred
+  const name = inner ?? tool.name
+  const patterns = Object.entries(role.patterns ?? {}).flatMap(([entry, listed]) =>
+    isNamedBy(entry, name) ? listed : [],
   )
   if (patterns.length === 0) return undefined
-  const { coversCall } = await import('./patterns.ts')
-  if (patterns.some((pattern) => coversCall(pattern, tool, args, places))) return undefined
-  return tool === BASH
-    ? `As this subagent you can run only: ${patterns.join(', ')}. Give one such command in each call, with no pipe, redirection or substitution, or say in your report what is left.`
-    : `As this subagent you can use ${tool} only for: ${patterns.join(', ')}. Keep to that, or say in your report what is left.`
+  for (const pattern of patterns) if (await tool.patterns?.allow(pattern, args, context)) return undefined
+  const advice = tool.patterns?.advice ?? 'Keep to that'
+  return `As this subagent you can use ${name} only for: ${patterns.join(', ')}. ${advice}, or say in your report what is left.`
 }

@@ -14,8 +14,6 @@ const LISTED = { agents: 30, tokens: 30 }
 /** What other agents call a subagent with no role, and one that only reads. */
 const GENERAL = ['generalpurpose', 'general', 'default', 'worker', 'task']
 const READING = ['explore', 'explorer', 'plan']
-/** These skills' tools change the agent, or start subagents. */
-const PARENTS_SKILLS = ['subagents', 'update-agent']
 
 type Chosen = Pick<StoredChat, 'agentId' | 'model' | 'effort' | 'role'>
 
@@ -79,9 +77,7 @@ function roleOf(
     return named.length > 0 ? named : [withoutMcpPrefix(bare).replace(/__\*$/, '')]
   }
   const { disabled } = agent.config.skills
-  const withheld = [...registry.values()].filter(
-    (tool) => PARENTS_SKILLS.includes(tool.skill) || disabled.includes(tool.skill) || tool.isForParent,
-  )
+  const withheld = [...registry.values()].filter((tool) => tool.isForParent || disabled.includes(tool.skill))
   const role = {
     name,
     prompt,

@@ -3,7 +3,6 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { faultIn, skillFile, testChat } from '../../../testing/chat-bench.ts'
 import { call, type Script, type ScriptedReply, select, toolNames } from '../../../testing/model-server.ts'
-import { coversCall } from './patterns.ts'
 import { writeFiles } from '../../../testing/world.ts'
 
 type Chat = Awaited<ReturnType<typeof testChat>>
@@ -132,7 +131,7 @@ test('an agent whose tools name some commands runs no others', async () => {
   })
   await chat.say('Go')
   const results = requestOf('A').messages.filter(({ role }: any) => role === 'tool')
-  expect(results.map(({ content }: any) => /can run only: git:\*, echo \*\.md, pwd/.test(content))).toEqual([
+  expect(results.map(({ content }: any) => /use bash only for: git:\*, echo \*\.md, pwd/.test(content))).toEqual([
     ...allowed.map(() => false),
     ...barred.map(() => true),
   ])
@@ -141,19 +140,22 @@ test('an agent whose tools name some commands runs no others', async () => {
 test('an agent whose tools name some paths or domains reaches no others', async () => {
   const tools = 'Read(*.{md,txt}), Write(docs/**), Grep(/docs/**), WebFetch(domain:*.example.invalid), TodoWrite(x)'
   const chat = await testChat({
-    files: { '.claude/agents/docs.md': `---\nname: docs\ndescription: Writes.\ntools: ${tools}\n---\nWrite.` },
+    files: {
+      'b.md': '',
+      '.claude/agents/docs.md': `---\nname: docs\ndescription: Writes.\ntools: ${tools}\n---\nWrite.`,
+    },
   })
   mkdirSync(join(chat.cwd, 'docs'))
   symlinkSync(chat.cwd, join(chat.cwd, 'docs/up'), 'junction')
-  const writing = (path: string) => call('write_file', { path, content: 'x' })
+  symlinkSync(chat.cwd, join(chat.cwd, 'docs/it’s'), 'junction')
   const allowed = [
-    writing('docs/a/.b.md'),
-    writing(join(chat.cwd, 'docs/c')),
+    write('docs/a/.b.md'),
+    write(join(chat.cwd, 'docs/c')),
     call('read_file', { path: 'docs/a/.b.md' }),
     call('search_files', { path: 'docs' }),
   ]
   const barred = [
-    ...['a.md', 'docs/../a.md', 'docs2/a.md', 'src/docs/a.md', 'docs/up/a.md'].map(writing),
+    ...['a.md', 'docs/../a.md', 'docs2/a.md', 'src/docs/a.md', 'docs/up/a.md', "docs/it's/b.md"].map(write),
     call('read_file', { path: 'docs/c' }),
     call('read_file', { path: '../a.md' }),
     call('search_files', { pattern: 'x' }),
@@ -170,8 +172,10 @@ test('an agent whose tools name some paths or domains reaches no others', async 
     ...allowed.map(() => false),
     ...barred.map(() => true),
   ])
-  const fetches = (url: string) => coversCall('domain:*.example.invalid', 'fetch_url', { url }, chat)
-  expect(['https://A.example.invalid/b', 'https://a.example.invalid@b.invalid'].map(fetches)).toEqual([true, false])
+  const { patterns } = (await chat.core.skills.appTools()).get('fetch_url')!
+  const fetches = (url: string) => patterns!.allow('domain:*.example.invalid', { url }, {} as never)
+  const urls = ['https://A.example.invalid/b', 'a.example.invalid/?to=http://b', 'https://a.example.invalid@b.invalid']
+  expect(urls.map(fetches)).toEqual([true, true, false])
   expect(['docs/c', 'a.md'].map((name) => existsSync(join(chat.cwd, name)))).toEqual([true, false])
 })
 

@@ -18,6 +18,7 @@ export function createTask(hub: Hub): Tool {
       agent: z.string().trim().optional().describe('Leave out for a general one'),
       resume: z.string().trim().optional().describe('The id of an earlier subagent, to go on with it'),
     }),
+    isForParent: true,
     runsWith: 'subagents',
     run: (args, context) => delegate(hub, args, context),
   })

@@ -19,6 +19,7 @@ import { RECALL, recall } from './recall.ts'
 import type { Repeats } from './repeats.ts'
 import { argumentsOf } from './resolve-call.ts'
 import { addSubfolderInstructions } from './subfolder-instructions.ts'
+import { unattendedContext } from './tool-context.ts'
 
 /** The most of one result that the model gets at once. */
 const RESULT = { share: 0.2, maxTokens: 16_000 }
@@ -126,11 +127,8 @@ async function dispatch(
   if (barred) throw new Error(barred)
   async function run(tool: Tool, frame: Frame): Promise<ToolResult | undefined> {
     const args = argumentsFor(tool, call)
-    const inner = tool.standsFor?.(args)
-    const innerBarred = inner && whyBarred(conversation.role, inner)
-    if (innerBarred) throw new Error(innerBarred)
-    const places = { cwd: conversation.folder, userHome: conversation.deps.userHome }
-    const callBarred = await whyCallBarred(conversation.role, inner || tool.name, args, places)
+    const { role } = conversation
+    const callBarred = role && (await whyCallBarred(role, tool, args, unattendedContext(conversation, frame)))
     if (callBarred) throw new Error(callBarred)
     return host.runTool(tool, args, frame, call)
   }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { defineTool } from '../../base/define-tool.ts'
 import { createQueues } from '../../base/queues.ts'
 import type { Tool, ToolContext, ToolResult } from '../../base/tool.ts'
+import { targetOf } from '../permissions/file-access.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { readFile } from './read-file.ts'
 import { searchFiles } from './search-files.ts'
@@ -17,10 +18,18 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
   const inTurn = createQueues()
   const change = (args: { path: string } & Change, context: ToolContext): Promise<ToolResult> =>
     inTurn(context.chatId, () => changeFile(toolbox, args, context))
+  const patterns: Tool['patterns'] = {
+    allow: async (pattern, args, context) =>
+      (await import('./path-pattern.ts')).fitsPattern(
+        pattern,
+        targetOf(toolbox.deps, String(args.path ?? ''), context),
+      ),
+  }
   return [
     defineTool({
       name: 'read_file',
       aliases: ['Read'],
+      patterns,
       description:
         'Read a text, PDF, Office, e-mail, notebook or image file. Paths start in the working folder. For a long file, give the first line and a line count.',
       input: z.object({
@@ -37,6 +46,7 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
     defineTool({
       name: 'write_file',
       aliases: ['Write'],
+      patterns,
       description:
         'Create a text file, or replace all of one that you have read. Makes missing folders. To change a part, use edit_file. The app asks the user where it needs to.',
       input: z.object({ path, content: z.string() }),
@@ -46,6 +56,7 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
     defineTool({
       name: 'edit_file',
       aliases: ['Edit', 'MultiEdit'],
+      patterns,
       description:
         'Replace exact text in a file. Read it first, and copy old_text from it: it must occur once, unless replace_all is set. The app asks the user where it needs to.',
       input: z.object({ path, old_text: z.string().min(1), new_text: z.string(), replace_all: z.boolean().optional() }),
@@ -55,6 +66,7 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
     defineTool({
       name: 'search_files',
       aliases: ['Grep', 'Glob', 'LS'],
+      patterns,
       description:
         'Find files by name (glob) and lines by content (pattern). With neither, lists the files. Use it instead of guessing paths.',
       input: z.object({

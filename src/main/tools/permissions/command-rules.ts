@@ -56,3 +56,21 @@ export function ruleFor(command: string): string {
   const isSpecific = WITH_SUBCOMMANDS.includes(program) && /^[a-z][\w-]*$/.test(subcommand)
   return isSpecific && !LAUNCHERS.includes(subcommand) ? `${program} ${subcommand}${ANY_ARGUMENTS}` : command.trim()
 }
+
+/** In a subagent's pattern, `*` stands for any text. At the end, after a colon or a space, for any arguments or none. */
+export function fitsPattern(pattern: string, command: string): boolean {
+  if (pattern === command.trim()) return true
+  const line = plainWordsOf(command)?.join(' ')
+  if (line === undefined) return false
+  const start = pattern.replace(/[: ]\*$/, '')
+  const [first = '', ...parts] = (start === pattern ? `${start} ` : `${start} *`).split('*')
+  const last = parts.pop()
+  let rest = `${line} `
+  if (last === undefined || !rest.startsWith(first)) return rest === first
+  rest = rest.slice(first.length)
+  for (const part of parts) {
+    if (!rest.includes(part)) return false
+    rest = rest.slice(rest.indexOf(part) + part.length)
+  }
+  return rest.endsWith(last)
+}

@@ -51,6 +51,11 @@ export function createBash(toolbox: Toolbox): Tool {
       'If the user or the sandbox stops you, say what you needed, and do not work around it.',
     input,
     writes: true,
+    patterns: {
+      allow: async (pattern, { command = '' }) =>
+        (await import('../permissions/command-rules.ts')).fitsPattern(pattern, String(command)),
+      advice: 'Give one such command in each call, with no pipe, redirection or substitution',
+    },
     run: async (args, context) =>
       (await toolbox.runner()).jobQuestions.during(context, () => runCommand(toolbox, args, context)),
   })

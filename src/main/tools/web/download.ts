@@ -10,7 +10,7 @@ import { proxiesOf, proxyFault } from '../../base/proxies.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { reachOf } from './address.ts'
-import { endpointOf } from './host-rules.ts'
+import { endpointOf, withScheme } from './host-rules.ts'
 
 const MAX_DOWNLOAD_BYTES = 20 * 1024 * 1024
 const MAX_REDIRECTS = 10
@@ -37,7 +37,7 @@ interface Route {
 type Reply = Response | Awaited<ReturnType<typeof fetch>>
 
 export async function download(toolbox: Toolbox, address: string, context: ToolContext): Promise<Download> {
-  let url = parseUrl(/^[a-z][a-z\d+.-]*:(?!\d)/i.test(address.trim()) ? address : `https://${address.trim()}`)
+  let url = parseUrl(withScheme(address))
   const approved = new Set<string>()
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const route = await approve(toolbox, { url, approved, isRedirect: hops > 0 }, context)

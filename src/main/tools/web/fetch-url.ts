@@ -5,6 +5,7 @@ import { endOfScannedPages } from '../../documents/scanned-pages.ts'
 import type { Tool, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import type { Download } from './download.ts'
+import { coversHost, endpointOf, withScheme } from './host-rules.ts'
 
 const MAX_PAGE_CHARS = 40_000
 
@@ -19,6 +20,12 @@ export function createFetchUrl(toolbox: Toolbox): Tool {
       url: z.string().min(1),
       offset: z.number().min(0).optional().describe('To continue a long page'),
     }),
+    patterns: {
+      allow(pattern, { url }) {
+        const [domain, address] = [/^domain: *(.+)/.exec(pattern)?.[1], URL.parse(withScheme(String(url)))]
+        return !!domain && !!address && coversHost(domain, endpointOf(address))
+      },
+    },
     async run({ url, offset = 0 }, context) {
       const page = await (await import('./download.ts')).download(toolbox, url, context)
       const content = await (await import('./content.ts')).contentOf(page, context.signal)

@@ -6,6 +6,11 @@ export interface Endpoint {
   port: number
 }
 
+/** Models often leave it out. */
+export function withScheme(address: string): string {
+  return /^[a-z][a-z\d+.-]*:(?!\d)/i.test(address.trim()) ? address : `https://${address.trim()}`
+}
+
 export function endpointOf(url: URL): Endpoint {
   return { host: url.hostname.replace(/\.$/, ''), port: Number(url.port) || (url.protocol === 'https:' ? 443 : 80) }
 }
