@@ -88,6 +88,9 @@ test('a keychain that comes and goes is reported as it is, and can be given up',
 
   await expect(absent.core.secrets.get('EARLY')).rejects.toThrow('enter the key again')
   await expect(closed.core.secrets.set('LATE', KEY)).rejects.toThrow('locked or not running')
+  const config = JSON.stringify({ notes: { command: 'x', env: { API_KEY: 'pasted-while-locked' } } })
+  await expect(closed.api.tools.addMcpServers({ agentId: 'default', config })).rejects.toThrow('locked or not running')
+  expect(await closed.api.agents.pending({})).toEqual([])
   rmSync(closed.core.home.secrets)
   await closed.core.secrets.set('LATE', KEY)
   expect(await closed.core.secrets.get('LATE')).toBe(KEY)

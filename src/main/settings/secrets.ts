@@ -36,8 +36,11 @@ export interface Secrets extends SecretStore {
   distinctiveValues(): Promise<string[]>
   /** Whether some keys need a keychain that this process lacks, so that it cannot look for them in any text. */
   hasLockedKeys(): boolean
-  /** Keeps the secrets that a proposal needs apart, where nothing can read them until it is applied. */
-  holdFor(proposalId: string, secrets: Map<string, string>): Promise<void>
+  /**
+   * Call before proposing a change that needs these secrets, since it throws if they cannot be saved. The function that
+   * it returns keeps them apart, where nothing can read them until the proposal is applied.
+   */
+  prepareToHold(secrets: Map<string, string>): Promise<(proposalId: string) => void>
   /** Call when the proposal is applied. */
   storeHeld(proposalId: string): void
   /** Call when it is no longer waiting. */
@@ -58,6 +61,7 @@ const secretsSchema = z.looseObject({
   held: z.record(z.string(), entries).optional(),
 })
 
+type Entry = z.infer<typeof entries>[number]
 type Section = keyof typeof VARIABLE_PREFIX
 
 export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | undefined): Secrets {
@@ -68,8 +72,8 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
   let learned: unknown
   let unlocked: { stored: unknown; done: Promise<unknown> } | undefined
 
-  const enteredKeys = (): z.infer<typeof entries> =>
-    [...file.get().providers, ...file.get().named].filter(({ name }) => !isSignInName(name))
+  const allKeys = (): Entry[] => [...file.get().providers, ...file.get().named]
+  const enteredKeys = (): Entry[] => allKeys().filter(({ name }) => !isSignInName(name))
 
   const lockedOut = (): Error => fail('failed', 'system.keysIn.locked', { file: deps.home.secrets })
 
@@ -97,7 +101,8 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
     }
   }
 
-  async function entryOf(name: string, value: string): Promise<z.infer<typeof entries>[number]> {
+  async function entryOf(name: string, value: string): Promise<Entry> {
+    if (storage() === 'locked') throw lockedOut()
     const stored = keychain ? Buffer.from(await keychain.encrypt(value)).toString('base64') : value
     return { name, value: stored, encrypted: Boolean(keychain) }
   }
@@ -106,8 +111,8 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
   const heldFor = (proposalId: string) => tryOr(() => file.get().held?.[proposalId], undefined)
 
   function openSection(section: Section, host?: string): SecretStore {
-    const visible = (): z.infer<typeof entries> => file.get()[section].filter((entry) => !host || entry.host === host)
-    function replace(name: string, ...added: z.infer<typeof entries>): void {
+    const visible = (): Entry[] => file.get()[section].filter((entry) => !host || entry.host === host)
+    function replace(name: string, ...added: Entry[]): void {
       file.update((stored) => ({ [section]: [...stored[section].filter((entry) => entry.name !== name), ...added] }))
       deps.events.emit('settings.secretsChanged', undefined)
     }
@@ -132,7 +137,6 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
       },
       async set(name, value) {
         learn(section, value)
-        if (storage() === 'locked') throw lockedOut()
         replace(name, { ...(await entryOf(name, value)), host })
       },
       delete: (name) => replace(name),
@@ -178,13 +182,12 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
       await unlock()
       return [...known].filter(isDistinctive)
     },
-    hasLockedKeys: () =>
-      !keychain &&
-      tryOr(() => [...file.get().providers, ...file.get().named].some(({ encrypted }) => encrypted), false),
-    async holdFor(proposalId, secrets) {
-      if (secrets.size === 0) return
+    hasLockedKeys: () => !keychain && tryOr(() => allKeys().some(({ encrypted }) => encrypted), false),
+    async prepareToHold(secrets) {
       const added = await Promise.all([...secrets].map(([name, value]) => entryOf(name, value)))
-      file.update(({ held }) => ({ held: { ...held, [proposalId]: added } }))
+      return (proposalId) => {
+        if (added.length > 0) file.update(({ held }) => ({ held: { ...held, [proposalId]: added } }))
+      }
     },
     storeHeld(proposalId) {
       const added = heldFor(proposalId)

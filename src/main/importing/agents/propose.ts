@@ -68,6 +68,7 @@ export async function proposeImport(
   const changes = draft.changes()
   if (changes.length === 0) return { leftBehind }
   const intent = await inOwnersLanguage(deps, phrase('importing.intent', { product }))
+  const holdFor = await deps.secrets.prepareToHold(secrets)
   const { id: proposalId } = await deps.agents.propose({
     agentId,
     intent,
@@ -76,7 +77,7 @@ export async function proposeImport(
     proposedBy: 'owner',
     imported: true,
   })
-  await deps.secrets.holdFor(proposalId, secrets)
+  holdFor(proposalId)
   return { proposalId, leftBehind }
 }
 

@@ -126,13 +126,14 @@ export function planAddition(
 export async function addServers(deps: ToolsDeps, agentId: string, pasted: string): Promise<{ proposalId: string }> {
   const added = parsePasted(pasted)
   const { content, secrets } = planAddition(deps, agentId, await approvedText(deps, agentId), added)
+  const holdFor = await deps.secrets.prepareToHold(secrets)
   const proposal = await deps.agents.propose({
     agentId,
     intent: await inOwnersLanguage(deps, phrase('tools.changes.addServers', { names: Object.keys(added).join(', ') })),
     changes: [{ path: MCP_SERVERS, content }],
     proposedBy: 'owner',
   })
-  await deps.secrets.holdFor(proposal.id, secrets)
+  holdFor(proposal.id)
   return { proposalId: proposal.id }
 }
 
