@@ -42,9 +42,7 @@ export function guardedIn({ cwd, userHome, repository }: Places): Guarded {
   const autorun = projects.flatMap((project) => AUTORUN_FILES.map((name) => join(project, name)))
   const readOnly = autorun.filter(existsSync)
   // A new repository may have its config and hooks.
-  const absent = autorun.filter(
-    (path) => basename(dirname(path)) !== '.git' && !existsSync(path) && tryOr(() => realPathOf(path) === path, false),
-  )
+  const absent = autorun.filter((path) => basename(dirname(path)) !== '.git' && !existsSync(path) && isReal(path))
   const guarded: Guarded = { readOnly, restored: [], absent, readable: [], repositories }
 
   for (const commonDir of new Set(repositories.map((one) => one.commonDir))) {
@@ -120,25 +118,32 @@ function asFolder(path: string): string {
   return existsSync(path) ? path : join(path, 'pre-commit')
 }
 
-/** Notes what these files hold. The returned function puts back any that has changed, and says so. */
-export function keepUnchanged(paths: string[]): () => string[] {
-  const reason = 'a command may not change what git or an editor runs unasked. That takes unsandboxed: true.'
-  const before = paths.map((path) => ({ path, state: stateOf(path) })).filter(({ state }) => state !== 'other')
-  return () =>
-    before.flatMap(({ path, state }) => {
-      const folder = dirname(path)
-      if (realPathOf(folder) !== folder) return `Tell the user that ${folder} has become a link: ${reason}`
-      const isGone = !lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()
-      if (isGone || isDeepStrictEqual(stateOf(path), state)) return []
-      // The change is kept beside it, since it may have been the user's own.
-      const aside = `${path}.rejected`
-      rmSync(aside, { recursive: true, force: true })
-      if (stateOf(path) !== 'missing') renameSync(path, aside)
-      if (typeof state === 'string') return `${path} was removed, to ${aside}: ${reason}`
-      writeFileSync(path, state.bytes, { flag: 'wx', mode: state.mode })
-      return `${path} was put back, and any new content is in ${aside}: ${reason}`
-    })
+/** Notes what the guarded files hold. The returned function puts back any that has changed, and says so. */
+export function keepUnchanged({ restored, absent }: Guarded): () => string[] {
+  const before = restored.map((path) => ({ path, state: stateOf(path) }))
+  return () => [
+    ...before.flatMap(({ path, state }) => (state === 'other' ? [] : putBack(path, state))),
+    ...absent.filter((path) => stateOf(path) !== 'missing').flatMap((path) => putBack(path, 'missing')),
+  ]
 }
+
+function putBack(path: string, state: Exclude<ReturnType<typeof stateOf>, 'other'>): string | [] {
+  const reason = 'a command may not change what git or an editor runs unasked. That takes unsandboxed: true.'
+  const folder = dirname(path)
+  if (!isReal(folder)) return `Tell the user that ${folder} has become a link: ${reason}`
+  const isGone = !tryOr(() => lstatSync(folder).isDirectory(), false)
+  if (isGone || isDeepStrictEqual(stateOf(path), state)) return []
+  // The change is kept beside it, since it may have been the user's own.
+  const aside = `${path}.rejected`
+  rmSync(aside, { recursive: true, force: true })
+  if (stateOf(path) !== 'missing') renameSync(path, aside)
+  if (state === 'missing') return `${path} was removed, to ${aside}: ${reason}`
+  writeFileSync(path, state.bytes, { flag: 'wx', mode: state.mode })
+  return `${path} was put back, and any new content is in ${aside}: ${reason}`
+}
+
+/** Whether no link lies on the way to it. */
+const isReal = (path: string): boolean => tryOr(() => realPathOf(path) === path, false)
 
 function stateOf(path: string): { bytes: Buffer; mode: number } | 'missing' | 'other' {
   // It throws where a file stands in place of a folder.

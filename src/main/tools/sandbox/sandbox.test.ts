@@ -284,6 +284,14 @@ test('a new file that an editor or another agent would run is set aside', async 
   expect(there(made.map((name) => `${name}.rejected`))).toHaveLength(3)
 })
 
+test('a folder may become a file or a link, and what is new beside it is still set aside', async () => {
+  const { bash, cwd } = await toolBench()
+  writeFiles(cwd, { 'a/x': '', 'b/x': '', 'c/x': '', 'd/x': '' })
+  const { text } = await bash('rm -r a b; mv c e; touch a; ln -s b b; ln -s e c; echo {} > d/.mcp.json')
+  expect(text.match(/\.mcp\.json was removed|has become a link/g)).toEqual(['.mcp.json was removed'])
+  expect(existsSync(join(cwd, 'd/.mcp.json'))).toBe(false)
+})
+
 test('a link put in place of a guarded or copied file opens nothing', async () => {
   const { bash, home, userHome } = await toolBench()
   writeFiles(userHome, { '.ssh/id': 'MARK', '.aws/config': 'MARK', 'app/.git/HEAD': '' })

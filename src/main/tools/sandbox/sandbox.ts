@@ -126,7 +126,7 @@ export function createSandbox(toolbox: Toolbox, environment: () => Promise<NodeJ
         },
       )
       const path = systemFirst(job.env.PATH)
-      const putBack = keepUnchanged([...guarded.restored, ...guarded.absent])
+      const putBack = keepUnchanged(guarded)
       const gitTrace = await startGitTrace(temp, guarded.repositories, path)
 
       // Cargo finds the user's settings by itself only from a folder below `~`.
