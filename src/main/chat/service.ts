@@ -9,7 +9,7 @@ import type { Hub } from './hub.ts'
 export interface TurnPermissions {
   /** Tools approved in advance. */
   allow: ToolGroup[]
-  /** If given, `files` is approved only in the working folder and under these whole paths. */
+  /** If given, `files` is approved only in the working folder and under these paths, written as in a rule. */
   allowedPaths?: string[]
   /** Whether someone answers questions. If not, each is answered no. */
   attended: boolean

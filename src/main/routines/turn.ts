@@ -1,7 +1,5 @@
-import { resolve } from 'node:path'
 import type { TurnResult } from '../../shared/contract/chats.ts'
 import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
-import { expandHome } from '../base/paths.ts'
 import { createBudget } from './budget.ts'
 import type { RoutinesDeps } from './deps.ts'
 import type { RoutineFile } from './format.ts'
@@ -50,7 +48,7 @@ export async function takeTurn(deps: RoutinesDeps, store: RoutineStore, { run, f
       origin: { kind: 'routine', name },
       permissions: {
         allow: trigger === 'trial' ? [] : (file.allow ?? []),
-        allowedPaths: (file.paths ?? []).map((path) => resolve(expandHome(path, deps.userHome))),
+        allowedPaths: file.paths ?? [],
         attended: asking !== 'nobody',
         askThrough: asking === 'store' ? askThroughStore(deps, store, run) : undefined,
         mayTakeStep: budget.mayTakeStep,

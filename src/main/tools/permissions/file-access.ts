@@ -130,11 +130,12 @@ function ordinary(
   const value = folder !== places.cwd && isInside(places.userHome, folder) ? path : folder
   const covers = phrase(`tools.covers.${kind}`, { path: contractHome(value, places.userHome) })
   const grant = { rule: { kind, value }, covers }
-  const isCoveredBy = (rule: Rule): boolean => {
+  const liesIn = (written: string): boolean => {
     // Links in a rule are not followed, or a command could redirect the rule by replacing its folder with one.
-    const allowed = expandHome(rule.value, places.userHome)
-    return (rule.kind === kind || rule.kind === 'write') && isAbsolute(allowed) && isInside(path, allowed)
+    const allowed = expandHome(written, places.userHome)
+    return isAbsolute(allowed) && isInside(path, allowed)
   }
-  const isInReach = !allowedPaths || [places.cwd, ...allowedPaths].some((allowed) => isInside(path, allowed))
+  const isCoveredBy = (rule: Rule): boolean => (rule.kind === kind || rule.kind === 'write') && liesIn(rule.value)
+  const isInReach = !allowedPaths || [places.cwd, ...allowedPaths].some(liesIn)
   return { question, group: isInReach ? 'files' : undefined, isCoveredBy, chat: grant, always: grant }
 }
