@@ -1,7 +1,7 @@
 import { fail, type PrenticeError } from '../../shared/errors.ts'
 
-/** Chromium's codes, such as `net::ERR_CERT_AUTHORITY_INVALID`, and the codes and messages of Node. */
-const BAD_CERTIFICATE = /CERT_|certificate/
+/** Chromium's codes, such as `net::ERR_CERT_AUTHORITY_INVALID`, and Node's codes and messages, but no host's name. */
+const BAD_CERTIFICATE = /CERT_|\bcertificate(?![\w.:-])/
 
 /** The failure to report if a connection failed over its server's certificate, where checking the network is no help. */
 export function certificateFault(address: string, cause: string): PrenticeError | undefined {

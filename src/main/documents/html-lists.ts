@@ -1,6 +1,6 @@
 // Comments and scripts are matched whole, so that the tags in them are passed over.
 const LIST_TAG =
-  /<!--[^]*?-->|<script\b[^]*?<\/script|<(\/?)(ol|ul|menu|li|table)(?![\w-])([^<>]*)>(\s*<(?:p|div)\b[^<>]*>)?/gi
+  /<!--[^]*?(?:-->|$)|<script\b[^]*?(?:<\/script|$)|<(\/?)(ol|ul|menu|li|table)(?![\w-])([^<>]*)>(\s*<(?:p|div)\b[^<>]*>)?/gi
 const STYLES = {
   'lower-alpha': 'a',
   'lower-latin': 'a',
