@@ -2,7 +2,7 @@ import { readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path'
 import { codeOf, tryOr } from '../../shared/errors.ts'
 
-const MAX_LINKS = 40
+export const MAX_LINKS = 40
 
 export function expandHome(path: string, userHome: string): string {
   return /^~($|[/\\])/.test(path) ? join(userHome, path.slice(1)) : path
@@ -27,7 +27,7 @@ export function realPathOf(path: string, links = 0): string {
   return target === undefined ? place : realPathOf(resolve(parent, target), links + 1)
 }
 
-function linkTargetOf(path: string): string | undefined {
+export function linkTargetOf(path: string): string | undefined {
   return tryOr(() => readlinkSync(path), undefined)
 }
 
@@ -35,6 +35,13 @@ function linkTargetOf(path: string): string | undefined {
 export function isInside(path: string, folder: string): boolean {
   const way = relative(folder, path)
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
+}
+
+/** Like `isInside`, for paths that are already normal, and many times faster. */
+export function isAtOrUnder(path: string, folder: string): boolean {
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep))
+  )
 }
 
 /** Whether a full Windows path names a share or a device on which none of the known folders lies. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isAtOrUnder } from '../base/paths.ts'
 import { createQueues } from '../base/queues.ts'
-import { isAtOrUnder } from './disk.ts'
 import { beginRecording, type OpenRecording } from './record.ts'
 import { recover } from './restore/restore.ts'
 import { guidanceFinder } from './review/guidance.ts'

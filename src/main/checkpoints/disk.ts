@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs'
-import { dirname, sep } from 'node:path'
+import { dirname } from 'node:path'
 import { codeOf } from '../../shared/errors.ts'
 import { shownPath } from '../base/paths.ts'
 
@@ -49,9 +49,4 @@ export function foldersAbove(path: string): string[] {
 /** Whether a link or a file stands where one of the path's folders was, so that the path now leads elsewhere. */
 export function isDiverted(path: string): boolean {
   return foldersAbove(path).some((folder) => statOf(folder)?.isDirectory() === false)
-}
-
-/** Like `isInside`, for paths that are already normal, and many times faster. */
-export function isAtOrUnder(path: string, folder: string): boolean {
-  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep)
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { abortable } from '../base/abortable.ts'
-import { realPathOf } from '../base/paths.ts'
+import { isAtOrUnder, realPathOf } from '../base/paths.ts'
 import { startSlices } from '../base/slices.ts'
 import { tryLock } from '../storage/process-lock.ts'
-import { isAtOrUnder, statOf } from './disk.ts'
+import { statOf } from './disk.ts'
+import { tellOpenCalls, withoutOverlaps } from './overlaps.ts'
 import { isEquivalent, isGitObject, repositoryOf } from './repository.ts'
 import { guidanceFinder, guidancePathsIn } from './review/guidance.ts'
 import { holdImported } from './review/imports.ts'
@@ -12,7 +13,6 @@ import { guidanceByFolder, importedIn } from './review/subprojects.ts'
 import { type Difference, differences } from './scan/compare.ts'
 import { type Scan, scan } from './scan/scan.ts'
 import type { Recording, Scope, TurnRef } from './service.ts'
-import { isSame, type Step } from './state.ts'
 import type { Node } from './store/snapshots.ts'
 import type { Store } from './store/store.ts'
 
@@ -239,32 +239,4 @@ function asOf(endedAt: number, difference: Difference): Difference[] {
 function withoutLooseObjects(found: Difference[]): Difference[] {
   const added = new Set(found.flatMap(({ path, before }) => (before ? [] : [path])))
   return found.filter(({ path, before }) => before || !isGitObject(path) || added.has(repositoryOf(path) ?? ''))
-}
-
-/** Lets the calls that are running, in any process, know that these changes are not theirs. */
-export function tellOpenCalls({ queries }: Store, startedAt: number, changes: Difference[]): void {
-  for (const id of queries.column<string>('SELECT id FROM calls')) {
-    for (const { path, ...step } of changes) {
-      queries.run('INSERT INTO overlaps VALUES (?, ?, ?, ?)', id, path, startedAt, JSON.stringify(step))
-    }
-  }
-}
-
-/** What is left of each difference once the steps that others took meanwhile are cut out of it. */
-function withoutOverlaps({ queries }: Store, call: Call, found: Difference[]): Difference[] {
-  const rows = queries.all<{ path: string; started_at: number; step: string }>(
-    'SELECT * FROM overlaps WHERE call_id = ? ORDER BY rowid',
-    call.id,
-  )
-  const overlaps = Map.groupBy(rows, ({ path }) => path)
-  return found.flatMap(({ path, before, after }) => {
-    const own: Difference[] = []
-    let reached = before
-    for (const overlap of overlaps.get(path) ?? []) {
-      const step = JSON.parse(overlap.step) as Step
-      if (overlap.started_at >= call.startedAt) own.push({ path, before: reached, after: step.before })
-      reached = step.after
-    }
-    return [...own, { path, before: reached, after }].filter((step) => !isSame(step.before, step.after))
-  })
 }

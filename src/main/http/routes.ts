@@ -3,7 +3,7 @@ import type { FileChange } from '../../shared/contract/agents.ts'
 import { fail } from '../../shared/errors.ts'
 import { MAX_FILE_BYTES } from '../agents/limits.ts'
 import { bytesOf } from '../base/body.ts'
-import { decodeText } from '../text/decode.ts'
+import { decodeText, requireText } from '../text/decode.ts'
 import type { Env } from './app.ts'
 
 const AGENT = '/api/agents/:agentId'
@@ -61,8 +61,7 @@ export function addRoutes(app: Hono<Env>): void {
   )
   app.get(FILE, async (c) => {
     const { text, path, commit } = await c.var.agents.file({ ...c.req.param(), commit: c.req.query('commit') })
-    if (text === undefined) throw fail('invalid', 'common.errors.notText', { file: path })
-    return c.text(text, 200, { 'Prentice-Commit': commit })
+    return c.text(requireText(text, path), 200, { 'Prentice-Commit': commit })
   })
   app.put(FILE, async (c) => {
     const { agentId, path } = c.req.param()

@@ -5,7 +5,7 @@ import { fail, messageOf } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
 import type { Validator } from '../agents/deps.ts'
 import { parseFile } from '../agents/formats/parse.ts'
-import { lineCutByComment, parseAsText } from '../agents/formats/yaml.ts'
+import { assertNotCutByComment, parseAsText } from '../agents/formats/yaml.ts'
 import { routineNameOf } from '../agents/paths.ts'
 import { expandHome } from '../base/paths.ts'
 import { DEFAULT_STEPS, DEFAULT_TOKENS, MAX_STEPS, MAX_TEXT_CHARS, MAX_TOKENS } from './limits.ts'
@@ -88,8 +88,7 @@ function problemWithSchedule(given: string): string | undefined {
 export function parseRoutine(written: string, file: string): RoutineFile {
   // Bare, a cron expression that starts with * or @ is not YAML, though it is what people write.
   const yaml = written.replace(/^(schedule:[ \t]+)([*@][^'\r\n]*?)([ \t]+#.*|[ \t]*)$/m, "$1'$2'$3")
-  const line = lineCutByComment(yaml)
-  if (line) throw fail('invalid', 'gate.errors.cutByComment', { file, line })
+  assertNotCutByComment(yaml, file)
   return parseFile(file, () => routineSchema.parse(parseAsText(yaml) ?? {}))
 }
 

@@ -1,7 +1,7 @@
 import type { SkillFileView, SkillWarning } from '../../shared/contract/skill-management.ts'
 import { hiddenRuns, visibleText } from '../../shared/hidden-characters.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
-import { decode } from '../text/decode.ts'
+import { decodeLossy } from '../text/decode.ts'
 
 export const MAX_SHOWN_BYTES = 2 ** 20
 const MAX_PER_KIND = 5
@@ -32,13 +32,8 @@ const CHECKS = [
   { kind: 'download-and-run', find: finding(DOWNLOAD_AND_RUN), key: 'skillInstall.warnings.downloadAndRun' },
 ] as const
 
-/** The text of a file, unless it is not text. */
-export function textOf(bytes: Uint8Array): string | undefined {
-  return decode(bytes)?.text
-}
-
 export function viewOf(path: string, bytes: Uint8Array): SkillFileView {
-  return { path, bytes: bytes.length, text: bytes.length > MAX_SHOWN_BYTES ? undefined : textOf(bytes) }
+  return { path, bytes: bytes.length, text: bytes.length > MAX_SHOWN_BYTES ? undefined : decodeLossy(bytes) }
 }
 
 /** Points a reviewer at lines that hide something or run what cannot be reviewed. It finds the usual forms, not all. */

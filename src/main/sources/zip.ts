@@ -14,9 +14,7 @@ export async function* zipFiles(source: string, archive: Buffer): AsyncGenerator
   try {
     const zip = await fromBufferPromise(archive, { lazyEntries: true })
     for await (const entry of zip.eachEntry()) {
-      // macOS writes names in UTF-8 without setting the flag that says so.
-      const name = isUtf8(entry.fileNameRaw) ? entry.fileNameRaw.toString() : entry.fileName
-      const path = name
+      const path = nameOf(entry)
         .replaceAll('\\', '/')
         .replace(/^(\.\/)+/, '')
         .normalize()
@@ -32,6 +30,11 @@ export async function* zipFiles(source: string, archive: Buffer): AsyncGenerator
   } catch (error) {
     throw unreadable(source, error)
   }
+}
+
+/** macOS writes names in UTF-8 without setting the flag that says so. */
+export function nameOf({ fileName, fileNameRaw }: Entry): string {
+  return isUtf8(fileNameRaw) ? fileNameRaw.toString() : fileName
 }
 
 async function inflate(source: string, zip: ZipFile, entry: Entry): Promise<Buffer> {

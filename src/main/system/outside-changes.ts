@@ -33,7 +33,9 @@ export function watchOutsideChanges(deps: SystemDeps): void {
   events.on('settings.secretsChanged', () => seen.set('secrets', read('secrets')))
 
   function check(): void {
-    const changed = [...touched].filter((part) => seen.get(part) !== seen.set(part, read(part)).get(part))
+    const before = new Map(seen)
+    for (const part of touched) seen.set(part, read(part))
+    const changed = parts.filter((part) => seen.get(part) !== before.get(part))
     if (changed.includes('settings') && seen.get('settings') !== 'damaged')
       events.emit('settings.changed', deps.settings.get())
     if (changed.length) events.emit('system.changedElsewhere', undefined)

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer'
 import { buffer } from 'node:stream/consumers'
 import { Readable } from 'node:stream'
 import { promisify } from 'node:util'
@@ -6,6 +5,7 @@ import { gunzip, gzip, inflateSync } from 'node:zlib'
 import { fromBufferPromise } from 'yauzl'
 import { ZipFile } from 'yazl'
 import { packEntries } from '../git/unpacked-size.ts'
+import { nameOf } from '../sources/zip.ts'
 import { maskSecrets } from './mask-secrets.ts'
 
 /** An archive or a pack is searched in memory, and so is all that it unpacks to. */
@@ -56,8 +56,7 @@ async function repackZip(archive: Buffer, clean: Clean): Promise<Buffer> {
   for (const { entry, cleaned } of entries) {
     const mode = entry.externalFileAttributes >>> 16
     const options = { mtime: entry.getLastModDate(), ...(mode && { mode }) }
-    // macOS writes names in UTF-8 without setting the flag that says so.
-    const name = isUtf8(entry.fileNameRaw) ? entry.fileNameRaw.toString() : entry.fileName
+    const name = nameOf(entry)
     if (name.endsWith('/')) repacked.addEmptyDirectory(name, options)
     else repacked.addBuffer(cleaned, name, { ...options, compress: entry.compressionMethod !== 0 })
   }

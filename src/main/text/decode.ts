@@ -29,15 +29,21 @@ export function decode(bytes: Uint8Array): Decoded | undefined {
   return { text, encoding: labelToName(getBOMEncoding(bytes) ?? guess) ?? guess }
 }
 
+/** For text that is only shown or searched, where a few unreadable bytes do no harm. */
+export const decodeLossy = (bytes: Uint8Array): string | undefined => decode(bytes)?.text
+
 /** For text that is obeyed, compared or written back: nothing if any byte would be lost. */
 export function decodeWhole(bytes: Uint8Array): string | undefined {
-  const text = decode(bytes)?.text
+  const text = decodeLossy(bytes)
   return text?.includes('\uFFFD') && !isUtf8(bytes) ? undefined : text
 }
 
 /** The text of a file, without its BOM. `file` names it in the error. */
 export function decodeText(bytes: Uint8Array, file: string): string {
-  const text = decodeWhole(bytes)
+  return requireText(decodeWhole(bytes), file)
+}
+
+export function requireText(text: string | undefined, file: string): string {
   if (text === undefined) throw fail('invalid', 'common.errors.notText', { file })
   return text
 }

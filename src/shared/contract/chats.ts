@@ -11,7 +11,7 @@ import { answerSchema, type Question, TOOL_GROUPS } from './tools.ts'
 
 export type * from './messages.ts'
 
-export const MAX_MESSAGE_CHARS = 20_000_000
+const MAX_MESSAGE_CHARS = 20_000_000
 export const MAX_ATTACHMENT_BYTES = 50 * 1024 * 1024
 export const MAX_ATTACHMENTS = 20
 

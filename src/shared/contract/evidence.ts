@@ -1,12 +1,11 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 import type { FileDiff, Version } from './agents.ts'
-import { DEFAULT_AGENT } from './names.ts'
+import { DEFAULT_AGENT, EXPECTATIONS } from './names.ts'
 import type { TokenUsage } from './messages.ts'
 import { method } from './method.ts'
 import type { SkillWarning } from './skill-management.ts'
 
-export const EXPECTATIONS = ['contains', 'not_contains', 'selects_skill', 'calls_tool', 'judge'] as const
 export type Expectation = (typeof EXPECTATIONS)[number]
 
 export interface Check {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '../i18n/phrase.ts'
 
-export const MAX_FORM_TEXT_CHARS = 20_000
+const MAX_FORM_TEXT_CHARS = 20_000
 
 const text = z.string().max(MAX_FORM_TEXT_CHARS)
 const formValueSchema = z.union([text, z.number(), z.boolean(), z.array(text)])

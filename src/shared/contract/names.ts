@@ -29,3 +29,6 @@ export const PACKAGE_REGISTRIES = 'package-registries'
 
 /** As the value of a `hosts` rule: every public address, for `fetch_url`. */
 export const PUBLIC_PAGES = 'public-pages'
+
+/** What a check can expect of a reply. */
+export const EXPECTATIONS = ['contains', 'not_contains', 'selects_skill', 'calls_tool', 'judge'] as const

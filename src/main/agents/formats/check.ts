@@ -1,13 +1,11 @@
 import { z } from 'zod'
-import { fail } from '../../../shared/errors.ts'
+import { EXPECTATIONS } from '../../../shared/contract/names.ts'
 import { parseFile } from './parse.ts'
-import { lineCutByComment, parseAsText } from './yaml.ts'
+import { assertNotCutByComment, parseAsText } from './yaml.ts'
 
 const text = z.string().trim().min(1)
 /** One value or a list of them; all must hold. */
 const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text)).default([])
-
-export const EXPECTATIONS = ['contains', 'not_contains', 'selects_skill', 'calls_tool', 'judge'] as const
 
 /** `checks/<name>.yaml`. A misspelt expectation is an error, since it would otherwise always pass. */
 export const checkSchema = z.looseObject({
@@ -25,8 +23,7 @@ export type Check = z.output<typeof checkSchema>
 export const isCheckPath = (path: string): boolean => /^checks\/[^/]+\.ya?ml$/i.test(path)
 
 export function parseCheck(yaml: string, file: string): Check {
-  const line = lineCutByComment(yaml)
-  if (line) throw fail('invalid', 'gate.errors.cutByComment', { file, line })
+  assertNotCutByComment(yaml, file)
   return parseFile(file, () => checkSchema.parse(parseAsText(yaml)))
 }
 

@@ -5,7 +5,7 @@ import { addBlob, type Entry, MODE, type NewBlobs, overlay } from '../../git/obj
 import { isWithin, type Snapshot } from '../../git/trees.ts'
 import { MAX_CHANGE_BYTES, MAX_CHANGE_FILES, MAX_FILE_BYTES } from '../limits.ts'
 import { createPathResolver } from '../paths.ts'
-import { textOf } from '../../text/decode.ts'
+import { requireText, textOf } from '../../text/decode.ts'
 import { encodeLike } from '../../text/encode.ts'
 
 export const tooLarge = (path: string): Error =>
@@ -68,8 +68,7 @@ function edited(
   bytes: Buffer,
   change: Extract<FileChange, { old_text: string } | { append: string }>,
 ): Buffer {
-  const text = textOf(bytes)
-  if (text === undefined) throw fail('invalid', 'common.errors.notText', { file: path })
+  const text = requireText(textOf(bytes), path)
   // The model is shown every file with plain line endings.
   const fit = (part: string): string => (text.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part)
   if ('append' in change) {

@@ -14,7 +14,7 @@ interface Approved extends Head {
   step: string | null
 }
 
-export function approvedHead(gate: Gate, agentId: string): Approved | undefined {
+function approvedHead(gate: Gate, agentId: string): Approved | undefined {
   return gate.sql<Approved>('SELECT commit_id AS "commit", ref, step FROM agent_heads WHERE agent_id = ?').get(agentId)
 }
 

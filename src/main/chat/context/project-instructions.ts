@@ -1,7 +1,6 @@
-import { readlinkSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
-import { causeOf, fail, tryOr } from '../../../shared/errors.ts'
+import { causeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { RULES_FOLDER } from '../../base/guidance.ts'
 import {
@@ -13,7 +12,7 @@ import {
   MAX_INSTRUCTION_BYTES,
   MAX_INSTRUCTION_FILES,
 } from '../../base/instruction-files.ts'
-import { isInside, realPathOf } from '../../base/paths.ts'
+import { isInside, linkTargetOf, MAX_LINKS, realPathOf } from '../../base/paths.ts'
 import { projectRootOf } from '../../git/repository-layout.ts'
 import { splitSkill } from '../../skills/format/split.ts'
 import { decodeText } from '../../text/decode.ts'
@@ -33,8 +32,6 @@ interface Reader {
   folder: string
   transcript: Transcript
 }
-
-const MAX_LINKS = 40
 
 /**
  * The instruction files from the top of the repository down to the folder, each followed by what it imports, without
@@ -124,7 +121,7 @@ async function follow(
   const own = held.includes(file) ? await reader.deps.checkpoints.reviewed(reader.chatId, file) : undefined
   // What lies behind a link that waits for review is not there yet.
   const reviewed = own ?? (parent.reviewed ? {} : undefined)
-  const link = reviewed ? own?.link : tryOr(() => readlinkSync(file), undefined)
+  const link = reviewed ? own?.link : linkTargetOf(file)
   if (link === undefined) return { file, reviewed }
   if (--budget.links < 0) throw fail('invalid', 'conversation.errors.notSmallFile')
   return follow(reader, resolve(dirname(file), link), held, budget)

@@ -10,9 +10,9 @@ import {
   USER_SKILL_FOLDERS,
 } from '../../base/guidance.ts'
 import { foldersFrom, instructionFilesIn, isFile } from '../../base/instruction-files.ts'
-import { realPathOf } from '../../base/paths.ts'
+import { isAtOrUnder, realPathOf } from '../../base/paths.ts'
 import { projectRootOf } from '../../git/repository-layout.ts'
-import { foldersAbove, isAtOrUnder, namesIn, statOf } from '../disk.ts'
+import { foldersAbove, namesIn, statOf } from '../disk.ts'
 import { repositoryOf } from '../repository.ts'
 import type { Difference } from '../scan/compare.ts'
 import type { TurnRef } from '../service.ts'

@@ -7,7 +7,7 @@ import {
   MAX_INSTRUCTION_FILES,
 } from '../../base/instruction-files.ts'
 import { realPathOf } from '../../base/paths.ts'
-import { decode } from '../../text/decode.ts'
+import { decodeLossy } from '../../text/decode.ts'
 import { isCopied, type State } from '../state.ts'
 import type { Store } from '../store/store.ts'
 import { UNREVIEWED } from '../store/turns.ts'
@@ -29,7 +29,7 @@ export function withImports(files: string[], userHome: string): Set<string> {
         visited.add(real)
         found.add(file).add(real)
         if (!isFile(real) || ++read > MAX_INSTRUCTION_FILES || statSync(real).size > MAX_INSTRUCTION_BYTES) continue
-        next.push(...importsIn(decode(readFileSync(real))?.text ?? '', file, userHome))
+        next.push(...importsIn(decodeLossy(readFileSync(real)) ?? '', file, userHome))
       } catch {
         // No chat can read it for instructions either.
       }
@@ -48,7 +48,7 @@ export function formerImports({ turns, contents, deps }: Store, more: { path: st
     .map(({ path, steps }) => ({ path, before: steps[0]?.before }))
   return [...waiting, ...more].flatMap(({ path, before }) => {
     if (!isCopied(before) || before.size > MAX_INSTRUCTION_BYTES) return []
-    return importsIn(decode(contents.read(before.content))?.text ?? '', path, deps.userHome)
+    return importsIn(decodeLossy(contents.read(before.content)) ?? '', path, deps.userHome)
   })
 }
 

@@ -1,10 +1,9 @@
-import { readlinkSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { tryOr } from '../../../shared/errors.ts'
 import { namesIn } from '../../base/folders.ts'
 import { instructionFilesUnder } from '../../base/instruction-files.ts'
-import { realPathOf } from '../../base/paths.ts'
-import { isAtOrUnder, statOf } from '../disk.ts'
+import { isAtOrUnder, linkTargetOf, realPathOf } from '../../base/paths.ts'
+import { statOf } from '../disk.ts'
 
 /** A link that leads in a circle stands for itself. It must not keep what else a call did from being reviewed. */
 export function targetOf(path: string): string {
@@ -27,7 +26,7 @@ export function linksOn(path: string, found: Set<string> = new Set()): Set<strin
   if (path === dirname(path) || tryOr(() => realPathOf(path) === path, false)) return found
   linksOn(dirname(path), found)
   const place = join(targetOf(dirname(path)), basename(path))
-  const link = found.has(place) ? undefined : tryOr(() => readlinkSync(place), undefined)
+  const link = found.has(place) ? undefined : linkTargetOf(place)
   return link === undefined ? found : linksOn(resolve(dirname(place), link), found.add(place))
 }
 

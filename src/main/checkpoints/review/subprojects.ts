@@ -9,9 +9,9 @@ import {
   RULES_FOLDER,
 } from '../../base/guidance.ts'
 import { foldersFrom, HOLDS_NO_PROJECT, instructionFilesIn, isFile } from '../../base/instruction-files.ts'
-import { realPathOf } from '../../base/paths.ts'
+import { isAtOrUnder, realPathOf } from '../../base/paths.ts'
 import { createPacer } from '../../base/slices.ts'
-import { isAtOrUnder, isDiverted, statOf } from '../disk.ts'
+import { isDiverted, statOf } from '../disk.ts'
 import type { Store } from '../store/store.ts'
 import { withImports } from './imports.ts'
 import { targetOf } from './links.ts'

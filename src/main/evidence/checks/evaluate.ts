@@ -2,11 +2,11 @@ import { z } from 'zod'
 import {
   type Check,
   type CheckOutcome,
-  EXPECTATIONS,
   type Expectation,
   type Finding,
   type Trial,
 } from '../../../shared/contract/evidence.ts'
+import { EXPECTATIONS } from '../../../shared/contract/names.ts'
 import { fail, failureOf } from '../../../shared/errors.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'

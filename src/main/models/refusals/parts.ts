@@ -25,7 +25,7 @@ export interface Part {
 /** The parts of a request, newest first within each kind. The message that it answers is none: all else serves that. */
 export function partsOf(request: ModelRequest): Part[] {
   const { messages, system } = request
-  const principles = new Set(request.principles?.replaceAll('\r\n', '\n').trim().split('\n\n'))
+  const principles = new Set(request.principles?.trim().split('\n\n'))
   const lastReply = messages.findLastIndex(({ role }) => role === 'assistant')
   const parts: Part[] = []
   for (const paragraph of system.split('\n\n').filter((text) => text.trim())) {

@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import type { CodeReview, SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import { fail, outcomeOf } from '../../../shared/errors.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
+import { decodeLossy } from '../../text/decode.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { SkillRef } from '../manage/lookup.ts'
-import { textOf, viewOf, warningsIn } from '../../sources/warnings.ts'
+import { viewOf, warningsIn } from '../../sources/warnings.ts'
 import type { CodeSkill, CodeSkills } from './index.ts'
 import { sha256 } from './snapshot.ts'
 import { isBuiltIn } from './trust-store.ts'
@@ -38,7 +39,7 @@ export async function reviewCode(code: CodeSkills, { name, folder }: CodeSkill):
       const bytes = await readFile(join(snapshot.folder, path))
       if (sha256(bytes) !== digest) throw fail('conflict', 'skillCode.changedMeanwhile')
       review.files.push({ ...viewOf(path, bytes), changed })
-      review.warnings.push(...warningsIn(path, textOf(bytes)))
+      review.warnings.push(...warningsIn(path, decodeLossy(bytes)))
     }
   }
   return review

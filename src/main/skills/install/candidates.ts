@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import type { ListedPlugin } from '../../../shared/contract/plugins.ts'
 import { fail } from '../../../shared/errors.ts'
+import { decodeLossy } from '../../text/decode.ts'
 import { MAX_SKILL_BYTES } from '../format/facts.ts'
 import { parseSkill } from '../format/parse.ts'
 import { isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
@@ -8,7 +9,6 @@ import { findPlugins, type PluginInSource } from '../plugins/find.ts'
 import { folderNameOf } from './scaffold.ts'
 import type { Source } from '../../sources/source.ts'
 import type { SourceFile } from '../../sources/source-files.ts'
-import { textOf } from '../../sources/warnings.ts'
 
 /** A skill or a plugin found in a source. */
 export interface Candidate {
@@ -58,7 +58,7 @@ export async function findSkills(source: Source): Promise<Candidate[]> {
     const path = folderOf(file.path)
     const lastName = (path || source.address).split(/[/\\]/).at(-1) ?? ''
     const folderName = folderNameOf(lastName.replace(/\.(git|zip|skill)(#.*)?$/i, '')) || 'skill'
-    const text = file.bytes > MAX_SKILL_BYTES ? undefined : textOf(await file.read())
+    const text = file.bytes > MAX_SKILL_BYTES ? undefined : decodeLossy(await file.read())
     const { usable, facts } = parseSkill(text ?? '', folderName)
     if (!usable) continue
     found.set(path, { path, name: folderNameOf(facts.name) || folderName, description: facts.description, files: [] })

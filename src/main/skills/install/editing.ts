@@ -10,9 +10,9 @@ import type { SkillsDeps } from '../deps.ts'
 import { intentOf } from './intent.ts'
 import type { SkillRef } from '../manage/lookup.ts'
 import { ownFolder } from './locate.ts'
-import { textOf as withBom } from '../../text/decode.ts'
+import { decodeLossy, textOf } from '../../text/decode.ts'
 import { encodeLike } from '../../text/encode.ts'
-import { MAX_SHOWN_BYTES, textOf, viewOf } from '../../sources/warnings.ts'
+import { MAX_SHOWN_BYTES, viewOf } from '../../sources/warnings.ts'
 
 type FileRef = SkillRef & { file: string }
 
@@ -39,8 +39,8 @@ export async function saveSkillFile(
   if (skill.scope === 'builtin') throw fail('forbidden', 'skillInstall.builtIn', { name: skill.name })
   const path = await fileOf(skill, edit.file)
   const bytes = await readFile(path)
-  if (textOf(bytes) !== edit.base) throw fail('conflict', 'skillInstall.changedOnDisk', { file: edit.file })
-  const bom = withBom(bytes)?.startsWith('\uFEFF') ? '\uFEFF' : ''
+  if (decodeLossy(bytes) !== edit.base) throw fail('conflict', 'skillInstall.changedOnDisk', { file: edit.file })
+  const bom = textOf(bytes)?.startsWith('\uFEFF') ? '\uFEFF' : ''
   const text = bom + (edit.base.includes('\r\n') ? edit.text.replace(/\r?\n/g, '\r\n') : edit.text)
   const content = encodeLike(bytes, text, edit.file)
 

@@ -4,6 +4,7 @@ import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ChangeRequest } from '../../agents/service.ts'
+import { decodeLossy } from '../../text/decode.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Candidate } from './candidates.ts'
 import { dropSwitches } from './drop-switches.ts'
@@ -15,7 +16,7 @@ import { pluginFoldersIn, pluginSummaryOf } from './installed-plugins.ts'
 import { packageWarnings } from './packages.ts'
 import { planServers, type ServerPlan } from './plugin-servers.ts'
 import type { Source } from '../../sources/source.ts'
-import { textOf, warningsIn } from '../../sources/warnings.ts'
+import { warningsIn } from '../../sources/warnings.ts'
 
 const MAX_FILES = 10_000
 const MAX_MEGABYTES = 50
@@ -148,7 +149,7 @@ export async function contentOf(target: Target): Promise<{ files: Map<string, Co
     const original = await read()
     const bytes = target.renamedTo && isSkillFile(path) ? withName(original, target.renamedTo) : original
     files.set(path, { bytes, executable })
-    warnings.push(...warningsIn(path, textOf(bytes)))
+    warnings.push(...warningsIn(path, decodeLossy(bytes)))
   }
   return { files, warnings: [...warnings, ...packageWarnings(files)] }
 }
@@ -160,7 +161,7 @@ export async function contentOf(target: Target): Promise<{ files: Map<string, Co
 function withName(skillFile: Uint8Array, name: string): Uint8Array {
   const rename = (frontmatter: string): string =>
     frontmatter.replace(/^["']?name["']?[ \t]*:.*(\r?\n[ \t]+.*)*/im, `name: ${name}`)
-  return Buffer.from((textOf(skillFile) ?? '').replace(/^\s*---[^]*?\n---/, rename))
+  return Buffer.from((decodeLossy(skillFile) ?? '').replace(/^\s*---[^]*?\n---/, rename))
 }
 
 interface Installation {

@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import type { SkillWarning } from '../../../shared/contract/skill-management.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { isRecord, parseJson } from '../../../shared/json.ts'
-import { textOf } from '../../sources/warnings.ts'
+import { decodeLossy } from '../../text/decode.ts'
 import type { Content } from './merge.ts'
 
 /** `node_modules` is never installed, so a code skill that imports a package would fail at its first use. */
@@ -10,7 +10,7 @@ export function packageWarnings(files: Map<string, Content>): SkillWarning[] {
   return [...files].flatMap(([file, { bytes }]): SkillWarning[] => {
     const hasBeside = (name: string): boolean => files.has(posix.join(posix.dirname(file), name))
     const isCodeSkill = (): boolean => hasBeside('SKILL.md') && (hasBeside('index.ts') || hasBeside('index.js'))
-    const manifest = posix.basename(file) === 'package.json' && isCodeSkill() && parseJson(textOf(bytes) ?? '')
+    const manifest = posix.basename(file) === 'package.json' && isCodeSkill() && parseJson(decodeLossy(bytes) ?? '')
     const hasPackages = isRecord(manifest) && Object.keys(manifest.dependencies ?? {}).length > 0
     return hasPackages ? [{ kind: 'left-out', file, message: phrase('skillInstall.warnings.packages') }] : []
   })

@@ -65,7 +65,3 @@ export function hasSameLayout(one: SkillFile, other: SkillFile): boolean {
     one.fault?.code === other.fault?.code
   )
 }
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
-}

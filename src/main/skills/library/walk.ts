@@ -4,13 +4,14 @@ import { dirname, relative, sep } from 'node:path'
 import { codeOf, messageOf, tryOr } from '../../../shared/errors.ts'
 import { isRecord, parseJson } from '../../../shared/json.ts'
 import type { PromptKind } from '../../base/guidance.ts'
+import { isAtOrUnder } from '../../base/paths.ts'
 import { startSlices } from '../../base/slices.ts'
 import { PLUGIN_MANIFEST } from '../../sources/names.ts'
 import { SKILL_FILE } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 import { readText } from '../format/read-text.ts'
 import { isPromptFile, type Manifest, PLUGIN_FOLDER, promptKindOf } from '../plugins/manifest.ts'
-import { isWithin, type SkillFile, stampOf } from './entry.ts'
+import { type SkillFile, stampOf } from './entry.ts'
 
 const MAX_DEPTH = 24
 const MAX_FOLDERS = 1_000_000
@@ -73,12 +74,12 @@ export async function walk(root: string, options: WalkOptions): Promise<Walk> {
     const real = realFolder(link.folder)
     if (!real) return link.outer || existsSync(link.folder) ? undefined : report(link, { code: 'brokenLink' })
     const isFoundAnyway =
-      isWithin(real, realRoot ?? root) &&
+      isAtOrUnder(real, realRoot ?? root) &&
       !relative(realRoot ?? root, real)
         .split(sep)
         .some((name) => IGNORED_FOLDERS.has(name))
     const isOnlyData = link.outer && !existsSync(real + sep + SKILL_FILE)
-    if (!isFoundAnyway && !isOnlyData && !isWithin(link.real, real)) queue.push({ ...link, real, isLink: true })
+    if (!isFoundAnyway && !isOnlyData && !isAtOrUnder(link.real, real)) queue.push({ ...link, real, isLink: true })
   }
 
   async function enter(visit: Visit): Promise<void> {

@@ -2,8 +2,8 @@ import { statSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { fail } from '../../../shared/errors.ts'
+import { isAtOrUnder } from '../../base/paths.ts'
 import type { SkillsDeps } from '../deps.ts'
-import { isWithin } from '../library/entry.ts'
 import { NO_DRIFT } from '../view/own-skills.ts'
 import { resolveView } from '../view/view.ts'
 import { listSkills, rowsOf } from './listing.ts'
@@ -28,8 +28,8 @@ export async function checkSkills(
 
   const folder = stats.isDirectory() ? path : dirname(path)
   const summaries = await withView(deps, request, 'verified', async (view, { library }) => {
-    const seen = rowsOf(view).filter(({ entry }) => isWithin(entry.folder, folder))
-    if (view.layers.some(({ root }) => isWithin(folder, root.folder))) return summariesOf(deps, view, seen)
+    const seen = rowsOf(view).filter(({ entry }) => isAtOrUnder(entry.folder, folder))
+    if (view.layers.some(({ root }) => isAtOrUnder(folder, root.folder))) return summariesOf(deps, view, seen)
     const root = library.root(folder)
     await root.verify()
     const layers = [{ folder, root, snapshot: root.snapshot, scope: 'extra' as const }]

@@ -5,7 +5,7 @@ import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { isRecord, parseJson } from '../../../shared/json.ts'
 import { isSkillFile, PLUGIN_MANIFEST } from '../../sources/names.ts'
 import type { SourceFile } from '../../sources/source-files.ts'
-import { textOf } from '../../sources/warnings.ts'
+import { decodeLossy } from '../../text/decode.ts'
 import { MAX_SKILL_BYTES } from '../format/facts.ts'
 import { parseEntry } from '../format/prompt-file.ts'
 import { readHooks } from './hooks.ts'
@@ -29,7 +29,7 @@ export interface Plugin {
 }
 
 export async function textIn(file: SourceFile | undefined): Promise<string | undefined> {
-  return file && !file.link && file.bytes <= MAX_SKILL_BYTES ? textOf(await file.read()) : undefined
+  return file && !file.link && file.bytes <= MAX_SKILL_BYTES ? decodeLossy(await file.read()) : undefined
 }
 
 /** The object in a JSON file. Nothing if there is no file. */

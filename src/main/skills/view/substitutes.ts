@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { tryOr } from '../../../shared/errors.ts'
-import { realPathOf } from '../../base/paths.ts'
-import { isWithin } from '../library/entry.ts'
+import { isAtOrUnder, realPathOf } from '../../base/paths.ts'
 import type { Source } from './sources.ts'
 
 /** Keeps a skill that is not the agent's own out of a view, and may show an earlier copy of it instead. */
@@ -26,10 +25,10 @@ export function withCopies(sources: Source[], substitutes: Substitute[]): Source
   if (substitutes.length === 0) return sources
   // A link that is itself kept out of the view brings in nothing.
   const isKeptOut = ({ source, name = '' }: Place): boolean =>
-    ownPlaces(source).some(({ path }) => substitutes.some(({ folder }) => isWithin(join(path, name), folder)))
+    ownPlaces(source).some(({ path }) => substitutes.some(({ folder }) => isAtOrUnder(join(path, name), folder)))
   const places = [...sources.flatMap(ownPlaces), ...sources.flatMap(linkedPlaces).filter((place) => !isKeptOut(place))]
   const copies = substitutes.flatMap(({ folder, copy }) => {
-    const place = places.find(({ path }) => isWithin(folder, path))
+    const place = places.find(({ path }) => isAtOrUnder(folder, path))
     if (!copy || !place) return []
     const { source, name, path } = place
     return {

@@ -1,11 +1,12 @@
 import { join } from 'node:path'
 import type { AgentConfig } from '../../../shared/contract/agents.ts'
 import type { SkillScope, SkillStatus } from '../../../shared/contract/skills.ts'
+import { isAtOrUnder } from '../../base/paths.ts'
 import { startSlices } from '../../base/slices.ts'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { McpSkill } from '../../tools/service.ts'
 import { isFatal } from '../format/findings.ts'
-import { type Entry, isWithin } from '../library/entry.ts'
+import { type Entry } from '../library/entry.ts'
 import type { Root } from '../library/root.ts'
 import type { Snapshot } from '../library/snapshot.ts'
 import { APP_SKILLS } from '../prompt/tool-names.ts'
@@ -71,7 +72,7 @@ export interface ViewParts {
 export async function resolveView(parts: ViewParts): Promise<View> {
   const { layers, config, drift, servers, faults, hidden, agentId, agentDir } = parts
   const isVisible = ({ folder, real = folder }: Entry): boolean =>
-    !hidden.some((path) => isWithin(folder, path) || isWithin(real, path))
+    !hidden.some((path) => isAtOrUnder(folder, path) || isAtOrUnder(real, path))
   const entriesOf = ({ scope, snapshot }: Layer): Entry[] =>
     scope === 'agent'
       ? [...drift.committed, ...snapshot.entries.values()]

@@ -7,7 +7,7 @@ import { entriesIn } from '../../base/folders.ts'
 import { shownPath } from '../../base/paths.ts'
 import { documentFormatOf } from '../../documents/formats.ts'
 import { scannedPagesIn } from '../../documents/scanned-pages.ts'
-import { decode } from '../../text/decode.ts'
+import { decodeLossy } from '../../text/decode.ts'
 import { type Gap, searchedText } from './searched-text.ts'
 
 const MAX_RESULTS = 200
@@ -134,5 +134,5 @@ function sizeOf(path: string): number {
 }
 
 function ignoreRules(path: string): string {
-  return tryOr(() => (lstatSync(path).isFile() && decode(readFileSync(path))?.text) || '', '')
+  return tryOr(() => (lstatSync(path).isFile() && decodeLossy(readFileSync(path))) || '', '')
 }

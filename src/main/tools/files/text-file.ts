@@ -3,7 +3,7 @@ import { writeFileSync as replaceFileSync } from 'atomically'
 import { fail } from '../../../shared/errors.ts'
 import { realPathOf } from '../../base/paths.ts'
 import { tooLarge } from '../../documents/too-large.ts'
-import { textOf } from '../../text/decode.ts'
+import { requireText, textOf } from '../../text/decode.ts'
 import { MAX_EDIT_BYTES } from './seen.ts'
 
 /** The bytes that a change starts from. Nothing if there is no such file. */
@@ -20,9 +20,7 @@ export function readEditable(path: string): Buffer | undefined {
 
 /** Their text, BOM included. */
 export function editableText(bytes: Buffer | undefined, file: string): string {
-  const text = bytes ? textOf(bytes) : ''
-  if (text === undefined) throw fail('invalid', 'common.errors.notText', { file })
-  return text
+  return bytes ? requireText(textOf(bytes), file) : ''
 }
 
 export function isSame(one: Buffer | undefined, other: Buffer | undefined): boolean {

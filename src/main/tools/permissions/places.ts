@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
 import { packageRoot } from '../../base/entries.ts'
-import { expandHome, isInside, ownFolder, realPathOf, shownPath } from '../../base/paths.ts'
+import { expandHome, isAtOrUnder, isInside, ownFolder, realPathOf, shownPath } from '../../base/paths.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import { type Repository, repositoryOf } from '../../git/repository-layout.ts'
 import type { ToolsDeps } from '../deps.ts'
@@ -97,7 +97,7 @@ export function locate(path: string, { cwd, userHome }: Pick<Places, 'cwd' | 'us
 
 export function credentialPaths(userHome: string): string[] {
   // This runs for every file that is read, and `join` would take most of its time.
-  const prefix = withSeparator(userHome)
+  const prefix = join(userHome, sep)
   return CREDENTIALS.map((name) => {
     const path = prefix + name.replaceAll('/', sep)
     return existsSync(path) ? realPathOf(path) : path
@@ -106,11 +106,7 @@ export function credentialPaths(userHome: string): string[] {
 
 // Case is ignored wherever a match protects something: on most disks `.GIT` is `.git`.
 function isWithin(path: string, folder: string): boolean {
-  return withSeparator(path).toLowerCase().startsWith(withSeparator(folder).toLowerCase())
-}
-
-function withSeparator(folder: string): string {
-  return folder.endsWith(sep) ? folder : folder + sep
+  return isAtOrUnder(path.toLowerCase(), folder.toLowerCase())
 }
 
 export function isCredential(path: string, userHome: string): boolean {
