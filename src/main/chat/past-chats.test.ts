@@ -76,7 +76,8 @@ test('each month is known by its whole name and its short one', async () => {
     const start = new Date(2026, month)
     for (const style of ['long', 'short'] as const) {
       const name = start.toLocaleString('en-GB', { month: style })
-      expect((await periodIn(`back in ${name}`, new Date(2026, 11, 31)))?.from, name).toBeTypeOf('number')
+      const { from, to } = (await periodIn(`back in ${name}`, new Date(2026, 11, 31, 12)))!
+      expect(new Date((from + to) / 2).getMonth(), name).toBe(month)
     }
   }
 })

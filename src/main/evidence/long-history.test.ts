@@ -1,6 +1,6 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, watch } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { addRandomHistory, HISTORY_PATHS } from '../../testing/random-history.ts'
 import { testApp } from '../../testing/test-app.ts'
 import { withScratchRepository } from '../git/scratch-repository.ts'
@@ -94,9 +94,18 @@ test('an import has each version of the main line without what stays behind, and
   expect(await git(['fsck', '--strict', '--unreachable', '--no-reflogs'], copy)).toBe('')
 })
 
-test('an import that is cancelled half-way through the history leaves nothing', async () => {
+test('an import that is cancelled while it is checked, or while it is written, leaves nothing', async () => {
   const { api, core, agentDir, home } = await withHistory(5, 250)
-  core.events.on('evidence.progress', ({ runId }) => void api.evidence.cancel({ runId }))
+  const stop = core.events.on('evidence.progress', ({ runId }) => void api.evidence.cancel({ runId }))
   await expect(api.evidence.previewImport({ source: agentDir })).rejects.toThrow('cancelled')
+  stop()
+
+  // Elsewhere a watcher may hear of a change only after the import has ended.
+  if (process.platform !== 'linux') return
+  const { importId } = await api.evidence.previewImport({ source: agentDir })
+  // The first change there is the new agent's draft folder.
+  const watcher = watch(join(home, 'agents'), () => void api.evidence.cancel({ runId: 'second' }))
+  onTestFinished(() => watcher.close())
+  await expect(api.evidence.import({ importId, runId: 'second' })).rejects.toThrow('cancelled')
   expect(readdirSync(join(home, 'agents'))).toEqual(['default'])
 })
