@@ -19,10 +19,10 @@ export function createFileTools(toolbox: Toolbox): Tool[] {
   const change = (args: { path: string } & Change, context: ToolContext): Promise<ToolResult> =>
     inTurn(context.chatId, () => changeFile(toolbox, args, context))
   const patterns: Tool['patterns'] = {
-    allow: async (pattern, args, context) =>
+    allow: async (pattern, { path: given }, context) =>
       (await import('./path-pattern.ts')).fitsPattern(
         pattern,
-        targetOf(toolbox.deps, String(args.path ?? ''), context),
+        targetOf(toolbox.deps, typeof given === 'string' ? given : '', context),
       ),
   }
   return [
