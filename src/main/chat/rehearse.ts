@@ -129,7 +129,7 @@ function recordedIn(messages: StoredMessage[]): Recorded[] {
     if (message.role === 'assistant') calls = message.toolCalls
     if (message.role !== 'tool') return []
     const call = calls.find(({ id }) => id === message.toolCallId)
-    return call ? [{ call, result: { text: message.content, isError: message.isError } }] : []
+    return call ? [{ call, result: { text: message.content, isError: message.isError, path: message.path } }] : []
   })
 }
 

@@ -38,6 +38,8 @@ export type StoredToolMessage = ToolMessage & {
   clipAt?: number
   /** This result holds the instructions of that skill. */
   instructionsOf?: string
+  /** What the call worked on. A trial that replays it gets that folder's instructions too. */
+  path?: string
   /** Lets the database find the results that set the todo list. */
   kind?: 'todos'
 }
@@ -132,6 +134,7 @@ export function shown(stored: StoredMessage, maxChars = Infinity): Message {
     reversalsThrough: _t,
     clipAt: _c,
     instructionsOf: _i,
+    path: _w,
     skillState: _s,
     ...message
   } = stored as StoredMessage & Record<string, unknown>

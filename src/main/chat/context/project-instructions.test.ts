@@ -37,7 +37,7 @@ test('instructions load from the top of the repository down, each followed by it
 })
 
 test('a subfolder’s instructions come once, after the first result from there, as the owner has kept them', async () => {
-  const { model, act, newChat, cwd } = await bench({
+  const { model, act, newChat, cwd, core, chats } = await bench({
     'AGENTS.md': 'R1',
     'app/AGENTS.md': 'R2 @../AGENTS.md',
     'app/ui/CLAUDE.md': 'R3',
@@ -57,6 +57,15 @@ test('a subfolder’s instructions come once, after the first result from there,
     { role: 'tool' },
     { content: expect.stringContaining('From app/ui/CLAUDE.md') },
   ])
+
+  const chatId = (await chats.list({})).chats[0]!.id
+  const from = {
+    chatId,
+    messageId: (await chats.messages({ chatId })).messages.find(({ role }) => role === 'user')!.id,
+  }
+  model.queue(read('app/ui/a.js'))
+  await core.chats.rehearse({ agent: await core.agents.current('default'), prompt: 'Hello', from })
+  expect(JSON.stringify(model.requests.at(-1)).match(/(?<=\\n)R\d\b/g)).toEqual(['R1', 'R2', 'R3'])
 })
 
 test('an import loads no credentials, and known keys are hidden', async () => {

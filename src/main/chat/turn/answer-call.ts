@@ -66,10 +66,9 @@ export async function answerCalls(
     for (const { call, answering } of calls.map((call) => ({ call, answering: limit(answer, call) }))) {
       const answered = await answering
       if (!answered) return call
-      const { path, ...result } = answered
-      if (path) paths.push(path)
+      if (answered.path) paths.push(answered.path)
       if (answered === STOPPED) transcript.append({ ...failedCall(call, STOPPED.text), stopped: true })
-      else addResult(conversation, call, result, { tokens, repeats })
+      else addResult(conversation, call, answered, { tokens, repeats })
     }
   }
   await addSubfolderInstructions(conversation, paths, window)
