@@ -6,6 +6,7 @@ import { MCP_SERVERS } from '../../agents/paths.ts'
 import { isInside, realPathOf } from '../../base/paths.ts'
 import { decodeText } from '../../text/decode.ts'
 import type { ServerSettings } from '../../tools/mcp/config.ts'
+import { mcpSecretName, withoutInheritedKeys } from '../../tools/mcp/secrets.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { projectRootOf } from '../../git/repository-layout.ts'
 import type { CommandContext } from './command.ts'
@@ -24,7 +25,6 @@ async function newServers(conversation: Conversation): Promise<Record<string, Se
     if (!stats.isFile() || stats.size > MAX_BYTES) throw fail('invalid', 'conversation.errors.notSmallFile')
     const { readServers } = await import('../../skills/plugins/servers.ts')
     const { serversIn } = await import('../../tools/mcp/config.ts')
-    const { mcpSecretName, withoutInheritedKeys } = await import('../../tools/mcp/secrets.ts')
     const agent = await conversation.agent()
     const stored = conversation.deps.secrets.names()
     const known = serversIn((await agent.read(MCP_SERVERS)) ?? '').map(({ name }) => name)
