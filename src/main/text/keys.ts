@@ -1,5 +1,4 @@
-import { isUtf8 } from 'node:buffer'
-import { KEY_LABEL, labelledKeysIn, withoutPasswords } from './labelled-keys.ts'
+import { LABELLED, labelledKeysIn, TOLD_PASSWORD, withoutPasswords } from './labelled-keys.ts'
 import { REDACTED, redact } from './redact.ts'
 
 /** How the keys of well-known services begin. */
@@ -14,24 +13,9 @@ const KEY = new RegExp(
   ].join('|'),
   'g',
 )
-/** Part of whatever `KEY` matches. */
-const PART_OF_KEY = new RegExp(String.raw`${KEY_PREFIX}[\w-]{24}|AKIA|PRIVATE KEY-----`)
 
-const PART_OF_LABELLED_KEY = new RegExp(KEY_LABEL, 'i')
-
-/** Rules most files out without decoding them. A key is ASCII, which in any encoding is its own bytes, or has zeros between. */
-export function mayHoldKey(bytes: Buffer, { isProse = false } = {}): boolean {
-  const ascii = bytes.toString('latin1').replaceAll('\0', '')
-  if (PART_OF_KEY.test(ascii) || PART_OF_LABELLED_KEY.test(ascii)) return true
-  // A password's label may be Chinese, whose bytes are known only for UTF-8.
-  return (
-    isProse &&
-    (!isUtf8(bytes) ||
-      bytes.includes(0) ||
-      ['PIN', '密码', '口令'].some((word) => bytes.includes(word)) ||
-      /pass|pwd/i.test(ascii))
-  )
-}
+/** What `withoutKeys` looks for. */
+export const keyPatterns = ({ isProse = false } = {}): RegExp[] => [KEY, LABELLED, ...(isProse ? [TOLD_PASSWORD] : [])]
 
 /** Takes out keys of well-known forms and those given by name, and from prose also the passwords that it tells. */
 export function withoutKeys(text: string, { isProse = false } = {}): string {

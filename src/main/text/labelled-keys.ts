@@ -1,11 +1,10 @@
 import { REDACTED } from './redact.ts'
 
 /** A name that can only mean a secret. A bare `key` or `token` is often public. */
-export const KEY_LABEL =
-  '(?:(?:api|access|secret|app)[_ -]?key|(?:api|access|auth|bot|refresh)[_ -]?token|secret|password)'
+const KEY_LABEL = '(?:(?:api|access|secret|app)[_ -]?key|(?:api|access|auth|bot|refresh)[_ -]?token|secret|password)'
 /** What follows the name: `=` or `:`, and the value. */
 const VALUE = /["'`*]{0,3} ?[=:：][ *]{0,3}["'`]?([\w+/=.~:-]{16,400})(?![\w+/=.~:(-])/
-const LABELLED = new RegExp(KEY_LABEL + VALUE.source, 'gi')
+export const LABELLED = new RegExp(KEY_LABEL + VALUE.source, 'gi')
 const SAMPLE = /example|sample|your|xxxx|\.\.\.|abc123|12345|:\/\//i
 
 /** Whether a value looks made by a machine, as no name, path or sample in a manual does. */
@@ -17,7 +16,7 @@ export const labelledKeysIn = (text: string): string[] =>
   Array.from(text.matchAll(LABELLED), ([, value = '']) => value).filter(looksRandom)
 
 /** "Password: …", "the password for the router is …" or "密码是…", and then a value, quoted or bare. */
-const TOLD_PASSWORD =
+export const TOLD_PASSWORD =
   /((?:(?<![a-z])(?:pass(?:word|wd|phrase|code)|pwd|pin)(?: (?:for|of|to|on|at) [^\n:=,;]{1,40}?)?["'`*]{0,3}(?: ?[=:：]| (?:is|was)(?: now)?\b:?)|(?:密码|口令)\*{0,2} ?(?:[=:：]|(?:是|为|改[成为]了?)[:：]?))[ *]{0,3})(?:(["'`“‘「])([^\n"'`”’」]{4,100})(?=["'`”’」])|([!-~]{4,100}?)(?=[.,;)*]{0,3}(?:[^!-~]|$)))/gi
 /** A placeholder, a path or an address, which only says where a password is. */
 const POINTER = /^([<[{/]|\$[{(A-Z_]|[~.]\/|(1Password|KeePass\w*|LastPass|NordPass)$)|:\/\/|^\*+$/

@@ -4,12 +4,13 @@ import type { PackWriter } from '../../git/pack-writer.ts'
 import { isFolder, isRegular, sameEntry } from '../../git/trees.ts'
 import { MAX_PATH_DEPTH } from '../../agents/limits.ts'
 import { CONFIG, foldPath } from '../../agents/paths.ts'
-import { textOf, decodeText } from '../../text/decode.ts'
+import { decodeLossy, decodeText } from '../../text/decode.ts'
 import { createPacer } from '../../base/slices.ts'
 import { isKeyFile } from '../../sources/names.ts'
 import { byteMeter, MAX_SOURCE_FILES, tooLarge } from '../../sources/source-files.ts'
-import { mayHoldKey, withoutKeys } from '../../text/keys.ts'
+import { keyPatterns, withoutKeys } from '../../text/keys.ts'
 import { REDACTED } from '../../text/redact.ts'
+import { sieveFor } from '../../text/sieve.ts'
 import { portableConfig, topLevelName } from './rules.ts'
 import type { Source } from './source.ts'
 
@@ -21,6 +22,9 @@ interface Copy extends Entry {
 }
 
 export const UNNAMED = 'Imported agent'
+
+const mayHoldKey = sieveFor(...keyPatterns())
+const proseMayHoldKey = sieveFor(...keyPatterns({ isProse: true }))
 
 /** The agent's notes, and the folders that hold them. */
 const isProse = (path: string): boolean => /^(memory(\/|$)|(persona|principles)\.md$)/.test(path)
@@ -95,7 +99,7 @@ export function createTreeCleaner(
     const bytes = await source.objects.blob(entry.oid)
     if (path !== CONFIG) {
       const kind = { isProse: isProse(path) }
-      const text = mayHoldKey(bytes, kind) ? textOf(bytes) : undefined
+      const text = (kind.isProse ? proseMayHoldKey : mayHoldKey)(bytes) ? decodeLossy(bytes) : undefined
       const safe = text && withoutKeys(text, kind)
       if (safe !== text) leftBehind?.push(`${path}: ${REDACTED}`)
       const mode = entry.mode === MODE.program ? MODE.program : MODE.file

@@ -197,6 +197,7 @@ test('a pasted key is taken out of every version, and a deleted agent’s id is 
   writeFiles(shared, { 'memory/wide.md': Buffer.from(`\uFEFF- 密钥 ${key}\n`, 'utf16le') })
   const code = 'password: string\n'
   writeFiles(shared, {
+    'memory/torn.md': Buffer.concat([Buffer.from(`\uFEFF- ${key}\n`), Buffer.from([0xff])]),
     'memory/wifi.md': '- 路由器密码是 hunter22\n',
     'skills/a/run.py': `${code}api_key = "9f3a7c1e5b8d2f4a6c"\n`,
   })
@@ -206,7 +207,9 @@ test('a pasted key is taken out of every version, and a deleted agent’s id is 
 
   const { importId, leftBehind } = await api.evidence.previewImport({ source: shared })
   expect(leftBehind).toEqual(
-    ['memory/wide.md', 'memory/wifi.md', 'skills/a/SKILL.md', 'skills/a/run.py'].map((path) => `${path}: [redacted]`),
+    ['memory/torn.md', 'memory/wide.md', 'memory/wifi.md', 'skills/a/SKILL.md', 'skills/a/run.py'].map(
+      (path) => `${path}: [redacted]`,
+    ),
   )
   expect(await api.evidence.import({ importId, name: 'Ada' })).toEqual({ id: 'ada-2' })
   const everything = await git(['cat-file', '--batch', '--batch-all-objects'], join(home, 'agents/ada-2'))

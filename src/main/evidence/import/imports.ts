@@ -13,7 +13,7 @@ import { savePacks } from '../../git/pack-writer.ts'
 import { isFolder, Snapshot } from '../../git/trees.ts'
 import { importAgent } from '../../agents/manage.ts'
 import { CONFIG, PERSONA, PRINCIPLES, skillFolderOf } from '../../agents/paths.ts'
-import { textOf } from '../../text/decode.ts'
+import { decodeLossy } from '../../text/decode.ts'
 import { readText } from '../../agents/version.ts'
 import { createPacer } from '../../base/slices.ts'
 import { forgetInheritedSecrets } from '../../agents/proposals/inherited-secrets.ts'
@@ -128,8 +128,8 @@ async function contentOf(
   for (const [path, { mode }] of entries) {
     const skill = skillFolderOf(path)?.slice('skills/'.length)
     if (skill) skills.set(skill, skills.get(skill) || isScript({ path, executable: mode === MODE.program }))
-    if (warnings.length < MAX_WARNINGS)
-      warnings.push(...warningsIn(path, textOf(await files.bytes(path))?.replace(/^\uFEFF/, '')))
+    const bytes = warnings.length < MAX_WARNINGS && (await files.bytes(path))
+    if (bytes) warnings.push(...warningsIn(path, decodeLossy(bytes)))
     await pace()
   }
   const paths = [...entries.keys()]

@@ -61,7 +61,7 @@ test('a scan is shown as pictures, a few pages at a time', async () => {
 
 test('a large document is searched only while there is time', async () => {
   const { cwd } = await withFiles({ 'a.eml': `Subject: Hi\n\n${'word\n'.repeat(120_000)}` })
-  const searched = (milliseconds: number) => searchedText(join(cwd, 'a.eml'), Date.now() + milliseconds, /word/)
+  const searched = (milliseconds: number) => searchedText(join(cwd, 'a.eml'), Date.now() + milliseconds, () => true)
   expect(await searched(0)).toEqual({ gap: 'out of time' })
   expect(await searched(60_000)).toEqual({ text: expect.stringMatching(/^Subject: Hi\n\nword/) })
 })

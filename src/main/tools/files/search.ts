@@ -8,6 +8,7 @@ import { shownPath } from '../../base/paths.ts'
 import { documentFormatOf } from '../../documents/formats.ts'
 import { scannedPagesIn } from '../../documents/scanned-pages.ts'
 import { decodeLossy } from '../../text/decode.ts'
+import { sieveFor } from '../../text/sieve.ts'
 import { type Gap, searchedText } from './searched-text.ts'
 
 const MAX_RESULTS = 200
@@ -29,6 +30,7 @@ export interface Search {
 /** Runs in a worker thread, where a slow pattern or a huge folder holds nothing up. */
 export async function search({ root, cwd, hidden, pattern, glob }: Search): Promise<string> {
   const expression = pattern ? expressionOf(pattern) : undefined
+  const mayMatch = sieveFor(...(expression ? [expression] : []))
   const matchesGlob = picomatch(glob?.replace(/^\.\//, '') || '*', { dot: true, nocase: true })
   const isWanted = (path: string): boolean =>
     !glob || [basename(path), shownPath(path, root), shownPath(path, cwd)].some((name) => matchesGlob(name))
@@ -43,7 +45,7 @@ export async function search({ root, cwd, hidden, pattern, glob }: Search): Prom
 
   async function look(path: string): Promise<void> {
     if (!expression) return void results.push(shownPath(path, cwd))
-    const content = await searchedText(path, deadline, expression)
+    const content = await searchedText(path, deadline, mayMatch)
     if ('gap' in content) return passOver(content.gap, path)
     if (documentFormatOf(path) && scannedPagesIn(content.text).length) passOver('scanned pages of', path)
     results.push(...matchingLines(content.text, expression).map((line) => `${shownPath(path, cwd)}:${line}`))

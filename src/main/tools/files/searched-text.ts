@@ -7,8 +7,6 @@ import { decode } from '../../text/decode.ts'
 
 /** A larger document gets a thread that can be ended, so that it cannot take the whole search down with it. */
 const SMALL_DOCUMENT_BYTES = 512 * 1024
-/** ASCII that stands for itself, with alternatives and `.*` between. */
-const PLAIN_WORDS = /^(?:[\w |():,;=<>'"@#%&~!-]|\\[.()[\]{}/$*+?]|\.\*)+$/
 
 /** Why a file, or a part of it, was not searched. */
 export type Gap =
@@ -27,7 +25,7 @@ export type Gap =
 export async function searchedText(
   path: string,
   deadline: number,
-  expression: RegExp,
+  mayMatch: (bytes: Buffer) => boolean,
 ): Promise<{ text: string } | { gap: Gap }> {
   try {
     const stats = lstatSync(path)
@@ -37,16 +35,11 @@ export async function searchedText(
     const bytes = readFileSync(path)
     if (imageFormatOf(bytes)) return { gap: 'pictures' }
     const format = documentFormatOf(path, bytes)
-    if (!format) return lacksWords(bytes, expression) ? { text: '' } : (decode(bytes) ?? { gap: 'binary files' })
+    if (!format) return mayMatch(bytes) ? (decode(bytes) ?? { gap: 'binary files' }) : { text: '' }
     if (bytes.length <= SMALL_DOCUMENT_BYTES) return { text: await documentText({ format, bytes }) }
     const reading = await readDocument(path, bytes, AbortSignal.timeout(Math.max(0, deadline - Date.now())))
     return 'text' in reading ? reading : { gap: 'pictures' }
   } catch (error) {
     return { gap: (error as Error).name === 'TimeoutError' ? 'out of time' : 'damaged, locked or unreadable' }
   }
-}
-
-/** Most searches are for plain words and most files lack them, which their bytes show in a tenth of the time. */
-function lacksWords(bytes: Buffer, expression: RegExp): boolean {
-  return PLAIN_WORDS.test(expression.source) && !bytes.includes(0) && !expression.test(bytes.toString('latin1'))
 }
