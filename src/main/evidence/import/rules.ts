@@ -6,10 +6,11 @@ import { CONFIG, foldPath, PERSONA, PRINCIPLES } from '../../agents/paths.ts'
  * The top-level names that an import copies. Permissions, MCP servers and protections are the new owner's to decide.
  */
 const TOP_LEVEL = [CONFIG, PERSONA, PRINCIPLES, 'memory', 'skills', 'checks', 'routines', 'README.md', 'LICENSE']
+const BY_FOLDED_NAME = new Map(TOP_LEVEL.map((name) => [foldPath(name), name]))
 
 /** The usual spelling of a top-level name, if an import copies it. */
 export function topLevelName(name: string): string | undefined {
-  return TOP_LEVEL.find((known) => foldPath(known) === foldPath(name))
+  return BY_FOLDED_NAME.get(foldPath(name))
 }
 
 /** `agent.json` without the settings that belong to one owner or one machine, and the names of those that were set. */
