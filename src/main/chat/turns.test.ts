@@ -44,13 +44,20 @@ test('a turn ends at the step limit, and /continue goes on', async () => {
   expect(model.requests).toHaveLength(3)
 })
 
-test('a continued reply keeps the line break that it starts with, and a new one does not', async () => {
+test.each([
+  [{ content: '\n```' }, '\n```'],
+  [{ reasoning: 'Hm.', content: '\n```' }, '\n```'],
+  [{ reasoning: 'Hm.', content: '\n\ny = 2' }, '\n\ny = 2'],
+  [{ reasoning: '\nHm.\n', content: '\n\n + 2' }, ' + 2'],
+  [{ content: '<think>Hm.</think>\n```' }, '\n```'],
+  [{ content: '<think>\nHm.\n</think>\n\n\n  y = 2' }, '\n  y = 2'],
+])('a continued reply keeps the white space that it starts with, and a new one does not: %j', async (rest, kept) => {
   const { model, say, messages } = await testChat()
-  model.queue({ content: '\n\n```py\nx = 1', finish: 'length' }, '\n```\nDone.')
+  model.queue({ content: '\n\n```py\nx = 1', finish: 'length' }, rest)
   await say('Go')
   await say('/continue')
   const replies = (await messages()).filter(({ role }) => role === 'assistant')
-  expect(replies.map(({ content }) => content)).toEqual(['```py\nx = 1', '\n```\nDone.'])
+  expect(replies.map(({ content }) => content)).toEqual(['```py\nx = 1', kept])
 })
 
 test('a chat opened mid-stream has the reply so far; Stop keeps it and returns the queue to the draft', async () => {

@@ -11,7 +11,7 @@ export function readReply(raw: RawReply, request: ModelRequest): ModelReply {
   const { finish, usage, replay } = raw
   const isCut = finish === 'length'
   const splitter = new ThinkingSplitter(undefined, request.isContinuation)
-  splitter.hasOwnReasoning = Boolean(raw.reasoning)
+  splitter.ownReasoning = raw.reasoning
   splitter.write(raw.content)
   splitter.end(isCut)
   const inTags = splitter.reasoning.trim()

@@ -30,7 +30,7 @@ export function streamReply(
   return {
     write(progress) {
       if (progress.type === 'text') return splitter.write(progress.delta)
-      if (progress.type === 'reasoning') splitter.hasOwnReasoning = true
+      if (progress.type === 'reasoning') splitter.ownReasoning += progress.delta
       if (progress.type === 'retry')
         [splitter, finder, shown] = [new ThinkingSplitter(show, isContinuation), new CallFinder(), '']
       onProgress(progress)

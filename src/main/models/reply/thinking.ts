@@ -13,6 +13,8 @@ const TAGS = [
 const [IMPLIED] = TAGS
 /** What comes before a closing tag that a sentence only mentions. */
 const MID_SENTENCE = /[ ,:(（，、：\p{Script=Han}]$/u
+/** What templates put between a thought and the answer. */
+const GAP = /^\n\n/
 
 export type Piece =
   | { type: 'text' | 'reasoning'; delta: string }
@@ -26,8 +28,8 @@ export type Piece =
 export class ThinkingSplitter {
   text = ''
   reasoning = ''
-  /** Set when the server gives reasoning apart, so that text without an opening tag is the answer. */
-  hasOwnReasoning = false
+  /** What the server gives as reasoning apart. With any, text without an opening tag is the answer. */
+  ownReasoning = ''
   /** `unsure` is text that a closing tag may yet show to be reasoning. */
   #state: 'start' | 'reasoning' | 'unsure' | 'gap' | 'answer' = 'start'
   #tag: (typeof TAGS)[number] = IMPLIED
@@ -50,6 +52,7 @@ export class ThinkingSplitter {
 
   /** `isCut`: the output limit ended the reply. */
   end(isCut: boolean): void {
+    if (this.#state === 'gap') return
     this.#give(this.#state === 'reasoning' ? 'reasoning' : 'text', this.#pending.length)
     // "<think> is a tag…" is an answer about the tag.
     if (this.#state === 'reasoning' && !isCut && /^ +\S/.test(this.reasoning)) {
@@ -66,8 +69,9 @@ export class ThinkingSplitter {
       case 'unsure':
         return this.#findClosing()
       case 'gap':
-        this.#pending = this.#pending.trimStart()
-        if (this.#pending) this.#state = 'answer'
+        if (!this.#pending.trim()) return false
+        this.#pending = this.#isContinuation ? this.#pending.replace(GAP, '') : this.#pending.trimStart()
+        this.#state = 'answer'
         return true
       case 'answer':
         this.#give('text', this.#pending.length)
@@ -83,7 +87,9 @@ export class ThinkingSplitter {
     this.#tag = tag ?? IMPLIED
     if (tag) this.#pending = head.slice(tag.open.length)
     // Blank lines at the start are what a template left of an empty thought.
-    else if (!this.#isContinuation || this.hasOwnReasoning) this.#pending = this.#pending.replace(/^\s*\n/, '')
+    else if (!this.#isContinuation) this.#pending = this.#pending.replace(/^\s*\n/, '')
+    // A server that leaves the template's line break at the end of the thought also leaves the gap after it.
+    else if (/[^\n]\n$/.test(this.ownReasoning)) this.#pending = this.#pending.replace(GAP, '')
     return true
   }
 
@@ -100,7 +106,7 @@ export class ThinkingSplitter {
       ? recent.endsWith('`') && !recent.endsWith('```')
       : this.#quoting.isQuoted() || (!isLineBlank && MID_SENTENCE.test(recent))
     if (isMention) this.#give(type, close.length)
-    else if (!isReasoning && this.text.trim() && (this.hasOwnReasoning || this.text.includes(open))) {
+    else if (!isReasoning && this.text.trim() && (this.ownReasoning || this.text.includes(open))) {
       this.#state = 'answer'
     } else {
       if (!isReasoning) this.#restart('reasoning', this.text)
