@@ -41,6 +41,8 @@ export interface ToolContext {
   ask(question: Question, signal?: AbortSignal): Promise<Answer>
   /** Asks the user for choices or values, which fit their fields. Aborting `signal` takes the form back. */
   askForm(form: Form, signal?: AbortSignal): Promise<FormOutcome>
+  /** Why a subagent could not call this tool with other arguments, such as the address that a redirect gives. */
+  whyBarred?(args: Record<string, unknown>): Promise<string | undefined>
   /** Shows output while the tool is still running. */
   onOutput(text: string): void
   /** Shows the user a warning, once in a turn. */

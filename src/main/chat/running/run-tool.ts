@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs'
 import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Hub } from '../hub.ts'
+import { whyCallBarred } from '../subagents/limits.ts'
 import type { TurnHost } from '../turn/host.ts'
 import { NOBODY, unattendedContext } from '../turn/tool-context.ts'
 import { lastReplyIdOf, type Run } from './run.ts'
@@ -14,7 +15,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
   const { deps } = hub
   const { chatId, live, permissions } = run
   const { actingFor } = permissions
-  const { transcript, signal } = conversation
+  const { transcript, signal, role } = conversation
   const warnings = new Set<string>()
 
   return async (tool, args, frame, call) => {
@@ -31,6 +32,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
       turn: { id: run.id, chatId, messageId: unattended.messageId, replyId: lastReplyIdOf(run) },
       allowed: permissions.allow,
       allowedPaths: permissions.allowedPaths,
+      whyBarred: role && ((other) => whyCallBarred(role, tool, other, unattended)),
       warn(warning) {
         if (!over.aborted && !warnings.has(warning.text)) transcript.note('warning', warning)
         warnings.add(warning.text)

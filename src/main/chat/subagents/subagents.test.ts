@@ -1,6 +1,9 @@
+import { once } from 'node:events'
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { faultIn, skillFile, testChat } from '../../../testing/chat-bench.ts'
 import { call, type Script, type ScriptedReply, select, toolNames } from '../../../testing/model-server.ts'
 import { writeFiles } from '../../../testing/world.ts'
@@ -177,6 +180,37 @@ test('an agent whose tools name some paths or domains reaches no others', async 
   const urls = ['https://A.example.invalid/b', 'a.example.invalid/?to=http://b', 'https://a.example.invalid@b.invalid']
   expect(urls.map(fetches)).toEqual([true, true, false])
   expect(['docs/c', 'a.md'].map((name) => existsSync(join(chat.cwd, name)))).toEqual([true, false])
+})
+
+test('a redirect leads an agent only to the domains that its tools name', async () => {
+  const reached: string[] = []
+  async function serve(pages: Record<string, string>): Promise<string> {
+    const server = createServer(({ url = '' }, response) => {
+      reached.push(url)
+      response.writeHead(pages[url] ? 302 : 200, { location: pages[url] ?? '', 'content-type': 'text/plain' }).end('Hi')
+    })
+    onTestFinished(() => void server.close())
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    return `127.0.0.1:${(server.address() as AddressInfo).port}`
+  }
+  const other = await serve({})
+  const named = await serve({ '/near': '/page', '/far': `http://${other}/outside` })
+  const chat = await testChat({
+    files: {
+      '.claude/agents/web.md': `---\nname: web\ndescription: Reads.\ntools: WebFetch(domain:${named})\n---\nRead.`,
+    },
+  })
+  const requestOf = script(chat, {
+    Go: [select('subagents'), { calls: [task('A', { agent: 'web' })] }],
+    A: ['near', 'far'].map((path) => call('fetch_url', { url: `http://${named}/${path}` })),
+  })
+  const changes = [{ path: 'tools/permissions.yaml', content: JSON.stringify({ hosts: [named, other] }) }]
+  await chat.api.agents.apply({ ...(await chat.api.agents.propose({ changes })), confirmHighRisk: true })
+  await chat.say('Go')
+  expect(reached).toEqual(['/near', '/page', '/far'])
+  expect(resultsIn(requestOf('A').messages).at(-1).content).toContain(
+    `redirects to http://${other}/outside. As this subagent you can use fetch_url only for`,
+  )
 })
 
 test('a subagent that is stopped, alone or with its parent, or that fails, returns what it has', async () => {

@@ -45,6 +45,8 @@ export async function download(toolbox: Toolbox, address: string, context: ToolC
       const { location, ...response } = await get(url, route, context.signal)
       if (!location) return { ...response, url: url.href, wasRedirected: hops > 0 }
       url = parseUrl(location, url)
+      const barred = await context.whyBarred?.({ url: url.href })
+      if (barred) throw new Error(`The page redirects to ${url.href}. ${barred}`)
     } finally {
       await route.close?.()
     }
