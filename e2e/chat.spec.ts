@@ -22,7 +22,7 @@ test('a conversation: failure and retry, branches, queue and stop, summary, and 
   launch,
   world: { model },
 }) => {
-  let { page, close } = await launch()
+  let { page, close, electron } = await launch()
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true })
   await expect(composer(page)).toBeFocused()
   await expectAccessible(page)
@@ -78,10 +78,20 @@ test('a conversation: failure and retry, branches, queue and stop, summary, and 
   await page.keyboard.press('Tab')
   await page.keyboard.press('Enter')
   const summary = page.getByRole('group', { name: 'Summary' })
+  const editorCode = await electron.evaluateHandle(({ session }) => {
+    const held = Promise.withResolvers<void>()
+    session.defaultSession.webRequest.onBeforeRequest(({ url }, answer) =>
+      url.includes('code-mirror') ? void held.promise.then(() => answer({})) : answer({}),
+    )
+    return held
+  })
   await summary.getByRole('button', { name: 'Edit' }).click()
-  // The editor may still be loading, and a space must not press Cancel.
-  await expect(page.locator('[data-modal]:focus-within')).toBeVisible()
-  await page.keyboard.press('Space')
+  await page.keyboard.type('While it ')
+  await expect(page.getByRole('dialog').locator('textarea')).toHaveValue(/^While it /)
+  await editorCode.evaluate((held) => held.resolve())
+  await expect(page.locator('.cm-content')).toBeFocused()
+  await page.keyboard.type('loads. ')
+  await expect(page.locator('.cm-content')).toHaveText(/^While it loads\. \S/)
   await page.getByRole('dialog').getByRole('textbox').fill('My own summary')
   await button('Save').click()
   await expect(summary).toContainText('Edited')

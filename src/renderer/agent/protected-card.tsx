@@ -18,7 +18,7 @@ export function ProtectedCard({ agentId, path, place, reason, intent }: ToolCard
         {intent && <p className={styles.intent}>{intent}</p>}
         <Row className={styles.actions}>
           <span className={styles.files}>{t('agent.card.protectedBecause', { place, reason })}</span>
-          <Button small icon={Pencil} onClick={() => go('agent', { agentId, tab: 'files', path })}>
+          <Button small icon={Pencil} onClick={() => go('agent', { agentId, tab: 'files', path, edit: true })}>
             {t('agent.card.editYourself')}
           </Button>
         </Row>

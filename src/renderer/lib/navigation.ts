@@ -6,7 +6,16 @@ export interface Places {
   /** `messageId` asks the chat to jump to that message, and `match` to mark those words in it. */
   chats: { chatId?: string; messageId?: number; match?: string }
   skills: { name?: string; path?: string }
-  agent: { agentId?: string; tab?: string; commit?: string; path?: string; proposalId?: string; check?: string }
+  /** `edit` asks the file's editor to take the focus, once. */
+  agent: {
+    agentId?: string
+    tab?: string
+    commit?: string
+    path?: string
+    proposalId?: string
+    check?: string
+    edit?: boolean
+  }
   routines: { key?: string }
   settings: { section?: string; agentId?: string }
 }

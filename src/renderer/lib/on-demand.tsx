@@ -1,8 +1,12 @@
 import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
 
-/** Like React's `lazy`, but without Suspense, which holds a component back for 300 ms however soon it has loaded. */
+/**
+ * Like React's `lazy`, but without Suspense, which holds a component back for 300 ms however soon it has loaded.
+ * `StandIn` is shown meanwhile.
+ */
 export function onDemand<Props extends object>(
   load: () => Promise<{ default: ComponentType<Props> }>,
+  StandIn?: ComponentType<Props>,
 ): ComponentType<Props> {
   let known: ComponentType<Props> | undefined
   return function OnDemand(props: Props): ReactNode {
@@ -18,6 +22,6 @@ export function onDemand<Props extends object>(
           }),
       )
     }, [Loaded])
-    return Loaded && <Loaded {...props} />
+    return Loaded ? <Loaded {...props} /> : StandIn && <StandIn {...props} />
   }
 }

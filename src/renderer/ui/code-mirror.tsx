@@ -7,8 +7,8 @@ import { HighlightStyle, LanguageDescription, syntaxHighlighting } from '@codemi
 import { Annotation, type ChangeSpec, EditorState, type Extension, StateEffect } from '@codemirror/state'
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
-import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
-import type { EditorProps } from './editor.tsx'
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react'
+import type { LoadingEditorProps } from './editor.tsx'
 
 const fromProps = Annotation.define<true>()
 
@@ -62,21 +62,23 @@ function showMatch(editor: EditorView, match: string): void {
   })
 }
 
-export default function CodeMirror({ label, path, value, match, autoFocus, onChange, onSave }: EditorProps): ReactNode {
+export default function CodeMirror(props: LoadingEditorProps): ReactNode {
+  const { label, path, value, match, autoFocus, onChange, onSave, lineEnd, selectionRef } = props
   const parent = useRef<HTMLDivElement>(null)
   const view = useRef<EditorView>(null)
   const readOnly = !onChange
-  const lineEnd = value.includes('\r\n') ? '\r\n' : '\n'
   const textOf = useEffectEvent(({ doc }: EditorState) => doc.sliceString(0, doc.length, lineEnd))
   const initial = useEffectEvent(() => value)
   const changed = useEffectEvent((state: EditorState) => onChange?.(textOf(state)))
   const save = useEffectEvent(() => (onSave?.(), true))
 
-  useEffect(() => {
+  // In the same task as the stand-in goes, so that no key falls between the two.
+  useLayoutEffect(() => {
     const language = languageOf(path)
     const editor = new EditorView({
       parent: parent.current ?? undefined,
       doc: initial(),
+      selection: selectionRef.current,
       extensions: [
         lineNumbers(),
         highlightSpecialChars({ addSpecialChars: INVISIBLE }),
@@ -93,6 +95,7 @@ export default function CodeMirror({ label, path, value, match, autoFocus, onCha
       ],
     })
     view.current = editor
+    selectionRef.current = undefined
     if (!language) {
       void loadLanguage(path).then(
         (loaded) => loaded && editor.dispatch({ effects: StateEffect.appendConfig.of(loaded) }),
@@ -101,7 +104,7 @@ export default function CodeMirror({ label, path, value, match, autoFocus, onCha
     if (match) showMatch(editor, match)
     if (autoFocus) editor.focus()
     return () => editor.destroy()
-  }, [label, path, readOnly, match, autoFocus])
+  }, [label, path, readOnly, match, autoFocus, selectionRef])
 
   useEffect(() => {
     const editor = view.current

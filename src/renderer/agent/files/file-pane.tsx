@@ -1,5 +1,5 @@
 import { FileQuestion, FolderOpen, Lock, Trash2 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { AgentSummary, FileChange } from '../../../shared/contract/agents.ts'
 import { OriginsView } from '../../evidence/origins-view.tsx'
@@ -45,6 +45,8 @@ function OneFile({
   const draft = useDrafts((drafts) => drafts[draftKey(agentId, path)])
   const action = useAction()
   const [view, setView] = useState<(typeof VIEWS)[number]>('text')
+  const [autoFocus, setAutoFocus] = useState(usePlace('agent').edit)
+  useEffect(() => show({ edit: undefined }), [])
   const { name, purpose } = describeFile(t, path)
   const text = draft?.text ?? file?.text
   const baseCommit = draft?.baseCommit ?? file?.commit ?? agent.commit
@@ -81,7 +83,10 @@ function OneFile({
           <Segmented
             label={t('agent.files.view')}
             value={view}
-            onChange={setView}
+            onChange={(next) => {
+              setView(next)
+              setAutoFocus(false)
+            }}
             options={VIEWS.map((value) => ({ value, label: t(`agent.files.views.${value}`) }))}
           />
         )}
@@ -144,6 +149,7 @@ function OneFile({
           label={path}
           path={path}
           value={text}
+          autoFocus={autoFocus}
           onChange={(edited) =>
             setDraft(agentId, path, edited === file?.text ? undefined : { text: edited, baseCommit })
           }
@@ -156,7 +162,10 @@ function OneFile({
           action={
             <Button
               variant="primary"
-              onClick={() => setDraft(agentId, path, { text: t('agent.files.principlesOutline'), baseCommit })}
+              onClick={() => {
+                setDraft(agentId, path, { text: t('agent.files.principlesOutline'), baseCommit })
+                setAutoFocus(true)
+              }}
             >
               {t('agent.files.addPrinciples')}
             </Button>

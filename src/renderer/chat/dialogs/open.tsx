@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react'
 import { openDialog } from '../../ui/dialogs.tsx'
+import { SummaryEditor } from './summary-editor.tsx'
 
 /** Loads a dialog's code when it is first opened. */
 function opener<Props>(
@@ -13,5 +14,6 @@ function opener<Props>(
 
 export const openTextViewer = opener(async () => (await import('./viewers.tsx')).TextViewer)
 export const openPicture = opener(async () => (await import('./viewers.tsx')).PictureViewer)
-export const openSummaryEditor = opener(async () => (await import('./summary-editor.tsx')).SummaryEditor)
+// Loaded already, so that the first key after the click reaches it.
+export const openSummaryEditor = opener(async () => SummaryEditor)
 export const openContext = opener(async () => (await import('./context-dialog.tsx')).ContextDialog)
