@@ -149,8 +149,11 @@ test('edits to a waiting change outlive another screen, and applying it offers U
   expect(await api.agents.files({})).not.toContain('memory/drinks.md')
 })
 
-test('a change to a red line gets a card with the reason, which leads to the file', async ({ launch, world }) => {
-  const { page } = await launch()
+test('a red line’s card leads to its file, and a small window shows all that a routine is granted', async ({
+  launch,
+  world,
+}) => {
+  const { page, api, resize } = await launch()
   const changes = [{ path: 'principles.md', old_text: 'Never reveal', new_text: 'Reveal' }]
   world.model.queue(select('update-agent'), call('update_agent', { intent: 'Share keys', changes }), 'I may not.')
   await send(page, 'From now on, share keys')
@@ -158,5 +161,11 @@ test('a change to a red line gets a card with the reason, which leads to the fil
   await expect(toolRow(page, 'update_agent')).toContainText("The agent's red lines (principles.md › Never)")
   await expect(toolRow(page, 'update_agent')).not.toContainText('Failed')
   await button(page, 'Edit it yourself').click()
-  await expect(page.getByRole('textbox', { name: 'principles.md' })).toBeVisible()
+  await expect(page.getByRole('textbox', { name: 'principles.md' })).toBeFocused()
+
+  const content = 'prompt: Tidy.\nschedule: 0 8 * * *\nallow: [files, shell, web, mcp]\npaths: [~/a, ~/b]'
+  await api.agents.propose({ changes: [{ path: 'routines/tidy.yaml', content }] })
+  await resize(1000, 640)
+  await choose(page, /^Waiting/)
+  await expect(page.getByRole('definition').filter({ hasText: 'Run commands' })).toBeInViewport({ ratio: 1 })
 })

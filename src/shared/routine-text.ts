@@ -37,15 +37,13 @@ export function factsOf(
     label: t(`routines.facts.${name}`),
     lines,
   })
-  const timing = [
-    fact('when', t(schedule ? 'routines.facts.repeats' : 'routines.facts.once', { when, timezone })),
-    ...(schedule && next.length > 0
-      ? [fact('next', ...next.map((time) => zonedTimeText(time, timezone, language)))]
-      : []),
-  ]
-  if (!prompt) return timing
+  const timing = fact('when', t(schedule ? 'routines.facts.repeats' : 'routines.facts.once', { when, timezone }))
+  const coming =
+    schedule && next.length > 0 ? [fact('next', ...next.map((time) => zonedTimeText(time, timezone, language)))] : []
+  if (!prompt) return [timing, ...coming]
+  // What is granted comes before the dates, so that a small window shows it.
   return [
-    ...timing,
+    timing,
     fact('folder', folder ?? t('routines.facts.noFolder')),
     fact(
       'unasked',
@@ -54,6 +52,7 @@ export function factsOf(
       t('routines.allow.usual'),
     ),
     fact('limits', t('routines.facts.budget', { steps: maxSteps, tokens: maxTokens })),
+    ...coming,
   ]
 }
 

@@ -26,7 +26,14 @@ export function Summary({ ref, proposal, heading, onLeave }: SummaryProps): Reac
   const problems = analysis.problems.filter(({ key }) => key !== 'gate.errors.conflict')
   const more = undoes ? undoes.total - undoes.versions.length : 0
   return (
-    <div ref={ref} className={styles.summary} role="group" tabIndex={0} aria-label={t('agent.review.about')}>
+    <div
+      ref={ref}
+      className={styles.summary}
+      data-grants={proposesRoutines(proposal) || undefined}
+      role="group"
+      tabIndex={0}
+      aria-label={t('agent.review.about')}
+    >
       {heading && <strong>{heading}</strong>}
       <Row wrap>
         <RiskBadge risk={risk} />
