@@ -17,7 +17,7 @@ export function ContextMeter({ chat: { id, context }, compact }: { chat: Chat; c
       small
       variant="quiet"
       aria-label={context ? t('chat.context.meter', { percent }) : t('chat.context.title')}
-      title={context && t('chat.context.used', { used: context.used, window: context.window })}
+      title={context ? t('chat.context.used', { used: context.used, window: context.window }) : t('chat.context.title')}
       onClick={() => openContext({ chatId: id, known: context, compact })}
     >
       <span
