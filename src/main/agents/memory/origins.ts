@@ -65,7 +65,10 @@ interface Walk {
   commits: Map<string, string>
 }
 
-/** Follows first parents, and gives the version at which it stopped, unless there is nothing more to find. */
+/**
+ * Gives the version at which it stopped, unless there is nothing more to find. A turn waits for it, so unlike the
+ * Origins view it needs no index of the whole history: it follows first parents, and dates a merged fact by its merge.
+ */
 async function walk(repo: Repository, { from, until, open, commits }: Walk): Promise<string | undefined> {
   const shallow = readIfThere(join(repo.gitDir, 'shallow'))?.toString() ?? ''
   const pace = createPacer()
