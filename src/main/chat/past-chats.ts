@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { linkTo, placeOfLink } from '../../shared/message-links.ts'
 import { defineTool } from '../base/define-tool.ts'
-import { READ_CHAT, SEARCH_CHATS } from '../base/known-tools.ts'
+import { READ_CHAT, SEARCH_CHATS } from '../../shared/known-tools.ts'
 import type { Tool } from '../base/tool.ts'
 import { isWorthFinding, type RankedChat } from '../storage/search.ts'
 import { locate } from '../storage/search-text.ts'

@@ -3,7 +3,7 @@ import type { Check, Request } from '../../shared/contract/evidence.ts'
 import type { Message, Reply } from '../../shared/contract/messages.ts'
 import { fail, outcomeOf } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
-import { LOOP_TOOLS } from '../base/known-tools.ts'
+import { LOOP_TOOLS } from '../../shared/known-tools.ts'
 import { inOwnersLanguage } from '../text/in-owners-language.ts'
 import type { EvidenceDeps } from './deps.ts'
 

@@ -1,5 +1,5 @@
 import type { Trial } from '../../shared/contract/evidence.ts'
-import { SELECT_SKILL } from '../base/known-tools.ts'
+import { SELECT_SKILL } from '../../shared/known-tools.ts'
 import { MCP_SERVERS } from '../agents/paths.ts'
 import type { AgentVersion } from '../base/agent-version.ts'
 import type { Rehearsal } from '../chat/service.ts'

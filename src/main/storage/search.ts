@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import type { Excerpt, Passage, SearchHit } from '../../shared/contract/chats.ts'
-import { LOOP_TOOLS, READ_CHAT, SEARCH_CHATS } from '../base/known-tools.ts'
+import { LOOP_TOOLS, READ_CHAT, SEARCH_CHATS } from '../../shared/known-tools.ts'
 import { lazy } from '../base/lazy.ts'
 import type { AttachmentRows } from './attachment-rows.ts'
 import type { Queries } from './queries.ts'

@@ -1,5 +1,5 @@
 import type { Effort } from '../../../shared/contract/names.ts'
-import { BASH } from '../../base/known-tools.ts'
+import { BASH } from '../../../shared/known-tools.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ToolSpec } from '../../base/tool.ts'
 import type { Model } from '../../models/service.ts'

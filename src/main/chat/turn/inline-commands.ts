@@ -1,6 +1,6 @@
 import { messageOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import { BASH } from '../../base/known-tools.ts'
+import { BASH } from '../../../shared/known-tools.ts'
 import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { frameOf } from '../context/frame.ts'

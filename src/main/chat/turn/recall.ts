@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { RECALL_MESSAGES } from '../../base/known-tools.ts'
+import { RECALL_MESSAGES } from '../../../shared/known-tools.ts'
 import type { ToolResult, ToolSpec } from '../../base/tool.ts'
 import { locate, looseTermsOf } from '../../storage/search-text.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'

@@ -1,4 +1,4 @@
-import { FIND_SKILLS, SELECT_SKILL } from '../../base/known-tools.ts'
+import { FIND_SKILLS, SELECT_SKILL } from '../../../shared/known-tools.ts'
 import type { ToolSpec } from '../../base/tool.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Catalog } from '../service.ts'

@@ -1,6 +1,7 @@
 import { EyeOff, FoldVertical, GraduationCap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { BASH } from '../../../shared/known-tools.ts'
 import { useCommand } from '../../lib/commands.ts'
 import { ModelPicker } from '../../settings/model-picker.tsx'
 import { ChatGrants } from '../../tools/chat-grants.tsx'
@@ -27,7 +28,7 @@ export function ChatHeader(): ReactNode {
   const isOwn = started && !chat?.parentId
   const { agent, agents } = useAgents()
   // Trying the sandbox out starts processes, which a chat that only talks can do without.
-  const mayRunCommands = chat?.cwd || chat?.context?.tools.includes('bash')
+  const mayRunCommands = chat?.cwd || chat?.context?.tools.includes(BASH)
   const compact = (): void => void open.command('/compact')
   const learn = (): void => void open.command('/learn')
 

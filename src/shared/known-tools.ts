@@ -1,4 +1,4 @@
-// The few tools that the loop and the search index know by name. All others are known only to the registry.
+// The few tools that the loop, the search index and the window know by name. All others are known only to the registry.
 
 export const SELECT_SKILL = 'select_skill'
 export const FIND_SKILLS = 'find_skills'
