@@ -29,6 +29,8 @@ export interface Contender {
 export const PEER_PACKAGES = { pi: '@earendil-works/pi-coding-agent', Codex: '@openai/codex' }
 
 const CONTEXT_WINDOW = 200_000
+/** With each message's time, the long chat would be compacted in the usual window. */
+export const LONG_CHAT_ENV = { PRENTICE_CONTEXT_WINDOW: '1000000' }
 const BIN = join(projectRoot, 'bin/prentice.js')
 
 export const prentice: Contender = {
@@ -51,7 +53,11 @@ export const prentice: Contender = {
       env: { HOME: seat.home, ...prentice.configure(seat) },
     }),
   async extendChat(seat, requests) {
-    const app = createApp({ userHome: seat.home, cwd: seat.cwd, env: prentice.configure(seat) })
+    const app = createApp({
+      userHome: seat.home,
+      cwd: seat.cwd,
+      env: { ...prentice.configure(seat), ...LONG_CHAT_ENV },
+    })
     const { id } = await app.api.chats.create({ id: 'long', cwd: seat.cwd })
     for (const text of requests) await app.api.chats.run({ chatId: id, text })
     await app.close()

@@ -8,7 +8,7 @@ import { type Figure, type Spread, spreadOf, type Target } from '../support/figu
 import { writeSkills } from '../support/generated-text.ts'
 import { megabytesOf } from '../support/processes.ts'
 import type { BenchOptions } from '../support/suite.ts'
-import { type Contender, peersIn, prentice, type Seat } from './contenders.ts'
+import { type Contender, LONG_CHAT_ENV, peersIn, prentice, type Seat } from './contenders.ts'
 import { type Exchange, type InstantServer, startInstantServer } from './instant-server.ts'
 
 const MESSAGE = 'Review the release notes and create a report'
@@ -139,8 +139,7 @@ async function runOnce(
   const temporary = join(seat.home, 'tmp')
   mkdirSync(temporary, { recursive: true })
   const env = { PATH: process.env.PATH, HOME: seat.home, TMPDIR: temporary, ...contender.configure(seat) }
-  // With each message's time, the long chat would be compacted in the usual window.
-  if (resume) Object.assign(env, { PRENTICE_CONTEXT_WINDOW: '1000000' })
+  if (resume) Object.assign(env, LONG_CHAT_ENV)
   const [program = '', ...args] = contender.command(MESSAGE, { resume })
   let peakMegabytes = 0
   const exchanges = server.expect(read ? contender.callsToRead(FILES) : [], () => {
