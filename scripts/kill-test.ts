@@ -12,6 +12,7 @@ import { createCore } from '../src/main/core/create-core.ts'
 import type { FileChange, Proposal } from '../src/shared/contract/agents.ts'
 
 const KILLS_PER_HOME = 50
+const MOST_EXTRA_KILLS = 60
 const PARTS = ['memory/a.md', 'memory/b.md', 'deep/er/c.txt']
 
 /** Every version gives all parts one stamp, so a mixture of two versions shows. */
@@ -78,11 +79,13 @@ async function verify(core: Core): Promise<void> {
   }
 }
 
-async function main(kills: number): Promise<void> {
+async function main(wanted: number): Promise<void> {
   const root = mkdtempSync(join(tmpdir(), 'prentice-kills-'))
+  let kills = 0
   let insideStep = 0
-  for (let kill = 0; kill < kills; kill++) {
-    if (await killOnce(join(root, String(Math.floor(kill / KILLS_PER_HOME))))) insideStep++
+  // Most kills miss the journalled step, so a short run goes on until one has hit it.
+  for (; kills < wanted + (insideStep === 0 ? MOST_EXTRA_KILLS : 0); kills++) {
+    if (await killOnce(join(root, String(Math.floor(kills / KILLS_PER_HOME))))) insideStep++
   }
   assert.ok(insideStep > 0, 'no kill fell inside a step')
   // After a failure the homes stay, to be looked at.

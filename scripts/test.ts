@@ -1,6 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { displayPackages } from './machine/display.ts'
+import { findElectron } from './machine/electron.ts'
 import { DESKTOP_PACKAGES, ensurePackages, TEST_PACKAGES } from './machine/system-packages.ts'
 import { runScript, tool } from './run-script.ts'
 
@@ -18,9 +20,13 @@ interface Step {
 
 const attempt = tool({ reject: false })
 
-const STEPS: Step[] = [
+const CHECKS: Step[] = [
   { name: 'Lint', run: () => attempt`npm run --silent lint` },
   { name: 'Type check', run: () => attempt`tsc` },
+  { name: 'Build', run: () => attempt`npm run --silent build` },
+]
+
+const TESTS: Step[] = [
   {
     name: 'Unit tests',
     run: (report) => attempt`vitest run --reporter=default --reporter=json --outputFile.json=${report}`,
@@ -51,16 +57,26 @@ async function runStep({ name, run, count }: Step, report: string): Promise<Tall
   }
 }
 
+async function runSteps(steps: Step[], reports: string): Promise<Tally[]> {
+  const tallies: Tally[] = []
+  for (const step of steps) tallies.push(await runStep(step, join(reports, `${step.name}.json`)))
+  return tallies
+}
+
 await runScript(async () => {
-  await ensurePackages([...TEST_PACKAGES, ...DESKTOP_PACKAGES])
   const reports = mkdtempSync(join(tmpdir(), 'prentice-reports-'))
-  const total: Tally = { passed: 0, failed: 0 }
-  for (const step of STEPS) {
-    const { passed, failed } = await runStep(step, join(reports, `${step.name}.json`))
-    total.passed += passed
-    total.failed += failed
-  }
+  // A bare machine fetches what it lacks while the code is checked.
+  const [checks, electron] = await Promise.all([
+    runSteps(CHECKS, reports),
+    findElectron(),
+    ensurePackages([...TEST_PACKAGES, ...DESKTOP_PACKAGES, ...displayPackages()]),
+  ])
+  process.env.ELECTRON_OVERRIDE_DIST_PATH = electron.folder
+  process.env.PRENTICE_TEST_BUILT = '1'
+  const tallies = [...checks, ...(await runSteps(TESTS, reports))]
   rmSync(reports, { recursive: true })
-  console.log(`\n${total.passed} passed, ${total.failed} failed`)
-  if (total.failed > 0) process.exitCode = 1
+
+  const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0)
+  console.log(`\n${sum('passed')} passed, ${sum('failed')} failed`)
+  if (sum('failed') > 0) process.exitCode = 1
 })

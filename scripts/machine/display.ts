@@ -1,14 +1,18 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { DISPLAY_PACKAGES, ensurePackages, WINDOW_PACKAGES } from './system-packages.ts'
+import { DISPLAY_PACKAGES, ensurePackages, type SystemPackage, WINDOW_PACKAGES } from './system-packages.ts'
 
 export function isHeadless(): boolean {
   return process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY
 }
 
+export function displayPackages(): SystemPackage[] {
+  return isHeadless() ? [...WINDOW_PACKAGES, ...DISPLAY_PACKAGES] : WINDOW_PACKAGES
+}
+
 /** Gives this process and its children somewhere to open windows. Returns the function that ends it. */
 export async function ensureDisplay(): Promise<() => void> {
-  await ensurePackages(isHeadless() ? [...WINDOW_PACKAGES, ...DISPLAY_PACKAGES] : WINDOW_PACKAGES)
+  await ensurePackages(displayPackages())
   if (!isHeadless()) return () => {}
   const { display, stop } = await startDisplay()
   process.env.DISPLAY = display

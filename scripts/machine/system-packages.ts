@@ -58,7 +58,7 @@ export const DESKTOP_PACKAGES: SystemPackage[] = [
 /** On Linux, installs what is missing when root, and otherwise stops with the line to paste. */
 export async function ensurePackages(packages: SystemPackage[]): Promise<void> {
   if (process.platform !== 'linux') return
-  const missing = packages.filter(({ isPresent }) => !isPresent()).map(({ name }) => name)
+  const missing = [...new Set(packages.filter(({ isPresent }) => !isPresent()).map(({ name }) => name))]
   if (missing.length === 0) return
   if (process.getuid?.() !== 0 || !hasProgram('apt-get')) {
     throw new Error(

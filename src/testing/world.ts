@@ -2,8 +2,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { execa } from 'execa'
-import { entryPath } from '../main/base/entries.ts'
+import { entryPath, packageRoot } from '../main/base/entries.ts'
 import { startModelServer } from './model-server.ts'
+
+/** `npm test` builds first and runs the CLI that ships. A test file that is run alone takes it from the source. */
+export const cliPath = process.env.PRENTICE_TEST_BUILT ? join(packageRoot, 'bin/prentice.js') : entryPath('cli')
 
 export function writeFiles(folder: string, files: Record<string, string | Uint8Array>) {
   for (const [path, content] of Object.entries(files)) {
@@ -43,7 +46,7 @@ export async function createWorld() {
     agentDir: join(home, 'agents', 'default'),
     /** Runs the real CLI. It does not throw on a failure: look at `exitCode`. */
     cli: (args: string[], options: { input?: string; env?: NodeJS.ProcessEnv } = {}) =>
-      execa(process.execPath, [entryPath('cli'), ...args], {
+      execa(process.execPath, [cliPath, ...args], {
         cwd,
         env: { ...env, ...options.env },
         extendEnv: false,

@@ -1,7 +1,7 @@
 import { execa } from 'execa'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { entryPath } from '../../main/base/entries.ts'
 import { testGate } from '../../testing/gate.ts'
+import { cliPath } from '../../testing/world.ts'
 
 test('serve runs what is due; killed in the run, it is not run again; `run` runs it now', async () => {
   const { propose, cli, model, cwd, env, api } = await testGate()
@@ -11,7 +11,7 @@ test('serve runs what is due; killed in the run, it is not run again; `run` runs
   expect(review).toMatch(/When: Once, on .*Without asking: Search and read the web.*runs as soon as you approve/s)
 
   model.queue({ raw: () => undefined }, 'The sum.')
-  const serve = execa(process.execPath, [entryPath('cli'), 'serve', '--port', '0'], {
+  const serve = execa(process.execPath, [cliPath, 'serve', '--port', '0'], {
     cwd,
     env,
     extendEnv: false,

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { testWorld } from '../../testing/test-app.ts'
-import { entryPath } from '../base/entries.ts'
+import { cliPath } from '../../testing/world.ts'
 
 const canMount = spawnSync('bwrap', ['--dev-bind', '/', '/', '--size', '1', '--tmpfs', '/mnt', 'true']).status === 0
 
@@ -22,7 +22,7 @@ test.runIf(canMount).for(['full', 'read-only'])(
         : 'true'
     const script = `(${fill}) 2>/dev/null
     PRENTICE_HOME=disk/.prentice "$@" sessions list; PRENTICE_HOME=disk/new "$@" sessions list; PRENTICE_HOME=disk/.prentice "$@" doctor`
-    const command = ['bash', '-c', script, '-', process.execPath, entryPath('cli')]
+    const command = ['bash', '-c', script, '-', process.execPath, cliPath]
     const { stdout, stderr } = await execa('bwrap', ['--dev-bind', '/', '/', ...mount, ...command], {
       cwd: root,
       env,

@@ -4,7 +4,7 @@ import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { openCore, testWorld } from '../../../testing/test-app.ts'
 import { type Toy, writeToyModel } from '../../../testing/toy-model.ts'
-import { entryPath } from '../../base/entries.ts'
+import { cliPath } from '../../../testing/world.ts'
 import { ContextOverflow, type ModelRequest } from '../service.ts'
 
 const ENDLESS = { '\n': 'x', x: 'x' }
@@ -63,7 +63,7 @@ test.skipIf(process.platform === 'win32')(
 
 test.skipIf(process.platform === 'win32')('the engine ends with a CLI that is killed', async () => {
   const { world, engines } = await setUp(ENDLESS)
-  const cli = execa(process.execPath, [entryPath('cli'), 'run', 'Hi'], {
+  const cli = execa(process.execPath, [cliPath, 'run', 'Hi'], {
     env: world.env,
     cwd: world.cwd,
     reject: false,
