@@ -72,27 +72,30 @@ export async function longestBlocks(
   work: () => Promise<unknown>,
 ): Promise<{ main: number; core: number }> {
   const delays = await electron.evaluateHandle(() => {
-    const pulse = { longest: 0, last: performance.now() }
+    const pulse = { longest: 0, isRead: false, last: performance.now() }
     const timer = setInterval(() => {
+      if (pulse.isRead) clearInterval(timer)
       pulse.longest = Math.max(pulse.longest, performance.now() - pulse.last)
       pulse.last = performance.now()
     }, 2)
-    return { pulse, timer }
+    return pulse
   })
   const waits = await page.evaluateHandle(() => {
-    const pulse = { longest: 0 }
+    const pulse = { longest: 0, isRead: false }
     const timer = setInterval(() => {
+      if (pulse.isRead) clearInterval(timer)
       const sentAt = performance.now()
       void prentice.call('chats', 'commands', undefined).then(() => {
         pulse.longest = Math.max(pulse.longest, performance.now() - sentAt)
       })
     }, 10)
-    return { pulse, timer }
+    return pulse
   })
   await work()
   await page.waitForTimeout(100)
-  const read = ({ pulse, timer }: { pulse: { longest: number }; timer: NodeJS.Timeout }): number => {
-    clearInterval(timer)
+  // The timers clear themselves: the inspector can run this in the middle of Node's timer code, and break its queue.
+  const read = (pulse: { longest: number; isRead: boolean }): number => {
+    pulse.isRead = true
     return pulse.longest
   }
   return { main: await delays.evaluate(read), core: await waits.evaluate(read) }
