@@ -228,6 +228,13 @@ test('skills can be found while the rest are still being indexed', async () => {
   expect([total > 0, complete]).toEqual([true, false])
 })
 
+test('a folder that two threads read loses no skill', async () => {
+  const { api, cwd } = await testApp()
+  writeSkills(join(cwd, 'skills'), [...numbered('invoice', LARGE), ...numbered('receipt', LARGE)])
+  for (const query of ['invoice', 'receipt'])
+    expect(await api.skills.search({ query, limit: 1000 })).toHaveLength(LARGE)
+})
+
 test('a cache that is deleted during indexing loses no skill', async () => {
   const { core, api, cwd, home } = await testApp()
   writeSkills(join(cwd, 'skills'), [...numbered('bulk', LARGE), 'piano'])
