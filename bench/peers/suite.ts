@@ -93,7 +93,7 @@ export async function* measurePeers({ peers, runs, scratch }: BenchOptions): Asy
       if (count === 0) {
         writeFiles(cwd, { 'AGENTS.md': 'Keep reports short.\n' })
         const guided = await race(runs, (contender) => runOnce(server, contender, seatOf(contender), {}))
-        const measure = `Warm start to the first request, ${skills} and an AGENTS.md`
+        const measure = `Warm start, ${skills} and an AGENTS.md`
         yield guided(measure, 'ms', (run) => run.toFirstRequest, WARM_START_TARGETS[count])
         continue
       }
