@@ -3,6 +3,7 @@ import { launchApp, type RunningApp } from '../e2e/support/launch.ts'
 import prepare from '../e2e/support/prepare.ts'
 import { button, choose, dialog } from '../e2e/support/review.ts'
 import { createWorld, type World } from '../src/testing/world.ts'
+import { ensureDisplay } from './machine/display.ts'
 import { runScript } from './run-script.ts'
 import { firstHour } from './screenshots/first-hour.ts'
 import { shoot } from './screenshots/shoot.ts'
@@ -58,7 +59,8 @@ async function tour({ page }: RunningApp, world: World): Promise<void> {
 }
 
 await runScript(async () => {
-  const closeDisplay = await prepare()
+  await prepare()
+  const closeDisplay = await ensureDisplay()
   try {
     await visit(ENGLISH, tour)
     await visit(CHINESE, ({ page }, world) => shoot(page, world, 'chat-zh.png'))

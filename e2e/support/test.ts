@@ -1,12 +1,24 @@
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { test as base, expect, type Page } from '@playwright/test'
+import { ensureDisplay } from '../../scripts/machine/display.ts'
 import { createWorld, type World } from '../../src/testing/world.ts'
 import { type LaunchOptions, launchApp, type RunningApp } from './launch.ts'
 
 export { expect }
 
-export const test = base.extend<{ world: World; launch: (options?: LaunchOptions) => Promise<RunningApp> }>({
+type Launch = (options?: LaunchOptions) => Promise<RunningApp>
+
+export const test = base.extend<{ world: World; launch: Launch }, { display: undefined }>({
+  // One for each worker: a window that opens over another takes the pointer from it, and what was hovered is hidden.
+  display: [
+    async ({}, use) => {
+      const stop = await ensureDisplay()
+      await use(undefined)
+      stop()
+    },
+    { scope: 'worker', auto: true },
+  ],
   async world({}, use) {
     const world = await createWorld()
     await use(world)
