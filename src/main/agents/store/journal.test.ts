@@ -51,6 +51,6 @@ test('processes that apply at once lose nothing', async () => {
 })
 
 test('a kill during apply or rollback leaves the old version or the new one', async () => {
-  const { stdout } = await execa(process.execPath, [join(packageRoot, 'scripts/kill-test.ts'), '10'])
-  expect(JSON.parse(stdout).kills).toBeGreaterThanOrEqual(10)
+  const { stdout } = await execa(process.execPath, [join(packageRoot, 'scripts/kill-test.ts'), '24'])
+  expect(JSON.parse(stdout).kills).toBeGreaterThanOrEqual(24)
 }, 180_000)
