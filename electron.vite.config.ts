@@ -54,7 +54,8 @@ export default defineConfig({
           format: 'cjs',
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',
-          minify: { compress: false, mangle: false },
+          // Shorter files, in ASCII, load faster and take half the memory. Stack traces keep the names of functions.
+          minify: { compress: false, mangle: { keepNames: true }, codegen: { asciiOnly: true } },
           comments: { jsdoc: false, annotation: false },
         },
       },

@@ -1,10 +1,5 @@
-import type { Message, Reply } from './contract/messages.ts'
+import { isContinueNote, type Message, type Reply } from './contract/messages.ts'
 import { openFenceOf } from './open-fence.ts'
-
-/** The note by which Continue asks the model to go on with a reply that was cut off. */
-export function isContinueNote(message: Message): boolean {
-  return message.role === 'system' && message.kind === 'event' && message.phrase?.key === 'conversation.notes.goOn'
-}
 
 /** A text that was cut off, with what the model went on to write. */
 export function joinText(start: string, rest: string): string {

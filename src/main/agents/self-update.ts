@@ -1,17 +1,13 @@
 import { z } from 'zod'
 import type { FileChange } from '../../shared/contract/agents.ts'
 import { failureOf } from '../../shared/errors.ts'
-import { clipToTokens, estimateTokens } from '../text/tokens.ts'
 import { badArguments, defineTool } from '../base/define-tool.ts'
 import type { Tool, ToolResult } from '../base/tool.ts'
+import { MAX_LISTED_PATHS } from './current-files.ts'
 import type { Gate } from './gate.ts'
-import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'
 import type { ProposalRecord } from './proposals/record.ts'
-import type { AgentVersion } from '../base/agent-version.ts'
 import { pageOfHistory, versionLine, withHistory } from './store/history.ts'
 
-const SHOWN_TOKENS = 3000
-const MAX_LISTED_PATHS = 40
 const HISTORY_LENGTH = 30
 
 const changeSchema = z.object({
@@ -122,40 +118,4 @@ export function selfUpdateTools(gate: Gate): Tool[] {
       },
     }),
   ]
-}
-
-/** Files are shown whole or not at all, except the two that most changes edit. */
-export async function currentFiles(agent: AgentVersion): Promise<string> {
-  const block = (path: string, text: string): string => `<file path="${path}">\n${text.trimEnd()}\n</file>`
-  const clipped = (text: string): string => {
-    const start = clipToTokens(text, SHOWN_TOKENS)
-    return start === text ? text : `${start}\n[Cut short here. Change this file only with old_text and new_text.]`
-  }
-  const blocks = [
-    block(PERSONA, clipped(agent.persona)),
-    block(PRINCIPLES, clipped(agent.principles)),
-    block(CONFIG, clipped((await agent.read(CONFIG)) ?? '{}')),
-  ]
-  const unshown: string[] = []
-  let left = SHOWN_TOKENS
-  for (const { path, text } of agent.memory) {
-    const size = estimateTokens(block(path, text))
-    if (size > left) unshown.push(path)
-    else {
-      blocks.push(block(path, text))
-      left -= size
-    }
-  }
-  const others = [
-    ...unshown,
-    ...(await agent.list('checks')),
-    ...(await agent.list('tools')),
-    ...(await agent.list('skills')),
-  ]
-  const more = others.length > MAX_LISTED_PATHS ? ` and ${others.length - MAX_LISTED_PATHS} more` : ''
-  if (others.length > 0)
-    blocks.push(
-      `Not shown, so do not overwrite them unread (append is safe, and recall finds a fact's line): ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`,
-    )
-  return blocks.join('\n\n')
 }

@@ -7,7 +7,6 @@ import { EMPTY_DRAFT } from '../storage/unsent-rows.ts'
 import { parseCommand } from './commands/parse.ts'
 import { measure } from './context/measure.ts'
 import type { ChatDeps } from './deps.ts'
-import { exportChat } from './export.ts'
 import {
   amendSummary,
   attach,
@@ -145,6 +144,6 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     passage({ chatId, messageId, match }) {
       return store.search.passage(store.messages.get(idOf(chatId), messageId).message.id, match ? [match] : [])
     },
-    export: ({ chatId, format }) => exportChat(hub, idOf(chatId), format),
+    export: async ({ chatId, format }) => (await import('./export.ts')).exportChat(hub, idOf(chatId), format),
   }
 }

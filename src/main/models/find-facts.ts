@@ -4,7 +4,6 @@ import type { ModelsDeps } from './deps.ts'
 import type { ModelFacts } from './facts.ts'
 import { PRESETS } from './presets.ts'
 import type { Connection } from './providers.ts'
-import { askServer } from './server-info.ts'
 
 const UNKNOWN_WINDOW = 32_768
 /** A local server may be restarted with another window at any time. */
@@ -34,7 +33,9 @@ export function createFactFinder(deps: ModelsDeps): FactFinder {
     const { preset, local } = connection
     const corrected = corrections.get(keyOf(connection, model))
     const listed = catalogFacts(preset, model)
-    const { server, ...told } = listed ? {} : await askServer(deps, connection, model)
+    const { server, ...told } = listed
+      ? {}
+      : await (await import('./server-info.ts')).askServer(deps, connection, model)
     const program = PRESETS.find(({ id, local }) => local && id === server) ?? preset
     // A program that runs models itself may have loaded any part of the maker's window.
     const facts = { ...(listed ?? (program.local ? {} : factsBehindGateway(model))), ...withoutUnknown(told), server }

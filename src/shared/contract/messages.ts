@@ -144,3 +144,8 @@ export interface SummaryPoint extends MessageBase {
 }
 
 export type Message = UserMessage | Reply | ToolMessage | Note | SummaryPoint
+
+/** The note by which Continue asks the model to go on with a reply that was cut off. */
+export function isContinueNote(message: Message): boolean {
+  return message.role === 'system' && message.kind === 'event' && message.phrase?.key === 'conversation.notes.goOn'
+}

@@ -1,4 +1,4 @@
-import { isContinueNote } from '../../../shared/continued-replies.ts'
+import { isContinueNote } from '../../../shared/contract/messages.ts'
 import { fail } from '../../../shared/errors.ts'
 import { ContextOverflow, type ModelProgress, type ModelReply } from '../../models/service.ts'
 import type { StoredReply } from '../../storage/stored-message.ts'

@@ -23,8 +23,8 @@ const NAMES_BEFORE_JSON = [
   String.raw`<function=${NAME}>`,
   String.raw`${NAME}\[ARGS\]`,
   String.raw`functions\.${NAME}:\d+\s*<\|tool_call_argument_begin\|>`,
-  String.raw`function<｜tool▁sep｜>${NAME}\s+\`\`\`json`,
-  String.raw`${NAME}<｜tool▁sep｜>`,
+  `function<｜tool▁sep｜>${NAME}\\s+\`\`\`json`,
+  `${NAME}<｜tool▁sep｜>`,
 ].map((source) => new RegExp(String.raw`${source}\s*(?=\{)`, 'y'))
 
 /** A name, then a tag for each argument: Qwen's way, `<invoke>` and its kin, and GLM's. */

@@ -1,4 +1,4 @@
-import { isContinueNote } from '../../../shared/continued-replies.ts'
+import { isContinueNote } from '../../../shared/contract/messages.ts'
 import type { Message, Note, Reply, SummaryPoint, ToolMessage, UserMessage } from '../../../shared/contract/chats.ts'
 
 export type ToolCall = Reply['toolCalls'][number]
