@@ -86,59 +86,60 @@ const everyone = ['member', 'agent'] as const
 
 export const agentMethods = {
   ...memoryMethods,
-  list: method(z.void(), ['member']).returns<AgentSummary[]>(),
+  list: method(() => z.void(), ['member']).returns<AgentSummary[]>(),
   /** A name that is taken gets a number, here and for a copy or an import. */
-  create: method(z.object({ name })).returns<AgentSummary>(),
+  create: method(() => z.object({ name })).returns<AgentSummary>(),
   /** A copy with the same history. */
-  duplicate: method(z.object({ agentId, name })).returns<AgentSummary>(),
+  duplicate: method(() => z.object({ agentId, name })).returns<AgentSummary>(),
   /** Commits at once. The id stays. */
-  rename: method(z.object({ agentId, name })).returns<AgentSummary>(),
+  rename: method(() => z.object({ agentId, name })).returns<AgentSummary>(),
   /** Commits at once. With `null`, the agent uses the default model. */
-  setModel: method(z.object({ agentId, model: modelRefSchema.nullable() })).returns<AgentSummary>(),
+  setModel: method(() => z.object({ agentId, model: modelRefSchema.nullable() })).returns<AgentSummary>(),
   /** Commits at once. With `null`, the model reasons as its maker set it to. */
-  setEffort: method(z.object({ agentId, effort: effortSchema.nullable() })).returns<AgentSummary>(),
+  setEffort: method(() => z.object({ agentId, effort: effortSchema.nullable() })).returns<AgentSummary>(),
   /** Moves the agent to the trash. The default agent cannot be deleted. */
-  delete: method(z.object({ agentId: id })).returns<{ trashId: string }>(),
-  trash: method(z.void()).returns<TrashedAgent[]>(),
+  delete: method(() => z.object({ agentId: id })).returns<{ trashId: string }>(),
+  trash: method(() => z.void()).returns<TrashedAgent[]>(),
   /** The agent's own id will do for `trashId`. */
-  restore: method(z.object({ trashId: id })).returns<AgentSummary>(),
+  restore: method(() => z.object({ trashId: id })).returns<AgentSummary>(),
 
   /** Every path in the current version, or in `commit`. */
-  files: method(z.object({ agentId, commit: commit.optional() }), everyone).returns<string[]>(),
-  file: method(z.object({ agentId, path, commit: commit.optional() }), everyone).returns<AgentFile>(),
+  files: method(() => z.object({ agentId, commit: commit.optional() }), everyone).returns<string[]>(),
+  file: method(() => z.object({ agentId, path, commit: commit.optional() }), everyone).returns<AgentFile>(),
 
   /** Leaves a change waiting for review. With `baseCommit`, it is merged with whatever was committed since. */
   propose: method(
-    z.object({
-      agentId,
-      intent: intent.optional(),
-      impact: z.string().max(2000).optional(),
-      changes: changes.min(1),
-      baseCommit: commit.optional(),
-      ...fromChat,
-    }),
+    () =>
+      z.object({
+        agentId,
+        intent: intent.optional(),
+        impact: z.string().max(2000).optional(),
+        changes: changes.min(1),
+        baseCommit: commit.optional(),
+        ...fromChat,
+      }),
     everyone,
   ).returns<Proposal>(),
   /** Proposes a return to that version. Nothing changes until `apply`. */
-  rollback: method(z.object({ agentId, commit })).returns<Proposal>(),
+  rollback: method(() => z.object({ agentId, commit })).returns<Proposal>(),
   /** Proposes taking back that one change. Nothing changes until `apply`. */
-  undo: method(z.object({ agentId, commit })).returns<Proposal>(),
+  undo: method(() => z.object({ agentId, commit })).returns<Proposal>(),
   /** Oldest first, edits on disk included, each merged with the last commit. */
-  pending: method(z.object({ agentId }), everyone).returns<Proposal[]>(),
+  pending: method(() => z.object({ agentId }), everyone).returns<Proposal[]>(),
   /** The latest rejected proposals and discarded edits, which `recover` brings back. */
-  discarded: method(z.object({ agentId })).returns<Proposal[]>(),
-  proposal: method(z.object({ id }), everyone).returns<Proposal>(),
-  proposalFile: method(z.object({ id, path })).returns<ProposalFile>(),
+  discarded: method(() => z.object({ agentId })).returns<Proposal[]>(),
+  proposal: method(() => z.object({ id }), everyone).returns<Proposal>(),
+  proposalFile: method(() => z.object({ id, path })).returns<ProposalFile>(),
   /** The whole change as a unified diff, with the proposal that it belongs to. */
-  proposalDiff: method(z.object({ id }), everyone).returns<Proposal & { diff: string }>(),
+  proposalDiff: method(() => z.object({ id }), everyone).returns<Proposal & { diff: string }>(),
   /** Resolves once the advice is no longer `waiting`. */
-  advise: method(z.object({ id })).returns<Proposal>(),
+  advise: method(() => z.object({ id })).returns<Proposal>(),
   /**
    * Changes the proposal's own result, resolving the conflicts of the files named, and analyses it again. An edit that
    * leaves nothing rejects it. `bases` holds, by path, the `base` that `proposalFile` gave: the edit is then merged with
    * whatever happened since, and becomes a new proposal if this one has been decided.
    */
-  editProposal: method(
+  editProposal: method(() =>
     z.object({
       id,
       changes,
@@ -152,34 +153,37 @@ export const agentMethods = {
    * Commits the proposal. It fails with the key `gate.errors.changedSinceShown` if `hash` is no longer the
    * proposal's: show it again. High risk also takes `confirmHighRisk`.
    */
-  apply: method(z.object({ id, hash: z.string(), confirmHighRisk: z.boolean().default(false) }), [
-    'member',
-  ]).returns<Proposal>(),
+  apply: method(
+    () => z.object({ id, hash: z.string(), confirmHighRisk: z.boolean().default(false) }),
+    ['member'],
+  ).returns<Proposal>(),
   /** Rejects a proposal, or discards an edit on disk. The model hears `reason`. */
-  reject: method(z.object({ id, reason: z.string().max(2000).optional(), hash: z.string().optional() }), [
-    'member',
-  ]).returns<Proposal>(),
+  reject: method(
+    () => z.object({ id, reason: z.string().max(2000).optional(), hash: z.string().optional() }),
+    ['member'],
+  ).returns<Proposal>(),
   /** Makes a rejected proposal or a discarded edit pending again. */
-  recover: method(z.object({ id })).returns<Proposal>(),
+  recover: method(() => z.object({ id })).returns<Proposal>(),
 
   /** Newest first. For the next page, give the last version's commit as `before`. With `path`, only those that changed it. */
   history: method(
-    z.object({
-      agentId,
-      path: path.optional(),
-      before: commit.optional(),
-      limit: z.int().min(1).max(1_000_000).default(100),
-    }),
+    () =>
+      z.object({
+        agentId,
+        path: path.optional(),
+        before: commit.optional(),
+        limit: z.int().min(1).max(1_000_000).default(100),
+      }),
     everyone,
   ).returns<{ versions: Version[]; total: number; hasMore: boolean }>(),
-  version: method(z.object({ agentId, commit }), everyone).returns<Version>(),
-  compare: method(range).returns<ChangedFile[]>(),
-  compareFile: method(range.extend({ path })).returns<FileDiff>(),
+  version: method(() => z.object({ agentId, commit }), everyone).returns<Version>(),
+  compare: method(() => range).returns<ChangedFile[]>(),
+  compareFile: method(() => range.extend({ path })).returns<FileDiff>(),
 
   /** Starts the local HTTP API. Port 0 picks a free one. */
-  serve: method(z.object({ port: z.int().min(0).max(65_535).default(0) })).returns<{ url: string }>(),
-  createToken: method(z.object({ role: z.enum(['owner', 'member']) })).returns<{ token: string }>(),
-  revokeTokens: method(z.object({ role: z.enum(['owner', 'member']) })).returns<{ revoked: number }>(),
+  serve: method(() => z.object({ port: z.int().min(0).max(65_535).default(0) })).returns<{ url: string }>(),
+  createToken: method(() => z.object({ role: z.enum(['owner', 'member']) })).returns<{ token: string }>(),
+  revokeTokens: method(() => z.object({ role: z.enum(['owner', 'member']) })).returns<{ revoked: number }>(),
 }
 
 export interface AgentEvents {

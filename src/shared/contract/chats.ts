@@ -198,7 +198,7 @@ const steer = z.boolean()
 
 export const chatMethods = {
   /** Pinned chats first, then the most recently active. Empty ones are left out. */
-  list: method(
+  list: method(() =>
     z.object({
       offset: z.int().min(0).default(0),
       limit: z.int().min(1).max(100_000).default(100),
@@ -207,7 +207,7 @@ export const chatMethods = {
     }),
   ).returns<{ chats: ChatSummary[]; total: number }>(),
   /** With the `id` of a chat that exists, returns that chat as it is. */
-  create: method(
+  create: method(() =>
     z.object({
       id: newChatId.optional(),
       agentId: z.string().optional(),
@@ -215,9 +215,9 @@ export const chatMethods = {
       model: modelRefSchema.optional(),
     }),
   ).returns<Chat>(),
-  get: method(chat).returns<Chat>(),
+  get: method(() => chat).returns<Chat>(),
   /** `null` goes back to the scratch folder or the default model. A new model or agent serves the next request. */
-  update: method(
+  update: method(() =>
     chat.extend({
       title: z.string().trim().min(1).max(200).optional(),
       pinned: z.boolean().optional(),
@@ -229,11 +229,11 @@ export const chatMethods = {
     }),
   ).returns<Chat>(),
   /** Stops its turn and hides it. `restore` brings it back for 30 days. */
-  delete: method(chat).returns<void>(),
-  restore: method(chat).returns<Chat>(),
+  delete: method(() => chat).returns<void>(),
+  restore: method(() => chat).returns<Chat>(),
 
   /** The newest messages, or those `before`, `after` or `around` a message id. */
-  messages: method(
+  messages: method(() =>
     chat.extend({
       before: z.int().optional(),
       after: z.int().optional(),
@@ -242,65 +242,67 @@ export const chatMethods = {
     }),
   ).returns<MessagePage>(),
   /** One message with its whole text. */
-  message: method(message).returns<Message>(),
+  message: method(() => message).returns<Message>(),
   /** For the user's messages and the model's replies. */
-  pinMessage: method(message.extend({ pinned: z.boolean() })).returns<void>(),
+  pinMessage: method(() => message.extend({ pinned: z.boolean() })).returns<void>(),
 
   /** Stores a message or runs a slash command, clears the draft and returns at once. During a turn it is queued. */
-  send: method(chat.extend({ ...draft, ...turnOptions, steer: steer.default(true) })).returns<{ queued: boolean }>(),
+  send: method(() => chat.extend({ ...draft, ...turnOptions, steer: steer.default(true) })).returns<{
+    queued: boolean
+  }>(),
   /** Like `send`, but leaves the draft alone, waits for this turn's own result, and by default answers questions no. */
-  run: method(
+  run: method(() =>
     chat.extend({ ...draft, ...turnOptions, attended: z.boolean().default(false), steer: steer.default(false) }),
   ).returns<TurnResult>(),
   /** Retry and Continue: asks the model again from where the chat stands. No tool is run again. */
-  resume: method(chat.extend(turnOptions)).returns<void>(),
+  resume: method(() => chat.extend(turnOptions)).returns<void>(),
   /** Resolves when the turn has ended. Queued messages go back into the draft, which is returned. */
-  stop: method(chat).returns<Draft>(),
-  answer: method(chat.extend({ questionId: z.string(), answer: answerSchema })).returns<void>(),
+  stop: method(() => chat).returns<Draft>(),
+  answer: method(() => chat.extend({ questionId: z.string(), answer: answerSchema })).returns<void>(),
   /** Fails, and leaves the form open, if a value does not fit its field. */
-  answerForm: method(chat.extend({ formId: z.string(), answer: formAnswerSchema })).returns<void>(),
-  unqueue: method(chat.extend({ id: z.int() })).returns<void>(),
+  answerForm: method(() => chat.extend({ formId: z.string(), answer: formAnswerSchema })).returns<void>(),
+  unqueue: method(() => chat.extend({ id: z.int() })).returns<void>(),
 
   /** Sends new text in place of one of the user's messages, as a branch. It keeps its attachments. */
-  edit: method(message.extend({ text: draft.text, ...turnOptions })).returns<void>(),
+  edit: method(() => message.extend({ text: draft.text, ...turnOptions })).returns<void>(),
   /** Answers again, as a branch, the request that this message is or replies to. */
-  regenerate: method(message.extend(turnOptions)).returns<void>(),
+  regenerate: method(() => message.extend(turnOptions)).returns<void>(),
   /** Brings this message into view, with the replies after it that were last used. */
-  switchBranch: method(message).returns<void>(),
+  switchBranch: method(() => message).returns<void>(),
 
-  editSummary: method(message.extend({ text: z.string().trim().min(1).max(200_000) })).returns<void>(),
+  editSummary: method(() => message.extend({ text: z.string().trim().min(1).max(200_000) })).returns<void>(),
   /** The model sees the summarised messages again. */
-  undoSummary: method(message).returns<void>(),
+  undoSummary: method(() => message).returns<void>(),
   /** Measures the next request. It needs a model, and starts the MCP servers of active skills. */
-  context: method(chat).returns<ContextState>(),
+  context: method(() => chat).returns<ContextState>(),
   /** The exact JSON body that the model last got. It is kept for the 20 chats used last. */
-  lastRequest: method(chat).returns<{ json: string; sentAt: number } | undefined>(),
+  lastRequest: method(() => chat).returns<{ json: string; sentAt: number } | undefined>(),
 
   /** An attachment that is taken out of the draft is deleted. */
-  saveDraft: method(chat.extend(draft)).returns<void>(),
+  saveDraft: method(() => chat.extend(draft)).returns<void>(),
   /** Reads a pasted or dropped file, or refuses it with the reason. Pass its id to `saveDraft` and `send`. */
-  attach: method(
+  attach: method(() =>
     chat.extend({
       name: z.string().min(1).max(255),
       bytes: z.custom<Uint8Array>((bytes) => ArrayBuffer.isView(bytes)),
     }),
   ).returns<Attachment>(),
   /** The picture as a `data:` URL, or the text drawn from the document. */
-  attachment: method(chat.extend({ id: z.string() })).returns<{ dataUrl: string } | { text: string }>(),
+  attachment: method(() => chat.extend({ id: z.string() })).returns<{ dataUrl: string } | { text: string }>(),
   /** For `@`: paths in the working folder that match what follows it, best first. A folder's ends in `/`. */
-  completePath: method(chat.extend({ query: z.string().max(1000) })).returns<string[]>(),
+  completePath: method(() => chat.extend({ query: z.string().max(1000) })).returns<string[]>(),
   /** Besides these, `/<skill> [arguments]` starts any skill. */
-  commands: method(z.void()).returns<SlashCommand[]>(),
+  commands: method(() => z.void()).returns<SlashCommand[]>(),
 
   /** Over all chats: matching titles, then the newest messages that hold every word. */
-  search: method(z.object({ query: z.string().max(1000), limit: z.int().min(1).max(1000).default(50) })).returns<
+  search: method(() => z.object({ query: z.string().max(1000), limit: z.int().min(1).max(1000).default(50) })).returns<
     SearchHit[]
   >(),
   /**
    * The chats that best answer a question, each with its best message. With `agentId`, only those that this agent's
    * `search_chats` can find.
    */
-  recall: method(
+  recall: method(() =>
     z.object({
       query: z.string().max(1000),
       agentId: z.string().optional(),
@@ -308,9 +310,12 @@ export const chatMethods = {
     }),
   ).returns<SearchHit[]>(),
   /** The text around `match` in a message of any branch, or around its start. It changes nothing. */
-  passage: method(message.extend({ match: z.string().max(1000).optional() })).returns<Passage>(),
+  passage: method(() => message.extend({ match: z.string().max(1000).optional() })).returns<Passage>(),
   /** Markdown holds the branch in view; JSON holds every permanent message of every branch. */
-  export: method(chat.extend({ format: z.enum(['markdown', 'json']) })).returns<{ fileName: string; text: string }>(),
+  export: method(() => chat.extend({ format: z.enum(['markdown', 'json']) })).returns<{
+    fileName: string
+    text: string
+  }>(),
 }
 
 export interface ChatEvents {

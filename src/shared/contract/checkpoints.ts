@@ -78,27 +78,27 @@ const maxFiles = z.int().min(0).max(MAX_LISTED_FILES).default(MAX_LISTED_FILES)
 
 export const checkpointMethods = {
   /** The chat's turns that changed files, oldest first: all, or those that hold one of these replies. */
-  turns: method(z.object({ chatId: z.string(), replyIds: z.array(z.int()).optional(), maxFiles })).returns<
+  turns: method(() => z.object({ chatId: z.string(), replyIds: z.array(z.int()).optional(), maxFiles })).returns<
     TurnChanges[]
   >(),
   /** The turns of the branch in view that answer the request at or before this message, or follow it. */
-  turnsFrom: method(z.object({ chatId: z.string(), messageId: z.int(), maxFiles })).returns<TurnChanges[]>(),
-  diff: method(file).returns<ChangeDiff>(),
+  turnsFrom: method(() => z.object({ chatId: z.string(), messageId: z.int(), maxFiles })).returns<TurnChanges[]>(),
+  diff: method(() => file).returns<ChangeDiff>(),
 
   /** Never overwrites what has changed since: that is merged or skipped. */
-  undo: method(someFiles).returns<Restored>(),
-  redo: method(someFiles).returns<Restored>(),
+  undo: method(() => someFiles).returns<Restored>(),
+  redo: method(() => someFiles).returns<Restored>(),
   /** For a conflict: writes what Undo or Redo would have brought back beside the file, and gives the new paths. */
-  saveCopies: method(file).returns<string[]>(),
+  saveCopies: method(() => file).returns<string[]>(),
 
   /** The turns, of any chat, that wrote instructions or skills which other chats do not see yet; with only those files. */
-  waiting: method(z.void()).returns<TurnChanges[]>(),
+  waiting: method(() => z.void()).returns<TurnChanges[]>(),
   /** Lets other chats see them. */
-  keep: method(turn).returns<void>(),
+  keep: method(() => turn).returns<void>(),
 
-  usage: method(z.void()).returns<StoreUsage>(),
+  usage: method(() => z.void()).returns<StoreUsage>(),
   /** Drops all but what waits for review. */
-  clear: method(z.void()).returns<void>(),
+  clear: method(() => z.void()).returns<void>(),
 }
 
 export interface CheckpointEvents {

@@ -115,9 +115,9 @@ const check = z.object({ prompt: text, expect: z.partialRecord(z.enum(EXPECTATIO
 
 export const evidenceMethods = {
   /** Requests worth trying: first the one that led to the proposal, then the agent's most recent ones. */
-  requests: method(z.object({ proposalId: z.string() })).returns<Request[]>(),
+  requests: method(() => z.object({ proposalId: z.string() })).returns<Request[]>(),
   /** Runs a request under one side of a proposal: one from a chat, with what came before it, or a new one. */
-  trial: method(
+  trial: method(() =>
     z.object({
       runId,
       proposalId: z.string(),
@@ -126,28 +126,30 @@ export const evidenceMethods = {
     }),
   ).returns<Trial>(),
 
-  checks: method(z.object({ agentId })).returns<CheckFile[]>(),
+  checks: method(() => z.object({ agentId })).returns<CheckFile[]>(),
   /** A check that asks for what this reply did. */
-  draftCheck: method(message).returns<Check>(),
+  draftCheck: method(() => message).returns<Check>(),
   /** Commits a new check at once, under a free name. */
-  saveCheck: method(z.object({ agentId, name: z.string().max(200).optional(), check })).returns<{ name: string }>(),
+  saveCheck: method(() => z.object({ agentId, name: z.string().max(200).optional(), check })).returns<{
+    name: string
+  }>(),
   /** Runs the checks named, or all. One that fails is run again. */
-  runChecks: method(z.object({ runId, agentId, names: z.array(z.string()).optional() })).returns<CheckResult[]>(),
+  runChecks: method(() => z.object({ runId, agentId, names: z.array(z.string()).optional() })).returns<CheckResult[]>(),
   /** Runs every check on both sides of a proposal. Where they differ, both are run again. */
-  compareChecks: method(z.object({ runId, proposalId: z.string() })).returns<CheckComparison[]>(),
+  compareChecks: method(() => z.object({ runId, proposalId: z.string() })).returns<CheckComparison[]>(),
 
   /** Finds the change after which a check fails. */
-  bisect: method(z.object({ runId, agentId, check: z.string() })).returns<Bisection>(),
+  bisect: method(() => z.object({ runId, agentId, check: z.string() })).returns<Bisection>(),
   /** Finds the change after which the request behind a reply no longer gets what `expect` asks for. */
-  bisectReply: method(message.extend({ runId, expect: check.shape.expect })).returns<Bisection>(),
-  cancel: method(z.object({ runId: z.string() })).returns<void>(),
+  bisectReply: method(() => message.extend({ runId, expect: check.shape.expect })).returns<Bisection>(),
+  cancel: method(() => z.object({ runId: z.string() })).returns<void>(),
 
-  origins: method(z.object({ agentId, path: z.string(), commit: z.string().optional() })).returns<Origin[]>(),
+  origins: method(() => z.object({ agentId, path: z.string(), commit: z.string().optional() })).returns<Origin[]>(),
 
   /** Reads an agent from a folder or a git address, and keeps it for `importFile` and `import`. Nothing is added yet. */
-  previewImport: method(z.object({ runId, source: z.string().trim().min(1) })).returns<ImportPreview>(),
-  importFile: method(z.object({ importId: z.string(), path: z.string() })).returns<FileDiff>(),
-  import: method(
+  previewImport: method(() => z.object({ runId, source: z.string().trim().min(1) })).returns<ImportPreview>(),
+  importFile: method(() => z.object({ importId: z.string(), path: z.string() })).returns<FileDiff>(),
+  import: method(() =>
     z.object({ runId, importId: z.string(), name: z.string().trim().min(1).max(100).optional() }),
   ).returns<{
     id: string

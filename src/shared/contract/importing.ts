@@ -67,17 +67,17 @@ const source = z.string().trim().min(1)
 const agentId = z.string().default(DEFAULT_AGENT)
 
 export const importingMethods = {
-  find: method(z.void()).returns<FoundAgent[]>(),
+  find: method(() => z.void()).returns<FoundAgent[]>(),
   /** Says what a folder or a file holds. It changes nothing. */
-  inspect: method(z.object({ source })).returns<ImportSource>(),
+  inspect: method(() => z.object({ source })).returns<ImportSource>(),
   /** Proposes these items of another agent, by default those without a caution, as one change. */
-  propose: method(z.object({ source, agentId, items: z.array(z.string()).optional() })).returns<ProposedImport>(),
+  propose: method(() => z.object({ source, agentId, items: z.array(z.string()).optional() })).returns<ProposedImport>(),
   /** Adds what is new in a ChatGPT or Claude export. `runId` is any text, for `cancel` and for the progress. */
-  chats: method(
+  chats: method(() =>
     z.object({ source, agentId, withDeleted: z.boolean().default(false), runId: z.string().optional() }),
   ).returns<ChatImportReport>(),
   /** The chats that have arrived stay. */
-  cancel: method(z.object({ runId: z.string() })).returns<void>(),
+  cancel: method(() => z.object({ runId: z.string() })).returns<void>(),
 }
 
 export interface ImportingEvents {

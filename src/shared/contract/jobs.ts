@@ -16,9 +16,9 @@ const chatId = z.string().min(1)
 
 export const jobMethods = {
   /** The jobs that this process runs for the chat, and those that failed before the model heard of it. */
-  jobs: method(z.object({ chatId })).returns<JobSummary[]>(),
+  jobs: method(() => z.object({ chatId })).returns<JobSummary[]>(),
   /** Ends the job with all that it started. A failed one leaves the list. */
-  stopJob: method(z.object({ chatId, number: z.number().int() })).returns<void>(),
+  stopJob: method(() => z.object({ chatId, number: z.number().int() })).returns<void>(),
 }
 
 export interface JobEvents {

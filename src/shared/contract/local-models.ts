@@ -51,18 +51,18 @@ export interface EngineProgress {
 const named = z.object({ name: z.string().trim().min(1).max(4096) })
 
 export const localModelMethods = {
-  list: method(z.void()).returns<LocalOverview>(),
+  list: method(() => z.void()).returns<LocalOverview>(),
   /**
    * Takes a listed name, or a Hugging Face name or address. It goes on from what an earlier try left, and replies when
    * the model is ready, or with nothing if it was paused. With no default model, this one becomes it.
    */
-  download: method(named).returns<LocalModel | undefined>(),
-  pause: method(named).returns<void>(),
+  download: method(() => named).returns<LocalModel | undefined>(),
+  pause: method(() => named).returns<void>(),
   /** Lists a GGUF file where it is, without copying it. */
-  addFile: method(z.object({ path: z.string().trim().min(1).max(4096) })).returns<LocalModel>(),
+  addFile: method(() => z.object({ path: z.string().trim().min(1).max(4096) })).returns<LocalModel>(),
   /** Deletes a download. The user's own file is only taken off the list. */
-  remove: method(named).returns<LocalModel>(),
-  configure: method(z.object({ hub: addressSchema.optional(), useGpu: z.boolean().optional() })).returns<void>(),
+  remove: method(() => named).returns<LocalModel>(),
+  configure: method(() => z.object({ hub: addressSchema.optional(), useGpu: z.boolean().optional() })).returns<void>(),
 }
 
 export interface LocalModelEvents {

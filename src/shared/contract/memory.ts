@@ -39,7 +39,7 @@ export type FactChange = z.output<typeof factChange>
 
 export const memoryMethods = {
   /** The facts that hold every word of `query`: the pinned first, and then the newest. */
-  facts: method(
+  facts: method(() =>
     z.object({
       agentId: z.string(),
       query: z.string().max(1000).default(''),
@@ -47,5 +47,5 @@ export const memoryMethods = {
     }),
   ).returns<FactPage>(),
   /** Commits at once. It fails if the fact has changed since it was listed. */
-  changeFact: method(factChange).returns<{ commit: string }>(),
+  changeFact: method(() => factChange).returns<{ commit: string }>(),
 }

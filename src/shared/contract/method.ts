@@ -16,12 +16,23 @@ export interface Method<Input extends z.ZodType = z.ZodType, Output = unknown> {
   output?: Output
 }
 
-/** Declares a method as `method(z.object({ id: z.string() })).returns<Chat>()`. */
+/**
+ * Declares a method as `method(() => z.object({ id: z.string() })).returns<Chat>()`. The schema is built at the first
+ * call, since a process uses few of the methods.
+ */
 export function method<Input extends z.ZodType>(
-  input: Input,
+  build: () => Input,
   alsoFor: readonly Role[] = [],
 ): { returns<Output>(): Method<Input, Output> } {
-  return { returns: () => ({ input, alsoFor }) }
+  let input: Input | undefined
+  return {
+    returns: () => ({
+      get input() {
+        return (input ??= build())
+      },
+      alsoFor,
+    }),
+  }
 }
 
 export type Methods = Record<string, Method>

@@ -62,24 +62,24 @@ const draftSchema = z.object({
 export type ProviderDraft = z.infer<typeof draftSchema>
 
 export const modelMethods = {
-  presets: method(z.void()).returns<PresetInfo[]>(),
-  overview: method(z.void()).returns<ModelOverview>(),
+  presets: method(() => z.void()).returns<PresetInfo[]>(),
+  overview: method(() => z.void()).returns<ModelOverview>(),
   /** What could be used at once: the environment's key, and model servers running on this machine. */
-  detect: method(z.void()).returns<ProviderDraft[]>(),
+  detect: method(() => z.void()).returns<ProviderDraft[]>(),
   /** The ids of a provider's models, from the provider itself. */
-  list: method(z.object({ provider: z.union([z.string(), draftSchema]) })).returns<string[]>(),
+  list: method(() => z.object({ provider: z.union([z.string(), draftSchema]) })).returns<string[]>(),
   /** Sends one short request that offers a tool. Throws the cause if it fails. */
-  test: method(
+  test: method(() =>
     z.object({ provider: z.union([z.string(), draftSchema]), model: z.string().min(1) }),
   ).returns<ModelDetails>(),
   /** Of that model, or else the default one. */
-  details: method(modelRefSchema.optional()).returns<ModelDetails>(),
-  saveProvider: method(draftSchema).returns<Provider>(),
+  details: method(() => modelRefSchema.optional()).returns<ModelDetails>(),
+  saveProvider: method(() => draftSchema).returns<Provider>(),
   /** Deletes its key too. */
-  removeProvider: method(z.object({ id: z.string() })).returns<void>(),
-  setDefault: method(modelRefSchema).returns<void>(),
+  removeProvider: method(() => z.object({ id: z.string() })).returns<void>(),
+  setDefault: method(() => modelRefSchema).returns<void>(),
   /** With no `tokens`, the window is found automatically again. */
-  setContextWindow: method(modelRefSchema.extend({ tokens: contextWindowSchema.optional() })).returns<void>(),
+  setContextWindow: method(() => modelRefSchema.extend({ tokens: contextWindowSchema.optional() })).returns<void>(),
 }
 
 /** Providers are settings, so `settings.changed` announces their changes. */

@@ -41,7 +41,7 @@ const file = chat.extend({ path })
 /** These reach only files in a chat's working or scratch folder that `read_file` would not ask about. */
 export const previewMethods = {
   /** For each path its file, or null. A relative path starts at `from`, or else at either folder. */
-  find: method(
+  find: method(() =>
     chat.extend({
       paths: z.array(path).max(MAX_PATHS),
       from: path.optional(),
@@ -50,15 +50,15 @@ export const previewMethods = {
     }),
   ).returns<(PreviewFile | null)[]>(),
   /** Nothing if the file is not text. */
-  text: method(file).returns<PreviewText | undefined>(),
+  text: method(() => file).returns<PreviewText | undefined>(),
   /** What `read_file` makes of a document or a picture. `page` picks one of a TIFF's. */
-  reading: method(file.extend({ page: z.int().min(1).default(1) })).returns<PreviewText | PreviewPicture>(),
+  reading: method(() => file.extend({ page: z.int().min(1).default(1) })).returns<PreviewText | PreviewPicture>(),
   /**
    * The cells of a CSV or TSV file, or of each sheet of a workbook: a `PreviewTable[]` as JSON. Electron copies objects
    * into the page one by one, which for so many would stall it.
    */
-  tables: method(file).returns<string>(),
+  tables: method(() => file).returns<string>(),
 
   /** The bytes of a picture that is attached to the chat. */
-  picture: method(chat.extend({ id: z.string() })).returns<Uint8Array<ArrayBuffer>>(),
+  picture: method(() => chat.extend({ id: z.string() })).returns<Uint8Array<ArrayBuffer>>(),
 }

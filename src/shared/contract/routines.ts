@@ -87,27 +87,29 @@ const run = z.object({ runId: z.int() })
 
 export const routineMethods = {
   /** Of one agent, or of all. */
-  list: method(z.object({ agentId: z.string().optional() })).returns<Routine[]>(),
+  list: method(() => z.object({ agentId: z.string().optional() })).returns<Routine[]>(),
   /** Newest first. */
-  runs: method(routine.extend({ limit: z.int().min(1).max(1000).default(30) })).returns<RoutineRun[]>(),
+  runs: method(() => routine.extend({ limit: z.int().min(1).max(1000).default(30) })).returns<RoutineRun[]>(),
   /** The routines that a pending proposal adds or changes. */
-  proposed: method(z.object({ proposalId: z.string() })).returns<ProposedRoutine[]>(),
+  proposed: method(() => z.object({ proposalId: z.string() })).returns<ProposedRoutine[]>(),
   /** Also resumes. Times that passed meanwhile are not caught up. */
-  turnOn: method(shown).returns<void>(),
-  pause: method(routine).returns<void>(),
+  turnOn: method(() => shown).returns<void>(),
+  pause: method(() => routine).returns<void>(),
   /** Starts a run at once, and leaves the schedule alone. Unless it is `attended`, its questions are answered no. */
-  start: method(shown.extend({ attended: z.boolean().default(true) })).returns<RoutineRun>(),
+  start: method(() => shown.extend({ attended: z.boolean().default(true) })).returns<RoutineRun>(),
   /** Starts a run of a proposed routine. Nothing is allowed in advance, and its questions wait for `answer`. */
-  tryProposed: method(z.object({ proposalId: z.string(), name: z.string(), hash: z.string() })).returns<RoutineRun>(),
-  run: method(run).returns<RoutineRun>(),
+  tryProposed: method(() =>
+    z.object({ proposalId: z.string(), name: z.string(), hash: z.string() }),
+  ).returns<RoutineRun>(),
+  run: method(() => run).returns<RoutineRun>(),
   /** Resolves once a run that this process started has ended. */
-  waitFor: method(run).returns<RoutineRun>(),
+  waitFor: method(() => run).returns<RoutineRun>(),
   /** From any process. */
-  answer: method(run.extend({ questionId: z.string(), answer: answerSchema })).returns<void>(),
+  answer: method(() => run.extend({ questionId: z.string(), answer: answerSchema })).returns<void>(),
   /** From any process. */
-  stop: method(run).returns<void>(),
+  stop: method(() => run).returns<void>(),
   /** Runs the routines on time until the app closes. While a window is open, other processes leave them to it. */
-  keepTime: method(z.void()).returns<void>(),
+  keepTime: method(() => z.void()).returns<void>(),
 }
 
 export interface RoutineEvents {

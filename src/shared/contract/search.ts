@@ -25,5 +25,5 @@ export type SearchChoice = z.infer<typeof searchChoiceSchema>
 
 export const searchMethods = {
   /** Chooses where `web_search` sends its queries. With null, the next search asks again. */
-  setSearchService: method(searchChoiceSchema.nullable()).returns<void>(),
+  setSearchService: method(() => searchChoiceSchema.nullable()).returns<void>(),
 }

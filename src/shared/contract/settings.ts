@@ -135,11 +135,11 @@ const secretName = z.string().min(1).max(5000)
 export const secretValueSchema = z.string().trim().min(1).max(65_536)
 
 export const settingsMethods = {
-  get: method(z.void()).returns<Settings>(),
-  update: method(z.strictObject(preferences).partial()).returns<Settings>(),
-  secrets: method(z.void()).returns<SecretList>(),
-  setSecret: method(z.object({ name: secretName, value: secretValueSchema })).returns<void>(),
-  deleteSecret: method(z.object({ name: secretName })).returns<void>(),
+  get: method(() => z.void()).returns<Settings>(),
+  update: method(() => z.strictObject(preferences).partial()).returns<Settings>(),
+  secrets: method(() => z.void()).returns<SecretList>(),
+  setSecret: method(() => z.object({ name: secretName, value: secretValueSchema })).returns<void>(),
+  deleteSecret: method(() => z.object({ name: secretName })).returns<void>(),
 }
 
 export interface SettingsEvents {

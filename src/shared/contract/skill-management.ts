@@ -98,15 +98,15 @@ const preview = { previewId: z.string() }
 const prefer = z.enum(['mine', 'theirs']).optional()
 
 export const skillManagementMethods = {
-  reviewCode: method(z.object(skill)).returns<CodeReview>(),
+  reviewCode: method(() => z.object(skill)).returns<CodeReview>(),
   /** Refused if the content is no longer what `hash` stands for. It then loads the code, and tells if that fails. */
-  trust: method(z.object({ ...skill, hash: z.string() })).returns<{ problem?: Phrase }>(),
-  distrust: method(z.object(skill)).returns<void>(),
+  trust: method(() => z.object({ ...skill, hash: z.string() })).returns<{ problem?: Phrase }>(),
+  distrust: method(() => z.object(skill)).returns<void>(),
 
-  readFile: method(z.object(file)).returns<SkillFileView>(),
+  readFile: method(() => z.object(file)).returns<SkillFileView>(),
   /** `base` is the text that was edited. One of the agent's own skills changes through a proposal. */
-  saveFile: method(z.object({ ...file, base: z.string(), text: z.string() })).returns<{ proposal?: Proposal }>(),
-  create: method(
+  saveFile: method(() => z.object({ ...file, base: z.string(), text: z.string() })).returns<{ proposal?: Proposal }>(),
+  create: method(() =>
     z.object({
       ...place,
       name: z.string(),
@@ -117,9 +117,9 @@ export const skillManagementMethods = {
   ).returns<{ path: string; proposal?: Proposal }>(),
 
   /** Finds the skills in a folder, a zip or a git address. It changes nothing and runs nothing. */
-  previewInstall: method(z.object({ ...place, source: z.string().trim().min(1) })).returns<InstallPreview>(),
-  previewSkill: method(z.object({ ...preview, path: z.string() })).returns<SkillContent>(),
-  install: method(
+  previewInstall: method(() => z.object({ ...place, source: z.string().trim().min(1) })).returns<InstallPreview>(),
+  previewSkill: method(() => z.object({ ...preview, path: z.string() })).returns<SkillContent>(),
+  install: method(() =>
     z.object({
       ...preview,
       paths: z.array(z.string()).min(1),
@@ -130,14 +130,14 @@ export const skillManagementMethods = {
     }),
   ).returns<InstallOutcome>(),
   /** `sourceOf`, `update` and `uninstall` take a plugin's name or folder, or any of its skills. */
-  plugins: method(z.object(agent)).returns<InstalledPlugin[]>(),
+  plugins: method(() => z.object(agent)).returns<InstalledPlugin[]>(),
   /** Where an installed skill came from, if it was installed from anywhere. */
-  sourceOf: method(z.object(skill)).returns<string | undefined>(),
-  update: method(z.object({ ...skill, prefer })).returns<InstallOutcome>(),
-  uninstall: method(z.object(skill)).returns<Proposal>(),
-  attachedFolders: method(z.object(agent)).returns<string[]>(),
-  attachFolder: method(z.object(folder)).returns<Proposal>(),
-  detachFolder: method(z.object(folder)).returns<Proposal>(),
+  sourceOf: method(() => z.object(skill)).returns<string | undefined>(),
+  update: method(() => z.object({ ...skill, prefer })).returns<InstallOutcome>(),
+  uninstall: method(() => z.object(skill)).returns<Proposal>(),
+  attachedFolders: method(() => z.object(agent)).returns<string[]>(),
+  attachFolder: method(() => z.object(folder)).returns<Proposal>(),
+  detachFolder: method(() => z.object(folder)).returns<Proposal>(),
 }
 
 export interface SkillManagementEvents {

@@ -112,9 +112,9 @@ const query = z.string().max(100_000)
 export const skillMethods = {
   ...skillManagementMethods,
   /** Every skill, by name. Waits for a complete index. */
-  list: method(z.object(viewpoint)).returns<SkillSummary[]>(),
+  list: method(() => z.object(viewpoint)).returns<SkillSummary[]>(),
   /** A slice of the library: by name, or best first with a `query`. Answers at once, from what is indexed. */
-  page: method(
+  page: method(() =>
     z.object({
       ...viewpoint,
       query: query.default(''),
@@ -126,19 +126,19 @@ export const skillMethods = {
     }),
   ).returns<SkillPage>(),
   /** Usable skills, best first. Waits for a complete index. */
-  search: method(z.object({ ...viewpoint, query, limit: z.int().min(1).max(1000).default(10) })).returns<
+  search: method(() => z.object({ ...viewpoint, query, limit: z.int().min(1).max(1000).default(10) })).returns<
     SkillSummary[]
   >(),
   /** For the composer: skills that the user can start and whose name holds `text`. Answers at once. */
-  complete: method(z.object({ ...viewpoint, text: query, limit: z.int().min(1).max(200).default(20) })).returns<
+  complete: method(() => z.object({ ...viewpoint, text: query, limit: z.int().min(1).max(200).default(20) })).returns<
     SkillSummary[]
   >(),
-  get: method(z.object({ ...viewpoint, skill })).returns<SkillDetail>(),
+  get: method(() => z.object({ ...viewpoint, skill })).returns<SkillDetail>(),
   /** The strict check of one skill, of any folder of skills, or of all. Returns every skill that it looked at. */
-  check: method(z.object({ ...viewpoint, skill: skill.optional() })).returns<SkillSummary[]>(),
-  explain: method(z.object({ ...viewpoint, skill, request: query })).returns<SkillExplanation>(),
+  check: method(() => z.object({ ...viewpoint, skill: skill.optional() })).returns<SkillSummary[]>(),
+  explain: method(() => z.object({ ...viewpoint, skill, request: query })).returns<SkillExplanation>(),
   /** The owner's own switch: commits `agent.json` at once. */
-  setSwitch: method(
+  setSwitch: method(() =>
     z.object({
       ...viewpoint,
       skill,
@@ -147,7 +147,7 @@ export const skillMethods = {
     }),
   ).returns<SkillSummary>(),
   /** Looks at every file again. */
-  refresh: method(z.object(viewpoint)).returns<{ count: number }>(),
+  refresh: method(() => z.object(viewpoint)).returns<{ count: number }>(),
 }
 
 export interface SkillEvents {

@@ -34,13 +34,13 @@ export function backupName(time: Date): string {
 const file = z.string().min(1)
 
 export const systemMethods = {
-  places: method(z.void()).returns<{ home: string; logs: string }>(),
+  places: method(() => z.void()).returns<{ home: string; logs: string }>(),
   /** Checks one area, or all. It works however damaged the home is. */
-  doctor: method(z.object({ area: z.enum(HEALTH_AREAS).optional() })).returns<Finding[]>(),
+  doctor: method(() => z.object({ area: z.enum(HEALTH_AREAS).optional() })).returns<Finding[]>(),
   /** Zips the whole home but its keys, while it is in use. */
-  backup: method(z.object({ file, overwrite: z.boolean().default(false) })).returns<Backup>(),
+  backup: method(() => z.object({ file, overwrite: z.boolean().default(false) })).returns<Backup>(),
   /** Closes this app, and replaces the home's data with a backup's. What it replaces is moved to `keptIn`. */
-  restore: method(z.object({ file })).returns<{ keptIn: string }>(),
+  restore: method(() => z.object({ file })).returns<{ keptIn: string }>(),
 }
 
 export interface SystemEvents {

@@ -99,36 +99,38 @@ export const toolMethods = {
   ...searchMethods,
 
   /** Tries the sandbox out. `recheck` tries again, after the user has installed what was missing. */
-  sandboxStatus: method(z.object({ recheck: z.boolean().optional() }).default({})).returns<SandboxStatus>(),
+  sandboxStatus: method(() => z.object({ recheck: z.boolean().optional() }).default({})).returns<SandboxStatus>(),
 
   /** `gone`: too old to be undone. */
-  editState: method(z.object({ editId: z.string() })).returns<'applied' | 'undone' | 'gone'>(),
+  editState: method(() => z.object({ editId: z.string() })).returns<'applied' | 'undone' | 'gone'>(),
   /** Keeps later changes to other parts of the file, and fails with `conflict` where they overlap. */
-  undoEdit: method(z.object({ editId: z.string() })).returns<void>(),
+  undoEdit: method(() => z.object({ editId: z.string() })).returns<void>(),
 
-  rules: method(z.object({ agentId })).returns<Rule[]>(),
-  removeRule: method(z.object({ agentId, rule: ruleSchema })).returns<{ commit: string }>(),
+  rules: method(() => z.object({ agentId })).returns<Rule[]>(),
+  removeRule: method(() => z.object({ agentId, rule: ruleSchema })).returns<{ commit: string }>(),
   /** What was allowed "for this chat". Each holds in its `folder`, or without one in the chat's scratch folder. */
-  chatGrants: method(z.object({ chatId: z.string().min(1) })).returns<Rule[]>(),
-  withdrawGrant: method(z.object({ chatId: z.string().min(1), rule: ruleSchema })).returns<void>(),
-  isFolderTrusted: method(z.object({ agentId, folder: z.string().min(1) })).returns<boolean>(),
-  setFolderTrust: method(z.object({ agentId, folder: z.string().min(1), trusted: z.boolean() })).returns<{
+  chatGrants: method(() => z.object({ chatId: z.string().min(1) })).returns<Rule[]>(),
+  withdrawGrant: method(() => z.object({ chatId: z.string().min(1), rule: ruleSchema })).returns<void>(),
+  isFolderTrusted: method(() => z.object({ agentId, folder: z.string().min(1) })).returns<boolean>(),
+  setFolderTrust: method(() => z.object({ agentId, folder: z.string().min(1), trusted: z.boolean() })).returns<{
     commit: string
   }>(),
 
-  mcpServers: method(z.object({ agentId })).returns<McpServerSummary[]>(),
+  mcpServers: method(() => z.object({ agentId })).returns<McpServerSummary[]>(),
   /** Takes a pasted config, moves its secrets to the key store, and leaves the rest waiting for review. */
-  addMcpServers: method(z.object({ agentId, config: z.string() })).returns<{ proposalId: string }>(),
-  removeMcpServer: method(z.object({ agentId, name: z.string() })).returns<{ commit: string }>(),
-  setMcpSecret: method(z.object({ agentId, server: z.string(), name: secretName, value: secretValue })).returns<void>(),
+  addMcpServers: method(() => z.object({ agentId, config: z.string() })).returns<{ proposalId: string }>(),
+  removeMcpServer: method(() => z.object({ agentId, name: z.string() })).returns<{ commit: string }>(),
+  setMcpSecret: method(() =>
+    z.object({ agentId, server: z.string(), name: secretName, value: secretValue }),
+  ).returns<void>(),
   /** Starts the server and lists its tools. */
-  testMcpServer: method(z.object({ agentId, name: z.string() })).returns<{ tools: string[] }>(),
+  testMcpServer: method(() => z.object({ agentId, name: z.string() })).returns<{ tools: string[] }>(),
   ...mcpMethods,
 
   /** Of one skill, or of all. Values never come back. */
-  skillSecrets: method(z.object({ skillPath: z.string().optional() })).returns<SkillSecret[]>(),
-  grantSecret: method(skillSecret.extend({ value: secretValue })).returns<void>(),
-  revokeSecret: method(skillSecret).returns<void>(),
+  skillSecrets: method(() => z.object({ skillPath: z.string().optional() })).returns<SkillSecret[]>(),
+  grantSecret: method(() => skillSecret.extend({ value: secretValue })).returns<void>(),
+  revokeSecret: method(() => skillSecret).returns<void>(),
 }
 
 export interface ToolEvents extends JobEvents {
