@@ -4,7 +4,7 @@ import type { PreviewFile } from '../../shared/contract/previews.ts'
 import { codeOf } from '../../shared/errors.ts'
 import { resolveLookAlikes } from '../base/look-alike-path.ts'
 import { expandHome, isInside, ownFolder, realPathOf, shownPath } from '../base/paths.ts'
-import { isCredential, isInPrenticeHome } from '../tools/permissions/places.ts'
+import { credentialPaths, isCredential, isInPrenticeHome } from '../tools/permissions/places.ts'
 import type { PreviewsDeps } from './deps.ts'
 
 /** Looking for a look-alike lists a folder, so it is done only for what models retype: spaces, quotes and dashes. */
@@ -28,13 +28,14 @@ export function fileFinder(
   const cwd = realPathOf(chat.cwd ?? scratch)
   const home = realPathOf(deps.home.root)
   const userHome = realPathOf(deps.userHome)
+  const credentials = credentialPaths(userHome)
   const spellings = [cwd, scratch, chat.cwd ?? scratchDir, scratchDir]
 
   function mayShow(path: string): boolean {
     if (confined && !(from && isInside(path, from))) return false
     if (isInside(path, scratch)) return true
     if (!isInside(path, cwd) || isInside(path, '/proc')) return false
-    return !isInPrenticeHome(path, { home, scratch }) && !isCredential(path, userHome)
+    return !isInPrenticeHome(path, { home, scratch }) && !isCredential(path, credentials)
   }
 
   function fileAt(written: string, given: string): PreviewFile | undefined {

@@ -34,7 +34,7 @@ function foldersOf({ deps }: Toolbox, context: ToolContext, { isSandboxed, paths
     ...paths.map((path) => locate(path, places)),
     ...guidance,
   ]
-  return all.filter((path) => !isInPrenticeHome(path, places) && !isCredential(path, userHome))
+  return all.filter((path) => !isInPrenticeHome(path, places) && !isCredential(path, places.credentials))
 }
 
 /** Runs a file tool's write, which says whether it wrote, so that the turn's Undo covers it. */

@@ -16,7 +16,7 @@ import { isInside, linkTargetOf, MAX_LINKS, realPathOf } from '../../base/paths.
 import { projectRootOf } from '../../git/repository-layout.ts'
 import { splitSkill } from '../../skills/format/split.ts'
 import { decodeText } from '../../text/decode.ts'
-import { isCredential } from '../../tools/permissions/places.ts'
+import { credentialPaths, isCredential } from '../../tools/permissions/places.ts'
 import type { ChatDeps } from '../deps.ts'
 import type { Transcript } from './transcript.ts'
 
@@ -96,7 +96,8 @@ async function readInside(
   if (!isInside(file, root)) throw fail('forbidden', 'conversation.errors.linksOutside')
   const home = realPathOf(deps.home.root)
   const isPrivate =
-    isCredential(file, realPathOf(deps.userHome)) || (isInside(file, home) && !isInside(realPathOf(folder), home))
+    isCredential(file, credentialPaths(realPathOf(deps.userHome))) ||
+    (isInside(file, home) && !isInside(realPathOf(folder), home))
   if (isPrivate || isInside(file, '/proc')) throw fail('forbidden', 'plugins.errors.private')
   if (reviewed && !reviewed.bytes) return ''
   const stats = reviewed ? undefined : await stat(file)

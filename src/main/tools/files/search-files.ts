@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs'
 import { isInside } from '../../base/paths.ts'
 import { requireRead, targetOf } from '../permissions/file-access.ts'
-import { credentialPaths } from '../permissions/places.ts'
 import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
 import { runJob } from '../worker/run-job.ts'
@@ -18,6 +17,6 @@ export async function searchFiles(
   await requireRead(toolbox, { ...target, isFolder: stats?.isDirectory() }, context)
   if (!stats) throw missingFile(path, places.cwd)
   // Leave to search a folder does not open the protected places below it.
-  const hidden = [places.home, '/proc', ...credentialPaths(places.userHome)].filter((place) => !isInside(path, place))
+  const hidden = [places.home, '/proc', ...places.credentials].filter((place) => !isInside(path, place))
   return { text: await runJob('search', { root: path, cwd: places.cwd, hidden, pattern, glob }, context.signal), path }
 }

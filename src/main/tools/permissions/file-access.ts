@@ -59,7 +59,7 @@ async function askToRead(
     }
   } else if (isInside(path, '/proc')) {
     throw new Error('The file tools do not read /proc, which holds the secrets of running programs.')
-  } else if (isCredential(path, places.userHome)) {
+  } else if (isCredential(path, places.credentials)) {
     return permissions.require({ question: question(phrase('tools.notes.credentials')) }, context)
   } else if (isInside(path, places.repository?.root ?? places.cwd)) {
     return
@@ -75,7 +75,7 @@ export async function pathsReadableByRule({ deps, permissions }: Toolbox, contex
     .map(({ value }) => expandHome(value, places.userHome))
     .filter((path) => isAbsolute(path))
     .map((path) => resolve(path))
-    .filter((path) => existsSync(path) && realPathOf(path) === path && !isCredential(path, places.userHome))
+    .filter((path) => existsSync(path) && realPathOf(path) === path && !isCredential(path, places.credentials))
     .filter((path) => !isInPrenticeHome(path, places) || isInside(path, realPathOf(context.agent.dir)))
 }
 
@@ -113,7 +113,7 @@ function warningFor({ path, places }: Target, { agent }: ToolContext): Phrase | 
     isInside(path, packageRoot) && ![places.cwd, places.scratch].some((own) => isInside(own, packageRoot))
   if (isPrenticeItself || runsUnasked(path, places.userHome)) return phrase('tools.notes.runsUnasked')
   if (isInside(path, places.scratch)) return undefined
-  if (isCredential(path, places.userHome)) return phrase('tools.notes.credentials')
+  if (isCredential(path, places.credentials)) return phrase('tools.notes.credentials')
   if (isInside(path, places.cwd)) return undefined
   const skillRoots = [...places.activeSkills, ...agent.config.skills.folders.map((folder) => locate(folder, places))]
   return isInSkill(path, skillRoots) ? phrase('tools.notes.skill') : undefined

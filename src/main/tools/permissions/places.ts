@@ -46,27 +46,30 @@ export interface Places {
   scratch: string
   home: string
   userHome: string
+  credentials: string[]
   activeSkills: string[]
   /** The one that the working folder lies in. */
   repository?: Repository
 }
 
 export function placesOf(deps: ToolsDeps, context: ToolContext): Places {
+  const userHome = realPathOf(deps.userHome)
   const places: Places = {
     cwd: realPathOf(context.cwd),
     scratch: ownFolder(context.scratchDir),
     home: realPathOf(deps.home.root),
-    userHome: realPathOf(deps.userHome),
+    userHome,
+    credentials: credentialPaths(userHome),
     activeSkills: [],
   }
-  const { cwd, home, userHome } = places
+  const { cwd, home, credentials } = places
   return {
     ...places,
     activeSkills: realSkillFolders(
       context.activeSkills.flatMap(({ folder }) => folder ?? []),
       places,
     ),
-    repository: isWithin(cwd, home) || isCredential(cwd, userHome) ? undefined : repositoryOf(cwd, userHome),
+    repository: isWithin(cwd, home) || isCredential(cwd, credentials) ? undefined : repositoryOf(cwd, userHome),
   }
 }
 
@@ -81,10 +84,10 @@ export function realSkillFolders(folders: string[], places: Places): string[] {
 }
 
 function canBeSkill(folder: string, places: Places): boolean {
-  const { home, userHome } = places
+  const { home, credentials } = places
   if (isInPrenticeHome(folder, places)) return /^agents\/[^/]+\/skills\/./.test(shownPath(folder, home))
   if (isWithin(folder, join(packageRoot, 'resources'))) return true
-  const guarded = [home, '/proc', ...credentialPaths(userHome)]
+  const guarded = [home, '/proc', ...credentials]
   return (
     !guarded.some((place) => isWithin(place, folder) || isWithin(folder, place)) || isInside(folder, places.scratch)
   )
@@ -109,8 +112,8 @@ function isWithin(path: string, folder: string): boolean {
   return isAtOrUnder(path.toLowerCase(), folder.toLowerCase())
 }
 
-export function isCredential(path: string, userHome: string): boolean {
-  return credentialPaths(userHome).some((folder) => isWithin(path, folder))
+export function isCredential(path: string, credentials: Places['credentials']): boolean {
+  return credentials.some((folder) => isWithin(path, folder))
 }
 
 export function isInPrenticeHome(path: string, { home, scratch }: Pick<Places, 'home' | 'scratch'>): boolean {

@@ -6,7 +6,6 @@ import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
 import { packageRoot } from '../../base/entries.ts'
 import { expandHome, isInside, realPathOf } from '../../base/paths.ts'
 import {
-  credentialPaths,
   isCredential,
   isInPrenticeHome,
   locate,
@@ -73,7 +72,7 @@ export function policyOf(input: PolicyInput, platform: NodeJS.Platform = process
   const { cwd, scratch, home, userHome, repository } = places
   const isMac = platform === 'darwin'
   const declared = declaredPaths(input.declared, places)
-  const isCwdOpen = !isInPrenticeHome(cwd, places) && !isCredential(cwd, userHome)
+  const isCwdOpen = !isInPrenticeHome(cwd, places) && !isCredential(cwd, places.credentials)
   const gitFolders = (repository ? [repository.commonDir] : []).filter(
     (folder) => !isInside(folder, cwd) && !guarded.readOnly.includes(folder),
   )
@@ -171,7 +170,7 @@ function secretPaths(places: Places, tempRoot: string): string[] {
   const profiles = SHELL_PROFILES.map((name) => realPathOf(join(userHome, name))).filter((path) => !isWork(path))
   const ofSystem = process.getuid?.() === 0 ? SYSTEM_SECRETS : []
   const ofPrentice = [home, locate('~/.prentice', places), tempRoot]
-  return [...ofPrentice, ...credentialPaths(userHome), ...profiles, ...ofSystem].filter(existsSync)
+  return [...ofPrentice, ...places.credentials, ...profiles, ...ofSystem].filter(existsSync)
 }
 
 /** The owner approved each path as it is written, so a link that a command could have made is not followed. */
@@ -181,7 +180,7 @@ function declaredPaths(paths: string[], places: Places): string[] {
   return written.flatMap((path) => {
     const real = realPathOf(path)
     const isBelowWritable = [cwd, ...written].some((folder) => folder !== path && isInside(path, folder))
-    const isRedirected = real !== path && (isBelowWritable || isCredential(real, userHome))
+    const isRedirected = real !== path && (isBelowWritable || isCredential(real, places.credentials))
     return isRedirected || isInPrenticeHome(real, places) ? [] : [real]
   })
 }
