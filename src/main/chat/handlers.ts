@@ -37,7 +37,7 @@ type Typed = { chatId: string; text: string; attachmentIds: string[] }
 export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
   const { hub } = deps.chats
   const { store } = hub
-  startMaintenance(hub)
+  const maintenance = startMaintenance(hub)
 
   /** Checks that the chat exists, mends what a kill left of it, and spells its id as it is stored. */
   function idOf(chatId: string): string {
@@ -118,7 +118,11 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
       return live ? { json: JSON.stringify(live.body), sentAt: live.sentAt } : store.lastRequest(chatId)
     },
 
-    saveDraft: (input) => saveDraft(hub, idOf(input.chatId), draftOf(input)),
+    saveDraft(input) {
+      const chatId = idOf(input.chatId)
+      saveDraft(hub, chatId, draftOf(input))
+      maintenance.warmUp(chatId)
+    },
     attach: ({ chatId, name, bytes }) => attach(hub, idOf(chatId), name, bytes),
     attachment({ chatId, id }) {
       const content = store.attachments.read(idOf(chatId), id)

@@ -1,15 +1,22 @@
 import { rm } from 'node:fs/promises'
 import { eraseDeleted, markForErasing, removeMigrationCopies } from '../storage/erase.ts'
+import { skillSetOf } from './context/active-skills.ts'
 import type { Hub } from './hub.ts'
 import { closeRuns } from './running/runner.ts'
+import { viewOf } from './running/stored-conversation.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
 const RESTORABLE_MS = 30 * DAY_MS
 const PURGE_EVERY_MS = 60 * 60 * 1000
 const POLL_MS = 1000
 
+export interface Maintenance {
+  /** The user is typing in this chat. Loads, once, what a first turn would otherwise keep them waiting for. */
+  warmUp(chatId: string): void
+}
+
 /** Starts what goes on beside the user's own calls, and ends it and all turns when the app closes. */
-export function startMaintenance(hub: Hub): void {
+export function startMaintenance(hub: Hub): Maintenance {
   const { deps, store } = hub
   const pending = new Set<Promise<unknown>>()
   function inBackground(what: string, work: () => unknown): void {
@@ -38,6 +45,22 @@ export function startMaintenance(hub: Hub): void {
     await closeRuns(hub)
     await Promise.all(pending)
   })
+
+  let isWarm = !deps.watching
+  return {
+    warmUp(chatId) {
+      // Whatever fails here fails again in the turn, which says so.
+      if (!isWarm) inBackground('Warming up', () => loadForTurn(hub, chatId).catch(() => undefined))
+      isWarm = true
+    },
+  }
+}
+
+/** It reaches no server, and starts none. */
+async function loadForTurn(hub: Hub, chatId: string): Promise<void> {
+  const conversation = viewOf(hub, chatId)
+  await skillSetOf(conversation, await conversation.agent())
+  await hub.deps.skills.appTools()
 }
 
 /** Removes for good the chats that can no longer be restored. */
