@@ -15,6 +15,9 @@ const fromProps = Annotation.define<true>()
 /** Direction marks, word joiners and tag characters, which could make a text read as another. */
 const INVISIBLE = /[\u202A-\u202E\u2060-\u2069\u{E0000}-\u{E007F}]/u
 
+/** A language parses for up to 20 ms as it is added, so a longer text is drawn first and coloured afterwards. */
+const SHORT_CHARS = 10_000
+
 const colours = HighlightStyle.define([
   { tag: tags.heading, color: 'var(--code-name)', fontWeight: '600' },
   { tag: tags.keyword, color: 'var(--code-keyword)' },
@@ -34,8 +37,9 @@ function languageOf(path: string): Extension | undefined {
 }
 
 async function loadLanguage(path: string): Promise<Extension | undefined> {
+  await new Promise((resolve) => setTimeout(resolve))
   const { languages } = await import('@codemirror/language-data')
-  return LanguageDescription.matchFilename(languages, path.replace(/.*\//, ''))?.load()
+  return languageOf(path) ?? LanguageDescription.matchFilename(languages, path.replace(/.*\//, ''))?.load()
 }
 
 /** Leaves alone the start and the end that two texts share, so that the reader keeps their place. */
@@ -74,7 +78,7 @@ export default function CodeMirror(props: LoadingEditorProps): ReactNode {
 
   // In the same task as the stand-in goes, so that no key falls between the two.
   useLayoutEffect(() => {
-    const language = languageOf(path)
+    const language = initial().length < SHORT_CHARS ? languageOf(path) : undefined
     const editor = new EditorView({
       parent: parent.current ?? undefined,
       doc: initial(),

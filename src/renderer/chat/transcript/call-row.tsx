@@ -21,6 +21,7 @@ import {
 import { memo, type ReactNode, useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ToolMessage } from '../../../shared/contract/chats.ts'
+import { chat } from '../../../shared/i18n/en/chat.ts'
 import { shorten } from '../../../shared/shorten.ts'
 import { countDone } from '../../../shared/todos.ts'
 import { Spinner } from '../../ui/status.tsx'
@@ -82,15 +83,14 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
   const { name } = call
   const todos = result?.card?.kind === 'todos' ? result.card.todos : undefined
   const subject = todos ? `${countDone(todos)}/${todos.length}` : subjectOf(call.mainArgument, pairs)
-  const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })
-  const isKnown = Object.hasOwn(verbs, name)
+  const isKnown = Object.hasOwn(chat.tools, name)
   const failed = result?.isError && !result.declined && !result.stopped && result.card?.kind !== 'protected'
   const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : (ICONS[isKnown ? name : ''] ?? Wrench)
   return (
     <div className={styles.call} role="group" aria-label={name} data-failed={failed || undefined}>
       <FoldButton open={open} onClick={() => setOpen(!open)}>
         {running && !asking ? <Spinner /> : <Icon size={14} aria-hidden />}
-        <span className={styles.verb}>{isKnown ? verbs[name] : name}</span>
+        <span className={styles.verb}>{isKnown ? t(`chat.tools.${name as keyof typeof chat.tools}`) : name}</span>
         {subject && <code className="truncate">{subject}</code>}
         {failed && <span className={styles.failed}>{t('chat.call.failed')}</span>}
         {result?.declined && <span>{t('chat.call.declined')}</span>}
