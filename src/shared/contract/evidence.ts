@@ -104,7 +104,6 @@ export interface ImportPreview {
   warnings: SkillWarning[]
 }
 
-
 const agentId = z.string().min(1).default(DEFAULT_AGENT)
 /** Made up by the caller, to follow the run's events and to cancel it. */
 const runId = z.string().optional()
