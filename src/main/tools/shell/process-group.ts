@@ -17,10 +17,22 @@ export async function groupOutlasts(pid: number | undefined, ms: number, signal:
   }
 }
 
-/** Ends the group when Prentice ends, even by SIGKILL, since that closes the watcher's input. Returns what calls it off. */
-export function endGroupWithPrentice(pid: number | undefined): () => void {
-  if (pid === undefined || process.platform === 'win32') return () => {}
-  const watcher = spawnClean('/bin/sh', ['-c', `read line; kill -9 -${pid}`], { cwd: '/', env: {}, detached: true })
-  watcher.on('error', () => {})
-  return () => void watcher.kill('SIGKILL')
+export interface GroupWatcher {
+  watch(pid: number | undefined): void
+  stop(): void
+}
+
+/**
+ * Ends a group when Prentice ends, even by SIGKILL, since that closes the watcher's input. Start it before the group:
+ * starting a process takes long enough for Prentice to be killed meanwhile.
+ */
+export function startGroupWatcher(): GroupWatcher | undefined {
+  if (process.platform === 'win32') return undefined
+  const script = 'read pid && { read line; kill -9 -"$pid"; }'
+  const watcher = spawnClean('/bin/sh', ['-c', script], { cwd: '/', env: {}, detached: true })
+  for (const emitter of [watcher, watcher.stdin]) emitter.on('error', () => {})
+  return {
+    watch: (pid) => void (pid && watcher.stdin.write(`${pid}\n`)),
+    stop: () => void watcher.kill('SIGKILL'),
+  }
 }

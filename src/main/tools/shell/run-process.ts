@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { constants } from 'node:os'
 import { join } from 'node:path'
 import { openPipes } from './pipes.ts'
-import { endGroupWithPrentice, groupOutlasts } from './process-group.ts'
+import { type GroupWatcher, groupOutlasts, startGroupWatcher } from './process-group.ts'
 import { spawnClean } from './spawn-clean.ts'
 
 const TICK_MS = 100
@@ -37,12 +37,18 @@ export interface Exit {
 
 /** Runs a program to its end, and then ends whatever it started. */
 export async function runProcess(run: ProcessRun): Promise<Exit> {
+  const watcher = run.isJob ? startGroupWatcher() : undefined
+  return runWatched(run, watcher).finally(watcher?.stop)
+}
+
+async function runWatched(run: ProcessRun, watcher: GroupWatcher | undefined): Promise<Exit> {
   const { argv, cwd, env, signal } = run
   signal.throwIfAborted()
   const [program = '', ...args] = argv
   const pipes = await openPipes(run.isJob ? undefined : (run.stdin ?? ''))
   const options = { cwd, env, detached: process.platform !== 'win32', windowsHide: true }
   const child = spawnClean(program, args, options, pipes)
+  watcher?.watch(child.pid)
   const { stdout, stderr } = pipes ?? child
   const closed = Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.once('close', resolve))))
   stdout.on('data', run.onStdout)
@@ -51,7 +57,6 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
     // A program need not read its input.
     child.stdin.on('error', () => {}).end(run.stdin)
   }
-  const stopWatcher = run.isJob ? endGroupWithPrentice(child.pid) : undefined
 
   const kill = (): void => killTree(child)
   let leftMs = run.timeoutMs
@@ -81,7 +86,6 @@ export async function runProcess(run: ProcessRun): Promise<Exit> {
     clearInterval(clock)
     signal.removeEventListener('abort', kill)
     process.off('exit', kill)
-    stopWatcher?.()
   }
 }
 
