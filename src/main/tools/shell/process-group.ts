@@ -32,7 +32,9 @@ export function startGroupWatcher(): GroupWatcher | undefined {
   const watcher = spawnClean('/bin/sh', ['-c', script], { cwd: '/', env: {}, detached: true })
   for (const emitter of [watcher, watcher.stdin]) emitter.on('error', () => {})
   return {
-    watch: (pid) => void (pid && watcher.stdin.write(`${pid}\n`)),
+    watch(pid) {
+      if (pid) watcher.stdin.write(`${pid}\n`)
+    },
     stop: () => void watcher.kill('SIGKILL'),
   }
 }
