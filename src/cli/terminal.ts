@@ -7,7 +7,9 @@ import { type Phrase, say } from '../shared/i18n/phrase.ts'
 import { createTranslator, type Language, speak, suggestFor } from '../shared/i18n/translator.ts'
 import { hideableEcho } from './echo.ts'
 
-export type Style = Parameters<typeof styleText>[0]
+type Format = 'reset' | 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan'
+/** Listed, because Node's own type also allows `none`, which throws on Node 22.15. */
+export type Style = Format | Format[]
 
 export interface Terminal {
   t: TFunction

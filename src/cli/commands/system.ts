@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { fail } from '../../shared/errors.ts'
 import { action, actionsOf, confirmed, YES } from '../action.ts'
+import { printable } from '../terminal.ts'
 
 const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], problem: ['red', '✗'] } as const
 
@@ -15,7 +16,7 @@ export function addSystemCommands(program: Command): void {
         const lines = findings.flatMap(({ area, status, subject, summary, remedy }) => {
           const [colour, mark] = MARKS[status]
           return [
-            `${paint(colour, mark)} ${paint('bold', t(`system.areas.${area}`))}: ${paint('none', say(summary))}`,
+            `${paint(colour, mark)} ${paint('bold', t(`system.areas.${area}`))}: ${printable(say(summary))}`,
             ...[subject, remedy && say(remedy)].flatMap((line) => (line ? [`  ${paint('dim', line)}`] : [])),
           ]
         })
@@ -40,7 +41,7 @@ export function addSystemCommands(program: Command): void {
       action<{ force?: boolean }>(async ({ app, terminal, args: [file], options }) => {
         const { backupName } = await import('../../shared/contract/system.ts')
         const made = await app.api.system.backup({ file: file ?? backupName(new Date()), overwrite: options.force })
-        terminal.result(made, () => terminal.paint('none', terminal.t('system.backedUp', { file: made.file })))
+        terminal.result(made, () => printable(terminal.t('system.backedUp', { file: made.file })))
         const folders = made.historiesWithKeys.join(', ')
         if (folders) terminal.notice(terminal.t('system.backupHoldsKey', { folders }))
         if (made.hasLockedKeys) terminal.notice(terminal.t('system.backupLockedKeys'))
@@ -62,7 +63,7 @@ export function addSystemCommands(program: Command): void {
         if (!(await confirmed(invocation, terminal.t('system.askRestore'))))
           throw fail('forbidden', 'system.notConfirmed')
         const restored = await app.api.system.restore({ file })
-        terminal.result(restored, () => terminal.paint('none', terminal.t('system.restored', restored)))
+        terminal.result(restored, () => printable(terminal.t('system.restored', restored)))
         terminal.notice(terminal.t('settings.backup.keysAgain'))
       }),
     )

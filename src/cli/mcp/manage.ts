@@ -5,6 +5,7 @@ import { decodeText } from '../../main/text/decode.ts'
 import { fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
 import { reviewProposal } from '../review.ts'
+import { printable } from '../terminal.ts'
 import { showLink } from './link.ts'
 
 export async function list({ app, terminal, agentId }: Invocation<object>): Promise<void> {
@@ -17,7 +18,7 @@ export async function list({ app, terminal, agentId }: Invocation<object>): Prom
       secrets.some(({ isSet }) => !isSet) && t('tools.settings.needsSecret'),
       signIn === 'in' && t('mcp.signIn.done'),
     ]
-    return `${paint('bold', name.padEnd(width))}  ${paint('none', target)}  ${paint('dim', notes.filter(Boolean).join(' · '))}`
+    return `${paint('bold', name.padEnd(width))}  ${printable(target)}  ${paint('dim', notes.filter(Boolean).join(' · '))}`
   })
   terminal.result(servers, () => lines.join('\n') || t('mcp.cli.none'))
 }
@@ -39,27 +40,23 @@ export async function add(invocation: Invocation<{ yes?: boolean }>): Promise<vo
 
 export async function remove({ app, terminal, agentId, args: [name = ''] }: Invocation<object>): Promise<void> {
   const removed = await app.api.tools.removeMcpServer({ agentId, name })
-  terminal.result(removed, () => terminal.paint('none', terminal.t('mcp.cli.removed', { server: name })))
+  terminal.result(removed, () => printable(terminal.t('mcp.cli.removed', { server: name })))
 }
 
 export async function test({ app, terminal, agentId, args: [name = ''] }: Invocation<object>): Promise<void> {
   const { tools } = await app.api.tools.testMcpServer({ agentId, name })
   const lines = [terminal.t('tools.settings.works', { count: tools.length }), ...tools]
-  terminal.result({ tools }, () => terminal.paint('none', lines.join('\n')))
+  terminal.result({ tools }, () => printable(lines.join('\n')))
 }
 
 export async function login({ app, terminal, agentId, args: [name = ''] }: Invocation<object>): Promise<void> {
   showLink(terminal, (await app.api.tools.startMcpSignIn({ agentId, name })).link)
   terminal.notice(terminal.t('mcp.cli.waiting'))
   await app.api.tools.awaitMcpSignIn({ agentId, name })
-  terminal.result({ name, signIn: 'in' }, () =>
-    terminal.paint('none', terminal.t('mcp.cli.signedIn', { server: name })),
-  )
+  terminal.result({ name, signIn: 'in' }, () => printable(terminal.t('mcp.cli.signedIn', { server: name })))
 }
 
 export async function logout({ app, terminal, agentId, args: [name = ''] }: Invocation<object>): Promise<void> {
   await app.api.tools.signOutOfMcpServer({ agentId, name })
-  terminal.result({ name, signIn: 'out' }, () =>
-    terminal.paint('none', terminal.t('mcp.cli.signedOut', { server: name })),
-  )
+  terminal.result({ name, signIn: 'out' }, () => printable(terminal.t('mcp.cli.signedOut', { server: name })))
 }

@@ -2,6 +2,7 @@ import { BUILT_IN_PROVIDER } from '../../shared/contract/names.ts'
 import { stateText } from '../../shared/local-model-text.ts'
 import { memoryText, sizeText } from '../../shared/quantities.ts'
 import type { Invocation } from '../action.ts'
+import { printable } from '../terminal.ts'
 import { downloadModel } from './download.ts'
 
 async function nameInUse({ app }: Invocation<object>): Promise<string | undefined> {
@@ -21,7 +22,7 @@ export async function list(invocation: Invocation<object>): Promise<void> {
       model.recommended && t('localModels.recommended'),
       !model.fits && t('localModels.tooLarge'),
     ]
-    const name = paint(model.state === 'ready' ? 'bold' : 'none', model.name.padEnd(width))
+    const name = paint(model.state === 'ready' ? 'bold' : 'reset', model.name.padEnd(width))
     return `${name}  ${sizeText(model.bytes).padStart(7)}  ${paint('dim', notes.filter(Boolean).join(' · '))}`
   })
   result(models, () => lines.join('\n'))
@@ -29,16 +30,16 @@ export async function list(invocation: Invocation<object>): Promise<void> {
 }
 
 export async function download(invocation: Invocation<object>): Promise<void> {
-  const { t, paint, result } = invocation.terminal
+  const { t, result } = invocation.terminal
   const model = await downloadModel(invocation, invocation.args[0] ?? '')
   if (!model) return
   const key = (await nameInUse(invocation)) === model.name ? 'isDefault' : 'howToUse'
-  result(model, () => paint('none', t(`localModels.cli.${key}`, { model: model.title, name: model.name })))
+  result(model, () => printable(t(`localModels.cli.${key}`, { model: model.title, name: model.name })))
 }
 
 export async function remove({ app, terminal, args: [name = ''] }: Invocation<object>): Promise<void> {
   const model = await app.api.localModels.remove({ name })
   const key = model.source === 'file' ? 'forgotten' : 'removed'
   const text = terminal.t(`localModels.cli.${key}`, { name: model.name, size: sizeText(model.receivedBytes) })
-  terminal.result(model, () => terminal.paint('none', text))
+  terminal.result(model, () => printable(text))
 }

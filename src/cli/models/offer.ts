@@ -11,7 +11,7 @@ import { downloadModel } from './download.ts'
 /** For a terminal with no model set up: offers one that runs on this computer, and makes it the default. */
 export async function offerLocalModel(invocation: Invocation<object>): Promise<void> {
   const { t, notice, failure } = invocation.terminal
-  notice(t('localModels.cli.offer'), 'none')
+  notice(t('localModels.cli.offer'), 'reset')
   for (let name = await askForModel(invocation); name; name = await askForModel(invocation)) {
     try {
       const model = await obtain(invocation, name)

@@ -4,7 +4,7 @@ import { outcomeText } from '../../shared/routine-text.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { follow, isStreaming } from '../chat/follow.ts'
 import { askPermission } from '../chat/questions.ts'
-import { printableProse, timeText } from '../terminal.ts'
+import { printable, printableProse, timeText } from '../terminal.ts'
 import { factLines, runLine } from './text.ts'
 
 type Call = Invocation<{ yes?: boolean }>
@@ -31,7 +31,7 @@ export async function list({ app, terminal, agentId }: Call): Promise<void> {
       state === 'on' && time && t('routines.cli.next', { time: timeText(time) }),
       lastRun && t('routines.cli.last', { outcome: outcomeText(t, lastRun) }),
     ]
-    return `${paint('bold', name)}  ${paint('none', notes.filter(Boolean).join(' · '))}`
+    return `${paint('bold', name)}  ${printable(notes.filter(Boolean).join(' · '))}`
   })
   terminal.result(routines, () => lines.join('\n') || t('routines.cli.none'))
 }
@@ -41,7 +41,7 @@ export async function show(call: Call): Promise<void> {
   const routine = await named(call)
   const runs = await app.api.routines.runs(routine)
   const lines = [...linesOf(call, routine), '', ...runs.map((run) => runLine(terminal, run))]
-  terminal.result({ ...routine, runs }, () => terminal.paint('none', lines.join('\n').trimEnd()))
+  terminal.result({ ...routine, runs }, () => printable(lines.join('\n').trimEnd()))
 }
 
 export async function runNow(call: Call): Promise<void> {
@@ -66,7 +66,7 @@ export async function pause(call: Call): Promise<void> {
   const { app, terminal } = call
   const { agentId, name } = await named(call)
   await app.api.routines.pause({ agentId, name })
-  terminal.result(await named(call), () => terminal.paint('none', terminal.t('routines.cli.paused', { name })))
+  terminal.result(await named(call), () => printable(terminal.t('routines.cli.paused', { name })))
 }
 
 export async function turnOn(call: Call): Promise<void> {
@@ -79,9 +79,7 @@ export async function turnOn(call: Call): Promise<void> {
       throw fail('forbidden', 'routines.errors.notConfirmed')
   }
   await app.api.routines.turnOn(routine)
-  terminal.result(await named(call), () =>
-    terminal.paint('none', terminal.t('routines.cli.turnedOn', { name: routine.name })),
-  )
+  terminal.result(await named(call), () => printable(terminal.t('routines.cli.turnedOn', { name: routine.name })))
 }
 
 export async function answer({ app, terminal }: Call): Promise<void> {
