@@ -1,11 +1,11 @@
 import { useState } from 'react'
 import type { SkillPage, SkillScope, SkillStatus } from '../../shared/contract/skills.ts'
 import { api } from '../lib/api.ts'
+import { readInPages } from '../lib/read-in-pages.ts'
 import { type Query, useQuery } from '../lib/use-query.ts'
 import type { Viewpoint } from './viewpoint.ts'
 
 const FIRST_PAGE = 200
-const PAGE = 1000
 
 export const CHANGES = ['skills.changed', 'skills.trustChanged', 'agents.committed'] as const
 
@@ -16,15 +16,14 @@ export interface Filters {
   withProblems?: boolean
 }
 
-/** In pages, so that no single message keeps the window waiting. */
 async function everySkill(input: (Viewpoint & Filters) | undefined): Promise<SkillPage | undefined> {
   if (!input) return undefined
-  const all = await api.skills.page({ ...input, limit: PAGE })
-  for (let offset = PAGE; offset < all.total; offset += PAGE) {
-    all.skills.push(...(await api.skills.page({ ...input, offset, limit: PAGE })).skills)
-  }
-  // A skill added between two pages would shift another into both.
-  return { ...all, skills: [...new Map(all.skills.map((skill) => [skill.path, skill])).values()] }
+  const [skills, last] = await readInPages(Infinity, {
+    read: (slice) => api.skills.page({ ...input, ...slice }),
+    rowsOf: (page) => page.skills,
+    keyOf: ({ path }) => path,
+  })
+  return { ...last, skills }
 }
 
 /** The first page at once, and the whole of a long list once `loadRest` asks for it. */

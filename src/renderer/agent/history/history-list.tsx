@@ -1,7 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import type { Version } from '../../../shared/contract/agents.ts'
 import { api } from '../../lib/api.ts'
 import { usePlace } from '../../lib/navigation.ts'
+import { readInPages } from '../../lib/read-in-pages.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { ListBox } from '../../ui/list-box.tsx'
@@ -14,11 +16,23 @@ import { rollBack } from '../take-back.ts'
 
 const FIRST_PAGE = 200
 
+async function latestVersions(input: {
+  agentId: string
+  limit: number
+}): Promise<{ versions: Version[]; hasMore: boolean }> {
+  const [versions, { hasMore }] = await readInPages(input.limit, {
+    read: ({ limit }, last?: Version) => api.agents.history({ ...input, limit, before: last?.commit }),
+    rowsOf: (page) => page.versions,
+    keyOf: ({ commit }) => commit,
+  })
+  return { versions, hasMore }
+}
+
 export function HistoryList({ agent }: TabProps): ReactNode {
   const { t } = useTranslation()
   const { commit: selected = agent.commit } = usePlace('agent')
   const [limit, setLimit] = useState(FIRST_PAGE)
-  const { data, failure, loading } = useQuery(api.agents.history, { agentId: agent.id, limit }, ['agents.committed'])
+  const { data, failure, loading } = useQuery(latestVersions, { agentId: agent.id, limit }, ['agents.committed'])
   if (!data) return <FailureBanner failure={failure} />
   return (
     <ListBox

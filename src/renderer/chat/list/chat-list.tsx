@@ -6,6 +6,7 @@ import { api } from '../../lib/api.ts'
 import { runCommand, shortcutOf } from '../../lib/commands.ts'
 import { isComposing } from '../../lib/keyboard.ts'
 import { go } from '../../lib/navigation.ts'
+import { readInPages } from '../../lib/read-in-pages.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { SearchInput } from '../../ui/inputs.tsx'
@@ -24,6 +25,15 @@ const PAGE = 100
 const DAY_MS = 24 * 60 * 60 * 1000
 
 const daysBeforeMidnight = (time: number): number => (new Date().setHours(24, 0, 0, 0) - time) / DAY_MS
+
+async function latestChats(count: number): Promise<{ chats: ChatSummary[]; total: number }> {
+  const [chats, { total }] = await readInPages(count, {
+    read: (slice) => api.chats.list({ ...slice, withDrafts: true }),
+    rowsOf: (page) => page.chats,
+    keyOf: ({ id }) => id,
+  })
+  return { chats, total }
+}
 
 export function ChatList(): ReactNode {
   const { t } = useTranslation()
@@ -67,7 +77,7 @@ export function ChatList(): ReactNode {
 function AllChats(): ReactNode {
   const { t } = useTranslation()
   const [limit, setLimit] = useState(PAGE)
-  const { data, failure } = useQuery(api.chats.list, { limit, withDrafts: true }, ['chats.changed', 'chats.deleted'])
+  const { data, failure } = useQuery(latestChats, limit, ['chats.changed', 'chats.deleted'])
   const newId = useNewChat(({ id }) => id)
   const shownId = useShownChatId()
   if (!data) return <FailureBanner failure={failure} />
