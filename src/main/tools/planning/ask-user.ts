@@ -24,12 +24,14 @@ const UNANSWERED = {
   cancel: 'Nobody is there to answer. Use your own judgement and say what you assumed, or end with the question.',
 }
 
-const asking = defineTool({
+export const askUser: Tool = defineTool({
   name: 'ask_user',
   aliases: ['AskUserQuestion', 'AskQuestion', 'request_user_input', 'ask_followup_question'],
   impliedBy: /\bask_user\b/,
   description: 'Ask the user, and wait for the answers. They can always write their own, so add no "Other" option.',
   input: z.object({ questions: z.array(questionSchema).min(1).max(MAX.questions) }),
+  // Models often leave the list out when they have one question.
+  normalize: (args) => (args.questions ? args : { questions: [args] }),
   async run({ questions }, context) {
     const title = phrase(questions.length > 1 ? 'forms.titleSeveral' : 'forms.title')
     const fields = questions.map(fieldFor)
@@ -44,12 +46,6 @@ const asking = defineTool({
     return { text: lines.join('\n\n'), card: { kind: 'answers', answers } }
   },
 })
-
-export const askUser: Tool = {
-  ...asking,
-  // Models often leave the list out when they have one question.
-  run: (args, context) => asking.run(isRecord(args) && !args.questions ? { questions: [args] } : args, context),
-}
 
 function fieldFor({ question, options = [], multiSelect }: z.infer<typeof questionSchema>, index: number): FormField {
   const field = { name: String(index), label: question }

@@ -28,21 +28,17 @@ const todoSchema = z.preprocess(
   z.object({ content: z.string().trim().min(1).max(MAX.chars), status: z.enum(TODO_STATUSES) }),
 )
 
-const updating = defineTool({
+export const updateTodos: Tool = defineTool({
   name: 'update_todos',
   aliases: ['TodoWrite', 'todo_write', 'update_plan', 'write_todos'],
   impliedBy: /\btodo (list|item|per)\b|\btodos\b|待办/i,
   description: 'Replace the todo list that the user sees. Give the whole list each time, beside your next call.',
   input: z.object({ todos: z.array(todoSchema).max(MAX.todos) }),
+  // Codex calls the list `plan`.
+  normalize: (args) => ({ todos: args.plan, ...args }),
   run({ todos: written }) {
     const todos = written.map((todo) => ({ ...todo, content: todo.content.replace(/\s+/g, ' ') }))
     const text = todos.length > 0 ? `Saved: ${countDone(todos)} of ${todos.length} done.` : 'The list is empty.'
     return { text, card: { kind: 'todos', todos } }
   },
 })
-
-export const updateTodos: Tool = {
-  ...updating,
-  // Codex calls the list `plan`.
-  run: (args, context) => updating.run(isRecord(args) ? { todos: args.plan, ...args } : args, context),
-}

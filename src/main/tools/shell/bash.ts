@@ -41,7 +41,7 @@ const input = z.object({
 
 export function createBash(toolbox: Toolbox): Tool {
   const language = shellOf(toolbox.deps.env).name
-  const tool = defineTool({
+  return defineTool({
     name: BASH,
     aliases: ['Bash', 'Shell'],
     description:
@@ -50,6 +50,8 @@ export function createBash(toolbox: Toolbox): Tool {
       'The app asks the user where it needs to, but destroy no work that you were not told to. ' +
       'If the user or the sandbox stops you, say what you needed, and do not work around it.',
     input,
+    // Other agents call it `run_in_background`. Ignored, that would hold the turn until the time limit.
+    normalize: (args) => ({ background: args.run_in_background, ...args }),
     writes: true,
     patterns: {
       allow: async (pattern, { command = '' }) =>
@@ -59,9 +61,6 @@ export function createBash(toolbox: Toolbox): Tool {
     run: async (args, context) =>
       (await toolbox.runner()).jobQuestions.during(context, () => runCommand(toolbox, args, context)),
   })
-  // Other agents call it `run_in_background`. Passed over, that would hold the turn until the time limit.
-  const withOurNames = (args: unknown): object => ({ background: Object(args).run_in_background, ...Object(args) })
-  return { ...tool, run: (args, context) => tool.run(withOurNames(args), context) }
 }
 
 async function runCommand(toolbox: Toolbox, args: z.output<typeof input>, context: ToolContext): Promise<ToolResult> {
