@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import type { Restored } from '../../../shared/contract/checkpoints.ts'
 import { fail } from '../../../shared/errors.ts'
+import { withLock } from '../../base/locking.ts'
 import { isAtOrUnder } from '../../base/paths.ts'
 import { tryLock } from '../../storage/process-lock.ts'
 import { isDiverted, nameOf, onDisk, statOf } from '../disk.ts'
@@ -9,7 +10,7 @@ import { tellOpenCalls } from '../overlaps.ts'
 import { finishAbandonedCalls } from '../record.ts'
 import { repositoryOf } from '../repository.ts'
 import { isSame } from '../state.ts'
-import { type Store, waitFor } from '../store/store.ts'
+import type { Store } from '../store/store.ts'
 import { apply, partialOf } from './apply.ts'
 import { chosenOf, type Move, plan } from './plan.ts'
 import { stateAt } from './revert.ts'
@@ -25,10 +26,7 @@ export async function recover(store: Store): Promise<void> {
 
 /** One restore at a time, in all processes. */
 function alone<Value>(store: Store, work: () => Promise<Value>): Promise<Value> {
-  return store.holding(async () => {
-    const release = await waitFor(() => tryLock(store.lockFile('restore'), 0))
-    return work().finally(release)
-  })
+  return store.holding(() => withLock(() => tryLock(store.lockFile('restore'), 0), work))
 }
 
 export async function restore(store: Store, turnId: string, direction: Direction, paths?: string[]): Promise<Restored> {

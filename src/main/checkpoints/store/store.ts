@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { waitForLock } from '../../base/locking.ts'
 import { createQueues, type InTurn } from '../../base/queues.ts'
 import type { Database } from '../../storage/database.ts'
 import { tryShare } from '../../storage/process-lock.ts'
@@ -17,7 +17,6 @@ const GIGABYTE = 1e9
 const FREE_SPACE_SHARE = 0.1
 /** Of the size setting, the most that copies of one folder take. */
 const FOLDER_SHARE = 0.2
-const LOCK_RETRY_MS = 25
 
 export interface Store {
   deps: CheckpointsDeps
@@ -37,15 +36,6 @@ export interface Store {
   /** In bytes: for the whole store, and for the copies of one folder. */
   budget(): { total: number; folder: number }
   close(): Promise<void>
-}
-
-/** Waits for a lock that others hold only for a while. */
-export async function waitFor(tryLocking: () => (() => void) | undefined): Promise<() => void> {
-  for (;;) {
-    const release = tryLocking()
-    if (release) return release
-    await sleep(LOCK_RETRY_MS)
-  }
 }
 
 /** Daily, and whenever the store has grown past its budget. */
@@ -69,7 +59,7 @@ export function openStore(deps: CheckpointsDeps): Store {
   }
 
   async function hold(): Promise<() => void> {
-    const release = await track(waitFor(() => tryShare(lockFile('store'))))
+    const release = await track(waitForLock(() => tryShare(lockFile('store'))))
     const held = Promise.withResolvers<void>()
     void track(held.promise.then(release))
     return held.resolve

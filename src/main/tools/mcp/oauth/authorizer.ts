@@ -11,9 +11,8 @@ import { agentOption } from '../../../../shared/contract/names.ts'
 import { causeOf, fail, PrenticeError } from '../../../../shared/errors.ts'
 import type { ToolsDeps } from '../../deps.ts'
 import type { ApprovedServer } from '../config.ts'
-import { whileLocked } from './forget.ts'
 import { hasOwnKey } from './names.ts'
-import { openTokenStore } from './store.ts'
+import { openTokenStore, whileLocked } from './store.ts'
 import { tokensWithoutUser } from './unattended.ts'
 
 const REQUEST_TIMEOUT_MS = 30_000

@@ -16,9 +16,8 @@ import type { ServerSettings } from '../config.ts'
 import type { Connection } from '../connection.ts'
 import { authFetch, type Challenge } from './authorizer.ts'
 import { type Callback, listenForCallback } from './callback.ts'
-import { whileLocked } from './forget.ts'
 import { forgetStaleSignIns } from './stale.ts'
-import { type Grant, openTokenStore } from './store.ts'
+import { type Grant, openTokenStore, whileLocked } from './store.ts'
 
 const WAIT_MINUTES = 15
 

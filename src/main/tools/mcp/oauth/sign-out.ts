@@ -1,6 +1,5 @@
 import type { ToolsDeps } from '../../deps.ts'
-import { whileLocked } from './forget.ts'
-import { signInsAmong } from './store.ts'
+import { signInsAmong, whileLocked } from './store.ts'
 
 /** Deletes the entries of the key store that `choose` names, and then asks their issuers to revoke the tokens. */
 export async function endSignIns(

@@ -1,11 +1,13 @@
+import { join } from 'node:path'
 import type {
   AuthorizationServerMetadata,
   OAuthClientInformationMixed,
   OAuthTokens,
 } from '@modelcontextprotocol/client'
+import { withLock } from '../../../base/locking.ts'
+import { tryLock } from '../../../storage/process-lock.ts'
 import type { ToolsDeps } from '../../deps.ts'
 import type { ApprovedServer } from '../config.ts'
-import { deleteUnder } from './forget.ts'
 import { addressPrefix, storagePrefix } from './names.ts'
 
 /** Who issued the tokens, and to whom. A refresh goes there, whatever the server has come to say since. */
@@ -26,6 +28,11 @@ export interface TokenStore extends StoredSignIn {
   /** Call this and `clear` only while locked. */
   save(tokens: OAuthTokens, grant?: Grant): Promise<void>
   clear(): void
+}
+
+/** Tokens change one at a time across all processes: a refresh token may be good for one use only. */
+export function whileLocked<Value>({ home }: ToolsDeps, work: () => Promise<Value>): Promise<Value> {
+  return withLock(() => tryLock(join(home.root, 'locks', 'mcp-sign-in'), 0), work)
 }
 
 function signInAt({ secrets }: ToolsDeps, prefix: string): StoredSignIn {
@@ -68,5 +75,11 @@ export function openTokenStore(deps: ToolsDeps, server: ApprovedServer): TokenSt
       deleteUnder(deps, storagePrefix(secrets, server.agentId, server.config), prefix)
     },
     clear: () => deleteUnder(deps, prefix),
+  }
+}
+
+function deleteUnder({ secrets }: ToolsDeps, prefix: string, except?: string): void {
+  for (const name of secrets.names()) {
+    if (name.startsWith(prefix) && !(except && name.startsWith(except))) secrets.delete(name)
   }
 }
