@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { fail } from '../../../shared/errors.ts'
+import { createQueues } from '../../base/queues.ts'
 import type { Toolbox } from '../toolbox.ts'
 import type { Connection } from './connection.ts'
 import { updatePluginCopies } from './plugin-copies.ts'
@@ -16,7 +17,7 @@ export function createPool(toolbox: Toolbox): Pool {
   const { deps } = toolbox
   const connections = new Map<string, Connection>()
   /** One at a time, so that no server starts from a copy that another call is rewriting. */
-  let copying: Promise<unknown> = Promise.resolve()
+  const inTurn = createQueues()
   const unsubscribe = deps.events.on('agents.committed', ({ agentId }) => {
     closeWithdrawn(agentId).catch((error: unknown) => deps.log.error('Closing MCP servers failed', error))
   })
@@ -42,7 +43,7 @@ export function createPool(toolbox: Toolbox): Pool {
       const config = await approvedServer(deps, agentId, name)
       if (config.disabled) throw fail('not-found', 'tools.errors.noSuchServer', { name })
       const server = { agentId, name, config, settings: await withSecrets(deps, agentId, config) }
-      await (copying = copying.catch(() => {}).then(() => updatePluginCopies(deps, agentId, config)))
+      await inTurn('plugin copies', () => updatePluginCopies(deps, agentId, config))
       const { createConnection } = await import('./connection.ts')
       const key = `${agentId}/${name}`
       const known = connections.get(key)

@@ -68,7 +68,7 @@ export function replaceSecrets(server: ServerSettings, replace: Replace): Server
   // Some services make the address itself the key.
   const address = (url: string): string =>
     inText(url).replaceAll(/(?<=[^/]\/)(?=[^/?#]*\d)[\w=-]{32,}(?=$|[/?#])/g, (value) => hide('URL_KEY', value))
-  return mapTexts(server, { named, argument, address, other: inText })
+  return mapTexts(server, inText, { named, argument, address })
 }
 
 /** Also replaces the variables and headers that only look like keys. That is a guess, so nothing is refused for it. */
@@ -77,8 +77,7 @@ export function replaceLikelySecrets(server: ServerSettings, replace: Replace): 
     const isOneWord = /^[\w+/=.:~-]+$/.test(value) && !HARMLESS.test(value) && !IDENTIFIER.test(snakeCase(name))
     return isOneWord && value.split(/[^A-Za-z\d]/).some(looksRandom) ? replace(name, value) : value
   }
-  const same = (text: string): string => text
-  return mapTexts(replaceSecrets(server, replace), { named, argument: same, address: same, other: same })
+  return mapTexts(replaceSecrets(server, replace), (text) => text, { named })
 }
 
 export function holdsSecret(server: ServerSettings): boolean {
@@ -97,7 +96,7 @@ export function replaceRepeats(server: ServerSettings, placeholders: Map<string,
         ),
       text,
     )
-  return mapTexts(server, { named: (_, value) => inText(value), argument: inText, address: inText, other: inText })
+  return mapTexts(server, inText)
 }
 
 export function placeholdersOf(server: ServerSettings): { name: string; hasDefault: boolean }[] {
@@ -115,26 +114,27 @@ export function fillPlaceholders(
 ): ServerSettings {
   const fill = (text: string): string =>
     text.replaceAll(PLACEHOLDER, (_, name: string, fallback?: string) => valueOf(name.replaceAll('-', '_'), fallback))
-  return mapTexts(server, { named: (_, value) => fill(value), argument: fill, address: fill, other: fill })
+  return mapTexts(server, fill)
 }
 
 interface Mappers {
-  named: Replace
-  argument(text: string, index: number, all: string[]): string
-  address(url: string): string
-  other(text: string): string
+  named?: Replace
+  argument?(text: string, index: number, all: string[]): string
+  address?(url: string): string
 }
 
-function mapTexts(server: ServerSettings, { named, argument, address, other }: Mappers): ServerSettings {
+/** Applies `map` to each text of the settings, unless `special` has a mapper for that kind of text. */
+function mapTexts(server: ServerSettings, map: (text: string) => string, special: Mappers = {}): ServerSettings {
+  const { named = (_, value) => map(value), argument = map, address = map } = special
   const mapped = (record?: Record<string, string>): Record<string, string> | undefined =>
     record && Object.fromEntries(Object.entries(record).map(([name, value]) => [name, named(name, value)]))
   const { command, args, env, cwd, url, headers, oauth } = server
   return {
     ...server,
-    command: command && other(command),
+    command: command && map(command),
     args: args?.map(argument),
     env: mapped(env),
-    cwd: cwd && other(cwd),
+    cwd: cwd && map(cwd),
     url: url && address(url),
     headers: mapped(headers),
     oauth:

@@ -25,7 +25,7 @@ const FOLDER_NAMES = ['agentDir', 'pluginCopies', 'userHome']
 /** Variables that only say where things are. Any server may have them. */
 const PLACE_VARIABLE = /^(HOME|USER|USERPROFILE|(LOCAL)?APPDATA|PATH|TMPDIR|TEMP|XDG_\w+_HOME)$/
 
-async function approvedText(deps: ToolsDeps, agentId: string): Promise<string> {
+export async function approvedText(deps: ToolsDeps, agentId: string): Promise<string> {
   return (await (await deps.agents.current(agentId)).read(MCP_SERVERS)) ?? ''
 }
 

@@ -1,8 +1,8 @@
 import { PrenticeError } from '../../../../shared/errors.ts'
-import { MCP_SERVERS } from '../../../agents/paths.ts'
 import { isSignInName, SIGN_IN_PREFIX } from '../../../settings/sign-in-names.ts'
 import type { ToolsDeps } from '../../deps.ts'
 import { serversIn } from '../config.ts'
+import { approvedText } from '../servers.ts'
 import { entryPrefix } from './names.ts'
 import { endSignIns } from './sign-out.ts'
 
@@ -19,9 +19,9 @@ export function forgetStaleSignIns(deps: ToolsDeps): Promise<void> {
   })
 }
 
-async function configOf({ agents }: ToolsDeps, agentId: string): Promise<string> {
+async function configOf(deps: ToolsDeps, agentId: string): Promise<string> {
   try {
-    return (await (await agents.current(agentId)).read(MCP_SERVERS)) ?? ''
+    return await approvedText(deps, agentId)
   } catch (error) {
     if (error instanceof PrenticeError && error.failure.kind === 'not-found') return ''
     throw error
