@@ -1,3 +1,4 @@
+import { firstFew } from '../text/first-few.ts'
 import { nameOf } from './disk.ts'
 import { groupsOf } from './listing.ts'
 import type { Store } from './store/store.ts'
@@ -14,8 +15,8 @@ export function deliverUndos({ queries, turns, deps }: Store, chatId: string, de
     const groups = [...groupsOf(turns.changes('turn_id = ?', turnId))]
     const names = (undone: boolean): string => {
       const paths = groups.filter(([, group]) => group.some((one) => one.undone === undone && one.told !== undone))
-      const named = paths.slice(0, NAMED_FILES).map(([path]) => JSON.stringify(nameOf(path, folder)))
-      return named.join(', ') + (paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : '')
+      const named = paths.map(([path]) => JSON.stringify(nameOf(path, folder)))
+      return firstFew(named, NAMED_FILES)
     }
     const [undone, redone] = [names(true), names(false)]
     const sentences = [

@@ -1,7 +1,7 @@
-import { subtle } from 'node:crypto'
 import { causeOf, fail, messageOf } from '../../shared/errors.ts'
 import { SHRINK } from '../../shared/images.ts'
 import { jobRunner } from '../base/jobs.ts'
+import { sha256 } from '../base/sha256.ts'
 import type { Image, ToolResult } from '../base/tool.ts'
 import { decode } from '../text/decode.ts'
 import type { Source } from './convert.ts'
@@ -52,8 +52,7 @@ export async function readDocument(file: string, bytes: Uint8Array, signal?: Abo
 let latest: { key: string; text: string } | undefined
 
 async function convert(source: Source, signal: AbortSignal | undefined): Promise<string> {
-  const digest = await subtle.digest('SHA-256', source.bytes as Uint8Array<ArrayBuffer>)
-  const key = `${source.format} ${Buffer.from(digest).toString('hex')}`
+  const key = `${source.format} ${await sha256(source.bytes)}`
   if (latest?.key === key) return latest.text
   const text = await runJob('documentText', source, signal)
   latest = { key, text }

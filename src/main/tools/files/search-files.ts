@@ -16,7 +16,7 @@ export async function searchFiles(
   const stats = statSync(path, { throwIfNoEntry: false })
   await requireRead(toolbox, { ...target, isFolder: stats?.isDirectory() }, context)
   if (!stats) throw missingFile(path, places.cwd)
-  // Leave to search a folder does not open the protected places below it.
+  // Permission to search a folder does not open the protected places below it.
   const hidden = [places.home, '/proc', ...places.credentials].filter((place) => !isInside(path, place))
   return { text: await runJob('search', { root: path, cwd: places.cwd, hidden, pattern, glob }, context.signal), path }
 }

@@ -8,6 +8,7 @@ import { shownPath } from '../../base/paths.ts'
 import { documentFormatOf } from '../../documents/formats.ts'
 import { scannedPagesIn } from '../../documents/scanned-pages.ts'
 import { decodeLossy } from '../../text/decode.ts'
+import { firstFew } from '../../text/first-few.ts'
 import { sieveFor } from '../../text/sieve.ts'
 import { type Gap, searchedText } from './searched-text.ts'
 
@@ -38,7 +39,8 @@ export async function search({ root, cwd, hidden, pattern, glob }: Search): Prom
   const results: string[] = []
   const gaps = new Map<Gap, string[]>()
   const passOver = (gap: Gap, path: string): void => {
-    if (!gaps.get(gap)?.push(shownPath(path, cwd))) gaps.set(gap, [shownPath(path, cwd)])
+    if (!gaps.has(gap)) gaps.set(gap, [])
+    gaps.get(gap)?.push(shownPath(path, cwd))
   }
   const ending = (note?: string): string =>
     [...results.slice(0, MAX_RESULTS), note, gapsNote(gaps)].filter(Boolean).join('\n')
@@ -70,10 +72,7 @@ export async function search({ root, cwd, hidden, pattern, glob }: Search): Prom
 }
 
 function gapsNote(gaps: Map<Gap, string[]>): string {
-  const lists = [...gaps].map(([gap, names]) => {
-    const more = names.length > MAX_NAMED_GAPS ? ` and ${names.length - MAX_NAMED_GAPS} more` : ''
-    return `${gap}: ${names.slice(0, MAX_NAMED_GAPS).join(', ')}${more}`
-  })
+  const lists = [...gaps].map(([gap, names]) => `${gap}: ${firstFew(names, MAX_NAMED_GAPS)}`)
   return lists.length ? `[Not searched. ${lists.join('; ')}]` : ''
 }
 

@@ -1,16 +1,8 @@
-import crypto from 'node:crypto'
+import { sha256 } from '../../base/sha256.ts'
 import type { Database } from '../../storage/database.ts'
 
 /** Larger files can be read, but not changed by the file tools. */
 export const MAX_EDIT_BYTES: number = 8 * 1024 * 1024
-
-/** Below this, hashing takes less time than loading what does it off the thread. */
-const SMALL_BYTES = 1024 * 1024
-
-export async function sha256(content: Buffer): Promise<string> {
-  if (content.length < SMALL_BYTES) return crypto.hash('sha256', content)
-  return Buffer.from(await crypto.subtle.digest('SHA-256', content as Buffer<ArrayBuffer>)).toString('hex')
-}
 
 /** A file as a chat last read or wrote it. */
 export interface Seen {

@@ -1,3 +1,4 @@
+import { sha256 } from '../../base/sha256.ts'
 import { refuseUnwritable, requireRead, requireWrite, targetOf } from '../permissions/file-access.ts'
 import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import { tooLarge } from '../../documents/too-large.ts'
@@ -6,7 +7,7 @@ import type { Toolbox } from '../toolbox.ts'
 import { writeUndoably } from '../undoable.ts'
 import { runTextJob } from '../worker/run-job.ts'
 import { missingFile } from './missing.ts'
-import { MAX_EDIT_BYTES, markSeen, seenOf, sha256 } from './seen.ts'
+import { MAX_EDIT_BYTES, markSeen, seenOf } from './seen.ts'
 import type { Change } from './text-edits.ts'
 import { editableText, isSame, readEditable, replaceIfUnchanged } from './text-file.ts'
 

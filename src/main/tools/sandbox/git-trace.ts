@@ -4,9 +4,11 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync
 import { open, rm } from 'node:fs/promises'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { promisify } from 'node:util'
+import { parseJson } from '../../../shared/json.ts'
 import { quoted } from '../../base/quoted.ts'
 import { z } from 'zod'
 import type { Repository } from '../../git/repository-layout.ts'
+import { firstFew } from '../../text/first-few.ts'
 
 const MAX_TRACE_BYTES = 64 * 1024 * 1024
 const MAX_NAMED_FILES = 10
@@ -89,21 +91,18 @@ function failedRunsIn(trace: string): GitRun[] {
   if (!trace.includes('"event":"error"')) return []
   const runs = new Map<string, GitRun>()
   for (const [line] of trace.matchAll(/^\{"event":"(start|def_repo|error)".*$/gm)) {
-    try {
-      const event = eventSchema.parse(JSON.parse(line))
-      const run = runs.get(event.sid) ?? { ...event, errors: [] }
-      if (event.msg) run.errors.push(event.msg)
-      runs.set(event.sid, Object.assign(run, event))
-    } catch {
-      // A git that was killed leaves half a line.
-    }
+    const event = eventSchema.safeParse(parseJson(line)).data
+    // A git that was killed leaves half a line.
+    if (!event) continue
+    const run = runs.get(event.sid) ?? { ...event, errors: [] }
+    if (event.msg) run.errors.push(event.msg)
+    runs.set(event.sid, Object.assign(run, event))
   }
   return [...runs.values()].filter(({ errors }) => errors.length)
 }
 
 function staleNote(files: string[]): string {
-  const more = files.length > MAX_NAMED_FILES ? ` and ${files.length - MAX_NAMED_FILES} more` : ''
-  return `Git did only part of its work. The sandbox kept it from updating ${files.slice(0, MAX_NAMED_FILES).join(', ')}${more}: such files are guarded, or outside the working folder. Do not commit them as they are. Check git status, then update them (git restore, or rm) with unsandboxed: true.`
+  return `Git did only part of its work. The sandbox kept it from updating ${firstFew(files, MAX_NAMED_FILES)}: such files are guarded, or outside the working folder. Do not commit them as they are. Check git status, then update them (git restore, or rm) with unsandboxed: true.`
 }
 
 /** Having deleted or renamed a branch, git does the same to the branch's section in the config. That runs no code. */
