@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer'
 import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs'
 import { dirname } from 'node:path'
-import { codeOf } from '../../shared/errors.ts'
 import { shownPath } from '../base/paths.ts'
+import { unlessMissing } from '../git/files.ts'
 
 // On Linux a name is any bytes. One that is not UTF-8 is spelt here as NUL, which no name holds, and then its hex.
 const SPELT_OUT = /\0([0-9a-f]+)/
@@ -32,12 +32,7 @@ export function targetOfLink(path: string): string {
 
 /** Does not follow a link at the path itself. */
 export function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(onDisk(path), { throwIfNoEntry: false })
-  } catch (error) {
-    if (codeOf(error) === 'ENOTDIR') return undefined
-    throw error
-  }
+  return unlessMissing(() => lstatSync(onDisk(path), { throwIfNoEntry: false }))
 }
 
 /** The folders that a path lies in, nearest first. */

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { startSlices } from '../base/slices.ts'
 import { tryLock } from '../storage/process-lock.ts'
 import { statOf } from './disk.ts'
-import { releaseMoot } from './review/held.ts'
+import { releaseVanished } from './review/held.ts'
 import { LINK_PREFIX, type State } from './state.ts'
 import type { Node } from './store/snapshots.ts'
 import { DAY_MS, type Store } from './store/store.ts'
@@ -35,7 +35,7 @@ export async function prune(store: Store): Promise<boolean> {
   if (!release) return false
   try {
     const oldest = Date.now() - deps.settings.get().undoDays * DAY_MS
-    await releaseMoot(store, `(${LAST_USED} < ? OR chat_id = '')`, oldest)
+    await releaseVanished(store, `(${LAST_USED} < ? OR chat_id = '')`, oldest)
     dropTurns(store, `${LAST_USED} < ? OR chat_id = ''`, oldest)
     queries.run('DELETE FROM snapshots WHERE used_at < ?', oldest)
     await sweep(store)

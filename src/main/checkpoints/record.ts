@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { rmSync } from 'node:fs'
+import { tryOr } from '../../shared/errors.ts'
 import { abortable } from '../base/abortable.ts'
 import { isAtOrUnder, realPathOf } from '../base/paths.ts'
 import { startSlices } from '../base/slices.ts'
@@ -60,13 +61,7 @@ export async function beginRecording(
   const releaseStore = await store.hold()
   const releaseCall = lockCall(store, call.id)
   const beat = (): unknown => queries.run('UPDATE calls SET alive_at = ? WHERE id = ?', Date.now(), call.id)
-  const heartbeat = setInterval(
-    () =>
-      void Promise.resolve()
-        .then(beat)
-        .catch(() => {}),
-    HEARTBEAT_MS,
-  ).unref()
+  const heartbeat = setInterval(() => tryOr(beat, undefined), HEARTBEAT_MS).unref()
   function release(): void {
     clearInterval(heartbeat)
     releaseCall?.()

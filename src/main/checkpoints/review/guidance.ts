@@ -12,6 +12,7 @@ import {
 import { foldersFrom, instructionFilesIn, isFile } from '../../base/instruction-files.ts'
 import { isAtOrUnder, realPathOf } from '../../base/paths.ts'
 import { projectRootOf } from '../../git/repository-layout.ts'
+import { isSkillFile } from '../../sources/names.ts'
 import { foldersAbove, namesIn, statOf } from '../disk.ts'
 import { repositoryOf } from '../repository.ts'
 import type { Difference } from '../scan/compare.ts'
@@ -29,7 +30,6 @@ const isInstructions = (path: string): boolean => INSTRUCTION_FILES.includes(bas
 const RULE = /[/\\]\.claude[/\\]rules($|[/\\])/i
 const PROMPT_FOLDER = /^.*?[/\\]\.claude[/\\](commands|agents)(?=$|[/\\])/i
 const PROMPTS = Object.values(PROMPT_FOLDERS)
-const isSkillFile = (path: string): boolean => basename(path).toLowerCase() === 'skill.md'
 /** A path in which, or through which, skills are looked for. */
 export const LEADS_TO_SKILLS: RegExp = /[/\\](skills([/\\]|$)|(\.claude|\.agents|\.txcode|cow)$)/i
 
@@ -79,7 +79,9 @@ export async function guidanceFinder(
   if (changed.some(({ path }) => /\.md$/i.test(path)))
     for (const [target, skill] of skillFolders.flatMap(linkedSkillsIn)) linkedFrom.set(target, skill)
   const ruleFolder = targetOf(join(folder, RULES_FOLDER))
-  const isSkill = new Map(changed.filter(({ path }) => isSkillFile(path)).map(({ path }) => [dirname(path), true]))
+  const isSkill = new Map(
+    changed.filter(({ path }) => isSkillFile(basename(path))).map(({ path }) => [dirname(path), true]),
+  )
   function holdsSkill(place: string): boolean {
     if (isAtOrUnder(userFolder, place) || place === dirname(place)) return false
     if (!isSkill.has(place)) {

@@ -63,8 +63,8 @@ export function keep({ queries, turns, deps }: Store, turnId: string): void {
   deps.events.emit('checkpoints.changed', undefined)
 }
 
-/** Lets go of changes of which nothing is left on disk, among the turns that `where` selects. */
-export async function releaseMoot(store: Store, where: string, ...values: unknown[]): Promise<void> {
+/** Ends the review of changes of which nothing is left on disk, among the turns that `where` selects. */
+export async function releaseVanished(store: Store, where: string, ...values: unknown[]): Promise<void> {
   const candidates = store.turns.changes(`${UNREVIEWED} AND ${where}`, ...values)
   if (candidates.length === 0) return
   const held = new Set((await heldBack(store)).map(({ path }) => path))

@@ -7,11 +7,7 @@ import { statOf } from '../disk.ts'
 
 /** A link that leads in a circle stands for itself. It must not keep what else a call did from being reviewed. */
 export function targetOf(path: string): string {
-  try {
-    return realPathOf(path)
-  } catch {
-    return path
-  }
+  return tryOr(() => realPathOf(path), path)
 }
 
 /** The Markdown files that a folder holds through links to other places, each with its real path. */

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import { namesIn } from '../../base/folders.ts'
 import { isAtOrUnder, realPathOf } from '../../base/paths.ts'
+import { isSkillFile } from '../../sources/names.ts'
 import { isDiverted, onDisk, statOf } from '../disk.ts'
 import { repositoryOf } from '../repository.ts'
 import { writeFile } from '../restore/apply.ts'
@@ -50,14 +51,14 @@ export function createStandIns(store: Store): (chatId: string) => Promise<StandI
 }
 
 function isSkillFileOf(folder: string, path: string): boolean {
-  return dirname(path) === folder && basename(path).toLowerCase() === 'skill.md'
+  return dirname(path) === folder && isSkillFile(basename(path))
 }
 
 async function write({ contents }: Store, folder: string, held: Held[]): Promise<string> {
   const copy = join(await realpath(await mkdtemp(join(tmpdir(), 'prentice-reviewed-'))), basename(folder))
   const changed = new Set(held.map(({ path }) => path))
   // A command's relative link would lead nowhere from the copy, and what it leads to may be what was changed.
-  const isSkill = namesIn(folder).some((name) => name === '.claude-plugin' || isSkillFileOf(folder, join(folder, name)))
+  const isSkill = namesIn(folder).some((name) => name === '.claude-plugin' || isSkillFile(name))
   const isUnchanged = ({ path }: { path: string }): boolean => !held.some((one) => isAtOrUnder(path, one.path))
   const linked = linkedFilesIn(folder).filter(
     (one) => isUnchanged(one) && (!isSkill || isSkillFileOf(folder, one.path)),
