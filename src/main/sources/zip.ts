@@ -39,9 +39,7 @@ export function nameOf({ fileName, fileNameRaw }: Entry): string {
 
 async function inflate(source: string, zip: ZipFile, entry: Entry): Promise<Buffer> {
   try {
-    const bytes = await buffer(await zip.openReadStreamPromise(entry))
-    if (crc32(bytes) !== entry.crc32) throw new Error(`wrong checksum: ${entry.fileName}`)
-    return bytes
+    return await buffer(verified(await zip.openReadStreamPromise(entry), entry))
   } catch (error) {
     throw unreadable(source, error)
   }
@@ -54,7 +52,7 @@ export async function* verified(chunks: AsyncIterable<Buffer>, entry: Entry): As
     sum = crc32(chunk, sum)
     yield chunk
   }
-  if (sum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`)
+  if (sum !== entry.crc32) throw new Error(`wrong checksum: ${entry.fileName}`)
 }
 
 function unreadable(source: string, error: unknown): Error {
