@@ -64,6 +64,8 @@ function childrenOf(folder: string): string[] {
 export function instructionFilesUnder(folder: string, seen: Set<string> = new Set(), depth = 0): string[] {
   const children = childrenOf(folder)
   if (children.length === 0 || depth > MAX_RULE_DEPTH || seen.size > MAX_INSTRUCTION_FILES) return []
-  if (seen.size === seen.add(realPathOf(folder)).size) return []
+  const real = realPathOf(folder)
+  if (seen.has(real)) return []
+  seen.add(real)
   return children.flatMap((path) => (/\.md$/i.test(path) ? path : instructionFilesUnder(path, seen, depth + 1)))
 }

@@ -1,5 +1,6 @@
 import { type CellObject, SSF } from '@e965/xlsx'
 import { decodeHTML } from 'entities'
+import { tryOr } from '../../shared/errors.ts'
 
 /** Excel shows these in each reader's own order of day and month. */
 const LOCAL_DATE = /^m\/d\/yy( h:mm)?$/
@@ -74,15 +75,8 @@ function numberText({ w, z }: CellObject, value: number, date1904: boolean): str
 }
 
 function formatted(format: string, value: number, date1904 = false): string | undefined {
-  try {
-    return SSF.format(
-      format.replaceAll(BARE_SIGN, (part, sign) => (sign ? `"${sign}"` : part)),
-      value,
-      { date1904 },
-    )
-  } catch {
-    return undefined
-  }
+  const withQuotes = format.replaceAll(BARE_SIGN, (part, sign) => (sign ? `"${sign}"` : part))
+  return tryOr(() => SSF.format(withQuotes, value, { date1904 }), undefined)
 }
 
 /** `aaa` is 三, and `aaaa` 星期三, unless the format names Japanese or Korean. */

@@ -42,6 +42,9 @@ async function packExceeds(limit: number, pack: Uint8Array, signal?: AbortSignal
   return false
 }
 
+/** What `inflateSync` returns with `info`, which Node's types leave out. */
+type Inflated = { buffer: Buffer; engine: { bytesWritten: number } }
+
 /** Each object of a pack, or the delta that it is stored as. Throws if one is larger than `limit` bytes. */
 export async function* packEntries(
   pack: Uint8Array,
@@ -54,14 +57,8 @@ export async function* packEntries(
     const [size, end] = readNumber(pack, at, 4)
     at = type === OFFSET_DELTA ? readNumber(pack, end)[1] : end + (type === ID_DELTA ? ID_BYTES : 0)
     const maxOutputLength = size < limit ? size + 1 : limit
-    const { buffer, engine } = inflateSync(pack.subarray(at), {
-      info: true,
-      maxOutputLength,
-      chunkSize: CHUNK_BYTES,
-    }) as unknown as {
-      buffer: Buffer
-      engine: { bytesWritten: number }
-    }
+    const options = { info: true, maxOutputLength, chunkSize: CHUNK_BYTES }
+    const { buffer, engine } = inflateSync(pack.subarray(at), options) as unknown as Inflated
     at += engine.bytesWritten
     yield { bytes: buffer, isDelta: type >= OFFSET_DELTA }
   }

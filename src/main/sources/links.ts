@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { isWithin } from '../git/trees.ts'
 import { byteMeter, MAX_SOURCE_FILES, type SourceFile, tooLarge } from './source-files.ts'
 
 const MAX_ROUNDS = 8
@@ -16,7 +17,7 @@ export function withLinksFollowed(source: string, given: SourceFile[]): SourceFi
     files = before.flatMap((file) => {
       const { path, target } = file
       if (!target) return file
-      const linked = before.filter((other) => `${other.path}/`.startsWith(`${target}/`))
+      const linked = before.filter((other) => isWithin(other.path, target))
       if (linked.length === 0 || linked.includes(file)) return { ...file, target: undefined }
       if ((total += linked.length) > MAX_SOURCE_FILES) throw tooLarge(source)
       for (const { bytes } of linked) count(bytes)

@@ -33,9 +33,7 @@ export function nearest(wanted: string, candidates: Iterable<string>): string[] 
   const found: { candidate: string; similarity: number }[] = []
   for (const candidate of candidates) {
     const others = letterPairs(candidate)
-    let shared = 0
-    for (const pair of others) if (pairs.has(pair)) shared++
-    const similarity = (2 * shared) / (pairs.size + others.size)
+    const similarity = (2 * pairs.intersection(others).size) / (pairs.size + others.size)
     if (similarity >= MIN_SIMILARITY) found.push({ candidate, similarity })
   }
   return found.sort((one, other) => other.similarity - one.similarity).map(({ candidate }) => candidate)

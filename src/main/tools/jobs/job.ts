@@ -22,6 +22,9 @@ interface JobOptions {
 
 /** One background command: its output, its servers and how it ended. */
 export class Job {
+  readonly chatId: string
+  readonly number: number
+  readonly command: string
   ending: Ending | undefined
   readonly #options: JobOptions
   readonly #controller = new AbortController()
@@ -38,19 +41,10 @@ export class Job {
   #stoppedBy: StoppedBy | undefined
 
   constructor(options: JobOptions) {
+    this.chatId = options.chatId
+    this.number = options.number
+    this.command = options.command
     this.#options = options
-  }
-
-  get chatId(): string {
-    return this.#options.chatId
-  }
-
-  get number(): number {
-    return this.#options.number
-  }
-
-  get command(): string {
-    return this.#options.command
   }
 
   get signal(): AbortSignal {

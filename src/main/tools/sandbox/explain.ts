@@ -102,7 +102,7 @@ function hiddenPathsIn(
       }
     })
   const hidden = new Set(hiddenAmong([...words]))
-  // Leave to read a folder would not help a write that failed there.
+  // Permission to read a folder would not help a write that failed there.
   const writeErrors = output.split('\n').filter((line) => WRITE_ERROR.test(line))
   const written = hiddenAmong(wordsIn(writeErrors.join('\n'))).flatMap((path) => [path, dirname(path)])
   const existing = [...hidden].filter((path) => existsSync(path) && !written.includes(path))

@@ -8,7 +8,7 @@ import { hostRequest } from '../permissions/host-access.ts'
 import type { Permissions } from '../permissions/permissions.ts'
 import { isRegistry, registriesRequest } from '../permissions/registries.ts'
 import type { ToolContext } from '../../base/tool.ts'
-import { isLoopback, reachOf } from '../web/address.ts'
+import { isLoopback, reachOf, withoutBrackets } from '../web/address.ts'
 import { coversHost, type Endpoint } from '../web/host-rules.ts'
 
 /** More than this from one command are refused unasked. */
@@ -101,7 +101,7 @@ export function createNetworkJudge(
 
 /** A test suite talks to its own servers on ever new ports, and the user must not be asked about each. */
 async function isListening({ host, port }: Endpoint): Promise<boolean> {
-  const socket = connect(port, host.replace(/^\[|\]$/g, ''))
+  const socket = connect(port, withoutBrackets(host))
   try {
     await once(socket, 'connect')
     return true

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path'
 import { packageRoot } from '../../base/entries.ts'
+import { entriesIn } from '../../base/folders.ts'
 
 /** On Linux, where all else is hidden. On macOS only the places that hold people's files are. */
 export const SYSTEM_FOLDERS: readonly string[] = [
@@ -48,9 +49,8 @@ export function toolchainPaths(env: NodeJS.ProcessEnv, userHome: string): string
 
 /** People install a program by linking to it from one of these folders. */
 function linkedFrom(folder: string, userHome: string): string[] {
-  if (!existsSync(`${folder}/.`)) return []
-  const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink())
-  return links
+  return entriesIn(folder)
+    .filter((entry) => entry.isSymbolicLink())
     .map(({ name }) => join(folder, name))
     .filter((link) => existsSync(link))
     .flatMap((link) => {

@@ -14,7 +14,7 @@ const PROXY_PLACEHOLDERS = '198.18.0.0/15'
 
 /** Judges a host by its text alone. A name counts as public until it is resolved and its addresses are judged. */
 export function reachOf(host: string): Reach {
-  const bare = host.replace(/^\[|\]$/g, '')
+  const bare = withoutBrackets(host)
   if (!ipaddr.isValid(bare)) return /(^|\.)localhost\.?$/i.test(bare) ? 'local' : 'public'
   const address = carriedBy(ipaddr.process(bare))
   if (METADATA.some((range) => isIn(address, range))) return 'forbidden'
@@ -23,6 +23,9 @@ export function reachOf(host: string): Reach {
   const isGlobal = address.kind() === 'ipv4' || isIn(address, '2000::/3')
   return isGlobal && address.range() === 'unicast' ? 'public' : 'forbidden'
 }
+
+/** A URL puts brackets around an IPv6 address, and sockets and DNS take none. */
+export const withoutBrackets = (host: string): string => host.replace(/^\[|\]$/g, '')
 
 export function isLoopback(host: string): boolean {
   return /^(127(\.\d+){3}|\[::1\]|localhost)$/.test(host)

@@ -9,7 +9,7 @@ import { forPublicPage, hostRequest } from '../permissions/host-access.ts'
 import { proxiesOf, proxyFault } from '../../base/proxies.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { Toolbox } from '../toolbox.ts'
-import { reachOf } from './address.ts'
+import { reachOf, withoutBrackets } from './address.ts'
 import { endpointOf, withScheme } from './host-rules.ts'
 
 const MAX_DOWNLOAD_BYTES = 20 * 1024 * 1024
@@ -61,7 +61,7 @@ function parseUrl(text: string, base?: URL): URL {
   return url
 }
 
-/** Gets leave for one request, and returns a way to send it that reaches only what was judged. */
+/** Gets permission for one request, and returns a way to send it that reaches only what was judged. */
 async function approve(
   { deps, permissions }: Toolbox,
   { url, approved, isRedirect }: { url: URL; approved: Set<string>; isRedirect: boolean },
@@ -87,7 +87,7 @@ async function approve(
   // `core.fetch` cannot be held to the addresses that were judged, but a proxy picks its own anyway.
   const bySystem = hasSystemProxy ? { send: deps.fetch } : undefined
   if (reachOf(host) === 'local') return bySystem ?? through(new Agent(), {})
-  const addresses = await lookup(host.replace(/^\[|\]$/g, ''), { all: true }).catch(() => [])
+  const addresses = await lookup(withoutBrackets(host), { all: true }).catch(() => [])
   // Behind a proxy, public names often do not resolve here.
   if (!addresses.length && !proxies.httpsProxy && !hasSystemProxy) throw new Error(`The host ${host} was not found.`)
   for (const { address, family } of addresses) {

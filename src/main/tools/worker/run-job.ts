@@ -14,9 +14,7 @@ export async function runTextJob<Name extends 'rewrite' | 'patch' | 'merge'>(
   name: Name,
   input: Input<Name>,
 ): Promise<Result<Name>> {
-  const chars = Object.values(input).reduce(
-    (sum: number, value) => sum + (typeof value === 'string' ? value.length : 0),
-    0,
-  )
+  const texts = Object.values(input).filter((value) => typeof value === 'string')
+  const chars = texts.reduce((sum, text) => sum + text.length, 0)
   return chars > SMALL_JOB_CHARS ? runJob(name, input) : ((await jobs[name](input as never)) as Result<Name>)
 }
