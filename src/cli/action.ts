@@ -12,7 +12,7 @@ interface GlobalOptions {
   cwd?: string
 }
 
-export interface Invocation<Options> {
+export interface Invocation<Options = object> {
   app: App
   terminal: Terminal
   /** The command's arguments, in order. */

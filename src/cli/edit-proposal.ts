@@ -5,7 +5,7 @@ import { basename, join } from 'node:path'
 import type { EditBase, FileChange, Proposal } from '../shared/contract/agents.ts'
 import type { Api } from '../shared/contract/index.ts'
 import { causeOf, fail } from '../shared/errors.ts'
-import { isYes, printable, type Terminal } from './terminal.ts'
+import { isNo, isYes, printable, type Terminal } from './terminal.ts'
 
 /**
  * Opens each text file of the proposal in turn, with conflict markers where it has a conflict. Returns the edited
@@ -18,7 +18,7 @@ export async function editInEditor({ agents }: Api, terminal: Terminal, proposal
   const whole = files.find(({ conflict, merged }) => conflict && merged === undefined)
   if (whole) {
     const answer = await terminal.ask(terminal.t('gate.cli.askSide', { path: printable(whole.path) }))
-    if (!isYes(answer) && !/^(no?|否)$/i.test(answer)) return proposal
+    if (!isYes(answer) && !isNo(answer)) return proposal
     return agents.editProposal({ id, changes: [], sides: { [whole.path]: isYes(answer) ? 'proposed' : 'current' } })
   }
   const editor = process.env.VISUAL || process.env.EDITOR

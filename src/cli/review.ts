@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { App } from '../main/app.ts'
 import type { Proposal, Version } from '../shared/contract/agents.ts'
 import { agentOption } from '../shared/contract/names.ts'
-import { failureOf, outcomeOf, PrenticeError } from '../shared/errors.ts'
-import { diffLines, type Line } from './diff-lines.ts'
+import { fail, failureOf, outcomeOf, PrenticeError } from '../shared/errors.ts'
+import { diffLines, type Line, showLines } from './diff-lines.ts'
 import { editInEditor } from './edit-proposal.ts'
 import { showProposedRoutines, tryProposedRoutines } from './routines/in-review.ts'
 import { isYes, type Style, type Terminal, timeText } from './terminal.ts'
@@ -20,6 +20,9 @@ export const shortId = (commit: string): string => commit.slice(0, 7)
 
 export const undoCommand = (agentId: string, commit: string): string =>
   `prentice agent undo ${shortId(commit)}${agentOption(agentId)}`
+
+export const notConfirmed = ({ interactive }: Terminal): Error =>
+  fail('conflict', interactive ? 'gate.cli.notApplied' : 'gate.cli.needsYes')
 
 export function versionText({ commit, time, summary }: Version): string {
   return `${shortId(commit)}  ${timeText(time)}  ${summary}`
@@ -61,8 +64,7 @@ export async function reviewProposal(reviewer: Reviewer, id: string, { yes = fal
       await Promise.race([agents.advise({ id }).catch(failureOf), sleep(ADVICE_WAIT_MS, undefined, { ref: false })])
     const { diff, ...proposal } = await agents.proposalDiff({ id })
     const { hash, status } = proposal
-    if (status === 'pending')
-      for (const [style, text] of proposalLines(terminal, { ...proposal, diff })) terminal.notice(text, style)
+    if (status === 'pending') showLines(terminal, proposalLines(terminal, { ...proposal, diff }))
     const hasRoutines = status === 'pending' && proposal.files.some((path) => path.startsWith('routines/'))
     if (hasRoutines) await showProposedRoutines(reviewer, id)
     if (status === 'pending' && !yes) {

@@ -4,7 +4,7 @@ import { fail } from '../shared/errors.ts'
 import type { Invocation } from './action.ts'
 
 /** `search-service`: chooses the named service, or lists them all. */
-export async function searchService({ app, terminal, args: [name, address] }: Invocation<object>): Promise<void> {
+export async function searchService({ app, terminal, args: [name, address] }: Invocation): Promise<void> {
   const { t } = terminal
   const service = SEARCH_SERVICES.find((one) => one === name?.toLowerCase())
   if (service) {

@@ -37,6 +37,7 @@ export const printable = (text: string): string => visibleLines(text.replaceAll(
 export const printableProse = (text: string): string => visibleControls(text.replaceAll('\r\n', '\n'))
 
 export const isYes = (answer: string): boolean => /^(y|yes|是)$/i.test(answer)
+export const isNo = (answer: string): boolean => /^(n|no|否)$/i.test(answer)
 
 /** Local time to the minute, as `2026-03-01 14:05`. `toLocaleString` would take seconds over a long list. */
 export function timeText(time: string | number): string {

@@ -82,7 +82,7 @@ function detailsOf({ t, say }: Terminal, { findings, error, trial, status }: Che
   return [...(error ? [say(error)] : []), ...lines].map((line) => `    ${printable(line).replaceAll('\n', ' ')}`)
 }
 
-export async function bisect({ app, terminal, args: [check = ''], agentId }: Invocation<object>): Promise<void> {
+export async function bisect({ app, terminal, args: [check = ''], agentId }: Invocation): Promise<void> {
   const { t } = terminal
   app.on('evidence.progress', ({ version }) => {
     if (version)

@@ -1,8 +1,9 @@
 import type { AgentSummary, Proposal } from '../../shared/contract/agents.ts'
 import { parseEffort } from '../../shared/effort.ts'
-import { codeOf, fail, failureOf } from '../../shared/errors.ts'
+import { codeOf, failureOf } from '../../shared/errors.ts'
 import { confirmed, type Invocation } from '../action.ts'
-import { proposalLines, reviewProposal, versionText } from '../review.ts'
+import { paintLines } from '../diff-lines.ts'
+import { notConfirmed, proposalLines, reviewProposal, versionText } from '../review.ts'
 import { showProposedRoutines } from '../routines/in-review.ts'
 import { printable, type Terminal, timeText } from '../terminal.ts'
 import { fullProposalId } from './proposal-id.ts'
@@ -53,16 +54,9 @@ export async function show(call: Call): Promise<void> {
   const turn = await waitingTurnOf(call)
   if (turn) return showTurn(call, turn)
   const proposal = await app.api.agents.proposalDiff({ id: await proposalIdOf(call) })
-  terminal.result(proposal, () =>
-    proposalLines(terminal, proposal)
-      .map((line) => terminal.paint(...line))
-      .join('\n'),
-  )
+  terminal.result(proposal, () => paintLines(terminal, proposalLines(terminal, proposal)))
   if (proposal.files.some((path) => path.startsWith('routines/'))) await showProposedRoutines(call, proposal.id)
 }
-
-const notConfirmed = ({ interactive }: Terminal): Error =>
-  fail('conflict', interactive ? 'gate.cli.notApplied' : 'gate.cli.needsYes')
 
 async function applyOrFail(call: Call, id: string): Promise<void> {
   const proposal = await reviewProposal(call, id, call.options)

@@ -5,7 +5,7 @@ import { timeText } from '../terminal.ts'
 
 const ALL = 100_000
 
-export interface MemoryOptions {
+interface MemoryOptions {
   pin?: boolean
   unpin?: boolean
   forget?: boolean

@@ -1,13 +1,15 @@
 import { restoredText } from '../../shared/changes-text.ts'
 import type { TurnChanges } from '../../shared/contract/checkpoints.ts'
 import { fail } from '../../shared/errors.ts'
-import type { Invocation } from '../action.ts'
+import { confirmed, type Invocation } from '../action.ts'
 import { turnLines } from '../chat/changes.ts'
-import { isYes, type Terminal } from '../terminal.ts'
+import { paintLines, showLines } from '../diff-lines.ts'
+import { notConfirmed } from '../review.ts'
+import type { Terminal } from '../terminal.ts'
+import { byIdPrefix, SHORTEST_PREFIX } from './proposal-id.ts'
 
 // Instruction files and skills that a turn wrote wait for the owner among the agent's own changes.
 
-const SHORTEST_PREFIX = 4
 const NAMED_FILES = 5
 
 type Call = Invocation<{ yes?: boolean }>
@@ -20,25 +22,20 @@ export function intentOf({ t }: Terminal, { folder, files }: TurnChanges): strin
 /** The waiting turn whose id is, or begins with, the command's argument. */
 export async function waitingTurnOf({ app, args: [typed = ''] }: Call): Promise<TurnChanges | undefined> {
   if (typed.length < SHORTEST_PREFIX) return undefined
-  const turns = (await app.api.checkpoints.waiting()).filter(({ id }) => id.startsWith(typed.toLowerCase()))
-  if (turns.length > 1)
-    throw fail('invalid', 'gate.cli.ambiguousId', { typed, ids: turns.map(({ id }) => id).join(', ') })
-  return turns[0]
+  return byIdPrefix(await app.api.checkpoints.waiting(), typed)
 }
 
 export async function showTurn(call: Call, turn: TurnChanges): Promise<void> {
   const { terminal } = call
-  const lines = (await turnLines(call, turn, true)).map((line) => terminal.paint(...line))
-  terminal.result(turn, () => [terminal.paint('bold', intentOf(terminal, turn)), ...lines].join('\n'))
+  const lines = await turnLines(call, turn, true)
+  terminal.result(turn, () => paintLines(terminal, [['bold', intentOf(terminal, turn)], ...lines]))
 }
 
 export async function keepTurn(call: Call, turn: TurnChanges): Promise<void> {
-  const { app, terminal, options } = call
+  const { app, terminal } = call
   terminal.notice(intentOf(terminal, turn), 'bold')
-  for (const [style, text] of await turnLines(call, turn, true)) terminal.notice(text, style)
-  if (!options.yes && !isYes(await terminal.ask(`${terminal.t('checkpoints.review.keep')}? [y/N]`))) {
-    throw fail('conflict', terminal.interactive ? 'gate.cli.notApplied' : 'gate.cli.needsYes')
-  }
+  showLines(terminal, await turnLines(call, turn, true))
+  if (!(await confirmed(call, `${terminal.t('checkpoints.review.keep')}? [y/N]`))) throw notConfirmed(terminal)
   await app.api.checkpoints.keep({ turnId: turn.id })
   terminal.notice(terminal.t('checkpoints.review.kept'), 'green')
   terminal.result({ id: turn.id, status: 'applied' }, () => '')

@@ -2,7 +2,7 @@ import { caveatOn, countsText, fileCountOf, remarkOn, shownName } from '../../sh
 import type { TurnResult } from '../../shared/contract/chats.ts'
 import type { FileChange, TurnChanges } from '../../shared/contract/checkpoints.ts'
 import type { Invocation } from '../action.ts'
-import { diffLines, type Line } from '../diff-lines.ts'
+import { diffLines, type Line, paintLines, showLines } from '../diff-lines.ts'
 import { type Terminal, timeText } from '../terminal.ts'
 
 const FILES_AFTER_TURN = 10
@@ -24,11 +24,7 @@ function lineOf({ t }: Terminal, file: FileChange): Line {
 }
 
 /** A turn's files, each with its diff if that is wanted. */
-export async function turnLines(
-  { app, terminal }: Invocation<object>,
-  turn: TurnChanges,
-  withDiffs = false,
-): Promise<Line[]> {
+export async function turnLines({ app, terminal }: Invocation, turn: TurnChanges, withDiffs = false): Promise<Line[]> {
   const caveat = caveatOn(terminal.t, turn)
   const lines: Line[][] = []
   for (const file of turn.files) {
@@ -51,18 +47,13 @@ export async function listChanges(invocation: Invocation<{ diff?: boolean }>): P
     lines.push([['bold', `${name}  ${timeText(turn.changedAt)}  ${headingOf(terminal, turn)}`]])
     lines.push(await turnLines(invocation, turn, options.diff))
   }
-  terminal.result(turns, () =>
-    lines
-      .flat()
-      .map((line) => terminal.paint(...line))
-      .join('\n'),
-  )
+  terminal.result(turns, () => paintLines(terminal, lines.flat()))
   if (turns.length === 0) terminal.notice(terminal.t('checkpoints.cli.none'))
 }
 
 /** Says on stderr what a turn that has just ended did to files. */
 export async function showChanges(
-  invocation: Invocation<object>,
+  invocation: Invocation,
   { chatId, messages }: TurnResult,
   staysOpen: boolean,
 ): Promise<void> {
@@ -71,7 +62,7 @@ export async function showChanges(
   const replyIds = messages.filter(({ role }) => role === 'assistant').map(({ id }) => id)
   for (const turn of await app.api.checkpoints.turns({ chatId, replyIds, maxFiles: FILES_AFTER_TURN })) {
     notice(headingOf(terminal, turn), 'bold')
-    for (const [style, text] of await turnLines(invocation, turn)) notice(text, style)
+    showLines(terminal, await turnLines(invocation, turn))
     const more = fileCountOf(turn) - turn.files.length
     if (more > 0) notice(`  ${t('checkpoints.cli.more', { count: more })}`)
     if (turn.counts.undoable > 0 && !turn.background)

@@ -5,6 +5,7 @@ import { defaultHomeRoot } from '../../main/base/home.ts'
 import { failureOf } from '../../shared/errors.ts'
 import { shorten } from '../../shared/shorten.ts'
 import type { Invocation } from '../action.ts'
+import { onStopSignal } from '../interrupt.ts'
 import { offerLocalModel } from '../models/offer.ts'
 import { complete } from './complete.ts'
 import { followJobs } from './jobs.ts'
@@ -53,11 +54,10 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
     complete: (line) => complete(app.api, chatId, line).catch(() => [[], line]),
     onInterrupt,
   })
-  const leave = () => {
+  onStopSignal(() => {
     reader.close()
     if (isBusy) onInterrupt()
-  }
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, leave)
+  })
 
   const stopFollowingJobs = followJobs(invocation, chatId, () => reader.redraw())
   const asking = { ...invocation, terminal: { ...terminal, ask: reader.answer.bind(reader) } }
@@ -88,7 +88,7 @@ export async function chat(invocation: Invocation<ChatOptions>): Promise<void> {
 }
 
 /** The last few things said, for someone who comes back to a chat. */
-async function recap({ app, terminal }: Invocation<object>, chatId: string): Promise<void> {
+async function recap({ app, terminal }: Invocation, chatId: string): Promise<void> {
   const { messages } = await app.api.chats.messages({ chatId })
   const said = messages.filter(({ role, content }) => content && (role === 'user' || role === 'assistant'))
   for (const { role, content } of said.slice(-RECAP_MESSAGES)) {

@@ -2,6 +2,7 @@ import type { Turn } from '../../shared/contract/chats.ts'
 import type { Events } from '../../shared/contract/index.ts'
 import type { Message } from '../../shared/contract/messages.ts'
 import { engineText } from '../../shared/local-model-text.ts'
+import { shortLine } from '../../shared/shorten.ts'
 import { withoutIdLine } from '../../shared/subagent-report.ts'
 import { todoLines } from '../../shared/todos.ts'
 import type { Invocation } from '../action.ts'
@@ -13,13 +14,15 @@ import { askPermission } from './questions.ts'
 
 const ROW_CHARS = 160
 
+const row = (text: string): string => shortLine(text, ROW_CHARS)
+
 type ChatEvent = Extract<keyof Events, `chats.${string}`>
 
 /**
  * Shows a chat's turns as they go, and puts its questions. Replies stream only to a terminal: a pipe could not take
  * back the start of a reply that is tried again, so it gets the final one from the caller. Returns what stops this.
  */
-export function follow({ app, terminal, options }: Invocation<object>, chatId: string): () => void {
+export function follow({ app, terminal, options }: Invocation, chatId: string): () => void {
   const { t, say } = terminal
   const streams = isStreaming(options)
   const calls = new Map<string, string>()
@@ -167,12 +170,4 @@ export function follow({ app, terminal, options }: Invocation<object>, chatId: s
 
 export function isStreaming(options: { json?: boolean }): boolean {
   return Boolean(process.stdout.isTTY) && !options.json
-}
-
-function row(text: string): string {
-  const line = text
-    .slice(0, ROW_CHARS * 4)
-    .trim()
-    .replace(/\s+/g, ' ')
-  return line.length > ROW_CHARS ? `${line.slice(0, ROW_CHARS).toWellFormed()}…` : line
 }

@@ -1,6 +1,6 @@
 import type { ChoiceField, Form, FormAnswer, FormField, FormValue } from '../../shared/contract/forms.ts'
 import { problemWith } from '../../shared/form-problems.ts'
-import { isYes, printable, type Terminal } from '../terminal.ts'
+import { isNo, isYes, printable, type Terminal } from '../terminal.ts'
 
 /** Asks for each field in turn. Skipping one that is required, or all of them, declines the form. */
 export async function askForm(terminal: Terminal, { title, message, fields }: Form): Promise<FormAnswer> {
@@ -50,7 +50,7 @@ function valueOf(field: FormField, typed: string): FormValue {
   // A Chinese keyboard types full-width digits and commas.
   const plain = typed.normalize('NFKC')
   if (field.kind === 'number') return Number(plain)
-  if (field.kind === 'boolean') return isYes(plain) || (/^(n|no|否)$/i.test(plain) ? false : typed)
+  if (field.kind === 'boolean') return isYes(plain) || (isNo(plain) ? false : typed)
   const picked = (field.multiple ? plain.split(/[\s,、]+/).filter(Boolean) : [plain]).map((word) => pick(field, word))
   const values = picked.every((value) => value !== undefined) ? [...new Set(picked)] : [pick(field, typed) ?? typed]
   return field.multiple ? values : (values[0] ?? typed)

@@ -2,7 +2,7 @@ import { jobLine } from '../../shared/job-text.ts'
 import type { Invocation } from '../action.ts'
 
 /** Says when one of the chat's background commands gets a link or fails, between turns too. Returns what stops this. */
-export function followJobs({ app, terminal }: Invocation<object>, chatId: string, onShown?: () => void): () => void {
+export function followJobs({ app, terminal }: Invocation, chatId: string, onShown?: () => void): () => void {
   const shown = new Set<string>()
   return app.on('tools.jobsChanged', async (event) => {
     if (event.chatId !== chatId) return

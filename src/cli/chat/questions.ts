@@ -1,5 +1,5 @@
 import type { Answer, Question } from '../../shared/contract/tools.ts'
-import { diffLines } from '../diff-lines.ts'
+import { diffLines, showLines } from '../diff-lines.ts'
 import type { Terminal } from '../terminal.ts'
 
 const KEYS: Record<Answer['choice'], string> = { once: 'y', chat: 'c', always: 'a', 'trust-folder': 't', no: 'n' }
@@ -10,7 +10,7 @@ export async function askPermission(terminal: Terminal, question: Question): Pro
   const { t, notice, say } = terminal
   notice(say(question.title), ['bold', 'yellow'])
   notice(question.subject.replace(/^/gm, '  '), 'bold')
-  if (question.patch) for (const [style, line] of diffLines(question.patch.trimEnd())) notice(line, style)
+  if (question.patch) showLines(terminal, diffLines(question.patch.trimEnd()))
   for (const note of question.notes) notice(say(note), 'yellow')
   for (const choice of question.choices) {
     const covers = question.covers?.[choice]

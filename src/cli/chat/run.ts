@@ -6,11 +6,10 @@ import { decodeText } from '../../main/text/decode.ts'
 import { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from '../../shared/contract/chats.ts'
 import { codeOf, fail } from '../../shared/errors.ts'
 import type { Invocation } from '../action.ts'
+import { INTERRUPTED, onStopSignal } from '../interrupt.ts'
 import { followJobs } from './jobs.ts'
 import { allowedBy, type ChatOptions, discardIfUnused, openChat } from './open-chat.ts'
 import { takeTurn } from './take-turn.ts'
-
-const INTERRUPTED = 130
 
 export async function run(invocation: Invocation<ChatOptions & { attach?: string[] }>): Promise<void> {
   const { app, args, options, terminal } = invocation
@@ -32,8 +31,7 @@ export async function run(invocation: Invocation<ChatOptions & { attach?: string
   const { id: chatId } = await openChat(invocation)
   const attachments = await Promise.all(files.map((file) => chats.attach({ chatId, ...file })))
   // The first signal stops the turn, which keeps what there is of it; a second one ends the program.
-  const stop = () => void chats.stop({ chatId }).catch(() => process.exit(INTERRUPTED))
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop)
+  onStopSignal(() => void chats.stop({ chatId }).catch(() => process.exit(INTERRUPTED)))
   const attachmentIds = attachments.map(({ id }) => id)
   const stopFollowingJobs = followJobs(invocation, chatId)
   const { ending, messages } = await takeTurn(invocation, { chatId, text, attachmentIds, staysOpen: false })

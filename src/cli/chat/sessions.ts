@@ -36,7 +36,7 @@ export function printHits(terminal: Terminal, hits: SearchHit[], json: unknown):
   if (hits.length === 0) terminal.notice(terminal.t('common.noMatches'))
 }
 
-export async function exportChat({ app, terminal, args: [chatId = ''], options }: Invocation<object>): Promise<void> {
+export async function exportChat({ app, terminal, args: [chatId = ''], options }: Invocation): Promise<void> {
   const { text } = await app.api.chats.export({ chatId, format: options.json ? 'json' : 'markdown' })
   // A file gets the text exactly as it is stored.
   process.stdout.write(process.stdout.isTTY ? terminal.paint('reset', text) : text)
@@ -54,12 +54,12 @@ export async function setPrivate({
   )
 }
 
-export async function deleteChat({ app, terminal, args: [id = ''] }: Invocation<object>): Promise<void> {
+export async function deleteChat({ app, terminal, args: [id = ''] }: Invocation): Promise<void> {
   await app.api.chats.delete({ chatId: id })
   terminal.result({ id, deleted: true }, () => terminal.t('conversation.cli.deleted', { id }))
 }
 
-export async function restoreChat({ app, terminal, args: [id = ''] }: Invocation<object>): Promise<void> {
+export async function restoreChat({ app, terminal, args: [id = ''] }: Invocation): Promise<void> {
   await app.api.chats.restore({ chatId: id })
   terminal.result({ id, deleted: false }, () => terminal.t('conversation.cli.resumeHint', { id }))
 }

@@ -63,11 +63,7 @@ async function runSteered(
   }
 }
 
-function showEnding(
-  { terminal }: Invocation<object>,
-  { chatId: id, ending, messages }: TurnResult,
-  staysOpen: boolean,
-): void {
+function showEnding({ terminal }: Invocation, { chatId: id, ending, messages }: TurnResult, staysOpen: boolean): void {
   const { t, notice } = terminal
   if (ending.reason === 'done') return
   if (ending.reason !== 'failed') {
@@ -81,7 +77,7 @@ function showEnding(
   notice(t(staysOpen ? 'conversation.cli.retryInChat' : 'conversation.cli.retryLater', { id }))
 }
 
-async function offerTrust(invocation: Invocation<object>, { messages, ending }: TurnResult): Promise<void> {
+async function offerTrust(invocation: Invocation, { messages, ending }: TurnResult): Promise<void> {
   for (const message of messages) {
     const card = 'card' in message ? message.card : undefined
     if (card?.kind !== 'trust' || ending.reason === 'stopped') continue
@@ -89,7 +85,7 @@ async function offerTrust(invocation: Invocation<object>, { messages, ending }: 
   }
 }
 
-async function reviewProposals(invocation: Invocation<object>, { messages, ending }: TurnResult): Promise<void> {
+async function reviewProposals(invocation: Invocation, { messages, ending }: TurnResult): Promise<void> {
   const { app, terminal } = invocation
   const proposed = messages.flatMap((message) =>
     'card' in message && message.card?.kind === 'proposal' ? [message.card.proposalId] : [],

@@ -1,6 +1,5 @@
 import { Argument, type Command, Option } from 'commander'
-import { action, actionsOf, YES } from '../action.ts'
-import type { MemoryOptions } from '../agent/memory.ts'
+import { actionsOf, YES } from '../action.ts'
 import { countUpTo } from '../count.ts'
 
 const ALL_VERSIONS = 1_000_000
@@ -50,7 +49,7 @@ export function addAgentCommands(program: Command, agent: Command): void {
     .addOption(new Option('--unpin', 'take its pin away').conflicts(['edit', 'forget']))
     .addOption(new Option('--edit <text>', 'reword it').conflicts('forget'))
     .option('--forget', 'remove it')
-    .action(action<MemoryOptions>(async (call) => (await import('../agent/memory.ts')).memory(call)))
+    .action(actionsOf(() => import('../agent/memory.ts'))('memory'))
 
   agent.command('list').description('list the agents').action(run('list'))
   agent.command('create <name>').description('create an agent').action(run('create'))

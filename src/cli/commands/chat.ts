@@ -1,7 +1,6 @@
 import { isatty } from 'node:tty'
 import type { Command } from 'commander'
-import { action, actionsOf } from '../action.ts'
-import type { ChatOptions } from '../chat/open-chat.ts'
+import { actionsOf } from '../action.ts'
 import { countUpTo } from '../count.ts'
 
 const MAX_CHATS = 100_000
@@ -22,11 +21,11 @@ export function addChatCommands(program: Command): void {
     .description('run one turn; slash commands work')
     .argument('[prompt...]', 'what to ask; - reads it from stdin')
     .option('--attach <file...>', 'files to send with it: images, text, PDF, Office files or e-mail')
-    .action(action<ChatOptions & { attach?: string[] }>(async (call) => (await import('../chat/run.ts')).run(call)))
+    .action(actionsOf(() => import('../chat/run.ts'))('run'))
 
   withChatOptions(program.command('chat'))
     .description('chat in the terminal')
-    .action(action<ChatOptions>(async (call) => (await import('../chat/chat.ts')).chat(call), { watch: isatty(0) }))
+    .action(actionsOf(() => import('../chat/chat.ts'))('chat', { watch: isatty(0) }))
 
   const sessions = program.command('sessions').description('list, search, export and delete chats')
   sessions
@@ -45,7 +44,7 @@ export function addChatCommands(program: Command): void {
     .description("rank an agent's chats by how well they answer a question, as its search_chats does")
     .argument('<question...>', '- reads one question a line, and prints one JSON array a line')
     .option('--limit <count>', 'at most this many chats', countUpTo(MAX_HITS))
-    .action(action<{ limit?: number }>(async (call) => (await import('../chat/recall.ts')).recall(call)))
+    .action(actionsOf(() => import('../chat/recall.ts'))('recall'))
   sessions
     .command('private')
     .description('keep a chat from being found by the agent in other chats')
@@ -62,7 +61,7 @@ export function addChatCommands(program: Command): void {
     .description('list the files that each turn of a chat changed')
     .argument('<id>')
     .option('--diff', 'with their diffs')
-    .action(action<{ diff?: boolean }>(async (call) => (await import('../chat/changes.ts')).listChanges(call)))
+    .action(actionsOf(() => import('../chat/changes.ts'))('listChanges'))
   sessions
     .command('delete')
     .description('delete a chat; it can be restored for 30 days')

@@ -3,12 +3,10 @@ import { fail } from '../../shared/errors.ts'
 import { chatProgressText, chatReportLines } from '../../shared/import-text.ts'
 import { sizeText } from '../../shared/quantities.ts'
 import { confirmed, type Invocation } from '../action.ts'
-import { cancelledOnInterrupt } from '../interrupt.ts'
+import { cancelledOnInterrupt, INTERRUPTED } from '../interrupt.ts'
 import { createStatusLine } from '../models/status-line.ts'
 import { reviewProposal } from '../review.ts'
 import { printable, type Terminal } from '../terminal.ts'
-
-const INTERRUPTED = 130
 
 type Import = Invocation<{ yes?: boolean; only?: string; newAgent?: string | true; withDeleted?: boolean }>
 

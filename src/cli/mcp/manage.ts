@@ -8,7 +8,7 @@ import { reviewProposal } from '../review.ts'
 import { printable } from '../terminal.ts'
 import { showLink } from './link.ts'
 
-export async function list({ app, terminal, agentId }: Invocation<object>): Promise<void> {
+export async function list({ app, terminal, agentId }: Invocation): Promise<void> {
   const { t, paint } = terminal
   const servers = await app.api.tools.mcpServers({ agentId })
   const width = Math.max(...servers.map(({ name }) => name.length))
@@ -38,25 +38,25 @@ export async function add(invocation: Invocation<{ yes?: boolean }>): Promise<vo
   invocation.terminal.result(proposal, () => '')
 }
 
-export async function remove({ app, terminal, agentId, args: [name = ''] }: Invocation<object>): Promise<void> {
+export async function remove({ app, terminal, agentId, args: [name = ''] }: Invocation): Promise<void> {
   const removed = await app.api.tools.removeMcpServer({ agentId, name })
   terminal.result(removed, () => printable(terminal.t('mcp.cli.removed', { server: name })))
 }
 
-export async function test({ app, terminal, agentId, args: [name = ''] }: Invocation<object>): Promise<void> {
+export async function test({ app, terminal, agentId, args: [name = ''] }: Invocation): Promise<void> {
   const { tools } = await app.api.tools.testMcpServer({ agentId, name })
   const lines = [terminal.t('tools.settings.works', { count: tools.length }), ...tools]
   terminal.result({ tools }, () => printable(lines.join('\n')))
 }
 
-export async function login({ app, terminal, agentId, args: [name = ''] }: Invocation<object>): Promise<void> {
+export async function login({ app, terminal, agentId, args: [name = ''] }: Invocation): Promise<void> {
   showLink(terminal, (await app.api.tools.startMcpSignIn({ agentId, name })).link)
   terminal.notice(terminal.t('mcp.cli.waiting'))
   await app.api.tools.awaitMcpSignIn({ agentId, name })
   terminal.result({ name, signIn: 'in' }, () => printable(terminal.t('mcp.cli.signedIn', { server: name })))
 }
 
-export async function logout({ app, terminal, agentId, args: [name = ''] }: Invocation<object>): Promise<void> {
+export async function logout({ app, terminal, agentId, args: [name = ''] }: Invocation): Promise<void> {
   await app.api.tools.signOutOfMcpServer({ agentId, name })
   terminal.result({ name, signIn: 'out' }, () => printable(terminal.t('mcp.cli.signedOut', { server: name })))
 }

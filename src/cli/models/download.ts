@@ -2,18 +2,14 @@ import type { LocalModel } from '../../shared/contract/local-models.ts'
 import { downloadText } from '../../shared/local-model-text.ts'
 import { memoryText, sizeText } from '../../shared/quantities.ts'
 import type { Invocation } from '../action.ts'
+import { INTERRUPTED, onStopSignal } from '../interrupt.ts'
 import { createStatusLine } from './status-line.ts'
 
-const INTERRUPTED = 130
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 /** Where stderr is a file or a pipe, progress is a line this often. */
 const LOG_EVERY_MS = 10_000
 
 /** Downloads with progress on stderr. Ctrl-C pauses it, and then there is no model to give. */
-export async function downloadModel(
-  { app, terminal }: Invocation<object>,
-  name: string,
-): Promise<LocalModel | undefined> {
+export async function downloadModel({ app, terminal }: Invocation, name: string): Promise<LocalModel | undefined> {
   const { t, notice } = terminal
   const { localModels } = app.api
   const status = createStatusLine()
@@ -27,8 +23,7 @@ export async function downloadModel(
     loggedAt = Date.now()
     notice(downloadText(t, progress))
   })
-  const pause = (): void => void localModels.pause({ name })
-  for (const signal of SIGNALS) process.once(signal, pause)
+  const stopHandling = onStopSignal(() => void localModels.pause({ name }))
 
   const { models, memoryBytes } = await localModels.list()
   function warnIfTooLarge(model: LocalModel | undefined): void {
@@ -40,7 +35,7 @@ export async function downloadModel(
   const model = await localModels.download({ name }).finally(() => {
     stopListening()
     status.clear()
-    for (const signal of SIGNALS) process.off(signal, pause)
+    stopHandling()
   })
   if (!listed) warnIfTooLarge(model)
   if (!model) {

@@ -5,12 +5,12 @@ import type { Invocation } from '../action.ts'
 import { printable } from '../terminal.ts'
 import { downloadModel } from './download.ts'
 
-async function nameInUse({ app }: Invocation<object>): Promise<string | undefined> {
+async function nameInUse({ app }: Invocation): Promise<string | undefined> {
   const { defaultModel } = await app.api.models.overview()
   return defaultModel?.provider === BUILT_IN_PROVIDER ? defaultModel.model : undefined
 }
 
-export async function list(invocation: Invocation<object>): Promise<void> {
+export async function list(invocation: Invocation): Promise<void> {
   const { t, paint, result, notice } = invocation.terminal
   const { models, memoryBytes, folder } = await invocation.app.api.localModels.list()
   const inUse = await nameInUse(invocation)
@@ -29,7 +29,7 @@ export async function list(invocation: Invocation<object>): Promise<void> {
   if (!invocation.options.json) notice(t('localModels.cli.footer', { memory: memoryText(memoryBytes), folder }))
 }
 
-export async function download(invocation: Invocation<object>): Promise<void> {
+export async function download(invocation: Invocation): Promise<void> {
   const { t, result } = invocation.terminal
   const model = await downloadModel(invocation, invocation.args[0] ?? '')
   if (!model) return
@@ -37,7 +37,7 @@ export async function download(invocation: Invocation<object>): Promise<void> {
   result(model, () => printable(t(`localModels.cli.${key}`, { model: model.title, name: model.name })))
 }
 
-export async function remove({ app, terminal, args: [name = ''] }: Invocation<object>): Promise<void> {
+export async function remove({ app, terminal, args: [name = ''] }: Invocation): Promise<void> {
   const model = await app.api.localModels.remove({ name })
   const key = model.source === 'file' ? 'forgotten' : 'removed'
   const text = terminal.t(`localModels.cli.${key}`, { name: model.name, size: sizeText(model.receivedBytes) })

@@ -9,7 +9,7 @@ import { isYes } from '../terminal.ts'
 import { downloadModel } from './download.ts'
 
 /** For a terminal with no model set up: offers one that runs on this computer, and makes it the default. */
-export async function offerLocalModel(invocation: Invocation<object>): Promise<void> {
+export async function offerLocalModel(invocation: Invocation): Promise<void> {
   const { t, notice, failure } = invocation.terminal
   notice(t('localModels.cli.offer'), 'reset')
   for (let name = await askForModel(invocation); name; name = await askForModel(invocation)) {
@@ -27,7 +27,7 @@ export async function offerLocalModel(invocation: Invocation<object>): Promise<v
 }
 
 /** A model's name or a file's path. Nothing if the user declines. */
-async function askForModel({ app, terminal: { t, ask } }: Invocation<object>): Promise<string | undefined> {
+async function askForModel({ app, terminal: { t, ask } }: Invocation): Promise<string | undefined> {
   const { models, hub } = await app.api.localModels.list()
   const offered = modelToOffer(models)
   if (!offered) return undefined
@@ -43,7 +43,7 @@ function unquoted(answer: string): string {
   return quoted ?? (answer.startsWith('/') ? answer.replace(/\\(.)/g, '$1') : answer)
 }
 
-function obtain(invocation: Invocation<object>, name: string): Promise<LocalModel | undefined> {
+function obtain(invocation: Invocation, name: string): Promise<LocalModel | undefined> {
   const isFile = /^([./~]|[a-z]:\\)/i.test(name) || (/\.gguf$/i.test(name) && existsSync(name))
   return isFile ? invocation.app.api.localModels.addFile({ path: name }) : downloadModel(invocation, name)
 }

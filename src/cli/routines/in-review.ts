@@ -4,7 +4,7 @@ import { askPermission } from '../chat/questions.ts'
 import { printableProse } from '../terminal.ts'
 import { factLines, runLine } from './text.ts'
 
-type Reviewer = Pick<Invocation<object>, 'app' | 'terminal'>
+type Reviewer = Pick<Invocation, 'app' | 'terminal'>
 
 /** What each routine in a proposal would do, on stderr. */
 export async function showProposedRoutines({ app, terminal }: Reviewer, proposalId: string): Promise<void> {

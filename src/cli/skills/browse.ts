@@ -1,15 +1,14 @@
-import { createInterface } from 'node:readline'
 import { LACK_CODES, type SkillProblem, type SkillSummary } from '../../shared/contract/skills.ts'
 import { fail } from '../../shared/errors.ts'
 import { confirmed, type Invocation } from '../action.ts'
 import { printable, type Terminal } from '../terminal.ts'
 import { table } from './table.ts'
-import { stdinText } from '../stdin.ts'
+import { answerEachLine } from '../stdin.ts'
 
 /** A library that takes less than a moment to index needs no notice. */
 const NOTICE_FROM = 500
 
-function noticeIndexing({ app, terminal }: Invocation<object>): void {
+function noticeIndexing({ app, terminal }: Invocation): void {
   const noticed = new Set<string>()
   app.on('skills.indexing', ({ folder, total }) => {
     if (total < NOTICE_FROM || noticed.has(folder)) return
@@ -29,7 +28,7 @@ function tableOf({ t, paint }: Terminal, skills: SkillSummary[]): string {
     .join('\n')
 }
 
-export async function list(invocation: Invocation<object>): Promise<void> {
+export async function list(invocation: Invocation): Promise<void> {
   const { app, terminal, agentId, options } = invocation
   noticeIndexing(invocation)
   const skills = await app.api.skills.list({ agentId })
@@ -43,12 +42,7 @@ export async function search(invocation: Invocation<{ limit: number }>): Promise
   noticeIndexing(invocation)
   const find = (query: string): Promise<SkillSummary[]> =>
     app.api.skills.search({ agentId, query, limit: options.limit })
-  if (args.join(' ') === '-') {
-    for await (const line of createInterface({ input: stdinText(), crlfDelay: Infinity })) {
-      process.stdout.write(`${JSON.stringify(await find(line))}\n`)
-    }
-    return
-  }
+  if (args.join(' ') === '-') return answerEachLine(find)
   const skills = await find(args.join(' '))
   terminal.result(skills, () => tableOf(terminal, skills))
   if (skills.length === 0 && !options.json) terminal.notice(terminal.t('common.noMatches'))
@@ -60,7 +54,7 @@ function reportOf({ t, say, paint }: Terminal, problem: SkillProblem): string {
   return `${printable(line ? `${file}:${line}` : file)}: ${label}: ${printable(say(problem))}\n  ${paint('dim', say(remedy))}`
 }
 
-export async function check(invocation: Invocation<object>): Promise<void> {
+export async function check(invocation: Invocation): Promise<void> {
   const { app, terminal, agentId, args } = invocation
   noticeIndexing(invocation)
   const skills = await app.api.skills.check({ agentId, skill: args[0] })

@@ -13,7 +13,7 @@ export function pluginLines({ t, say }: Terminal, name: string, { parts, leftOut
   return [name, ...lines.map((line) => `  ${line}`)].map((line) => printable(line))
 }
 
-export async function list({ app, terminal, agentId, options }: Invocation<object>): Promise<void> {
+export async function list({ app, terminal, agentId, options }: Invocation): Promise<void> {
   const plugins = await app.api.skills.plugins({ agentId })
   terminal.result(plugins, () => plugins.flatMap((plugin) => pluginLines(terminal, plugin.name, plugin)).join('\n'))
   if (plugins.length === 0 && !options.json) terminal.notice(terminal.t('plugins.none'))

@@ -31,7 +31,7 @@ export async function trust(call: Invocation<{ yes?: boolean; revoke?: boolean }
 
 /** After a turn in which a skill's code waited for trust. A no leaves the chat as it is. */
 export async function trustFromChat(
-  call: Invocation<object>,
+  call: Invocation,
   { agentId, cwd, name, path }: ToolCard & { kind: 'trust' },
 ): Promise<void> {
   const { terminal } = call
