@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import pLimit from 'p-limit'
 import type { CheckComparison, CheckFile, CheckOutcome, CheckResult } from '../../../shared/contract/evidence.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { Run } from '../run.ts'
@@ -46,21 +47,17 @@ function verdictOf({ current, proposed }: Pick<CheckComparison, 'current' | 'pro
   return proposed.status === 'passed' ? 'fixes' : 'fails'
 }
 
-async function forEachCheck<Result>(
+function forEachCheck<Result>(
   run: Run,
   files: CheckFile[],
   work: (file: CheckFile) => Promise<Result>,
 ): Promise<Result[]> {
-  const results: Result[] = []
-  const queue = files.entries()
   let done = 0
   run.onProgress({ done, total: files.length })
-  const takeTurns = async (): Promise<void> => {
-    for (const [index, file] of queue) {
-      results[index] = await work(file)
-      run.onProgress({ done: ++done, total: files.length })
-    }
-  }
-  await Promise.all(Array.from({ length: CHECKS_AT_ONCE }, takeTurns))
-  return results
+  return pLimit(CHECKS_AT_ONCE).map(files, async (file) => {
+    run.signal.throwIfAborted()
+    const result = await work(file)
+    run.onProgress({ done: ++done, total: files.length })
+    return result
+  })
 }
