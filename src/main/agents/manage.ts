@@ -16,6 +16,7 @@ import { agentIds, createAgentFolder, moveToTrash, placeDraft, withDraftFolder }
 import { approve, reconcile, withAgent } from './store/heads.ts'
 import { listTrash, noSuchAgent, trashOf } from './store/trash.ts'
 import { completeRepository } from './repository/create.ts'
+import { unusedName } from './unused-name.ts'
 
 const MAX_SLUG_LENGTH = 40
 
@@ -46,8 +47,7 @@ async function addAgent(
     existsSync(gate.repository(id).dir) ||
     (id !== restoring && wasUsed(id))
   const added = await gate.locked(async () => {
-    let id = slug
-    for (let number = 2; isTaken(id); number++) id = `${slug}-${number}`
+    const id = unusedName(slug, isTaken)
     gate.deps.routines().forgetAgent(id)
     await place(id)
     const head = readHead(gate.repository(id).gitDir)

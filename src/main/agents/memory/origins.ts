@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { tryOr } from '../../../shared/errors.ts'
 import { createPacer } from '../../base/slices.ts'
 import { readIfThere, replaceFile } from '../../git/files.ts'
 import { EMPTY_TREE, isFolder, Snapshot } from '../../git/trees.ts'
@@ -86,11 +87,7 @@ async function walk(repo: Repository, { from, until, open, commits }: Walk): Pro
 }
 
 function readCache(file: string): Cached | undefined {
-  try {
-    return JSON.parse(readIfThere(file)?.toString() ?? '')
-  } catch {
-    return undefined
-  }
+  return tryOr(() => JSON.parse(readIfThere(file)?.toString() ?? ''), undefined)
 }
 
 function writeCache(gate: Gate, { id, commit }: AgentVersion, origins: FactOrigins): FactOrigins {

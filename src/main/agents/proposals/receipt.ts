@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Receipt } from '../../../shared/contract/agents.ts'
+import { shorten } from '../../../shared/shorten.ts'
 import type { Gate } from '../gate.ts'
 import { areaOf } from '../review/risk.ts'
 import { oneLine } from './draft.ts'
@@ -39,7 +40,7 @@ export function commitMessage(gate: Gate, record: ProposalRecord, approval: Appr
     `User-confirmed: ${approval !== 'automatic'}`,
     approval === 'member' && 'Approved-by: member',
   ]
-  const title = isLong ? `${subject.slice(0, MAX_SUBJECT_LENGTH - 1).replace(/\p{Cs}$/u, '')}…` : subject
+  const title = isLong ? shorten(subject, MAX_SUBJECT_LENGTH - 1) : subject
   const paragraphs = [[title], body, trailers].map((lines) => lines.filter(Boolean).join('\n'))
   return paragraphs.filter(Boolean).join('\n\n')
 }

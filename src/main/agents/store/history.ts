@@ -175,7 +175,8 @@ function versionsChanging({ repo }: AgentHead, path: string, rows: Row[], limit:
     for (const row of rows) {
       await pace()
       const own = entryIn(row.commit as string)
-      if (!row.parents.split(' ').some((parent) => sameEntry(entryIn(parent), own)) && found.push(row) === limit) break
+      if (!row.parents.split(' ').some((parent) => sameEntry(entryIn(parent), own))) found.push(row)
+      if (found.length === limit) break
     }
     return found
   })

@@ -5,6 +5,7 @@ import { fail, outcomeOf } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { isCheckPath, parseCheck } from '../../agents/formats/check.ts'
 import { foldPath } from '../../agents/paths.ts'
+import { unusedName } from '../../agents/unused-name.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import type { EvidenceDeps } from '../deps.ts'
@@ -45,8 +46,7 @@ export function newCheckFile(
     .match(/[\p{L}\p{N}\p{M}]+/gu) ?? ['check']
   const stem = Array.from(words.join('-')).slice(0, NAME_LENGTH).join('').replace(/-$/, '')
   const used = new Set(taken.map(foldPath))
-  let name = stem
-  for (let copy = 2; used.has(foldPath(name)); copy++) name = `${stem}-${copy}`
+  const name = unusedName(stem, (one) => used.has(foldPath(one)))
   const wanted = Object.entries(expect).flatMap(([kind, values]) =>
     values.length === 0 ? [] : [[kind, values.length === 1 ? values[0] : values]],
   )

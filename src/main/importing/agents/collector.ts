@@ -1,8 +1,9 @@
-import { basename, join, relative, sep } from 'node:path'
+import { basename, join } from 'node:path'
 import type { ImportPart } from '../../../shared/contract/importing.ts'
 import { failureOf } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import { PERSONA, PRINCIPLES } from '../../agents/paths.ts'
+import { unusedName } from '../../agents/unused-name.ts'
 import { splitSkill } from '../../skills/format/split.ts'
 import { folderNameOf } from '../../skills/install/scaffold.ts'
 import { readServers } from '../../skills/plugins/servers.ts'
@@ -45,8 +46,7 @@ export function createCollector(deps: ImportingDeps, home: AgentHome): Collector
   const slug = folderNameOf(home.product.name)
 
   function unique(name: string): string {
-    let free = name
-    for (let copy = 2; taken.has(free); copy++) free = `${name}-${copy}`
+    const free = unusedName(name, (one) => taken.has(one))
     taken.add(free)
     return free
   }
@@ -83,10 +83,10 @@ export function createCollector(deps: ImportingDeps, home: AgentHome): Collector
     rules: (path, caution) => section(PRINCIPLES, path, caution),
     async memories(folder, as) {
       const files = await reader.attempt(folder, () => Array.fromAsync(walk(folder, (name) => name.startsWith('.'))))
-      const paths = (files ?? []).map(({ path }) => join(folder, path))
-      const others = paths.filter((path) => !/\.md$/i.test(path))
-      for (const path of new Set(paths).difference(new Set(others)))
-        await memory(path, `${as}/${relative(folder, path).replaceAll(sep, '/')}`)
+      const { notes = [], others = [] } = Object.groupBy(files ?? [], ({ path }) =>
+        /\.md$/i.test(path) ? 'notes' : 'others',
+      )
+      for (const { path } of notes) await memory(join(folder, path), `${as}/${path}`)
       if (others.length > 0)
         reader.leave(reader.nameOf(folder), phrase('importing.left.notNotes', { count: others.length }))
     },

@@ -9,7 +9,7 @@ import { desireCore } from './products/desirecore.ts'
 import { hermes } from './products/hermes.ts'
 import { openClaw } from './products/openclaw.ts'
 
-/** Those with the surest marks come first. */
+/** A folder goes to the first that owns it, so those with the most distinctive files come first. */
 const PRODUCTS: Product[] = [claudeDesktop, desireCore, hermes, openClaw, cowAgent, codex, claudeCode]
 
 export function findAgents(deps: ImportingDeps): AgentHome[] {

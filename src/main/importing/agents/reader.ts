@@ -41,7 +41,7 @@ export interface Reader {
   leave(name: string, reason: Reason | Phrase): void
   /** Lists those of these paths that exist. */
   leaveFiles(reason: Reason, ...paths: string[]): void
-  /** Ends with whatever nobody looked at. */
+  /** The last entry lists the files that were never read. */
   leftBehind(): LeftBehind[]
 }
 

@@ -1,4 +1,5 @@
 import { MCP_SERVERS } from '../../agents/paths.ts'
+import { unusedName } from '../../agents/unused-name.ts'
 import { folderNameOf } from '../../skills/install/scaffold.ts'
 import { type ServerSettings, serversIn } from '../../tools/mcp/config.ts'
 import { fillPlaceholders, mcpSecretName, placeholdersOf, replaceSecrets } from '../../tools/mcp/secrets.ts'
@@ -30,9 +31,8 @@ export async function addServers(
   for (const { server, settings } of servers) {
     const target = targetOf(settings)
     const prefixed = `${folderNameOf(from.product)}-${server}`.slice(-MAX_NAME_LENGTH)
-    const fits = (name: string): boolean => (targets.get(name) ?? target) === target
-    let name = fits(server) ? server : prefixed
-    for (let copy = 2; !fits(name); copy++) name = `${prefixed}-${copy}`
+    const isTaken = (name: string): boolean => (targets.get(name) ?? target) !== target
+    const name = isTaken(server) ? unusedName(prefixed, isTaken) : server
     if (!targets.has(name)) added.set(name, settings)
     targets.set(name, target)
   }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { ChangeRequest } from '../../agents/service.ts'
+import { unusedName } from '../../agents/unused-name.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { SecretStore } from '../../settings/secrets.ts'
 import { type ServerSettings, serversIn, withServers } from '../../tools/mcp/config.ts'
@@ -65,11 +66,10 @@ export async function planServers(agent: AgentVersion, secrets: SecretStore): Pr
         const settings = plain(
           replaceSecrets(given, (label) => `\${${label.toUpperCase().replace(/\W|^(?=\d)/g, '_')}}`),
         )
-        const fits = (name: string): boolean =>
-          edited.has(name) || targetOf(current.get(name) ?? settings) === targetOf(settings)
+        const isTaken = (name: string): boolean =>
+          !edited.has(name) && targetOf(current.get(name) ?? settings) !== targetOf(settings)
         const prefixed = `${folder.slice('skills/'.length)}-${own}`.slice(-60)
-        let name = old.has(prefixed) || !fits(own) ? prefixed : own
-        for (let copy = 2; !fits(name); copy++) name = `${prefixed}-${copy}`
+        const name = old.has(prefixed) || isTaken(own) ? unusedName(prefixed, isTaken) : own
         // A server that the owner had added is not recorded, and so outlives the plugin.
         const fresh = withOwnKeys(name, settings)
         const kept = edited.has(name) ? old.get(name) : current.has(name) ? recorded(name) : fresh

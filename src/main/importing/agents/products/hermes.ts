@@ -29,7 +29,7 @@ export const hermes: Product = {
   },
 }
 
-/** Hermes parts its entries with `§`. Here a fact is one line. */
+/** Hermes separates its entries with `§`. Here a fact is one line. */
 function asFacts(text: string): string {
   const entries = text.split(/^[ \t]*§[ \t]*$/m).map((entry) => entry.trim().replace(/\s*\n\s*/g, ' '))
   return entries.flatMap((entry) => (entry ? `- ${entry.replace(/^[-*] /, '')}` : [])).join('\n')
