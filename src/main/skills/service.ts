@@ -16,7 +16,7 @@ export interface Catalog {
   listed: { name: string; description: string }[]
   /** `find_skills`, whenever the catalog shortens or leaves out a description. */
   finder?: Tool
-  /** The best matches for a user's message, to ride along with it. Nothing when the catalog is whole. */
+  /** The best matches for a user's message, to be sent with it. Nothing when the catalog is whole. */
   hint(message: string): Promise<string | undefined>
 }
 
@@ -53,7 +53,7 @@ export interface Subagent {
 }
 
 export interface LoadOptions {
-  /** `state` is for a skill that is active or preloaded already: it is cheap, and asks not who may start it. */
+  /** `state` is for a skill that is active or preloaded already: it is cheap, and does not check who may start it. */
   by: 'model' | 'user' | 'state'
   args?: string
   /** For a version of the agent whose MCP servers the owner has not approved: none of them is started. */

@@ -29,7 +29,6 @@ export function createCodeSkills(deps: SkillsDeps): CodeSkills {
   const trust = createTrustStore(deps)
   const snapshots = lazy(async () => (await import('./snapshot.ts')).createSnapshots())
   const snapshot: CodeSkills['snapshot'] = async (folder) => (await snapshots())(folder)
-  const loader = createToolLoader(deps, { trust, snapshot })
 
   return {
     trust,
@@ -40,8 +39,6 @@ export function createCodeSkills(deps: SkillsDeps): CodeSkills {
       // Content that cannot be read is not the content that was trusted.
       return snapshot(folder).then(trust.covers, () => false)
     },
-    tools: loader.tools,
-    knownTools: loader.knownTools,
-    builtInTools: loader.builtInTools,
+    ...createToolLoader(deps, { trust, snapshot }),
   }
 }

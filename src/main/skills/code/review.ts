@@ -1,5 +1,3 @@
-import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { CodeReview, SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import { fail, outcomeOf } from '../../../shared/errors.ts'
 import type { Phrase } from '../../../shared/i18n/phrase.ts'
@@ -8,7 +6,7 @@ import type { SkillsDeps } from '../deps.ts'
 import type { SkillRef } from '../manage/lookup.ts'
 import { viewOf, warningsIn } from '../../sources/warnings.ts'
 import type { CodeSkill, CodeSkills } from './index.ts'
-import { sha256 } from './snapshot.ts'
+import { readUnchanged } from './snapshot.ts'
 import { isBuiltIn } from './trust-store.ts'
 
 /** Everything that trusting a skill would cover, and how it differs from what was last trusted. */
@@ -36,8 +34,7 @@ export async function reviewCode(code: CodeSkills, { name, folder }: CodeSkill):
     } else if (digest.startsWith('link:')) {
       review.files.push({ path, bytes: 0, text: digest.replace('link:', '→ '), changed })
     } else {
-      const bytes = await readFile(join(snapshot.folder, path))
-      if (sha256(bytes) !== digest) throw fail('conflict', 'skillCode.changedMeanwhile')
+      const bytes = await readUnchanged(snapshot, path)
       review.files.push({ ...viewOf(path, bytes), changed })
       review.warnings.push(...warningsIn(path, decodeLossy(bytes)))
     }

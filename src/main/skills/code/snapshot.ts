@@ -6,12 +6,12 @@ import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
 import { decodeText } from '../../text/decode.ts'
 import { isSkillFile, SOURCE_FILE } from '../../sources/names.ts'
+import { CODE_ENTRIES } from '../format/facts.ts'
 import { needsOf } from './needs.ts'
 import { walk } from '../../sources/walk.ts'
 
 const MAX_FILES = 20_000
 const MAX_MEGABYTES = 200
-const ENTRIES = ['index.ts', 'index.js']
 /** A file can change twice within one tick of the file system's clock, so a stamp this fresh proves nothing. */
 const SETTLE_MS = 2000
 
@@ -26,8 +26,13 @@ export interface Snapshot {
   hash: string
 }
 
-export function sha256(content: string | Uint8Array): string {
-  return hash('sha256', content)
+const sha256 = (content: string | Uint8Array): string => hash('sha256', content)
+
+/** A file's bytes. Throws if it has changed since the snapshot was taken. */
+export async function readUnchanged({ folder, files }: Snapshot, path: string): Promise<Buffer> {
+  const bytes = await readFile(join(folder, path))
+  if (sha256(bytes) !== files.get(path)) throw fail('conflict', 'skillCode.changedMeanwhile')
+  return bytes
 }
 
 /** Makes a function that takes snapshots, and reads again only the files that changed. */
@@ -52,7 +57,7 @@ export function createSnapshots(): (folder: string) => Promise<Snapshot> {
       if (isSkillFile(path)) needs = await readNeeds(join(folder, path), stats)
       else files.set(path, await digestOf(join(folder, path), stats))
     }
-    const entry = ENTRIES.find((name) => files.has(name))
+    const entry = CODE_ENTRIES.find((name) => files.has(name))
     if (!entry) throw fail('invalid', 'skillCode.noCode', { folder })
     return { folder, entry, files, needs, hash: sha256(JSON.stringify([needs, [...files]])) }
   }

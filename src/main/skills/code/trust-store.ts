@@ -1,8 +1,8 @@
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import type { SkillNeeds } from '../../../shared/contract/skill-management.ts'
-import { resourcesDir } from '../../base/entries.ts'
 import { realPathOf } from '../../base/paths.ts'
 import type { SkillsDeps } from '../deps.ts'
+import { BUILT_IN_ROOT } from '../view/sources.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** Trust is in one folder's exact content. Earlier content stays trusted, so a rollback asks nothing. */
@@ -15,7 +15,7 @@ export interface TrustStore {
 }
 
 export function isBuiltIn(folder: string): boolean {
-  return dirname(realPathOf(folder)) === realPathOf(join(resourcesDir, 'skills'))
+  return dirname(realPathOf(folder)) === realPathOf(BUILT_IN_ROOT)
 }
 
 export function createTrustStore(deps: SkillsDeps): TrustStore {

@@ -2,6 +2,8 @@ import type { Assumption } from './assumptions.ts'
 import type { Finding } from './findings.ts'
 
 export const SKILL_FILE = 'SKILL.md'
+/** A skill with one of these beside its `SKILL.md` is a code skill. The first that is there is run. */
+export const CODE_ENTRIES: readonly string[] = ['index.ts', 'index.js']
 export const MAX_SKILL_BYTES: number = 2 * 1024 * 1024
 
 /** What listing, searching and selecting need of a `SKILL.md`. Thousands are held at once, so defaults are left out. */

@@ -3,10 +3,11 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import { fail } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { SkillsDeps } from '../deps.ts'
 import { dropSwitches } from './drop-switches.ts'
-import { intentOf } from './intent.ts'
 import type { AgentAndFolder } from '../manage/lookup.ts'
+import { proposeAsOwner } from './propose.ts'
 import { NEW_SKILLS_FOLDER, scaffold } from './scaffold.ts'
 
 /** A skill for the agent waits for review. One for another folder is written at once. */
@@ -27,9 +28,9 @@ export async function createSkill(
   const path = join(base, scope === 'agent' ? 'skills' : NEW_SKILLS_FOLDER, name)
   if (existsSync(path)) throw fail('conflict', 'skillInstall.exists', { folder: path })
   if (scope === 'agent') {
-    const intent = await intentOf(deps, 'skillInstall.intent.create', { name })
+    const intent = phrase('skillInstall.intent.create', { name })
     const changes = [{ path: `skills/${name}/SKILL.md`, content }, ...(await dropSwitches(agent, [`skills/${name}`]))]
-    return { path, proposal: await deps.agents.propose({ agentId, intent, changes, proposedBy: 'owner' }) }
+    return { path, proposal: await proposeAsOwner(deps, agentId, intent, changes) }
   }
   await mkdir(path, { recursive: true })
   await writeFile(join(path, 'SKILL.md'), content, { flag: 'wx' })

@@ -5,18 +5,19 @@ import type { Proposal } from '../../../shared/contract/agents.ts'
 import type { SkillFileView } from '../../../shared/contract/skill-management.ts'
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { fail } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
 import { isInside } from '../../base/paths.ts'
 import type { SkillsDeps } from '../deps.ts'
-import { intentOf } from './intent.ts'
 import type { SkillRef } from '../manage/lookup.ts'
 import { ownFolder } from './locate.ts'
 import { decodeLossy, textOf } from '../../text/decode.ts'
 import { encodeLike } from '../../text/encode.ts'
 import { MAX_SHOWN_BYTES, viewOf } from '../../sources/warnings.ts'
+import { proposeAsOwner } from './propose.ts'
 
 type FileRef = SkillRef & { file: string }
 
-/** The real path of a skill's file. A link that leaves the folder leads nowhere. */
+/** The real path of a skill's file. A link that leaves the folder counts as missing. */
 async function fileOf(skill: SkillSummary, file: string): Promise<string> {
   const folder = skill.isCommand && file === basename(skill.path) ? dirname(skill.path) : skill.path
   const path = await realpath(join(folder, file)).catch(() => undefined)
@@ -50,7 +51,7 @@ export async function saveSkillFile(
     await deps.skills.catchUp()
     return {}
   }
-  const intent = await intentOf(deps, 'skillInstall.intent.edit', { name: skill.name })
+  const intent = phrase('skillInstall.intent.edit', { name: skill.name })
   const changes = [{ path: skill.isCommand ? folder : `${folder}/${edit.file}`, content }]
-  return { proposal: await deps.agents.propose({ agentId: edit.agentId, intent, changes, proposedBy: 'owner' }) }
+  return { proposal: await proposeAsOwner(deps, edit.agentId, intent, changes) }
 }

@@ -17,10 +17,10 @@ export function pluginSummaryOf({ parts, leftOut, openingFolder }: Plugin): Plug
 
 /** The folders of the agent's plugins, as paths of its repository. */
 export async function pluginFoldersIn(agent: AgentVersion): Promise<string[]> {
-  const folders = (await agent.list('skills')).map(
-    (path) => path.endsWith(`/${PLUGIN_MANIFEST}`) && path.slice(0, -PLUGIN_MANIFEST.length - 1),
-  )
-  return folders.filter((folder): folder is string => folder !== false && posix.dirname(folder) === 'skills')
+  const manifests = (await agent.list('skills')).filter((path) => path.endsWith(`/${PLUGIN_MANIFEST}`))
+  return manifests
+    .map((path) => path.slice(0, -PLUGIN_MANIFEST.length - 1))
+    .filter((folder) => posix.dirname(folder) === 'skills')
 }
 
 export async function listPlugins(deps: SkillsDeps, agentId: string): Promise<InstalledPlugin[]> {

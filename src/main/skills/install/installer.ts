@@ -2,13 +2,14 @@ import { posix } from 'node:path'
 import type { FoundSkill, InstallOutcome, SkillWarning } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { unusedName } from '../../agents/unused-name.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ChangeRequest } from '../../agents/service.ts'
 import { decodeLossy } from '../../text/decode.ts'
+import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Candidate } from './candidates.ts'
 import { dropSwitches } from './drop-switches.ts'
-import { intentOf } from './intent.ts'
 import { type Content, planMerge, type Side } from './merge.ts'
 import { isScript, isSkillFile } from '../../sources/names.ts'
 import { type Origin, originsIn } from './origin.ts'
@@ -92,8 +93,7 @@ export function placeIn(
       const replaces = origin && !sameSource(origin.source, source.address) ? origin.source : undefined
       return { ...candidate, folder, renamedTo: origin?.renamed_to, installed: true, replaces }
     }
-    let name = candidate.name
-    for (let copy = 2; taken.has(name); copy++) name = `${candidate.name.slice(0, 58).replace(/-$/, '')}-${copy}`
+    const name = unusedName(candidate.name, (one) => taken.has(one), candidate.name.slice(0, 58).replace(/-$/, ''))
     taken.add(name)
     const renamedTo = name === candidate.name ? undefined : name
     return { ...candidate, folder: `skills/${name}`, renamedTo, installed: false }
@@ -208,14 +208,8 @@ export async function planInstall(
   const preloaded = added.flatMap(({ folder, plugin }) =>
     opening && plugin?.openingFolder ? `${folder}/${plugin.openingFolder}` : [],
   )
-  changes.push(
-    ...(await dropSwitches(
-      agent,
-      added.map(({ folder }) => folder),
-      { preloaded },
-    )),
-    ...(serverPlan?.changes() ?? []),
-  )
+  const folders = added.map(({ folder }) => folder)
+  changes.push(...(await dropSwitches(agent, folders, { preloaded })), ...(serverPlan?.changes() ?? []))
   return { outcome, changes, changed }
 }
 
@@ -230,10 +224,10 @@ export async function proposeInstall(
   if (!first) return outcome
   const verb = changed.every(({ installed }) => installed) ? 'update' : 'install'
   const values = { count: changed.length, name: posix.basename(first.folder), source: source.address }
-  const intent = await intentOf(
+  const kind = changed.every(({ plugin }) => plugin) ? 'plugins' : 'skillInstall'
+  const intent = await inOwnersLanguage(
     deps,
-    `${changed.every(({ plugin }) => plugin) ? 'plugins' : 'skillInstall'}.intent.${verb}${changed.length > 1 ? 'Many' : ''}`,
-    values,
+    phrase(`${kind}.intent.${verb}${changed.length > 1 ? 'Many' : ''}`, values),
   )
   return { ...outcome, proposal: await deps.agents.propose({ agentId: agent.id, intent, changes, ...proposer }) }
 }

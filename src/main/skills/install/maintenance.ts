@@ -3,6 +3,7 @@ import { join, posix } from 'node:path'
 import type { Proposal } from '../../../shared/contract/agents.ts'
 import type { InstallOutcome } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
+import { phrase, type Phrase } from '../../../shared/i18n/phrase.ts'
 import { withConfig } from '../../agents/formats/config.ts'
 import { CONFIG } from '../../agents/paths.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
@@ -12,13 +13,13 @@ import { dropSwitches } from './drop-switches.ts'
 import { proposeInstall } from './installer.ts'
 import { pluginFoldersIn } from './installed-plugins.ts'
 import { planServers } from './plugin-servers.ts'
-import { intentOf } from './intent.ts'
 import type { SkillRef } from '../manage/lookup.ts'
 import { ownFolder } from './locate.ts'
 import { promptsAt } from './made-plugins.ts'
 import type { Side } from './merge.ts'
 import { originOf } from './origin.ts'
 import { existingPath, openSource } from '../../sources/source.ts'
+import { proposeAsOwner } from './propose.ts'
 
 interface Unit {
   agent: AgentVersion
@@ -84,7 +85,7 @@ export async function proposeUninstall(deps: SkillsDeps, ref: SkillRef): Promise
   const { agent, name, folder, isPlugin } = await ownSkill(deps, ref)
   const deletions = (await agent.list(folder)).map((path) => ({ path, delete: true as const }))
   if (deletions.length === 0) throw fail('invalid', 'skillInstall.notAdopted', { name })
-  const intent = await intentOf(deps, `${isPlugin ? 'plugins' : 'skillInstall'}.intent.uninstall`, { name })
+  const intent = phrase(`${isPlugin ? 'plugins' : 'skillInstall'}.intent.uninstall`, { name })
   const servers = isPlugin ? await planServers(agent, deps.secrets) : undefined
   servers?.set(folder, {})
   const changes = [
@@ -92,7 +93,7 @@ export async function proposeUninstall(deps: SkillsDeps, ref: SkillRef): Promise
     ...(await dropSwitches(agent, [folder], { names: [name] })),
     ...(servers?.changes() ?? []),
   ]
-  return deps.agents.propose({ agentId: agent.id, intent, changes, proposedBy: 'owner' })
+  return proposeAsOwner(deps, agent.id, intent, changes)
 }
 
 export async function proposeAttach(deps: SkillsDeps, agentId: string, given: string): Promise<Proposal> {
@@ -101,12 +102,7 @@ export async function proposeAttach(deps: SkillsDeps, agentId: string, given: st
   const { folders } = agent.config.skills
   if (!(await stat(folder)).isDirectory()) throw fail('not-found', 'common.errors.noSuchFolder', { folder })
   if (folders.includes(folder)) throw fail('conflict', 'skillInstall.attachedAlready', { folder })
-  return proposeFolders(
-    deps,
-    agent,
-    [...folders, folder],
-    await intentOf(deps, 'skillInstall.intent.attach', { folder }),
-  )
+  return proposeFolders(deps, agent, [...folders, folder], phrase('skillInstall.intent.attach', { folder }))
 }
 
 export async function proposeDetach(deps: SkillsDeps, agentId: string, folder: string): Promise<Proposal> {
@@ -115,15 +111,15 @@ export async function proposeDetach(deps: SkillsDeps, agentId: string, folder: s
   const { folders } = agent.config.skills
   const rest = folders.filter((attached) => attached !== folder && attached !== real)
   if (rest.length === folders.length) throw fail('not-found', 'skillInstall.notAttached', { folder })
-  return proposeFolders(deps, agent, rest, await intentOf(deps, 'skillInstall.intent.detach', { folder }))
+  return proposeFolders(deps, agent, rest, phrase('skillInstall.intent.detach', { folder }))
 }
 
 async function proposeFolders(
   deps: SkillsDeps,
   agent: AgentVersion,
   folders: string[],
-  intent: string,
+  intent: Phrase,
 ): Promise<Proposal> {
   const content = withConfig(await agent.read(CONFIG), { skills: { ...agent.config.skills, folders } })
-  return deps.agents.propose({ agentId: agent.id, intent, changes: [{ path: CONFIG, content }], proposedBy: 'owner' })
+  return proposeAsOwner(deps, agent.id, intent, [{ path: CONFIG, content }])
 }

@@ -22,6 +22,12 @@ import { viewOf } from '../../sources/warnings.ts'
 const KEPT_MS = 30 * 60_000
 const MOST_KEPT = 4
 
+interface Preview {
+  agentId: string
+  source: Source
+  targets: Target[]
+}
+
 export interface Previews {
   open(where: AgentAndFolder, source: string): Promise<InstallPreview>
   content(previewId: string, path: string): Promise<SkillContent>
@@ -30,9 +36,9 @@ export interface Previews {
 
 /** Keeps a source open while its skills are looked through, so that what is installed is what was fetched. */
 export function createPreviews(deps: SkillsDeps): Previews {
-  const open = new Map<string, { agentId: string; source: Source; targets: Target[] }>()
+  const open = new Map<string, Preview>()
 
-  function previewOf(previewId: string): { agentId: string; source: Source; targets: Target[] } {
+  function previewOf(previewId: string): Preview {
     const preview = open.get(previewId)
     if (!preview) throw fail('not-found', 'skillInstall.previewGone')
     return preview
@@ -43,17 +49,10 @@ export function createPreviews(deps: SkillsDeps): Previews {
       const source = await openSource(deps, address, cwd)
       const agent = await deps.agents.current(agentId)
       const { candidates, listed } = await findCandidates(source)
-      // Named apart, since a plugin and a skill of it often share a name, and only one of them is installed.
-      const plugins = await targetsIn(
-        agent,
-        source,
-        candidates.filter(({ plugin }) => plugin),
-      )
-      const skills = await targetsIn(
-        agent,
-        source,
-        candidates.filter(({ plugin }) => !plugin),
-      )
+      // Placed separately: a plugin and one of its skills often share a name, and only one of them is installed.
+      const found = Object.groupBy(candidates, ({ plugin }) => (plugin ? 'plugins' : 'skills'))
+      const plugins = await targetsIn(agent, source, found.plugins ?? [])
+      const skills = await targetsIn(agent, source, found.skills ?? [])
       const targets = [...plugins, ...skills]
       const previewId = randomUUID()
       open.set(previewId, { agentId, source, targets })

@@ -6,8 +6,8 @@ import { isRecord, parseJson } from '../../../shared/json.ts'
 import type { PromptKind } from '../../base/guidance.ts'
 import { isAtOrUnder } from '../../base/paths.ts'
 import { startSlices } from '../../base/slices.ts'
-import { PLUGIN_MANIFEST } from '../../sources/names.ts'
-import { SKILL_FILE } from '../format/facts.ts'
+import { isSkillFile, PLUGIN_MANIFEST } from '../../sources/names.ts'
+import { CODE_ENTRIES, SKILL_FILE } from '../format/facts.ts'
 import type { Finding } from '../format/findings.ts'
 import { readText } from '../format/read-text.ts'
 import { isPromptFile, type Manifest, PLUGIN_FOLDER, promptKindOf } from '../plugins/manifest.ts'
@@ -141,7 +141,7 @@ export async function walk(root: string, options: WalkOptions): Promise<Walk> {
 }
 
 function skillFileAmong(children: Dirent[]): Dirent | undefined {
-  const files = children.filter((child) => /^skill\.md$/i.test(child.name) && !child.isDirectory())
+  const files = children.filter((child) => isSkillFile(child.name) && !child.isDirectory())
   return files.find(({ name }) => name === SKILL_FILE) ?? files[0]
 }
 
@@ -170,7 +170,7 @@ function skillFileOf({ folder, real, outer, plugin }: Visit, { name }: Dirent, c
     outer,
     plugin: plugin?.folder,
     fileName: name === SKILL_FILE ? undefined : name,
-    hasCode: children.some((child) => child.name === 'index.ts' || child.name === 'index.js') || undefined,
+    hasCode: children.some((child) => CODE_ENTRIES.includes(child.name)) || undefined,
     stamp: stampOf(folder + sep + name),
   }
 }

@@ -27,7 +27,7 @@ function isInstalled({ env }: SkillsDeps, view: View, program: string): boolean 
   return seen.get(program) === true
 }
 
-/** What a skill counts on, in its frontmatter or its body, that is not here. `ownTools` is unknown until its code has run. */
+/** The tools, servers and programs that a skill needs and that are missing. `ownTools` is unknown until its code runs. */
 export function lacksOf(
   deps: SkillsDeps,
   view: View,
@@ -72,7 +72,7 @@ export function lacksOf(
   )
   const programs = (facts.programs ?? []).map((name) => lackOf({ kind: 'program', name }))
   const lacks = [...declared, ...programs, ...(facts.assumes ?? []).map(lackOf)].filter((lack) => lack !== false)
-  // Each is told once, at its first mention.
+  // Each is reported once, at its first mention.
   return Array.from(
     Map.groupBy(lacks, ({ code, values }) => JSON.stringify([code, values])).values(),
     ([first]) => first as Finding,

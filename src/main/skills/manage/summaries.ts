@@ -25,7 +25,7 @@ export function findingsOf(
   const findings = [...(facts.findings ?? [])]
   if (status === 'unavailable') findings.push({ code: 'uncommitted', values: { forAgent: agentOption(view.agentId) } })
   if (shadowedBy) findings.push({ code: 'shadowed', values: { folder: shadowedBy } })
-  // A namesake of a built-in skill goes by its scope, which is no fault of its own.
+  // A skill with a built-in skill's name is called `<scope>:<name>`, which is not a problem to report.
   if (name !== claimedName(entry, skill.scope) && name !== `${skill.scope}:${facts.name}`)
     findings.push({ code: 'duplicateName', values: { name, declared: facts.name } })
   return [...findings, ...lacksOf(deps, view, skill, registry, ownTools)]
@@ -38,13 +38,8 @@ export async function allFindingsOf(deps: SkillsDeps, view: View, skill: Skill):
   const code = { name: skill.name, folder: skill.entry.folder }
   const isTrusted = await deps.skills.code.isTrusted(code)
   const known = isTrusted ? await deps.skills.code.knownTools(code) : undefined
-  const findings = findingsOf(
-    deps,
-    view,
-    skill,
-    registry,
-    known?.map(({ name }) => name),
-  )
+  const ownTools = known?.map(({ name }) => name)
+  const findings = findingsOf(deps, view, skill, registry, ownTools)
   return isTrusted
     ? findings
     : [...findings, { code: 'untrusted', values: { name: skill.name, forAgent: agentOption(view.agentId) } }]

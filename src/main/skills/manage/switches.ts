@@ -1,9 +1,10 @@
 import type { SkillSummary } from '../../../shared/contract/skills.ts'
 import { fail } from '../../../shared/errors.ts'
+import { phrase } from '../../../shared/i18n/phrase.ts'
 import { parseConfig, withConfig } from '../../agents/formats/config.ts'
 import { CONFIG } from '../../agents/paths.ts'
+import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import type { SkillsDeps } from '../deps.ts'
-import { intentOf } from '../install/intent.ts'
 import { fileOf } from '../library/entry.ts'
 import { keyOf } from '../view/names.ts'
 import { isOn } from '../view/switches.ts'
@@ -32,7 +33,10 @@ export async function setSwitch(
     }
     if (isOn(view.switches[list], skill) === isListed) return entry.folder
     await deps.agents.commitSwitch(agentId, {
-      intent: await intentOf(deps, `skillProblems.intents.${request.switch}${on ? 'On' : 'Off'}`, { name }),
+      intent: await inOwnersLanguage(
+        deps,
+        phrase(`skillProblems.intents.${request.switch}${on ? 'On' : 'Off'}`, { name }),
+      ),
       path: CONFIG,
       rewrite(text) {
         const { skills } = parseConfig(text, agentId)

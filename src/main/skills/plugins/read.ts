@@ -90,7 +90,7 @@ export async function readPlugin(name: string, given: SourceFile[], listed: Mani
 
   const configs = (await settingsOf('mcpServers', '.mcp.json')).map((config) => readServers(config))
   const listedServers = configs.flatMap((config) => Object.entries(config.servers))
-  // A preset client was registered for another program.
+  // An OAuth client that the plugin names was registered for another program.
   const servers = Object.fromEntries(
     listedServers.map(([server, settings]) => [server, { ...settings, oauth: undefined }]),
   )

@@ -7,7 +7,7 @@ import { search } from '../search/rank.ts'
 import { isOffered, type Skill, type View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
 import { FINDER } from './catalog.ts'
-import { describe, type Layout, shorten, tokensOf, uncut } from './layout.ts'
+import { clipToBytes, describe, type Layout, tokensOf, uncut } from './layout.ts'
 
 export const HINTED = 5
 const HINT_TOKENS = 250
@@ -15,10 +15,8 @@ const FOUND = 10
 const FOUND_DESCRIPTION_BYTES = 400
 const MAX_QUERIES = 5
 
-const accepts = (skill: Skill, view: View): boolean => isOffered(view, skill)
-
 export function searchOffered(views: Views, view: View, query: string, limit: number): Skill[] {
-  return search(views.library.cache, view, query, { limit, accepts })
+  return search(views.library.cache, view, query, { limit, accepts: (skill) => isOffered(view, skill) })
 }
 
 export async function findSkills(views: Views, from: Viewpoint, args: unknown): Promise<ToolResult> {
@@ -38,7 +36,7 @@ export async function findSkills(views: Views, from: Viewpoint, args: unknown): 
     return [...new Set(places.flat())].slice(0, FOUND)
   })
   if (found.length === 0) return { text: 'No skill matches. Try other keywords, in English, or go on without a skill.' }
-  const lines = found.map((skill) => `${skill.name}: ${shorten(uncut(skill), FOUND_DESCRIPTION_BYTES)}`)
+  const lines = found.map((skill) => `${skill.name}: ${clipToBytes(uncut(skill), FOUND_DESCRIPTION_BYTES)}`)
   return {
     text: ['Best matches first. Load one with select_skill, or go on without if none fits.', ...lines].join('\n'),
   }

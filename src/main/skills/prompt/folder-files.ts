@@ -1,9 +1,10 @@
 import { join } from 'node:path'
 import { entriesIn } from '../../base/folders.ts'
+import { SOURCE_FILE } from '../../sources/names.ts'
 import { IGNORED_FOLDERS } from '../library/walk.ts'
 import { compareText } from '../view/names.ts'
 
-const HIDDEN_FILES = new Set(['.DS_Store', '.prentice-source.json'])
+const HIDDEN_FILES = new Set(['.DS_Store', SOURCE_FILE])
 const FOLDERS_PER_FILE = 5
 
 /** The files of a skill, the shallowest first, with `/` in their paths. */

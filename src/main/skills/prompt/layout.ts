@@ -102,7 +102,7 @@ export function byName(one: Skill, other: Skill): number {
 
 export function uncut({ entry, server }: Skill): string {
   const description = oneLine(entry.facts.description)
-  return server ? shorten(description, SERVER_DESCRIPTION_BYTES) : description
+  return server ? clipToBytes(description, SERVER_DESCRIPTION_BYTES) : description
 }
 
 export function describe(skill: Skill, detail: Detail): string {
@@ -110,8 +110,8 @@ export function describe(skill: Skill, detail: Detail): string {
   const whole = uncut(skill)
   const isShortEnough = whole.length <= FULL_DESCRIPTION_LENGTH && Buffer.byteLength(whole) <= DETAIL[detail]
   if (isShortEnough) return whole
-  if (detail === 'full') return shorten(whole, FULL_DESCRIPTION_LENGTH)
-  return shorten(oneLine(skill.entry.facts.summary ?? whole), DETAIL[detail])
+  if (detail === 'full') return clipToBytes(whole, FULL_DESCRIPTION_LENGTH)
+  return clipToBytes(oneLine(skill.entry.facts.summary ?? whole), DETAIL[detail])
 }
 
 function oneLine(text: string): string {
@@ -119,7 +119,7 @@ function oneLine(text: string): string {
 }
 
 /** Cuts at the end of a word, where the text has words. */
-export function shorten(text: string, bytes: number): string {
+export function clipToBytes(text: string, bytes: number): string {
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bytes))
   return read === text.length ? text : `${text.slice(0, read).replace(/[\s,;:]+[\w-]{0,20}$/, '')}…`
 }

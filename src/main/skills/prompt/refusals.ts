@@ -23,8 +23,6 @@ export function notFound(view: View, name: string, near: Skill[], by: LoadOption
     near: near.map((skill) => skill.name).join(', '),
     forAgent: agentOption(view.agentId),
   }
-  if (by === 'model') {
-    return fail('not-found', `skillProblems.errors.${near.length > 0 ? 'notSelectableNear' : 'notSelectable'}`, values)
-  }
-  return fail('not-found', `skillProblems.errors.${near.length > 0 ? 'notFoundNear' : 'notFound'}`, values)
+  const key = by === 'model' ? 'notSelectable' : 'notFound'
+  return fail('not-found', `skillProblems.errors.${key}${near.length > 0 ? 'Near' : ''}`, values)
 }

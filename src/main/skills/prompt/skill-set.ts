@@ -3,7 +3,7 @@ import { abortable } from '../../base/abortable.ts'
 import type { SkillsDeps } from '../deps.ts'
 import type { Catalog, LoadOptions, SkillSet } from '../service.ts'
 import { viewForReloading, viewForSelecting } from '../view/by-name.ts'
-import { compareText, keyOf } from '../view/names.ts'
+import { compareText, keyOf, keyOfTyped } from '../view/names.ts'
 import { preloadedNames } from '../view/preloaded.ts'
 import { isOffered, type Skill, skillsCalled, type View } from '../view/view.ts'
 import type { Viewpoint, Views } from '../view/views.ts'
@@ -31,7 +31,7 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
   }
 
   async function usable(from: Viewpoint, seen: View, name: string, by: LoadOptions['by']): Promise<Skill> {
-    const key = keyOf(name.trim().normalize())
+    const key = keyOfTyped(name)
     const view = await (by === 'state' ? viewForReloading(views, from, seen, key) : viewForSelecting(views, from, key))
     const called = skillsCalled(view, key)
     if (called.length > 1) {
@@ -40,12 +40,8 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
     const skill = called[0] ?? (by === 'model' ? await skillMeantBy(deps, view, name) : undefined)
     if (!skill && by === 'state') throw notFound(view, name, [])
     if (!skill) {
-      throw notFound(
-        view,
-        name,
-        await views.withView(from, 'cached', (now) => searchOffered(views, now, name, NEAREST)),
-        by,
-      )
+      const near = await views.withView(from, 'cached', (now) => searchOffered(views, now, name, NEAREST))
+      throw notFound(view, name, near, by)
     }
     const refusal = refusalOf(view, skill, by)
     if (refusal) throw refusal
@@ -58,18 +54,14 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
       catalog: async ({ contextWindow, recentlyUsed }) => catalogOf(from, view, contextWindow, recentlyUsed),
       async load(name, { by, args, withoutServers, signal, maxToolTokens }) {
         const skill = await usable(from, view, name, by)
-        if (skill.server && !withoutServers) {
-          const opening = skill.server.open(maxToolTokens)
-          const { instructions, ...tools } = await (signal ? abortable(opening, signal) : opening)
-          return { name: skill.name, text: instructions, ...tools }
+        if (!skill.server) return loader(skill, from, args)
+        if (withoutServers) {
+          const text = 'Its server is not started in a trial, or for another agent’s subagent.'
+          return { name: skill.name, text, tools: [] }
         }
-        if (skill.server)
-          return {
-            name: skill.name,
-            text: 'Its server is not started in a trial, or for another agent’s subagent.',
-            tools: [],
-          }
-        return loader(skill, from, args)
+        const opening = skill.server.open(maxToolTokens)
+        const { instructions, ...tools } = await (signal ? abortable(opening, signal) : opening)
+        return { name: skill.name, text: instructions, ...tools }
       },
       subagents: async () =>
         view.subagents
@@ -78,7 +70,7 @@ export function createSkillSets(deps: SkillsDeps, views: Views): VisibleTo {
           .sort((one, other) => compareText(one.name, other.name)),
       subagent: async (name) => (await import('./subagents.ts')).loadSubagent(view, name, from.cwd),
       preloaded: () => preloadedNames(views, from, view),
-      offers: (name) => skillsCalled(view, keyOf(name.trim().normalize())).some((skill) => isOffered(view, skill)),
+      offers: (name) => skillsCalled(view, keyOfTyped(name)).some((skill) => isOffered(view, skill)),
       sourcesOf: (toolName) => sourcesOfTool(deps, view, toolName),
     }
   }

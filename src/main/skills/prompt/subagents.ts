@@ -3,14 +3,14 @@ import { namesIn } from '../format/parse.ts'
 import { parseEntry } from '../format/prompt-file.ts'
 import { readText } from '../format/read-text.ts'
 import type { Subagent } from '../service.ts'
-import { keyOf } from '../view/names.ts'
+import { keyOf, keyOfTyped } from '../view/names.ts'
 import { answersTo, type View } from '../view/view.ts'
 import { pluginNote } from './instructions.ts'
 import { fill } from './placeholders.ts'
 
 /** The subagent of this name. The name of its plugin may be left out where that leaves only one. */
 export function loadSubagent({ subagents }: View, wanted: string, cwd: string | undefined): Subagent | undefined {
-  const key = keyOf(wanted.trim().normalize())
+  const key = keyOfTyped(wanted)
   const [only, another] = subagents.filter((candidate) => answersTo(candidate, key))
   const found = subagents.find(({ name }) => keyOf(name) === key) ?? (another ? undefined : only)
   const text = found && readText(found.entry.folder)

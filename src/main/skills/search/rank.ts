@@ -30,7 +30,7 @@ const OF_MANY_WEIGHTS = `
 
 export interface SearchOptions {
   limit: number
-  accepts(skill: Skill, view: View): boolean
+  accepts(skill: Skill): boolean
 }
 
 type Scored = [Skill, number]
@@ -86,7 +86,7 @@ export function search(cache: Cache, view: View, text: string, options: SearchOp
     const found = new Map<Skill, Row>()
     for (const row of rows) {
       const skill = view.byFolder.get(row.folder)
-      if (skill && options.accepts(skill, view)) found.set(skill, row)
+      if (skill && options.accepts(skill)) found.set(skill, row)
     }
     if (found.size >= wanted || rows.length < asked) return rank(lookup, view, found, options)
   }
@@ -96,7 +96,7 @@ function rank(lookup: Lookup, view: View, found: Map<Skill, Row>, { limit, accep
   const candidates = Array.from(found, ([skill, { score }]): Scored => [skill, score]).sort(compareScored)
   const termsOf = createAnalyser()
   const servers = serversOf(view)
-    .filter((skill) => accepts(skill, view))
+    .filter(accepts)
     .map((skill): Scored => {
       const [name, description] = [skill.server?.name ?? '', skill.entry.facts.description].map((part) =>
         termsOf(part).join(' '),
@@ -111,7 +111,7 @@ function rank(lookup: Lookup, view: View, found: Map<Skill, Row>, { limit, accep
   ]
   const ranking = [...reranked.sort(compareScored), ...candidates.slice(RERANKED)].map(([skill]) => skill)
   const named = view.byName.get(keyOf(lookup.text.trim()))
-  return [...new Set(named && accepts(named, view) ? [named, ...ranking] : ranking)].slice(0, limit)
+  return [...new Set(named && accepts(named) ? [named, ...ranking] : ranking)].slice(0, limit)
 }
 
 function compareScored(one: Scored, other: Scored): number {

@@ -28,7 +28,7 @@ async function rereadIfEdited(views: Views, from: Viewpoint, view: View, key: st
   return views.get(from, 'cached')
 }
 
-/** Of an earlier root that is only listed, it is enough to know that no folder in it bears the name. */
+/** For an earlier root that is listed but not verified, it is enough that no folder in it has the name. */
 function holdsNameForCertain({ layers }: View, skill: Skill): boolean {
   if (!skill.root || (skill.scope === 'builtin' && APP_SKILLS.has(skill.name))) return true
   const lacksName = ({ state, folder }: Root): boolean =>

@@ -7,6 +7,9 @@ export function keyOf(name: string): string {
   return name.toLowerCase()
 }
 
+/** The key of a name as a user or a model wrote it. */
+export const keyOfTyped = (name: string): string => keyOf(name.trim().normalize())
+
 /** `plugin:name`, for a part of a plugin. */
 export function qualifiedName({ plugin, facts }: Entry): string | undefined {
   return plugin && `${basename(plugin)}:${facts.name}`

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path'
 import type { AgentVersion } from '../../base/agent-version.ts'
+import { isSkillFile } from '../../sources/names.ts'
 import type { SkillsDeps } from '../deps.ts'
-import { SKILL_FILE } from '../format/facts.ts'
 import type { Entry } from '../library/entry.ts'
 import type { Root } from '../library/root.ts'
 import type { Snapshot } from '../library/snapshot.ts'
@@ -36,7 +36,7 @@ async function driftOf(deps: SkillsDeps, agent: AgentVersion, { entries }: Snaps
   const committed: Entry[] = []
   for (const path of paths) {
     const folder = dirname(join(agent.dir, path))
-    if (basename(path).toLowerCase() !== SKILL_FILE.toLowerCase()) continue
+    if (!isSkillFile(basename(path))) continue
     const text = await agent.read(path).catch(() => undefined)
     if (text === undefined) continue
     const { facts } = (await import('../format/parse.ts')).parseSkill(text, basename(folder))

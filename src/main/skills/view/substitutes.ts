@@ -1,6 +1,6 @@
-import { readdirSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { tryOr } from '../../../shared/errors.ts'
+import { entriesIn } from '../../base/folders.ts'
 import { isAtOrUnder, realPathOf } from '../../base/paths.ts'
 import type { Source } from './sources.ts'
 
@@ -44,7 +44,7 @@ function ownPlaces(source: Source): Place[] {
 }
 
 function linkedPlaces(source: Source): Place[] {
-  return tryOr(() => readdirSync(source.folder, { withFileTypes: true }), [])
+  return entriesIn(source.folder)
     .filter((entry) => entry.isSymbolicLink())
     .flatMap(({ name }) => tryOr((): Place[] => [{ source, name, path: realPathOf(join(source.folder, name)) }], []))
 }

@@ -15,7 +15,7 @@ import { createDriftTest, type Drift } from './own-skills.ts'
 import type { Source } from './sources.ts'
 import { idOf, isOn, type Switches, switchesOf } from './switches.ts'
 
-/** Built-in skills that provide tools under a name that others use too. A namesake stands beside them, under its scope. */
+/** Built-in skills that keep their names. Another skill of the same name is called `<scope>:<name>`. */
 const KEPT_NAMES: ReadonlySet<string> = new Set(['skill-creator', 'planning', 'routines', 'subagents', 'past-chats'])
 
 export interface Skill {
