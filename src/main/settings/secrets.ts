@@ -110,12 +110,14 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
   // A damaged file must not stand in the way of every change to an agent.
   const heldFor = (proposalId: string) => tryOr(() => file.get().held?.[proposalId], undefined)
 
+  function replace(section: Section, names: string[], added: Entry[] = []): void {
+    file.update((stored) => ({ [section]: [...stored[section].filter(({ name }) => !names.includes(name)), ...added] }))
+    deps.events.emit('settings.secretsChanged', undefined)
+  }
+
   function openSection(section: Section, host?: string): SecretStore {
     const visible = (): Entry[] => file.get()[section].filter((entry) => !host || entry.host === host)
-    function replace(name: string, ...added: Entry[]): void {
-      file.update((stored) => ({ [section]: [...stored[section].filter((entry) => entry.name !== name), ...added] }))
-      deps.events.emit('settings.secretsChanged', undefined)
-    }
+
     return {
       names: () =>
         visible()
@@ -137,9 +139,9 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
       },
       async set(name, value) {
         learn(section, value)
-        replace(name, { ...(await entryOf(name, value)), host })
+        replace(section, [name], [{ ...(await entryOf(name, value)), host }])
       },
-      delete: (name) => replace(name),
+      delete: (name) => replace(section, [name]),
     }
   }
 
@@ -192,9 +194,8 @@ export function createSecrets(deps: SettingsDeps, systemKeychain: Keychain | und
     storeHeld(proposalId) {
       const added = heldFor(proposalId)
       if (!added) return
-      const isKept = ({ name }: { name: string }): boolean => !added.some((entry) => entry.name === name)
-      file.update((stored) => ({ named: [...stored.named.filter(isKept), ...added] }))
-      deps.events.emit('settings.secretsChanged', undefined)
+      const names = added.map(({ name }) => name)
+      replace('named', names, added)
     },
     dropHeld(proposalId) {
       if (heldFor(proposalId)) file.update(({ held: { [proposalId]: _dropped, ...held } = {} }) => ({ held }))

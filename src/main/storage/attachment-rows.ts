@@ -7,6 +7,8 @@ import { attachmentsOf, type StoredMessage } from './stored-message.ts'
 
 export type AttachmentContent = { text: string } | { image: Image }
 
+type NamedFile = Pick<Attachment, 'name' | 'size'>
+
 interface Page {
   page: number
   image: Image
@@ -14,7 +16,6 @@ interface Page {
 
 /** A document's text, and where it starts in the whole text of its message. */
 interface Span {
-  id: string
   name: string
   text: string
   start: number
@@ -25,8 +26,9 @@ const PAGES_OF = "id > (? || '.') AND id < (? || '/')"
 
 export interface AttachmentRows {
   /** `pages` are pictures of a document's scanned pages. They stay for as long as it does. */
-  add(chatId: string, file: { name: string; size: number }, content: AttachmentContent, pages?: Page[]): Attachment
-  /** Those pictures, as attachments of their own. */
+  add(chatId: string, file: NamedFile, content: AttachmentContent, pages?: Page[]): Attachment
+  addImage(chatId: string, name: string, image: Image): Attachment
+  /** The pictures of a document's pages, as attachments of their own. */
   pagesOf(chatId: string, id: string): Attachment[]
   describe(chatId: string, id: string): Attachment
   read(chatId: string, id: string): AttachmentContent
@@ -43,6 +45,8 @@ export interface AttachmentRows {
   unsentBefore(time: number): string[]
 }
 
+const imageFile = (name: string, { base64 }: Image): NamedFile => ({ name, size: Buffer.byteLength(base64, 'base64') })
+
 export function createAttachmentRows(sql: Queries): AttachmentRows {
   function select<Row>(columns: string, chatId: string, id: string): Row {
     const row = sql.one<Row>(`SELECT ${columns} FROM attachments WHERE id = ? AND chat_id = ?`, id, chatId)
@@ -53,12 +57,23 @@ export function createAttachmentRows(sql: Queries): AttachmentRows {
   const describe = (chatId: string, id: string) =>
     select<Attachment>("id, name, size, iif(media_type IS NULL, 'document', 'image') AS kind", chatId, id)
 
-  function insert(chatId: string, { id, name, size }: Omit<Attachment, 'kind'>, content: AttachmentContent): void {
+  function insert(chatId: string, id: string, { name, size }: NamedFile, content: AttachmentContent): void {
     const columns =
       'text' in content
         ? [null, content.text, null]
         : [content.image.mediaType, null, Buffer.from(content.image.base64, 'base64')]
     sql.run('INSERT INTO attachments VALUES (?, ?, ?, ?, ?, ?, ?)', id, chatId, name, size, columns)
+  }
+
+  function add(chatId: string, file: NamedFile, content: AttachmentContent, pages: Page[] = []): Attachment {
+    const id = randomUUID()
+    sql.atomically(() => {
+      insert(chatId, id, file, content)
+      sql.run('INSERT INTO unsent_attachments VALUES (?, ?)', id, Date.now())
+      for (const { page, image } of pages)
+        insert(chatId, `${id}.${page}`, imageFile(`${file.name} (${page})`, image), { image })
+    })
+    return describe(chatId, id)
   }
 
   function layOut(chatId: string, message: StoredMessage): { text: string; spans: Span[] } {
@@ -68,7 +83,7 @@ export function createAttachmentRows(sql: Queries): AttachmentRows {
       if (kind !== 'document') continue
       const document = select<{ text: string }>('text', chatId, id)
       text += `\n\n<attachment name=${JSON.stringify(name)}>\n`
-      spans.push({ id, name, text: document.text, start: text.length })
+      spans.push({ name, text: document.text, start: text.length })
       text += `${document.text}\n</attachment>`
     }
     return { text, spans }
@@ -77,22 +92,8 @@ export function createAttachmentRows(sql: Queries): AttachmentRows {
   return {
     describe,
     layOut,
-    add(chatId, { name, size }, content, pages = []) {
-      const id = randomUUID()
-      sql.atomically(() => {
-        insert(chatId, { id, name, size }, content)
-        sql.run('INSERT INTO unsent_attachments VALUES (?, ?)', id, Date.now())
-        for (const { page, image } of pages) {
-          const picture = {
-            id: `${id}.${page}`,
-            name: `${name} (${page})`,
-            size: Buffer.byteLength(image.base64, 'base64'),
-          }
-          insert(chatId, picture, { image })
-        }
-      })
-      return describe(chatId, id)
-    },
+    add,
+    addImage: (chatId, name, image) => add(chatId, imageFile(name, image), { image }),
     pagesOf: (chatId, id) =>
       sql
         .column<string>(`SELECT id FROM attachments WHERE ${PAGES_OF} ORDER BY length(id), id`, id, id)

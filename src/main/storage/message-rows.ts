@@ -132,11 +132,11 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
     }
   }
 
-  const hideFrom = (chatId: string, id: number) =>
-    write(
-      chatId,
-      () => void sql.run('UPDATE messages SET in_view = 0 WHERE chat_id = ? AND in_view AND id >= ?', chatId, id),
+  function hideFrom(chatId: string, id: number): void {
+    write(chatId, () =>
+      sql.run('UPDATE messages SET in_view = 0 WHERE chat_id = ? AND in_view AND id >= ?', chatId, id),
     )
+  }
 
   return {
     find,
@@ -206,14 +206,9 @@ export function createMessageRows(sql: Queries, chats: ChatRows, attachments: At
         hideFrom(chatId, fork + 1)
         sql.run('UPDATE messages SET in_view = 1 WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(hidden))
       }),
-    deleteTemporary: (chatId) =>
-      write(
-        chatId,
-        () =>
-          void sql.run(
-            'DELETE FROM messages INDEXED BY messages_temporary WHERE chat_id = ? AND NOT keep_context',
-            chatId,
-          ),
-      ),
+    deleteTemporary(chatId) {
+      const query = 'DELETE FROM messages INDEXED BY messages_temporary WHERE chat_id = ? AND NOT keep_context'
+      write(chatId, () => sql.run(query, chatId))
+    },
   }
 }

@@ -182,25 +182,17 @@ export function createMessageSearch(sql: Queries, attachments: AttachmentRows): 
     async passage(messageId, terms) {
       const row = titledRow(messageId)
       const message = messageFrom(row)
+      const place = { role: message.role, onOtherBranch: !row.in_view }
       const holdsMatch = (text: string) => locate(text, terms).length > 0
       const isInText = terms.length === 0 || holdsMatch(message.content)
       const documents = isInText ? [] : attachmentsOf(message).filter(({ kind }) => kind === 'document')
       for (const attachment of documents) {
         const content = attachments.read(row.chat_id, attachment.id)
         if (!('text' in content) || !holdsMatch(content.text)) continue
-        return {
-          role: message.role,
-          onOtherBranch: !row.in_view,
-          attachment,
-          excerpt: excerptOf(content.text, terms, PASSAGE),
-        }
+        return { ...place, attachment, excerpt: excerptOf(content.text, terms, PASSAGE) }
       }
-      return {
-        role: message.role,
-        onOtherBranch: !row.in_view,
-        offset: isInText ? locate(message.content, terms).at : undefined,
-        excerpt: await excerptIn(row, terms, PASSAGE),
-      }
+      const offset = isInText ? locate(message.content, terms).at : undefined
+      return { ...place, offset, excerpt: await excerptIn(row, terms, PASSAGE) }
     },
     async everywhere(query, limit) {
       const terms = termsOf(query)

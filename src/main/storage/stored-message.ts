@@ -1,4 +1,5 @@
 import type { Message, Note, Reply, SummaryPoint, ToolMessage, UserMessage } from '../../shared/contract/messages.ts'
+import type { Phrase } from '../../shared/i18n/phrase.ts'
 import type { Fact } from '../text/facts.ts'
 import type { StoredPrefix } from './stored-prefix.ts'
 
@@ -74,6 +75,11 @@ export interface MessageRow {
 /** A message without its place among the branches. */
 export type MessageColumns = Omit<MessageRow, 'parent_id' | 'in_view'>
 export const MESSAGE_COLUMNS = 'id, role, kind, keep_context, pinned, created_at, skill_state, details, content'
+
+/** A message of the app's. The user is shown `phrase`, and the model, if it hears this kind, reads `content`. */
+export function newNote(kind: Note['kind'], phrase: Phrase, content: string = phrase.text): Unsaved<Note> {
+  return { role: 'system', kind, phrase, content }
+}
 
 export function isPermanent(message: NewMessage): boolean {
   return message.role !== 'system' || !['notice', 'warning', 'output'].includes(message.kind)

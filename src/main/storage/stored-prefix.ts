@@ -16,14 +16,14 @@ export interface Told {
   catalog: Record<string, string>
 }
 
-interface Telling {
+interface Segment {
   id: string
   /** The skills in `told.skills` whose text goes with a message, by that message's id. */
   carriers: Record<number, string>
 }
 
 /** The system prompt and the tools, as they stay until the prefix must be rewritten. */
-export interface Head extends Telling {
+export interface Head extends Segment {
   /** Why it took the place of the head before it. */
   reason: CacheMiss
   /** What it was made for. Where one of these differs, it must be made again for that reason. */
@@ -40,7 +40,7 @@ export interface Head extends Telling {
 }
 
 /** What is new since the head, told at the end of a message. */
-export interface Addition extends Telling {
+export interface Addition extends Segment {
   /** The head or addition before it. Another branch may have replaced that. */
   follows: string
   text: string
