@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import type { Handlers } from '../../shared/contract/method.ts'
 import { modelMethods, type Provider } from '../../shared/contract/models.ts'
 import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER } from '../../shared/contract/names.ts'
@@ -20,22 +19,20 @@ const BUILT_IN: Provider = {
   hasKey: false,
 }
 
-/** The built-in engine's code is loaded only for those who use it. */
-async function builtInModels(deps: ModelsDeps): Promise<string[]> {
-  const inUse = defaultModel(deps)?.provider === BUILT_IN_PROVIDER
-  if (!inUse && !deps.settings.get().localModels && !existsSync(deps.home.models)) return []
-  return readyNames(deps, inUse ? defaultModel(deps)?.model : undefined)
+function builtInModels(deps: ModelsDeps): string[] {
+  const ref = defaultModel(deps)
+  return readyNames(deps, ref?.provider === BUILT_IN_PROVIDER ? ref.model : undefined)
 }
 
 export function createHandlers(deps: ModelsDeps): Handlers<typeof methods> {
   return {
     presets: () => PRESETS.map(({ id, name, addresses, local }) => ({ id, name, addresses, local })),
-    async overview() {
+    overview() {
       const saved = deps.settings.get().providers.filter(({ id }) => id !== ENVIRONMENT_PROVIDER)
       const servers = [...saved, environmentProvider(deps) ?? []].flat().map((each) => describeProvider(deps, each))
       const model = defaultModel(deps)
       return {
-        providers: (await builtInModels(deps)).length ? [BUILT_IN, ...servers] : servers,
+        providers: builtInModels(deps).length ? [BUILT_IN, ...servers] : servers,
         defaultModel: model,
         defaultFromEnvironment: Boolean(model && deps.env.PRENTICE_MODEL?.trim()),
       }

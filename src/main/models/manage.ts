@@ -27,7 +27,7 @@ export async function saveProvider(deps: ModelsDeps, { id, key, ...draft }: Prov
 }
 
 export function removeProvider(deps: ModelsDeps, id: string): void {
-  editableProvider(deps, id)
+  requireEditable(deps, id)
   deps.secrets.providerKeys().delete(id)
   deps.settings.update(({ providers, defaultModel }) => ({
     providers: providers.filter((provider) => provider.id !== id),
@@ -48,15 +48,15 @@ export function setContextWindow(
     deps.settings.update(({ localModels = {} }) => ({ localModels: withWindow(localModels) }))
     return
   }
-  editableProvider(deps, id)
+  requireEditable(deps, id)
   deps.settings.update(({ providers }) => ({
     providers: providers.map((provider) => (provider.id === id ? withWindow(provider) : provider)),
   }))
 }
 
-function editableProvider(deps: ModelsDeps, id: string): ProviderSettings {
+function requireEditable(deps: ModelsDeps, id: string): void {
   if (id === ENVIRONMENT_PROVIDER) throw fail('invalid', 'models.environmentFixed')
-  return findProvider(deps, id)
+  findProvider(deps, id)
 }
 
 function unusedId(deps: ModelsDeps, stem: string): string {

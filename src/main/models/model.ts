@@ -6,7 +6,7 @@ import { withoutLateTools } from './late-tools.ts'
 import { sendDespiteRefusals } from './refusals/send.ts'
 import { readReply } from './reply/read.ts'
 import { streamReply } from './reply/stream.ts'
-import type { Model } from './service.ts'
+import { type Model, modelKey } from './service.ts'
 
 /** Adds to a backend what every model needs, whatever runs it. */
 export function createModel(ref: ModelRef, backend: Backend, log: Log): Model {
@@ -20,7 +20,7 @@ export function createModel(ref: ModelRef, backend: Backend, log: Log): Model {
       const listener = isolated(onProgress, (error) => log.error('A progress listener failed', error))
       const stream = streamReply(listener, request.tools.length > 0, request.isContinuation)
       const options = { signal, onProgress: stream.write, onProbe }
-      const { leftOut, ...raw } = await sendDespiteRefusals(backend, `${ref.provider}/${ref.model}`, sent, options)
+      const { leftOut, ...raw } = await sendDespiteRefusals(backend, modelKey(ref), sent, options)
       const reply = readReply(raw, request)
       stream.end(reply)
       return leftOut ? { ...reply, leftOut } : reply

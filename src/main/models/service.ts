@@ -5,6 +5,8 @@ import type { Phrase } from '../../shared/i18n/phrase.ts'
 import type { Image, ToolSpec } from '../base/tool.ts'
 
 export const MAX_CALL_ID_LENGTH = 40
+/** The most that providers take in one request. */
+export const MAX_TOOLS = 128
 
 export interface ToolCall {
   id: string
@@ -96,6 +98,9 @@ export interface CompleteOptions {
   /** Hears what each accepted request of a search for what was refused used, even if no reply comes in the end. */
   onProbe?(usage: Usage): void
 }
+
+/** How a model is named in what is stored about it. */
+export const modelKey = ({ provider, model }: ModelRef): string => `${provider}/${model}`
 
 export interface Model extends Readonly<ModelDetails> {
   readonly ref: ModelRef

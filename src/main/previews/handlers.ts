@@ -1,17 +1,12 @@
 import { readFile } from 'node:fs/promises'
 import type { Handlers } from '../../shared/contract/method.ts'
-import {
-  type PreviewFile,
-  type PreviewPicture,
-  type PreviewTable,
-  previewMethods,
-} from '../../shared/contract/previews.ts'
+import { type PreviewFile, type PreviewTable, previewMethods } from '../../shared/contract/previews.ts'
 import { fail } from '../../shared/errors.ts'
 import { MAX_PREVIEW_BYTES } from '../../shared/previews.ts'
-import type { Image } from '../base/tool.ts'
 import { documentFormatOf, imageFormatOf } from '../documents/formats.ts'
 import { readDocument, readPages, readSheets } from '../documents/read-document.ts'
 import { scannedPagesIn } from '../documents/scanned-pages.ts'
+import { dataUrl } from '../models/images.ts'
 import type { PreviewsDeps } from './deps.ts'
 import { fileFinder } from './find.ts'
 import { delimitedTable, sheetTables } from './tables.ts'
@@ -36,21 +31,17 @@ export function createHandlers(deps: PreviewsDeps): Handlers<typeof methods> {
       const file = fileOf(input)
       const bytes = await bytesOf(file)
       const document = await readDocument(file.name, bytes)
-      if ('image' in document) return pictureOf(document.image, 1)
+      if ('image' in document) return { dataUrl: dataUrl(document.image), pageCount: 1 }
       if (imageFormatOf(bytes)) {
         const pageCount = scannedPagesIn(document.text).length
         const [image] = await readPages(file.name, bytes, [Math.min(input.page, pageCount)])
-        if (image) return pictureOf(image, pageCount)
+        if (image) return { dataUrl: dataUrl(image), pageCount }
       }
       return { text: document.text.slice(0, MAX_TEXT_BYTES), isCut: document.text.length > MAX_TEXT_BYTES }
     },
     tables: async (input) => JSON.stringify(await tablesOf(fileOf(input))),
     picture: ({ chatId, id }) => deps.chats.hub.store.attachments.picture(chatId, id),
   }
-}
-
-function pictureOf({ mediaType, base64 }: Image, pageCount: number): PreviewPicture {
-  return { dataUrl: `data:${mediaType};base64,${base64}`, pageCount }
 }
 
 async function tablesOf(file: PreviewFile): Promise<PreviewTable[]> {

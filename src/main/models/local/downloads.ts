@@ -7,7 +7,7 @@ import { type Hub, hubAddress, lookUp } from './hub.ts'
 import { parseHubName } from './hub-names.ts'
 import { listedModel } from './listed.ts'
 import { receiveFile } from './receive.ts'
-import { bytesOf, findStored, isWhole, type Manifest, type Stored, storeManifest } from './store.ts'
+import { bytesOf, findStored, isWhole, type Manifest, type Stored, storeManifest, totalBytes } from './store.ts'
 
 /** Left free, so that chats can still be saved. */
 const SPARE_BYTES = 200e6
@@ -98,10 +98,7 @@ async function begin(deps: LocalDeps, hub: Hub, name: string): Promise<Stored> {
   const manifest = await manifestOf(hub, name)
   const stored = findStored(deps, manifest.name)
   if (stored && bytesOf(stored).receivedBytes) return stored
-  await checkRoom(
-    deps,
-    manifest.files.reduce((sum, { bytes }) => sum + bytes, 0),
-  )
+  await checkRoom(deps, totalBytes(manifest))
   return storeManifest(deps, manifest)
 }
 
@@ -134,13 +131,7 @@ async function receive(deps: LocalDeps, hub: Hub, model: Stored): Promise<void> 
   let earlier = 0
   try {
     for (const file of model.files) {
-      await receiveFile({
-        hub,
-        model,
-        file,
-        retryMs,
-        onProgress: (stage, received) => report(stage, earlier + received),
-      })
+      await receiveFile({ hub, model, file, retryMs, onProgress: (stage, done) => report(stage, earlier + done) })
       earlier += file.bytes
     }
   } finally {

@@ -54,8 +54,8 @@ export function fitsMemory(bytes: number, memory: number = totalMemory()): boole
 
 /** The 4B model wherever it fits: larger ones are a long first download, and slow without a strong GPU. */
 export function recommendedFor(memory: number): string {
-  const preferred = LISTED.filter(({ name, bytes }) => name === 'qwen3.5-4b' && fitsMemory(bytes, memory))
-  return preferred[0]?.name ?? 'qwen3.5-2b'
+  const preferred = listedModel('qwen3.5-4b')
+  return preferred && fitsMemory(preferred.bytes, memory) ? preferred.name : 'qwen3.5-2b'
 }
 
 export function listedModel(name: string): ListedModel | undefined {

@@ -32,10 +32,12 @@ export const placeOf = ({ folder }: Stored, file: HubFile): string => join(folde
 export const partialPlaceOf = (model: Stored, file: HubFile): string => `${placeOf(model, file)}.partial`
 export const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size
 
+export const totalBytes = ({ files }: Manifest): number => files.reduce((sum, { bytes }) => sum + bytes, 0)
+
 export function bytesOf(model: Stored): { bytes: number; receivedBytes: number } {
   const received = (file: HubFile): number => sizeOf(placeOf(model, file)) ?? sizeOf(partialPlaceOf(model, file)) ?? 0
   return {
-    bytes: model.files.reduce((sum, file) => sum + file.bytes, 0),
+    bytes: totalBytes(model),
     receivedBytes: model.files.reduce((sum, file) => sum + received(file), 0),
   }
 }

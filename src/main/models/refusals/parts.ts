@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { shortLine } from '../../../shared/shorten.ts'
 import type { Image, ToolSpec } from '../../base/tool.ts'
+import { imagesSentWith } from '../images.ts'
 import { allTools, toolsAddedBy } from '../late-tools.ts'
 import type { LeftOut, ModelMessage, ModelRequest } from '../service.ts'
 
@@ -48,7 +49,7 @@ export function partsOf(request: ModelRequest): Part[] {
         chars: textOf(message).length,
       })
     }
-    for (const image of imagesOf(message))
+    for (const image of imagesSentWith(message))
       parts.push({ key: imageKey(image), what: { kind: 'image', id: image.id }, isNew })
   })
   const seen = new Set<string>()
@@ -91,10 +92,6 @@ export function withoutParts(request: ModelRequest, keys: ReadonlySet<string>): 
 /** The request's instructions, tools and fields, with a greeting in place of its messages. */
 export function withoutChat(request: ModelRequest): ModelRequest {
   return { ...request, messages: [{ role: 'user', content: 'Hi', addsTools: request.messages.flatMap(toolsAddedBy) }] }
-}
-
-export function imagesOf(message: ModelMessage): Image[] {
-  return (message.role !== 'assistant' && message.images) || []
 }
 
 function isQuestion(messages: ModelMessage[], index: number): boolean {

@@ -2,11 +2,19 @@ import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { estimateTokens, IMAGE_TOKENS } from '../../text/tokens.ts'
 import { type Backend, type RawReply, RequestRefused, type SendOptions } from '../backend.ts'
-import { type CompleteOptions, ContextOverflow, type ModelReply, type ModelRequest, type Usage } from '../service.ts'
-import { fieldsIn, imagesOf, type Part, partsOf, textOf, withoutChat, withoutParts } from './parts.ts'
+import { imagesSentWith } from '../images.ts'
+import {
+  type CompleteOptions,
+  ContextOverflow,
+  type ModelProgress,
+  type ModelReply,
+  type ModelRequest,
+  type Usage,
+} from '../service.ts'
+import { fieldsIn, type Part, partsOf, textOf, withoutChat, withoutParts } from './parts.ts'
 import { readRecord, withRecord } from './record.ts'
 import { leastToLeaveOut } from './search.ts'
-import { charsIn, halvesOf, outsideChat, suspectsOf } from './suspects.ts'
+import { charsIn, filterGroups, halvesOf, outsideChat, suspectsOf } from './suspects.ts'
 
 /** Past these, a search settles for leaving out more than it must. */
 const MAX_PROBES = 100
@@ -28,7 +36,8 @@ export async function sendDespiteRefusals(
   { onProbe, ...options }: SendOptions & Pick<CompleteOptions, 'onProbe'>,
 ): Promise<Answer> {
   const { keys, request } = readRecord(given, model)
-  const isBlind = backend.details.seesImages === false && request.messages.some((message) => imagesOf(message).length)
+  const isBlind =
+    backend.details.seesImages === false && request.messages.some((message) => imagesSentWith(message).length)
   const parts = keys.length || isBlind ? [...partsOf(request), ...fieldsIn(keys, request)] : []
   const recorded = new Set(keys)
   const known = parts.filter(({ key, what }) => recorded.has(key) || (isBlind && what.kind === 'image'))
@@ -37,7 +46,7 @@ export async function sendDespiteRefusals(
     const absent = [...known, ...more]
     if (!absent.length) return backend.send(whole, sendOptions)
     const withoutFields = absent.flatMap(({ what }) => (what.kind === 'field' ? [what.name] : []))
-    return backend.send(withoutParts(whole, new Set(absent.map(({ key }) => key))), { ...sendOptions, withoutFields })
+    return backend.send(withoutParts(whole, new Set(keysOf(absent))), { ...sendOptions, withoutFields })
   }
 
   async function answer(more: Part[], refusal?: RequestRefused): Promise<Answer> {
@@ -51,11 +60,7 @@ export async function sendDespiteRefusals(
     const reply = await send(more, options)
     const absent = [...known, ...more]
     const fresh = absent.filter(({ key }) => !recorded.has(key)).map(({ what }) => what)
-    const replay = withRecord(
-      reply.replay,
-      model,
-      absent.map(({ key }) => key),
-    )
+    const replay = withRecord(reply.replay, model, keysOf(absent))
     const said = refusal?.about === 'images' ? undefined : refusal?.detail
     return { ...reply, replay, ...(fresh.length > 0 && { leftOut: { parts: fresh, refusal: said } }) }
   }
@@ -64,22 +69,16 @@ export async function sendDespiteRefusals(
   async function probe(whole: ModelRequest, more: Part[], waitsForEnd: boolean): Promise<boolean> {
     const begun = new AbortController()
     const signal = AbortSignal.any([begun.signal, ...(options.signal ? [options.signal] : [])])
+    const onProgress = (progress: ModelProgress) => 'delta' in progress && !waitsForEnd && begun.abort()
     let usage: Usage | undefined
     try {
-      const reply = await send(
-        more,
-        { signal, onProgress: (progress) => 'delta' in progress && !waitsForEnd && begun.abort() },
-        whole,
-      )
-      usage = reply.usage
+      usage = (await send(more, { signal, onProgress }, whole)).usage
     } catch (error) {
       options.signal?.throwIfAborted()
       if (error instanceof RequestRefused) return false
       if (!begun.signal.aborted) throw error
     }
-    onProbe?.(
-      usage ?? (await estimateUsage(backend, withoutParts(whole, new Set([...known, ...more].map(({ key }) => key))))),
-    )
+    onProbe?.(usage ?? (await estimateUsage(backend, withoutParts(whole, new Set(keysOf([...known, ...more]))))))
     return true
   }
 
@@ -89,18 +88,17 @@ export async function sendDespiteRefusals(
 
   const first = await answer([]).catch(ifRefused)
   if (!(first instanceof RequestRefused)) return first
-  const isKnown = new Set(known.map(({ key }) => key))
-  const groups = (await suspectsOf(request, first))
-    .map((group) => group.filter(({ key }) => !isKnown.has(key)))
-    .filter((group) => group.length)
+  const knownKeys = new Set(keysOf(known))
+  const groups = filterGroups(await suspectsOf(request, first), ({ key }) => !knownKeys.has(key))
   const suspects = groups.flat()
   if (!suspects.length) throw first
 
   async function tryForReal(guess: Part[], refusal: RequestRefused): Promise<Answer | undefined> {
     const reply = await answer(guess, refusal).catch(ifRefused)
+    if (!(reply instanceof RequestRefused)) return reply
     // The notice also voids whatever a refused reply had streamed.
-    if (reply instanceof RequestRefused) announce()
-    return reply instanceof RequestRefused ? undefined : reply
+    announce()
+    return undefined
   }
 
   // A refusal costs nothing and a probe that is accepted does, so the likeliest answers are tried for real. Unless the
@@ -147,12 +145,14 @@ export async function sendDespiteRefusals(
 /** A provider reports usage at the end of a reply, which a probe does not wait for. */
 async function estimateUsage(backend: Backend, { system, tools, messages }: ModelRequest): Promise<Usage> {
   const inputTokens = messages.reduce(
-    (sum, message) => sum + estimateTokens(textOf(message)) + imagesOf(message).length * IMAGE_TOKENS,
+    (sum, message) => sum + estimateTokens(textOf(message)) + imagesSentWith(message).length * IMAGE_TOKENS,
     estimateTokens(system + JSON.stringify(tools)),
   )
   const usage = { inputTokens, outputTokens: 0, cachedTokens: 0 }
   return { ...usage, cost: await backend.costOf?.(usage) }
 }
+
+const keysOf = (parts: Part[]): string[] => parts.map(({ key }) => key)
 
 function ifRefused(error: unknown): RequestRefused {
   if (error instanceof RequestRefused) return error

@@ -32,16 +32,17 @@ export async function suspectsOf(request: ModelRequest, refusal: RequestRefused)
     tools,
   ]
   const seen = new Set<Part>()
-  return groups
-    .map((group) => group.filter((part) => !seen.has(part) && seen.add(part)))
-    .filter((group) => group.length)
+  return filterGroups(groups, (part) => !seen.has(part) && seen.add(part))
 }
 
 /** The same groups without what the chat's messages hold. */
 export function outsideChat(groups: Part[][]): Part[][] {
-  return groups
-    .map((group) => group.filter(({ what }) => what.kind !== 'text' && what.kind !== 'image'))
-    .filter((group) => group.length)
+  return filterGroups(groups, ({ what }) => what.kind !== 'text' && what.kind !== 'image')
+}
+
+/** The parts that pass the test, without the groups that this leaves empty. */
+export function filterGroups(groups: Part[][], test: (part: Part) => unknown): Part[][] {
+  return groups.map((group) => group.filter(test)).filter((group) => group.length)
 }
 
 /** The older and the newer half of a chat's messages, by size. None, if the oldest is most of it. */

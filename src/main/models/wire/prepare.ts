@@ -5,13 +5,11 @@ import type { Dialect } from '../dialect.ts'
 import { levelFor, type ReasoningLevel } from '../facts.ts'
 import type { Found } from '../find-facts.ts'
 import { toolsAddedBy, withoutLateTools } from '../late-tools.ts'
-import { MAX_CALL_ID_LENGTH, type ModelRequest, type ToolCall } from '../service.ts'
+import { MAX_CALL_ID_LENGTH, MAX_TOOLS, type ModelRequest, type ToolCall } from '../service.ts'
 import { portableId, portableToolName } from '../tool-names.ts'
 import { outputLimit } from './output-limit.ts'
 import { prefixStamps, type Replay, usableReplay } from './replay.ts'
 import { portableSchema } from './schema.ts'
-
-const MAX_TOOLS = 128
 
 export interface Target {
   model: string
@@ -39,10 +37,6 @@ export interface PreparedRequest {
   cacheKey: string | undefined
   /** The stamp of everything before the reply. */
   prefix(): string
-}
-
-export function dataUrl({ mediaType, base64 }: Image): string {
-  return `data:${mediaType};base64,${base64}`
 }
 
 export function prepare(given: ModelRequest, target: Target): PreparedRequest {

@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto'
 import { lazy } from '../../base/lazy.ts'
+import { imagesSentWith } from '../images.ts'
+import { toolsAddedBy } from '../late-tools.ts'
 import type { ModelRequest } from '../service.ts'
 import type { Target } from './prepare.ts'
 
@@ -33,7 +35,7 @@ export function prefixStamps({ system, tools, messages }: ModelRequest): (index:
   const sizes = lazy(() => {
     let size = 0
     return messages.map((message) => {
-      const extras = message.role === 'assistant' ? 0 : (message.images?.length ?? 0) + (message.addsTools?.length ?? 0)
+      const extras = imagesSentWith(message).length + toolsAddedBy(message).length
       return (size += message.content.length + extras)
     })
   })

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { PrenticeError } from '../../../shared/errors.ts'
 import { type RawReply, RequestRefused } from '../backend.ts'
 import type { Dialect } from '../dialect.ts'
+import { imagesSentWith } from '../images.ts'
 import type { ModelRequest } from '../service.ts'
 import { type Attempt, attempt } from './attempt.ts'
 import { correctionFor } from './corrections.ts'
@@ -47,7 +48,7 @@ export async function sendWithRetries(
         if (!correction.isForOneRequest) Object.assign(untried, correction.change)
         continue
       }
-      const hasImages = request.messages.some((message) => message.role !== 'assistant' && message.images?.length)
+      const hasImages = request.messages.some((message) => imagesSentWith(message).length)
       let failure = explain(error, endpoint, { dialect, hasImages })
       if (failure instanceof RetryableFailure && retries === MAX_RETRIES) {
         const mayBeRefusal =

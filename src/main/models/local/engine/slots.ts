@@ -1,4 +1,5 @@
 import type { LlamaContext, LlamaContextSequence, Token } from 'node-llama-cpp'
+import pLimit from 'p-limit'
 import { totalMemory } from '../memory.ts'
 
 /** Two, so that a chat keeps its cache while another chat or a routine works. */
@@ -46,7 +47,7 @@ export function createSlots(first: LlamaContext): Slots {
   /** The least recently used comes first. */
   const chats: [Slot, ...Slot[]] = [slotOf(first)]
   let side: Slot | undefined
-  const [inChatQueue, inSideQueue] = [createQueue(), createQueue()]
+  const [inChatQueue, inSideQueue] = [pLimit(1), pLimit(1)]
 
   async function slotIfMemoryAllows(contextSize: number): Promise<Slot | undefined> {
     try {
@@ -95,9 +96,4 @@ export function createSlots(first: LlamaContext): Slots {
       })
     },
   }
-}
-
-function createQueue(): <Result>(work: () => Promise<Result>) => Promise<Result> {
-  let last: Promise<unknown> = Promise.resolve()
-  return (work) => (last = last.then(work, work)) as ReturnType<typeof work>
 }

@@ -1,7 +1,8 @@
 import type { ToolSpec } from '../../../base/tool.ts'
 import type { Dialect } from '../../dialect.ts'
 import type { ReasoningLevel } from '../../facts.ts'
-import { dataUrl, type PreparedMessage, type PreparedRequest, type Target, withImagesAfterResults } from '../prepare.ts'
+import { dataUrl } from '../../images.ts'
+import { type PreparedMessage, type PreparedRequest, type Target, withImagesAfterResults } from '../prepare.ts'
 
 /** Gemini's documented stand-in for calls that it did not make. */
 const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } }

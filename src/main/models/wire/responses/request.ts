@@ -1,5 +1,6 @@
 import type { ToolSpec } from '../../../base/tool.ts'
-import { dataUrl, type PreparedMessage, type PreparedRequest, type Target, withImagesAfterResults } from '../prepare.ts'
+import { dataUrl } from '../../images.ts'
+import { type PreparedMessage, type PreparedRequest, type Target, withImagesAfterResults } from '../prepare.ts'
 
 export function responsesBody(request: PreparedRequest, { model, dialect, facts }: Target): object {
   const reasoning = {
