@@ -2,6 +2,7 @@ import { chatMethods, type Draft } from '../../shared/contract/chats.ts'
 import type { Handlers } from '../../shared/contract/method.ts'
 import { fail } from '../../shared/errors.ts'
 import { phrase } from '../../shared/i18n/phrase.ts'
+import { dataUrl } from '../models/images.ts'
 import { shown } from '../storage/stored-message.ts'
 import { EMPTY_DRAFT } from '../storage/unsent-rows.ts'
 import { parseCommand } from './commands/parse.ts'
@@ -126,7 +127,7 @@ export function createHandlers(deps: ChatDeps): Handlers<typeof methods> {
     attach: ({ chatId, name, bytes }) => attach(hub, idOf(chatId), name, bytes),
     attachment({ chatId, id }) {
       const content = store.attachments.read(idOf(chatId), id)
-      return 'text' in content ? content : { dataUrl: `data:${content.image.mediaType};base64,${content.image.base64}` }
+      return 'text' in content ? content : { dataUrl: dataUrl(content.image) }
     },
     async completePath({ chatId, query }) {
       const { id, cwd } = store.chats.get(chatId)

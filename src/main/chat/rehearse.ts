@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { fail, tryOr } from '../../shared/errors.ts'
+import { MCP_SERVERS } from '../agents/paths.ts'
 import type { ToolCall } from '../models/service.ts'
 import type { ChatStore } from '../storage/store.ts'
 import { attachmentsOf, type StoredMessage } from '../storage/stored-message.ts'
@@ -13,11 +14,10 @@ import type { Rehearsal, RehearsalResult } from './service.ts'
 import { argumentsFor } from './turn/answer-call.ts'
 import { runTurn } from './turn/loop.ts'
 import { unattendedContext } from './turn/tool-context.ts'
-import { addUsage, NO_USAGE } from './usage.ts'
+import { addUsage, NO_USAGE, usageOf } from './usage.ts'
 
 /** Stands for the chat of a rehearsal that starts from none. No real id can hold a space. */
 const NO_CHAT = 'a rehearsal'
-const MCP_CONFIG = 'tools/mcp.json'
 
 type Recorded = { call: ToolCall; result: ToolResult }
 
@@ -53,7 +53,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
     chatId,
     transcript,
     storedThrough,
-    withoutServers: (await agent.read(MCP_CONFIG)) !== (await approved.read(MCP_CONFIG)),
+    withoutServers: (await agent.read(MCP_SERVERS)) !== (await approved.read(MCP_SERVERS)),
     folder: rehearsal.cwd ?? chat?.cwd ?? scratchDir(chatId),
     scratchDir: scratchDir(chatId),
     recentSkills: chat?.recentSkills ?? [],
@@ -94,7 +94,7 @@ export async function rehearse({ deps, store, scratchDir }: Hub, rehearsal: Rehe
     skills: [...new Set([...selected, ...selectedByCalls])],
     calls: replies.flatMap(({ toolCalls }) => toolCalls),
     wouldCall: end.reason === 'would-call' ? end.call : undefined,
-    usage: added.reduce((sum, message) => addUsage(sum, 'usage' in message ? message.usage : undefined), probed),
+    usage: usageOf(added, probed),
   }
 }
 

@@ -4,7 +4,7 @@ import type { StoredMessage } from '../storage/stored-message.ts'
 import { clipToTokens } from '../text/tokens.ts'
 import type { Usage } from '../models/service.ts'
 import type { Hub } from './hub.ts'
-import { addUsage } from './usage.ts'
+import { addToTotals } from './usage.ts'
 
 const TITLE_TOKENS = 16
 const SAMPLE_TOKENS = 250
@@ -31,8 +31,7 @@ export function nameChat(hub: Hub, chatId: string, firstTurn: StoredMessage[]): 
   store.chats.update(chatId, { provisionalTitle: undefined })
 
   const content = `User: ${clipToTokens(request.content, SAMPLE_TOKENS)}\n\nAgent: ${clipToTokens(reply.content, SAMPLE_TOKENS)}`
-  const count = (usage?: Usage) =>
-    store.chats.update(chatId, { totals: addUsage(store.chats.get(chatId).totals, usage) })
+  const count = (usage?: Usage) => addToTotals(store.chats, chatId, usage)
   const ask = async () => {
     const model = await deps.models.get(reply.model)
     const { message, finish, usage } = await model.complete(

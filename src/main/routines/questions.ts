@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import type { Answer, Question } from '../../shared/contract/tools.ts'
-import { fail } from '../../shared/errors.ts'
+import { checkAnswer, TURN_STOPPED } from '../chat/running/open-questions.ts'
 import type { TurnPermissions } from '../chat/service.ts'
 import type { RoutinesDeps } from './deps.ts'
 import type { RoutineStore, StoredRun } from './store.ts'
@@ -37,7 +37,7 @@ export function askThroughStore(
       answer = store.findRun(run.id)?.answer
     }
     show(undefined)
-    return answer ?? { choice: 'no', reason: 'The turn was stopped.' }
+    return answer ?? TURN_STOPPED
   }
 
   return { ask: (question, signal) => inTurn(ask, question, signal), askForm: async () => ({ action: 'cancel' }) }
@@ -46,10 +46,7 @@ export function askThroughStore(
 export function answerQuestion(store: RoutineStore, runId: number, questionId: string, answer: Answer): void {
   store.atomically(() => {
     const { question, answer: given } = store.run(runId)
-    if (question?.id !== questionId || given) throw fail('not-found', 'conversation.errors.noSuchQuestion')
-    if (!question.choices.includes(answer.choice)) {
-      throw fail('invalid', 'conversation.errors.choiceNotOffered', { choice: answer.choice })
-    }
+    checkAnswer(given ? undefined : question, questionId, answer)
     store.updateRun(runId, { answer, untold: false })
   })
 }

@@ -5,6 +5,7 @@ import { failureOf } from '../../shared/errors.ts'
 import { shorten } from '../../shared/shorten.ts'
 import { expandHome } from '../base/paths.ts'
 import { isLocked, tryLock } from '../storage/process-lock.ts'
+import { newNote } from '../storage/stored-message.ts'
 import { plainTextOf } from '../text/plain-text.ts'
 import type { RoutinesDeps } from './deps.ts'
 import { EXCERPT_CHARS, FAILURES_TO_PAUSE } from './limits.ts'
@@ -80,8 +81,7 @@ export function createRunner(deps: RoutinesDeps, store: RoutineStore): Runner {
     chats.update(chatId, { title: name })
     const run = { agentId, name, trigger, dueAt, chatId, startedAt: Date.now() }
     if (!file.remind) return store.addRun({ ...run, outcome: 'running' })
-    const said = phrase('routines.reminder', { text: file.remind })
-    messages.append(chatId, { role: 'system', kind: 'event', content: said.text, phrase: said })
+    messages.append(chatId, newNote('event', phrase('routines.reminder', { text: file.remind })))
     return store.addRun({ ...run, outcome: 'done', endedAt: run.startedAt, text: excerpt(file.remind), untold: true })
   }
 

@@ -1,5 +1,6 @@
 import type { TurnResult } from '../../shared/contract/chats.ts'
 import { type Phrase, phrase } from '../../shared/i18n/phrase.ts'
+import { newNote } from '../storage/stored-message.ts'
 import { createBudget } from './budget.ts'
 import type { RoutinesDeps } from './deps.ts'
 import type { RoutineFile } from './format.ts'
@@ -33,12 +34,7 @@ export async function takeTurn(deps: RoutinesDeps, store: RoutineStore, { run, f
   const stopping = new AbortController()
   const budget = createBudget(deps, chatId, file)
 
-  deps.chats.hub.post(chatId, {
-    role: 'system',
-    kind: 'event',
-    content: brief(name),
-    phrase: phrase(`routines.started.${trigger}`, { name }),
-  })
+  deps.chats.hub.post(chatId, newNote('event', phrase(`routines.started.${trigger}`, { name }), brief(name)))
   const watching = setInterval(() => store.findRun(id)?.stopAs && stopping.abort(), POLL_MS)
   const stopListening = asking === 'chat' ? noteQuestions(deps, store, run) : undefined
   try {

@@ -1,5 +1,6 @@
 import type { TFunction } from 'i18next'
 import type { Draft, SlashCommand } from '../../../shared/contract/chats.ts'
+import type { Api } from '../../../shared/contract/index.ts'
 import type { PhraseKey } from '../../../shared/i18n/phrase.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import type { Conversation } from '../context/conversation.ts'
@@ -25,3 +26,6 @@ export interface Command extends Omit<SlashCommand, 'description'> {
   onlyPrints?: boolean
   run(context: CommandContext): Promise<StartsTurn | void> | StartsTurn | void
 }
+
+/** A command is the owner's own doing, so it calls the contract as the owner. */
+export const ownersApi = ({ deps }: Conversation): Api => deps.apiFor({ role: 'owner', via: 'library' })

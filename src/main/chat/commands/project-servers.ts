@@ -4,12 +4,13 @@ import { causeOf, fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import { isInside, realPathOf } from '../../base/paths.ts'
+import { newNote } from '../../storage/stored-message.ts'
 import { decodeText } from '../../text/decode.ts'
 import type { ServerSettings } from '../../tools/mcp/config.ts'
 import { mcpSecretName, withoutInheritedKeys } from '../../tools/mcp/secrets.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { projectRootOf } from '../../git/repository-layout.ts'
-import type { CommandContext } from './command.ts'
+import { type CommandContext, ownersApi } from './command.ts'
 
 const FILE = '.mcp.json'
 const MAX_BYTES = 1024 * 1024
@@ -49,9 +50,8 @@ export async function offerProjectServers(conversation: Conversation): Promise<v
   try {
     const names = Object.keys(await newServers(conversation)).join(', ')
     if (!names) return
-    const said = phrase('plugins.project.offer', { names })
     const card = { kind: 'project-servers', chatId, names } as const
-    transcript.append({ role: 'system', kind: 'notice', phrase: said, content: said.text, card })
+    transcript.append({ ...newNote('notice', phrase('plugins.project.offer', { names })), card })
   } catch (error) {
     const cause = error instanceof SyntaxError ? phrase('plugins.errors.notJson') : causeOf(error)
     transcript.note('warning', phrase('conversation.notes.instructionsSkipped', { name: FILE, cause }))
@@ -66,10 +66,10 @@ export async function proposeProjectServers({ conversation, t, print }: CommandC
   })
   const names = Object.keys(mcpServers).join(', ')
   if (!names) return print(t('plugins.project.none'))
-  const { proposalId } = await conversation.deps
-    .apiFor({ role: 'owner', via: 'library' })
-    .tools.addMcpServers({ agentId: (await conversation.agent()).id, config: JSON.stringify({ mcpServers }) })
-  const said = phrase('plugins.project.proposed', { names })
+  const { proposalId } = await ownersApi(conversation).tools.addMcpServers({
+    agentId: (await conversation.agent()).id,
+    config: JSON.stringify({ mcpServers }),
+  })
   const card = { kind: 'proposal', proposalId } as const
-  conversation.transcript.append({ role: 'system', kind: 'event', phrase: said, content: said.text, card })
+  conversation.transcript.append({ ...newNote('event', phrase('plugins.project.proposed', { names })), card })
 }

@@ -17,9 +17,7 @@ export async function startPrompt(
   // A server has the longer name only where a skill has taken its own.
   const skill = await skillSet.load(`mcp:${prompt.server}`, options).catch(() => skillSet.load(prompt.server, options))
   const { text, images } = await prompt.fill(args, asker)
-  const attachments = images.map((image) =>
-    store.attachments.add(chatId, { name, size: Buffer.byteLength(image.base64, 'base64') }, { image }),
-  )
+  const attachments = images.map((image) => store.attachments.addImage(chatId, name, image))
   return {
     turn: 'new',
     skillState: transcript.skillsWith({ name: skill.name, by: 'user' }),

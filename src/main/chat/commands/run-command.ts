@@ -1,5 +1,5 @@
 import type { TurnResult } from '../../../shared/contract/chats.ts'
-import { outcomeOf, PrenticeError } from '../../../shared/errors.ts'
+import { failureOf, outcomeOf } from '../../../shared/errors.ts'
 import type { Asker } from '../../base/tool.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import { ownersTranslator } from '../../text/in-owners-language.ts'
@@ -42,7 +42,7 @@ async function startSkillOrPrompt(context: CommandContext, name: string, asker: 
   try {
     return await startSkill(context, name)
   } catch (error) {
-    const isUnknown = error instanceof PrenticeError && error.failure.kind === 'not-found'
+    const isUnknown = failureOf(error).kind === 'not-found'
     const turn = isUnknown && (await startPrompt(context, name, asker))
     if (!turn) throw error
     return turn

@@ -1,10 +1,10 @@
-import { fail, outcomeOf, PrenticeError, unwrap } from '../../../shared/errors.ts'
+import { fail, failureOf, outcomeOf, unwrap } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { shortLine } from '../../../shared/shorten.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import { activeRecords, unload, skillSetOf } from '../context/active-skills.ts'
 import type { Conversation } from '../context/conversation.ts'
-import type { CommandContext, StartsTurn } from './command.ts'
+import { type CommandContext, ownersApi, type StartsTurn } from './command.ts'
 
 const LISTED_SKILLS = 100
 const DESCRIPTION_CHARS = 90
@@ -15,9 +15,13 @@ export async function listSkills({ conversation, args, t, print }: CommandContex
   const { deps, folder } = conversation
   const agent = await conversation.agent()
   await deps.skills.catchUp()
-  const { skills, total } = await deps
-    .apiFor({ role: 'owner', via: 'library' })
-    .skills.page({ agentId: agent.id, cwd: folder, query: args, status: 'ready', limit: LISTED_SKILLS })
+  const { skills, total } = await ownersApi(conversation).skills.page({
+    agentId: agent.id,
+    cwd: folder,
+    query: args,
+    status: 'ready',
+    limit: LISTED_SKILLS,
+  })
   const active = (await activeRecords(conversation, agent)).map(({ name }) => name)
   const width = Math.min(30, Math.max(...skills.map(({ name }) => name.length)))
   const lines = skills.map(
@@ -42,7 +46,7 @@ export async function startSkill({ conversation, args }: Typed, name: string): P
   try {
     return { turn: 'new', skillState: (await loadNamed(conversation, name, args)).skillState }
   } catch (error) {
-    const isUnknown = error instanceof PrenticeError && error.failure.kind === 'not-found'
+    const isUnknown = failureOf(error).kind === 'not-found'
     throw isUnknown ? fail('not-found', 'conversation.errors.noSuchCommand', { name }) : error
   }
 }
@@ -66,21 +70,17 @@ async function loadNamed(conversation: Conversation, word: string, rest: string)
   // The single word is tried first, since loading also refreshes the list of names used below.
   const byWord = await outcomeOf(() => load(conversation, word, rest))
   if (!rest) return unwrap(byWord)
-  const { deps, folder } = conversation
   const line = `${word} ${rest}`
-  const similar = await deps
-    .apiFor({ role: 'owner', via: 'library' })
-    .skills.complete({ agentId: (await conversation.agent()).id, cwd: folder, text: line.split(/\s+/, 2).join(' ') })
+  const { id: agentId } = await conversation.agent()
+  const text = line.split(/\s+/, 2).join(' ')
+  const similar = await ownersApi(conversation).skills.complete({ agentId, cwd: conversation.folder, text })
+  const startsLine = (name: string) => {
+    const start = line.slice(0, name.length + 1).trimEnd()
+    return start.toLowerCase() === name.toLowerCase()
+  }
   const [longest] = similar
     .map(({ name }) => name)
-    .filter(
-      (name) =>
-        name.length > word.length &&
-        line
-          .slice(0, name.length + 1)
-          .trimEnd()
-          .toLowerCase() === name.toLowerCase(),
-    )
+    .filter((name) => name.length > word.length && startsLine(name))
     .toSorted((one, other) => other.length - one.length)
   return longest ? load(conversation, longest, line.slice(longest.length).trim()) : unwrap(byWord)
 }

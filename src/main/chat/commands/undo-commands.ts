@@ -3,7 +3,7 @@ import { hasOtherVersion, restoredText } from '../../../shared/changes-text.ts'
 import type { FileChange, TurnChanges } from '../../../shared/contract/checkpoints.ts'
 import { fail } from '../../../shared/errors.ts'
 import { isInside } from '../../base/paths.ts'
-import type { CommandContext } from './command.ts'
+import { type CommandContext, ownersApi } from './command.ts'
 
 const LISTED_FILES = 40
 
@@ -28,7 +28,7 @@ function isOpen({ undone, skipped, kind }: FileChange, direction: Direction): bo
 }
 
 async function restore({ conversation, args, t, print }: CommandContext, direction: Direction): Promise<void> {
-  const { checkpoints } = conversation.deps.apiFor({ role: 'owner', via: 'library' })
+  const { checkpoints } = ownersApi(conversation)
   const { number, names, asCopies } = parse(args)
   const turns = await checkpoints.turns({ chatId: conversation.chatId })
   const byRecency =

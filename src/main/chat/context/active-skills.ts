@@ -2,6 +2,7 @@ import { causeOf } from '../../../shared/errors.ts'
 import { type Phrase, phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ToolSpec } from '../../base/tool.ts'
+import { MAX_TOOLS } from '../../models/service.ts'
 import type { SkillRecord } from '../../storage/stored-message.ts'
 import type { LoadedSkill, SkillSet } from '../../skills/service.ts'
 import { estimateTokens } from '../../text/tokens.ts'
@@ -20,8 +21,8 @@ export interface ActiveSkill extends LoadedSkill {
 
 export const SKILL_SOURCE = 'skill:'
 const SKILLS_SHARE = 0.4
-/** Providers take 128 tools, and a few are the chat's own. */
-const MAX_SKILL_TOOLS = 124
+/** A few of a request's tools are the chat's own. */
+const MAX_SKILL_TOOLS = MAX_TOOLS - 4
 /** Room for the line that tells how to read on. */
 const CLIP_NOTE_TOKENS = 40
 const TRUSTED_FOLDER_SKILLS = ['files', 'shell']

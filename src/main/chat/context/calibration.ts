@@ -1,4 +1,4 @@
-import type { Model } from '../../models/service.ts'
+import { type Model, modelKey } from '../../models/service.ts'
 import type { Calibration } from '../../storage/chat-rows.ts'
 
 /** No tokenizer is outside these bounds; a report that is says nothing about the next request. */
@@ -9,7 +9,7 @@ const SCALE_TOLERANCE = 1.35
 
 /** What is known of this model's tokenizer, which is nothing if another model gave the last reply. */
 export function calibrationFor({ ref }: Model, known: Calibration | undefined): Calibration {
-  const model = `${ref.provider}/${ref.model}`
+  const model = modelKey(ref)
   return known?.model === model ? known : { model, ratio: 1, scale: 1 }
 }
 

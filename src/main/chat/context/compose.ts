@@ -1,6 +1,6 @@
 import type { ContextState } from '../../../shared/contract/chats.ts'
 import { refusedToolsIn } from '../../models/refusals/record.ts'
-import type { ModelMessage, ModelRequest } from '../../models/service.ts'
+import { modelKey, type ModelMessage, type ModelRequest } from '../../models/service.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import type { Addition } from '../../storage/stored-prefix.ts'
 import { estimateTokens } from '../../text/tokens.ts'
@@ -123,8 +123,7 @@ export function toolNamesOf({ plan }: Composed): string[] {
 /** The numbers for the context meter, in the model's own tokens as far as they are known. */
 export function stateOf(conversation: Conversation, frame: Frame, composed: Composed): ContextState {
   const { ratio } = frame.calibration
-  const { provider, model } = frame.model.ref
-  const refused = refusedToolsIn(composed.request, `${provider}/${model}`)
+  const refused = refusedToolsIn(composed.request, modelKey(frame.model.ref))
   const real = Object.entries(composed.parts).map(([part, tokens]) => [part, Math.round(tokens * ratio)] as const)
   const missed = conversation.transcript.recent.findLast((message) => message.role === 'assistant' && message.cacheMiss)
   return {

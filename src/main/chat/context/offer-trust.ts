@@ -1,6 +1,7 @@
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { LoadedSkill } from '../../skills/service.ts'
+import { newNote } from '../../storage/stored-message.ts'
 import type { Conversation } from './conversation.ts'
 
 /** Says in the chat that an active skill's code waits for trust: once, and again when an edit has withdrawn it. */
@@ -17,5 +18,5 @@ export function offerTrust({ transcript, folder: cwd }: Conversation, agent: Age
   if (said.key === told) return
   const card = trust && ({ kind: 'trust', agentId: agent.id, cwd, name, path } as const)
   const content = card ? `${said.text} This chat offers the user to review and trust it.` : said.text
-  transcript.append({ role: 'system', kind: 'event', phrase: said, content, card })
+  transcript.append({ ...newNote('event', said, content), card })
 }

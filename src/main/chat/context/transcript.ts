@@ -5,6 +5,7 @@ import {
   isPermanent,
   isSummary,
   type NewMessage,
+  newNote,
   type SkillRecord,
   type StoredMessage,
   type StoredUserMessage,
@@ -36,10 +37,21 @@ export class Transcript implements ContextSlice {
     this.skills = slice.skills
   }
 
+  /** The messages in the context, without the summary. */
+  get messages(): StoredMessage[] {
+    return [...this.kept, ...this.recent]
+  }
+
   /** The user's latest message. */
   get request(): StoredUserMessage | undefined {
     const isUsers = (message: StoredMessage) => message.role === 'user'
     return this.recent.findLast(isUsers) ?? this.kept.findLast(isUsers)
+  }
+
+  /** The user's message, if only notes have followed it. */
+  get newRequest(): Extract<StoredMessage, { role: 'user' }> | undefined {
+    const last = this.recent.findLast((message) => message.role !== 'system')
+    return last?.role === 'user' ? last : undefined
   }
 
   /** The summarised request that is still sent as a request: it is not answered yet, or its replies follow it. */
@@ -62,7 +74,7 @@ export class Transcript implements ContextSlice {
 
   /** Tells the user, and with `event` the model too. */
   note(kind: 'event' | 'notice' | 'warning' | 'clear', phrase: Phrase, skillState?: SkillRecord[]): void {
-    this.append({ role: 'system', kind, phrase, content: phrase.text, skillState })
+    this.append({ ...newNote(kind, phrase), skillState })
   }
 
   /** The skills as they would be with this record in place of any other of its name. */

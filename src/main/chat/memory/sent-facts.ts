@@ -16,8 +16,7 @@ const MAX_TOKENS = 600
  * later requests repeat them exactly, for as long as memory holds them.
  */
 export async function sendFacts({ transcript }: Conversation, frame: Frame): Promise<void> {
-  const requests = (): StoredUserMessage[] =>
-    [...transcript.kept, ...transcript.recent].filter((message) => message.role === 'user')
+  const requests = (): StoredUserMessage[] => transcript.messages.filter((message) => message.role === 'user')
   const { agent } = frame
   const { shown, budget } = frame.system.memory
 
@@ -29,8 +28,8 @@ export async function sendFacts({ transcript }: Conversation, frame: Frame): Pro
     if (facts?.length !== message.facts?.length) transcript.amend(message, { facts })
   }
 
-  const last = transcript.recent.findLast((message) => message.role !== 'system')
-  if (!shown || last?.role !== 'user' || last.facts) return
+  const last = transcript.newRequest
+  if (!shown || !last || last.facts) return
   const sent = new Set(requests().flatMap(({ facts = [] }) => facts.map(({ text }) => text)))
   const inPrompt = promptHolds(transcript, frame)
   const isKnown = (fact: Fact): boolean => sent.has(fact.text) || inPrompt(fact)

@@ -1,7 +1,7 @@
 import type { CacheMiss } from '../../../shared/contract/messages.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
-import type { StoredMessage } from '../../storage/stored-message.ts'
+import { newNote, type StoredMessage } from '../../storage/stored-message.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { addedLines } from './added-text.ts'
 import { storedPrefix, toldBy } from './prefix.ts'
@@ -45,12 +45,8 @@ export function tellOfReversals({ deps, store, chatId, transcript }: Conversatio
       .slice(0, LISTED_CHANGES)
       .map(({ commit, summary }) => `${JSON.stringify(summary)} (version ${commit.slice(0, 7)})`)
     if (undoes.total > changes.length) changes.push(`${undoes.total - changes.length} more`)
-    transcript.append({
-      role: 'system',
-      kind: 'event',
-      phrase: phrase('conversation.notes.takenBack', { intent }),
-      content: `The owner took back ${changes.join(', ')}. That is no longer in force, whatever was said earlier in this chat.`,
-      reversalsThrough: agent.commit,
-    })
+    const said = phrase('conversation.notes.takenBack', { intent })
+    const content = `The owner took back ${changes.join(', ')}. That is no longer in force, whatever was said earlier in this chat.`
+    transcript.append({ ...newNote('event', said, content), reversalsThrough: agent.commit })
   }
 }

@@ -1,5 +1,6 @@
 import type { CacheMiss } from '../../../shared/contract/messages.ts'
 import type { ToolSpec } from '../../base/tool.ts'
+import { MAX_TOOLS } from '../../models/service.ts'
 import type { Head } from '../../storage/stored-prefix.ts'
 import { specOf, toolsOf } from '../context/active-skills.ts'
 import { carriersIn } from '../context/carriers.ts'
@@ -9,7 +10,6 @@ import { RECALL } from '../turn/recall.ts'
 import { digestOf, digestsOfTools } from './digest.ts'
 import { DISPATCHER } from './dispatcher.ts'
 
-const MAX_TOOLS = 128
 const LOADED_EARLIER = '(Loaded earlier in this chat. It is not a new request: do not repeat work that is done.)\n\n'
 
 export interface HeadOptions extends Pick<Head, 'isOpen' | 'droppedImages'> {

@@ -1,5 +1,6 @@
 import type { Attachment } from '../../../shared/contract/messages.ts'
-import { attachmentsOf, type StoredMessage } from '../../storage/stored-message.ts'
+import type { StoredMessage } from '../../storage/stored-message.ts'
+import { imagesOf } from '../context/images.ts'
 
 const MEGABYTE = 2 ** 20
 /** What one request holds. As base64 this stays under the 20 MB that the strictest providers take. */
@@ -10,12 +11,9 @@ const AFTER_DROPPING = { count: 6, bytes: 4 * MEGABYTE }
 /** The images to leave out: those left out already, and the oldest others if the rest are over the budget. */
 export function imagesToDrop(messages: StoredMessage[], dropped: string[]): string[] {
   const lastReply = messages.findLastIndex((message) => message.role === 'assistant')
-  const images: (Attachment & { isSeen: boolean })[] = []
-  messages.forEach((message, at) => {
-    for (const image of attachmentsOf(message)) {
-      if (image.kind === 'image') images.push({ ...image, isSeen: at < lastReply })
-    }
-  })
+  const images = messages.flatMap((message, at) =>
+    imagesOf(message).map((image) => ({ ...image, isSeen: at < lastReply })),
+  )
   const before = new Set(dropped)
   const sent = images.filter(({ id }) => !before.has(id))
   const fits = (some: Attachment[], { count, bytes }: typeof MOST) =>

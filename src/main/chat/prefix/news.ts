@@ -9,7 +9,7 @@ import { addedParagraphs } from './added-text.ts'
 import { digestOf, digestsOfTools } from './digest.ts'
 import { DISPATCHER, describeLateTools } from './dispatcher.ts'
 import { digestsOfCatalog, neededTools } from './head.ts'
-import { carriedBy, lastIdOf, type Prefix, toldBy } from './prefix.ts'
+import { carriedBy, headAndAdditions, lastIdOf, type Prefix, toldBy } from './prefix.ts'
 
 const INSTRUCTION_TOKENS = 2000
 const ANNOUNCED_SKILLS = 20
@@ -109,8 +109,8 @@ function ofSkills({ conversation, frame, prefix, told }: Comparison): News {
 }
 
 /** A skill that returns to an earlier text has had an edit undone. */
-function wasToldBefore({ head, additions }: Prefix, name: string, text: string): boolean {
-  return [head, ...additions.map(({ addition }) => addition)].some(({ told }) => told.skills?.[name] === text)
+function wasToldBefore(prefix: Prefix, name: string, text: string): boolean {
+  return headAndAdditions(prefix).some(({ told }) => told.skills?.[name] === text)
 }
 
 function editOf(name: string, before: string, after: string): string {

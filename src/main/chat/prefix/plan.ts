@@ -1,4 +1,5 @@
 import type { CacheMiss } from '../../../shared/contract/messages.ts'
+import { modelKey } from '../../models/service.ts'
 import type { StoredPrefix } from '../../storage/stored-prefix.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { tokensOfTools, toolsOf } from '../context/active-skills.ts'
@@ -25,9 +26,9 @@ export interface PrefixPlan extends Prefix {
  * hears of changes at its end. `forRoom` rewrites it in any case, which drops the additions that are out of date.
  */
 export function planPrefix(conversation: Conversation, frame: Frame, forRoom = false): PrefixPlan {
-  const { summary, kept, recent, leftOutThrough } = conversation.transcript
+  const { summary, messages, recent, leftOutThrough } = conversation.transcript
   const stored = storedPrefix(recent)
-  const droppedImages = imagesToDrop([...kept, ...recent], stored?.head.droppedImages ?? [])
+  const droppedImages = imagesToDrop(messages, stored?.head.droppedImages ?? [])
   const needsRecall =
     Boolean(summary ?? leftOutThrough) ||
     forRoom ||
@@ -45,8 +46,7 @@ export function planPrefix(conversation: Conversation, frame: Frame, forRoom = f
   }
 
   if (!stored) {
-    const { provider, model } = frame.model.ref
-    const isOtherModel = lastReply && (lastReply.model.provider !== provider || lastReply.model.model !== model)
+    const isOtherModel = lastReply && modelKey(lastReply.model) !== modelKey(frame.model.ref)
     const reason = summary ? 'compaction' : forRoom ? 'room' : isOtherModel ? 'model' : 'short'
     return rewrite(reason, summary !== undefined || droppedImages.length > 0 || !isShort(conversation, frame))
   }

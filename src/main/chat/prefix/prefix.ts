@@ -40,10 +40,14 @@ export function toldBy({ head, additions }: Prefix): Told {
   )
 }
 
+export function headAndAdditions({ head, additions }: Prefix): (Head | Addition)[] {
+  return [head, ...additions.map(({ addition }) => addition)]
+}
+
 /** The skill's text that each carrier holds, by the message's id. */
-export function carriedBy({ head, additions }: Prefix): Map<number, string> {
+export function carriedBy(prefix: Prefix): Map<number, string> {
   return new Map(
-    [head, ...additions.map(({ addition }) => addition)].flatMap(({ carriers, told }) =>
+    headAndAdditions(prefix).flatMap(({ carriers, told }) =>
       Object.entries(carriers).map(([id, name]) => [Number(id), told.skills?.[name] ?? ''] as const),
     ),
   )

@@ -1,7 +1,7 @@
 import type { Draft, Ending } from '../../../shared/contract/chats.ts'
 import { type Failure, failureOf, PrenticeError } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { NewMessage, SkillRecord } from '../../storage/stored-message.ts'
+import { type NewMessage, newNote, type SkillRecord } from '../../storage/stored-message.ts'
 import type { Queued } from '../../storage/unsent-rows.ts'
 import { type CommandLine, parseCommand } from '../commands/parse.ts'
 import { offerProjectServers } from '../commands/project-servers.ts'
@@ -58,15 +58,9 @@ export function resumeJob(hub: Hub, run: Run): Job {
   )
   if (last?.role === 'assistant' && last.hasUnusableCall) return turnJob(hub, run)
   if (last?.role === 'assistant' && last.incomplete) {
-    addToTranscript(hub, run, {
-      role: 'system',
-      kind: 'event',
-      phrase: phrase('conversation.notes.goOn'),
-      content: GO_ON,
-    })
+    addToTranscript(hub, run, newNote('event', phrase('conversation.notes.goOn'), GO_ON))
   } else if (last?.role !== 'user' && last?.role !== 'tool') {
-    const nothing = phrase('conversation.notes.nothingToResume')
-    addToTranscript(hub, run, { role: 'system', kind: 'notice', phrase: nothing, content: nothing.text })
+    addToTranscript(hub, run, newNote('notice', phrase('conversation.notes.nothingToResume')))
     return async () => ({ ending: { reason: 'done' }, wasTurn: true })
   }
   return turnJob(hub, run)
@@ -89,7 +83,7 @@ function addToTranscript(hub: Hub, run: Run, message: NewMessage): void {
 
 /** Shows a failure that Retry cannot mend. */
 export function warn(hub: Hub, run: Run, failure: Failure): void {
-  addToTranscript(hub, run, { role: 'system', kind: 'warning', phrase: failure, content: failure.text })
+  addToTranscript(hub, run, newNote('warning', failure))
 }
 
 export function addRequest(hub: Hub, run: Run, { text, attachments }: Draft, skillState?: SkillRecord[]): void {
@@ -106,8 +100,7 @@ export function addRequest(hub: Hub, run: Run, { text, attachments }: Draft, ski
     skillState,
     zone: localZone(),
   })
-  for (const told of warnings)
-    addToTranscript(hub, run, { role: 'system', kind: 'warning', phrase: told, content: told.text })
+  for (const told of warnings) addToTranscript(hub, run, newNote('warning', told))
 }
 
 function take(hub: Hub, run: Run, queued: Queued, skillState?: SkillRecord[]): void {

@@ -1,5 +1,5 @@
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import type { NewMessage } from '../../storage/stored-message.ts'
+import { type NewMessage, newNote } from '../../storage/stored-message.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Hub } from '../hub.ts'
 import type { TurnHost } from '../turn/host.ts'
@@ -12,12 +12,8 @@ export function deliverOutcomes({ deps }: Hub, chatId: string, append: (message:
   deps.agents.deliverOutcomes(chatId, ({ proposalId, text }) => {
     append({ role: 'system', kind: 'event', content: text, proposalId })
   })
-  deps.tools.jobs.deliverEndings(chatId, (content, shown) => {
-    append({ role: 'system', kind: 'event', content, phrase: shown })
-  })
-  deps.checkpoints.deliverUndos(chatId, (content) => {
-    append({ role: 'system', kind: 'event', content, phrase: phrase('checkpoints.told') })
-  })
+  deps.tools.jobs.deliverEndings(chatId, (content, shown) => append(newNote('event', shown, content)))
+  deps.checkpoints.deliverUndos(chatId, (content) => append(newNote('event', phrase('checkpoints.told'), content)))
 }
 
 /** Runs tools for real, and shows the turn as it goes. */

@@ -11,6 +11,14 @@ interface Open extends Shown {
   settle(answer: Answer | FormOutcome): void
 }
 
+export const TURN_STOPPED: Answer = { choice: 'no', reason: 'The turn was stopped.' }
+
+/** Throws unless this is the question that waits, and it offers the choice. */
+export function checkAnswer(waiting: Shown['question'], questionId: string, { choice }: Answer): void {
+  if (waiting?.id !== questionId) throw fail('not-found', 'conversation.errors.noSuchQuestion')
+  if (!waiting.choices.includes(choice)) throw fail('invalid', 'conversation.errors.choiceNotOffered', { choice })
+}
+
 /** The requests for permission and the forms that wait for the user. They are put one at a time, in order. */
 export class OpenQuestions {
   #open: Open[] = []
@@ -22,8 +30,7 @@ export class OpenQuestions {
 
   /** Aborting `signal` takes the question back. */
   async ask(question: Question & Omit<Asked, 'id'>, signal: AbortSignal): Promise<Answer> {
-    const stopped: Answer = { choice: 'no', reason: 'The turn was stopped.' }
-    return (await this.#put<Answer>({ question: { ...question, id: randomUUID() } }, signal)) ?? stopped
+    return (await this.#put<Answer>({ question: { ...question, id: randomUUID() } }, signal)) ?? TURN_STOPPED
   }
 
   async askForm(form: Form & Omit<Asked, 'id'>, signal: AbortSignal): Promise<FormOutcome> {
@@ -32,11 +39,8 @@ export class OpenQuestions {
 
   answer(questionId: string, answer: Answer): void {
     const [open] = this.#open
-    if (open?.question?.id !== questionId) throw fail('not-found', 'conversation.errors.noSuchQuestion')
-    if (!open.question.choices.includes(answer.choice)) {
-      throw fail('invalid', 'conversation.errors.choiceNotOffered', { choice: answer.choice })
-    }
-    open.settle(answer)
+    checkAnswer(open?.question, questionId, answer)
+    open?.settle(answer)
   }
 
   answerForm(formId: string, answer: FormAnswer): void {

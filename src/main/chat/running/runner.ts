@@ -37,6 +37,7 @@ export async function stopRun(hub: Hub, chatId: string): Promise<Draft> {
   const { store } = hub
   const run = hub.runs.get(chatId)
   if (run) await halt(run, 'user')
+  // Throws if another process runs the turn, since only that one can stop it.
   if (hub.describe(chatId).activity === 'elsewhere') hold(hub, chatId)()
   store.atomically(() => {
     const queue = store.unsent.queue(chatId)

@@ -1,12 +1,10 @@
 import { statSync } from 'node:fs'
 import { fail } from '../../../shared/errors.ts'
-import type { Usage } from '../../models/service.ts'
-import type { StoredChat } from '../../storage/chat-rows.ts'
 import { isSummary, type NewMessage } from '../../storage/stored-message.ts'
 import { type Conversation, openConversation } from '../context/conversation.ts'
 import { type TranscriptWriter, Transcript, inMemoryWriter } from '../context/transcript.ts'
 import type { Hub } from '../hub.ts'
-import { addUsage } from '../usage.ts'
+import { addToTotals } from '../usage.ts'
 import type { Run } from './run.ts'
 
 export function requireFolder(folder: string): string {
@@ -24,21 +22,18 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
   const { deps, store } = hub
   const { chatId } = run
 
-  function tally(chat: StoredChat, message: NewMessage): Partial<StoredChat> {
+  function updateChatFor(message: NewMessage): void {
+    const { agentId, context } = store.chats.get(chatId)
     const loaded = message.skillState?.at(-1)
-    if (loaded && !loaded.dropped) store.chats.noteSkillUse(chat.agentId, loaded.name)
-    if ('usage' in message && message.usage) addToTotals(store, chatId, message.usage)
-    return {
-      calibration: conversation.calibration,
-      context: run.context ?? chat.context,
-    }
+    if (loaded && !loaded.dropped) store.chats.noteSkillUse(agentId, loaded.name)
+    if ('usage' in message && message.usage) addToTotals(store.chats, chatId, message.usage)
+    store.chats.update(chatId, { calibration: conversation.calibration, context: run.context ?? context })
   }
 
   const writer: TranscriptWriter = {
     append(message) {
       const stored = store.atomically(() => {
-        if ('usage' in message || message.skillState)
-          store.chats.update(chatId, tally(store.chats.get(chatId), message))
+        if ('usage' in message || message.skillState) updateChatFor(message)
         if (message.role === 'system' && message.kind === 'summary') store.messages.deleteTemporary(chatId)
         return store.messages.append(chatId, message)
       })
@@ -63,13 +58,6 @@ export function conversationOf(hub: Hub, run: Run): Conversation {
   return conversation
 }
 
-/** A subagent's usage is its parent's too. */
-function addToTotals(store: Hub['store'], chatId: string, usage: Usage): void {
-  const { totals, parent } = store.chats.get(chatId)
-  store.chats.update(chatId, { totals: addUsage(totals, usage) })
-  if (parent) addToTotals(store, parent.chatId, usage)
-}
-
 function open(
   { deps, store, scratchDir }: Hub,
   chatId: string,
@@ -84,7 +72,7 @@ function open(
     store,
     chatId,
     signal,
-    addToTotals: (usage) => store.atomically(() => addToTotals(store, chatId, usage)),
+    addToTotals: (usage) => store.atomically(() => addToTotals(store.chats, chatId, usage)),
     transcript: new Transcript(store.contexts.load(chatId), writer),
     folder: chat.cwd === undefined ? scratch : requireFolder(chat.cwd),
     scratchDir: scratch,

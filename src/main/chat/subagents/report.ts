@@ -4,7 +4,7 @@ import { idLine } from '../../../shared/subagent-report.ts'
 import type { ToolResult } from '../../base/tool.ts'
 import type { StoredMessage } from '../../storage/stored-message.ts'
 import type { Hub } from '../hub.ts'
-import { addUsage, NO_USAGE } from '../usage.ts'
+import { usageOf } from '../usage.ts'
 
 const RECENT_MESSAGES = 30
 const EXCERPT_CHARS = { call: 200, result: 400, reply: 2000 }
@@ -57,7 +57,7 @@ export function reportOf({ store }: Hub, chatId: string, ending: Ending): ToolRe
       title,
       agent: role?.name,
       steps: replies.flatMap(({ toolCalls }) => toolCalls).length,
-      usage: work.reduce((sum, message) => addUsage(sum, 'usage' in message ? message.usage : undefined), NO_USAGE),
+      usage: usageOf(work),
     },
   }
 }

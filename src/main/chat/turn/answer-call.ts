@@ -87,9 +87,7 @@ function addResult(
   const result = deps.secrets.redactFor(parentId ?? chatId, text).toWellFormed() || '(no output)'
   const warning = !isPoll && repeats.count(call, [result, ...(images ?? []).map(({ base64 }) => base64)].join())
   const content = warning ? `${result}\n\n${warning}` : result
-  const attachments = images?.map((image) =>
-    store.attachments.add(chatId, { name: call.name, size: Buffer.byteLength(image.base64, 'base64') }, { image }),
-  )
+  const attachments = images?.map((image) => store.attachments.addImage(chatId, call.name, image))
   const clipAt = answer.instructionsOf ? undefined : clipPoint(content, tokens)
   transcript.append({
     role: 'tool',
@@ -144,25 +142,33 @@ async function dispatch(
   return answer && { ...answer, selects: skill.record }
 }
 
+async function loadForModel(
+  { withoutServers, signal }: Conversation,
+  { skillSet }: Frame,
+  name: string,
+): Promise<ActiveSkill> {
+  const skill = await skillSet.load(name, { by: 'model', withoutServers, signal })
+  return { ...skill, record: { name: skill.name, by: 'model' }, sent: skill.text }
+}
+
 /** The frame with the skills that earlier calls of the same reply selected. */
-async function withNewlySelected({ transcript, withoutServers, signal }: Conversation, frame: Frame): Promise<Frame> {
+async function withNewlySelected(conversation: Conversation, frame: Frame): Promise<Frame> {
   const skills = [...frame.skills]
-  for (const record of transcript.activeSkills) {
+  for (const record of conversation.transcript.activeSkills) {
     if (skills.some((skill) => skill.record.name === record.name)) continue
-    const skill = await frame.skillSet.load(record.name, { by: 'model', withoutServers, signal })
-    skills.push({ ...skill, record, sent: skill.text })
+    skills.push({ ...(await loadForModel(conversation, frame, record.name)), record })
   }
   return { ...frame, skills }
 }
 
 /** Loads the one skill that has this tool, or else tells the model what to do. */
 async function skillWithTool(
-  { withoutServers, signal }: Conversation,
-  { skillSet, skills }: Frame,
+  conversation: Conversation,
+  frame: Frame,
   toolName: string,
   offered: string[],
 ): Promise<ActiveSkill & { tool: Tool }> {
-  const [source, ...others] = await skillSet.sourcesOf(toolName)
+  const [source, ...others] = await frame.skillSet.sourcesOf(toolName)
   if (!source) {
     const advice = insteadOfCalling(toolName) ?? `Use one of: ${offered.join(', ')}. Skills add more tools.`
     throw new Error(`There is no tool named ${toolName}. ${advice}`)
@@ -171,28 +177,23 @@ async function skillWithTool(
     const choices = [source, ...others].map(({ skill, tool }) => `${skill} has ${tool}`).join(', ')
     throw new Error(`Nothing ran, since several skills have such a tool: ${choices}. Call select_skill with one.`)
   }
-  const skill = await skillSet.load(source.skill, { by: 'model', withoutServers, signal })
+  const skill = await loadForModel(conversation, frame, source.skill)
   const tool = [...skill.tools, ...(skill.unlisted ?? [])].find(({ name }) => name === toolName)
-  if (tool) return { ...skill, tool, record: { name: skill.name, by: 'model' }, sent: skill.text }
-  const remedy = skills.some(({ name }) => name === skill.name)
+  if (tool) return { ...skill, tool }
+  const remedy = frame.skills.some(({ name }) => name === skill.name)
     ? 'See its instructions for the tools that it has, or for why they are missing. Tell the user if you need this one.'
     : `Call select_skill with ${JSON.stringify({ skill_name: skill.name })} to see what it has.`
   throw new Error(`The tool ${toolName} is not available from the skill ${skill.name}. ${remedy}`)
 }
 
-async function selectSkill(
-  { transcript, withoutServers, signal }: Conversation,
-  frame: Frame,
-  call: ToolCall,
-): Promise<Answer> {
+async function selectSkill(conversation: Conversation, frame: Frame, call: ToolCall): Promise<Answer> {
+  const { transcript } = conversation
   const args = argumentsFor(frame.catalog.selector, call)
   // Claude Code's Skill tool calls it `skill`.
   const wanted = args.skill_name ?? args.skill
   if (typeof wanted !== 'string' || !wanted.trim()) throw badArguments(call.name, 'skill_name must name a skill')
   const isActive = (name: string) => [...frame.skills, ...transcript.activeSkills].some((skill) => skill.name === name)
-  const skill = isActive(wanted)
-    ? undefined
-    : await frame.skillSet.load(wanted.trim(), { by: 'model', withoutServers, signal })
+  const skill = isActive(wanted) ? undefined : await loadForModel(conversation, frame, wanted.trim())
   const name = skill?.name ?? wanted
   const card = { kind: 'skill', name } as const
   if (!skill || isActive(name)) {
@@ -201,5 +202,5 @@ async function selectSkill(
     const next = tools.length > 0 ? `Go on with its tools: ${tools.join(', ')}.` : 'Go on as its instructions say.'
     return { text: `The skill ${name} is already active. ${next}`, card }
   }
-  return { text: skill.text, card, instructionsOf: name, selects: { name, by: 'model' } }
+  return { text: skill.text, card, instructionsOf: name, selects: skill.record }
 }

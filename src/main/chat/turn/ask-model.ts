@@ -101,9 +101,9 @@ function isContinuing({ transcript }: Conversation): boolean {
 }
 
 async function addHint({ transcript }: Conversation, { catalog }: Frame): Promise<void> {
-  const last = transcript.recent.findLast((message) => message.role !== 'system')
+  const last = transcript.newRequest
   // Whoever has just started a skill needs no others suggested.
-  if (last?.role !== 'user' || last.hint || last.skillState) return
+  if (!last || last.hint || last.skillState) return
   const hint = await catalog.hint(last.content.slice(0, HINT_QUERY_CHARS))
   if (hint) transcript.amend(last, { hint })
 }

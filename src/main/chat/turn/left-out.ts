@@ -1,4 +1,5 @@
 import { phrase } from '../../../shared/i18n/phrase.ts'
+import { imagesSentWith } from '../../models/images.ts'
 import type { LeftOut, ModelReply, ModelRequest } from '../../models/service.ts'
 import { attachmentsOf } from '../../storage/stored-message.ts'
 import { imagesOf } from '../context/images.ts'
@@ -25,13 +26,13 @@ export function noteLeftOut(transcript: Transcript, model: string, leftOut: Mode
 export function markUnsentImages(transcript: Transcript, model: string, { messages }: ModelRequest): void {
   const { recent } = transcript
   const added = recent.slice(recent.findLastIndex(({ role }) => role === 'assistant') + 1).flatMap(imagesOf)
-  const sent = messages.flatMap((message) => (message.role !== 'assistant' && message.images) || [])
+  const sent = messages.flatMap(imagesSentWith)
   const unsent = added.filter(({ id }) => !sent.some((image) => image.id === id))
   if (unsent.length > 0) markUnseen(transcript, model, new Set(unsent.map(({ id }) => id)))
 }
 
 function markUnseen(transcript: Transcript, model: string, unseen: Set<string>): void {
-  const messages = [...transcript.kept, ...transcript.recent]
+  const { messages } = transcript
   // What came before this model's last reply was seen then, or marked. A reply that was stopped marks nothing.
   const lastReply = messages.findLastIndex(
     (message) => message.role === 'assistant' && message.model.model === model && message.incomplete !== 'stopped',

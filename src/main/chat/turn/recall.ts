@@ -133,13 +133,11 @@ function wholeText({ store, chatId }: Conversation, message: StoredMessage): str
 async function inMessages(conversation: Conversation, terms: string[]): Promise<Passage[]> {
   const { store, chatId, transcript } = conversation
   // Messages that the model sees whole are no use as hits, and the question itself would rank first.
-  const inContext = [...transcript.kept, ...transcript.recent]
   const isWhole = (message: StoredMessage) =>
     !conversation.entries.get(message)?.isClipped && !conversation.cutMessages.has(message.id)
-  const seen = new Set(inContext.filter(isWhole).map(({ id }) => id))
   const found = await store.search.recall(chatId, terms, {
     throughId: conversation.storedThrough ?? Number.MAX_SAFE_INTEGER,
-    except: [...seen],
+    except: transcript.messages.filter(isWhole).map(({ id }) => id),
     limit: MESSAGE_HITS,
   })
   return found.map((message) => {

@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import { foldersFrom, HOLDS_NO_PROJECT, isFile } from '../../base/instruction-files.ts'
 import { isInside, realPathOf } from '../../base/paths.ts'
+import { newNote } from '../../storage/stored-message.ts'
 import { clipPoint } from '../context/clip.ts'
 import type { Conversation } from '../context/conversation.ts'
 import { readInstructions } from '../context/project-instructions.ts'
@@ -32,13 +33,8 @@ export async function addSubfolderInstructions(
     const shown =
       length === undefined ? whole : `${whole.slice(0, length).toWellFormed()}\n[For the rest, read ${names}.]`
     const content = `Follow these instructions for files in ${folder}.\n\n${shown}`
-    if ([...transcript.kept, ...transcript.recent].some((message) => message.content === content)) continue
-    transcript.append({
-      role: 'system',
-      kind: 'event',
-      content,
-      phrase: phrase('conversation.notes.instructionsRead', { names }),
-    })
+    if (transcript.messages.some((message) => message.content === content)) continue
+    transcript.append(newNote('event', phrase('conversation.notes.instructionsRead', { names }), content))
   }
 }
 
