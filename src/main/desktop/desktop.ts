@@ -13,6 +13,7 @@ import { notify } from './notifications.ts'
 import { registerSchemes, servePage } from './page.ts'
 import { startPreviews } from './previews/previews.ts'
 import { restrictSession } from './restrictions.ts'
+import { systemLanguage } from './text.ts'
 import { createBackground } from './tray.ts'
 import { createWindow } from './window.ts'
 import { loadWindowState } from './window-state.ts'
@@ -34,7 +35,7 @@ export function startDesktop(home: Home): void {
   let isListening = false
   let unsent: WindowEvent | undefined
 
-  const language = (): Language => state.get().appearance?.language ?? (app.getLocale().startsWith('zh') ? 'zh' : 'en')
+  const language = (): Language => state.get().appearance?.language ?? systemLanguage()
 
   const desktop: Desktop = {
     show() {

@@ -1,12 +1,9 @@
 import { app, dialog } from 'electron'
-import { shell as en } from '../../shared/i18n/en/shell.ts'
 import type { Phrase } from '../../shared/i18n/phrase.ts'
 import type { Language } from '../../shared/i18n/translator.ts'
-import { shell as zh } from '../../shared/i18n/zh/shell.ts'
 import { inOwnersLanguage } from '../text/in-owners-language.ts'
 import type { Desktop } from './desktop.ts'
-
-const TEXT = { en, zh }
+import { systemLanguage, TEXT } from './text.ts'
 
 /** The window can do nothing without the core, so the choice is to start again or to quit. */
 export async function offerRestart(desktop: Desktop, language: Language, exitCode: number): Promise<void> {
@@ -38,7 +35,6 @@ export async function maySkipSandbox(language: Language): Promise<boolean> {
 /** For a failure that comes before there can be a window. */
 export async function explainAndQuit(failure: Phrase): Promise<void> {
   await app.whenReady()
-  const language = app.getLocale().startsWith('zh') ? 'zh' : 'en'
-  await dialog.showMessageBox({ type: 'error', message: await inOwnersLanguage({ language: () => language }, failure) })
+  await dialog.showMessageBox({ type: 'error', message: await inOwnersLanguage({ language: systemLanguage }, failure) })
   app.quit()
 }

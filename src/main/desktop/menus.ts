@@ -1,17 +1,14 @@
 import { app, type ContextMenuParams, Menu, type MenuItemConstructorOptions } from 'electron'
 import { COMMAND_LIST } from '../../shared/commands.ts'
-import { shell as en } from '../../shared/i18n/en/shell.ts'
 import type { Language } from '../../shared/i18n/translator.ts'
-import { shell as zh } from '../../shared/i18n/zh/shell.ts'
 import type { Desktop } from './desktop.ts'
+import { TEXT } from './text.ts'
 
 type Item = MenuItemConstructorOptions
 
-// Menu labels have no values or plurals, which spares the main process a translator.
-const TEXT = { en, zh }
 const SEPARATOR: Item = { type: 'separator' }
 
-function roles(language: Language, ...names: (keyof typeof en.roles)[]): Item[] {
+function roles(language: Language, ...names: (keyof typeof TEXT.en.roles)[]): Item[] {
   return names.map((role) => ({ role, label: TEXT[language].roles[role] }))
 }
 

@@ -34,12 +34,17 @@ export function registerSchemes(): void {
 
 /** Serves the built page from an origin of its own; `file:` would let it read any file. */
 export function servePage(): void {
-  protocol.handle(SCHEME, async ({ url }) => {
-    // Parsing has resolved every `..`, and the path is not decoded, so it stays inside the folder.
-    const { pathname } = new URL(url)
-    const path = join(app.getAppPath(), 'out/renderer', pathname === '/' ? 'index.html' : pathname)
-    const file = await net.fetch(pathToFileURL(path).href)
-    file.headers.set('content-security-policy', CONTENT_SECURITY_POLICY)
-    return file
-  })
+  protocol.handle(SCHEME, ({ url }) => serveBuilt('out/renderer', new URL(url), CONTENT_SECURITY_POLICY))
+}
+
+/** Answers with a file from a folder of the app's build. */
+export function serveBuilt(folder: string, { pathname }: URL, policy: string): Promise<Response> {
+  // Parsing has resolved every `..`, and the path is not decoded, so it stays inside the folder.
+  return responseWith(join(app.getAppPath(), folder, pathname === '/' ? 'index.html' : pathname), policy)
+}
+
+export async function responseWith(path: string, policy: string): Promise<Response> {
+  const response = await net.fetch(pathToFileURL(path).href)
+  response.headers.set('content-security-policy', policy)
+  return response
 }

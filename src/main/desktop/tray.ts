@@ -1,14 +1,11 @@
 import { join } from 'node:path'
 import { app, Menu, nativeImage, Tray } from 'electron'
-import { shell as en } from '../../shared/i18n/en/shell.ts'
 import type { Language } from '../../shared/i18n/translator.ts'
-import { shell as zh } from '../../shared/i18n/zh/shell.ts'
 import { resourcesDir } from '../base/entries.ts'
 import type { Desktop } from './desktop.ts'
 import { notify } from './notifications.ts'
+import { TEXT } from './text.ts'
 import type { WindowState } from './window-state.ts'
-
-const TEXT = { en, zh }
 
 export interface Background {
   /** Whether any routine is on. The tray icon is there while one is, and for as long after as there is no window. */

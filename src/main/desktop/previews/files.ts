@@ -1,12 +1,11 @@
 import { realpath } from 'node:fs/promises'
-import { pathToFileURL } from 'node:url'
-import { net } from 'electron'
 import { createClient } from '../../../shared/contract/client.ts'
 import type { Api } from '../../../shared/contract/index.ts'
 import type { PreviewFile } from '../../../shared/contract/previews.ts'
 import { unwrap } from '../../../shared/errors.ts'
 import { MAX_PREVIEW_BYTES } from '../../../shared/previews.ts'
 import type { CoreCalls } from '../core-contract.ts'
+import { responseWith } from '../page.ts'
 
 /** The core alone decides which files may be shown. */
 export type FindFiles = Api['previews']['find']
@@ -18,12 +17,6 @@ export function fileFinderOf(core: CoreCalls): FindFiles {
 /** It has a policy too: a page could otherwise put it in a frame, and load from there what its own policy forbids. */
 export const notFound = (): Response =>
   new Response(null, { status: 404, headers: { 'content-security-policy': "default-src 'none'; sandbox" } })
-
-export async function responseWith(path: string, policy: string): Promise<Response> {
-  const response = await net.fetch(pathToFileURL(path).href)
-  response.headers.set('content-security-policy', policy)
-  return response
-}
 
 export async function serveFile(file: PreviewFile | null | undefined, policy: string): Promise<Response> {
   if (!file || file.size > MAX_PREVIEW_BYTES) return notFound()

@@ -7,9 +7,9 @@ import { MAX_PATHS, PREVIEW_SCHEME } from '../../../shared/previews.ts'
 import { type FindFiles, notFound, serveFile } from './files.ts'
 import { hasScripts, withoutLookups } from './markup.ts'
 
-const RUNNING_POLICY =
+const SCRIPTS_POLICY =
   "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; object-src 'none'; form-action 'self'"
-const STILL_POLICY = `${RUNNING_POLICY}; script-src 'none'; frame-src 'self'`
+const NO_SCRIPTS_POLICY = `${SCRIPTS_POLICY}; script-src 'none'; frame-src 'self'`
 
 /** A folder whose pages share an origin. It has one with scripts and one without, and neither can reach the other. */
 interface Site {
@@ -65,14 +65,14 @@ export function createPages(find: FindFiles): Pages {
       const path = `.${decodeURIComponent(url.pathname).replace(/\/$/, '/index.html')}`
       const [file] = await filesOf(site, [path])
       if (site.loaded.size < MAX_PATHS) site.loaded.set(path, file?.version)
-      if (site.runsScripts) return serveFile(file, RUNNING_POLICY)
-      return stilled(await serveFile(file, STILL_POLICY), site, path)
+      if (site.runsScripts) return serveFile(file, SCRIPTS_POLICY)
+      return withoutScripts(await serveFile(file, NO_SCRIPTS_POLICY), site, path)
     },
   }
 }
 
 /** With scripts off, the only documents are HTML that has been through `withoutLookups`. */
-async function stilled(response: Response, { heldBack }: Site, path: string): Promise<Response> {
+async function withoutScripts(response: Response, { heldBack }: Site, path: string): Promise<Response> {
   if (!response.ok) return response
   if (!/\.html?$/i.test(path)) {
     // It still loads as an image, a font or a stylesheet. As a document, such as SVG in a frame, it is a refused download.
@@ -87,7 +87,7 @@ async function stilled(response: Response, { heldBack }: Site, path: string): Pr
   // The encoding is stated, so that the browser reads the same text as was checked.
   const headers = {
     'content-type': 'text/html; charset=utf-8',
-    'content-security-policy': STILL_POLICY,
+    'content-security-policy': NO_SCRIPTS_POLICY,
     'x-dns-prefetch-control': 'off',
   }
   return new Response(withoutLookups(html), { headers })

@@ -1,11 +1,11 @@
-import { join } from 'node:path'
 import { app, protocol, session, type WebContents } from 'electron'
 import { PREVIEW_PARTITION, PREVIEW_SCHEME, VIEWER_URL } from '../../../shared/previews.ts'
 import { lazy } from '../../base/lazy.ts'
 import type { CoreCalls } from '../core-contract.ts'
+import { serveBuilt } from '../page.ts'
 import { restrictSession } from '../restrictions.ts'
 import { createDiagrams, type DrawDiagram } from './diagrams.ts'
-import { fileFinderOf, notFound, responseWith, serveFileUrl } from './files.ts'
+import { fileFinderOf, notFound, serveFileUrl } from './files.ts'
 import { ISOLATED, isolateContents, isolateSession } from './isolation.ts'
 import { createPages, type Pages } from './pages.ts'
 
@@ -32,9 +32,7 @@ export function startPreviews(core: CoreCalls, onEscape: () => void): Previews {
   function serveIsolated(url: URL): Promise<Response> {
     if (!url.href.startsWith(VIEWER_URL)) return pages.serve(url)
     if (url.pathname === '/file') return serveFileUrl(find, url)
-    // Parsing has resolved every `..`, and the path is not decoded, so it stays inside the folder.
-    const path = join(app.getAppPath(), 'out/viewer', url.pathname === '/' ? 'index.html' : url.pathname)
-    return responseWith(path, VIEWER_POLICY)
+    return serveBuilt('out/viewer', url, VIEWER_POLICY)
   }
 
   const openSession = lazy(() => {
