@@ -13,3 +13,8 @@ export function memoryText(bytes: number): string {
 export function percentUsed({ used, window }: { used: number; window: number }): number {
   return Math.min(100, Math.ceil((100 * used) / window))
 }
+
+/** Most requests cost less than a cent, so a sum under a dollar has four decimals. */
+export function dollarsText(cost: number): string {
+  return `$${cost.toFixed(cost < 1 ? 4 : 2)}`
+}

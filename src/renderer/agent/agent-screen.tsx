@@ -29,7 +29,7 @@ const TABS = {
 } satisfies Record<string, Record<'List' | 'Pane', ComponentType<TabProps>>>
 const TAB_NAMES = Object.keys(TABS) as (keyof typeof TABS)[]
 
-export function AgentScreen(): ReactNode {
+export default function AgentScreen(): ReactNode {
   const { agentId } = usePlace('agent')
   const { data: agents, failure } = useQuery(api.agents.list, undefined, AGENT_EVENTS)
   const agent = agents?.find(({ id }) => id === agentId) ?? agents?.[0]

@@ -43,7 +43,7 @@ export function AgentSettings({ agentId, onClose }: { agentId: string; onClose()
   }
 
   return (
-    <Dialog size="medium" title={t('agent.settings.title')} onClose={() => onClose()}>
+    <Dialog size="medium" title={t('agent.settings.title')} onClose={onClose}>
       <Card>
         <SettingRow title={t('agent.agents.name')} hint={agent.name}>
           <Button

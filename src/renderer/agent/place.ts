@@ -1,6 +1,6 @@
 import type { AgentSummary, Proposal } from '../../shared/contract/agents.ts'
 import type { TurnChanges } from '../../shared/contract/checkpoints.ts'
-import { type Places, useNavigation } from '../lib/navigation.ts'
+import { type Places, setPlace, useNavigation } from '../lib/navigation.ts'
 
 /** What each tab's list and pane are given. */
 export interface TabProps {
@@ -12,5 +12,5 @@ export interface TabProps {
 
 /** Moves within the Agent screen, keeping what the other tabs have selected. It never brings that screen to the front. */
 export function show(change: Places['agent']): void {
-  useNavigation.setState(({ places }) => ({ places: { ...places, agent: { ...places.agent, ...change } } }))
+  setPlace('agent', { ...useNavigation.getState().places.agent, ...change })
 }

@@ -1,12 +1,8 @@
-import type { ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import { restoredText } from '../../shared/changes-text.ts'
 import { api } from '../lib/api.ts'
 import { translator } from '../lib/language.ts'
 import { attempt } from '../lib/use-action.ts'
-import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
-import { openDialog } from '../ui/dialogs.tsx'
+import { askChoice } from '../ui/ask.tsx'
 import { toast } from '../ui/toast.tsx'
 
 export const CHANGE_EVENTS = ['checkpoints.changed'] as const
@@ -33,10 +29,20 @@ export async function offerToPutBack(chatId: string, messageId: number): Promise
   if (turns.length === 0) return true
   const files = turns.flatMap((turn) => turn.files).filter(({ undone, kind }) => !undone && kind !== 'regenerable')
   const count = new Set(files.map(({ path }) => path)).size
-  const byCommand = turns.some((turn) => turn.byCommand)
-  const isWanted = await openDialog<boolean | undefined>((close) => (
-    <PutBackDialog count={count} byCommand={byCommand} close={close} />
-  ))
+  const { t } = translator
+  const isWanted = await askChoice({
+    title: t('checkpoints.putBack.title'),
+    body: (
+      <>
+        <p>{t('checkpoints.putBack.body', { count })}</p>
+        {turns.some((turn) => turn.byCommand) && <p className="muted">{t('checkpoints.putBack.byCommand')}</p>}
+      </>
+    ),
+    choices: [
+      { label: t('checkpoints.putBack.no'), value: false },
+      { label: t('checkpoints.putBack.yes'), value: true, variant: 'primary' },
+    ],
+  })
   if (!isWanted) return isWanted === false
 
   const results = []
@@ -45,32 +51,7 @@ export async function offerToPutBack(chatId: string, messageId: number): Promise
     ...new Map(some.map((file) => [file.name, file])).values(),
   ]
   const skipped = byName(results.flatMap((one) => one.skipped).filter(({ reason }) => reason !== 'already'))
-  const text = restoredText(translator.t, 'undo', { files: byName(results.flatMap((one) => one.files)), skipped })
+  const text = restoredText(t, 'undo', { files: byName(results.flatMap((one) => one.files)), skipped })
   toast(text, { id: 'restored', tone: skipped.length > 0 ? 'danger' : undefined })
   return true
-}
-
-interface PutBackProps {
-  count: number
-  byCommand: boolean
-  close(isWanted?: boolean): void
-}
-
-function PutBackDialog({ count, byCommand, close }: PutBackProps): ReactNode {
-  const { t } = useTranslation()
-  const footer = (
-    <>
-      <Button onClick={() => close()}>{t('common.cancel')}</Button>
-      <Button onClick={() => close(false)}>{t('checkpoints.putBack.no')}</Button>
-      <Button variant="primary" onClick={() => close(true)}>
-        {t('checkpoints.putBack.yes')}
-      </Button>
-    </>
-  )
-  return (
-    <Dialog title={t('checkpoints.putBack.title')} footer={footer} onClose={() => close()}>
-      <p>{t('checkpoints.putBack.body', { count })}</p>
-      {byCommand && <p className="muted">{t('checkpoints.putBack.byCommand')}</p>}
-    </Dialog>
-  )
 }

@@ -1,10 +1,9 @@
 import { useEffect, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import { api, useEvent } from '../lib/api.ts'
 import { useSay } from '../lib/language.ts'
 import { go, useNavigation } from '../lib/navigation.ts'
+import { createPersisted } from '../lib/persisted.ts'
 import { attempt } from '../lib/use-action.ts'
 import { dismissToast, toast } from '../ui/toast.tsx'
 import { titleOf } from './list/chat-actions.ts'
@@ -17,9 +16,7 @@ declare global {
 }
 
 /** The chats that finished out of sight and have not been opened since. */
-export const useUnread = create<Record<string, 'unread' | 'failed' | undefined>>()(
-  persist(() => ({}), { name: 'unread-chats' }),
-)
+export const useUnread = createPersisted<Record<string, 'unread' | 'failed' | undefined>>('unread-chats', {})
 
 /** Tells the user what happens in chats that they are not looking at, whichever screen is shown. */
 export function ChatNotices(): null {

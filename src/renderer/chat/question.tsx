@@ -1,10 +1,11 @@
 import { ShieldQuestion } from 'lucide-react'
-import { type MouseEvent, type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react'
+import { type ReactNode, useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { visibleLines } from '../../shared/hidden-characters.ts'
 import type { Turn } from '../../shared/contract/chats.ts'
 import type { Answer } from '../../shared/contract/tools.ts'
 import { api, bridge } from '../lib/api.ts'
+import { useWindowEvent } from '../lib/hooks.ts'
 import { useSay } from '../lib/language.ts'
 import { attempt } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
@@ -63,21 +64,15 @@ export function QuestionCard({ question, onAnswer, takesShortcut }: QuestionCard
     const given = { choice, reason: (choice === 'no' && reason.trim()) || undefined }
     await attempt(() => onAnswer(given))
   }
-  // The second half of a double click would answer the next question unread.
-  const onFirstClick = (choice: Answer['choice']) => (event: MouseEvent) => event.detail < 2 && answer(choice)
 
-  const allowByKey = useEffectEvent((event: KeyboardEvent) => {
+  function allowByKey(event: KeyboardEvent): void {
     const isPressed = event.key === 'Enter' && (isMac ? event.metaKey : event.ctrlKey) && !event.repeat
     if (!isPressed || reason || !takesShortcut?.() || !allowing.includes('once')) return
     event.preventDefault()
     event.stopPropagation()
     void answer('once')
-  })
-  useEffect(() => {
-    const press = (event: KeyboardEvent): void => allowByKey(event)
-    window.addEventListener('keydown', press, { capture: true })
-    return () => window.removeEventListener('keydown', press, { capture: true })
-  }, [])
+  }
+  useWindowEvent('keydown', allowByKey, { capture: true })
 
   return (
     <section
@@ -102,8 +97,14 @@ export function QuestionCard({ question, onAnswer, takesShortcut }: QuestionCard
         )}
       </ul>
       <div className={styles.answers}>
+        {/* The second half of a double click would answer the next question unread. */}
         {allowing.map((choice, index) => (
-          <Button key={choice} variant={index === 0 ? 'primary' : 'default'} onClick={onFirstClick(choice)}>
+          <Button
+            key={choice}
+            variant={index === 0 ? 'primary' : 'default'}
+            firstClickOnly
+            onClick={() => answer(choice)}
+          >
             {nameOf(choice)}
             {choice === 'once' && takesShortcut && <kbd aria-hidden>{isMac ? '⌘↵' : 'Ctrl ↵'}</kbd>}
           </Button>

@@ -60,7 +60,7 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
         </Button>
       )}
       <Spacer />
-      <Button onClick={() => onClose()}>{t(result ? 'common.close' : 'common.cancel')}</Button>
+      <Button onClick={onClose}>{t(result ? 'common.close' : 'common.cancel')}</Button>
       {result?.outcome === 'found' ? (
         <Button
           variant="primary"
@@ -86,7 +86,7 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
         : 'evidence.bisect.title',
   )
   return (
-    <Dialog size="medium" title={title} footer={footer} initialFocus={firstField} onClose={() => onClose()}>
+    <Dialog size="medium" title={title} footer={footer} initialFocus={firstField} onClose={onClose}>
       {!runId && result?.outcome !== 'found' && (
         <p className="muted">{t(reply ? 'evidence.wrong.hint' : 'evidence.bisect.hint')}</p>
       )}

@@ -20,9 +20,8 @@ export default function CheckDialog({
   const { t } = useTranslation()
   const [name, setName] = useState('')
   const [prompt, setPrompt] = useState(draft.prompt)
-  const [wishes, setWishes] = useState(() =>
-    wishesOf(draft.expect).length > 0 ? wishesOf(draft.expect) : [BLANK_WISH],
-  )
+  const drafted = wishesOf(draft.expect)
+  const [wishes, setWishes] = useState(drafted.length > 0 ? drafted : [BLANK_WISH])
   const action = useAction()
   const expect = expectOf(wishes)
   const save = async (): Promise<void> => {

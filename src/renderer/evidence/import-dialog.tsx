@@ -60,7 +60,7 @@ function ImportReview({ preview, onClose }: { preview: ImportPreview; onClose():
   }
   const footer = (
     <>
-      <Button onClick={() => onClose()}>{t('common.cancel')}</Button>
+      <Button onClick={onClose}>{t('common.cancel')}</Button>
       <Button variant="primary" busy={busy} disabled={!isShown} onClick={() => run(finish)}>
         {t('evidence.import.action')}
       </Button>
@@ -68,7 +68,7 @@ function ImportReview({ preview, onClose }: { preview: ImportPreview; onClose():
   )
   const counts = (['versions', 'memories', 'checks'] as const).filter((kind) => preview[kind] > 0)
   return (
-    <Dialog size="large" title={t('evidence.import.review', { name })} footer={footer} onClose={() => onClose()}>
+    <Dialog size="large" title={t('evidence.import.review', { name })} footer={footer} onClose={onClose}>
       <FailureBanner failure={failure} />
       <div className={review.review}>
         <div className={review.columns}>

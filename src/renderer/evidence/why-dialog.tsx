@@ -59,7 +59,7 @@ export default function WhyDialog({ agentId, reply, onClose }: AnsweredBy & { on
     </Row>
   )
   return (
-    <Dialog size="large" title={t('evidence.why.title')} onClose={() => onClose()}>
+    <Dialog size="large" title={t('evidence.why.title')} onClose={onClose}>
       <FailureBanner failure={failure} />
       <FactList
         facts={[

@@ -50,12 +50,12 @@ export default function AgentDialog({ contents, onClose }: { contents: AgentCont
     const leftBehind = [...(outcome?.leftBehind ?? []), ...contents.leftBehind]
     const hasRoutines = items.some(({ id, part }) => part === 'schedules' && chosen.has(id))
     const done = (
-      <Button variant="primary" onClick={() => onClose()}>
+      <Button variant="primary" onClick={onClose}>
         {t('importing.done')}
       </Button>
     )
     return (
-      <Dialog key="outcome" size="medium" title={title} footer={done} onClose={() => onClose()}>
+      <Dialog key="outcome" size="medium" title={title} footer={done} onClose={onClose}>
         <Banner tone={outcome?.isApplied ? 'success' : 'neutral'}>
           {t(`importing.agents.${outcome?.isApplied ? 'applied' : 'nothingNew'}`)}
         </Banner>
@@ -68,7 +68,7 @@ export default function AgentDialog({ contents, onClose }: { contents: AgentCont
 
   const footer = (
     <>
-      <Button onClick={() => onClose()}>{t('common.cancel')}</Button>
+      <Button onClick={onClose}>{t('common.cancel')}</Button>
       <Button variant="primary" busy={busy} disabled={chosen.size === 0} onClick={() => run(review)}>
         {t('importing.agents.review')}
       </Button>
@@ -80,7 +80,7 @@ export default function AgentDialog({ contents, onClose }: { contents: AgentCont
     { value: NEW_AGENT, label: t('importing.agents.newAgent', { name }) },
   ]
   return (
-    <Dialog size="medium" title={title} footer={footer} onClose={() => onClose()}>
+    <Dialog size="medium" title={title} footer={footer} onClose={onClose}>
       <FailureBanner failure={failure} />
       <p className={`${styles.path} muted`}>{source}</p>
       <Card className={styles.parts}>

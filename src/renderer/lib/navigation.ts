@@ -44,6 +44,11 @@ export function go<Target extends Screen>(screen: Target, place?: Places[Target]
   useNavigation.setState(({ places }) => ({ screen, places: place ? { ...places, [screen]: place } : places }))
 }
 
+/** Moves a screen to a new place without showing it. */
+export function setPlace<Target extends Screen>(screen: Target, place: Places[Target]): void {
+  useNavigation.setState(({ places }) => ({ places: { ...places, [screen]: place } }))
+}
+
 export function usePlace<Target extends Screen>(screen: Target): Places[Target] {
   return useNavigation(({ places }) => places[screen])
 }

@@ -7,3 +7,7 @@ import { attempt } from './use-action.ts'
 export async function openFile(path: string): Promise<void> {
   if ((await attempt(() => api.desktop.open({ path }))) === 'revealed') toast(translator.t('previews.revealed'))
 }
+
+export function revealFile(path: string): Promise<void> {
+  return attempt(() => api.desktop.reveal({ path }))
+}

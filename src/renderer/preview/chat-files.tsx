@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useMemo } from 'react'
 import { fileUrl } from '../../shared/previews.ts'
 import { useOpenChat, useView } from '../chat/state/open-chat.ts'
 import { api, useEvent } from '../lib/api.ts'
+import { useWindowEvent } from '../lib/hooks.ts'
 import { type LocalFiles, LocalFilesContext } from '../ui/markdown/local-files.ts'
 import { createFileIndex, type FileIndex } from './file-index.ts'
 import { openPreview } from './state.ts'
@@ -20,11 +21,8 @@ export function ChatFiles({ from, children }: { from?: string; children: ReactNo
   )
   useEvent('chats.message', (event) => event.chatId === chatId && files.refresh())
   useEvent('checkpoints.changed', files.refresh)
-  useEffect(() => {
-    files.refresh()
-    // The user may have changed them in another app.
-    window.addEventListener('focus', files.refresh)
-    return () => window.removeEventListener('focus', files.refresh)
-  }, [files, cwd])
+  // The user may have changed them in another app.
+  useWindowEvent('focus', files.refresh)
+  useEffect(() => files.refresh(), [files, cwd])
   return <LocalFilesContext value={files}>{children}</LocalFilesContext>
 }

@@ -1,17 +1,16 @@
 import { Download, ExternalLink, FileQuestion, FolderOpen, Maximize2, Minimize2, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import type { PreviewFile } from '../../shared/contract/previews.ts'
 import { visibleText } from '../../shared/hidden-characters.ts'
 import { focusComposer } from '../chat/composer/keys.ts'
-import { lastPartOf } from '../chat/paths.ts'
 import { useOpenChat } from '../chat/state/open-chat.ts'
 import { api } from '../lib/api.ts'
 import { useCommand } from '../lib/commands.ts'
 import { isComposing } from '../lib/keyboard.ts'
-import { openFile } from '../lib/open-file.ts'
+import { openFile, revealFile } from '../lib/open-file.ts'
+import { lastPartOf } from '../lib/paths.ts'
+import { createPersisted } from '../lib/persisted.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { Button, IconButton } from '../ui/button.tsx'
@@ -25,7 +24,7 @@ import { closePreview, usePreviewed } from './state.ts'
 import { usePoll } from './use-poll.ts'
 
 const WIDTH = { min: 340, max: 1600, initial: 560 }
-const useWidth = create<{ width: number }>()(persist(() => ({ width: WIDTH.initial }), { name: 'preview-pane' }))
+const useWidth = createPersisted('preview-pane', { width: WIDTH.initial })
 
 /** Shows one of the open chat's files beside it, and follows it as it changes. */
 export default function PreviewPane({ path }: { path: string }): ReactNode {
@@ -110,11 +109,7 @@ function FileActions({ file: { path } }: { file: PreviewFile }): ReactNode {
       <Button small icon={ExternalLink} onClick={() => openFile(path)}>
         {t('common.open')}
       </Button>
-      <IconButton
-        icon={FolderOpen}
-        label={t('common.reveal')}
-        onClick={() => attempt(() => api.desktop.reveal({ path }))}
-      />
+      <IconButton icon={FolderOpen} label={t('common.reveal')} onClick={() => revealFile(path)} />
       <IconButton icon={Download} label={t('previews.saveAs')} onClick={() => attempt(saveCopy)} />
     </>
   )

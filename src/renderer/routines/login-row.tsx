@@ -3,19 +3,17 @@ import { useTranslation } from 'react-i18next'
 import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
-import { Switch } from '../ui/inputs.tsx'
-import { SettingRow } from '../ui/layout.tsx'
+import { SwitchRow } from '../ui/inputs.tsx'
 
 export function LoginRow(): ReactNode {
   const { t } = useTranslation()
   const { data: isOn = false, reload } = useQuery(api.desktop.startsAtLogin, undefined)
   return (
-    <SettingRow title={t('routines.screen.atLogin')} hint={t('routines.screen.atLoginHint')}>
-      <Switch
-        label={t('routines.screen.atLogin')}
-        value={isOn}
-        onChange={(on) => attempt(() => api.desktop.setStartsAtLogin({ on })).then(reload)}
-      />
-    </SettingRow>
+    <SwitchRow
+      label={t('routines.screen.atLogin')}
+      hint={t('routines.screen.atLoginHint')}
+      value={isOn}
+      onChange={(on) => attempt(() => api.desktop.setStartsAtLogin({ on })).then(reload)}
+    />
   )
 }

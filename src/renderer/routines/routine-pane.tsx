@@ -11,8 +11,7 @@ import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { confirm } from '../ui/ask.tsx'
 import { Button } from '../ui/button.tsx'
-import { openDialog } from '../ui/dialogs.tsx'
-import { EditorDialog } from '../ui/editor-dialog.tsx'
+import { editText } from '../ui/editor-dialog.tsx'
 import { Card, Page, PaneHeader, Section } from '../ui/layout.tsx'
 import { Rows } from '../ui/lists.tsx'
 import { Menu } from '../ui/menu.tsx'
@@ -31,9 +30,7 @@ async function edit({ agentId, name, path }: Routine): Promise<void> {
   const { text = '', commit } = await api.agents.file({ agentId, path })
   const save = (content: string): Promise<boolean> => review(agentId, { path, content }, commit)
   const title = translator.t('routines.screen.editTitle', { name })
-  await openDialog((close) => (
-    <EditorDialog title={title} label={path} path={path} initial={text} save={save} close={close} />
-  ))
+  await editText({ title, label: path, path, initial: text, save })
 }
 
 async function turnOn({ agentId, name, hash, state, plan }: Routine): Promise<void> {

@@ -33,7 +33,7 @@ function inOrder(a: Routine, b: Routine): number {
   return byGroup || (groupOf(a) === 'on' ? (a.next[0] ?? 0) - (b.next[0] ?? 0) : a.name.localeCompare(b.name))
 }
 
-export function RoutinesScreen(): ReactNode {
+export default function RoutinesScreen(): ReactNode {
   const { t, i18n } = useTranslation()
   const { data, failure } = useQuery(api.routines.list, {}, ROUTINE_EVENTS)
   const { data: agents = [] } = useQuery(api.agents.list, undefined, AGENT_EVENTS)

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { type Backup, backupName } from '../../shared/contract/system.ts'
 import { api } from '../lib/api.ts'
+import { revealFile } from '../lib/open-file.ts'
 import { useAction } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
@@ -42,7 +43,7 @@ export function BackupSection(): ReactNode {
         <Banner
           tone="success"
           action={
-            <Button small onClick={() => api.desktop.reveal({ path: saved.file })}>
+            <Button small onClick={() => revealFile(saved.file)}>
               {t('common.reveal')}
             </Button>
           }

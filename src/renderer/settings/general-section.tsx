@@ -5,7 +5,7 @@ import { api } from '../lib/api.ts'
 import { attempt } from '../lib/use-action.ts'
 import { useQuery } from '../lib/use-query.ts'
 import { LoginRow } from '../routines/login-row.tsx'
-import { Segmented, Switch } from '../ui/inputs.tsx'
+import { Segmented, SwitchRow } from '../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
 import { FailureBanner } from '../ui/status.tsx'
 import { NumberInput } from './number-input.tsx'
@@ -68,13 +68,12 @@ export function GeneralSection(): ReactNode {
       </Section>
       <Section title={t('settings.general.agent')}>
         <Card>
-          <SettingRow title={t('settings.general.autoApplyMemory')} hint={t('settings.general.autoApplyMemoryHint')}>
-            <Switch
-              label={t('settings.general.autoApplyMemory')}
-              value={settings.autoApplyMemory}
-              onChange={(autoApplyMemory) => update({ autoApplyMemory })}
-            />
-          </SettingRow>
+          <SwitchRow
+            label={t('settings.general.autoApplyMemory')}
+            hint={t('settings.general.autoApplyMemoryHint')}
+            value={settings.autoApplyMemory}
+            onChange={(autoApplyMemory) => update({ autoApplyMemory })}
+          />
           <LoginRow />
         </Card>
       </Section>

@@ -12,7 +12,7 @@ import { openSetup } from '../setup/open-setup.tsx'
 import { downloadModel, useLocalModels } from '../setup/use-local-models.ts'
 import { confirmRemoval } from '../ui/ask.tsx'
 import { Button } from '../ui/button.tsx'
-import { Switch } from '../ui/inputs.tsx'
+import { SwitchRow } from '../ui/inputs.tsx'
 import { Card, Section, SettingRow } from '../ui/layout.tsx'
 import { RemoveButton, Rows } from '../ui/lists.tsx'
 import { Badge, FailureBanner } from '../ui/status.tsx'
@@ -44,13 +44,12 @@ export function LocalModelsSection(): ReactNode {
           >
             <HubChoice overview={data} />
           </SettingRow>
-          <SettingRow title={t('localModels.gpu')} hint={t('localModels.gpuHint')}>
-            <Switch
-              label={t('localModels.gpu')}
-              value={data.useGpu}
-              onChange={(useGpu) => void attempt(() => api.localModels.configure({ useGpu }))}
-            />
-          </SettingRow>
+          <SwitchRow
+            label={t('localModels.gpu')}
+            hint={t('localModels.gpuHint')}
+            value={data.useGpu}
+            onChange={(useGpu) => void attempt(() => api.localModels.configure({ useGpu }))}
+          />
         </Card>
       )}
     </Section>

@@ -12,7 +12,7 @@ import { Popover } from '../ui/menu.tsx'
 import styles from './model-picker.module.css'
 import { useModels } from './use-models.ts'
 
-const ModelSearch = onDemand(async () => ({ default: (await import('./model-search.tsx')).ModelSearch }))
+const ModelSearch = onDemand(() => import('./model-search.tsx'))
 
 interface ModelPickerProps {
   /** Without one, the default model shows. */

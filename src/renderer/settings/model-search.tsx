@@ -40,7 +40,7 @@ function useModelLists(providers: Provider[]): Map<string, Outcome<string[]>> {
   return lists
 }
 
-export function ModelSearch({ providers, current, onPick }: ModelSearchProps): ReactNode {
+export default function ModelSearch({ providers, current, onPick }: ModelSearchProps): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
   const [query, setQuery] = useState('')

@@ -26,7 +26,7 @@ const SECTIONS = [
   { id: 'backup', icon: Archive, Body: BackupSection },
 ] as const
 
-export function SettingsScreen(): ReactNode {
+export default function SettingsScreen(): ReactNode {
   const { t } = useTranslation()
   const { section } = usePlace('settings')
   const current = SECTIONS.find(({ id }) => id === section) ?? SECTIONS[0]

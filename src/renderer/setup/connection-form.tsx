@@ -42,7 +42,7 @@ export function ConnectionForm({ start, preset, onBack, close }: ConnectionFormP
 
   const footer = (
     <>
-      <Button onClick={() => (onBack ?? close)()}>{t(onBack ? 'common.back' : 'common.cancel')}</Button>
+      <Button onClick={onBack ?? close}>{t(onBack ? 'common.back' : 'common.cancel')}</Button>
       <Spacer />
       {models && isReady && failure && (
         <Button onClick={() => connection.save({ test: false })}>{t('settings.setup.saveAnyway')}</Button>
@@ -60,7 +60,7 @@ export function ConnectionForm({ start, preset, onBack, close }: ConnectionFormP
       title={title}
       footer={footer}
       initialFocus={start.found ? undefined : firstField}
-      onClose={() => close()}
+      onClose={close}
     >
       <form
         id={form}

@@ -1,11 +1,12 @@
 import { FolderOpen } from 'lucide-react'
-import { type ReactNode, useEffect, useId, useRef, useState } from 'react'
+import { type ReactNode, useId, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { LocalModel, LocalOverview } from '../../shared/contract/local-models.ts'
 import { BUILT_IN_PROVIDER } from '../../shared/contract/names.ts'
 import { modelToOffer } from '../../shared/local-model-text.ts'
 import { memoryText, sizeText } from '../../shared/quantities.ts'
 import { api } from '../lib/api.ts'
+import { useIsMounted } from '../lib/hooks.ts'
 import { attempt, useAction } from '../lib/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -27,7 +28,7 @@ export function LocalDialog(props: LocalDialogProps): ReactNode {
   if (data) return <LocalForm overview={data} {...props} />
   return (
     failure && (
-      <Dialog title={t('localModels.offer')} onClose={() => props.close()}>
+      <Dialog title={t('localModels.offer')} onClose={props.close}>
         <FailureBanner failure={failure} />
       </Dialog>
     )
@@ -46,19 +47,15 @@ function LocalForm({ overview, onBack, close }: LocalDialogProps & { overview: L
   const [isAsking, setAsking] = useState(false)
   const isDownloading = isAsking || chosen?.state === 'downloading'
 
-  const isOpen = useRef(true)
-  useEffect(() => {
-    isOpen.current = true
-    return () => void (isOpen.current = false)
-  }, [])
+  const isOpen = useIsMounted()
 
   /** Once the dialog has closed, a download goes on, but changes nothing else and tells of a failure in a toast. */
   function adopt(obtain: () => Promise<LocalModel | undefined>): Promise<void> {
     return run(async () => {
       const model = await obtain().catch((error) =>
-        isOpen.current ? Promise.reject(error) : attempt(() => Promise.reject(error)),
+        isOpen() ? Promise.reject(error) : attempt(() => Promise.reject(error)),
       )
-      if (!model || !isOpen.current) return
+      if (!model || !isOpen()) return
       await api.models.setDefault({ provider: BUILT_IN_PROVIDER, model: model.name })
       close()
     })
@@ -83,7 +80,7 @@ function LocalForm({ overview, onBack, close }: LocalDialogProps & { overview: L
 
   const footer = (
     <>
-      <Button onClick={() => (onBack ?? close)()}>{t(onBack ? 'common.back' : 'common.close')}</Button>
+      <Button onClick={onBack ?? close}>{t(onBack ? 'common.back' : 'common.close')}</Button>
       <Spacer />
       {isDownloading && <Button onClick={() => void api.localModels.pause({ name })}>{t('localModels.pause')}</Button>}
       <Button
@@ -99,13 +96,7 @@ function LocalForm({ overview, onBack, close }: LocalDialogProps & { overview: L
     </>
   )
   return (
-    <Dialog
-      size="medium"
-      title={t('localModels.offer')}
-      footer={footer}
-      initialFocus={mainButton}
-      onClose={() => close()}
-    >
+    <Dialog size="medium" title={t('localModels.offer')} footer={footer} initialFocus={mainButton} onClose={close}>
       <form
         id={form}
         onSubmit={(event) => {

@@ -23,7 +23,7 @@ export function MovingIn(): ReactNode {
         size="medium"
         title={t('settings.sections.import')}
         footer={<Button onClick={() => close()}>{t('common.back')}</Button>}
-        onClose={() => close()}
+        onClose={close}
       >
         <ImportSection />
       </Dialog>

@@ -29,8 +29,8 @@ export function SetupDialog({ firstRun, local, editing, close }: SetupOptions & 
     <Dialog
       size="medium"
       title={t(firstRun ? 'settings.setup.welcome' : 'settings.models.add')}
-      footer={<Button onClick={() => close()}>{t(firstRun ? 'settings.setup.skip' : 'common.cancel')}</Button>}
-      onClose={() => close()}
+      footer={<Button onClick={close}>{t(firstRun ? 'settings.setup.skip' : 'common.cancel')}</Button>}
+      onClose={close}
     >
       {firstRun && <p className="muted">{t('settings.setup.intro')}</p>}
       <ProviderChoices presets={presets} onChoose={setStart} onChooseLocal={() => setLocal(true)} />

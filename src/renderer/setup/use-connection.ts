@@ -1,9 +1,10 @@
-import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useState } from 'react'
 import type { ProviderDraft } from '../../shared/contract/models.ts'
 import { addressSchema } from '../../shared/contract/settings.ts'
 import { type Failure, fail, outcomeOf, PrenticeError } from '../../shared/errors.ts'
 import { say } from '../../shared/i18n/phrase.ts'
 import { api } from '../lib/api.ts'
+import { useIsMounted } from '../lib/hooks.ts'
 import { translator } from '../lib/language.ts'
 import { useAction } from '../lib/use-action.ts'
 import { toast } from '../ui/toast.tsx'
@@ -34,11 +35,7 @@ export function useConnection(start: Start, onSaved: () => void): ConnectionStat
   const [models, setModels] = useState<string[]>()
   const [model, setModel] = useState('')
   const { run, busy, failure } = useAction()
-  const isOpen = useRef(true)
-  useEffect(() => {
-    isOpen.current = true
-    return () => void (isOpen.current = false)
-  }, [])
+  const isOpen = useIsMounted()
 
   function checked(): ProviderDraft {
     if (!addressSchema.safeParse(draft.baseUrl).success) throw fail('invalid', 'settings.setup.badAddress')
@@ -66,7 +63,7 @@ export function useConnection(start: Start, onSaved: () => void): ConnectionStat
       const name = model.trim()
       const details = test ? await api.models.test({ provider, model: name }) : undefined
       const { defaultModel } = await api.models.overview()
-      if (!isOpen.current) return
+      if (!isOpen()) return
       const { id } = await api.models.saveProvider(provider)
       // Changing a spare provider's key should not switch the default to it.
       if (!start.id || !defaultModel || found || defaultModel.provider === id)

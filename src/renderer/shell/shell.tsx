@@ -16,10 +16,10 @@ import { useShellCommands } from './use-shell-commands.tsx'
 
 const SCREENS: Record<Screen, ComponentType> = {
   chats: ChatScreen,
-  skills: onDemand(async () => ({ default: (await import('../skills/skills-screen.tsx')).SkillsScreen })),
-  agent: onDemand(async () => ({ default: (await import('../agent/agent-screen.tsx')).AgentScreen })),
-  routines: onDemand(async () => ({ default: (await import('../routines/routines-screen.tsx')).RoutinesScreen })),
-  settings: onDemand(async () => ({ default: (await import('../settings/settings-screen.tsx')).SettingsScreen })),
+  skills: onDemand(() => import('../skills/skills-screen.tsx')),
+  agent: onDemand(() => import('../agent/agent-screen.tsx')),
+  routines: onDemand(() => import('../routines/routines-screen.tsx')),
+  settings: onDemand(() => import('../settings/settings-screen.tsx')),
 }
 
 export function Shell(): ReactNode {

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useWindowEvent } from '../lib/hooks.ts'
 import { EmptyState } from '../ui/status.tsx'
 import styles from './skills.module.css'
 
@@ -8,11 +9,7 @@ import styles from './skills.module.css'
 export function DropZone(): ReactNode {
   const { t } = useTranslation()
   const [dragging, setDragging] = useState(false)
-  useEffect(() => {
-    const enter = ({ dataTransfer }: DragEvent): void => setDragging(dataTransfer?.types.includes('Files') ?? false)
-    window.addEventListener('dragenter', enter)
-    return () => window.removeEventListener('dragenter', enter)
-  }, [])
+  useWindowEvent('dragenter', ({ dataTransfer }) => setDragging(dataTransfer?.types.includes('Files') ?? false))
   if (!dragging) return null
   return (
     <div className={styles.drop} onDragLeave={() => setDragging(false)} onDrop={() => setDragging(false)}>

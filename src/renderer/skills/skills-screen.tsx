@@ -14,7 +14,7 @@ import { ListPane } from './list/list-pane.tsx'
 import { takeDropped } from './use-skill-drop.ts'
 import { useViewpoint, type Viewpoint } from './viewpoint.ts'
 
-export function SkillsScreen(): ReactNode {
+export default function SkillsScreen(): ReactNode {
   const [viewpoint, setViewpoint] = useViewpoint()
   return viewpoint && <Library viewpoint={viewpoint} onViewpoint={setViewpoint} />
 }

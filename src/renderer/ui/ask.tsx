@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useState } from 'react'
+import { type ReactNode, useId, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { translator } from '../lib/language.ts'
 import { reveal } from '../lib/reveal.ts'
@@ -11,6 +11,46 @@ import { Field, TextArea, TextInput } from './inputs.tsx'
 import { Stack } from './layout.tsx'
 import { FailureBanner } from './status.tsx'
 
+interface Question<Value> {
+  title: string
+  size?: 'small' | 'medium'
+  body: ReactNode
+  /** The buttons after Cancel, the main one last. */
+  choices: { label: string; value: Value; variant?: 'primary' | 'danger' }[]
+}
+
+/** Resolves with the value of the choice, or with nothing if it is cancelled. The focus starts on Cancel. */
+export function askChoice<Value>(question: Question<Value>): Promise<Value | undefined> {
+  return openDialog<Value | undefined>((close) => <ChoiceDialog {...question} close={close} />)
+}
+
+function ChoiceDialog<Value>({
+  body,
+  choices,
+  close,
+  ...dialog
+}: Question<Value> & { close(value?: Value): void }): ReactNode {
+  const { t } = useTranslation()
+  const cancel = useRef<HTMLButtonElement>(null)
+  const footer = (
+    <>
+      <Button ref={cancel} onClick={() => close()}>
+        {t('common.cancel')}
+      </Button>
+      {choices.map(({ label, value, variant }) => (
+        <Button key={label} variant={variant} onClick={() => close(value)}>
+          {label}
+        </Button>
+      ))}
+    </>
+  )
+  return (
+    <Dialog {...dialog} footer={footer} initialFocus={cancel} onClose={() => close()}>
+      {body}
+    </Dialog>
+  )
+}
+
 interface Confirmation {
   title: string
   body: ReactNode
@@ -18,9 +58,10 @@ interface Confirmation {
   danger?: boolean
 }
 
-/** Asks before something drastic. The focus starts on Cancel. */
-export function confirm(confirmation: Confirmation): Promise<boolean> {
-  return openDialog<boolean>((close) => <ConfirmDialog {...confirmation} close={close} />)
+/** Asks before something drastic. */
+export async function confirm({ title, body, action, danger }: Confirmation): Promise<boolean> {
+  const variant = danger ? 'danger' : 'primary'
+  return (await askChoice({ title, body, choices: [{ label: action, value: true, variant }] })) ?? false
 }
 
 /** Asks before what was typed is thrown away. */
@@ -38,29 +79,6 @@ export function confirmDiscard(): Promise<boolean> {
 export function confirmRemoval(name: string, body: string): Promise<boolean> {
   const { t } = translator
   return confirm({ title: t('shell.removeTitle', { name }), body, action: t('common.remove'), danger: true })
-}
-
-function ConfirmDialog({
-  title,
-  body,
-  action,
-  danger,
-  close,
-}: Confirmation & { close(yes: boolean): void }): ReactNode {
-  const { t } = useTranslation()
-  const footer = (
-    <>
-      <Button onClick={() => close(false)}>{t('common.cancel')}</Button>
-      <Button variant={danger ? 'danger' : 'primary'} onClick={() => close(true)}>
-        {action}
-      </Button>
-    </>
-  )
-  return (
-    <Dialog title={title} footer={footer} onClose={() => close(false)}>
-      {body}
-    </Dialog>
-  )
 }
 
 interface FormDialogProps {

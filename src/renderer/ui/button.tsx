@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { Check, Copy, type LucideIcon } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useState } from 'react'
+import { type ComponentProps, type MouseEvent, type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../lib/api.ts'
 import styles from './button.module.css'
@@ -12,6 +12,8 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon
   /** Shows a spinner and ignores clicks, but keeps the focus. */
   busy?: boolean
+  /** Ignores the second click of a double click, for a button that appears where another was just clicked. */
+  firstClickOnly?: boolean
 }
 
 export function Button({
@@ -19,17 +21,22 @@ export function Button({
   small,
   icon: Icon,
   busy,
+  firstClickOnly,
   className,
   children,
   onClick,
   ...rest
 }: ButtonProps): ReactNode {
+  function click(event: MouseEvent<HTMLButtonElement>): void {
+    if (busy) event.preventDefault()
+    else if (!firstClickOnly || event.detail < 2) onClick?.(event)
+  }
   return (
     <button
       type="button"
       className={clsx(styles.button, styles[variant], small && styles.small, className)}
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={click}
       {...rest}
     >
       {busy ? <Spinner /> : Icon && <Icon size={small ? 14 : 15} aria-hidden />}

@@ -4,21 +4,25 @@ import { useAction } from '../lib/use-action.ts'
 import { confirmDiscard } from './ask.tsx'
 import { Button } from './button.tsx'
 import { Dialog } from './dialog.tsx'
+import { openDialog } from './dialogs.tsx'
 import { Editor, type EditorProps } from './editor.tsx'
 import { Frame } from './layout.tsx'
 import { FailureBanner } from './status.tsx'
 
-interface EditorDialogProps extends Pick<EditorProps, 'label' | 'path'> {
+interface EditRequest extends Pick<EditorProps, 'label' | 'path'> {
   title: string
   hint?: string
   initial: string
   /** Resolves with whether the text was taken. If not, the editor stays, with the edit in it. */
   save(text: string): Promise<boolean>
-  close(): void
 }
 
-/** Edits one long text, and asks before throwing an edit away. */
-export function EditorDialog({ title, hint, label, path, initial, save, close }: EditorDialogProps): ReactNode {
+/** Edits one long text in a dialog, which asks before throwing an edit away. */
+export function editText(request: EditRequest): Promise<void> {
+  return openDialog((close) => <EditorDialog {...request} close={close} />)
+}
+
+function EditorDialog({ title, hint, label, path, initial, save, close }: EditRequest & { close(): void }): ReactNode {
   const { t } = useTranslation()
   const [text, setText] = useState(initial)
   const { run, busy, failure } = useAction()

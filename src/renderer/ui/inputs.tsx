@@ -4,6 +4,7 @@ import { type ComponentProps, type ReactNode, useId, useRef } from 'react'
 import { useCommand } from '../lib/commands.ts'
 import { isComposing } from '../lib/keyboard.ts'
 import styles from './inputs.module.css'
+import { SettingRow } from './layout.tsx'
 
 export function TextInput({ className, ...rest }: ComponentProps<'input'>): ReactNode {
   return <input className={clsx(styles.input, className)} spellCheck={false} {...rest} />
@@ -35,6 +36,8 @@ export function SearchInput({ label, value, onChange }: Controlled<string>): Rea
         value={value}
         onKeyDown={(event) => {
           if (event.key !== 'ArrowDown' || isComposing(event)) return
+          // Or the same key would scroll the list.
+          event.preventDefault()
           event.currentTarget.closest('aside')?.querySelector<HTMLElement>('[role=grid]')?.focus()
         }}
         onChange={(event) => onChange(event.target.value)}
@@ -96,8 +99,8 @@ export function Segmented<Value extends string>({
   )
 }
 
-/** Its label is for screen readers; put it in a `SettingRow` for one that shows. */
-export function Switch({ label, value, onChange, disabled }: Controlled<boolean> & { disabled?: boolean }): ReactNode {
+/** Its label is for screen readers; that of a `SwitchRow` shows. */
+export function Switch({ label, value, onChange }: Controlled<boolean>): ReactNode {
   return (
     <button
       type="button"
@@ -105,9 +108,16 @@ export function Switch({ label, value, onChange, disabled }: Controlled<boolean>
       className={styles.switch}
       aria-label={label}
       aria-checked={value}
-      disabled={disabled}
       onClick={() => onChange(!value)}
     />
+  )
+}
+
+export function SwitchRow({ hint, ...control }: Controlled<boolean> & { hint: string }): ReactNode {
+  return (
+    <SettingRow title={control.label} hint={hint}>
+      <Switch {...control} />
+    </SettingRow>
   )
 }
 

@@ -2,16 +2,16 @@ import clsx from 'clsx'
 import type { ComponentProps, ReactNode } from 'react'
 import styles from './layout.module.css'
 
-interface FlowProps extends ComponentProps<'div'> {
+interface FlowProps extends Omit<ComponentProps<'div'>, 'style'> {
   gap?: number
 }
 
-export function Stack({ gap = 12, className, style, ...rest }: FlowProps): ReactNode {
-  return <div className={clsx(styles.stack, className)} style={{ gap, ...style }} {...rest} />
+export function Stack({ gap = 12, className, ...rest }: FlowProps): ReactNode {
+  return <div className={clsx(styles.stack, className)} style={{ gap }} {...rest} />
 }
 
-export function Row({ gap = 8, wrap, className, style, ...rest }: FlowProps & { wrap?: boolean }): ReactNode {
-  return <div className={clsx(styles.row, wrap && styles.wrap, className)} style={{ gap, ...style }} {...rest} />
+export function Row({ gap = 8, wrap, className, ...rest }: FlowProps & { wrap?: boolean }): ReactNode {
+  return <div className={clsx(styles.row, wrap && styles.wrap, className)} style={{ gap }} {...rest} />
 }
 
 /** In a row, pushes what follows to the far end. */

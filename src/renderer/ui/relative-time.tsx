@@ -1,5 +1,6 @@
-import { type ReactNode, useSyncExternalStore } from 'react'
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useClock } from '../lib/hooks.ts'
 
 const MINUTE = 60_000
 const UNITS = [
@@ -9,16 +10,11 @@ const UNITS = [
 ] as const
 const DATE_FROM = 14 * 24 * 60 * MINUTE
 
-function everyMinute(tick: () => void): () => void {
-  const timer = setInterval(tick, MINUTE)
-  return () => clearInterval(timer)
-}
-
 /** "5 minutes ago", or the date once that is easier to read. */
 export function RelativeTime({ time, className }: { time: string | number; className?: string }): ReactNode {
   const { t, i18n } = useTranslation()
   const date = new Date(time)
-  const age = useSyncExternalStore(everyMinute, () => Math.floor((Date.now() - date.getTime()) / MINUTE)) * MINUTE
+  const age = useClock(MINUTE, () => Math.floor((Date.now() - date.getTime()) / MINUTE)) * MINUTE
   const unit = UNITS.find(([, length]) => age >= length)
   // i18next keeps its Intl formatters, which are slow to make.
   const format = (value: unknown, how: string): string =>

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import { runCommand, useCommand } from '../lib/commands.ts'
+import { createPersisted } from '../lib/persisted.ts'
 import { ResizeHandle } from './resize-handle.tsx'
 import styles from './split-view.module.css'
 
@@ -10,11 +10,7 @@ const WIDTH = { min: 200, max: 480, initial: 264 }
 /** A narrower window cannot hold the list, the work and a third pane. */
 const THREE_PANES_PX = 1440
 
-const useListPanes = create<{ widths: Record<string, number>; hidden: boolean }>()(
-  persist((): { widths: Record<string, number>; hidden: boolean } => ({ widths: {}, hidden: false }), {
-    name: 'list-panes',
-  }),
-)
+const useListPanes = createPersisted('list-panes', { widths: {} as Record<string, number>, hidden: false })
 
 const useCrowded = create(() => false)
 
@@ -44,7 +40,7 @@ export function SplitView({ id, initialWidth = WIDTH.initial, list, children }: 
   const isPutAway = useListPanes((panes) => panes.hidden)
   const hidden = useCrowded() || isPutAway
   useCommand('toggleList', () => (hidden ? showList() : useListPanes.setState({ hidden: true })))
-  const resize = (to: number): void => void useListPanes.setState(({ widths }) => ({ widths: { ...widths, [id]: to } }))
+  const resize = (to: number): void => useListPanes.setState(({ widths }) => ({ widths: { ...widths, [id]: to } }))
 
   return (
     <div className={styles.split} data-no-list={hidden || undefined}>

@@ -1,5 +1,4 @@
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
+import { createPersisted } from '../../lib/persisted.ts'
 
 export interface Draft {
   text: string
@@ -7,10 +6,8 @@ export interface Draft {
   baseCommit: string
 }
 
-type Drafts = Record<string, Draft | undefined>
-
 /** Edits that are not applied yet. They outlive a change of screen, and a restart. */
-export const useDrafts = create<Drafts>()(persist((): Drafts => ({}), { name: 'agent-drafts' }))
+export const useDrafts = createPersisted<Record<string, Draft | undefined>>('agent-drafts', {})
 
 export const draftKey = (agentId: string, path: string): string => `${agentId}/${path}`
 

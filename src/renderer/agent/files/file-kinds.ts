@@ -18,7 +18,7 @@ const FOLDERS = ['memory', 'skills', 'routines', 'checks'] as const
 export const GROUPS = ['character', ...FOLDERS, 'setup'] as const
 
 export function groupOf(path: string): (typeof GROUPS)[number] {
-  if (path === 'persona.md' || path === 'principles.md') return 'character'
+  if (path === FIRST_FILE || path === PRINCIPLES) return 'character'
   return FOLDERS.find((folder) => path.startsWith(`${folder}/`)) ?? 'setup'
 }
 

@@ -6,7 +6,8 @@ import { OriginsView } from '../../evidence/origins-view.tsx'
 import { api } from '../../lib/api.ts'
 import { useSay } from '../../lib/language.ts'
 import { usePlace } from '../../lib/navigation.ts'
-import { attempt, useAction } from '../../lib/use-action.ts'
+import { revealFile } from '../../lib/open-file.ts'
+import { useAction } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
 import { Editor } from '../../ui/editor.tsx'
@@ -104,7 +105,7 @@ function OneFile({
               label: t('common.reveal'),
               icon: FolderOpen,
               disabled: !file,
-              onSelect: () => attempt(() => api.desktop.reveal({ path: `${agent.dir}/${path}` })),
+              onSelect: () => revealFile(`${agent.dir}/${path}`),
             },
             groupOf(path) !== 'character' && {
               label: `${t('common.delete')}…`,

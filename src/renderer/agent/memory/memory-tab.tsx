@@ -8,7 +8,7 @@ import { startChatWith } from '../../lib/start-chat.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { askText } from '../../ui/ask.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { SearchInput, Switch } from '../../ui/inputs.tsx'
+import { SearchInput, SwitchRow } from '../../ui/inputs.tsx'
 import { Card, Page, PaneHeader, SettingRow } from '../../ui/layout.tsx'
 import { ListBox } from '../../ui/list-box.tsx'
 import { ListTools } from '../../ui/lists.tsx'
@@ -57,7 +57,7 @@ export function MemoryList({ agent }: TabProps): ReactNode {
             <small className="truncate">
               {fact.version && (
                 <>
-                  <RelativeTime time={Date.parse(fact.version.time)} /> ·{' '}
+                  <RelativeTime time={fact.version.time} /> ·{' '}
                 </>
               )}
               {topicOf(fact)}
@@ -112,11 +112,7 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
           {t('common.edit')}
         </Button>
         {/* A second click or Enter must not forget the next fact too. */}
-        <Button
-          key={keyOf(fact)}
-          icon={Eraser}
-          onClick={({ detail }) => detail <= 1 && attempt(() => change({ forget: true }))}
-        >
+        <Button key={keyOf(fact)} icon={Eraser} firstClickOnly onClick={() => attempt(() => change({ forget: true }))}>
           {t('recall.memory.forget')}
         </Button>
       </PaneHeader>
@@ -125,13 +121,12 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
           {visibleLines(fact.text)}
         </p>
         <Card>
-          <SettingRow title={t('recall.memory.pinTitle')} hint={t('recall.memory.pinHint')}>
-            <Switch
-              label={t('recall.memory.pinTitle')}
-              value={fact.pinned}
-              onChange={(pinned) => void attempt(() => change({ pinned }))}
-            />
-          </SettingRow>
+          <SwitchRow
+            label={t('recall.memory.pinTitle')}
+            hint={t('recall.memory.pinHint')}
+            value={fact.pinned}
+            onChange={(pinned) => void attempt(() => change({ pinned }))}
+          />
           {version && (
             <SettingRow title={t('recall.memory.learned', { time: new Date(version.time) })} hint={version.summary}>
               {version.chatId && (

@@ -45,7 +45,7 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
         {status === 'rejected' && (
           <Button onClick={() => action.run(() => api.agents.recover({ id }))}>{t('agent.waiting.recover')}</Button>
         )}
-        {onClose && <Button onClick={() => onClose()}>{t('common.close')}</Button>}
+        {onClose && <Button onClick={onClose}>{t('common.close')}</Button>}
       </>
     )
   }
@@ -56,9 +56,9 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
         <Checkbox label={t('agent.review.understand')} value={understood} onChange={setUnderstood} />
       )}
       {transient ? (
-        <Button onClick={() => onClose?.()}>{t('common.cancel')}</Button>
+        <Button onClick={onClose}>{t('common.cancel')}</Button>
       ) : (
-        <Button onClick={({ detail }) => detail <= 1 && decide(() => api.agents.reject({ id, hash }))}>
+        <Button firstClickOnly onClick={() => decide(() => api.agents.reject({ id, hash }))}>
           {t(kind === 'outside' ? 'common.discard' : 'agent.review.reject')}
         </Button>
       )}
@@ -66,7 +66,8 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
         variant={isHigh ? 'danger' : 'primary'}
         busy={action.busy}
         disabled={!wasRead || !canApply(proposal) || (isHigh && !understood)}
-        onClick={({ detail }) => detail <= 1 && decide(apply)}
+        firstClickOnly
+        onClick={() => decide(apply)}
       >
         {t(`agent.review.apply.${kind}`)}
       </Button>

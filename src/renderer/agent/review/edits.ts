@@ -1,13 +1,12 @@
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import type { EditBase, Proposal } from '../../../shared/contract/agents.ts'
 import { api } from '../../lib/api.ts'
+import { createPersisted } from '../../lib/persisted.ts'
 
 /** By path: the edited text, and what it started from. */
 export type Edits = Record<string, { text: string; base: EditBase }>
 
 /** By proposal, while it is being edited. They outlive a change of screen, and a restart. */
-export const useEdits = create<Record<string, Edits | undefined>>()(persist(() => ({}), { name: 'proposal-edits' }))
+export const useEdits = createPersisted<Record<string, Edits | undefined>>('proposal-edits', {})
 
 export const hasEdits = (edits: Edits | undefined): boolean => Object.keys(edits ?? {}).length > 0
 

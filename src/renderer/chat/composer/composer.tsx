@@ -149,7 +149,8 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
             label={t('common.stop')}
             shortcut={shortcutOf('stop')}
             // It comes up where Send was, under the second half of a double click.
-            onClick={({ detail }) => detail < 2 && chat.stop().then(() => area.current?.focus())}
+            firstClickOnly
+            onClick={() => chat.stop().then(() => area.current?.focus())}
           />
         )}
         {(hasDraft || !running) && (

@@ -2,6 +2,7 @@ import { Braces, FoldVertical } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CacheMiss, ContextState, TokenUsage } from '../../../shared/contract/chats.ts'
+import { dollarsText } from '../../../shared/quantities.ts'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
@@ -35,7 +36,7 @@ export function ContextDialog({ chatId, known, compact, close }: ContextDialogPr
     if (!request) return
     const title = t('chat.context.requestTitle', { time: new Date(request.sentAt) })
     const text = JSON.stringify(JSON.parse(request.json), null, 2)
-    await openDialog((done) => <TextViewer title={title} name="request.json" text={text} close={() => done()} />)
+    await openDialog((done) => <TextViewer title={title} name="request.json" text={text} close={done} />)
   }
 
   const footer = (
@@ -104,9 +105,7 @@ function Totals({ totals, lastMiss }: { totals: TokenUsage; lastMiss?: CacheMiss
               })}
             </Figure>
           ))}
-          {totals.cost !== undefined && (
-            <Figure label={t('chat.context.cost')}>${totals.cost.toFixed(totals.cost < 1 ? 4 : 2)}</Figure>
-          )}
+          {totals.cost !== undefined && <Figure label={t('chat.context.cost')}>{dollarsText(totals.cost)}</Figure>}
         </dl>
         {lastMiss && (
           <small className="muted">

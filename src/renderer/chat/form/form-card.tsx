@@ -66,13 +66,15 @@ export function FormCard({ form }: { form: NonNullable<Turn['form']> }): ReactNo
           />
         ))}
       </div>
-      {failure && <FailureBanner failure={failure} />}
+      <FailureBanner failure={failure} />
       <div className={card.answers}>
         <Button type="submit" variant="primary" disabled={fields.length > 0 && given.length === 0}>
           {t(fields.length > 0 ? 'forms.send' : 'common.continue')}
         </Button>
         {/* The second half of a double click would skip the next question unread. */}
-        <Button onClick={(event) => event.detail < 2 && send({ action: 'decline' })}>{t('forms.skip')}</Button>
+        <Button firstClickOnly onClick={() => send({ action: 'decline' })}>
+          {t('forms.skip')}
+        </Button>
       </div>
     </form>
   )

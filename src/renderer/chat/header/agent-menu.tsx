@@ -33,7 +33,7 @@ export function AgentMenu({ agent, agents }: { agent?: AgentSummary; agents: Age
           label,
           icon: Bot,
           checked: id === agentId,
-          onSelect: () => void open.change({ agentId: id }),
+          onSelect: () => open.change({ agentId: id }),
         })),
         'separator',
         trashed

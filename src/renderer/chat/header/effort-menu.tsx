@@ -24,13 +24,13 @@ export function EffortMenu({ ofAgent }: { ofAgent: Effort | undefined }): ReactN
         {
           label: ofAgent ? t('models.effort.ofAgent', { effort: nameOf(ofAgent) }) : nameOf(undefined),
           checked: !own,
-          onSelect: () => void open.change({ effort: null }),
+          onSelect: () => open.change({ effort: null }),
         },
         'separator',
         ...EFFORTS.map((effort) => ({
           label: nameOf(effort),
           checked: effort === own,
-          onSelect: () => void open.change({ effort }),
+          onSelect: () => open.change({ effort }),
         })),
       ]}
     />

@@ -3,11 +3,11 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
 import { useCommand } from '../../lib/commands.ts'
+import { lastPartOf } from '../../lib/paths.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { confirm } from '../../ui/ask.tsx'
 import { Menu } from '../../ui/menu.tsx'
-import { lastPartOf } from '../paths.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import { Chip } from './chip.tsx'
 import { useAgentId } from './use-agent.ts'
@@ -47,18 +47,18 @@ export function FolderMenu(): ReactNode {
         </Chip>
       }
       items={[
-        { label: t('shell.pickFolder'), icon: FolderSearch, onSelect: () => void choose() },
+        { label: t('shell.pickFolder'), icon: FolderSearch, onSelect: choose },
         !!path && {
           label: t(folder ? 'chat.folder.open' : 'chat.folder.openScratch'),
           icon: FolderOpen,
-          onSelect: () => void attempt(() => api.desktop.open({ path })),
+          onSelect: () => attempt(() => api.desktop.open({ path })),
         },
         !!folder && {
           label: t(trusted ? 'chat.folder.distrust' : 'chat.question.choices.trust-folder'),
           icon: trusted ? ShieldOff : ShieldCheck,
-          onSelect: () => void attempt(toggleTrust),
+          onSelect: () => attempt(toggleTrust),
         },
-        !!folder && { label: t('chat.folder.leave'), icon: FolderX, onSelect: () => void open.change({ cwd: null }) },
+        !!folder && { label: t('chat.folder.leave'), icon: FolderX, onSelect: () => open.change({ cwd: null }) },
       ]}
     />
   )

@@ -3,6 +3,7 @@ import { Eye, EyeOff, FileDown, FileJson, Pencil, Pin, PinOff, Trash2 } from 'lu
 import type { ChatSummary } from '../../../shared/contract/chats.ts'
 import { api } from '../../lib/api.ts'
 import { go } from '../../lib/navigation.ts'
+import { revealFile } from '../../lib/open-file.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { askText } from '../../ui/ask.tsx'
 import type { MenuItem } from '../../ui/menu.tsx'
@@ -39,7 +40,7 @@ export function exportChat(chatId: string, format: 'markdown' | 'json', t: TFunc
     const { fileName, text } = await api.chats.export({ chatId, format })
     const path = await api.desktop.saveText({ name: fileName, text })
     if (!path) return
-    const reveal = { label: t('common.reveal'), run: () => attempt(() => api.desktop.reveal({ path })) }
+    const reveal = { label: t('common.reveal'), run: () => revealFile(path) }
     toast(t('chat.list.exported'), { action: reveal })
   })
 }
@@ -48,20 +49,20 @@ export function exportChat(chatId: string, format: 'markdown' | 'json', t: TFunc
 export function chatActions(chat: ChatSummary, t: TFunction): (MenuItem | 'separator')[] {
   const { id: chatId, pinned } = chat
   return [
-    { label: t('common.rename'), icon: Pencil, onSelect: () => void renameChat(chat, t) },
+    { label: t('common.rename'), icon: Pencil, onSelect: () => renameChat(chat, t) },
     {
       label: t(pinned ? 'chat.list.unpin' : 'chat.list.pin'),
       icon: pinned ? PinOff : Pin,
-      onSelect: () => void attempt(() => api.chats.update({ chatId, pinned: !pinned })),
+      onSelect: () => attempt(() => api.chats.update({ chatId, pinned: !pinned })),
     },
     {
       label: t(chat.private ? 'recall.private.undo' : 'recall.private.make'),
       icon: chat.private ? Eye : EyeOff,
-      onSelect: () => void attempt(() => api.chats.update({ chatId, private: !chat.private })),
+      onSelect: () => attempt(() => api.chats.update({ chatId, private: !chat.private })),
     },
-    { label: t('chat.list.exportMarkdown'), icon: FileDown, onSelect: () => void exportChat(chatId, 'markdown', t) },
-    { label: t('chat.list.exportJson'), icon: FileJson, onSelect: () => void exportChat(chatId, 'json', t) },
+    { label: t('chat.list.exportMarkdown'), icon: FileDown, onSelect: () => exportChat(chatId, 'markdown', t) },
+    { label: t('chat.list.exportJson'), icon: FileJson, onSelect: () => exportChat(chatId, 'json', t) },
     'separator',
-    { label: t('common.delete'), icon: Trash2, danger: true, onSelect: () => void deleteChat(chat, t) },
+    { label: t('common.delete'), icon: Trash2, danger: true, onSelect: () => deleteChat(chat, t) },
   ]
 }

@@ -41,16 +41,8 @@ export function ChatList(): ReactNode {
   /** The query for which Enter was pressed. Its hits may not have come yet. */
   const [entered, setEntered] = useState<string>()
 
-  function stepIntoList(event: KeyboardEvent): void {
-    const { key, target, currentTarget } = event
-    if (key !== 'ArrowDown' || !(target instanceof HTMLInputElement) || target.type !== 'search') return
-    // Or the same key would scroll the list.
-    event.preventDefault()
-    currentTarget.querySelector<HTMLElement>('[role=grid]')?.focus()
-  }
-
   return (
-    <div className={styles.pane} onKeyDown={stepIntoList}>
+    <>
       <PaneHeader title={t('shell.screens.chats')}>
         <IconButton
           icon={SquarePen}
@@ -70,7 +62,7 @@ export function ChatList(): ReactNode {
       ) : (
         <AllChats />
       )}
-    </div>
+    </>
   )
 }
 

@@ -1,11 +1,10 @@
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import { onEvent } from '../../lib/api.ts'
+import { createPersisted } from '../../lib/persisted.ts'
 
 /** By chat, then by message. */
 type Edits = Record<string, Record<number, string | undefined> | undefined>
 
-const useEdits = create<Edits>()(persist((): Edits => ({}), { name: 'message-edits' }))
+const useEdits = createPersisted<Edits>('message-edits', {})
 
 onEvent('chats.deleted', ({ chatId }) => useEdits.setState({ [chatId]: undefined }))
 

@@ -1,16 +1,15 @@
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
-import { useNavigation } from '../../lib/navigation.ts'
+import { setPlace, useNavigation } from '../../lib/navigation.ts'
+import { createPersisted } from '../../lib/persisted.ts'
 
 const freshId = (): string => crypto.randomUUID().slice(-12)
 
 /** The id of the chat that New Chat shows. It stays, with its draft, until the chat has a message. */
-export const useNewChat = create<{ id: string }>()(persist(() => ({ id: freshId() }), { name: 'new-chat' }))
+export const useNewChat = createPersisted('new-chat', { id: freshId() })
 
 /** The new chat has become an ordinary one. */
 export function retireNewChat(chatId: string): void {
   if (useNewChat.getState().id !== chatId) return
-  useNavigation.setState(({ places }) => ({ places: places.chats.chatId ? places : { ...places, chats: { chatId } } }))
+  if (!useNavigation.getState().places.chats.chatId) setPlace('chats', { chatId })
   useNewChat.setState({ id: freshId() })
 }
 

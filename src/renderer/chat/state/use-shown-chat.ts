@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react'
 import { type Failure, outcomeOf } from '../../../shared/errors.ts'
 import { useEvent } from '../../lib/api.ts'
-import { useNavigation, usePlace } from '../../lib/navigation.ts'
+import { setPlace, useNavigation, usePlace } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useLeftOff } from './left-off.ts'
 import { retireNewChat, useNewChat, useShownChatId } from './new-chat.ts'
@@ -12,10 +12,6 @@ export interface ShownChat {
   open?: OpenChat
   failure?: Failure
   leaving: boolean
-}
-
-function setPlace(chats: { chatId?: string }): void {
-  useNavigation.setState(({ places }) => ({ places: { ...places, chats } }))
 }
 
 /** Opens the chat that the navigation points to, at the message that it names. */
@@ -34,7 +30,7 @@ export function useShownChat(): ShownChat {
       if (!wanted) return
       if (outcome.ok && outcome.value.store.getState().messages.length > 0) retireNewChat(chatId)
       if (outcome.ok) setShown({ chatId, open: outcome.value })
-      else if (outcome.failure.kind === 'not-found') setPlace({})
+      else if (outcome.failure.kind === 'not-found') setPlace('chats', {})
       else setShown({ chatId, failure: outcome.failure })
     })
     return () => {
@@ -50,12 +46,12 @@ export function useShownChat(): ShownChat {
     const isThere =
       opening.count === 1 && opening.messageId === messageId && opening.match === match && opening.depth === undefined
     if (!isThere) void attempt(() => open.open({ messageId, match }))
-    setPlace({ chatId: open.chatId })
+    setPlace('chats', { chatId: open.chatId })
   }, [open, messageId, match])
 
   useEvent('chats.deleted', (deleted) => {
     retireNewChat(deleted.chatId)
-    if (deleted.chatId === chatId) setPlace({})
+    if (deleted.chatId === chatId) setPlace('chats', {})
   })
 
   return { open: shown?.open, failure: shown?.failure, leaving: shown?.chatId !== chatId }

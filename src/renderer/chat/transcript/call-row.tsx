@@ -1,3 +1,4 @@
+import type { TFunction } from 'i18next'
 import {
   Blocks,
   Bot,
@@ -64,7 +65,12 @@ const ICONS: Record<string, LucideIcon> = {
   rollback_agent: History,
 }
 
-interface CallRowProps {
+const isKnownTool = (name: string): name is keyof typeof chat.tools => Object.hasOwn(chat.tools, name)
+
+/** What a tool does, in the user's language. Any but Prentice's own goes by its name. */
+export const verbOf = (t: TFunction, name: string): string => (isKnownTool(name) ? t(`chat.tools.${name}`) : name)
+
+export interface CallRowProps {
   rowKey: string
   call: ToolCall
   result?: ToolMessage
@@ -83,14 +89,17 @@ export const CallRow = memo(function CallRow({ rowKey, call, result, isHit }: Ca
   const { name } = call
   const todos = result?.card?.kind === 'todos' ? result.card.todos : undefined
   const subject = todos ? `${countDone(todos)}/${todos.length}` : subjectOf(call.mainArgument, pairs)
-  const isKnown = Object.hasOwn(chat.tools, name)
   const failed = result?.isError && !result.declined && !result.stopped && result.card?.kind !== 'protected'
-  const Icon = failed ? CircleAlert : asking || result?.declined ? Hand : (ICONS[isKnown ? name : ''] ?? Wrench)
+  const Icon = failed
+    ? CircleAlert
+    : asking || result?.declined
+      ? Hand
+      : (ICONS[isKnownTool(name) ? name : ''] ?? Wrench)
   return (
     <div className={styles.call} role="group" aria-label={name} data-failed={failed || undefined}>
       <FoldButton open={open} onClick={() => setOpen(!open)}>
         {running && !asking ? <Spinner /> : <Icon size={14} aria-hidden />}
-        <span className={styles.verb}>{isKnown ? t(`chat.tools.${name as keyof typeof chat.tools}`) : name}</span>
+        <span className={styles.verb}>{verbOf(t, name)}</span>
         {subject && <code className="truncate">{subject}</code>}
         {failed && <span className={styles.failed}>{t('chat.call.failed')}</span>}
         {result?.declined && <span>{t('chat.call.declined')}</span>}

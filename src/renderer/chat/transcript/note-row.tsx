@@ -1,4 +1,4 @@
-import { Eraser, Info, TriangleAlert } from 'lucide-react'
+import { Eraser, Info } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Note } from '../../../shared/contract/chats.ts'
@@ -37,11 +37,7 @@ function NoteText({ note }: { note: Note }): ReactNode {
   if (note.card?.kind === 'project-servers') return <ServersOffer {...note.card} />
   switch (note.kind) {
     case 'warning':
-      return (
-        <Banner tone="warning" icon={TriangleAlert}>
-          {text}
-        </Banner>
-      )
+      return <Banner tone="warning">{text}</Banner>
     case 'clear':
       return (
         <p className={styles.divider}>

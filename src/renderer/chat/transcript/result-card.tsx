@@ -5,7 +5,8 @@ import type { ToolCard } from '../../../shared/contract/tools.ts'
 import { ProposalCard } from '../../agent/proposal-card.tsx'
 import { ProtectedCard } from '../../agent/protected-card.tsx'
 import { api } from '../../lib/api.ts'
-import { openFile } from '../../lib/open-file.ts'
+import { openFile, revealFile } from '../../lib/open-file.ts'
+import { lastPartOf } from '../../lib/paths.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -14,7 +15,6 @@ import { Card } from '../../ui/layout.tsx'
 import { useLocalFile } from '../../ui/markdown/local-files.ts'
 import { Badge } from '../../ui/status.tsx'
 import { Answers } from '../form/answers.tsx'
-import { lastPartOf } from '../paths.ts'
 import { CardHead } from './card-head.tsx'
 import { useRowState } from './fold.tsx'
 import styles from './rows.module.css'
@@ -23,17 +23,10 @@ import styles from './rows.module.css'
 const SMALL_PATCH_LINES = 24
 
 export function ResultCard({ card }: { card: ToolCard }): ReactNode {
-  if (card.kind === 'protected') {
+  if (card.kind === 'protected' || card.kind === 'proposal') {
     return (
       <div className={styles.card}>
-        <ProtectedCard {...card} />
-      </div>
-    )
-  }
-  if (card.kind === 'proposal') {
-    return (
-      <div className={styles.card}>
-        <ProposalCard proposalId={card.proposalId} />
+        {card.kind === 'protected' ? <ProtectedCard {...card} /> : <ProposalCard proposalId={card.proposalId} />}
       </div>
     )
   }
@@ -59,12 +52,7 @@ function FileCard({ path, created, patch, editId }: ToolCard & { kind: 'file' })
         <Button small onClick={shown ? shown.open : () => openFile(path)}>
           {t(shown ? 'previews.title' : 'common.open')}
         </Button>
-        <IconButton
-          small
-          icon={FolderOpen}
-          label={t('common.reveal')}
-          onClick={() => attempt(() => api.desktop.reveal({ path }))}
-        />
+        <IconButton small icon={FolderOpen} label={t('common.reveal')} onClick={() => revealFile(path)} />
       </CardHead>
       {open && (
         <div className={styles.patch}>

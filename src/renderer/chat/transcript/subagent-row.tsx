@@ -1,7 +1,6 @@
 import { Bot, CircleAlert, CircleStop, Hand } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { ToolMessage } from '../../../shared/contract/chats.ts'
 import { withoutIdLine } from '../../../shared/subagent-report.ts'
 import { api } from '../../lib/api.ts'
 import { go } from '../../lib/navigation.ts'
@@ -10,22 +9,14 @@ import { Button, IconButton } from '../../ui/button.tsx'
 import { Card } from '../../ui/layout.tsx'
 import { Markdown } from '../../ui/markdown/markdown.tsx'
 import { useView } from '../state/open-chat.ts'
-import { CallRow } from './call-row.tsx'
+import { CallRow, type CallRowProps, verbOf } from './call-row.tsx'
 import { CardHead } from './card-head.tsx'
 import { argumentsOf, subjectOf } from './describe-call.ts'
 import { useRowState } from './fold.tsx'
 import styles from './rows.module.css'
-import type { ToolCall } from './rows.ts'
-
-interface SubagentRowProps {
-  rowKey: string
-  call: ToolCall
-  result?: ToolMessage
-  isHit: boolean
-}
 
 /** A call that has started a subagent shows what that is doing, and then its report. Any other is a plain row. */
-export const SubagentOrCallRow = memo(function SubagentOrCallRow(props: SubagentRowProps): ReactNode {
+export const SubagentOrCallRow = memo(function SubagentOrCallRow(props: CallRowProps): ReactNode {
   const { rowKey, call, result, isHit } = props
   const { t } = useTranslation()
   const [open = isHit, setOpen] = useRowState<boolean>(rowKey)
@@ -36,15 +27,13 @@ export const SubagentOrCallRow = memo(function SubagentOrCallRow(props: Subagent
   if (!shown) return <CallRow {...props} />
 
   const { chatId, title, agent, steps } = shown
-  const verbs: Record<string, string> = t('chat.tools', { returnObjects: true })
   const doing = live?.isRunning ? live.lastCall : undefined
-  const verb = doing && (Object.hasOwn(verbs, doing.name) ? verbs[doing.name] : doing.name)
   const tokens = card && card.usage.inputTokens + card.usage.outputTokens
   const details = [
     agent,
     result?.isError && t('planning.subagent.unfinished'),
     steps > 0 && t('planning.subagent.steps', { count: steps }),
-    doing && `${verb} ${subjectOf(doing.mainArgument, argumentsOf(doing.arguments))}`,
+    doing && `${verbOf(t, doing.name)} ${subjectOf(doing.mainArgument, argumentsOf(doing.arguments))}`,
     live?.isRunning && !doing && t('chat.turn.thinking'),
     tokens && t('planning.subagent.tokens', { tokens }),
     card?.usage.cost && `$${card.usage.cost.toFixed(4)}`,

@@ -5,10 +5,10 @@ import type { SummaryPoint } from '../../../shared/contract/chats.ts'
 import { api } from '../../lib/api.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { Button } from '../../ui/button.tsx'
+import { editText } from '../../ui/editor-dialog.tsx'
 import { Card } from '../../ui/layout.tsx'
 import { Markdown } from '../../ui/markdown/markdown.tsx'
 import { Badge } from '../../ui/status.tsx'
-import { openSummaryEditor } from '../dialogs/open.tsx'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import { CardHead } from './card-head.tsx'
 import { useRowState } from './fold.tsx'
@@ -23,7 +23,15 @@ export const SummaryCard = memo(function SummaryCard({ point }: { point: Summary
   const busy = useIsBusy()
   const [open = false, setOpen] = useRowState<boolean>(String(point.id))
   const target = { chatId, messageId: point.id }
-  const edit = async (): Promise<void> => openSummaryEditor({ ...target, text: await wholeText(chatId, point) })
+  const edit = async (): Promise<void> =>
+    editText({
+      title: t('chat.summary.edit'),
+      hint: t('chat.summary.hint'),
+      label: t('chat.summary.label'),
+      path: 'summary.md',
+      initial: await wholeText(chatId, point),
+      save: (text) => api.chats.editSummary({ ...target, text }).then(() => true),
+    })
   return (
     <Card role="group" aria-label={t('chat.summary.label')}>
       <CardHead

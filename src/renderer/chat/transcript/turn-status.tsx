@@ -1,11 +1,12 @@
 import { CirclePause, Plug, RotateCw } from 'lucide-react'
-import { type ReactNode, useState, useSyncExternalStore } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Ending, Turn } from '../../../shared/contract/chats.ts'
 import type { EngineProgress } from '../../../shared/contract/local-models.ts'
 import type { PhraseKey } from '../../../shared/i18n/phrase.ts'
 import { engineText } from '../../../shared/local-model-text.ts'
 import { api, useEvent } from '../../lib/api.ts'
+import { useClock } from '../../lib/hooks.ts'
 import { useSay } from '../../lib/language.ts'
 import { go } from '../../lib/navigation.ts'
 import { attempt } from '../../lib/use-action.ts'
@@ -64,15 +65,10 @@ function Working({ text }: { text: string }): ReactNode {
   )
 }
 
-function everySecond(tick: () => void): () => void {
-  const timer = setInterval(tick, 1000)
-  return () => clearInterval(timer)
-}
-
 function Retrying({ retry }: { retry: NonNullable<Turn['retry']> }): ReactNode {
   const { t } = useTranslation()
   const say = useSay()
-  const seconds = useSyncExternalStore(everySecond, () => Math.max(0, Math.ceil((retry.at - Date.now()) / 1000)))
+  const seconds = useClock(1000, () => Math.max(0, Math.ceil((retry.at - Date.now()) / 1000)))
   return (
     <Banner tone="warning" icon={RotateCw}>
       {say(retry.cause)}

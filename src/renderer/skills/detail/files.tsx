@@ -2,6 +2,7 @@ import { Pencil } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
+import { lastPartOf } from '../../lib/paths.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/button.tsx'
@@ -16,7 +17,7 @@ import type { SkillProps } from './skill-view.tsx'
 
 export function Files({ skill, skillRef }: SkillProps): ReactNode {
   const { t } = useTranslation()
-  const main = skill.file.split(/[/\\]/).at(-1) ?? ''
+  const main = lastPartOf(skill.file)
   const files = [...new Set([main, ...skill.files])]
   const [chosen, setChosen] = useState(main)
   const file = files.includes(chosen) ? chosen : main

@@ -4,6 +4,8 @@ import { useTranslation } from 'react-i18next'
 import type { SkillDetail } from '../../../shared/contract/skills.ts'
 import { api } from '../../lib/api.ts'
 import { go, useNavigation } from '../../lib/navigation.ts'
+import { revealFile } from '../../lib/open-file.ts'
+import { lastPartOf } from '../../lib/paths.ts'
 import { startChatWith } from '../../lib/start-chat.ts'
 import { attempt } from '../../lib/use-action.ts'
 import { useQuery } from '../../lib/use-query.ts'
@@ -131,10 +133,7 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
         </Button>
       )}
       {isOnDisk && skill.scope !== 'builtin' && (
-        <Button
-          icon={Pencil}
-          onClick={() => attempt(() => openEditor(skillRef, skill.file.split(/[/\\]/).at(-1) ?? ''))}
-        >
+        <Button icon={Pencil} onClick={() => attempt(() => openEditor(skillRef, lastPartOf(skill.file)))}>
           {t('common.edit')}
         </Button>
       )}
@@ -149,24 +148,24 @@ function Header({ skill, skillRef }: SkillProps): ReactNode {
             isOnDisk && {
               label: t('common.reveal'),
               icon: FolderOpen,
-              onSelect: () => void attempt(() => api.desktop.reveal({ path: skill.file })),
+              onSelect: () => revealFile(skill.file),
             },
             !!source && {
               label: skill.plugin ? t('plugins.updateWhole', { name: skill.plugin }) : t('skills.update'),
               icon: RefreshCw,
               disabled: updating,
-              onSelect: () => void attempt(update),
+              onSelect: () => attempt(update),
             },
             canDistrust && {
               label: t('skills.trust.revoke'),
               icon: ShieldOff,
-              onSelect: () => void attempt(() => api.skills.distrust(skillRef)),
+              onSelect: () => attempt(() => api.skills.distrust(skillRef)),
             },
             skill.scope === 'agent' && {
               label: skill.plugin ? t('plugins.uninstallWhole', { name: skill.plugin }) : t('skills.uninstall'),
               icon: Trash2,
               danger: true,
-              onSelect: () => void attempt(uninstall),
+              onSelect: () => attempt(uninstall),
             },
           ]}
         />

@@ -97,7 +97,7 @@ export function ChooseDialog({ agentId, preview, follow, close }: ChooseProps): 
         />
       )}
       <Spacer />
-      <Button onClick={() => close()}>{t('common.cancel')}</Button>
+      <Button onClick={close}>{t('common.cancel')}</Button>
       <Button variant="primary" busy={busy} disabled={chosen.size === 0} onClick={() => run(install)}>
         {chosen.size > 1
           ? t(kind === 'plugins' ? 'plugins.reviewMany' : 'skills.install.reviewMany', { count: chosen.size })
@@ -110,7 +110,7 @@ export function ChooseDialog({ agentId, preview, follow, close }: ChooseProps): 
       size="large"
       title={t(kind === 'plugins' ? 'plugins.found' : 'skills.install.found', { count: found.length })}
       footer={footer}
-      onClose={() => close()}
+      onClose={close}
     >
       <Row className={styles.source}>
         <p className="muted truncate">{source}</p>

@@ -1,10 +1,8 @@
-import { type ReactNode, useRef } from 'react'
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { InstallOutcome } from '../../../shared/contract/skill-management.ts'
 import { translator } from '../../lib/language.ts'
-import { Button } from '../../ui/button.tsx'
-import { Dialog } from '../../ui/dialog.tsx'
-import { openDialog } from '../../ui/dialogs.tsx'
+import { askChoice } from '../../ui/ask.tsx'
 import { Stack } from '../../ui/layout.tsx'
 import { toast } from '../../ui/toast.tsx'
 import { review } from '../review.ts'
@@ -19,37 +17,28 @@ export async function conclude(
   outcome: InstallOutcome,
   retry: (prefer: Side) => Promise<InstallOutcome>,
 ): Promise<boolean> {
+  const { t } = translator
   if (outcome.proposal) return review(outcome.proposal)
   if (outcome.conflicts.length === 0) {
-    toast(translator.t('skillInstall.cli.upToDate'))
+    toast(t('skillInstall.cli.upToDate'))
     return false
   }
-  const side = await openDialog<Side | undefined>((close) => <ConflictDialog {...outcome} close={close} />)
+  const side = await askChoice<Side>({
+    title: t('skills.conflict.title'),
+    size: 'medium',
+    body: <Conflicts {...outcome} />,
+    choices: [
+      { label: t('skills.conflict.theirs'), value: 'theirs' },
+      { label: t('skills.conflict.mine'), value: 'mine', variant: 'primary' },
+    ],
+  })
   return side ? conclude(await retry(side), retry) : false
 }
 
-function ConflictDialog({ conflicts, close }: InstallOutcome & { close(side: Side | undefined): void }): ReactNode {
+function Conflicts({ conflicts }: InstallOutcome): ReactNode {
   const { t } = useTranslation()
-  const cancel = useRef<HTMLButtonElement>(null)
-  const footer = (
-    <>
-      <Button ref={cancel} onClick={() => close(undefined)}>
-        {t('common.cancel')}
-      </Button>
-      <Button onClick={() => close('theirs')}>{t('skills.conflict.theirs')}</Button>
-      <Button variant="primary" onClick={() => close('mine')}>
-        {t('skills.conflict.mine')}
-      </Button>
-    </>
-  )
   return (
-    <Dialog
-      size="medium"
-      title={t('skills.conflict.title')}
-      footer={footer}
-      initialFocus={cancel}
-      onClose={() => close(undefined)}
-    >
+    <>
       <p className="muted">{t('skills.conflict.explain')}</p>
       {conflicts.map(({ file, text }) => (
         <Stack key={file} gap={6}>
@@ -69,6 +58,6 @@ function ConflictDialog({ conflicts, close }: InstallOutcome & { close(side: Sid
           )}
         </Stack>
       ))}
-    </Dialog>
+    </>
   )
 }

@@ -1,8 +1,7 @@
 import { fail } from '../../../shared/errors.ts'
 import { api } from '../../lib/api.ts'
 import { translator } from '../../lib/language.ts'
-import { openDialog } from '../../ui/dialogs.tsx'
-import { EditorDialog } from '../../ui/editor-dialog.tsx'
+import { editText } from '../../ui/editor-dialog.tsx'
 import { review } from '../review.ts'
 import type { SkillRef } from '../viewpoint.ts'
 
@@ -15,7 +14,5 @@ export async function openEditor(skill: SkillRef, file: string): Promise<void> {
     return !proposal || review(proposal)
   }
   const title = translator.t('skills.edit.title', { file })
-  await openDialog((close) => (
-    <EditorDialog title={title} label={file} path={file} initial={base} save={save} close={close} />
-  ))
+  await editText({ title, label: file, path: file, initial: base, save })
 }

@@ -29,14 +29,14 @@ function FoldersDialog({ agentId, close }: { agentId: string; close(): void }): 
 
   const footer = (
     <>
-      <Button onClick={() => close()}>{t('common.close')}</Button>
+      <Button onClick={close}>{t('common.close')}</Button>
       <Button variant="primary" icon={FolderPlus} onClick={() => run(attach)}>
         {t('skills.folders.attach')}
       </Button>
     </>
   )
   return (
-    <Dialog size="medium" title={t('skills.folders.title')} footer={footer} onClose={() => close()}>
+    <Dialog size="medium" title={t('skills.folders.title')} footer={footer} onClose={close}>
       <p className="muted">{t('skills.folders.explain')}</p>
       <Rows empty={t('common.noneYet')}>
         {folders?.map((folder) => (

@@ -27,14 +27,14 @@ function PluginsDialog({ viewpoint, close }: { viewpoint: Viewpoint; close(): vo
   const { data: plugins, failure } = useQuery(api.skills.plugins, { agentId }, ['agents.committed'])
   const footer = (
     <>
-      <Button onClick={() => close()}>{t('common.close')}</Button>
+      <Button onClick={close}>{t('common.close')}</Button>
       <Button variant="primary" icon={Download} onClick={() => void openInstall(viewpoint)}>
         {t('skills.install.review')}
       </Button>
     </>
   )
   return (
-    <Dialog size="medium" title={t('plugins.title')} footer={footer} onClose={() => close()}>
+    <Dialog size="medium" title={t('plugins.title')} footer={footer} onClose={close}>
       {plugins ? (
         <p className="muted">{t(plugins.length > 0 ? 'plugins.explain' : 'plugins.none')}</p>
       ) : (

@@ -35,7 +35,7 @@ function TrustDialog({ skill, review, close }: { skill: SkillRef; review: CodeRe
 
   const footer = (
     <>
-      <Button ref={cancel} onClick={() => close()}>
+      <Button ref={cancel} onClick={close}>
         {t('common.cancel')}
       </Button>
       <Button variant="primary" busy={busy} onClick={() => run(trust)}>
@@ -49,7 +49,7 @@ function TrustDialog({ skill, review, close }: { skill: SkillRef; review: CodeRe
       title={t('skills.trust.title', { name: review.name })}
       footer={footer}
       initialFocus={cancel}
-      onClose={() => close()}
+      onClose={close}
     >
       <p className="muted">{t(review.state === 'changed' ? 'skills.trust.explainChanged' : 'skills.trust.explain')}</p>
       <Needs {...review} />

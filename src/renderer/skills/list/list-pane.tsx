@@ -60,13 +60,13 @@ export function ListPane({
         <IconButton icon={Plus} label={t('skills.new.title')} onClick={() => runCommand('newSkill')} />
         <Menu
           items={[
-            { label: t('plugins.title'), icon: Puzzle, onSelect: () => void openPlugins(viewpoint) },
+            { label: t('plugins.title'), icon: Puzzle, onSelect: () => openPlugins(viewpoint) },
             {
               label: t('skills.folders.title'),
               icon: FolderSymlink,
-              onSelect: () => void openFolders(viewpoint.agentId),
+              onSelect: () => openFolders(viewpoint.agentId),
             },
-            { label: t('skills.refresh'), icon: RefreshCw, onSelect: () => void attempt(refresh) },
+            { label: t('skills.refresh'), icon: RefreshCw, onSelect: () => attempt(refresh) },
           ]}
         />
       </PaneHeader>

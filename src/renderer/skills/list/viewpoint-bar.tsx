@@ -2,6 +2,7 @@ import { Bot, FolderOpen, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../lib/api.ts'
+import { lastPartOf } from '../../lib/paths.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Row } from '../../ui/layout.tsx'
@@ -21,7 +22,7 @@ export function ViewpointBar({ viewpoint, total, isCapped, onChange }: Viewpoint
   const { t } = useTranslation()
   const { agentId, cwd, isScratch } = viewpoint
   const { data: agents = [] } = useQuery(api.agents.list, undefined, ['agents.committed'])
-  const folder = isScratch ? t('skills.viewpoint.scratch') : cwd?.split(/[/\\]/).findLast(Boolean)
+  const folder = isScratch ? t('skills.viewpoint.scratch') : cwd && lastPartOf(cwd)
 
   async function pickFolder(): Promise<void> {
     const picked = await api.desktop.pickFolder()
@@ -55,7 +56,7 @@ export function ViewpointBar({ viewpoint, total, isCapped, onChange }: Viewpoint
           )
         }
         items={[
-          { label: t('skills.viewpoint.pickFolder'), icon: FolderOpen, onSelect: () => void pickFolder() },
+          { label: t('skills.viewpoint.pickFolder'), icon: FolderOpen, onSelect: pickFolder },
           cwd !== undefined && {
             label: t('skills.viewpoint.noFolder'),
             icon: X,

@@ -2,10 +2,9 @@ import clsx from 'clsx'
 import { type ReactNode, useMemo, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import { shallow } from 'zustand/shallow'
 import { visibleText } from '../../../shared/hidden-characters.ts'
+import { createPersisted } from '../../lib/persisted.ts'
 import { Segmented, Select } from '../inputs.tsx'
 import { Row as Toolbar, Spacer } from '../layout.tsx'
 import styles from './diff.module.css'
@@ -17,9 +16,7 @@ const LAYOUTS = ['unified', 'split'] as const
 /** A short diff is drawn whole, so that all of it can be selected and read aloud. */
 const DRAWN_WHOLE_ROWS = 200
 
-const useLayout = create<{ layout: (typeof LAYOUTS)[number] }>()(
-  persist((): { layout: (typeof LAYOUTS)[number] } => ({ layout: 'unified' }), { name: 'diff-layout' }),
-)
+const useLayout = createPersisted<{ layout: (typeof LAYOUTS)[number] }>('diff-layout', { layout: 'unified' })
 
 export interface DiffPaneProps {
   files: readonly DiffFile[]
