@@ -13,7 +13,7 @@ import { Dialog } from '../ui/dialog.tsx'
 import { Row, Spacer, Stack } from '../ui/layout.tsx'
 import { Banner, FailureBanner } from '../ui/status.tsx'
 import styles from './evidence.module.css'
-import { BLANK_WISH, ExpectationFields, expectOf } from './expectation-fields.tsx'
+import { BLANK_ASSERTION, ExpectationFields, expectOf } from './expectation-fields.tsx'
 import { OutcomeColumn, RunProgress } from './outcome.tsx'
 import { useRun } from './use-run.ts'
 
@@ -24,9 +24,9 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
   const { t } = useTranslation()
   const { agentId } = suspect
   const reply = 'chatId' in suspect ? { chatId: suspect.chatId, messageId: suspect.messageId } : undefined
-  const [wishes, setWishes] = useState([BLANK_WISH])
+  const [assertions, setAssertions] = useState([BLANK_ASSERTION])
   const firstField = useRef<HTMLTextAreaElement>(null)
-  const expect = expectOf(wishes)
+  const expect = expectOf(assertions)
   const run = useRun<Bisection>()
   const saving = useAction()
   const [isSaved, setIsSaved] = useState(false)
@@ -46,14 +46,14 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
   }
 
   const { runId, value: result, progress } = run
-  const lacksWishes = reply && Object.keys(expect).length === 0
+  const lacksAssertions = reply && Object.keys(expect).length === 0
   const footer = (
     <>
       {reply && (
         <Button
           icon={ListChecks}
           busy={saving.busy}
-          disabled={lacksWishes || isSaved}
+          disabled={lacksAssertions || isSaved}
           onClick={() => saving.run(saveCheck)}
         >
           {t(isSaved ? 'evidence.checks.saved' : 'evidence.checks.save')}
@@ -70,7 +70,7 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
           {t('agent.review.apply.undo')}
         </Button>
       ) : (
-        <Button variant="primary" icon={SearchCheck} busy={Boolean(runId)} disabled={lacksWishes} onClick={search}>
+        <Button variant="primary" icon={SearchCheck} busy={Boolean(runId)} disabled={lacksAssertions} onClick={search}>
           {t(result ? 'evidence.bisect.again' : 'evidence.bisect.start')}
         </Button>
       )}
@@ -91,7 +91,7 @@ export default function BisectDialog({ suspect, onClose }: { suspect: Suspect; o
         <p className="muted">{t(reply ? 'evidence.wrong.hint' : 'evidence.bisect.hint')}</p>
       )}
       {reply && !runId && result?.outcome !== 'found' && (
-        <ExpectationFields agentId={agentId} wishes={wishes} onChange={setWishes} firstField={firstField} />
+        <ExpectationFields agentId={agentId} assertions={assertions} onChange={setAssertions} firstField={firstField} />
       )}
       {runId && (
         <RunProgress run={run} label={t('evidence.bisect.trying', { summary: progress?.version?.summary ?? '…' })} />

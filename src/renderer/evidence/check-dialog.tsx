@@ -6,7 +6,7 @@ import { useAction } from '../lib/use-action.ts'
 import { FormDialog } from '../ui/ask.tsx'
 import { Field, TextArea, TextInput } from '../ui/inputs.tsx'
 import styles from './evidence.module.css'
-import { BLANK_WISH, ExpectationFields, expectOf, wishesOf } from './expectation-fields.tsx'
+import { assertionsOf, BLANK_ASSERTION, ExpectationFields, expectOf } from './expectation-fields.tsx'
 
 export default function CheckDialog({
   agentId,
@@ -20,10 +20,10 @@ export default function CheckDialog({
   const { t } = useTranslation()
   const [name, setName] = useState('')
   const [prompt, setPrompt] = useState(draft.prompt)
-  const drafted = wishesOf(draft.expect)
-  const [wishes, setWishes] = useState(drafted.length > 0 ? drafted : [BLANK_WISH])
+  const drafted = assertionsOf(draft.expect)
+  const [assertions, setAssertions] = useState(drafted.length > 0 ? drafted : [BLANK_ASSERTION])
   const action = useAction()
-  const expect = expectOf(wishes)
+  const expect = expectOf(assertions)
   const save = async (): Promise<void> => {
     await api.evidence.saveCheck({ agentId, name, check: { prompt, expect } })
     onClose()
@@ -47,7 +47,7 @@ export default function CheckDialog({
           onChange={(event) => setPrompt(event.target.value)}
         />
       </Field>
-      <ExpectationFields agentId={agentId} wishes={wishes} onChange={setWishes} />
+      <ExpectationFields agentId={agentId} assertions={assertions} onChange={setAssertions} />
       <Field label={t('evidence.checks.name')}>
         <TextInput
           maxLength={200}

@@ -16,7 +16,7 @@ import { ListBox } from '../ui/list-box.tsx'
 import { ListTools, RowText } from '../ui/lists.tsx'
 import { Banner, EmptyState, FailureBanner } from '../ui/status.tsx'
 import styles from './evidence.module.css'
-import { wishesOf } from './expectation-fields.tsx'
+import { assertionsOf } from './expectation-fields.tsx'
 import { openBisect, openCheckDialog } from './open.tsx'
 import { Findings, OutcomeColumn, RunProgress, StateBadge } from './outcome.tsx'
 import { type Run, useRun } from './use-run.ts'
@@ -159,7 +159,7 @@ export function CheckPane({ agent }: TabProps): ReactNode {
         )}
         {'check' in file && !result?.trial && (
           <Section title={t('evidence.wish.legend')}>
-            <Findings findings={wishesOf(file.check.expect)} />
+            <Findings findings={assertionsOf(file.check.expect)} />
           </Section>
         )}
         {result && 'check' in file && (

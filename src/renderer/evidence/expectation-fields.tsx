@@ -10,16 +10,17 @@ import { Select, TextArea, TextInput } from '../ui/inputs.tsx'
 import { Row } from '../ui/layout.tsx'
 import styles from './evidence.module.css'
 
-interface Wish {
+/** One line of a check's `expect`, as the form edits it. */
+interface Assertion {
   kind: Expectation
   expected: string
 }
 
-export const wishesOf = (expect: Check['expect']): Wish[] =>
+export const assertionsOf = (expect: Check['expect']): Assertion[] =>
   EXPECTATIONS.flatMap((kind) => (expect[kind] ?? []).map((expected) => ({ kind, expected })))
 
-export function expectOf(wishes: Wish[]): Check['expect'] {
-  const filled = wishes.filter(({ expected }) => expected.trim())
+export function expectOf(assertions: Assertion[]): Check['expect'] {
+  const filled = assertions.filter(({ expected }) => expected.trim())
   return Object.fromEntries(
     Map.groupBy(filled, ({ kind }) => kind)
       .entries()
@@ -27,38 +28,38 @@ export function expectOf(wishes: Wish[]): Check['expect'] {
   )
 }
 
-export const BLANK_WISH: Wish = { kind: 'judge', expected: '' }
+export const BLANK_ASSERTION: Assertion = { kind: 'judge', expected: '' }
 
 interface ExpectationFieldsProps {
   agentId: string
-  wishes: Wish[]
-  onChange(wishes: Wish[]): void
+  assertions: Assertion[]
+  onChange(assertions: Assertion[]): void
   firstField?: Ref<HTMLTextAreaElement>
 }
 
 /** What a good reply does, a line for each thing. */
-export function ExpectationFields({ agentId, wishes, onChange, firstField }: ExpectationFieldsProps): ReactNode {
+export function ExpectationFields({ agentId, assertions, onChange, firstField }: ExpectationFieldsProps): ReactNode {
   const { t } = useTranslation()
   const options = EXPECTATIONS.map((value) => ({ value, label: t(`evidence.wish.${value}`) }))
   return (
-    <fieldset className={styles.wishes}>
+    <fieldset className={styles.assertions}>
       <legend>{t('evidence.wish.legend')}</legend>
-      {wishes.map((wish, index) => {
-        const change = (part: Partial<Wish>): void => onChange(wishes.with(index, { ...wish, ...part }))
+      {assertions.map((assertion, index) => {
+        const change = (part: Partial<Assertion>): void => onChange(assertions.with(index, { ...assertion, ...part }))
         const field = {
-          'aria-label': t(`evidence.wish.${wish.kind}`),
-          placeholder: t(`evidence.wish.examples.${wish.kind}`),
-          value: wish.expected,
+          'aria-label': t(`evidence.wish.${assertion.kind}`),
+          placeholder: t(`evidence.wish.examples.${assertion.kind}`),
+          value: assertion.expected,
         }
         return (
           <Row key={index} gap={6}>
             <Select
               label={t('evidence.wish.kind')}
-              value={wish.kind}
+              value={assertion.kind}
               options={options}
               onChange={(kind) => change({ kind })}
             />
-            {wish.kind === 'selects_skill' ? (
+            {assertion.kind === 'selects_skill' ? (
               <SkillField {...field} agentId={agentId} onChange={(expected) => change({ expected })} />
             ) : (
               <TextArea
@@ -71,8 +72,8 @@ export function ExpectationFields({ agentId, wishes, onChange, firstField }: Exp
             <IconButton
               icon={X}
               label={t('common.remove')}
-              disabled={wishes.length === 1}
-              onClick={() => onChange(wishes.toSpliced(index, 1))}
+              disabled={assertions.length === 1}
+              onClick={() => onChange(assertions.toSpliced(index, 1))}
             />
           </Row>
         )
@@ -82,7 +83,7 @@ export function ExpectationFields({ agentId, wishes, onChange, firstField }: Exp
           small
           variant="quiet"
           icon={Plus}
-          onClick={() => onChange([...wishes, { kind: 'contains', expected: '' }])}
+          onClick={() => onChange([...assertions, { kind: 'contains', expected: '' }])}
         >
           {t('evidence.wish.add')}
         </Button>

@@ -2,7 +2,7 @@ import { Blocks } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Reply } from '../../shared/contract/messages.ts'
-import { describeFile, FIRST_FILE, isTaught } from '../agent/files/file-kinds.ts'
+import { describeFile, FIRST_FILE, isInPrompt } from '../agent/files/file-kinds.ts'
 import { api } from '../lib/api.ts'
 import { go } from '../lib/navigation.ts'
 import { useQuery } from '../lib/use-query.ts'
@@ -31,7 +31,7 @@ export default function WhyDialog({ agentId, reply, onClose }: AnsweredBy & { on
   const { data: files = [] } = useQuery(api.agents.files, { agentId, commit })
   const agent = useQuery(api.agents.list, undefined).data?.find(({ id }) => id === agentId)
   const [path, setPath] = useState(FIRST_FILE)
-  const taught = files.filter(isTaught).sort((a, b) => Number(a.includes('/')) - Number(b.includes('/')))
+  const taught = files.filter(isInPrompt).sort((a, b) => Number(a.includes('/')) - Number(b.includes('/')))
   const Chooser = taught.length > MAX_SEGMENTS ? Select : Segmented
   const leaveFor: typeof go = (screen, place) => {
     onClose()

@@ -8,7 +8,7 @@ import { go, type Screen, useNavigation } from './navigation.ts'
 /** The command that was given and that nothing has taken yet; its screen may still be loading. */
 const useGivenCommand = create<{ id?: CommandId; slash?: SlashCommand }>(() => ({}))
 /** One entry for each component that is ready to carry out a command. */
-const takers = new Set<{ id: CommandId }>()
+const handlers = new Set<{ id: CommandId }>()
 
 const SCREEN_OF: Partial<Record<CommandId, Screen>> = { newChat: 'chats', newSkill: 'skills', installSkill: 'skills' }
 const WAIT_FOR_SCREEN_MS = 2000
@@ -29,16 +29,16 @@ export function runCommand(id: CommandId, slash?: SlashCommand): void {
 /** Whether the command would do anything now. One that leads to another screen always does. */
 export function canRun(id: CommandId): boolean {
   const screen = screenOf(id)
-  return (!!screen && screen !== useNavigation.getState().screen) || [...takers].some((taker) => taker.id === id)
+  return (!!screen && screen !== useNavigation.getState().screen) || [...handlers].some((handler) => handler.id === id)
 }
 
 /** Carries out a command of `shared/commands.ts` for as long as the component is shown and `enabled`. */
 export function useCommand(id: CommandId, run: (slash?: SlashCommand) => void, enabled = true): void {
   const runLatest = useEffectEvent((slash?: SlashCommand) => enabled && run(slash))
   useEffect(() => {
-    const taker = { id }
-    if (enabled) takers.add(taker)
-    return () => void takers.delete(taker)
+    const handler = { id }
+    if (enabled) handlers.add(handler)
+    return () => void handlers.delete(handler)
   }, [id, enabled])
   useEffect(() => {
     // A disabled command is taken too, or it would run late, once it is enabled.

@@ -2,11 +2,11 @@ import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
 
 /**
  * Like React's `lazy`, but without Suspense, which holds a component back for 300 ms however soon it has loaded.
- * `StandIn` is shown meanwhile.
+ * `Fallback` is shown meanwhile.
  */
 export function onDemand<Props extends object>(
   load: () => Promise<{ default: ComponentType<Props> }>,
-  StandIn?: ComponentType<Props>,
+  Fallback?: ComponentType<Props>,
 ): ComponentType<Props> {
   let known: ComponentType<Props> | undefined
   return function OnDemand(props: Props): ReactNode {
@@ -22,6 +22,6 @@ export function onDemand<Props extends object>(
           }),
       )
     }, [Loaded])
-    return Loaded ? <Loaded {...props} /> : StandIn && <StandIn {...props} />
+    return Loaded ? <Loaded {...props} /> : Fallback && <Fallback {...props} />
   }
 }

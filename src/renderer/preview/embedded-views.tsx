@@ -17,7 +17,7 @@ import { Badge, Loading } from '../ui/status.tsx'
 import styles from './preview.module.css'
 import { runScripts, usePreviewed } from './state.ts'
 import { usePoll } from './use-poll.ts'
-import { Awaited, NoPreview, Note, Tools, type ViewProps } from './view-parts.tsx'
+import { NoPreview, Note, Placeholder, Tools, type ViewProps } from './view-parts.tsx'
 
 /** What is used of Electron's `<webview>`. */
 interface Webview extends HTMLElement {
@@ -75,7 +75,7 @@ function Page({ chatId, file: { path, name }, runsScripts }: ViewProps & { runsS
     else restart()
   })
 
-  if (!url) return <Awaited failure={failure} />
+  if (!url) return <Placeholder failure={failure} />
   return (
     <>
       <Tools>

@@ -6,7 +6,7 @@ import type { PreviewTable } from '../../shared/contract/previews.ts'
 import { api } from '../lib/api.ts'
 import { Select } from '../ui/inputs.tsx'
 import styles from './preview.module.css'
-import { Awaited, Note, Tools, useContent, type ViewProps } from './view-parts.tsx'
+import { Note, Placeholder, Tools, useContent, type ViewProps } from './view-parts.tsx'
 
 /** In digits' widths. */
 const COLUMN = { least: 4, most: 40, padding: 3 }
@@ -19,7 +19,7 @@ export function TableView(props: ViewProps): ReactNode {
   const { data, failure } = useContent(api.previews.tables, props)
   const tables = useMemo(() => data && (JSON.parse(data) as PreviewTable[]), [data])
   const [chosen, choose] = useState<string>()
-  if (!tables) return <Awaited failure={failure} />
+  if (!tables) return <Placeholder failure={failure} />
   const table = tables.find(({ name }) => name === chosen) ?? tables.find(({ hidden }) => !hidden) ?? tables[0]
   if (!table) return null
   const options = tables.map(({ name, hidden }) => ({

@@ -10,7 +10,7 @@ import { Markdown } from '../ui/markdown/markdown.tsx'
 import { ChatFiles } from './chat-files.tsx'
 import { ImageView } from './image-view.tsx'
 import styles from './preview.module.css'
-import { Awaited, NoPreview, Note, Tools, useContent, type ViewProps } from './view-parts.tsx'
+import { NoPreview, Note, Placeholder, Tools, useContent, type ViewProps } from './view-parts.tsx'
 
 const FRONT_MATTER = /^---\r?\n(\w[^]*?)\r?\n---(?=\r?\n|$)/
 
@@ -18,7 +18,8 @@ export function TextView({ as, ...props }: ViewProps & { as: 'markdown' | 'diagr
   const { t } = useTranslation()
   const { name, path } = props.file
   const { data, failure, loading } = useContent(api.previews.text, props)
-  if (!data) return loading || failure ? <Awaited failure={failure} /> : <NoPreview>{t('previews.notText')}</NoPreview>
+  if (!data)
+    return loading || failure ? <Placeholder failure={failure} /> : <NoPreview>{t('previews.notText')}</NoPreview>
   return (
     <>
       {data.isCut && <Note>{t('previews.cut')}</Note>}
@@ -44,7 +45,7 @@ export function ReadingView(props: ViewProps): ReactNode {
   const { name } = props.file
   const [page, setPage] = useState(1)
   const { data, failure } = useContent(api.previews.reading, props, page)
-  if (!data) return <Awaited failure={failure} />
+  if (!data) return <Placeholder failure={failure} />
   if ('dataUrl' in data) {
     return (
       <>

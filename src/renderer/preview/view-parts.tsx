@@ -42,7 +42,7 @@ export function NoPreview({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** Stands in for content that has not come. */
-export function Awaited({ failure }: { failure: Failure | undefined }): ReactNode {
+export function Placeholder({ failure }: { failure: Failure | undefined }): ReactNode {
   const say = useSay()
   return failure ? <NoPreview>{say(failure)}</NoPreview> : <Loading />
 }

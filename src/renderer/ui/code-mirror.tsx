@@ -76,7 +76,7 @@ export default function CodeMirror(props: LoadingEditorProps): ReactNode {
   const changed = useEffectEvent((state: EditorState) => onChange?.(textOf(state)))
   const save = useEffectEvent(() => (onSave?.(), true))
 
-  // In the same task as the stand-in goes, so that no key falls between the two.
+  // In the same task as the fallback goes, so that no key falls between the two.
   useLayoutEffect(() => {
     const language = initial().length < SHORT_CHARS ? languageOf(path) : undefined
     const editor = new EditorView({

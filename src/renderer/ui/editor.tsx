@@ -2,7 +2,7 @@ import { type FocusEvent, type ReactNode, type Ref, type RefObject, useRef } fro
 import { onDemand } from '../lib/on-demand.tsx'
 import styles from './editor.module.css'
 
-const CodeMirror = onDemand(() => import('./code-mirror.tsx'), StandIn)
+const CodeMirror = onDemand(() => import('./code-mirror.tsx'), Fallback)
 
 export interface EditorProps {
   label: string
@@ -20,12 +20,12 @@ export interface EditorProps {
 
 export interface LoadingEditorProps extends EditorProps {
   lineEnd: string
-  /** Where the stand-in left the caret. */
+  /** Where the fallback left the caret. */
   selectionRef: RefObject<{ anchor: number; head: number } | undefined>
 }
 
 /** Takes the keys that are typed while the editor's code loads. */
-function StandIn({ label, value, autoFocus, onChange, lineEnd, selectionRef }: LoadingEditorProps): ReactNode {
+function Fallback({ label, value, autoFocus, onChange, lineEnd, selectionRef }: LoadingEditorProps): ReactNode {
   if (!autoFocus || !onChange) return null
   return (
     <textarea

@@ -23,7 +23,7 @@ export function groupOf(path: string): (typeof GROUPS)[number] {
 }
 
 /** Whether the file is put in the prompt, so that each of its lines shapes the replies. */
-export const isTaught = (path: string): boolean => ['character', 'memory'].includes(groupOf(path))
+export const isInPrompt = (path: string): boolean => ['character', 'memory'].includes(groupOf(path))
 
 /** A file's name and purpose in plain words. */
 export function describeFile(t: TFunction, path: string): { name: string; purpose?: string } {

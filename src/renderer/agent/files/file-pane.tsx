@@ -20,7 +20,7 @@ import styles from '../agent.module.css'
 import { show, type TabProps } from '../place.ts'
 import { openReview, statusAfterReview } from '../review/open-review.tsx'
 import { draftKey, setDraft, useDrafts } from './drafts.ts'
-import { describeFile, FIRST_FILE, groupOf, isTaught, PRINCIPLES } from './file-kinds.ts'
+import { describeFile, FIRST_FILE, groupOf, isInPrompt, PRINCIPLES } from './file-kinds.ts'
 
 const VIEWS = ['text', 'origins'] as const
 
@@ -80,7 +80,7 @@ function OneFile({
           </>
         }
       >
-        {isTaught(path) && file && !draft && (
+        {isInPrompt(path) && file && !draft && (
           <Segmented
             label={t('agent.files.view')}
             value={view}

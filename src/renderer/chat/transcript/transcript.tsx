@@ -45,14 +45,14 @@ export function Transcript(): ReactNode {
   return (
     <FoldsProvider>
       <ChatFiles>
-        <Stretch key={count} {...hit} />
+        <Messages key={count} {...hit} />
       </ChatFiles>
     </FoldsProvider>
   )
 }
 
 /** The loaded messages, opened at their end, at a search hit, or where they were left. */
-function Stretch({ messageId, match, depth: startDepth }: Hit): ReactNode {
+function Messages({ messageId, match, depth: startDepth }: Hit): ReactNode {
   const { t } = useTranslation()
   const chat = useOpenChat()
   const messages = useView((view) => view.messages)

@@ -18,7 +18,7 @@ import { focusComposer } from '../composer/keys.ts'
 import { useOpenChat, useView } from '../state/open-chat.ts'
 import styles from './rows.module.css'
 
-const MENDED_IN_SETTINGS: PhraseKey[] = [
+const FIXED_IN_SETTINGS: PhraseKey[] = [
   'localModels.errors.crashed',
   'localModels.errors.noFile',
   'localModels.errors.notDownloaded',
@@ -96,7 +96,7 @@ function Ended({ ending }: { ending: Ending }): ReactNode {
   )
   if (ending.reason === 'failed') {
     if (ending.failure.key === 'models.notSetUp') return <NotSetUp resume={resume} />
-    const settings = MENDED_IN_SETTINGS.includes(ending.failure.key as PhraseKey) && (
+    const settings = FIXED_IN_SETTINGS.includes(ending.failure.key as PhraseKey) && (
       <Button small onClick={() => go('settings', { section: 'models' })}>
         {t('chat.turn.modelSettings')}
       </Button>

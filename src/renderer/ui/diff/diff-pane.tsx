@@ -32,8 +32,8 @@ export default function DiffPane({ files, inline, children }: DiffPaneProps): Re
   const scroller = useRef<HTMLDivElement>(null)
   const virtualizer = useRef<VirtualizerHandle>(null)
   const [revealed, setRevealed] = useState<ReadonlySet<Line>>(new Set())
-  const steadyFiles = useSteady(files)
-  const compared = useMemo(() => steadyFiles.map(compareFile), [steadyFiles])
+  const stableFiles = useStable(files)
+  const compared = useMemo(() => stableFiles.map(compareFile), [stableFiles])
   const rows = useMemo(
     () =>
       compared.flatMap((file): Row[] => {
@@ -96,10 +96,10 @@ export default function DiffPane({ files, inline, children }: DiffPaneProps): Re
 }
 
 /** The same array for as long as the content is the same, so that a new render does not fold what was opened. */
-function useSteady(files: readonly DiffFile[]): readonly DiffFile[] {
-  const [steady, setSteady] = useState(files)
-  const isSame = (file: DiffFile, index: number): boolean => shallow(file, steady[index])
-  if (files.length === steady.length && files.every(isSame)) return steady
-  setSteady(files)
+function useStable(files: readonly DiffFile[]): readonly DiffFile[] {
+  const [stable, setStable] = useState(files)
+  const isSame = (file: DiffFile, index: number): boolean => shallow(file, stable[index])
+  if (files.length === stable.length && files.every(isSame)) return stable
+  setStable(files)
   return files
 }
