@@ -34,9 +34,19 @@ export async function createChat(hub: Hub, { id, ...choices }: Choices & { id?: 
 
 export async function updateChat(hub: Hub, chatId: string, choices: Choices): Promise<Chat> {
   const chosen = await checked(hub, choices)
+  const before = contextChoicesOf(hub, chatId)
   hub.store.chats.update(chatId, chosen)
   if (chosen.cwd) prepareUndo(hub, chatId, chosen.cwd)
-  return hub.announce(chatId)
+  const chat = hub.announce(chatId)
+  if (!chat.context || contextChoicesOf(hub, chatId) === before) return chat
+  await measureAgain(hub, chatId)
+  return hub.describe(chatId)
+}
+
+/** The choices that the context's size and window depend on, as one text to compare. */
+function contextChoicesOf({ store }: Hub, chatId: string): string {
+  const { model, agentId, cwd } = store.chats.get(chatId)
+  return JSON.stringify([model, agentId, cwd])
 }
 
 /** In the window, a folder's first snapshot is taken while the user is still typing. */
@@ -145,9 +155,10 @@ export async function switchBranch(hub: Hub, chatId: string, messageId: number):
 
 /** Measuring fails when no model is set up or the folder is gone, and the meter is then empty. */
 async function measureAgain(hub: Hub, chatId: string): Promise<void> {
+  const choices = contextChoicesOf(hub, chatId)
   const measured = await outcomeOf(() => measure(viewOf(hub, chatId)))
-  // A turn that has started meanwhile has newer figures.
-  if (hub.runs.has(chatId)) return
+  // A turn that has started meanwhile, or a later choice, brings newer figures.
+  if (hub.runs.has(chatId) || contextChoicesOf(hub, chatId) !== choices) return
   hub.store.chats.update(chatId, { context: measured.ok ? measured.value : undefined })
   hub.announce(chatId)
 }
