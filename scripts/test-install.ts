@@ -1,10 +1,14 @@
 // Tries the ways of installing Prentice, each from outside the checkout.
 import assert from 'node:assert/strict'
+import { once } from 'node:events'
 import { cpSync, globSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { execa } from 'execa'
+import manifest from '../package.json' with { type: 'json' }
 import { HEIC, PDF_SCAN, pdfOfPages, pdfText } from '../src/testing/documents.ts'
 import { call, select, startModelServer } from '../src/testing/model-server.ts'
 import { writeToyModel } from '../src/testing/toy-model.ts'
@@ -71,6 +75,36 @@ async function tryPackage(folder: string, source: string): Promise<void> {
   }
 }
 
+/** `installed` is a folder that has the package. */
+async function tryOldestNode(folder: string, installed: string): Promise<void> {
+  const version = `${manifest.engines.node.replace('>=', '')}.0`
+  console.log(`\n== The CLI on Node ${version}`)
+  writeFiles(folder, { 'package.json': JSON.stringify({ allowScripts: { node: true } }) })
+  await execa({ cwd: folder })`npm install node@${version}`
+  const prentice = [
+    join(folder, 'node_modules/node/bin/node'),
+    join(installed, 'node_modules/prentice/bin/prentice.js'),
+  ]
+  const site = createServer((_, response) => response.end('Sunny')).unref()
+  await once(site.listen(0, '127.0.0.1'), 'listening')
+  const host = `127.0.0.1:${(site.address() as AddressInfo).port}`
+  writeFiles(join(folder, '.agents/skills/sky'), {
+    'SKILL.md': `---\nname: sky\ndescription: Looks at the sky.\nneeds:\n  hosts: ["${host}"]\n---\nLook.\n`,
+    'index.js': `export default [{ name: 'look', execute: async () => (await fetch('http://${host}')).text() }]`,
+  })
+  const model = await startModelServer()
+  const inFolder = execa({ cwd: folder, env: { ...model.env, PRENTICE_HOME: join(folder, 'home'), HOME: folder } })
+  try {
+    await inFolder`${prentice} skills trust sky --yes`
+    model.queue(select('sky'), call('look'), (request) => request.messages.at(-1).content)
+    assert.match((await inFolder`${prentice} run ${'How is the sky?'}`).stdout, /Sunny/)
+    assert.match((await inFolder`${prentice} backup backup.zip`).stdout, /backup\.zip/)
+    assert.match((await inFolder({ reject: false })`${prentice} doctor`).stdout, /✓/)
+  } finally {
+    model.close()
+  }
+}
+
 /** The first of the README's commands, in a fresh clone, with no Python or compiler to be found. */
 async function tryBareCheckout(folder: string): Promise<void> {
   console.log('\n== A checkout, on a machine that has only Node')
@@ -105,6 +139,7 @@ await runScript(async () => {
     await tool`npm pack --silent --pack-destination ${outside}`
     const [archive = ''] = globSync(join(outside, '*.tgz'))
     await tryPackage(join(outside, 'from-archive'), archive)
+    await tryOldestNode(join(outside, 'oldest-node'), join(outside, 'from-archive'))
     await tryPackage(join(outside, 'from-git'), `git+${pathToFileURL(projectRoot).href}`)
     if (process.platform !== 'win32') await tryBareCheckout(join(outside, 'checkout'))
     await tryDesktopApp(join(outside, 'desktop'))

@@ -1,8 +1,8 @@
-// The process in which a skill's code runs. It imports only Node's modules, so that it starts quickly and its built
-// form is one file. It reads one request on stdin and answers with one line on stdout.
+// The process in which a skill's code runs. It starts with only Node's modules, so that it starts quickly. It reads one
+// request on stdin and answers with one line on stdout.
 import { hash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import { createRequire, registerHooks } from 'node:module'
+import { createRequire, registerHooks, type RegisterHooksOptions } from 'node:module'
 import { join, relative, sep } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { fileURLToPath, pathToFileURL } from 'node:url'
@@ -66,7 +66,7 @@ function formatOf(path: string, code: string): 'commonjs' | 'module' {
   return path.endsWith('.cts') || exportsByAssignment ? 'commonjs' : 'module'
 }
 
-registerHooks({
+const HOOKS: RegisterHooksOptions = {
   resolve(specifier, context, next) {
     const resolved = next(withEnding(specifier, context.parentURL), context)
     return resolved.url.endsWith('.json') ? { ...resolved, importAttributes: { type: 'json' } } : resolved
@@ -82,10 +82,19 @@ registerHooks({
     }
     return next(url, context)
   },
-})
+}
+
+/** The proxy is the sandbox's only way out, and before Node 22.21 `fetch` does not follow it by itself. */
+async function followProxy(): Promise<void> {
+  if (!process.env.NODE_USE_ENV_PROXY || process.allowedNodeEnvironmentFlags.has('--use-env-proxy')) return
+  const { EnvHttpProxyAgent, setGlobalDispatcher } = await import('undici')
+  setGlobalDispatcher(new EnvHttpProxyAgent())
+}
 
 async function run(): Promise<unknown> {
   request = (await json(process.stdin)) as RunnerRequest
+  await followProxy()
+  registerHooks(HOOKS)
   const entry = join(request.folder, request.entry)
   // Code written for tsx or Bun expects these even in a module.
   Object.assign(globalThis, { require: createRequire(entry), __dirname: request.folder, __filename: entry })
