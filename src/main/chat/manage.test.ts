@@ -1,11 +1,16 @@
 import { expect, test } from 'vitest'
-import { testChat } from '../../testing/chat-bench.ts'
+import { openTestChat } from '../../testing/chat-bench.ts'
+import { testWorld } from '../../testing/test-app.ts'
 
 async function chatWithModels() {
-  const chat = await testChat()
-  const provider = { id: 'own', baseUrl: chat.model.url, contextWindows: { small: 16_000, large: 400_000 } }
-  await chat.api.settings.update({ providers: [provider] })
-  const choose = (model: string) => chat.chats.update({ chatId: chat.chatId, model: { provider: 'own', model } })
+  const world = await testWorld()
+  delete world.env.PRENTICE_CONTEXT_WINDOW
+  const chat = await openTestChat(world)
+  const { models } = chat.api
+  const { id: provider } = await models.saveProvider({ baseUrl: chat.model.url })
+  await models.setContextWindow({ provider, model: 'small', tokens: 16_000 })
+  await models.setContextWindow({ provider, model: 'large', tokens: 400_000 })
+  const choose = (model: string) => chat.chats.update({ chatId: chat.chatId, model: { provider, model } })
   return { ...chat, choose, stored: async () => (await chat.chats.get({ chatId: chat.chatId })).context }
 }
 
