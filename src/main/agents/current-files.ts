@@ -1,4 +1,5 @@
 import type { AgentVersion } from '../base/agent-version.ts'
+import { firstFew } from '../text/first-few.ts'
 import { clipToTokens, estimateTokens } from '../text/tokens.ts'
 import { CONFIG, PERSONA, PRINCIPLES } from './paths.ts'
 
@@ -33,10 +34,9 @@ export async function currentFiles(agent: AgentVersion): Promise<string> {
     ...(await agent.list('tools')),
     ...(await agent.list('skills')),
   ]
-  const more = others.length > MAX_LISTED_PATHS ? ` and ${others.length - MAX_LISTED_PATHS} more` : ''
   if (others.length > 0)
     blocks.push(
-      `Not shown, so do not overwrite them unread (append is safe, and recall finds a fact's line): ${others.slice(0, MAX_LISTED_PATHS).join(', ')}${more}.`,
+      `Not shown, so do not overwrite them unread (append is safe, and recall finds a fact's line): ${firstFew(others, MAX_LISTED_PATHS)}.`,
     )
   return blocks.join('\n\n')
 }

@@ -1,6 +1,7 @@
 import type { AgentSummary } from '../../shared/contract/agents.ts'
 import { DEFAULT_AGENT } from '../../shared/contract/names.ts'
 import { PrenticeError } from '../../shared/errors.ts'
+import { unusedName } from '../text/unused-name.ts'
 import type { Gate } from './gate.ts'
 import { countPending } from './proposals/record.ts'
 import { agentIds } from './store/folders.ts'
@@ -38,9 +39,7 @@ export async function listAgents(gate: Gate): Promise<AgentSummary[]> {
 /** The name, with a number after it if an agent has it already. */
 export async function freeName(gate: Gate, wanted: string): Promise<string> {
   const agents = await listAgents(gate)
-  let name = wanted
-  for (let number = 2; agents.some((agent) => isSameName(agent.name, name)); number++) name = `${wanted} ${number}`
-  return name
+  return unusedName(wanted, (name) => agents.some((agent) => isSameName(agent.name, name)), `${wanted} `)
 }
 
 const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()

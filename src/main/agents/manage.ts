@@ -16,7 +16,7 @@ import { agentIds, createAgentFolder, moveToTrash, placeDraft, withDraftFolder }
 import { approve, reconcile, withAgent } from './store/heads.ts'
 import { listTrash, noSuchAgent, trashOf } from './store/trash.ts'
 import { completeRepository } from './repository/create.ts'
-import { unusedName } from './unused-name.ts'
+import { unusedName } from '../text/unused-name.ts'
 
 const MAX_SLUG_LENGTH = 40
 

@@ -2,6 +2,7 @@ import type { Provider, ProviderDraft } from '../../shared/contract/models.ts'
 import { BUILT_IN_PROVIDER, ENVIRONMENT_PROVIDER } from '../../shared/contract/names.ts'
 import type { ModelRef, ProviderSettings } from '../../shared/contract/settings.ts'
 import { fail } from '../../shared/errors.ts'
+import { unusedName } from '../text/unused-name.ts'
 import type { ModelsDeps } from './deps.ts'
 import { presetOf } from './presets.ts'
 import { baseOf, describeProvider, findProvider, isSameHost } from './providers.ts'
@@ -9,8 +10,9 @@ import { baseOf, describeProvider, findProvider, isSameHost } from './providers.
 export async function saveProvider(deps: ModelsDeps, { id, key, ...draft }: ProviderDraft): Promise<Provider> {
   if (id === ENVIRONMENT_PROVIDER) return describeProvider(deps, findProvider(deps, id))
   const saved = id === undefined ? undefined : findProvider(deps, id)
+  const taken = new Set(deps.settings.get().providers.map((other) => other.id))
   const provider: ProviderSettings = {
-    id: id ?? unusedId(deps, presetOf(draft).id),
+    id: id ?? unusedName(presetOf(draft).id, (name) => taken.has(name)),
     ...saved,
     name: draft.name || undefined,
     preset: presetOf(draft).id,
@@ -57,11 +59,4 @@ export function setContextWindow(
 function requireEditable(deps: ModelsDeps, id: string): void {
   if (id === ENVIRONMENT_PROVIDER) throw fail('invalid', 'models.environmentFixed')
   findProvider(deps, id)
-}
-
-function unusedId(deps: ModelsDeps, stem: string): string {
-  const taken = new Set(deps.settings.get().providers.map(({ id }) => id))
-  let id = stem
-  for (let count = 2; taken.has(id); count++) id = `${stem}-${count}`
-  return id
 }

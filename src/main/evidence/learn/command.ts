@@ -1,6 +1,7 @@
 import { phrase } from '../../../shared/i18n/phrase.ts'
 import type { CommandContext } from '../../chat/commands/command.ts'
-import { addUsage } from '../../chat/usage.ts'
+import { addToTotals } from '../../chat/usage.ts'
+import { newNote } from '../../storage/stored-message.ts'
 import type { EvidenceDeps } from '../deps.ts'
 import { learn } from './learn.ts'
 
@@ -11,12 +12,11 @@ export async function learnFromChat(
 ): Promise<void> {
   const { store, chatId, transcript, signal } = conversation
   const { proposals, refused, withoutCheck, surplus, usage } = await learn(deps, chatId, { focus: args, signal })
-  store.chats.update(chatId, { totals: addUsage(store.chats.get(chatId).totals, usage) })
+  addToTotals(store.chats, chatId, usage)
   if (proposals.length + refused.length === 0) return print(t('evidence.learn.nothing'))
   for (const { id, intent } of proposals) {
-    const said = phrase('evidence.learn.proposed', { intent })
-    const card = { kind: 'proposal', proposalId: id } as const
-    transcript.append({ role: 'system', kind: 'event', phrase: said, content: said.text, card })
+    const note = newNote('event', phrase('evidence.learn.proposed', { intent }))
+    transcript.append({ ...note, card: { kind: 'proposal', proposalId: id } })
   }
   for (const lesson of withoutCheck) transcript.note('warning', phrase('evidence.learn.withoutCheck', lesson))
   if (surplus > 0) transcript.note('warning', phrase('evidence.learn.surplus', { surplus }))

@@ -1,5 +1,5 @@
 import { MCP_SERVERS } from '../../agents/paths.ts'
-import { unusedName } from '../../agents/unused-name.ts'
+import { unusedName } from '../../text/unused-name.ts'
 import { folderNameOf } from '../../skills/install/scaffold.ts'
 import { type ServerSettings, serversIn } from '../../tools/mcp/config.ts'
 import { fillPlaceholders, mcpSecretName, placeholdersOf, replaceSecrets } from '../../tools/mcp/secrets.ts'

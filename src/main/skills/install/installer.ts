@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import type { FoundSkill, InstallOutcome, SkillWarning } from '../../../shared/contract/skill-management.ts'
 import { fail } from '../../../shared/errors.ts'
 import { phrase } from '../../../shared/i18n/phrase.ts'
-import { unusedName } from '../../agents/unused-name.ts'
+import { unusedName } from '../../text/unused-name.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { ChangeRequest } from '../../agents/service.ts'
 import { decodeLossy } from '../../text/decode.ts'
@@ -93,7 +93,7 @@ export function placeIn(
       const replaces = origin && !sameSource(origin.source, source.address) ? origin.source : undefined
       return { ...candidate, folder, renamedTo: origin?.renamed_to, installed: true, replaces }
     }
-    const name = unusedName(candidate.name, (one) => taken.has(one), candidate.name.slice(0, 58).replace(/-$/, ''))
+    const name = unusedName(candidate.name, (one) => taken.has(one), candidate.name.slice(0, 58).replace(/-?$/, '-'))
     taken.add(name)
     const renamedTo = name === candidate.name ? undefined : name
     return { ...candidate, folder: `skills/${name}`, renamedTo, installed: false }

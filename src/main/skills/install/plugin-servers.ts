@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { ChangeRequest } from '../../agents/service.ts'
-import { unusedName } from '../../agents/unused-name.ts'
+import { unusedName } from '../../text/unused-name.ts'
 import type { AgentVersion } from '../../base/agent-version.ts'
 import type { SecretStore } from '../../settings/secrets.ts'
 import { type ServerSettings, serversIn, withServers } from '../../tools/mcp/config.ts'

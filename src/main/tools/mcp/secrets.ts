@@ -1,6 +1,7 @@
 import { KEY_PREFIX } from '../../text/keys.ts'
 import { looksRandom } from '../../text/labelled-keys.ts'
 import { isDistinctive, isSecretName } from '../../text/redact.ts'
+import { unusedName } from '../../text/unused-name.ts'
 import type { ServerSettings } from './config.ts'
 
 /** `${NAME}`, `${NAME:-default}`, and the `${env:NAME}` and `${input:name}` of editors. */
@@ -154,8 +155,7 @@ function mapTexts(server: ServerSettings, map: (text: string) => string, special
  */
 export function withoutInheritedKeys(settings: ServerSettings, isInherited: (name: string) => boolean): ServerSettings {
   const renamed = JSON.stringify(settings).replace(PLACEHOLDER, (whole, given: string, fallback?: string) => {
-    let name = given
-    for (let copy = 2; isInherited(name); copy++) name = `${given}_${copy}`
+    const name = unusedName(given, isInherited, `${given}_`)
     return name === given ? whole : `\${${name}${fallback === undefined ? '' : `:-${fallback}`}}`
   })
   return { ...JSON.parse(renamed), fillFromEnv: false }

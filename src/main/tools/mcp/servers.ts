@@ -5,6 +5,7 @@ import { phrase } from '../../../shared/i18n/phrase.ts'
 import { inOwnersLanguage } from '../../text/in-owners-language.ts'
 import { MCP_SERVERS } from '../../agents/paths.ts'
 import type { ToolsDeps } from '../deps.ts'
+import { unusedName } from '../../text/unused-name.ts'
 import { type McpServerConfig, serversIn, parsePasted, type ServerSettings, withServers } from './config.ts'
 import { signInState } from './oauth/names.ts'
 import { pluginCopiesOf } from './plugin-copies.ts'
@@ -103,8 +104,7 @@ export function planAddition(
     const placeholders = new Map<string, string>()
     const cleaned = replaceLikelySecrets(settings, (label, value) => {
       const base = label.toUpperCase().replaceAll(/\W|^(?=\d)/g, '_')
-      let name = base
-      for (let count = 2; isTaken(name); count++) name = `${base}_${count}`
+      const name = unusedName(base, isTaken, `${base}_`)
       taken.add(name)
       if (!SAMPLE_VALUE.test(value)) {
         secrets.set(mcpSecretName(agentId, server, name), value)
