@@ -35,18 +35,22 @@ export async function createChat(hub: Hub, { id, ...choices }: Choices & { id?: 
 export async function updateChat(hub: Hub, chatId: string, choices: Choices): Promise<Chat> {
   const chosen = await checked(hub, choices)
   const before = contextChoicesOf(hub, chatId)
-  hub.store.chats.update(chatId, chosen)
+  const { ending, context } = hub.store.chats.update(chatId, chosen)
   if (chosen.cwd) prepareUndo(hub, chatId, chosen.cwd)
-  const chat = hub.announce(chatId)
-  if (!chat.context || contextChoicesOf(hub, chatId) === before) return chat
-  await measureAgain(hub, chatId)
-  return hub.describe(chatId)
+  if ((ending ?? context) && contextChoicesOf(hub, chatId) !== before) refreshMeter(hub, chatId)
+  return hub.announce(chatId)
 }
 
-/** The choices that the context's size and window depend on, as one text to compare. */
+/** Only the window shows the meter. Nobody waits for it, since measuring may have to start the chat's MCP servers. */
+function refreshMeter(hub: Hub, chatId: string): void {
+  const { watching, closing, log } = hub.deps
+  if (watching) measureAgain(hub, chatId).catch((error) => closing.aborted || log.error('Measuring failed', error))
+}
+
+/** What a measurement of the context depends on, as one text to compare. */
 function contextChoicesOf({ store }: Hub, chatId: string): string {
-  const { model, agentId, cwd } = store.chats.get(chatId)
-  return JSON.stringify([model, agentId, cwd])
+  const chat = store.chats.find(chatId)
+  return JSON.stringify([chat?.model, chat?.agentId, chat?.cwd, chat?.deletedAt])
 }
 
 /** In the window, a folder's first snapshot is taken while the user is still typing. */
@@ -156,9 +160,9 @@ export async function switchBranch(hub: Hub, chatId: string, messageId: number):
 /** Measuring fails when no model is set up or the folder is gone, and the meter is then empty. */
 async function measureAgain(hub: Hub, chatId: string): Promise<void> {
   const choices = contextChoicesOf(hub, chatId)
-  const measured = await outcomeOf(() => measure(viewOf(hub, chatId)))
+  const measured = await outcomeOf(() => measure(viewOf(hub, chatId, hub.deps.closing)))
   // A turn that has started meanwhile, or a later choice, brings newer figures.
-  if (hub.runs.has(chatId) || contextChoicesOf(hub, chatId) !== choices) return
+  if (hub.deps.closing.aborted || hub.runs.has(chatId) || contextChoicesOf(hub, chatId) !== choices) return
   hub.store.chats.update(chatId, { context: measured.ok ? measured.value : undefined })
   hub.announce(chatId)
 }

@@ -104,7 +104,7 @@ export interface Chat extends ChatSummary {
   model?: ModelRef
   /** Chosen for this chat. Without one it uses the agent's. */
   effort?: Effort
-  /** As of the last request, command, or change of model, agent or folder; `chats.context` measures it afresh. */
+  /** As of the last request or command or, in the window, change of model, agent or folder. `chats.context` measures it afresh. */
   context?: ContextState
   /** Over all requests of the chat. */
   totals: TokenUsage
