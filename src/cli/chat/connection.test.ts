@@ -27,7 +27,9 @@ async function runAgainst(end: (response: ServerResponse) => void) {
     sockets.add(request.socket)
     const reply = replies.shift() ?? sse(delta({ content: 'Ten.' })) + sse(finished())
     request.resume()
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).write(`${reply}data: [DONE]\n\n`)
+    // A gateway's reason phrase need not be English.
+    response.writeHead(200, Buffer.from('成功').toString('latin1'), { 'content-type': 'text/event-stream' })
+    response.write(Buffer.from(`${reply}data: [DONE]\n\n`))
     end(response)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')

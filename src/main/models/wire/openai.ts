@@ -25,13 +25,14 @@ export async function streamFromOpenAi<Event>(
 /**
  * The SDK cancels the body at `[DONE]`, often a moment before the server ends it. That closes the connection, and the
  * next step pays for a TLS handshake. So the cancel is put off; Stop still hangs up at once, through its signal.
+ * Without TLS a new connection costs less than this does. In the window, Chromium keeps the connection by itself.
  */
 function keepingAlive(response: Response): Response {
-  const { body, url } = response
-  if (!body || !url.startsWith('https:')) return response
+  const { ok, body, url, status, headers } = response
+  if (!ok || !body || !url.startsWith('https:')) return response
   const { readable, writable } = new TransformStream()
   body.pipeTo(writable, { preventCancel: true }).catch(() => {
     setTimeout(() => void body.cancel().catch(() => {}), WAIT_FOR_END_MS).unref()
   })
-  return new Response(readable, response)
+  return new Response(readable, { status, headers })
 }
