@@ -38,8 +38,10 @@ function languageOf(path: string): Extension | undefined {
 
 async function loadLanguage(path: string): Promise<Extension | undefined> {
   await new Promise((resolve) => setTimeout(resolve))
+  const bundled = languageOf(path)
+  if (bundled) return bundled
   const { languages } = await import('@codemirror/language-data')
-  return languageOf(path) ?? LanguageDescription.matchFilename(languages, path.replace(/.*\//, ''))?.load()
+  return LanguageDescription.matchFilename(languages, path.replace(/.*\//, ''))?.load()
 }
 
 /** Leaves alone the start and the end that two texts share, so that the reader keeps their place. */
