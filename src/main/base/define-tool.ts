@@ -6,6 +6,9 @@ import type { Tool, ToolContext, ToolResult } from './tool.ts'
 /** Permission for a call was asked, and not given. */
 export class Refusal extends Error {}
 
+/** The call was stopped while it waited for permission. */
+export class Unanswered extends Error {}
+
 interface ToolDefinition<Schema extends z.ZodObject> extends Omit<Tool, 'parameters' | 'run'> {
   /** Put first the argument that says most about a call: the transcript shows it beside the tool's name. */
   input: Schema

@@ -102,6 +102,8 @@ test('a question waits for an answer that it offers; Stop at a question runs not
   expect(['a', 'b', 'c'].map((name) => existsSync(join(cwd, `${name}.txt`)))).toEqual([true, false, false])
   await say('Well?')
   expect(faultIn(lastRequest())).toBeUndefined()
+  const results = lastRequest().messages.filter(({ role }: any) => role === 'tool')
+  for (const { content } of results.slice(-2)) expect(content).toContain('did not run')
 })
 
 test('Stop ends a running command, and the model hears what it had printed', async () => {

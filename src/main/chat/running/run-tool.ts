@@ -1,8 +1,10 @@
 import { mkdirSync } from 'node:fs'
+import { Unanswered } from '../../base/define-tool.ts'
 import type { ToolContext, ToolResult } from '../../base/tool.ts'
 import type { Conversation } from '../context/conversation.ts'
 import type { Hub } from '../hub.ts'
 import { whyCallBarred } from '../subagents/limits.ts'
+import { STOPPED } from '../turn/answer-call.ts'
 import type { TurnHost } from '../turn/host.ts'
 import { NOBODY, unattendedContext } from '../turn/tool-context.ts'
 import { lastReplyIdOf, type Run } from './run.ts'
@@ -56,7 +58,7 @@ export function createToolRunner(hub: Hub, run: Run, conversation: Conversation)
     try {
       return (await Promise.race([running, givenUp.promise])) ?? stopped()
     } catch (error) {
-      if (signal.aborted) return stopped()
+      if (signal.aborted) return error instanceof Unanswered ? STOPPED : stopped()
       throw error
     } finally {
       finished.abort()

@@ -26,7 +26,11 @@ const RESULT = { share: 0.2, maxTokens: 16_000 }
 
 type Answer = ToolResult & { selects?: SkillRecord } & Pick<StoredToolMessage, 'instructionsOf' | 'declined'>
 
-const STOPPED: Answer = { text: 'This call did not run: the user stopped the turn.' }
+export const STOPPED: Answer = {
+  text: 'This call did not run: the user stopped the turn.',
+  isError: true,
+  stopped: true,
+}
 
 export function failedCall(call: ToolCall, content: string): Extract<NewMessage, { role: 'tool' }> {
   return { role: 'tool', toolCallId: call.id, toolName: call.name, isError: true, content }

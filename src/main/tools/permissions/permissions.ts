@@ -4,7 +4,7 @@ import { shortLine } from '../../../shared/shorten.ts'
 import { contractHome, realPathOf } from '../../base/paths.ts'
 import type { ToolsDeps } from '../deps.ts'
 import { createQueues } from '../../base/queues.ts'
-import { Refusal } from '../../base/define-tool.ts'
+import { Refusal, Unanswered } from '../../base/define-tool.ts'
 import type { ToolContext } from '../../base/tool.ts'
 import type { ChatGrants } from './chat-grants.ts'
 import type { RuleBook } from './rule-book.ts'
@@ -65,7 +65,7 @@ export function createPermissions(deps: ToolsDeps, ruleBook: RuleBook, chatGrant
       choices: ['once', ...lasting, 'no'],
       covers: Object.fromEntries(lasting.map((name) => [name, grants[name]?.covers])),
     })
-    context.signal.throwIfAborted()
+    if (context.signal.aborted) throw new Unanswered('It was stopped before it was allowed.')
     if (choice === 'no') {
       const said = reason?.trim() ? ` Reason: ${reason.trim()}` : ' Do not try another way; ask what to do instead.'
       throw new Refusal(`The user did not allow this.${said}`)
