@@ -52,7 +52,8 @@ export function useFollow(
       else if (now.top > last.top && distance() <= AT_END_PX && !isOn.current) arrive()
       last = now
     }
-    const leave = (): void => follow(isOn.current && element.scrollTop === 0)
+    // A passive listener may run after the scroll, so the position says nothing here.
+    const leave = (): void => follow(isOn.current && element.scrollHeight <= element.clientHeight)
     for (const input of ['wheel', 'keydown', 'pointerdown']) {
       element.addEventListener(input, () => (staysAway.current = false), options)
     }
