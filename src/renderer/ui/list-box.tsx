@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useId, useRef } from 'react'
+import { type FocusEvent, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useId, useRef } from 'react'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import styles from './list-box.module.css'
 
@@ -26,11 +26,17 @@ export function ListBox<Item>(props: ListBoxProps<Item>): ReactNode {
   const virtualizer = useRef<VirtualizerHandle>(null)
   const position = items.findIndex((item) => keyOf(item) === selected)
 
-  const revealSelected = useEffectEvent(() => {
-    if (position >= 0) virtualizer.current?.scrollToIndex(position, { align: 'nearest' })
-  })
   const isListed = position >= 0
-  useEffect(() => revealSelected(), [selected, isListed])
+  function revealSelected(): void {
+    if (isListed) virtualizer.current?.scrollToIndex(position, { align: 'nearest' })
+  }
+  const onSelected = useEffectEvent(revealSelected)
+  useEffect(() => onSelected(), [selected, isListed])
+
+  /** The selected row stands for the focus, so it must be in view after Down or Tab from the search box. */
+  function showFocus({ relatedTarget, currentTarget }: FocusEvent): void {
+    if (relatedTarget instanceof HTMLInputElement && currentTarget.matches(':focus-visible')) revealSelected()
+  }
 
   function move(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget) return
@@ -70,6 +76,7 @@ export function ListBox<Item>(props: ListBoxProps<Item>): ReactNode {
       aria-rowcount={items.length}
       aria-activedescendant={position >= 0 ? `${id}-${position}` : undefined}
       onKeyDown={move}
+      onFocus={showFocus}
     >
       <Virtualizer
         ref={virtualizer}
