@@ -75,18 +75,17 @@ function WindowRow({ model }: { model: ModelRef }): ReactNode {
   const { data, failure } = useQuery(api.models.details, model, ['settings.changed'])
   const problem = failure ?? data?.warning
   const source = data?.windowSource
+  const isFixed = source === 'environment' || model.provider === ENVIRONMENT_PROVIDER
+  const hint = isFixed && source === 'guess' ? 'fixedGuess' : source
   return (
     <>
-      <SettingRow
-        title={t('settings.models.window')}
-        hint={source ? t(`settings.models.windowFrom.${source}`) : '\u00a0'}
-      >
+      <SettingRow title={t('settings.models.window')} hint={hint ? t(`settings.models.windowFrom.${hint}`) : '\u00a0'}>
         <NumberInput
           {...RANGES.contextWindow}
           label={t('settings.models.window')}
           value={source === 'settings' ? data?.contextWindow : undefined}
           placeholder={data?.contextWindow.toLocaleString(i18n.language) ?? t('settings.automatic')}
-          disabled={source === 'environment' || model.provider === ENVIRONMENT_PROVIDER}
+          disabled={isFixed}
           onChange={(tokens) => void attempt(() => api.models.setContextWindow({ ...model, tokens }))}
         />
       </SettingRow>

@@ -77,6 +77,7 @@ export const settings = {
       engine: 'Chosen for this model and this computer’s memory.',
       catalog: 'As published for this model.',
       guess: 'A guess, since the server does not say. Enter it if you know it.',
+      fixedGuess: 'A guess, since the server does not say. Set PRENTICE_CONTEXT_WINDOW if you know it.',
     },
   },
   general: {

@@ -77,6 +77,7 @@ export const settings: Translation<typeof english> = {
       engine: '根据该模型和本机内存自动选定。',
       catalog: '取自该模型的公开资料。',
       guess: '服务端未提供，此为估计值。如果你知道，请填写。',
+      fixedGuess: '服务端未提供，此为估计值。如果你知道，请设置 PRENTICE_CONTEXT_WINDOW。',
     },
   },
   general: {
