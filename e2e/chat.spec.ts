@@ -179,6 +179,9 @@ test('work in a folder: completion, attachments, questions, output as it comes, 
   const changes = page.getByRole('group', { name: '1 file changed' })
   await changes.getByRole('button', { name: 'Undo', exact: true }).click()
   await expect(changes).toContainText('Undone')
+  // The second half of a double click lands on Redo.
+  await changes.getByRole('button', { name: 'Redo', exact: true }).dispatchEvent('click', { detail: 2 })
+  await page.waitForTimeout(300)
   expect(readFileSync(plan, 'utf8')).toBe('ship on Monday\n')
 })
 
@@ -259,4 +262,19 @@ test('long and many chats: a search hit, keeping the place, following the stream
   held.resolve('Out of sight')
   await expect(page.getByRole('img', { name: 'New reply' })).toBeVisible()
   await expect(composer(page)).toHaveValue('And another')
+})
+
+test('one turn of the wheel reaches the top of a chat that is a little taller than the window', async ({
+  launch,
+  world: { model },
+}) => {
+  const { page } = await launch()
+  model.queue(Array.from({ length: 24 }, (_, index) => `Line ${index}.`).join('\n\n'))
+  await send(page, 'Count for me')
+  await expect(transcript(page).getByText('Line 23.')).toBeInViewport()
+  await expect(transcript(page).getByText('Count for me')).not.toBeInViewport()
+  await transcript(page).hover()
+  await page.mouse.wheel(0, -1000)
+  await expect(page.getByRole('button', { name: 'Go to the latest message' })).toBeVisible({ timeout: 3000 })
+  await expect(transcript(page).getByText('Count for me')).toBeInViewport()
 })

@@ -48,6 +48,7 @@ export function ChangesView({ id, paths, load, inline, onShown }: ChangesViewPro
       {paths.length > FILES_PER_PAGE && (
         <>
           <IconButton
+            repeatable
             icon={ChevronLeft}
             label={t('agent.diff.previous')}
             disabled={start === 0}
@@ -55,6 +56,7 @@ export function ChangesView({ id, paths, load, inline, onShown }: ChangesViewPro
           />
           <span className="truncate">{t('agent.diff.page', { from: start + 1, to: end, total: paths.length })}</span>
           <IconButton
+            repeatable
             icon={ChevronRight}
             label={t('agent.diff.next')}
             disabled={end === paths.length}

@@ -97,14 +97,8 @@ export function QuestionCard({ question, onAnswer, takesShortcut }: QuestionCard
         )}
       </ul>
       <div className={styles.answers}>
-        {/* The second half of a double click would answer the next question unread. */}
         {allowing.map((choice, index) => (
-          <Button
-            key={choice}
-            variant={index === 0 ? 'primary' : 'default'}
-            firstClickOnly
-            onClick={() => answer(choice)}
-          >
+          <Button key={choice} variant={index === 0 ? 'primary' : 'default'} onClick={() => answer(choice)}>
             {nameOf(choice)}
             {choice === 'once' && takesShortcut && <kbd aria-hidden>{isMac ? '⌘↵' : 'Ctrl ↵'}</kbd>}
           </Button>

@@ -138,8 +138,8 @@ export function DocumentView({ chatId, file, kind }: ViewProps & { kind: Documen
   return (
     <div className={styles.document} aria-busy={!shown}>
       <Tools>
-        <IconButton small icon={ZoomOut} label={t('previews.zoomOut')} onClick={() => zoom('out')} />
-        <IconButton small icon={ZoomIn} label={t('previews.zoomIn')} onClick={() => zoom('in')} />
+        <IconButton small repeatable icon={ZoomOut} label={t('previews.zoomOut')} onClick={() => zoom('out')} />
+        <IconButton small repeatable icon={ZoomIn} label={t('previews.zoomIn')} onClick={() => zoom('in')} />
       </Tools>
       {shown?.isUncalculated && <Note>{t('previews.uncalculated')}</Note>}
       <Embedded url={VIEWER_URL} label={label} onReady={setView} onCrash={crash} />

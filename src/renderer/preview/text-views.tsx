@@ -68,6 +68,7 @@ function Pager({ page, count, onTurn }: { page: number; count: number; onTurn(pa
     <Tools>
       <IconButton
         small
+        repeatable
         icon={ChevronLeft}
         label={t('previews.previousPage')}
         disabled={page === 1}
@@ -76,6 +77,7 @@ function Pager({ page, count, onTurn }: { page: number; count: number; onTurn(pa
       <small className="muted">{`${page} / ${count}`}</small>
       <IconButton
         small
+        repeatable
         icon={ChevronRight}
         label={t('previews.nextPage')}
         disabled={page === count}

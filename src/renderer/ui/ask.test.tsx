@@ -36,9 +36,12 @@ test.each([
   expect(await answer).toBe(expected)
 })
 
-test('a `firstClickOnly` button takes a key and a click, but not the second half of a double click', () => {
+test.each([
+  [false, [0, 1]],
+  [true, [0, 1, 2]],
+])('a button takes the second half of a double click only if it is repeatable: %s', (repeatable, expected) => {
   const taken: number[] = []
-  show(<Button firstClickOnly onClick={({ detail }) => taken.push(detail)} />)
+  show(<Button repeatable={repeatable} onClick={({ detail }) => taken.push(detail)} />)
   for (const detail of [0, 1, 2]) fireEvent.click(screen.getByRole('button'), { detail })
-  expect(taken).toEqual([0, 1])
+  expect(taken).toEqual(expected)
 })

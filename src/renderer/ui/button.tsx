@@ -12,8 +12,11 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon
   /** Shows a spinner and ignores clicks, but keeps the focus. */
   busy?: boolean
-  /** Ignores the second click of a double click, for a button that appears where another was just clicked. */
-  firstClickOnly?: boolean
+  /**
+   * For a button that steps. Others ignore the second half of a double click, which would land on whatever the first
+   * put there: Redo after Undo, the next question, the next row's bin.
+   */
+  repeatable?: boolean
 }
 
 export function Button({
@@ -21,15 +24,15 @@ export function Button({
   small,
   icon: Icon,
   busy,
-  firstClickOnly,
+  repeatable,
   className,
   children,
   onClick,
   ...rest
 }: ButtonProps): ReactNode {
   function click(event: MouseEvent<HTMLButtonElement>): void {
-    if (busy) event.preventDefault()
-    else if (!firstClickOnly || event.detail < 2) onClick?.(event)
+    if (busy || (event.detail > 1 && !repeatable)) event.preventDefault()
+    else onClick?.(event)
   }
   return (
     <button

@@ -112,7 +112,7 @@ export function MemoryPane({ agent }: TabProps): ReactNode {
           {t('common.edit')}
         </Button>
         {/* A second click or Enter must not forget the next fact too. */}
-        <Button key={keyOf(fact)} icon={Eraser} firstClickOnly onClick={() => attempt(() => change({ forget: true }))}>
+        <Button key={keyOf(fact)} icon={Eraser} onClick={() => attempt(() => change({ forget: true }))}>
           {t('recall.memory.forget')}
         </Button>
       </PaneHeader>

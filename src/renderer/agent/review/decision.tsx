@@ -58,7 +58,7 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
       {transient ? (
         <Button onClick={onClose}>{t('common.cancel')}</Button>
       ) : (
-        <Button firstClickOnly onClick={() => decide(() => api.agents.reject({ id, hash }))}>
+        <Button onClick={() => decide(() => api.agents.reject({ id, hash }))}>
           {t(kind === 'outside' ? 'common.discard' : 'agent.review.reject')}
         </Button>
       )}
@@ -66,7 +66,6 @@ export function Decision({ proposal, wasRead, transient, action, onSettled, onCl
         variant={isHigh ? 'danger' : 'primary'}
         busy={action.busy}
         disabled={!wasRead || !canApply(proposal) || (isHigh && !understood)}
-        firstClickOnly
         onClick={() => decide(apply)}
       >
         {t(`agent.review.apply.${kind}`)}

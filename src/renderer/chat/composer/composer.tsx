@@ -148,8 +148,6 @@ export function Composer({ leaving }: { leaving: boolean }): ReactNode {
             icon={Square}
             label={t('common.stop')}
             shortcut={shortcutOf('stop')}
-            // It comes up where Send was, under the second half of a double click.
-            firstClickOnly
             onClick={() => chat.stop().then(() => area.current?.focus())}
           />
         )}

@@ -72,9 +72,7 @@ export function FormCard({ form }: { form: NonNullable<Turn['form']> }): ReactNo
           {t(fields.length > 0 ? 'forms.send' : 'common.continue')}
         </Button>
         {/* The second half of a double click would skip the next question unread. */}
-        <Button firstClickOnly onClick={() => send({ action: 'decline' })}>
-          {t('forms.skip')}
-        </Button>
+        <Button onClick={() => send({ action: 'decline' })}>{t('forms.skip')}</Button>
       </div>
     </form>
   )

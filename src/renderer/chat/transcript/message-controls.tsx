@@ -69,12 +69,19 @@ export function BranchSwitch({ message: { id, branches } }: { message: Message }
     <span ref={group} className={styles.branches}>
       <IconButton
         small
+        repeatable
         icon={ChevronLeft}
         label={t('chat.message.previousVersion')}
         {...stepTo(branches[position - 1])}
       />
       {position + 1} / {branches.length}
-      <IconButton small icon={ChevronRight} label={t('chat.message.nextVersion')} {...stepTo(branches[position + 1])} />
+      <IconButton
+        small
+        repeatable
+        icon={ChevronRight}
+        label={t('chat.message.nextVersion')}
+        {...stepTo(branches[position + 1])}
+      />
     </span>
   )
 }
